@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Brink VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BRINK_CUDA "Build the GPU code if CUDA Toolkit 12 or later is found" ON)
+option(BRINK_TESTS "Build the tests" ON)
+option(BRINK_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(BrinkCompilers)
+include(BrinkDependencies)
+include(BrinkModule)
+
+foreach(module platform reconstruction solver emulator uq study io app)
+  add_subdirectory(${module})
+endforeach()
+include(BrinkInstall)
+
+if(BRINK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+# The installed library is the numerical modules in one shared object, so that its users need none of
+# Brink's own dependencies to compile.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+add_library(brink_library SHARED)
+foreach(module platform solver emulator uq study)
+  target_sources(brink_library PRIVATE $<TARGET_OBJECTS:brink_${module}>)
+  target_link_libraries(brink_library PRIVATE brink_${module})
+endforeach()
+target_compile_features(brink_library INTERFACE cxx_std_20)
+set_target_properties(brink_library PROPERTIES OUTPUT_NAME brink EXPORT_NAME brink LINKER_LANGUAGE CXX
+                                               VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(brink brink_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Brink)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/BrinkConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS brink)
+install(TARGETS brink_library EXPORT Brink INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT Brink NAMESPACE Brink:: FILE BrinkConfig.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/BrinkConfigVersion.cmake DESTINATION ${package_folder})
+install(DIRECTORY include/brink TYPE INCLUDE)
+install(DIRECTORY cases DESTINATION ${CMAKE_INSTALL_DATADIR}/brink)

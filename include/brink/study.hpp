@@ -1,0 +1,95 @@
+// Given uncertain inputs, where will a field surely pass a limit, and where might it?
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "brink/regions.hpp"
+#include "brink/solver.hpp"
+
+namespace brink {
+
+struct Distribution {
+  enum class Kind { uniform, normal, lognormal };
+
+  Kind kind = Kind::uniform;
+  double centre = 0;  ///< A normal's mean, or a lognormal's median.
+  double spread = 1;  ///< A normal's standard deviation, or that of a lognormal's logarithm.
+  double lower = -std::numeric_limits<double>::infinity();
+  double upper = std::numeric_limits<double>::infinity();
+};
+
+struct UncertainParameter {
+  std::string name;
+  Distribution distribution;
+};
+
+struct StudySettings {
+  std::vector<UncertainParameter> uncertain;
+  Index runs = 128;
+  Index validation_runs = 40;
+  Quantity quantity = Quantity::peak_p;
+  std::uint64_t seed = 1;  ///< For the design and the validation runs; regions.seed is for the draws.
+  RegionSettings regions{.draws = 4000};
+};
+
+/// One run of the solver.
+struct Member {
+  Index number = 0;  ///< Validation runs follow the design's.
+  bool validates = false;
+  std::vector<double> parameters;
+  std::string failure;  ///< Why it blew up; empty if it did not.
+};
+
+/// Keeps the members' fields. It is called by one thread at a time.
+class MemberStore {
+ public:
+  MemberStore() = default;
+  MemberStore(const MemberStore&) = delete;
+  MemberStore& operator=(const MemberStore&) = delete;
+  virtual ~MemberStore() = default;
+
+  virtual void save(const Member& member, const Field& field) = 0;
+};
+
+/// The problem at given values of the uncertain parameters. It is called by one thread at a time.
+using ProblemFamily = std::function<Problem(std::span<const double> parameters)>;
+
+/// The share of validation runs in which a region held, with its 95% Clopper-Pearson interval.
+struct Coverage {
+  double share = 0;
+  double lower = 0;
+  double upper = 1;
+};
+
+struct Validation {
+  Index runs = 0;  ///< Those that did not blow up.
+  Coverage inner;
+  Coverage outer;
+  double rmse = 0;  ///< Of the emulated mean, over all cells and runs.
+};
+
+struct StudyResult {
+  Grid grid;
+  /// For a new run. Mean, sd and probability are over the emulated draws, and the score is the cell's rank.
+  Regions regions;
+  std::vector<Member> members;
+  Validation validation;
+  std::vector<std::string> warnings;
+};
+
+/// These throw InputError for what cannot be used.
+void validate(const Distribution& distribution);
+void validate(const StudySettings& settings);
+
+/// About the bytes that a study of problems like this one holds, with one member running at a time.
+double memory_needed(const Problem& problem, const StudySettings& settings);
+
+StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
+                      const Execution& execution);
+
+}  // namespace brink

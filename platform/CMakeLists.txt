@@ -1,0 +1,9 @@
+brink_module(platform
+  SOURCES blas_cpu.cpp communicator.cpp field.cpp half.cpp queue.cpp table.cpp
+  GPU_SOURCES blas_gpu.cpp queue_gpu.cpp
+  LIBRARIES MPI::MPI_CXX ${OPENBLAS_LIBRARY})
+target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(brink_platform PUBLIC BRINK_WITH_CUDA=$<BOOL:${BRINK_WITH_CUDA}>)
+if(BRINK_WITH_CUDA)
+  target_link_libraries(brink_platform PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver)
+endif()

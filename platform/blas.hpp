@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "platform/half.hpp"
+#include "platform/matrix.hpp"
+#include "platform/queue.hpp"
+
+namespace brink {
+
+enum class Use { plain, transposed };
+
+/// Dense linear algebra on one queue: OpenBLAS, or cuBLAS and cuSOLVER. Of a triangular or symmetric matrix
+/// only the lower triangle is read and written.
+class Blas {
+ public:
+  using View = MatrixView<double>;
+
+  explicit Blas(Queue& queue) : queue_(&queue) {}
+  Blas(const Blas&) = delete;
+  Blas& operator=(const Blas&) = delete;
+  virtual ~Blas() = default;
+
+  [[nodiscard]] Queue& queue() const { return *queue_; }
+
+  /// A ← L, where A = L Lᵀ. False if A is not positive definite.
+  [[nodiscard]] virtual bool cholesky(View a) = 0;
+  /// B ← L⁻¹ B
+  virtual void solve_left(View l, View b) = 0;
+  /// B ← B L⁻ᵀ
+  virtual void solve_right_transposed(View l, View b) = 0;
+  /// C ← C − A Aᵀ
+  virtual void subtract_square(View a, View c) = 0;
+  /// C ← α op(A) op(B) + β C
+  virtual void multiply(double alpha, View a, Use use_a, View b, Use use_b, double beta, View c) = 0;
+  /// C ← A B, accumulated in FP32. Tensor cores need strides that are multiples of 8.
+  virtual void multiply(MatrixView<Half> a, MatrixView<Half> b, MatrixView<float> c) = 0;
+
+  /// C ← A B
+  void multiply(View a, View b, View c) { multiply(1, a, Use::plain, b, Use::plain, 0, c); }
+
+ private:
+  Queue* queue_;
+};
+
+std::unique_ptr<Blas> make_blas(Queue& queue);
+
+namespace gpu {
+std::unique_ptr<Blas> make_blas(Queue& queue);
+}
+
+}  // namespace brink

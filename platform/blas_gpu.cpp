@@ -1,0 +1,106 @@
+#include <cublas_v2.h>
+#include <cusolverDn.h>
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "platform/blas.hpp"
+
+namespace brink::gpu {
+namespace {
+
+void check(cublasStatus_t status) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  throw std::runtime_error(fmt::format("cuBLAS failed: {}", cublasGetStatusString(status)));
+}
+
+void check(cusolverStatus_t status) {
+  if (status == CUSOLVER_STATUS_SUCCESS) return;
+  throw std::runtime_error(fmt::format("cuSOLVER failed with status {}", static_cast<int>(status)));
+}
+
+cublasOperation_t operation(Use use) {
+  return use == Use::plain ? CUBLAS_OP_N : CUBLAS_OP_T;
+}
+
+constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
+constexpr double one = 1;
+constexpr double minus_one = -1;
+
+class GpuBlas final : public Blas {
+ public:
+  explicit GpuBlas(Queue& queue) : Blas(queue), failed_pivot_(queue, 1) {
+    cublasHandle_t handle = nullptr;
+    check(cublasCreate(&handle));
+    cublas_.reset(handle);
+    check(cublasSetStream(handle, queue.stream()));
+  }
+
+  bool cholesky(View a) override {
+    const auto order = static_cast<int>(a.rows);
+    const auto stride = static_cast<int>(a.stride);
+    int work_size = 0;
+    check(cusolverDnDpotrf_bufferSize(cusolver(), lower, order, a.data, stride, &work_size));
+    if (work_.size() < work_size) work_ = Buffer<double>(queue(), work_size);
+    check(cusolverDnDpotrf(cusolver(), lower, order, a.data, stride, work_.data(), work_size,
+                           failed_pivot_.data()));
+    return failed_pivot_.to_host().front() == 0;
+  }
+
+  void solve_left(View l, View b) override { solve(CUBLAS_SIDE_LEFT, CUBLAS_OP_N, l, b); }
+  void solve_right_transposed(View l, View b) override { solve(CUBLAS_SIDE_RIGHT, CUBLAS_OP_T, l, b); }
+
+  void subtract_square(View a, View c) override {
+    check(cublasDsyrk_64(cublas_.get(), lower, CUBLAS_OP_N, c.rows, a.columns, &minus_one, a.data, a.stride,
+                         &one, c.data, c.stride));
+  }
+
+  void multiply(double alpha, View a, Use use_a, View b, Use use_b, double beta, View c) override {
+    check(cublasDgemm_64(cublas_.get(), operation(use_a), operation(use_b), c.rows, c.columns,
+                         use_a == Use::plain ? a.columns : a.rows, &alpha, a.data, a.stride, b.data, b.stride,
+                         &beta, c.data, c.stride));
+  }
+
+  void multiply(MatrixView<Half> a, MatrixView<Half> b, MatrixView<float> c) override {
+    const float alpha = 1;
+    const float beta = 0;
+    check(cublasGemmEx_64(cublas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, c.rows, c.columns, a.columns, &alpha,
+                          a.data, CUDA_R_16F, a.stride, b.data, CUDA_R_16F, b.stride, &beta, c.data,
+                          CUDA_R_32F, c.stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  }
+
+ private:
+  struct Destroy {
+    void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
+    void operator()(cusolverDnHandle_t handle) const { cusolverDnDestroy(handle); }
+  };
+
+  // Made on first use, because it is slow to start and many jobs never factorise.
+  cusolverDnHandle_t cusolver() {
+    if (!cusolver_) {
+      cusolverDnHandle_t handle = nullptr;
+      check(cusolverDnCreate(&handle));
+      cusolver_.reset(handle);
+      check(cusolverDnSetStream(handle, queue().stream()));
+    }
+    return cusolver_.get();
+  }
+
+  void solve(cublasSideMode_t side, cublasOperation_t use, View l, View b) {
+    check(cublasDtrsm_64(cublas_.get(), side, lower, use, CUBLAS_DIAG_NON_UNIT, b.rows, b.columns, &one,
+                         l.data, l.stride, b.data, b.stride));
+  }
+
+  std::unique_ptr<cublasContext, Destroy> cublas_;
+  std::unique_ptr<cusolverDnContext, Destroy> cusolver_;
+  Buffer<double> work_;
+  Buffer<int> failed_pivot_;
+};
+
+}  // namespace
+
+std::unique_ptr<Blas> make_blas(Queue& queue) {
+  return std::make_unique<GpuBlas>(queue);
+}
+
+}  // namespace brink::gpu

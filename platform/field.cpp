@@ -1,0 +1,34 @@
+#include "brink/field.hpp"
+
+#include <algorithm>
+
+namespace brink {
+
+double Grid::smallest_spacing() const {
+  double smallest = spacing(0);
+  for (int axis = 1; axis < dimensions; ++axis) smallest = std::min(smallest, spacing(axis));
+  return smallest;
+}
+
+double Grid::cell_volume() const {
+  double volume = 1;
+  for (int axis = 0; axis < dimensions; ++axis) volume *= spacing(axis);
+  return volume;
+}
+
+Point Grid::centre(const Index3& cell) const {
+  Point point{};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    point[axis] = lower[axis] + (static_cast<double>(cell[axis]) + 0.5) * spacing(axis);
+  }
+  return point;
+}
+
+Table Grid::centres() const {
+  Table table = Table::zeros({axis_names.begin(), axis_names.begin() + dimensions}, size());
+  for (Index n = 0; n < size(); ++n)
+    std::copy_n(centre(whole().cell(n)).begin(), dimensions, &table.at(n, 0));
+  return table;
+}
+
+}  // namespace brink

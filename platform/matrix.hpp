@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+
+#include "platform/buffer.hpp"
+#include "platform/portable.hpp"
+
+namespace brink {
+
+/// A column-major matrix in some queue's memory, which it does not own.
+template <class T>
+struct MatrixView {
+  T* data = nullptr;
+  Index rows = 0;
+  Index columns = 0;
+  Index stride = 0;
+
+  BRINK_PORTABLE T& operator()(Index row, Index column) const { return data[row + column * stride]; }
+
+  [[nodiscard]] MatrixView row_range(Index first, Index count) const {
+    return {data + first, count, columns, stride};
+  }
+  [[nodiscard]] MatrixView column_range(Index first, Index count) const {
+    return {data + first * stride, rows, count, stride};
+  }
+};
+
+/// A column-major matrix that owns its memory, with no gap between columns.
+template <class T>
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(Queue& queue, Index rows, Index columns)
+      : buffer_(queue, rows * columns), rows_(rows), columns_(columns) {}
+  Matrix(Queue& queue, Index rows, std::span<const T> values)
+      : buffer_(queue, values), rows_(rows), columns_(std::ssize(values) / rows) {}
+
+  [[nodiscard]] MatrixView<T> view() const { return {buffer_.data(), rows_, columns_, rows_}; }
+  [[nodiscard]] std::vector<T> to_host() const { return buffer_.to_host(); }
+
+ private:
+  Buffer<T> buffer_;
+  Index rows_ = 0;
+  Index columns_ = 0;
+};
+
+/// Holds each row of the table as a column, which is how the table stores it.
+inline Matrix<double> rows_as_columns(Queue& queue, const Table& table) {
+  return {queue, table.columns(), table.values};
+}
+
+}  // namespace brink

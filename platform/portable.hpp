@@ -1,0 +1,85 @@
+// What it takes to write a formula once, for the host and the device.
+#pragma once
+
+#include <cstring>
+#include <utility>
+
+#ifdef __CUDACC__
+#define BRINK_PORTABLE __host__ __device__ inline
+#else
+#define BRINK_PORTABLE inline
+#endif
+
+// Compiles a CPU loop once for each instruction set; the loader picks the widest that the machine has.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
+#define BRINK_VECTORISED \
+  __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define BRINK_VECTORISED
+#endif
+
+// Promises that the next loop's iterations are independent. Under `omp simd`, GCC would move the loop's small
+// arrays to memory and then fail to vectorise.
+#if defined(__clang__) || defined(__CUDACC__)
+#define BRINK_INDEPENDENT
+#else
+#define BRINK_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+namespace brink {
+
+inline constexpr bool with_cuda = BRINK_WITH_CUDA != 0;
+
+template <class Body, int... I>
+BRINK_PORTABLE void unrolled(const Body& body, std::integer_sequence<int, I...> /*indices*/) {
+  (body.template operator()<I>(), ...);
+}
+
+/// Calls body<0>() to body<Count - 1>(). The index is a constant, so it can look up constexpr tables, which
+/// device code cannot index at run time.
+template <int Count, class Body>
+BRINK_PORTABLE void unrolled(const Body& body) {
+  unrolled(body, std::make_integer_sequence<int, Count>{});
+}
+
+template <class To, class From>
+BRINK_PORTABLE To bits_as(From value) {
+  static_assert(sizeof(To) == sizeof(From));
+  To result;
+  memcpy(&result, &value, sizeof(To));
+  return result;
+}
+
+/// a × b, rounded before any addition that follows: nvcc would otherwise fuse the two.
+BRINK_PORTABLE double unfused_product(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return __dmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
+BRINK_PORTABLE float unfused_product(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
+template <class T>
+BRINK_PORTABLE constexpr T square(T x) {
+  return x * x;
+}
+
+template <class T>
+BRINK_PORTABLE constexpr T divide_up(T count, T group) {
+  return (count + group - 1) / group;
+}
+
+template <class T>
+BRINK_PORTABLE constexpr T round_up(T count, T multiple) {
+  return divide_up(count, multiple) * multiple;
+}
+
+}  // namespace brink

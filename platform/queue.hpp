@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "brink/execution.hpp"
+
+struct CUstream_st;
+
+namespace brink {
+
+/// A device's memory and an ordered line of work on it: a CUDA stream, or the calling CPU thread.
+class Queue {
+ public:
+  Queue() = default;
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  virtual ~Queue() = default;
+
+  [[nodiscard]] virtual Device device() const = 0;
+  [[nodiscard]] virtual CUstream_st* stream() const = 0;
+
+  /// Zeroed memory.
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  /// Copies between any two of host and device, after all earlier work, and returns when done.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+};
+
+std::unique_ptr<Queue> make_queue(Device device);
+
+/// The bytes that can still be allocated.
+double free_memory(Device device);
+
+/// Refuses a job that needs more bytes than the device has free, before any is allocated.
+void require_memory(Device device, double bytes, std::string_view job, std::string_view advice);
+
+}  // namespace brink

@@ -1,0 +1,19 @@
+// The CUDA side of queue.hpp, defined only in builds with CUDA.
+#pragma once
+
+#include <memory>
+
+#include "platform/queue.hpp"
+
+namespace brink::gpu {
+
+bool available();
+double free_memory();
+int multiprocessors();
+std::unique_ptr<Queue> make_queue();
+
+/// Throws if `status`, a cudaError_t, is a failure.
+void check(int status, const char* action);
+void check_launch(const char* kernel);
+
+}  // namespace brink::gpu
