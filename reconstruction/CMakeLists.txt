@@ -1,0 +1,1 @@
+brink_module(reconstruction USES platform)

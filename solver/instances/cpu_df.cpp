@@ -1,0 +1,3 @@
+#include "solver/step_cpu.hpp"
+
+template brink::solver::Stepper brink::solver::cpu_stepper<brink::weno::Df>(int, int);

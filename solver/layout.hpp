@@ -1,0 +1,56 @@
+#pragma once
+
+#include "brink/field.hpp"
+#include "platform/portable.hpp"
+#include "solver/euler.hpp"
+
+namespace brink::solver {
+
+/// Where a block's cells and the halo around them lie in memory. Each variable is an array of its own, with
+/// x fastest. Cells are named relative to the block, so halo cells have coordinates below 0 or past `cells`.
+struct Layout {
+  int dimensions = 1;
+  int halo = 0;
+  Index3 cells{};
+  Index3 stride{};
+  Index origin = 0;  ///< The place of cell (0, 0, 0).
+  Index size = 0;    ///< The length of one variable's array.
+
+  static Layout of(const Block& block, int dimensions, int halo) {
+    constexpr Index line = 16;  // each row's first cell starts a 128-byte line
+    Layout layout{.dimensions = dimensions, .halo = halo, .cells = block.cells, .origin = line - halo};
+    Index extent = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Index margin = axis < dimensions ? halo : 0;
+      layout.stride[axis] = extent;
+      layout.origin += margin * extent;
+      extent = round_up(extent * (block.cells[axis] + 2 * margin), line);
+    }
+    layout.size = extent + line;
+    return layout;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE int variables() const { return dimensions + 2; }
+  [[nodiscard]] BRINK_PORTABLE Block interior() const { return {.cells = cells}; }
+  [[nodiscard]] BRINK_PORTABLE Index place(const Index3& cell) const {
+    return origin + cell[0] + cell[1] * stride[1] + cell[2] * stride[2];
+  }
+  /// The inverse of place(), for interior cells.
+  [[nodiscard]] Index3 cell_at(Index place) const {
+    const Index offset = place - origin;
+    return {offset % stride[1], offset % stride[2] / stride[1], offset / stride[2]};
+  }
+
+  template <int Dim>
+  BRINK_PORTABLE Conserved<Dim> load(const double* state, Index place) const {
+    Conserved<Dim> q;
+    unrolled<Dim + 2>([&]<int V>() { q[V] = state[V * size + place]; });
+    return q;
+  }
+  template <int Dim>
+  BRINK_PORTABLE void store(double* state, Index place, const Conserved<Dim>& q) const {
+    unrolled<Dim + 2>([&]<int V>() { state[V * size + place] = q[V]; });
+  }
+};
+
+}  // namespace brink::solver
