@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "brink/table.hpp"
+
+namespace brink::emulator {
+
+struct GlobalFit {
+  std::vector<double> theta;  ///< one for each input
+  double nugget = 0;
+};
+
+/// Fits one separable GP to all rows, by maximum likelihood. The inputs should span about 0 to 1.
+/// Any number of centred outputs Y share it and one variance; they enter through `gram`, which is Y Yᵀ.
+GlobalFit fit_globally(const Table& inputs, std::span<const double> gram);
+
+}  // namespace brink::emulator

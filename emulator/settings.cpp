@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <limits>
+
+#include "brink/emulator.hpp"
+#include "platform/require.hpp"
+#include "platform/sampling.hpp"
+
+namespace brink {
+namespace {
+
+constexpr double default_nugget = 1e-4;
+/// Keeps the pivots of a design with repeated rows well above rounding.
+constexpr double smallest_nugget = 1e-10;
+
+/// The positive squared distances among up to 1,000 rows, ascending. laGP takes its defaults from these.
+std::vector<double> squared_distances(const Table& inputs) {
+  const Table subset = inputs.select_rows(
+      sample_without_replacement(inputs.rows(), 1000, {.use = RandomUse::training_subset}));
+  std::vector<double> distances;
+  for (Index a = 0; a < subset.rows(); ++a) {
+    for (Index b = 0; b < a; ++b) {
+      double sum = 0;
+      for (Index d = 0; d < subset.columns(); ++d) sum += square(subset.at(a, d) - subset.at(b, d));
+      if (sum > 0) distances.push_back(sum);
+    }
+  }
+  require(!distances.empty(), "all training rows have the same inputs, so no lengthscale can be derived");
+  std::ranges::sort(distances);
+  return distances;
+}
+
+void derive_theta_settings(EmulatorSettings& settings, const Table& inputs) {
+  if (!settings.theta.empty() && settings.theta_bounds && settings.theta_prior) return;
+  const std::vector<double> distances = squared_distances(inputs);
+  // A gamma distribution of shape 1.5 and rate 1 has 95% of its mass below this.
+  constexpr double gamma_quantile = 3.907364;
+  if (settings.theta.empty()) settings.theta = {distances[(distances.size() - 1) / 10]};
+  if (!settings.theta_bounds)
+    settings.theta_bounds = {.lower = distances.front() / 2, .upper = distances.back()};
+  if (!settings.theta_prior) settings.theta_prior = {.shape = 1.5, .rate = gamma_quantile / distances.back()};
+}
+
+void validate(const EmulatorSettings& settings, const Table& inputs) {
+  require(inputs.rows() >= 3, "the emulator needs at least 3 training rows, and has {}", inputs.rows());
+  require(inputs.rows() <= std::numeric_limits<int>::max() / 2,
+          "the emulator takes at most 1e9 training rows");
+  require(all_finite(inputs.values), "the training inputs must be finite");
+  require(settings.size >= 3 && settings.size <= 4096, "the design size must be between 3 and 4096");
+  require(settings.start >= 1 && settings.stages >= 1, "start and stages must be at least 1");
+  require(settings.method == DesignMethod::nn || settings.candidates >= settings.size,
+          "there must be at least as many candidates ({}) as the design's size ({})", settings.candidates,
+          settings.size);
+  require(settings.theta.size() <= 1 || std::ssize(settings.theta) == inputs.columns(),
+          "theta has {} values; give one, or one for each of the {} inputs", settings.theta.size(),
+          inputs.columns());
+  require(std::ranges::all_of(settings.theta, is_positive), "theta must be positive");
+  require(settings.nugget.value_or(0) >= 0, "the nugget must not be negative");
+  if (const auto& bounds = settings.theta_bounds) {
+    require(is_positive(bounds->lower) && bounds->lower <= bounds->upper,
+            "theta's bounds must be positive and ascending");
+  }
+  if (const auto& prior = settings.theta_prior) {
+    require(is_positive(prior->shape) && prior->rate >= 0, "theta's prior needs shape > 0 and rate >= 0");
+  }
+}
+
+}  // namespace
+
+EmulatorSettings resolve(const EmulatorSettings& settings, const Table& inputs) {
+  validate(settings, inputs);
+  EmulatorSettings resolved = settings;
+  derive_theta_settings(resolved, inputs);
+  resolved.nugget = std::max(settings.nugget.value_or(default_nugget), smallest_nugget);
+  const auto rows = static_cast<int>(inputs.rows());
+  resolved.candidates = std::min(settings.candidates, rows);
+  resolved.size = std::min(settings.size, rows);
+  resolved.start = std::min(settings.start, resolved.size);
+  return resolved;
+}
+
+}  // namespace brink
