@@ -1,0 +1,119 @@
+#include "study/ensemble.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "platform/first_error.hpp"
+#include "platform/queue.hpp"
+#include "platform/require.hpp"
+#include "study/parameter_space.hpp"
+
+namespace brink::study {
+namespace {
+
+/// Does the work, naming the member in any complaint about its input.
+template <class Work>
+auto for_member(const Member& member, const StudySettings& settings, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; this is in {}", error.what(), describe(member, settings)));
+  }
+}
+
+/// All problems are set up first, so that a bad one is refused before any time is spent.
+std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Member>& members,
+                            const StudySettings& settings) {
+  std::vector<Problem> problems;
+  for (const Member& member : members) {
+    for_member(member, settings, [&] {
+      problems.push_back(family(member.parameters));
+      problems.back().wanted = {settings.quantity};
+      validate(problems.back());
+      require(problems.back().grid == problems.front().grid,
+              "the grid must not depend on an uncertain parameter");
+    });
+  }
+  return problems;
+}
+
+/// Leaves the field empty, and the reason in the member, if the flow blows up.
+Field solve(const Problem& problem, Quantity quantity, Device device, Member& member) {
+  try {
+    Simulation simulation(problem, {.device = device});
+    simulation.advance();
+    return simulation.field(quantity);
+  } catch (const NumericalError& error) {
+    member.failure = error.what();
+    return {};
+  }
+}
+
+/// Each thread runs whole members. On a GPU, their streams overlap.
+int concurrency(const Problem& problem, Device device) {
+  const double fitting = free_memory(device) / (2 * memory_needed(problem));
+  return static_cast<int>(std::clamp<double>(fitting, 1, omp_get_max_threads()));
+}
+
+}  // namespace
+
+Runs run_members(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
+                 const Execution& execution) {
+  const ParameterSpace space(settings.uncertain);
+  Table points = space.design(settings.runs, settings.seed);
+  const Table fresh =
+      space.sample(settings.validation_runs, {.seed = settings.seed, .use = RandomUse::study_validation});
+  points.values.insert(points.values.end(), fresh.values.begin(), fresh.values.end());
+  const Index count = points.rows();
+
+  Runs runs{.training = {.points = {.names = points.names}},
+            .validation = {.points = {.names = points.names}}};
+  for (Index i = 0; i < count; ++i) {
+    runs.members.push_back(
+        {.number = i, .validates = i >= settings.runs, .parameters = space.parameters_at(points.row(i))});
+  }
+  const std::vector<Problem> problems = set_up(family, runs.members, settings);
+  runs.grid = problems.front().grid;
+  require_memory(Device::cpu, memory_needed(problems.front(), settings), "this study",
+                 "use fewer runs or cells");
+
+  std::vector<Field> fields(count);
+  std::mutex one_at_a_time;
+  FirstError error;
+  Index done = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(concurrency(problems.front(), execution.device))
+  for (Index i = 0; i < count; ++i) {
+    error.guard([&] {
+      Member& member = runs.members[i];
+      fields[i] = for_member(member, settings,
+                             [&] { return solve(problems[i], settings.quantity, execution.device, member); });
+      const std::scoped_lock lock(one_at_a_time);
+      if (member.failure.empty()) store.save(member, fields[i]);
+      execution.report("running members", static_cast<double>(++done) / static_cast<double>(count));
+    });
+  }
+  error.rethrow();
+
+  for (const Member& member : runs.members) {
+    if (!member.failure.empty()) continue;
+    Ensemble& ensemble = member.validates ? runs.validation : runs.training;
+    std::ranges::copy(points.row(member.number), std::back_inserter(ensemble.points.values));
+    ensemble.fields.push_back(std::move(fields[member.number].values));
+  }
+  return runs;
+}
+
+std::string describe(const Member& member, const StudySettings& settings) {
+  std::string values;
+  for (std::size_t d = 0; d < member.parameters.size(); ++d) {
+    values +=
+        fmt::format("{}{} = {:.6g}", d == 0 ? "" : ", ", settings.uncertain[d].name, member.parameters[d]);
+  }
+  return fmt::format("member {} ({})", member.number, values);
+}
+
+}  // namespace brink::study

@@ -1,0 +1,5 @@
+// The GPU kernels of this module: one for each loop body.
+#include "platform/loops.cuh"
+#include "study/field_regions.hpp"
+
+template void brink::gpu::reduce_columns(Queue&, Index, Index, const study::TallyCells&);
