@@ -1,0 +1,11 @@
+brink_module(app
+  SOURCES case_file.cpp command_line.cpp data_source.cpp emulator_job.cpp invocation.cpp progress.cpp
+          region_results.cpp regions_job.cpp shared_blocks.cpp snapshots.cpp study_block.cpp
+          commands/check.cpp commands/converge.cpp commands/emulate.cpp commands/regions.cpp commands/run.cpp
+          commands/study.cpp
+  USES platform solver emulator uq study io
+  LIBRARIES CLI11::CLI11)
+target_compile_definitions(brink_app PRIVATE BRINK_VERSION="${PROJECT_VERSION}")
+
+add_executable(brink main.cpp)
+target_link_libraries(brink PRIVATE brink_app)

@@ -1,0 +1,232 @@
+#include "app/case_file.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "app/names.hpp"
+#include "app/shared_blocks.hpp"
+#include "app/study_block.hpp"
+#include "platform/queue.hpp"
+
+namespace brink::app {
+namespace {
+
+using io::Entry;
+
+double read_gamma(const Entry& entry) {
+  return entry.number({[](double value) { return value > 1; }, "above 1"}, Gas{}.gamma);
+}
+
+int read_order(const Entry& entry) {
+  constexpr io::Rule valid{[](double value) { return value == 5 || value == 7 || value == 9; }, "5, 7 or 9"};
+  const auto order = static_cast<int>(entry.number(valid, Scheme{}.order));
+  entry.record(order);
+  return order;
+}
+
+void declare_names(io::Job& job) {
+  io::Scope& scope = job.scope();
+  const Entry root = job.root();
+  scope.add_number("order", [root] { return read_order(root["scheme"]["order"]); });
+  scope.add_number("h", [root] { return read_grid(root["grid"]).smallest_spacing(); });
+  // A parameter may be called gamma, so that a study can vary it.
+  if (!root["parameters"]["gamma"].present())
+    scope.add_number("gamma", [root] { return read_gamma(root["gas"]["gamma"]); });
+
+  const auto check_name = [&](const Entry& entry) {
+    if (!io::is_identifier(entry.key()))
+      entry.fail("a name has only letters, digits and _, and starts with no digit");
+    if (scope.contains(entry.key())) entry.fail("this name is taken; choose another");
+  };
+  for (const Entry& parameter : root["parameters"].members()) {
+    check_name(parameter);
+    scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
+  }
+  for (const Entry& definition : root["define"].members()) {
+    check_name(definition);
+    scope.add_definition(definition.key(), definition.text());
+  }
+  for (const Entry& definition : root["define"].members()) definition.formula();
+}
+
+/// `--set parameters.mcah=2` would otherwise add a parameter and change nothing.
+void refuse_unused_overrides(io::Job& job, const std::string& block) {
+  const std::vector<Entry> entries = job[block].members();
+  io::Words used;
+  for (const Entry& entry : entries) {
+    if (job.scope().was_used(entry.key())) used.push_back(entry.key());
+  }
+  for (const Entry& entry : entries) {
+    if (entry.is_from_command_line() && !job.scope().was_used(entry.key())) {
+      entry.fail("nothing in the case uses this name; " + io::suggest(entry.key(), used));
+    }
+  }
+}
+
+Gas read_gas(io::Job& job) {
+  const Entry entry = job["gas"];
+  entry.allow({"gamma", "gas_constant"});
+  const Gas gas{.gamma = read_gamma(entry["gamma"]),
+                .gas_constant = entry["gas_constant"].number(io::positive, Gas{}.gas_constant)};
+  if (job.scope().evaluate("gamma") != gas.gamma) {
+    job["parameters"]["gamma"].fail("this differs from the gas's gamma; write gas: {gamma: gamma}");
+  }
+  return gas;
+}
+
+std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, int dimensions) {
+  std::array<std::array<Boundary, 2>, 3> boundaries{};
+  if (!entry.is_map()) {
+    const Boundary kind = entry.choice(boundary_names);
+    boundaries.fill({kind, kind});
+    return boundaries;
+  }
+  const std::array<std::string, 2> suffixes{"_lower", "_upper"};
+  io::Words keys;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    keys.insert(keys.end(),
+                {axis_names[axis], axis_names[axis] + suffixes[0], axis_names[axis] + suffixes[1]});
+  }
+  entry.allow(keys);
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const Entry both = entry[axis_names[axis]];
+    if (both.present()) boundaries[axis].fill(both.choice(boundary_names));
+    for (int side = 0; side < 2; ++side) {
+      const Entry one = entry[axis_names[axis] + suffixes[side]];
+      if (one.present() || !both.present()) boundaries[axis][side] = one.choice(boundary_names);
+    }
+  }
+  return boundaries;
+}
+
+StateFunction read_state(const Entry& entry, int dimensions) {
+  entry.allow({"rho", "u", "v", "w", "p"});
+  StateFunction state{.rho = entry["rho"].formula()};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Entry velocity = entry[io::name_of(quantity_names, velocity_quantities[axis])];
+    if (axis < dimensions && velocity.present()) {
+      state.velocity[axis] = velocity.formula();
+    } else if (axis < dimensions || velocity.present()) {
+      velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"}, 0);
+    }
+  }
+  state.p = entry["p"].formula();
+  return state;
+}
+
+std::map<Quantity, FieldFunction> read_exact(const Entry& entry, const Problem& problem) {
+  std::map<Quantity, FieldFunction> exact;
+  if (entry.present() && !entry.is_map()) {
+    entry.word({"initial"});
+    exact = {{Quantity::rho, problem.initial.rho}, {Quantity::p, problem.initial.p}};
+    for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
+      const FieldFunction& velocity = problem.initial.velocity[axis];
+      exact[velocity_quantities[axis]] = velocity ? velocity : io::Formula{.text = "0"};
+    }
+    return exact;
+  }
+  entry.allow(io::words_of(quantity_names));
+  for (const auto& [name, quantity] : quantity_names) {
+    if (entry[name].present()) exact[quantity] = entry[name].formula();
+  }
+  return exact;
+}
+
+Scheme read_scheme(const Entry& entry) {
+  entry.allow({"order", "precision", "variables", "speed_factor", "positivity"});
+  const Scheme defaults;
+  const Scheme scheme{.order = read_order(entry["order"]),
+                      .precision = entry["precision"].choice(precision_names, defaults.precision),
+                      .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor)};
+  entry["variables"].word({"component"}, "component");
+  if (entry["positivity"].flag(false))
+    entry["positivity"].fail("the solver has no positivity limiter; use false");
+  return scheme;
+}
+
+TimeSettings read_time(const Entry& entry) {
+  entry.allow({"end", "dt", "cfl", "max_steps"});
+  TimeSettings time{.end = entry["end"].number(io::not_negative)};
+  if (entry["dt"].present()) {
+    time.dt = entry["dt"].number(io::positive);
+    if (entry["cfl"].present()) entry["cfl"].fail("dt already sets the step; give one of the two");
+  } else {
+    time.cfl = entry["cfl"].number(io::positive, time.cfl);
+  }
+  if (entry["max_steps"].present()) time.max_steps = entry["max_steps"].count(0, {}, Index{1} << 53);
+  return time;
+}
+
+OutputSettings read_output(const Entry& entry, int dimensions) {
+  entry.allow({"formats", "fields", "every_time", "every_steps"});
+  OutputSettings output;
+  if (entry["formats"].present()) {
+    output.vtk = output.hdf5 = false;
+    for (const Entry& format : entry["formats"].items())
+      (format.word({"vtk", "hdf5"}) == 0 ? output.vtk : output.hdf5) = true;
+  } else {
+    entry["formats"].record({"vtk", "hdf5"});
+  }
+
+  std::vector fields{Quantity::rho, Quantity::u, Quantity::v, Quantity::w, Quantity::p};
+  if (entry["fields"].present()) {
+    fields.clear();
+    for (const Entry& field : entry["fields"].items()) fields.push_back(field.choice(quantity_names));
+  }
+  for (int axis = dimensions; axis < 3; ++axis) std::erase(fields, velocity_quantities[axis]);
+  io::Words names;
+  for (const Quantity field : fields) {
+    if (std::ranges::find(output.fields, field) != output.fields.end()) continue;
+    output.fields.push_back(field);
+    names.push_back(io::name_of(quantity_names, field));
+  }
+  entry["fields"].record(names);
+
+  if (entry["every_time"].present()) output.every_time = entry["every_time"].number(io::positive);
+  if (entry["every_steps"].present()) output.every_steps = entry["every_steps"].count(1);
+  return output;
+}
+
+}  // namespace
+
+io::Words case_keys() {
+  return {"parameters", "define", "gas",  "grid",   "boundaries", "initial",
+          "exact",      "scheme", "time", "output", "study"};
+}
+
+Case read_case(io::Job& job) {
+  job.root().allow(case_keys());
+  declare_names(job);
+  Case result;
+  for (const Entry& parameter : job["parameters"].members()) {
+    result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
+  }
+
+  Problem& problem = result.problem;
+  problem.gas = read_gas(job);
+  problem.grid = read_grid(job["grid"]);
+  problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions);
+  problem.initial = read_state(job["initial"], problem.grid.dimensions);
+  result.exact = read_exact(job["exact"], problem);
+  problem.scheme = read_scheme(job["scheme"]);
+  problem.time = read_time(job["time"]);
+  result.output = read_output(job["output"], problem.grid.dimensions);
+  problem.wanted = result.output.fields;
+  for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
+  job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
+
+  if (job["study"].present()) result.study = read_study(job);
+  refuse_unused_overrides(job, "parameters");
+  refuse_unused_overrides(job, "define");
+  return result;
+}
+
+Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution) {
+  job["grid"]["cells"].blame(
+      [&] { require_memory(execution.device, memory_needed(problem), "this grid", "use fewer cells"); });
+  return job["initial"].blame([&] { return Simulation(problem, execution); });
+}
+
+}  // namespace brink::app

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "brink/study.hpp"
+#include "io/job.hpp"
+
+namespace brink::app {
+
+struct OutputSettings {
+  bool vtk = true;
+  bool hdf5 = true;
+  std::vector<Quantity> fields;
+  std::optional<double> every_time;
+  std::optional<Index> every_steps;
+};
+
+struct Case {
+  std::vector<std::pair<std::string, double>> parameters;
+  Problem problem;
+  std::map<Quantity, FieldFunction> exact;
+  OutputSettings output;
+  std::optional<StudySettings> study;
+};
+
+/// The top-level keys of a case file.
+io::Words case_keys();
+
+Case read_case(io::Job& job);
+
+/// Starts the case's simulation, pointing any complaint at the line that caused it.
+Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution);
+
+}  // namespace brink::app

@@ -1,0 +1,93 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "app/commands/commands.hpp"
+#include "app/names.hpp"
+#include "brink/errors.hpp"
+
+namespace brink::app {
+namespace {
+
+struct Command {
+  const char* name;
+  void (*function)(Invocation&);
+  const char* description;
+};
+
+constexpr std::array commands{
+    Command{"run", run, "Solve a case"},
+    Command{"converge", converge, "Measure a case's order of accuracy against its exact solution"},
+    Command{"emulate", emulate, "Predict with a local Gaussian process"},
+    Command{"regions", regions, "Find confidence regions from observations or a field"},
+    Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
+    Command{"check", check, "Validate a file, and print its resolved settings and the memory needed"},
+};
+
+void add_common_options(CLI::App& command, Options& options) {
+  command.add_option("file", options.file, "The YAML case or job file")->required()->type_name("FILE");
+  command.add_option("-o,--output", options.output, "Folder for the results [out/<file stem>/<command>]")
+      ->type_name("DIR");
+  command.add_option("--device", options.device, "Where to compute [auto]")
+      ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+  command.add_option("--threads", options.threads, "CPU threads [all]")->check(CLI::Range(1, 4096));
+  command.add_flag("--quiet", options.quiet, "Show no progress");
+  command.add_option("--set", options.assignments, "Override a value of the file; repeatable")
+      ->type_name("KEY.PATH=YAML")
+      ->allow_extra_args(false);
+}
+
+void add_converge_options(CLI::App& command, Options& options) {
+  const auto add_list = [&](const char* name, auto& values, const char* description) {
+    return command.add_option(name, values, description)->delimiter(',')->allow_extra_args(false);
+  };
+  add_list("--cells", options.cells, "Cells along x, such as 16,32,64; other axes keep their ratio")
+      ->required()
+      ->check(CLI::Range(1, 1'000'000'000));
+  add_list("--orders", options.orders, "WENO orders [the case's]")->check(CLI::IsMember({5, 7, 9}));
+  add_list("--precisions", options.precisions, "Placements [the case's]")
+      ->check(CLI::IsMember(io::words_of(precision_names), CLI::ignore_case));
+  command.add_option("--field", options.field, "The field whose error is measured [rho]");
+}
+
+void refuse_unknown_command(const std::string& word) {
+  const io::Words names = io::words_of(commands);
+  if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+  throw InputError(fmt::format("unknown command '{}'; {}", word, io::suggest(word, names)));
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int argc, const char* const* argv) {
+  Options options;
+  CLI::App program("Brink solves compressible flows, emulates them, and finds where they pass a limit.",
+                   "brink");
+  program.set_version_flag("--version", "brink " BRINK_VERSION);
+  program.require_subcommand(1);
+  for (const Command& command : commands) {
+    CLI::App& parser = *program.add_subcommand(command.name, command.description);
+    add_common_options(parser, options);
+    if (command.function == converge) add_converge_options(parser, options);
+    parser.callback([&] {
+      options.command_name = command.name;
+      options.command = command.function;
+    });
+  }
+
+  if (argc > 1) refuse_unknown_command(argv[1]);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see brink --help", error.what()));
+  }
+  if (options.output.empty()) options.output = "out" / options.file.stem() / options.command_name;
+  return options;
+}
+
+}  // namespace brink::app

@@ -1,0 +1,84 @@
+#include "app/invocation.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <omp.h>
+#include <unistd.h>
+
+#include "app/names.hpp"
+#include "io/hdf5.hpp"
+#include "platform/queue.hpp"
+
+namespace brink::app {
+
+Invocation::Invocation(const Options& options, const Communicator& world)
+    : options_(options), ranks_(world.size()), document_(io::Document::load(options.file)) {
+  for (const std::string& assignment : options.assignments) document_.set(assignment);
+  if (options.threads > 0) omp_set_num_threads(options.threads);
+
+  const bool on_gpu = options.device == "gpu" || (options.device == "auto" && gpu_available());
+  execution_.device = on_gpu ? Device::gpu : Device::cpu;
+  make_queue(execution_.device);  // refuses a missing GPU, and keeps its start-up out of seconds.compute
+  if (!options.quiet) {
+    execution_.on_progress = [this](std::string_view task, double fraction) {
+      progress_.show(task, fraction);
+    };
+  }
+  if (ranks_ > 1) warn(fmt::format("this command computes on one rank; the other {} are idle", ranks_ - 1));
+}
+
+void Invocation::begin() {
+  std::error_code error;
+  std::filesystem::create_directories(options_.output, error);
+  if (!error && access(options_.output.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  if (error)
+    throw std::runtime_error(
+        fmt::format("cannot write to {}: {}", options_.output.string(), error.message()));
+  // An earlier summary would vouch for files that are about to change.
+  std::filesystem::remove(output("summary.json"));
+}
+
+void Invocation::print(const std::string& line) {
+  progress_.clear();
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+void Invocation::warn(const std::string& message) {
+  progress_.clear();
+  fmt::print(stderr, "brink: warning: {}\n", message);
+  warnings_.push_back(message);
+}
+
+io::Report Invocation::start_report(const std::string& title) const {
+  io::Report report(fmt::format("{}: {}", title, options_.file.stem().string()));
+  for (const std::string& warning : warnings_) report.warning(warning);
+  return report;
+}
+
+void Invocation::write_report(io::Report& report, const io::Json& settings) const {
+  report.heading("Settings");
+  report.listing(to_text(settings));
+  report.write(output("report.html"));
+}
+
+void Invocation::finish(const io::Json& settings, const io::Json& results) {
+  const std::string device = io::name_of(device_names, execution_.device);
+  io::Json summary{{"format_version", io::format_version},
+                   {"command", options_.command_name},
+                   {"device", device},
+                   {"ranks", ranks_},
+                   {"warnings", warnings_},
+                   {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
+  summary.update(results);
+  summary["settings"] = settings;
+  io::write_text(output("summary.json"), to_text(summary) + "\n");
+  print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}", compute_seconds_,
+                    execution_.device == Device::gpu ? "GPU" : "CPU", options_.output.string()));
+}
+
+std::string to_text(const io::Json& json) {
+  return json.dump(2, ' ', false, io::Json::error_handler_t::replace);
+}
+
+}  // namespace brink::app

@@ -1,0 +1,64 @@
+// How job files spell the library's choices.
+#pragma once
+
+#include <array>
+
+#include "brink/emulator.hpp"
+#include "brink/regions.hpp"
+#include "brink/solver.hpp"
+#include "io/job.hpp"
+
+namespace brink::app {
+
+inline constexpr auto device_names =
+    std::to_array<io::Named<Device>>({{"cpu", Device::cpu}, {"gpu", Device::gpu}});
+
+inline constexpr auto boundary_names = std::to_array<io::Named<Boundary>>(
+    {{"periodic", Boundary::periodic}, {"wall", Boundary::wall}, {"outflow", Boundary::outflow}});
+
+inline constexpr auto precision_names = std::to_array<io::Named<Precision>>(
+    {{"fp64", Precision::fp64}, {"w32p64", Precision::w32p64}, {"df", Precision::df}});
+
+inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
+    {"rho", Quantity::rho},
+    {"u", Quantity::u},
+    {"v", Quantity::v},
+    {"w", Quantity::w},
+    {"p", Quantity::p},
+    {"mach", Quantity::mach},
+    {"temperature", Quantity::temperature},
+    {"peak_p", Quantity::peak_p},
+    {"peak_rho", Quantity::peak_rho},
+    {"peak_mach", Quantity::peak_mach},
+});
+
+inline constexpr std::array velocity_quantities{Quantity::u, Quantity::v, Quantity::w};
+
+inline constexpr auto design_method_names =
+    std::to_array<io::Named<DesignMethod>>({{"nn", DesignMethod::nn}, {"alc", DesignMethod::alc}});
+
+inline constexpr auto theta_fit_names =
+    std::to_array<io::Named<ThetaFit>>({{"none", ThetaFit::none}, {"local", ThetaFit::local}});
+
+inline constexpr auto covariance_names = std::to_array<io::Named<CovarianceModel>>({
+    {"exponential", CovarianceModel::exponential},
+    {"matern", CovarianceModel::matern},
+    {"gaussian", CovarianceModel::gaussian},
+    {"power_exponential", CovarianceModel::power_exponential},
+});
+
+inline constexpr auto trend_names =
+    std::to_array<io::Named<Trend>>({{"constant", Trend::constant}, {"linear", Trend::linear}});
+
+inline constexpr auto side_names =
+    std::to_array<io::Named<Side>>({{"above", Side::above}, {"below", Side::below}});
+
+inline constexpr auto guarantee_names =
+    std::to_array<io::Named<Guarantee>>({{"each", Guarantee::each}, {"both", Guarantee::both}});
+
+inline constexpr auto simulation_precision_names =
+    std::to_array<io::Named<SimulationPrecision>>({{"auto", SimulationPrecision::mixed},
+                                                   {"mixed", SimulationPrecision::mixed},
+                                                   {"fp64", SimulationPrecision::fp64}});
+
+}  // namespace brink::app

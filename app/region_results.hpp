@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "app/data_source.hpp"
+#include "app/invocation.hpp"
+#include "brink/regions.hpp"
+
+namespace brink::app {
+
+/// The outputs that `regions` and `study` share.
+struct RegionResults {
+  const std::string& variable;
+  const Sites& sites;
+  const Regions& regions;
+  const RegionSettings& settings;
+
+  /// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp.
+  void write_files(const Invocation& invocation, const io::Json& resolved) const;
+  /// The critical values and the regions' sizes.
+  [[nodiscard]] io::Json summary() const;
+  void print(Invocation& invocation) const;
+  /// The map, with a dot for each marker, and the sizes.
+  void add_to(io::Report& report, const Table& markers) const;
+
+  /// "rho is at or below 0.998"
+  [[nodiscard]] std::string condition() const;
+  /// What the confidence promises, as a sentence.
+  [[nodiscard]] std::string guarantee() const;
+};
+
+}  // namespace brink::app

@@ -1,0 +1,23 @@
+// Blocks that several kinds of job have in common.
+#pragma once
+
+#include <cstdint>
+
+#include "brink/field.hpp"
+#include "brink/regions.hpp"
+#include "io/job.hpp"
+
+namespace brink::app {
+
+/// {cells, lower, upper}
+Grid read_grid(const io::Entry& entry);
+
+/// A list with one number for each axis.
+std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions);
+
+std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback);
+
+/// A `regions` block; what it leaves out comes from the defaults.
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults);
+
+}  // namespace brink::app

@@ -1,0 +1,221 @@
+#include "io/expression.hpp"
+
+#include <fmt/core.h>
+#include <muParser.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <memory>
+#include <numbers>
+
+#include "io/spelling.hpp"
+#include "platform/first_error.hpp"
+
+namespace brink::io {
+namespace {
+
+constexpr std::array coordinate_names{"x", "y", "z", "t"};
+
+std::unique_ptr<mu::Parser> make_parser() {
+  auto parser = std::make_unique<mu::Parser>();
+  parser->ClearConst();  // its _pi is off by 8e-13
+  const auto define = [&](const char* name, auto function) { parser->DefineFun(name, +function); };
+  define("log", [](double x) { return std::log(x); });
+  define("floor", [](double x) { return std::floor(x); });
+  define("ceil", [](double x) { return std::ceil(x); });
+  define("erf", [](double x) { return std::erf(x); });
+  define("pow", [](double x, double y) { return std::pow(x, y); });
+  define("atan2", [](double y, double x) { return std::atan2(y, x); });
+  // It has the divisor's sign, so that it wraps a periodic coordinate.
+  define("mod", [](double x, double y) { return x - y * std::floor(x / y); });
+  return parser;
+}
+
+/// Refuses what muParser would accept with a meaning that nobody intends.
+void refuse_traps(const std::string& text) {
+  const auto refuse = [&](const char* reason) {
+    throw ExpressionError(fmt::format("in '{}', {}", text, reason));
+  };
+  std::vector<bool> has_comparison{false};  // for the operand being read, at each depth of parentheses
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool before_equals = text[i + 1] == '=';
+    if (c == '(') {
+      has_comparison.push_back(false);
+    } else if (c == ')' && has_comparison.size() > 1) {
+      has_comparison.pop_back();
+    } else if (c == ',' && has_comparison.size() == 1) {
+      refuse("a comma stands outside any function; decimals need a point");
+    } else if (c == '=' && !before_equals) {
+      refuse("'=' is not an operator; compare with '=='");
+    } else if (c == '<' || c == '>' || c == '=' || (c == '!' && before_equals)) {
+      if (has_comparison.back()) refuse("comparisons cannot be chained; write 'a < b && b < c'");
+      has_comparison.back() = true;
+      if (before_equals) ++i;
+    } else if (std::string_view("&|?:,").find(c) != std::string_view::npos) {
+      has_comparison.back() = false;
+    }
+  }
+}
+
+/// muParser's errors are not std::exception.
+template <class Work>
+auto translating_errors(const std::string& text, const Work& work) {
+  try {
+    return work();
+  } catch (const mu::ParserError& error) {
+    throw ExpressionError(fmt::format("cannot read the expression '{}': {}", text, error.GetMsg()));
+  }
+}
+
+Words names_in(const std::string& text) {
+  refuse_traps(text);
+  return translating_errors(text, [&] {
+    const auto parser = make_parser();
+    for (std::size_t open = text.find('('); open != std::string::npos; open = text.find('(', open + 1)) {
+      std::size_t start = open;
+      while (start > 0 && is_identifier(std::string("_") + text[start - 1])) --start;
+      const std::string function = text.substr(start, open - start);
+      if (!is_identifier(function) || parser->GetFunDef().contains(function)) continue;
+      Words functions;
+      for (const auto& known : parser->GetFunDef()) functions.push_back(known.first);
+      throw ExpressionError(fmt::format("unknown function '{}'; {}", function, suggest(function, functions)));
+    }
+    parser->SetExpr(text);
+    Words names;
+    for (const auto& variable : parser->GetUsedVar()) names.push_back(variable.first);
+    return names;
+  });
+}
+
+/// One thread's means of evaluating a formula.
+class Evaluator {
+ public:
+  explicit Evaluator(const Formula& formula) : formula_(&formula), values_(formula.definitions.size() + 1) {
+    for (const auto& definition : formula.definitions) add_parser(definition.second);
+    add_parser(formula.text);
+  }
+
+  double at(const Point& point, double time) {
+    coordinates_ = {point[0], point[1], point[2], time};
+    return translating_errors(formula_->text, [&] {
+      for (std::size_t i = 0; i < parsers_.size(); ++i) values_[i] = parsers_[i]->Eval();
+      return values_.back();
+    });
+  }
+
+ private:
+  void add_parser(const std::string& text) {
+    translating_errors(text, [&] {
+      auto parser = make_parser();
+      for (const auto& [name, value] : formula_->constants) parser->DefineConst(name, value);
+      for (std::size_t i = 0; i < coordinates_.size(); ++i)
+        parser->DefineVar(coordinate_names[i], &coordinates_[i]);
+      for (std::size_t i = 0; i < parsers_.size(); ++i)
+        parser->DefineVar(formula_->definitions[i].first, &values_[i]);
+      parser->SetExpr(text);
+      parsers_.push_back(std::move(parser));
+    });
+  }
+
+  const Formula* formula_;
+  std::array<double, 4> coordinates_{};
+  std::vector<double> values_;
+  std::vector<std::unique_ptr<mu::Parser>> parsers_;
+};
+
+}  // namespace
+
+void Formula::operator()(Field& field, double time) const {
+  if (coordinate.empty()) {
+    std::ranges::fill(field.values, Evaluator(*this).at({}, time));
+    return;
+  }
+  constexpr Index cells_per_parser = 16384;
+  const Index size = field.block.size();
+  FirstError error;
+#pragma omp parallel for if (size > cells_per_parser)
+  for (Index first = 0; first < size; first += cells_per_parser) {
+    error.guard([&] {
+      Evaluator evaluator(*this);
+      for (Index n = first; n < std::min(size, first + cells_per_parser); ++n) {
+        field.values[n] = evaluator.at(field.centre(n), time);
+      }
+    });
+  }
+  error.rethrow();
+}
+
+void Scope::add_number(const std::string& name, std::function<double()> value) {
+  numbers_[name] = std::move(value);
+}
+
+void Scope::add_definition(const std::string& name, std::string text) {
+  definitions_[name] = std::move(text);
+}
+
+bool Scope::contains(const std::string& name) const {
+  return numbers_.contains(name) || definitions_.contains(name) || name == "pi" ||
+         std::ranges::find(coordinate_names, name) != coordinate_names.end();
+}
+
+Formula Scope::compile(const std::string& text) {
+  Formula formula{.text = text};
+  collect(text, formula);
+  return formula;
+}
+
+double Scope::evaluate(const std::string& text) {
+  const Formula formula = compile(text);
+  if (!formula.coordinate.empty()) {
+    throw ExpressionError(
+        fmt::format("'{}' depends on {}, which only a state may", text, formula.coordinate));
+  }
+  return Evaluator(formula).at({}, 0);
+}
+
+void Scope::collect(const std::string& text, Formula& formula) {
+  for (const std::string& name : names_in(text)) {
+    if (!resolving_.insert(name).second)
+      throw ExpressionError(fmt::format("'{}' is defined in terms of itself", name));
+    try {
+      collect_name(name, formula);
+    } catch (...) {
+      resolving_.erase(name);
+      throw;
+    }
+    resolving_.erase(name);
+    used_.insert(name);
+  }
+}
+
+void Scope::collect_name(const std::string& name, Formula& formula) {
+  if (numbers_.contains(name)) {
+    const double value = numbers_.at(name)();
+    numbers_[name] = [value] { return value; };
+    formula.constants[name] = value;
+  } else if (definitions_.contains(name)) {
+    if (std::ranges::any_of(formula.definitions, [&](const auto& known) { return known.first == name; }))
+      return;
+    collect(definitions_.at(name), formula);
+    formula.definitions.emplace_back(name, definitions_.at(name));
+  } else if (name == "pi") {
+    formula.constants[name] = std::numbers::pi;
+  } else if (contains(name)) {
+    formula.coordinate = name;
+  } else {
+    Words known;
+    for (const auto& number : numbers_) known.push_back(number.first);
+    for (const auto& definition : definitions_) known.push_back(definition.first);
+    known.insert(known.end(), {"pi", "x", "y", "z", "t"});
+    throw ExpressionError(fmt::format("unknown name '{}'; {}", name, suggest(name, known)));
+  }
+}
+
+bool is_identifier(const std::string& name) {
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+}  // namespace brink::io

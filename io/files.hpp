@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace brink::io {
+
+using Path = std::filesystem::path;
+
+/// Throws InputError unless the path names a file that can be read.
+void require_readable(const Path& path);
+
+/// The file's UTF-8 text, without a byte-order mark and with every line ending as "\n".
+std::string read_text(const Path& path);
+
+/// A file that is written under a temporary name and takes its own only when whole, so that a failure never
+/// damages an earlier result.
+class PendingFile {
+ public:
+  explicit PendingFile(Path path);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const Path& temporary() const { return temporary_; }
+  void commit() const;
+  /// Throws, naming the file and the system's last error.
+  [[noreturn]] void fail() const;
+
+ private:
+  Path path_;
+  Path temporary_;
+};
+
+void write_text(const Path& path, std::string_view text);
+
+/// Makes text safe inside XML or HTML, attributes included.
+std::string escape_markup(std::string_view text);
+
+}  // namespace brink::io

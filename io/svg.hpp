@@ -1,0 +1,54 @@
+// The little of SVG that the report's pictures share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "io/files.hpp"
+
+namespace brink::io::svg {
+
+/// Maps an interval of data onto an interval of the picture.
+struct Scale {
+  double lower;
+  double upper;
+  double from;
+  double to;
+
+  double operator()(double value) const {
+    return upper > lower ? from + (value - lower) / (upper - lower) * (to - from) : (from + to) / 2;
+  }
+};
+
+inline std::string picture(double width, double height, std::string_view content) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2}</svg>)",
+      width, height, content);
+}
+
+/// The anchor is start, middle or end.
+inline std::string text(double x, double y, std::string_view anchor, std::string_view words) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" dominant-baseline="middle">{}</text>)",
+                     x, y, anchor, escape_markup(words));
+}
+
+inline std::string path(std::string_view commands, std::string_view colour, double width) {
+  return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="square"/>)",
+                     commands, colour, width);
+}
+
+inline std::string segment(double x0, double y0, double x1, double y1) {
+  return fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x0, y0, x1, y1);
+}
+
+inline std::string dot(double x, double y, double radius, std::string_view colour) {
+  return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"/>)", x, y, radius, colour);
+}
+
+inline std::string legend_entry(double x, double y, std::string_view colour, std::string_view label) {
+  return path(segment(x, y, x + 18, y), colour, 3) + text(x + 26, y, "start", label);
+}
+
+}  // namespace brink::io::svg

@@ -1,0 +1,141 @@
+#include "io/vtk.hpp"
+
+#include <fmt/core.h>
+#include <vtkAppendPolyData.h>
+#include <vtkBase64Utilities.h>
+#include <vtkCellArray.h>
+#include <vtkContourFilter.h>
+#include <vtkDoubleArray.h>
+#include <vtkErrorCode.h>
+#include <vtkImageData.h>
+#include <vtkNew.h>
+#include <vtkPNGWriter.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPolyDataWriter.h>
+
+#include <algorithm>
+
+namespace brink::io {
+namespace {
+
+/// Shares the values, which must outlive the data set.
+void attach(vtkDataSet* data, const NamedArray& array) {
+  const vtkNew<vtkDoubleArray> wrapper;
+  wrapper->SetName(escape_markup(array.name).c_str());  // VTK copies names into its XML as they are
+  wrapper->SetNumberOfComponents(array.components);
+  wrapper->SetArray(const_cast<double*>(array.values.data()), std::ssize(array.values), 1);
+  vtkPointData* const points = data->GetPointData();
+  if (array.components == 1 && points->GetScalars() == nullptr) {
+    points->SetScalars(wrapper);
+  } else if (array.components == 3 && points->GetVectors() == nullptr) {
+    points->SetVectors(wrapper);
+  } else {
+    points->AddArray(wrapper);
+  }
+}
+
+vtkSmartPointer<vtkImageData> image_of(const Grid& grid) {
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetDimensions(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]),
+                       static_cast<int>(grid.cells[2]));
+  image->SetOrigin(grid.centre({0, 0, 0}).data());
+  image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
+  return image;
+}
+
+template <class Writer>
+void write(const Path& path, vtkDataSet* data) {
+  vtkObject::GlobalWarningDisplayOff();
+  const PendingFile file(path);
+  const vtkNew<Writer> writer;
+  writer->SetFileName(file.temporary().c_str());
+  writer->SetInputData(data);
+  writer->SetDataModeToBinary();  // some ParaView builds read nothing from the default appended mode
+  writer->SetHeaderTypeToUInt64();
+  writer->SetCompressorTypeToLZ4();
+  // Write() can report success for a truncated file.
+  if (writer->Write() == 0 || writer->GetErrorCode() != vtkErrorCode::NoError) file.fail();
+  file.commit();
+}
+
+}  // namespace
+
+void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
+  const auto image = image_of(grid);
+  for (const NamedArray& array : arrays) attach(image, array);
+  write<vtkXMLImageDataWriter>(path, image);
+}
+
+void write_vtk_points(const Path& path, const Table& points, const Arrays& arrays) {
+  const vtkNew<vtkPoints> positions;
+  positions->SetDataTypeToDouble();
+  const vtkNew<vtkCellArray> vertices;
+  for (Index row = 0; row < points.rows(); ++row) {
+    Point position{};
+    std::ranges::copy(points.row(row), position.begin());
+    vertices->InsertNextCell({positions->InsertNextPoint(position.data())});
+  }
+  const vtkNew<vtkPolyData> cloud;
+  cloud->SetPoints(positions);
+  cloud->SetVerts(vertices);
+  for (const NamedArray& array : arrays) attach(cloud, array);
+  write<vtkXMLPolyDataWriter>(path, cloud);
+}
+
+void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {
+  const vtkNew<vtkAppendPolyData> outlines;
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    const auto image = image_of(grid);
+    attach(image, masks[i]);
+    const vtkNew<vtkContourFilter> contour;
+    contour->SetInputData(image);
+    contour->SetValue(0, 0.5);
+    contour->ComputeScalarsOff();
+    contour->ComputeNormalsOff();
+    contour->Update();
+
+    vtkPolyData* const outline = contour->GetOutput();
+    const vtkNew<vtkDoubleArray> labels;
+    labels->SetName(label.c_str());
+    labels->SetNumberOfValues(outline->GetNumberOfPoints());
+    labels->FillValue(static_cast<double>(i));
+    outline->GetPointData()->Initialize();
+    outline->GetPointData()->SetScalars(labels);
+    outlines->AddInputData(outline);
+  }
+  outlines->Update();
+  write<vtkXMLPolyDataWriter>(path, outlines->GetOutput());
+}
+
+void write_vtk_series(const Path& path, const std::vector<TimeStep>& steps) {
+  // The VTK library has no writer for this index; it is ParaView's own format.
+  std::string text =
+      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
+  for (const TimeStep& step : steps) {
+    text += fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", step.time, escape_markup(step.file));
+  }
+  write_text(path, text + "  </Collection>\n</VTKFile>\n");
+}
+
+std::string png_url(int width, int height, std::span<const std::uint8_t> pixels) {
+  const vtkNew<vtkImageData> image;
+  image->SetDimensions(width, height, 1);
+  image->AllocateScalars(VTK_UNSIGNED_CHAR, 3);
+  std::ranges::copy(pixels, static_cast<std::uint8_t*>(image->GetScalarPointer()));
+  const vtkNew<vtkPNGWriter> writer;
+  writer->WriteToMemoryOn();
+  writer->SetInputData(image);
+  writer->Write();
+
+  vtkUnsignedCharArray* const png = writer->GetResult();
+  std::vector<unsigned char> encoded(png->GetNumberOfValues() * 4 / 3 + 8);
+  encoded.resize(vtkBase64Utilities::Encode(png->GetPointer(0), png->GetNumberOfValues(), encoded.data()));
+  return "data:image/png;base64," + std::string(encoded.begin(), encoded.end());
+}
+
+}  // namespace brink::io

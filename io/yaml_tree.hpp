@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace brink::io {
+
+/// A YAML value with its aliases and merges expanded. Scalars stay text: their reader knows the type.
+struct YamlNode {
+  enum class Kind { null, scalar, list, map };
+
+  Kind kind = Kind::null;
+  std::string key;  ///< in the parent, if that is a map
+  std::string text;
+  std::vector<YamlNode> children;
+  int line = 0;  ///< from 1; 0 for a value that came from no file
+
+  [[nodiscard]] const YamlNode* find(std::string_view wanted) const;
+  YamlNode* find(std::string_view wanted);
+};
+
+/// Refuses what yaml-cpp lets through: repeated keys, cyclic aliases, an unclosed quote, a second document,
+/// and an expression that a comma has cut in two. Messages begin with the origin and the line.
+YamlNode parse_yaml(const std::string& text, const std::string& origin);
+
+}  // namespace brink::io
