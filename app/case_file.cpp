@@ -108,8 +108,10 @@ StateFunction read_state(const Entry& entry, int dimensions) {
     const Entry velocity = entry[io::name_of(quantity_names, velocity_quantities[axis])];
     if (axis < dimensions && velocity.present()) {
       state.velocity[axis] = velocity.formula();
-    } else if (axis < dimensions || velocity.present()) {
-      velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"}, 0);
+    } else if (axis < dimensions) {
+      velocity.record("0");
+    } else if (velocity.present()) {
+      velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"});
     }
   }
   state.p = entry["p"].formula();

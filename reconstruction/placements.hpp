@@ -47,7 +47,7 @@ struct Fp64 {
 };
 
 /// Keeps (τ/(β + ε))² within FP32's range when the differences sum to less than 2.
-inline constexpr float fp32_epsilon = 1e-12F;
+inline constexpr float fp32_epsilon = 1e-15F;
 
 /// Weights in FP32, polynomials in FP64. The design order survives because the differences are taken before
 /// rounding to FP32, and the weights are normalised after returning to FP64.

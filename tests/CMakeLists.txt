@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+
+# A module's tests link that module alone. They run in the repository's root, where they find cases/ and data.
+function(brink_tests module)
+  set(target test_${module})
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  add_executable(${target} ${sources})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/support)
+  target_link_libraries(${target} PRIVATE brink_${module} GTest::gtest_main GTest::gmock fmt::fmt
+                                          OpenMP::OpenMP_CXX ${ARGN})
+  gtest_discover_tests(${target} TEST_PREFIX ${module}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+include(GoogleTest)
+foreach(module platform reconstruction solver emulator uq study)
+  brink_tests(${module})
+endforeach()
+brink_tests(io ${VTK_LIBRARIES})
+brink_tests(app)
+add_dependencies(test_app brink)

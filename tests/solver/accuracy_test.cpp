@@ -1,0 +1,134 @@
+// The expected errors come from an independent C++ and NumPy implementation, and the orders from Hatayama et
+// al. (2026).
+#include <fmt/core.h>
+
+#include "devices.hpp"
+#include "flows.hpp"
+#include "numbers.hpp"
+
+namespace brink::testing {
+namespace {
+
+BRINK_TEST_ON_EACH_DEVICE(Accuracy);
+
+double density_error(const Problem& problem, const Execution& execution) {
+  return error_norms(solved(problem, execution).field(Quantity::rho), problem.initial.rho, 0).l2;
+}
+
+Problem vortex(Index cells, int order) {
+  static constexpr double gamma = 1.4;
+  static constexpr double radius = 0.05;
+  const auto swirl = [](const Point& at) {
+    return 0.1 * std::exp(-(square(at[0] - 0.5) + square(at[1] - 0.5)) / (2 * square(radius)));
+  };
+  const auto temperature = [=](const Point& at) { return 1 - (gamma - 1) / 2 * square(swirl(at)); };
+  Problem problem = entropy_wave(cells, {.order = order});
+  problem.grid = {.dimensions = 2, .cells = {cells, cells, 1}};
+  problem.initial = {
+      .rho = pointwise([=](const Point& at) { return std::pow(temperature(at), 1 / (gamma - 1)); }),
+      .velocity = {pointwise([=](const Point& at) { return 0.05 - swirl(at) * (at[1] - 0.5) / radius; }),
+                   pointwise([=](const Point& at) { return swirl(at) * (at[0] - 0.5) / radius; })},
+      .p =
+          pointwise([=](const Point& at) { return std::pow(temperature(at), gamma / (gamma - 1)) / gamma; })};
+  return problem;
+}
+
+TEST_P(Accuracy, EntropyWaveErrorsAndOrdersInEveryPlacement) {
+  struct Expected {
+    int order;
+    std::vector<double> errors;
+    double fitted_order;
+  };
+  const std::vector<Index> cells{16, 32, 64, 128};
+  for (const Expected& expected : {Expected{5, {3.1355e-3, 1.0006e-4, 3.1475e-6, 9.8540e-8}, 4.98},
+                                   Expected{7, {1.0339e-4, 8.2338e-7, 6.4954e-9, 5.0868e-11}, 6.98},
+                                   Expected{9, {3.4504e-6, 7.0311e-9, 1.3915e-11}, 8.96}}) {
+    for (const Precision precision : all_precisions) {
+      SCOPED_TRACE(fmt::format("order {}, placement {}", expected.order, static_cast<int>(precision)));
+      std::vector<double> errors;
+      for (const double error : expected.errors) {
+        errors.push_back(density_error(
+            entropy_wave(cells[errors.size()], {.order = expected.order, .precision = precision}),
+            execution()));
+        EXPECT_NEAR(errors.back(), error, 0.01 * error);
+      }
+      EXPECT_NEAR(fitted_order(std::span(cells).first(3), errors), expected.fitted_order, 0.01);
+    }
+  }
+}
+
+TEST_P(Accuracy, AFasterSplittingSpeedGivesThePapersWeno9Error) {
+  EXPECT_NEAR(density_error(entropy_wave(64, {.order = 9, .speed_factor = 1.2}), execution()), 1.669e-11,
+              0.01 * 1.669e-11);
+}
+
+TEST_P(Accuracy, VortexErrors) {
+  const auto expect = [&](Index cells, int order, double error) {
+    EXPECT_NEAR(density_error(vortex(cells, order), execution()), error, 0.05 * error)
+        << cells << " cells, order " << order;
+  };
+  expect(64, 5, 1.622e-4);
+  expect(64, 7, 4.883e-5);
+  // This run amplifies rounding: changing the strength by 1e-13 moves its error between 1.34e-5 and 1.77e-5.
+  // The reference value is one such outcome, so it serves as a bound. On 128 cells the error is stable.
+  EXPECT_LT(density_error(vortex(64, 9), execution()), 1.05 * 1.838e-5);
+  expect(128, 5, 1.008e-5);
+  if (device() == Device::cpu) return;  // the rest take minutes there
+  expect(128, 9, 2.572e-7);
+  expect(256, 5, 1.039e-6);
+}
+
+TEST_P(Accuracy, DiagonalWaveIn3DConvergesAtFifthOrder) {
+  const auto density = [](double time) {
+    return pointwise(
+        [=](const Point& at) { return 1 + 0.2 * std::sin(two_pi * (at[0] + at[1] + at[2] - 0.6 * time)); });
+  };
+  const std::vector<Index> cells{16, 32};
+  std::vector<double> errors;
+  for (const Index n : cells) {
+    const Problem problem{.grid = {.dimensions = 3, .cells = {n, n, n}},
+                          .initial = {.rho = density(0),
+                                      .velocity = {constant(0.1), constant(0.2), constant(0.3)},
+                                      .p = constant(1)},
+                          .time = {.end = 0.2}};
+    errors.push_back(error_norms(solved(problem, execution()).field(Quantity::rho), density(0.2), 0).l2);
+  }
+  EXPECT_NEAR(fitted_order(cells, errors), 5, 0.15);
+}
+
+TEST_P(Accuracy, SodShockTubeReachesTheExactStarState) {
+  Problem problem{.grid = {.cells = {400, 1, 1}},
+                  .initial = {.rho = pointwise([](const Point& at) { return at[0] < 0.5 ? 1 : 0.125; }),
+                              .p = pointwise([](const Point& at) { return at[0] < 0.5 ? 1 : 0.1; })},
+                  .time = {.end = 0.35}};  // the shock has left through the outflow boundary by then
+  problem.boundaries[0] = {Boundary::outflow, Boundary::outflow};
+  const Simulation simulation = solved(problem, execution());
+  const auto expect = [&](Quantity quantity, int cell, double exact) {
+    EXPECT_NEAR(simulation.field(quantity).values[cell], exact, 0.02 * exact);
+  };
+  expect(Quantity::p, 260, 0.30313018);
+  expect(Quantity::u, 260, 0.92745262);
+  expect(Quantity::rho, 260, 0.42631943);
+  expect(Quantity::rho, 345, 0.26557371);
+}
+
+TEST_P(Accuracy, ACaseRestatedInOtherUnitsGivesTheSameAnswer) {
+  for (const Precision precision : all_precisions) {
+    const Scheme scheme{.order = 9, .precision = precision};
+    const double expected = density_error(entropy_wave(16, scheme), execution());
+    for (const auto& units : {std::pair(1.2, 340.0), std::pair(1e-12, 1.0)}) {
+      const double rho = units.first;
+      const double speed = units.second;
+      Problem problem = entropy_wave(16, scheme);
+      problem.initial = {
+          .rho = pointwise([=](const Point& at) { return rho * (1 + 0.2 * std::sin(two_pi * at[0])); }),
+          .velocity = {constant(0.05 * speed)},
+          .p = constant(rho * square(speed) / 1.4)};
+      problem.time = {.end = 20 / speed, .dt = 0.6 / 16 / speed};
+      EXPECT_NEAR(density_error(problem, execution()) / rho, expected, 1e-5 * expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace brink::testing

@@ -1,0 +1,183 @@
+#include "brink/regions.hpp"
+
+#include "brink/field.hpp"
+#include "devices.hpp"
+#include "errors.hpp"
+#include "numbers.hpp"
+#include "platform/blas.hpp"
+
+namespace brink::testing {
+namespace {
+
+BRINK_TEST_ON_EACH_DEVICE(KrigedField);
+
+double exponential_covariance(std::span<const double> a, std::span<const double> b) {
+  return std::exp(-std::hypot(a[0] - b[0], a[1] - b[1]) / 0.2);
+}
+
+/// A draw from the model, observed with noise, and its true values at the sites.
+struct Experiment {
+  RegionsProblem problem;
+  std::vector<double> truth;
+
+  Experiment(Index observations, Index side, std::uint64_t seed)
+      : problem{.locations = random_points(observations, 2, seed),
+                .sites = Grid{.dimensions = 2, .cells = {side, side, 1}}.centres(),
+                .covariance = {.model = CovarianceModel::exponential, .range = {0.2}, .noise_variance = 0.1},
+                .regions = {.threshold = 5, .draws = 2000, .seed = seed}} {
+    Table all = problem.locations;
+    all.values.insert(all.values.end(), problem.sites.values.begin(), problem.sites.values.end());
+    const Index n = all.rows();
+    std::vector<double> entries(n * n);
+    const MatrixView<double> factor{.data = entries.data(), .rows = n, .columns = n, .stride = n};
+    for (Index i = 0; i < n; ++i) {
+      for (Index j = 0; j <= i; ++j) factor(i, j) = exponential_covariance(all.row(i), all.row(j));
+      if (i < observations) factor(i, i) += 0.1;
+    }
+    EXPECT_TRUE(make_blas(*make_queue(Device::cpu))->cholesky(factor));
+    const std::vector<double> z = normals(n, seed + 1'000'000);
+    for (Index i = 0; i < n; ++i) {
+      double value = 6 * all.at(i, 0) + 4 * all.at(i, 1);
+      for (Index j = 0; j <= i; ++j) value += factor(i, j) * z[j];
+      (i < observations ? problem.observations : truth).push_back(value);
+    }
+  }
+};
+
+TEST_P(KrigedField, SolvesTheUniversalKrigingSystem) {
+  constexpr Index n = 30;
+  const RegionsProblem problem = Experiment(n, 4, 1).problem;
+  const auto against = [&](std::span<const double> point) {
+    std::vector<double> column(n);
+    for (Index i = 0; i < n; ++i) column[i] = exponential_covariance(problem.locations.row(i), point);
+    column.insert(column.end(), {1, point[0], point[1]});
+    return column;
+  };
+  const DenseSystem system(n + 3, [&](Index i, Index j) {
+    return std::min(i, j) >= n
+               ? 0
+               : against(problem.locations.row(std::min(i, j)))[std::max(i, j)] + (i == j ? 0.1 : 0);
+  });
+  std::vector<double> data = problem.observations;
+  data.resize(n + 3);
+
+  const Regions regions = find_regions(problem, execution()).regions;
+  for (Index site = 0; site < problem.sites.rows(); ++site) {
+    const std::vector<double> column = against(problem.sites.row(site));
+    EXPECT_NEAR(regions.mean[site], system.form(column, data), 1e-11);
+    EXPECT_NEAR(square(regions.sd[site]), 1 - system.form(column, column), 1e-12);
+  }
+}
+
+TEST(KrigedRegions, HoldAtTheStatedConfidence) {
+  constexpr int replicates = 600;
+  double inner = 0;
+  double outer = 0;
+  for (int seed = 0; seed < replicates; ++seed) {
+    const Experiment experiment(60, 10, seed);
+    const RegionCheck check = check_regions(find_regions(experiment.problem, on_cpu).regions,
+                                            experiment.truth, experiment.problem.regions);
+    inner += check.inner_holds ? 1 : 0;
+    outer += check.outer_holds ? 1 : 0;
+  }
+  // On so few sites, the regions grow in steps of up to 2% of coverage, and always round up.
+  const double three_errors = 3 * std::sqrt(0.9 * 0.1 / replicates);
+  for (const double held : {inner, outer}) {
+    EXPECT_GT(held / replicates, 0.9 - three_errors);
+    EXPECT_LT(held / replicates, 0.92 + three_errors);
+  }
+}
+
+TEST_P(KrigedField, PrecisionAndTileSizeDoNotChangeTheRegions) {
+  RegionsProblem problem = Experiment(100, 21, 2).problem;
+  const KrigedRegions mixed = find_regions(problem, execution());
+  problem.simulation = {.precision = SimulationPrecision::fp64, .tile_size = 50};
+  const KrigedRegions exact = find_regions(problem, execution());
+  EXPECT_EQ(exact.tiles.fp64, 45);
+  EXPECT_EQ(mixed.regions.inner, exact.regions.inner);
+  EXPECT_EQ(mixed.regions.outer, exact.regions.outer);
+}
+
+TEST_P(KrigedField, BelowIsAboveOfTheNegatedField) {
+  RegionsProblem problem = Experiment(50, 10, 3).problem;
+  const Regions above = find_regions(problem, execution()).regions;
+  for (double& value : problem.observations) value = -value;
+  problem.regions.side = Side::below;
+  problem.regions.threshold = -5;
+  const Regions below = find_regions(problem, execution()).regions;
+  EXPECT_EQ(below.score, above.score);
+  EXPECT_EQ(below.inner, above.inner);
+}
+
+TEST_P(KrigedField, DoesNotDependOnUnitsOrUtmOffsets) {
+  const RegionsProblem original = Experiment(50, 10, 4).problem;
+  const Regions expected = find_regions(original, execution()).regions;
+  for (const double unit : {1e-8, 1e8}) {
+    RegionsProblem problem = original;
+    for (double& coordinate : problem.locations.values) coordinate = 5e6 + 10 * coordinate;
+    for (double& coordinate : problem.sites.values) coordinate = 5e6 + 10 * coordinate;
+    for (double& value : problem.observations) value *= unit;
+    problem.covariance = {.model = CovarianceModel::exponential,
+                          .variance = square(unit),
+                          .range = {2},
+                          .noise_variance = 0.1 * square(unit)};
+    problem.regions.threshold *= unit;
+    const Regions regions = find_regions(problem, execution()).regions;
+    EXPECT_LT(largest_difference(regions.score, expected.score), 1e-7);
+    EXPECT_EQ(regions.outer, expected.outer);
+  }
+}
+
+TEST_P(KrigedField, SitesObservedWithoutNoiseAreCertain) {
+  const RegionsProblem problem{.locations = {.names = {"x"}, .values = {0, 1, 2}},
+                               .observations = {4, 5, 6},
+                               .sites = {.names = {"x"}, .values = {0, 1, 1.01, 2}},
+                               .covariance = {.range = {1}},
+                               .regions = {.threshold = 5}};
+  const KrigedRegions found = find_regions(problem, execution());
+  EXPECT_EQ(found.simulated_sites, 1);
+  EXPECT_THAT(found.regions.inner, ::testing::ElementsAre(false, true, false, true));
+  EXPECT_THAT(found.regions.outer, ::testing::ElementsAre(false, true, true, true));
+}
+
+TEST_P(KrigedField, SingularCovariancesGetAReportedJitter) {
+  RegionsProblem problem{.locations = {.names = {"x"}, .values = {0, 1, 1, 2}},
+                         .observations = {4, 4.5, 5.5, 6},
+                         .sites = Grid{.cells = {200, 1, 1}, .upper = {2, 1, 1}}.centres(),
+                         .covariance = {.model = CovarianceModel::gaussian, .range = {1}},
+                         .regions = {.threshold = 5, .draws = 1000}};
+  const KrigedRegions found = find_regions(problem, execution());
+  EXPECT_GT(found.simulation_jitter, 0);
+  EXPECT_THAT(found.warnings, ::testing::Contains(HasSubstr("repeated locations")));
+  EXPECT_NEAR(found.regions.mean[100], 5.005, 0.01);  // the two readings at x = 1 are averaged
+}
+
+TEST_P(KrigedField, CollinearObservationsCannotFixALinearTrend) {
+  RegionsProblem problem = Experiment(20, 3, 5).problem;
+  for (Index i = 0; i < 20; ++i) problem.locations.at(i, 1) = 0.3 + 0.7 * problem.locations.at(i, 0);
+  EXPECT_THAT(error_of([&] { return find_regions(problem, execution()); }),
+              HasSubstr("use a constant trend"));
+}
+
+using RegionsOnGpu = NeedsGpu;
+
+TEST_F(RegionsOnGpu, MatchTheCpuWithTheSameSeed) {
+  RegionsProblem problem = Experiment(150, 23, 6).problem;
+  problem.covariance = {
+      .model = CovarianceModel::matern, .range = {0.1}, .smoothness = 1.3, .noise_variance = 0.1};
+  problem.regions.draws = 9001;  // ragged batches on both devices
+  for (const SimulationPrecision precision : {SimulationPrecision::fp64, SimulationPrecision::mixed}) {
+    problem.simulation = {.precision = precision, .tile_size = 120};
+    const Regions cpu = find_regions(problem, on_cpu).regions;
+    const Regions gpu = find_regions(problem, on_gpu).regions;
+    EXPECT_LT(largest_difference(gpu.score, cpu.score), 1e-10);
+    EXPECT_EQ(gpu.inner, cpu.inner);
+    EXPECT_EQ(gpu.outer, cpu.outer);
+    // The confidence counts draws. In FP16, one or two that are within rounding of the limit may flip.
+    EXPECT_LT(largest_difference(gpu.confidence, cpu.confidence),
+              (precision == SimulationPrecision::fp64 ? 0.5 : 2.5) / 9001);
+  }
+}
+
+}  // namespace
+}  // namespace brink::testing
