@@ -39,9 +39,18 @@ DataSource read_table(const Entry& entry, const Warn& warn) {
   Words inputs = entry["inputs"].present() ? read_names(entry["inputs"]) : file.names();
   const Words outputs =
       entry["outputs"].present() ? read_names(entry["outputs"]) : Words{file.names().back()};
-  if (!entry["inputs"].present())
+  if (!entry["inputs"].present()) {
     std::erase_if(inputs, [&](const std::string& name) { return contains(outputs, name); });
-  if (inputs.empty() || outputs.empty()) entry.fail("needs at least one input column and one output column");
+    // Columns y, x would otherwise be paired with a grid's x, y.
+    if (std::ranges::all_of(inputs,
+                            [](const std::string& name) { return contains({"x", "y", "z"}, name); })) {
+      std::ranges::sort(inputs);
+    }
+  }
+  if (inputs.empty() || outputs.empty()) {
+    entry.fail(fmt::format("needs an input column and an output column, and the first row of {} names '{}'",
+                           path.string(), fmt::join(file.names(), "', '")));
+  }
   for (const std::string& name : outputs) {
     if (contains(inputs, name))
       entry["outputs"].fail(fmt::format("'{}' is both an input and an output", name));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -46,13 +47,21 @@ char find_separator(std::string_view header) {
 }
 
 std::optional<double> parse_cell(std::string_view cell) {
-  if (cell.empty() || cell == "NA") return NAN;
+  if (cell.empty() || cell == "NA" || cell == "#N/A") return NAN;
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   double value = 0;
   const char* const end = cell.data() + cell.size();
   const auto result = std::from_chars(cell.data(), end, value);
   return result.ec == std::errc() && result.ptr == end && !std::isinf(value) ? std::optional(value)
                                                                              : std::nullopt;
+}
+
+/// A spreadsheet's error values start with # too, and a row that opens with one is data.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  line = trimmed(line);
+  return line.starts_with('#') &&
+         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
 }
 
 void append_row(std::string& text, const Words& cells) {
@@ -77,7 +86,7 @@ CsvFile::CsvFile(const Path& path) : origin_(path.string()) {
   Index number = 0;
   for (std::string line; std::getline(text, line);) {
     ++number;
-    if (line.find_first_not_of(" \t,;") == std::string::npos || trimmed(line).starts_with('#')) continue;
+    if (line.find_first_not_of(" \t,;") == std::string::npos || is_comment(line)) continue;
     if (separator == 0) {
       separator = find_separator(line);
       read_header(split(line, separator), number);

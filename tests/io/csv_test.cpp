@@ -24,7 +24,8 @@ TEST(Csv, ReadsTablesAsPeopleSaveThem) {
 }
 
 TEST(Csv, MissingValuesAreNaN) {
-  const Table table = read("x,y\n1,\n2,NA\n3,NaN\n");
+  const Table table = read("x,y\n1,\n2,NA\n3,NaN\n#N/A,4\n");
+  EXPECT_TRUE(std::isnan(table.values.at(6)));
   EXPECT_EQ(std::ranges::count_if(table.column(1), [](double value) { return std::isnan(value); }), 3);
 }
 

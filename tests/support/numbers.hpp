@@ -34,8 +34,8 @@ inline Table random_points(Index rows, int dimensions, std::uint64_t seed) {
   return table;
 }
 
-/// Dense Gaussian elimination in extended precision: a check that shares no code with the product. It does not
-/// pivot, so every leading block must be regular.
+/// Dense Gaussian elimination in extended precision: a check that shares no code with the product. It does
+/// not pivot, so every leading block must be regular.
 class DenseSystem {
  public:
   template <class Entry>
