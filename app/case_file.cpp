@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "app/flow_blocks.hpp"
 #include "app/names.hpp"
 #include "app/shared_blocks.hpp"
 #include "app/study_block.hpp"
-#include "platform/queue.hpp"
 
 namespace brink::app {
 namespace {
@@ -76,76 +76,14 @@ Gas read_gas(io::Job& job) {
   return gas;
 }
 
-std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, int dimensions) {
-  std::array<std::array<Boundary, 2>, 3> boundaries{};
-  if (!entry.is_map()) {
-    const Boundary kind = entry.choice(boundary_names);
-    boundaries.fill({kind, kind});
-    return boundaries;
-  }
-  const std::array<std::string, 2> suffixes{"_lower", "_upper"};
-  io::Words keys;
-  for (int axis = 0; axis < dimensions; ++axis) {
-    keys.insert(keys.end(),
-                {axis_names[axis], axis_names[axis] + suffixes[0], axis_names[axis] + suffixes[1]});
-  }
-  entry.allow(keys);
-  for (int axis = 0; axis < dimensions; ++axis) {
-    const Entry both = entry[axis_names[axis]];
-    if (both.present()) boundaries[axis].fill(both.choice(boundary_names));
-    for (int side = 0; side < 2; ++side) {
-      const Entry one = entry[axis_names[axis] + suffixes[side]];
-      if (one.present() || !both.present()) boundaries[axis][side] = one.choice(boundary_names);
-    }
-  }
-  return boundaries;
-}
-
-StateFunction read_state(const Entry& entry, int dimensions) {
-  entry.allow({"rho", "u", "v", "w", "p"});
-  StateFunction state{.rho = entry["rho"].formula()};
-  for (int axis = 0; axis < 3; ++axis) {
-    const Entry velocity = entry[io::name_of(quantity_names, velocity_quantities[axis])];
-    if (axis < dimensions && velocity.present()) {
-      state.velocity[axis] = velocity.formula();
-    } else if (axis < dimensions) {
-      velocity.record("0");
-    } else if (velocity.present()) {
-      velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"});
-    }
-  }
-  state.p = entry["p"].formula();
-  return state;
-}
-
-std::map<Quantity, FieldFunction> read_exact(const Entry& entry, const Problem& problem) {
-  std::map<Quantity, FieldFunction> exact;
-  if (entry.present() && !entry.is_map()) {
-    entry.word({"initial"});
-    exact = {{Quantity::rho, problem.initial.rho}, {Quantity::p, problem.initial.p}};
-    for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
-      const FieldFunction& velocity = problem.initial.velocity[axis];
-      exact[velocity_quantities[axis]] = velocity ? velocity : io::Formula{.text = "0"};
-    }
-    return exact;
-  }
-  entry.allow(io::words_of(quantity_names));
-  for (const auto& [name, quantity] : quantity_names) {
-    if (entry[name].present()) exact[quantity] = entry[name].formula();
-  }
-  return exact;
-}
-
 Scheme read_scheme(const Entry& entry) {
   entry.allow({"order", "precision", "variables", "speed_factor", "positivity"});
   const Scheme defaults;
-  const Scheme scheme{.order = read_order(entry["order"]),
-                      .precision = entry["precision"].choice(precision_names, defaults.precision),
-                      .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor)};
-  entry["variables"].word({"component"}, "component");
-  if (entry["positivity"].flag(false))
-    entry["positivity"].fail("the solver has no positivity limiter; use false");
-  return scheme;
+  return {.order = read_order(entry["order"]),
+          .precision = entry["precision"].choice(precision_names, defaults.precision),
+          .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
+          .variables = entry["variables"].choice(variables_names, defaults.variables),
+          .positivity = entry["positivity"].flag(defaults.positivity)};
 }
 
 TimeSettings read_time(const Entry& entry) {
@@ -191,11 +129,26 @@ OutputSettings read_output(const Entry& entry, int dimensions) {
   return output;
 }
 
+void read_probes(const Entry& entry, Case& result) {
+  const Grid& grid = result.problem.grid;
+  if (entry.present()) entry.record(io::Json::object());
+  for (const Entry& probe : entry.members()) {
+    const Point point = read_point(probe, grid.dimensions);
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      if (point[axis] >= grid.lower[axis] && point[axis] <= grid.upper[axis]) continue;
+      probe.fail(fmt::format("{} = {} is outside the grid, which spans {} to {}", axis_names[axis],
+                             point[axis], grid.lower[axis], grid.upper[axis]));
+    }
+    result.probe_names.push_back(probe.key());
+    result.problem.probes.push_back(point);
+  }
+}
+
 }  // namespace
 
 io::Words case_keys() {
   return {"parameters", "define", "gas",  "grid",   "boundaries", "initial",
-          "exact",      "scheme", "time", "output", "study"};
+          "exact",      "scheme", "time", "output", "probes",     "study"};
 }
 
 Case read_case(io::Job& job) {
@@ -210,11 +163,12 @@ Case read_case(io::Job& job) {
   problem.gas = read_gas(job);
   problem.grid = read_grid(job["grid"]);
   problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions);
-  problem.initial = read_state(job["initial"], problem.grid.dimensions);
-  result.exact = read_exact(job["exact"], problem);
+  read_initial(job["initial"], problem);
+  result.exact = read_exact(job["exact"], job["initial"], problem);
   problem.scheme = read_scheme(job["scheme"]);
   problem.time = read_time(job["time"]);
   result.output = read_output(job["output"], problem.grid.dimensions);
+  read_probes(job["probes"], result);
   problem.wanted = result.output.fields;
   for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
@@ -225,10 +179,15 @@ Case read_case(io::Job& job) {
   return result;
 }
 
-Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution) {
-  job["grid"]["cells"].blame(
-      [&] { require_memory(execution.device, memory_needed(problem), "this grid", "use fewer cells"); });
-  return job["initial"].blame([&] { return Simulation(problem, execution); });
+Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
+                            const Restart* restart) {
+  execution.ranks.together([&] { job["grid"]["cells"].blame([&] { require_room(problem, execution); }); });
+  Simulation simulation = restart != nullptr
+                              ? restart->resume(execution)
+                              : job["initial"].blame([&] { return Simulation(problem, execution); });
+  job["boundaries"].blame(
+      [&] { simulation.advance(simulation.time()); });  // evaluates them, and takes no step
+  return simulation;
 }
 
 }  // namespace brink::app

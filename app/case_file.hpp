@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/restart.hpp"
 #include "brink/solver.hpp"
 #include "brink/study.hpp"
 #include "io/job.hpp"
@@ -18,6 +19,8 @@ struct OutputSettings {
   std::vector<Quantity> fields;
   std::optional<double> every_time;
   std::optional<Index> every_steps;
+
+  [[nodiscard]] bool is_series() const { return every_time || every_steps; }
 };
 
 struct Case {
@@ -25,6 +28,7 @@ struct Case {
   Problem problem;
   std::map<Quantity, FieldFunction> exact;
   OutputSettings output;
+  io::Words probe_names;
   std::optional<StudySettings> study;
 };
 
@@ -34,6 +38,7 @@ io::Words case_keys();
 Case read_case(io::Job& job);
 
 /// Starts the case's simulation, pointing any complaint at the line that caused it.
-Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution);
+Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
+                            const Restart* restart = nullptr);
 
 }  // namespace brink::app

@@ -16,11 +16,12 @@ struct Command {
   const char* name;
   void (*function)(Invocation&);
   const char* description;
+  bool uses_all_ranks = false;
 };
 
 constexpr std::array commands{
-    Command{"run", run, "Solve a case"},
-    Command{"converge", converge, "Measure a case's order of accuracy against its exact solution"},
+    Command{"run", run, "Solve a case", true},
+    Command{"converge", converge, "Measure a case's order of accuracy against its exact solution", true},
     Command{"emulate", emulate, "Predict with a local Gaussian process"},
     Command{"regions", regions, "Find confidence regions from observations or a field"},
     Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
@@ -33,7 +34,8 @@ void add_common_options(CLI::App& command, Options& options) {
       ->type_name("DIR");
   command.add_option("--device", options.device, "Where to compute [auto]")
       ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
-  command.add_option("--threads", options.threads, "CPU threads [all]")->check(CLI::Range(1, 4096));
+  command.add_option("--threads", options.threads, "CPU threads of each rank [its share of the cores]")
+      ->check(CLI::Range(1, 4096));
   command.add_flag("--quiet", options.quiet, "Show no progress");
   command.add_option("--set", options.assignments, "Override a value of the file; repeatable")
       ->type_name("KEY.PATH=YAML")
@@ -61,7 +63,7 @@ void refuse_unknown_command(const std::string& word) {
 
 }  // namespace
 
-std::optional<Options> parse_command_line(int argc, const char* const* argv) {
+std::optional<Options> parse_command_line(int argc, const char* const* argv, bool may_print) {
   Options options;
   CLI::App program("Brink solves compressible flows, emulates them, and finds where they pass a limit.",
                    "brink");
@@ -71,9 +73,14 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     CLI::App& parser = *program.add_subcommand(command.name, command.description);
     add_common_options(parser, options);
     if (command.function == converge) add_converge_options(parser, options);
+    if (command.function == run) {
+      parser.add_option("--restart", options.restart, "Go on from an HDF5 snapshot of this case")
+          ->type_name("FILE");
+    }
     parser.callback([&] {
       options.command_name = command.name;
       options.command = command.function;
+      options.uses_all_ranks = command.uses_all_ranks;
     });
   }
 
@@ -81,7 +88,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    program.exit(request);
+    if (may_print) program.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see brink --help", error.what()));

@@ -14,12 +14,15 @@ class Invocation;
 struct Options {
   std::string command_name;
   void (*command)(Invocation&) = nullptr;
+  bool uses_all_ranks = false;
   io::Path file;
   io::Path output;
   std::string device = "auto";
   int threads = 0;  ///< 0 leaves it to OpenMP
   bool quiet = false;
   std::vector<std::string> assignments;
+
+  io::Path restart;  ///< for run
 
   // For converge. An empty list stands for the case's own value.
   std::vector<Index> cells;
@@ -28,7 +31,8 @@ struct Options {
   std::string field = "rho";
 };
 
-/// Empty if it has only printed help or the version. Throws InputError for bad arguments.
-std::optional<Options> parse_command_line(int argc, const char* const* argv);
+/// Empty if only help or the version was asked for, which it prints if it may. Throws InputError for bad
+/// arguments.
+std::optional<Options> parse_command_line(int argc, const char* const* argv, bool may_print);
 
 }  // namespace brink::app

@@ -5,46 +5,72 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
 #include "app/names.hpp"
 #include "io/hdf5.hpp"
-#include "platform/queue.hpp"
 
 namespace brink::app {
 
-Invocation::Invocation(const Options& options, const Communicator& world)
-    : options_(options), ranks_(world.size()), document_(io::Document::load(options.file)) {
-  for (const std::string& assignment : options.assignments) document_.set(assignment);
-  if (options.threads > 0) omp_set_num_threads(options.threads);
+namespace {
 
-  const bool on_gpu = options.device == "gpu" || (options.device == "auto" && gpu_available());
-  execution_.device = on_gpu ? Device::gpu : Device::cpu;
-  make_queue(execution_.device);  // refuses a missing GPU, and keeps its start-up out of seconds.compute
-  if (!options.quiet) {
+/// Ranks that are not bound to cores would otherwise each start a thread on every core.
+int default_threads(const Communicator& ranks) {
+  const int share = std::max(1, static_cast<int>(std::thread::hardware_concurrency()) / ranks.node_size());
+  return std::getenv("OMP_NUM_THREADS") != nullptr ? omp_get_max_threads()
+                                                   : std::min(omp_get_max_threads(), share);
+}
+
+}  // namespace
+
+Invocation::Invocation(const Options& options, const Communicator& world)
+    : options_(options), world_size_(world.size()) {
+  if (options.uses_all_ranks) execution_.ranks = world;
+  ranks().together([&] {
+    document_ = io::Document::load(options.file);
+    for (const std::string& assignment : options.assignments) document_.set(assignment);
+  });
+  omp_set_num_threads(options.threads > 0 ? options.threads : default_threads(ranks()));
+
+  if (options.device == "gpu" || (options.device == "auto" && ranks().min(gpu_available() ? 1 : 0) == 1)) {
+    execution_.device = Device::gpu;
+    ranks().together([&] { choose_gpu(ranks()); });  // this also keeps its start-up out of seconds.compute
+  }
+  if (!options.quiet && ranks().is_root()) {
     execution_.on_progress = [this](std::string_view task, double fraction) {
       progress_.show(task, fraction);
     };
   }
-  if (ranks_ > 1) warn(fmt::format("this command computes on one rank; the other {} are idle", ranks_ - 1));
+  if (world_size_ > ranks().size()) {
+    warn(fmt::format("this command computes on one rank; the other {} are idle", world_size_ - 1));
+  }
 }
 
-void Invocation::begin() {
-  std::error_code error;
-  std::filesystem::create_directories(options_.output, error);
-  if (!error && access(options_.output.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
-  if (error)
-    throw std::runtime_error(
-        fmt::format("cannot write to {}: {}", options_.output.string(), error.message()));
-  // An earlier summary would vouch for files that are about to change.
-  std::filesystem::remove(output("summary.json"));
+void Invocation::begin() const {
+  ranks().on_root([&] {
+    std::error_code error;
+    std::filesystem::create_directories(options_.output, error);
+    if (!error && access(options_.output.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+    if (error) {
+      throw std::runtime_error(
+          fmt::format("cannot write to {}: {}", options_.output.string(), error.message()));
+    }
+    // An earlier summary would vouch for files that are about to change.
+    std::filesystem::remove(output("summary.json"));
+  });
 }
 
 void Invocation::print(const std::string& line) {
+  if (!ranks().is_root()) return;
   progress_.clear();
   fmt::print("{}\n", line);
   std::fflush(stdout);
 }
 
 void Invocation::warn(const std::string& message) {
+  if (!ranks().is_root()) return;
   progress_.clear();
   fmt::print(stderr, "brink: warning: {}\n", message);
   warnings_.push_back(message);
@@ -63,11 +89,12 @@ void Invocation::write_report(io::Report& report, const io::Json& settings) cons
 }
 
 void Invocation::finish(const io::Json& settings, const io::Json& results) {
+  if (!ranks().is_root()) return;
   const std::string device = io::name_of(device_names, execution_.device);
   io::Json summary{{"format_version", io::format_version},
                    {"command", options_.command_name},
                    {"device", device},
-                   {"ranks", ranks_},
+                   {"ranks", world_size_},
                    {"warnings", warnings_},
                    {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
   summary.update(results);

@@ -21,9 +21,11 @@ class Invocation {
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const io::Document& document() const { return document_; }
   [[nodiscard]] const Execution& execution() const { return execution_; }
+  /// Those that share the command. Only their root prints, warns and summarises.
+  [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
 
   /// Call once the job is known to be valid, and before the work: it creates the output folder.
-  void begin();
+  void begin() const;
   [[nodiscard]] io::Path output(const std::string& name) const { return options_.output / name; }
 
   /// Does the work, and counts its time as seconds.compute.
@@ -56,7 +58,7 @@ class Invocation {
 
   Stopwatch stopwatch_;
   Options options_;
-  int ranks_;
+  int world_size_;
   io::Document document_;
   ProgressDisplay progress_;
   Execution execution_;

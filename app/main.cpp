@@ -1,5 +1,6 @@
 #include <iostream>
 #include <new>
+#include <string>
 
 #include "app/invocation.hpp"
 #include "brink/communicator.hpp"
@@ -10,26 +11,28 @@ namespace {
 
 enum Status { success = 0, other_failure = 1, bad_input = 2, numerical_failure = 3 };
 
-Status complain(const char* message, Status status) {
-  std::cerr << "brink: error: " << message << '\n';
-  return status;
-}
+struct Ending {
+  Status status = success;
+  std::string message;
+};
 
-Status execute(int argc, const char* const* argv, const brink::Communicator& world) {
+Ending execute(int argc, const char* const* argv) {
   try {
-    if (const auto options = brink::app::parse_command_line(argc, argv)) {
+    const auto world = brink::Communicator::world();
+    const auto options = brink::app::parse_command_line(argc, argv, world.is_root());
+    if (options && (options->uses_all_ranks || world.is_root())) {
       brink::app::Invocation invocation(*options, world);
       options->command(invocation);
     }
-    return success;
+    return {};
   } catch (const brink::InputError& error) {
-    return complain(error.what(), bad_input);
+    return {bad_input, error.what()};
   } catch (const brink::NumericalError& error) {
-    return complain(error.what(), numerical_failure);
+    return {numerical_failure, error.what()};
   } catch (const std::bad_alloc&) {
-    return complain("out of memory", other_failure);
+    return {other_failure, "out of memory"};
   } catch (const std::exception& error) {
-    return complain(error.what(), other_failure);
+    return {other_failure, error.what()};
   }
 }
 
@@ -37,6 +40,6 @@ Status execute(int argc, const char* const* argv, const brink::Communicator& wor
 
 int main(int argc, char** argv) {
   const brink::MpiRuntime mpi;
-  const auto world = brink::Communicator::world();
-  return world.max(world.is_root() ? execute(argc, argv, world) : success);
+  const Ending ending = execute(argc, argv);
+  return mpi.conclude(ending.status, [&] { std::cerr << "brink: error: " + ending.message + '\n'; });
 }

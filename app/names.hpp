@@ -13,8 +13,11 @@ namespace brink::app {
 inline constexpr auto device_names =
     std::to_array<io::Named<Device>>({{"cpu", Device::cpu}, {"gpu", Device::gpu}});
 
-inline constexpr auto boundary_names = std::to_array<io::Named<Boundary>>(
-    {{"periodic", Boundary::periodic}, {"wall", Boundary::wall}, {"outflow", Boundary::outflow}});
+inline constexpr auto boundary_names = std::to_array<io::Named<BoundaryKind>>(
+    {{"periodic", BoundaryKind::periodic}, {"wall", BoundaryKind::wall}, {"outflow", BoundaryKind::outflow}});
+
+inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
+    {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
 
 inline constexpr auto precision_names = std::to_array<io::Named<Precision>>(
     {{"fp64", Precision::fp64}, {"w32p64", Precision::w32p64}, {"df", Precision::df}});
@@ -27,6 +30,8 @@ inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
     {"p", Quantity::p},
     {"mach", Quantity::mach},
     {"temperature", Quantity::temperature},
+    {"vorticity", Quantity::vorticity},
+    {"schlieren", Quantity::schlieren},
     {"peak_p", Quantity::peak_p},
     {"peak_rho", Quantity::peak_rho},
     {"peak_mach", Quantity::peak_mach},

@@ -14,6 +14,12 @@ std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions) {
   return values;
 }
 
+Point read_point(const io::Entry& entry, int dimensions) {
+  Point point{};
+  std::ranges::copy(read_coordinates(entry, dimensions), point.begin());
+  return point;
+}
+
 Grid read_grid(const io::Entry& entry) {
   entry.allow({"cells", "lower", "upper"});
   const std::vector<io::Entry> cells = entry["cells"].items();

@@ -14,6 +14,7 @@ Grid read_grid(const io::Entry& entry);
 
 /// A list with one number for each axis.
 std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions);
+Point read_point(const io::Entry& entry, int dimensions);
 
 std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback);
 

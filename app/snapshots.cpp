@@ -3,78 +3,134 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "app/names.hpp"
+#include "io/hdf5.hpp"
+#include "io/vtk.hpp"
+#include "platform/messages.hpp"
 
 namespace brink::app {
 namespace {
 
-io::NamedArray named_field(const Simulation& simulation, Quantity quantity) {
-  return {.name = io::name_of(quantity_names, quantity), .values = simulation.field(quantity).values};
-}
-
-io::NamedArray velocity_vector(const Simulation& simulation, const Grid& grid) {
-  io::NamedArray vector{.name = "velocity", .values = std::vector<double>(3 * grid.size()), .components = 3};
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    const Field component = simulation.field(velocity_quantities[axis]);
-    for (Index n = 0; n < grid.size(); ++n) vector.values[3 * n + axis] = component.values[n];
-  }
-  return vector;
+/// The part of an earlier series that leads up to the snapshot, and that its successors will not overwrite.
+std::vector<io::TimeStep> leading_up_to(const Restart& restart, const io::Path& index) {
+  std::vector<io::TimeStep> steps = io::read_vtk_series(index);
+  std::erase_if(steps, [&](const io::TimeStep& step) {
+    const std::string stem = step.file.stem().string();
+    const Index number = std::strtoll(stem.substr(stem.rfind('_') + 1).c_str(), nullptr, 10);
+    const bool is_earlier = number < restart.number() && step.time < restart.time();
+    const bool is_same = number == restart.number() && step.time == restart.time();
+    return !(is_earlier || is_same) || !std::filesystem::exists(step.file);
+  });
+  return steps;
 }
 
 }  // namespace
 
-SnapshotSeries::SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder)
-    : case_(&run_case), resolved_case_(std::move(resolved_case)), folder_(std::move(folder)) {}
+SnapshotSeries::SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder,
+                               const Simulation& simulation, const Communicator& ranks)
+    : case_(&run_case),
+      resolved_case_(std::move(resolved_case)),
+      folder_(std::move(folder)),
+      simulation_(&simulation),
+      ranks_(ranks) {}
 
-void SnapshotSeries::add(const Simulation& simulation) {
-  if (!series_.empty() && series_.back().time == simulation.time()) return;
+void SnapshotSeries::resume(const Restart& restart) {
+  number_ = restart.number();
+  step_ = simulation_->steps();
+  if (!case_->output.vtk) return;
+  ranks_.on_root([&] {
+    series_ = leading_up_to(restart, restart.path().parent_path() / "fields.pvd");
+    if (series_.empty()) series_ = leading_up_to(restart, folder_ / "fields.pvd");
+  });
+  write_index();
+  const bool is_listed = !series_.empty() && series_.back().time == restart.time();
+  if (ranks_.max(is_listed ? 1 : 0) == 0) write_vtk();
+}
+
+void SnapshotSeries::add() {
+  if (step_ == simulation_->steps()) return;
+  step_ = simulation_->steps();
+  ++number_;
   const OutputSettings& output = case_->output;
-  const std::string number = fmt::format("{:04}", series_.size());
-  series_.push_back({.time = simulation.time(), .file = "fields_" + number + ".vti"});
-  if (output.hdf5 && (output.every_time || output.every_steps))
-    write_hdf5(simulation, "snapshot_" + number + ".h5");
-  if (output.vtk) {
-    write_vtk(simulation, series_.back().file);
-    io::write_vtk_series(folder_ / "fields.pvd", series_);
-  }
+  if (output.hdf5 && output.is_series()) write_hdf5(folder_ / (numbered("snapshot") + ".h5"));
+  if (output.vtk) write_vtk();
 }
 
-void SnapshotSeries::add_last(const Simulation& simulation, const std::string& hdf5_name) {
-  add(simulation);
-  if (case_->output.hdf5) write_hdf5(simulation, hdf5_name);
+io::Path SnapshotSeries::save(const std::string& name) {
+  // HDF5 comes first, because a run that is told to stop may have little time left.
+  const bool is_new = step_ != simulation_->steps();
+  step_ = simulation_->steps();
+  if (is_new) ++number_;
+  const io::Path path = folder_ / (name.empty() ? numbered("snapshot") + ".h5" : name);
+  write_hdf5(path);
+  const OutputSettings& output = case_->output;
+  if (is_new && !name.empty() && output.is_series()) write_hdf5(folder_ / (numbered("snapshot") + ".h5"));
+  if (is_new && output.vtk) write_vtk();
+  return path;
 }
 
-void SnapshotSeries::write_hdf5(const Simulation& simulation, const std::string& name) const {
-  const Grid& grid = case_->problem.grid;
+std::string SnapshotSeries::numbered(const char* stem) const {
+  return fmt::format("{}_{:04}", stem, number_);
+}
+
+void SnapshotSeries::write_hdf5(const io::Path& path) const {
+  const Problem& problem = case_->problem;
   io::Arrays arrays;
-  arrays.push_back(named_field(simulation, Quantity::rho));
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    arrays.push_back({.name = std::string("momentum_") + axis_names[axis],
-                      .values = simulation.conserved(1 + axis).values});
+  for (const std::string& name : conserved_names(problem.grid.dimensions)) {
+    arrays.push_back(
+        {.name = name, .values = simulation_->conserved(static_cast<int>(arrays.size())).values});
   }
-  arrays.push_back({.name = "energy", .values = simulation.conserved(grid.dimensions + 1).values});
-  for (const Quantity field : case_->output.fields) {
-    if (field != Quantity::rho) arrays.push_back(named_field(simulation, field));
+  for (const auto& [name, quantity] : quantity_names) {
+    // A restart needs every peak that is being tracked.
+    const std::vector<Quantity>& listed = is_peak(quantity) ? problem.wanted : case_->output.fields;
+    if (quantity == Quantity::rho || std::ranges::find(listed, quantity) == listed.end()) continue;
+    arrays.push_back({.name = name, .values = simulation_->field(quantity).values});
   }
 
-  io::Metadata metadata{.attributes = {{.name = "time", .value = simulation.time()},
-                                       {.name = "step", .value = simulation.steps()},
+  io::Metadata metadata{.attributes = {{.name = "time", .value = simulation_->time()},
+                                       {.name = "step", .value = simulation_->steps()},
+                                       {.name = "number", .value = number_},
+                                       {.name = "gamma", .value = problem.gas.gamma},
                                        {.name = "case", .value = resolved_case_}}};
   for (const auto& [parameter, value] : case_->parameters)
     metadata.parameters.push_back({.name = parameter, .value = value});
-  io::write_hdf5(folder_ / name, grid, arrays, metadata);
+  io::write_hdf5(path, problem.grid, simulation_->block(), arrays, metadata, ranks_);
 }
 
-void SnapshotSeries::write_vtk(const Simulation& simulation, const std::string& name) const {
+void SnapshotSeries::write_vtk() {
+  const Grid& grid = case_->problem.grid;
   const std::vector<Quantity>& fields = case_->output.fields;
+  const Block piece = io::vtk_piece(grid, simulation_->block());
+  const auto values_of = [&](Quantity quantity) {
+    return fetch(simulation_->field(quantity), piece, ranks_).values;
+  };
+
   io::Arrays arrays;
-  for (const Quantity field : fields) arrays.push_back(named_field(simulation, field));
+  for (const Quantity field : fields)
+    arrays.push_back({.name = io::name_of(quantity_names, field), .values = values_of(field)});
   if (std::ranges::find_first_of(fields, velocity_quantities) != fields.end()) {
-    arrays.push_back(velocity_vector(simulation, case_->problem.grid));
+    arrays.push_back({.name = "velocity", .values = std::vector<double>(3 * piece.size()), .components = 3});
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      const std::vector<double> component = values_of(velocity_quantities[axis]);
+      for (Index n = 0; n < piece.size(); ++n) arrays.back().values[3 * n + axis] = component[n];
+    }
   }
-  io::write_vtk_image(folder_ / name, case_->problem.grid, arrays);
+
+  const io::Path path = folder_ / (numbered("fields") + (ranks_.size() > 1 ? ".pvti" : ".vti"));
+  if (ranks_.size() > 1) {
+    io::write_vtk_pieces(path, grid, piece, arrays, ranks_);
+  } else {
+    io::write_vtk_image(path, grid, arrays);
+  }
+  series_.push_back({.time = simulation_->time(), .file = path});
+  write_index();
+}
+
+void SnapshotSeries::write_index() const {
+  ranks_.on_root([&] { io::write_vtk_series(folder_ / "fields.pvd", series_); });
 }
 
 }  // namespace brink::app

@@ -4,30 +4,40 @@
 #include <vector>
 
 #include "app/case_file.hpp"
-#include "io/hdf5.hpp"
-#include "io/vtk.hpp"
+#include "io/vtk_index.hpp"
 
 namespace brink::app {
 
-/// Writes a run's numbered snapshots, and keeps fields.pvd up to date with them.
+/// Writes a run's numbered snapshots, and keeps fields.pvd up to date with them. That index is written last,
+/// so it only ever names whole files. All functions are collective.
 class SnapshotSeries {
  public:
-  /// The case must outlive the series.
-  SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder);
+  /// The case and the simulation must outlive the series.
+  SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder,
+                 const Simulation& simulation, const Communicator& ranks);
 
-  /// Adds the present state, unless it is the last one added.
-  void add(const Simulation& simulation);
-  /// The same, and writes it under a fixed name too.
-  void add_last(const Simulation& simulation, const std::string& hdf5_name);
+  /// Makes the present state the restart's snapshot, and takes over the series that led to it.
+  void resume(const Restart& restart);
+
+  /// Adds the present state in the case's formats, unless it is the last one added.
+  void add();
+  /// Adds it, and writes it to HDF5 whatever the formats: under this name, or else under its number.
+  io::Path save(const std::string& name = {});
 
  private:
-  void write_hdf5(const Simulation& simulation, const std::string& name) const;
-  void write_vtk(const Simulation& simulation, const std::string& name) const;
+  [[nodiscard]] std::string numbered(const char* stem) const;
+  void write_hdf5(const io::Path& path) const;
+  void write_vtk();
+  void write_index() const;
 
   const Case* case_;
   std::string resolved_case_;
   io::Path folder_;
-  std::vector<io::TimeStep> series_;
+  const Simulation* simulation_;
+  Communicator ranks_;
+  Index number_ = -1;  ///< of the last state added
+  Index step_ = -1;
+  std::vector<io::TimeStep> series_;  ///< on the root
 };
 
 }  // namespace brink::app

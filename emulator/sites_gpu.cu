@@ -10,7 +10,7 @@ namespace brink::emulator {
 namespace {
 
 constexpr int blocks_per_multiprocessor = 3;
-constexpr Index most_shared_doubles = 44 * 1024 / sizeof(double);
+constexpr Index most_shared_doubles = Index{44} * 1024 / sizeof(double);
 
 /// Each block takes site after site, reusing its own part of the scratch memory.
 template <bool DesignIsShared>
@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(GpuTeam::threads, blocks_per_multiprocessor)
 void solve_sites_on_gpu(const Model& model, const Batch& batch, Queue& queue) {
   const Index design_size = size_of<DesignSpace>(model);
   const bool shared = design_size <= most_shared_doubles;
-  const Index per_block = round_up<Index>(size_of<SearchSpace>(model) + (shared ? 0 : design_size), 16);
+  const auto per_block = round_up<Index>(size_of<SearchSpace>(model) + (shared ? 0 : design_size), 16);
   const auto affordable = static_cast<Index>(gpu::free_memory() / 2 / sizeof(double)) / per_block;
   const Index blocks = std::min({batch.count, Index{blocks_per_multiprocessor} * gpu::multiprocessors(),
                                  std::max<Index>(affordable, 1)});

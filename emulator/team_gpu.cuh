@@ -145,8 +145,8 @@ class GpuTeam {
     });
   }
 
-  __device__ void subtract_outer_product(double* matrix, int stride, const double* column, int height,
-                                         const double* row, int width) const {
+  __device__ static void subtract_outer_product(double* matrix, int stride, const double* column, int height,
+                                                const double* row, int width) {
     __syncthreads();
     for (int j = thread() % warp; j < width; j += warp) {
       const double entry = row[j];

@@ -50,8 +50,8 @@ std::optional<double> parse_cell(std::string_view cell) {
   if (cell.empty() || cell == "NA" || cell == "#N/A") return NAN;
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   double value = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto result = std::from_chars(cell.data(), end, value);
+  const char* const end = std::to_address(cell.end());
+  const auto result = std::from_chars(std::to_address(cell.begin()), end, value);
   return result.ec == std::errc() && result.ptr == end && !std::isinf(value) ? std::optional(value)
                                                                              : std::nullopt;
 }
@@ -62,20 +62,6 @@ bool is_comment(std::string_view line) {
   line = trimmed(line);
   return line.starts_with('#') &&
          std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
-}
-
-void append_row(std::string& text, const Words& cells) {
-  for (const std::string& cell : cells) {
-    if (&cell != cells.data()) text += ',';
-    if (cell.find_first_of(",;\"\n\t") == std::string::npos) {
-      text += cell;
-      continue;
-    }
-    text += '"';
-    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
-    text += '"';
-  }
-  text += '\n';
 }
 
 }  // namespace
@@ -147,11 +133,25 @@ Table CsvFile::select(const Words& wanted) const {
   return table_.select_columns(columns);
 }
 
+std::string csv_line(const Words& cells) {
+  std::string text;
+  for (const std::string& cell : cells) {
+    if (&cell != cells.data()) text += ',';
+    if (cell.find_first_of(",;\"\n\t") == std::string::npos) {
+      text += cell;
+      continue;
+    }
+    text += '"';
+    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+    text += '"';
+  }
+  return text + '\n';
+}
+
 void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
   Words names = table.names;
   for (const NamedArray& array : arrays) names.push_back(array.name);
-  std::string text;
-  append_row(text, names);
+  std::string text = csv_line(names);
   for (Index row = 0; row < table.rows(); ++row) {
     fmt::format_to(std::back_inserter(text), "{}", fmt::join(table.row(row), ","));
     for (const NamedArray& array : arrays) fmt::format_to(std::back_inserter(text), ",{}", array.values[row]);
@@ -162,7 +162,7 @@ void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
 
 void write_csv(const Path& path, const std::vector<Words>& rows) {
   std::string text;
-  for (const Words& row : rows) append_row(text, row);
+  for (const Words& row : rows) text += csv_line(row);
   write_text(path, text);
 }
 

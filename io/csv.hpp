@@ -39,4 +39,7 @@ void write_csv(const Path& path, const Table& table, const Arrays& arrays = {});
 /// For cells that are not all numbers.
 void write_csv(const Path& path, const std::vector<Words>& rows);
 
+/// One row, with its line ending.
+std::string csv_line(const Words& cells);
+
 }  // namespace brink::io

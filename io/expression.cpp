@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <list>
 #include <memory>
+#include <mutex>
 #include <numbers>
 
 #include "io/spelling.hpp"
@@ -92,34 +94,34 @@ Words names_in(const std::string& text) {
 /// One thread's means of evaluating a formula.
 class Evaluator {
  public:
-  explicit Evaluator(const Formula& formula) : formula_(&formula), values_(formula.definitions.size() + 1) {
-    for (const auto& definition : formula.definitions) add_parser(definition.second);
-    add_parser(formula.text);
+  explicit Evaluator(const Formula& formula) : text_(formula.text), values_(formula.definitions.size() + 1) {
+    for (const auto& definition : formula.definitions) add_parser(formula, definition.second);
+    add_parser(formula, formula.text);
   }
 
   double at(const Point& point, double time) {
     coordinates_ = {point[0], point[1], point[2], time};
-    return translating_errors(formula_->text, [&] {
+    return translating_errors(text_, [&] {
       for (std::size_t i = 0; i < parsers_.size(); ++i) values_[i] = parsers_[i]->Eval();
       return values_.back();
     });
   }
 
  private:
-  void add_parser(const std::string& text) {
+  void add_parser(const Formula& formula, const std::string& text) {
     translating_errors(text, [&] {
       auto parser = make_parser();
-      for (const auto& [name, value] : formula_->constants) parser->DefineConst(name, value);
+      for (const auto& [name, value] : formula.constants) parser->DefineConst(name, value);
       for (std::size_t i = 0; i < coordinates_.size(); ++i)
         parser->DefineVar(coordinate_names[i], &coordinates_[i]);
       for (std::size_t i = 0; i < parsers_.size(); ++i)
-        parser->DefineVar(formula_->definitions[i].first, &values_[i]);
+        parser->DefineVar(formula.definitions[i].first, &values_[i]);
       parser->SetExpr(text);
       parsers_.push_back(std::move(parser));
     });
   }
 
-  const Formula* formula_;
+  std::string text_;
   std::array<double, 4> coordinates_{};
   std::vector<double> values_;
   std::vector<std::unique_ptr<mu::Parser>> parsers_;
@@ -127,21 +129,41 @@ class Evaluator {
 
 }  // namespace
 
+struct Formula::Pool {
+  std::mutex mutex;
+  std::list<Evaluator> idle;
+
+  template <class Work>
+  void lend(const Formula& formula, const Work& work) {
+    std::list<Evaluator> borrowed;
+    if (const std::scoped_lock lock(mutex); !idle.empty())
+      borrowed.splice(borrowed.end(), idle, idle.begin());
+    work(borrowed.empty() ? borrowed.emplace_back(formula) : borrowed.front());
+    const std::scoped_lock lock(mutex);
+    idle.splice(idle.end(), borrowed);
+  }
+};
+
+std::shared_ptr<Formula::Pool> Formula::make_pool() {
+  return std::make_shared<Pool>();
+}
+
 void Formula::operator()(Field& field, double time) const {
   if (coordinate.empty()) {
-    std::ranges::fill(field.values, Evaluator(*this).at({}, time));
+    pool->lend(*this, [&](Evaluator& evaluator) { std::ranges::fill(field.values, evaluator.at({}, time)); });
     return;
   }
-  constexpr Index cells_per_parser = 16384;
+  constexpr Index cells_per_task = 4096;
   const Index size = field.block.size();
   FirstError error;
-#pragma omp parallel for if (size > cells_per_parser)
-  for (Index first = 0; first < size; first += cells_per_parser) {
+#pragma omp parallel for if (size > cells_per_task)
+  for (Index first = 0; first < size; first += cells_per_task) {
     error.guard([&] {
-      Evaluator evaluator(*this);
-      for (Index n = first; n < std::min(size, first + cells_per_parser); ++n) {
-        field.values[n] = evaluator.at(field.centre(n), time);
-      }
+      pool->lend(*this, [&](Evaluator& evaluator) {
+        for (Index n = first; n < std::min(size, first + cells_per_task); ++n) {
+          field.values[n] = evaluator.at(field.centre(n), time);
+        }
+      });
     });
   }
   error.rethrow();
@@ -204,6 +226,7 @@ void Scope::collect_name(const std::string& name, Formula& formula) {
     formula.constants[name] = std::numbers::pi;
   } else if (contains(name)) {
     formula.coordinate = name;
+    formula.uses_time = formula.uses_time || name == "t";
   } else {
     Words known;
     for (const auto& number : numbers_) known.push_back(number.first);

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -25,6 +26,12 @@ struct Formula {
   std::vector<std::pair<std::string, std::string>> definitions;  ///< each after those that it uses
   std::string text;
   std::string coordinate;  ///< one of x, y, z and t that it depends on; empty if none
+  bool uses_time = false;
+
+  /// Parsers cost far more to make than a boundary costs to evaluate, so copies of a formula share idle ones.
+  struct Pool;
+  std::shared_ptr<Pool> pool = make_pool();
+  static std::shared_ptr<Pool> make_pool();
 
   /// Evaluates it at each of the field's cell centres.
   void operator()(Field& field, double time) const;

@@ -35,7 +35,16 @@ std::string read_text(const Path& path) {
   return text;
 }
 
-PendingFile::PendingFile(Path path) : path_(std::move(path)), temporary_(path_.string() + ".partial") {
+void fail_to_write(const Path& path) {
+  throw std::runtime_error(
+      fmt::format("cannot write {}: {}", path.string(), errno != 0 ? std::strerror(errno) : "unknown cause"));
+}
+
+Path temporary_for(const Path& path) {
+  return path.string() + ".partial";
+}
+
+PendingFile::PendingFile(Path path) : path_(std::move(path)), temporary_(temporary_for(path_)) {
   errno = 0;
 }
 
@@ -45,12 +54,7 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::commit() const {
-  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
-}
-
-void PendingFile::fail() const {
-  throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(),
-                                       errno != 0 ? std::strerror(errno) : "unknown cause"));
+  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) fail_to_write(path_);
 }
 
 void write_text(const Path& path, std::string_view text) {
@@ -58,8 +62,15 @@ void write_text(const Path& path, std::string_view text) {
   std::ofstream stream(file.temporary(), std::ios::binary);
   stream << text;
   stream.close();
-  if (!stream) file.fail();
+  if (!stream) fail_to_write(path);
   file.commit();
+}
+
+void append_text(const Path& path, std::string_view text) {
+  std::ofstream stream(path, std::ios::binary | std::ios::app);
+  stream << text;
+  stream.close();
+  if (!stream) fail_to_write(path);
 }
 
 std::string escape_markup(std::string_view text) {

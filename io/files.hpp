@@ -14,6 +14,11 @@ void require_readable(const Path& path);
 /// The file's UTF-8 text, without a byte-order mark and with every line ending as "\n".
 std::string read_text(const Path& path);
 
+/// Throws, naming the file and the system's last error.
+[[noreturn]] void fail_to_write(const Path& path);
+
+Path temporary_for(const Path& path);
+
 /// A file that is written under a temporary name and takes its own only when whole, so that a failure never
 /// damages an earlier result.
 class PendingFile {
@@ -23,10 +28,9 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
 
+  [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] const Path& temporary() const { return temporary_; }
   void commit() const;
-  /// Throws, naming the file and the system's last error.
-  [[noreturn]] void fail() const;
 
  private:
   Path path_;
@@ -34,6 +38,7 @@ class PendingFile {
 };
 
 void write_text(const Path& path, std::string_view text);
+void append_text(const Path& path, std::string_view text);
 
 /// Makes text safe inside XML or HTML, attributes included.
 std::string escape_markup(std::string_view text);

@@ -2,8 +2,11 @@
 
 #include <hdf5.h>
 
+#include <array>
 #include <exception>
 #include <utility>
+
+#include "brink/field.hpp"
 
 namespace brink::io::hdf5 {
 
@@ -40,6 +43,26 @@ class Handle {
 
  private:
   hid_t id_;
+};
+
+/// A block's place in a field's dataset, and its shape in memory.
+struct Selection {
+  Handle in_file;
+  Handle in_memory;
+
+  static Selection of(hid_t dataset, const Block& block, int dimensions) {
+    std::array<hsize_t, 3> start{};
+    std::array<hsize_t, 3> count{};
+    for (int axis = 0; axis < dimensions; ++axis) {
+      start[dimensions - 1 - axis] = block.offset[axis];
+      count[dimensions - 1 - axis] = block.cells[axis];
+    }
+    Selection selection{.in_file = Handle(H5Dget_space(dataset)),
+                        .in_memory = Handle(H5Screate_simple(dimensions, count.data(), nullptr))};
+    checked(
+        H5Sselect_hyperslab(selection.in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+    return selection;
+  }
 };
 
 }  // namespace brink::io::hdf5

@@ -34,51 +34,83 @@ Words field_names(hid_t file) {
   return names;
 }
 
-Grid grid_of(hid_t file, hid_t dataset, const std::string& origin) {
-  const Handle space(H5Dget_space(dataset));
-  Grid grid{.dimensions = checked(H5Sget_simple_extent_ndims(space))};
-  require(
-      grid.dimensions >= 1 && grid.dimensions <= 3 && H5Aexists_by_name(file, "x", "lower", H5P_DEFAULT) > 0,
-      "{} does not hold fields on a grid", origin);
-  std::array<hsize_t, 3> shape{};
-  checked(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
-  double bytes = sizeof(double);
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    grid.cells[axis] = static_cast<Index>(shape[grid.dimensions - 1 - axis]);
-    grid.lower[axis] = read_number(file, axis_names[axis], "lower");
-    grid.upper[axis] = read_number(file, axis_names[axis], "upper");
-    bytes *= static_cast<double>(grid.cells[axis]);
-  }
-  require_memory(Device::cpu, bytes, "reading " + origin, "use a coarser field");
-  return grid;
-}
-
 }  // namespace
 
-Field read_hdf5_field(const Path& path, const std::string& variable) {
+template <class Work>
+auto Hdf5File::guarded(const Work& work) const {
+  try {
+    return work();
+  } catch (const hdf5::Failure&) {
+    throw InputError(origin_ + " is damaged, or is not an HDF5 file");
+  }
+}
+
+Hdf5File::Hdf5File(const Path& path) : origin_(path.string()) {
   require_readable(path);
   hdf5::start_library();
-  const std::string origin = path.string();
-  try {
-    const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-    require(H5Aexists(file, "format_version") > 0, "{} is an HDF5 file that Brink did not write", origin);
-    const double version = read_number(file, ".", "format_version");
-    require(version <= format_version,
-            "{} has format version {}, and this Brink reads up to {}; upgrade Brink", origin, version,
-            format_version);
-    if (const Words names = field_names(file); std::ranges::find(names, variable) == names.end()) {
-      throw InputError(
-          fmt::format("{} has no variable '{}'; {}", origin, variable, suggest(variable, names)));
-    }
+  guarded([&] { file_ = std::make_unique<Handle>(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)); });
+  require(has_number("format_version"), "{} is an HDF5 file that Brink did not write", origin_);
+  const double version = number("format_version");
+  require(version <= format_version, "{} has format version {}, and this Brink reads up to {}; upgrade Brink",
+          origin_, version, format_version);
+  fields_ = guarded([&] { return field_names(*file_); });
+}
 
-    const Handle dataset(H5Dopen2(file, variable.c_str(), H5P_DEFAULT));
-    const Grid grid = grid_of(file, dataset, origin);
-    Field field = Field::zeros(grid, grid.whole());
-    checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, field.values.data()));
-    return field;
-  } catch (const hdf5::Failure&) {
-    throw InputError(origin + " is damaged, or is not an HDF5 file");
+Hdf5File::~Hdf5File() = default;
+
+bool Hdf5File::has_field(const std::string& variable) const {
+  return std::ranges::find(fields_, variable) != fields_.end();
+}
+
+Grid Hdf5File::grid_of(const std::string& variable) const {
+  if (!has_field(variable)) {
+    throw InputError(
+        fmt::format("{} has no variable '{}'; {}", origin_, variable, suggest(variable, fields_)));
   }
+  return guarded([&] {
+    const Handle space(H5Dget_space(Handle(H5Dopen2(*file_, variable.c_str(), H5P_DEFAULT))));
+    Grid grid{.dimensions = checked(H5Sget_simple_extent_ndims(space))};
+    require(grid.dimensions >= 1 && grid.dimensions <= 3 &&
+                H5Aexists_by_name(*file_, "x", "lower", H5P_DEFAULT) > 0,
+            "{} does not hold fields on a grid", origin_);
+    std::array<hsize_t, 3> shape{};
+    checked(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      grid.cells[axis] = static_cast<Index>(shape[grid.dimensions - 1 - axis]);
+      grid.lower[axis] = read_number(*file_, axis_names[axis], "lower");
+      grid.upper[axis] = read_number(*file_, axis_names[axis], "upper");
+    }
+    return grid;
+  });
+}
+
+void Hdf5File::read(const std::string& variable, Field& field) const {
+  require(grid_of(variable).cells == field.grid.cells, "'{}' in {} has another shape", variable, origin_);
+  guarded([&] {
+    const Handle dataset(H5Dopen2(*file_, variable.c_str(), H5P_DEFAULT));
+    const auto block = hdf5::Selection::of(dataset, field.block, field.grid.dimensions);
+    checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, block.in_memory, block.in_file, H5P_DEFAULT,
+                    field.values.data()));
+  });
+}
+
+bool Hdf5File::has_number(const char* name) const {
+  return H5Aexists(*file_, name) > 0;
+}
+
+double Hdf5File::number(const char* name) const {
+  return guarded([&] { return read_number(*file_, ".", name); });
+}
+
+Field read_hdf5_field(const Path& path, const std::string& variable) {
+  const Hdf5File file(path);
+  const Grid grid = file.grid_of(variable);
+  double bytes = sizeof(double);
+  for (const Index cells : grid.cells) bytes *= static_cast<double>(cells);
+  require_memory(Device::cpu, bytes, "reading " + path.string(), "use a coarser field");
+  Field field = Field::zeros(grid, grid.whole());
+  file.read(variable, field);
+  return field;
 }
 
 }  // namespace brink::io

@@ -144,6 +144,7 @@ std::vector<Entry> Entry::items() const {
   if (!is_list()) return {*this};
   record(Json::array());
   std::vector<Entry> entries;
+  entries.reserve(node_->children.size());
   for (const YamlNode& node : node_->children)
     entries.push_back(child(&node, std::to_string(entries.size())));
   return entries;

@@ -103,7 +103,7 @@ class Entry {
 
   /// Does the work, and reports an InputError from it as this entry's.
   template <class Work>
-  decltype(auto) blame(const Work& work) const {
+  decltype(auto) blame(const Work& work) const {  // NOLINT(modernize-use-nodiscard): it may be void
     try {
       return work();
     } catch (const InputError& error) {

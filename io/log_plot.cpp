@@ -30,7 +30,7 @@ std::string log_plot(const std::vector<Curve>& curves, const std::string& x_labe
     std::ranges::copy_if(curve.y, std::inserter(ys, ys.end()), is_positive);
   }
   if (xs.empty() || ys.empty())
-    return svg::picture(right, top, svg::text(0, top / 2, "start", "Nothing is above zero."));
+    return svg::picture(200, 30, svg::text(0, 20, "start", "Nothing is above zero."));
 
   const auto first_decade = static_cast<int>(std::floor(std::log10(*ys.begin())));
   const auto last_decade = static_cast<int>(std::ceil(std::log10(*ys.rbegin())));

@@ -1,6 +1,5 @@
 #include "io/vtk.hpp"
 
-#include <fmt/core.h>
 #include <vtkAppendPolyData.h>
 #include <vtkBase64Utilities.h>
 #include <vtkCellArray.h>
@@ -39,10 +38,9 @@ void attach(vtkDataSet* data, const NamedArray& array) {
   }
 }
 
-vtkSmartPointer<vtkImageData> image_of(const Grid& grid) {
+vtkSmartPointer<vtkImageData> image_of(const Grid& grid, const Block& block) {
   auto image = vtkSmartPointer<vtkImageData>::New();
-  image->SetDimensions(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]),
-                       static_cast<int>(grid.cells[2]));
+  image->SetExtent(vtk_extent(block).data());
   image->SetOrigin(grid.centre({0, 0, 0}).data());
   image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
   return image;
@@ -59,14 +57,27 @@ void write(const Path& path, vtkDataSet* data) {
   writer->SetHeaderTypeToUInt64();
   writer->SetCompressorTypeToLZ4();
   // Write() can report success for a truncated file.
-  if (writer->Write() == 0 || writer->GetErrorCode() != vtkErrorCode::NoError) file.fail();
+  if (writer->Write() == 0 || writer->GetErrorCode() != vtkErrorCode::NoError) fail_to_write(path);
   file.commit();
 }
 
 }  // namespace
 
+std::array<int, 6> vtk_extent(const Block& block) {
+  std::array<int, 6> extent{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    extent[2 * axis] = static_cast<int>(block.offset[axis]);
+    extent[2 * axis + 1] = static_cast<int>(block.offset[axis] + block.cells[axis] - 1);
+  }
+  return extent;
+}
+
 void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
-  const auto image = image_of(grid);
+  write_vtk_image(path, grid, grid.whole(), arrays);
+}
+
+void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays) {
+  const auto image = image_of(grid, block);
   for (const NamedArray& array : arrays) attach(image, array);
   write<vtkXMLImageDataWriter>(path, image);
 }
@@ -90,7 +101,7 @@ void write_vtk_points(const Path& path, const Table& points, const Arrays& array
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {
   const vtkNew<vtkAppendPolyData> outlines;
   for (std::size_t i = 0; i < masks.size(); ++i) {
-    const auto image = image_of(grid);
+    const auto image = image_of(grid, grid.whole());
     attach(image, masks[i]);
     const vtkNew<vtkContourFilter> contour;
     contour->SetInputData(image);
@@ -110,16 +121,6 @@ void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks,
   }
   outlines->Update();
   write<vtkXMLPolyDataWriter>(path, outlines->GetOutput());
-}
-
-void write_vtk_series(const Path& path, const std::vector<TimeStep>& steps) {
-  // The VTK library has no writer for this index; it is ParaView's own format.
-  std::string text =
-      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
-  for (const TimeStep& step : steps) {
-    text += fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", step.time, escape_markup(step.file));
-  }
-  write_text(path, text + "  </Collection>\n</VTKFile>\n");
 }
 
 std::string png_url(int width, int height, std::span<const std::uint8_t> pixels) {

@@ -1,6 +1,7 @@
 // Files for ParaView. All values are point data.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -14,20 +15,16 @@ namespace brink::io {
 
 /// A .vti file.
 void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays);
+void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays);
+
+/// The first and last point along each axis.
+std::array<int, 6> vtk_extent(const Block& block);
 
 /// A .vtp file of points with 1 to 3 coordinates.
 void write_vtk_points(const Path& path, const Table& points, const Arrays& arrays);
 
 /// A .vtp file with the outline of each mask of 0 and 1; the array `label` holds the mask's position.
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label);
-
-struct TimeStep {
-  double time = 0;
-  std::string file;
-};
-
-/// A .pvd file.
-void write_vtk_series(const Path& path, const std::vector<TimeStep>& steps);
 
 /// A picture as a data: URL. The pixels are red, green and blue bytes, bottom row first.
 std::string png_url(int width, int height, std::span<const std::uint8_t> pixels);

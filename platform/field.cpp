@@ -4,6 +4,26 @@
 
 namespace brink {
 
+Block Block::part(const Index3& position, const Index3& parts) const {
+  Block result;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto cut = [&](Index n) { return offset[axis] + n * cells[axis] / parts[axis]; };
+    result.offset[axis] = cut(position[axis]);
+    result.cells[axis] = cut(position[axis] + 1) - result.offset[axis];
+  }
+  return result;
+}
+
+Block Block::overlap(const Block& other) const {
+  Block shared;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index end = std::min(offset[axis] + cells[axis], other.offset[axis] + other.cells[axis]);
+    shared.offset[axis] = std::max(offset[axis], other.offset[axis]);
+    shared.cells[axis] = std::max<Index>(0, end - shared.offset[axis]);
+  }
+  return shared;
+}
+
 double Grid::smallest_spacing() const {
   double smallest = spacing(0);
   for (int axis = 1; axis < dimensions; ++axis) smallest = std::min(smallest, spacing(axis));

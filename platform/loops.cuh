@@ -13,7 +13,8 @@ namespace brink::gpu {
 inline constexpr int loop_threads = 256;
 
 template <class Body>
-__global__ void __launch_bounds__(loop_threads) entry_kernel(Index rows, Index columns, Body body) {
+__global__ void __launch_bounds__(loop_threads)
+    entry_kernel(Index rows, Index columns, const __grid_constant__ Body body) {
   const Index row = Index{blockIdx.x} * loop_threads + threadIdx.x;
   if (row >= rows) return;
   for (Index column = blockIdx.y; column < columns; column += gridDim.y) body(row, column);
@@ -21,7 +22,7 @@ __global__ void __launch_bounds__(loop_threads) entry_kernel(Index rows, Index c
 
 template <class Body>
 __global__ void __launch_bounds__(loop_threads) column_kernel(Index rows, Body body) {
-  using Value = typename Body::Value;
+  using Value = Body::Value;
   using Reduce = cub::BlockReduce<Value, loop_threads>;
   __shared__ typename Reduce::TempStorage storage;
   const Index column = blockIdx.x;

@@ -17,6 +17,8 @@ void reduce_columns(Queue& queue, Index rows, Index columns, const Body& body);
 
 }  // namespace gpu
 
+inline constexpr Index worth_threads = 512;
+
 /// Calls body(row, column) for every pair.
 template <class Body>
 void for_each_entry(Queue& queue, Index rows, Index columns, const Body& body) {
@@ -24,7 +26,7 @@ void for_each_entry(Queue& queue, Index rows, Index columns, const Body& body) {
   if constexpr (with_cuda) {
     if (queue.device() == Device::gpu) return gpu::for_each_entry(queue, rows, columns, body);
   }
-#pragma omp parallel for collapse(2)
+#pragma omp parallel for collapse(2) if (rows * columns >= worth_threads)
   for (Index column = 0; column < columns; ++column) {
     for (Index row = 0; row < rows; ++row) body(row, column);
   }

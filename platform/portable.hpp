@@ -67,6 +67,15 @@ BRINK_PORTABLE float unfused_product(float a, float b) {
 #endif
 }
 
+/// a + b, with both rounded first, even if they are products.
+BRINK_PORTABLE double unfused_sum(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return __dadd_rn(a, b);
+#else
+  return a + b;
+#endif
+}
+
 template <class T>
 BRINK_PORTABLE constexpr T square(T x) {
   return x * x;

@@ -22,6 +22,11 @@ class CpuQueue final : public Queue {
   void* allocate(std::size_t bytes) override { return std::memset(operator new(bytes, alignment), 0, bytes); }
   void release(void* memory) noexcept override { operator delete(memory, alignment); }
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  std::shared_ptr<void> allocate_staging(std::size_t bytes) override {
+    return {allocate(bytes), [](void* memory) { operator delete(memory, alignment); }};
+  }
+  void wait() override {}
+  void follow(Queue& /*other*/) override {}
 
  private:
   static constexpr std::align_val_t alignment{128};
@@ -46,14 +51,27 @@ void require_gpu() {
 }  // namespace
 
 bool gpu_available() {
-  if constexpr (with_cuda) return gpu::available();
+  if constexpr (with_cuda) return gpu::count() > 0;
   return false;
 }
 
-std::unique_ptr<Queue> make_queue(Device device) {
+void choose_gpu(const Communicator& ranks) {
+  require_gpu();
+  if constexpr (with_cuda) gpu::choose(ranks.node_rank() % gpu::count());
+}
+
+int ranks_sharing(Device device, const Communicator& ranks) {
   if (device == Device::gpu) {
     require_gpu();
-    if constexpr (with_cuda) return gpu::make_queue();
+    if constexpr (with_cuda) return divide_up(ranks.node_size(), gpu::count());
+  }
+  return ranks.node_size();
+}
+
+std::unique_ptr<Queue> make_queue(Device device, Priority priority) {
+  if (device == Device::gpu) {
+    require_gpu();
+    if constexpr (with_cuda) return gpu::make_queue(priority);
   }
   return std::make_unique<CpuQueue>();
 }

@@ -26,9 +26,22 @@ class Queue {
   virtual void release(void* memory) noexcept = 0;
   /// Copies between any two of host and device, after all earlier work, and returns when done.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+
+  /// Host memory that the device's loops can read and write too.
+  virtual std::shared_ptr<void> allocate_staging(std::size_t bytes) = 0;
+  /// Returns when all queued work is done.
+  virtual void wait() = 0;
+  /// Holds back this queue's later work until the other's present work is done.
+  virtual void follow(Queue& other) = 0;
 };
 
-std::unique_ptr<Queue> make_queue(Device device);
+/// An urgent queue's work overtakes that of the others.
+enum class Priority { normal, urgent };
+
+std::unique_ptr<Queue> make_queue(Device device, Priority priority = Priority::normal);
+
+/// How many of the ranks use this rank's device.
+int ranks_sharing(Device device, const Communicator& ranks);
 
 /// The bytes that can still be allocated.
 double free_memory(Device device);

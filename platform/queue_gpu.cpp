@@ -3,17 +3,30 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
+#include <atomic>
 #include <stdexcept>
 
 namespace brink::gpu {
 namespace {
 
+std::atomic<int> chosen_gpu = -1;
+
+/// CUDA keeps the choice for each thread.
+void use_chosen_gpu() {
+  if (chosen_gpu >= 0) check(cudaSetDevice(chosen_gpu), "starting");
+}
+
 // Allocation is ordered on the stream too, so that queues on different threads never stall one another.
 class GpuQueue final : public Queue {
  public:
-  GpuQueue() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream"); }
+  explicit GpuQueue(Priority priority) {
+    const int level = priority == Priority::urgent ? -1 : 0;
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
+    check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
+  }
   ~GpuQueue() override {
     cudaStreamSynchronize(stream_);
+    cudaEventDestroy(event_);
     cudaStreamDestroy(stream_);
   }
 
@@ -29,24 +42,42 @@ class GpuQueue final : public Queue {
   void release(void* memory) noexcept override { cudaFreeAsync(memory, stream_); }
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
-    check(cudaStreamSynchronize(stream_), "waiting for its work");
+    wait();
+  }
+
+  std::shared_ptr<void> allocate_staging(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), "pinning host memory");
+    return {memory, cudaFreeHost};
+  }
+  void wait() override { check(cudaStreamSynchronize(stream_), "waiting for its work"); }
+  void follow(Queue& other) override {
+    check(cudaEventRecord(event_, other.stream()), "marking a stream");
+    check(cudaStreamWaitEvent(stream_, event_), "ordering two streams");
   }
 
  private:
   cudaStream_t stream_ = nullptr;
+  cudaEvent_t event_ = nullptr;
 };
 
 }  // namespace
 
-bool available() {
-  static const bool found = [] {
-    int count = 0;
-    return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+int count() {
+  static const int found = [] {
+    int gpus = 0;
+    return cudaGetDeviceCount(&gpus) == cudaSuccess ? gpus : 0;
   }();
   return found;
 }
 
+void choose(int number) {
+  chosen_gpu = number;
+  use_chosen_gpu();
+}
+
 double free_memory() {
+  use_chosen_gpu();
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "measuring its memory");
@@ -62,8 +93,9 @@ int multiprocessors() {
   return count;
 }
 
-std::unique_ptr<Queue> make_queue() {
-  return std::make_unique<GpuQueue>();
+std::unique_ptr<Queue> make_queue(Priority priority) {
+  use_chosen_gpu();
+  return std::make_unique<GpuQueue>(priority);
 }
 
 void check(int status, const char* action) {

@@ -7,10 +7,11 @@
 
 namespace brink::gpu {
 
-bool available();
+int count();
+void choose(int number);
 double free_memory();
 int multiprocessors();
-std::unique_ptr<Queue> make_queue();
+std::unique_ptr<Queue> make_queue(Priority priority);
 
 /// Throws if `status`, a cudaError_t, is a failure.
 void check(int status, const char* action);

@@ -49,6 +49,15 @@ BRINK_PORTABLE DoubleFloat operator*(DoubleFloat a, DoubleFloat b) {
   return renormalised(product, fmaf(a.high, b.low, fmaf(a.low, b.high, error)));
 }
 
+// Its operators never fuse, so code for either arithmetic can use these.
+BRINK_PORTABLE DoubleFloat unfused_sum(DoubleFloat a, DoubleFloat b) {
+  return a + b;
+}
+
+BRINK_PORTABLE DoubleFloat unfused_product(DoubleFloat a, DoubleFloat b) {
+  return a * b;
+}
+
 BRINK_PORTABLE DoubleFloat operator/(DoubleFloat a, DoubleFloat b) {
   const float inverse = 1 / b.high;
   const float estimate = unfused_product(a.high, inverse);

@@ -96,13 +96,19 @@ struct Df {
   }
 };
 
-/// The value at a face from the 2R − 1 values f[0], f[step], ..., listed from upwind. The face follows the
-/// middle one.
+/// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
+/// upwind. The face follows the middle one.
 template <int R, class Placement, class Step>
-BRINK_PORTABLE typename Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
+BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return f[(R - 1) * step] + Placement::template increment<R>(delta);
+  return Placement::template increment<R>(delta);
+}
+
+/// The value at that face.
+template <int R, class Placement, class Step>
+BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
+  return f[(R - 1) * step] + increment<R, Placement>(f, step);
 }
 
 }  // namespace brink::weno

@@ -6,18 +6,23 @@
 
 namespace brink {
 
-ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time) {
+ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
+                       const Communicator& ranks) {
   Field expected = Field::zeros(computed.grid, computed.block);
-  exact(expected, time);
+  ranks.together([&] { exact(expected, time); });
   ErrorNorms norms;
   for (Index n = 0; n < computed.block.size(); ++n) {
     const double error = std::abs(computed.values[n] - expected.values[n]);
     norms.l1 += error;
     norms.l2 += square(error);
-    norms.linf = std::isnan(error) ? error : std::max(norms.linf, error);
+    norms.linf = std::max(norms.linf, error);
   }
-  const auto cells = static_cast<double>(computed.block.size());
-  return {.l1 = norms.l1 / cells, .l2 = std::sqrt(norms.l2 / cells), .linf = norms.linf};
+  const double cells = ranks.sum(static_cast<double>(computed.block.size()));
+  norms = {.l1 = ranks.sum(norms.l1) / cells,
+           .l2 = std::sqrt(ranks.sum(norms.l2) / cells),
+           .linf = ranks.max(norms.linf)};
+  if (std::isnan(norms.l1)) norms.linf = norms.l1;  // a maximum passes over NaN
+  return norms;
 }
 
 double fitted_order(std::span<const Index> cells, std::span<const double> errors) {

@@ -1,39 +1,55 @@
 #pragma once
 
-#include "solver/system.hpp"
+#include <array>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "platform/buffer.hpp"
+#include "solver/decomposition.hpp"
+#include "solver/halo_loops.hpp"
 
 namespace brink::solver {
 
-/// The halo cells at both ends of an axis. Stencils run along the axes, so corners are never needed.
-BRINK_PORTABLE Block halo_cells(const Layout& layout, int axis) {
-  Block block = layout.interior();
-  unrolled<3>([&]<int D>() { block.cells[D] = D == axis ? 2 * layout.halo : block.cells[D]; });
-  return block;
-}
+/// The times within a step at which the stages need the boundaries.
+enum Moment { step_start, step_middle, step_end, moments };
 
-/// The interior position whose state a halo position takes, on an axis of `cells` cells.
-BRINK_PORTABLE Index source_position(Boundary boundary, Index position, Index cells) {
-  if (boundary == Boundary::periodic) return (position % cells + cells) % cells;
-  if (boundary == Boundary::wall) return position < 0 ? -1 - position : 2 * cells - 1 - position;
-  return position < 0 ? 0 : cells - 1;
-}
+/// The grid's boundaries, where they touch one rank's block. States and conditions are evaluated on the host
+/// into tables, which the device copies into the halo.
+class Boundaries {
+ public:
+  /// The problem must outlive this.
+  Boundaries(const Problem& problem, const Subdomain& subdomain, Queue& queue);
 
-/// Fills the n-th of halo_cells(layout, axis).
-BRINK_PORTABLE void fill_halo_cell(const System& system, double* state, int axis, Index n) {
-  const Layout& layout = system.layout;
-  Index3 cell = halo_cells(layout, axis).cell(n);
-  const bool upper = cell[axis] >= layout.halo;
-  cell[axis] += (upper ? layout.cells[axis] : 0) - layout.halo;
-  const Boundary boundary = system.boundaries[axis][upper ? 1 : 0];
+  /// On any rank.
+  [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
 
-  const Index to = layout.place(cell);
-  cell[axis] = source_position(boundary, cell[axis], layout.cells[axis]);
-  const Index from = layout.place(cell);
-  for (int variable = 0; variable < layout.variables(); ++variable) {
-    const double value = state[variable * layout.size + from];
-    const bool reflected = boundary == Boundary::wall && variable == 1 + axis;
-    state[variable * layout.size + to] = reflected ? -value : value;
-  }
-}
+  /// Returns the speeds of the given states. Throws InputError for an unphysical one.
+  Speeds evaluate(Moment moment, double time);
+  /// Sends what has been evaluated to the device.
+  void upload();
+  void fill_halos(const System& system, int stage);
+
+ private:
+  struct Table {
+    int side = 0;
+    Block cells;      ///< in the grid's coordinates
+    Index start = 0;  ///< among one moment's values
+    bool steady = false;
+    std::array<double, moments> time{};  ///< NaN until it is evaluated
+    std::array<double, moments> speed{};
+  };
+
+  void tabulate(Table& table, Moment moment, double time);
+  [[nodiscard]] Index offset(Moment moment) const { return vary_in_time_ ? moment * moment_size_ : 0; }
+
+  const Problem* problem_;
+  Queue* queue_;
+  bool vary_in_time_ = false;
+  std::array<SideRule, 6> rules_;
+  std::vector<Table> tables_;
+  Index moment_size_ = 0;
+  std::vector<double> values_;
+  Buffer<double> device_values_;
+};
 
 }  // namespace brink::solver

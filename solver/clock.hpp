@@ -1,20 +1,12 @@
 #pragma once
 
 #include <array>
-#include <limits>
+#include <cmath>
 
-#include "brink/field.hpp"
 #include "platform/portable.hpp"
+#include "solver/survey.hpp"
 
 namespace brink::solver {
-
-inline constexpr Index no_failure = std::numeric_limits<Index>::max();
-
-/// What a step learns from the state that it produces.
-struct Survey {
-  std::array<double, 3> speed{};    ///< max(|u_d| + c) along each axis
-  Index failed_place = no_failure;  ///< the first unphysical cell
-};
 
 /// Chooses the time steps. It lives in device memory, so that the GPU takes many steps without the host;
 /// steps that were queued past the stop do nothing.
@@ -29,30 +21,43 @@ struct Clock {
 
   double time = 0;
   Index step = 0;
-  std::array<double, 3> splitting_speed{};
+  Speeds flow_speed{};
+  Speeds boundary_speed{};  ///< of the states given beyond the grid
 
   bool running = false;
+  Speeds splitting_speed{};
   double dt = 0;
   double next_time = 0;
   Survey survey;
 
-  /// Σ speed / spacing, which times dt is the Courant number.
-  [[nodiscard]] BRINK_PORTABLE double crossing_rate() const {
+  /// Σ speed / spacing over the axes. It is unfused, so that host and device choose the same step.
+  [[nodiscard]] BRINK_PORTABLE double splitting_rate() const {
     double rate = 0;
-    for (int axis = 0; axis < 3; ++axis) rate += splitting_speed[axis] * inverse_spacing[axis];
-    return speed_factor < 1 ? rate / speed_factor : rate;
+    for (int axis = 0; axis < 3; ++axis)
+      rate += unfused_product(splitting_speed[axis], inverse_spacing[axis]);
+    return rate;
+  }
+
+  /// Times dt, this is the Courant number.
+  [[nodiscard]] BRINK_PORTABLE double crossing_rate() const {
+    return speed_factor < 1 ? splitting_rate() / speed_factor : splitting_rate();
   }
 
   /// Takes over the speeds of the surveyed state.
   BRINK_PORTABLE void adopt_survey() {
-    for (int axis = 0; axis < 3; ++axis) splitting_speed[axis] = speed_factor * survey.speed[axis];
+    flow_speed = survey.speed;
     survey = {};
   }
 
   BRINK_PORTABLE void plan_step() {
+    for (int axis = 0; axis < 3; ++axis) {
+      splitting_speed[axis] = speed_factor * std::fmax(flow_speed[axis], boundary_speed[axis]);
+    }
     const double wanted = fixed_dt > 0 ? fixed_dt : cfl / crossing_rate();
-    // Stretching the last step a little leaves no sliver after it.
-    next_time = stop_time - time <= 1.001 * wanted ? stop_time : time + wanted;
+    // Stretching the last step a little leaves no sliver after it. A Courant number is a limit, so it bends
+    // less.
+    const double longest = (fixed_dt > 0 ? 1.001 : 1.000001) * wanted;
+    next_time = stop_time - time <= longest ? stop_time : time + wanted;
     dt = next_time - time;  // so that the steps sum to the time, whatever the rounding
     running = dt > 0 && step < stop_step && survey.failed_place == no_failure;
   }
@@ -67,6 +72,12 @@ struct Clock {
       running = false;
     }
   }
+};
+
+/// A loop body that ends a step where the clock lives.
+struct FinishStep {
+  Clock* clock;
+  BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const { clock->finish_step(); }
 };
 
 }  // namespace brink::solver

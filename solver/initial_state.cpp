@@ -1,81 +1,104 @@
 #include "solver/initial_state.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "brink/errors.hpp"
 #include "platform/require.hpp"
+#include "solver/given_states.hpp"
 #include "solver/problem.hpp"
-#include "solver/runge_kutta.hpp"
 
 namespace brink::solver {
 namespace {
 
-/// Evaluates one primitive variable into its array of the state.
-void evaluate(const FieldFunction& function, const char* name, bool positive, const Grid& grid,
-              const Layout& layout, double* array) {
-  if (!function) return;
-  Field field = Field::zeros(grid, grid.whole());
-  function(field, 0);
-
-  const auto bad = std::ranges::find_if(
-      field.values, [&](double value) { return positive ? !is_positive(value) : !std::isfinite(value); });
-  if (bad != field.values.end()) {
-    throw InputError(fmt::format("the initial {} is {:.6g} at {}; it must be {}", name, *bad,
-                                 describe_position(grid, field.block.cell(bad - field.values.begin())),
-                                 positive ? "positive" : "finite"));
-  }
+template <class Visit>
+void for_each_cell(const Layout& layout, const Visit& visit) {
+  const Index length = layout.cells[0];
 #pragma omp parallel for
-  for (Index n = 0; n < field.block.size(); ++n)
-    array[layout.place(layout.interior().cell(n))] = field.values[n];
-}
-
-template <int Dim>
-void make_conserved(const Layout& layout, double gamma, double* state) {
-#pragma omp parallel for
-  for (Index n = 0; n < layout.interior().size(); ++n) {
-    const Index place = layout.place(layout.interior().cell(n));
-    const auto values = layout.load<Dim>(state, place);
-    Primitive<Dim> w{.rho = values.front(), .p = values.back()};
-    std::copy_n(values.begin() + 1, Dim, w.velocity.begin());
-    layout.store<Dim>(state, place, to_conserved(w, gamma));
+  for (Index first = 0; first < layout.interior().size(); first += length) {
+    const Index place = layout.place(layout.interior().cell(first));
+    for (Index x = 0; x < length; ++x) visit(first + x, place + x);
   }
 }
 
-template <int Dim>
-Survey survey_cells(const Layout& layout, const double* state, double gamma, const Peaks& peaks) {
-  Survey survey;
-#pragma omp parallel for reduction(merge : survey)
-  for (Index n = 0; n < layout.interior().size(); ++n) {
-    const Index place = layout.place(layout.interior().cell(n));
-    survey_cell<Dim>(layout.load<Dim>(state, place), gamma, place, peaks, survey);
+void evaluate_initial(const Problem& problem, const Subdomain& subdomain, double* state) {
+  const Layout& layout = subdomain.layout;
+  for (int variable = 0; variable < layout.variables(); ++variable) {
+    const Field field = evaluate_primitive(problem.initial, variable, problem.grid, subdomain.block, 0);
+    const auto bad = std::ranges::find_if_not(
+        field.values, [&](double value) { return is_valid_primitive(value, variable, layout.dimensions); });
+    if (bad != field.values.end())
+      refuse_primitive(field, variable, bad - field.values.begin(), "the initial");
+    scatter(field, layout, state + variable * layout.size);
   }
-  return survey;
+  for_each_cell(layout, [&](Index, Index place) {
+    make_conserved(layout.dimensions, problem.gas.gamma, state + place, layout.size);
+  });
+}
+
+/// A cell's part in a deposit. It is a multiple of 2⁻²⁰, so that the sum is exact in any order.
+double deposit_weight(const Problem& problem, const Deposit& deposit, const Point& centre) {
+  const Grid& grid = problem.grid;
+  double distance_squared = 0;
+  double diagonal_squared = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const double offset = centre[axis] - deposit.at[axis];
+    const double period = grid.upper[axis] - grid.lower[axis];
+    distance_squared += square(is_periodic(problem, axis) ? std::remainder(offset, period) : offset);
+    diagonal_squared += square(grid.spacing(axis));
+  }
+  const double radius = std::max(deposit.radius, 0.75 * std::sqrt(diagonal_squared));
+  const double weight =
+      std::clamp((radius - std::sqrt(distance_squared)) / grid.smallest_spacing(), 0.0, 1.0);
+  return std::round(0x1p20 * weight) * 0x1p-20;
+}
+
+void add_deposit(const Problem& problem, const Deposit& deposit, const Subdomain& subdomain,
+                 const Communicator& ranks, double* energy) {
+  Field weights = Field::zeros(problem.grid, subdomain.block);
+  for_each_cell(subdomain.layout, [&](Index n, Index) {
+    weights.values[n] = deposit_weight(problem, deposit, weights.centre(n));
+  });
+  const double total = ranks.sum(std::reduce(weights.values.begin(), weights.values.end()));
+  require(total > 0, "the deposit lies outside the grid");
+  const double density = deposit.energy / (total * problem.grid.cell_volume());
+  for_each_cell(subdomain.layout,
+                [&](Index n, Index place) { energy[place] += density * weights.values[n]; });
 }
 
 }  // namespace
 
-std::vector<double> initial_state(const Problem& problem, const Layout& layout) {
-  constexpr std::array velocity_names{"u", "v", "w"};
-  std::vector<double> state(layout.variables() * layout.size);
-  const auto array = [&](int variable) { return &state[variable * layout.size]; };
-
-  evaluate(problem.initial.rho, "rho", true, problem.grid, layout, array(0));
-  for (int axis = 0; axis < layout.dimensions; ++axis) {
-    evaluate(problem.initial.velocity[axis], velocity_names[axis], false, problem.grid, layout,
-             array(1 + axis));
+std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
+                                  const Communicator& ranks) {
+  const Layout& layout = subdomain.layout;
+  std::vector<double> state;
+  ranks.together([&] {
+    state.resize(layout.variables() * layout.size);
+    evaluate_initial(problem, subdomain, state.data());
+  });
+  if (problem.deposit) {
+    add_deposit(problem, *problem.deposit, subdomain, ranks, &state[(layout.variables() - 1) * layout.size]);
   }
-  evaluate(problem.initial.p, "p", true, problem.grid, layout, array(layout.dimensions + 1));
-  with_dimensions(layout.dimensions,
-                  [&]<int Dim>() { make_conserved<Dim>(layout, problem.gas.gamma, state.data()); });
   return state;
 }
 
-Survey survey_state(const Layout& layout, const double* state, double gamma, const Peaks& peaks) {
-  return with_dimensions(layout.dimensions,
-                         [&]<int Dim>() { return survey_cells<Dim>(layout, state, gamma, peaks); });
+std::vector<double> stored_state(const Problem& problem, const Subdomain& subdomain,
+                                 const Checkpoint& checkpoint, const Communicator& ranks) {
+  const Layout& layout = subdomain.layout;
+  std::vector<double> state;
+  ranks.together([&] {
+    state.resize(layout.variables() * layout.size);
+    for (int variable = 0; variable < layout.variables(); ++variable) {
+      Field field = Field::zeros(problem.grid, subdomain.block);
+      checkpoint.conserved(variable, field);
+      scatter(field, layout, &state[variable * layout.size]);
+    }
+  });
+  return state;
+}
+
+void scatter(const Field& field, const Layout& layout, double* array) {
+  for_each_cell(layout, [&](Index n, Index place) { array[place] = field.values[n]; });
 }
 
 }  // namespace brink::solver

@@ -2,14 +2,20 @@
 
 #include <vector>
 
-#include "solver/system.hpp"
+#include "brink/solver.hpp"
+#include "solver/decomposition.hpp"
 
 namespace brink::solver {
 
-/// The conserved variables at time 0, on the host, arranged as the layout says.
-std::vector<double> initial_state(const Problem& problem, const Layout& layout);
+/// The conserved variables at time 0, on the host, arranged as the layout says. Collective.
+std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
+                                  const Communicator& ranks);
 
-/// Surveys a host state as a step would, raising the peaks, which are host arrays too.
-Survey survey_state(const Layout& layout, const double* state, double gamma, const Peaks& peaks);
+/// The same, from a checkpoint. Collective.
+std::vector<double> stored_state(const Problem& problem, const Subdomain& subdomain,
+                                 const Checkpoint& checkpoint, const Communicator& ranks);
+
+/// Copies a block's values into an array with a halo.
+void scatter(const Field& field, const Layout& layout, double* array);
 
 }  // namespace brink::solver

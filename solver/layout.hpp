@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "brink/field.hpp"
 #include "platform/portable.hpp"
 #include "solver/euler.hpp"
@@ -32,9 +34,33 @@ struct Layout {
 
   [[nodiscard]] BRINK_PORTABLE int variables() const { return dimensions + 2; }
   [[nodiscard]] BRINK_PORTABLE Block interior() const { return {.cells = cells}; }
+  [[nodiscard]] BRINK_PORTABLE Index row(Index y, Index z) const { return y * stride[1] + z * stride[2]; }
   [[nodiscard]] BRINK_PORTABLE Index place(const Index3& cell) const {
-    return origin + cell[0] + cell[1] * stride[1] + cell[2] * stride[2];
+    return origin + cell[0] + row(cell[1], cell[2]);
   }
+
+  /// Sides are numbered x lower, x upper, y lower and so on.
+  [[nodiscard]] BRINK_PORTABLE int sides() const { return 2 * dimensions; }
+  /// The halo cells beyond a side. Stencils run along the axes, so corners are never needed.
+  [[nodiscard]] BRINK_PORTABLE Block beyond(int side) const {
+    return layer(side / 2, side % 2 == 0 ? -halo : cells[side / 2]);
+  }
+  /// The interior cells that are a neighbour's halo.
+  [[nodiscard]] BRINK_PORTABLE Block within(int side) const {
+    return layer(side / 2, side % 2 == 0 ? 0 : cells[side / 2] - halo);
+  }
+  [[nodiscard]] BRINK_PORTABLE Block layer(int axis, Index first) const {
+    Block block = interior();
+    block.offset[axis] = first;
+    block.cells[axis] = halo;
+    return block;
+  }
+  [[nodiscard]] Index largest_layer() const {
+    Index most = 0;
+    for (int axis = 0; axis < dimensions; ++axis) most = std::max(most, layer(axis, 0).size());
+    return most;
+  }
+
   /// The inverse of place(), for interior cells.
   [[nodiscard]] Index3 cell_at(Index place) const {
     const Index offset = place - origin;

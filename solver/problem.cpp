@@ -6,10 +6,28 @@
 
 #include "brink/errors.hpp"
 #include "platform/require.hpp"
-#include "solver/stepper.hpp"
+#include "solver/decomposition.hpp"
+#include "solver/stage.hpp"
 
 namespace brink {
 namespace {
+
+void validate_boundary(const Problem& problem, const Boundary& boundary, int side) {
+  const std::string name = solver::side_name(side);
+  const int width = solver::stencil_width(problem.scheme);
+  if (boundary.kind == BoundaryKind::wall) {
+    require(problem.grid.cells[side / 2] >= width, "a wall at order {} needs at least {} cells along {}",
+            problem.scheme.order, width, axis_names[side / 2]);
+  } else if (boundary.kind == BoundaryKind::state) {
+    require(boundary.state.rho && boundary.state.p, "the state at {} needs rho and p", name);
+  } else if (boundary.kind == BoundaryKind::conditional) {
+    require(boundary.where && boundary.branches.size() == 2, "{} needs a condition and two branches", name);
+    for (const Boundary& branch : boundary.branches) {
+      require(branch.kind != BoundaryKind::periodic, "{} cannot be periodic in part", name);
+      validate_boundary(problem, branch, side);
+    }
+  }
+}
 
 void validate_axis(const Problem& problem, int axis) {
   const Grid& grid = problem.grid;
@@ -17,12 +35,15 @@ void validate_axis(const Problem& problem, int axis) {
   require(grid.cells[axis] >= 1, "the grid needs at least one cell along {}", name);
   require(is_positive(grid.spacing(axis)), "the grid's upper {} must exceed its lower", name);
 
-  const auto [lower, upper] = problem.boundaries[axis];
-  require((lower == Boundary::periodic) == (upper == Boundary::periodic),
+  const auto& [lower, upper] = problem.boundaries[axis];
+  require((lower.kind == BoundaryKind::periodic) == (upper.kind == BoundaryKind::periodic),
           "{0}_lower and {0}_upper must both be periodic, or neither", name);
-  const int width = solver::stencil_width(problem.scheme);
-  require((lower != Boundary::wall && upper != Boundary::wall) || grid.cells[axis] >= width,
-          "a wall at order {} needs at least {} cells along {}", problem.scheme.order, width, name);
+  validate_boundary(problem, lower, 2 * axis);
+  validate_boundary(problem, upper, 2 * axis + 1);
+  for (const Point& probe : problem.probes) {
+    require(probe[axis] >= grid.lower[axis] && probe[axis] <= grid.upper[axis],
+            "a probe at {} = {} lies outside the grid", name, probe[axis]);
+  }
 }
 
 }  // namespace
@@ -36,6 +57,11 @@ void validate(const Problem& problem) {
   require(std::isfinite(problem.time.end) && problem.time.end >= 0, "the end time must not be negative");
   require(is_positive(problem.time.dt.value_or(problem.time.cfl)), "dt and cfl must be positive");
   require(problem.initial.rho && problem.initial.p, "the initial state needs rho and p");
+  if (const auto& deposit = problem.deposit) {
+    require(all_finite(deposit->at) && std::isfinite(deposit->energy) && deposit->energy >= 0 &&
+                deposit->radius >= 0,
+            "a deposit needs a finite place, and an energy and radius that are not negative");
+  }
 
   const Grid& grid = problem.grid;
   require(grid.dimensions >= 1 && grid.dimensions <= 3, "a grid has 1 to 3 dimensions");
@@ -49,15 +75,25 @@ void validate(const Problem& problem) {
   require(cells <= 1e14, "{:.3g} cells are more than any machine holds", cells);
 }
 
-double memory_needed(const Problem& problem) {
-  const solver::Layout layout = solver::layout_of(problem);
+double memory_needed(const Problem& problem, int ranks) {
+  const solver::Layout layout = solver::subdomain_of(problem, ranks, ranks - 1).layout;
   const auto peaks = std::ranges::count_if(solver::peak_quantities,
                                            [&](Quantity peak) { return solver::wants(problem, peak); });
   return static_cast<double>((4 * Index{layout.variables()} + peaks) * layout.size) * sizeof(double);
 }
 
-solver::Layout solver::layout_of(const Problem& problem) {
-  return Layout::of(problem.grid.whole(), problem.grid.dimensions, stencil_width(problem.scheme));
+void require_room(const Problem& problem, const Execution& execution) {
+  const double bytes = memory_needed(problem, execution.ranks.size());
+  require_memory(execution.device, bytes * ranks_sharing(execution.device, execution.ranks), "this grid",
+                 "use fewer cells, or ranks on more devices");
+}
+
+std::string solver::side_name(int side) {
+  return fmt::format("{}_{}", axis_names[side / 2], side % 2 == 0 ? "lower" : "upper");
+}
+
+std::string solver::describe_value(double value) {
+  return std::isnan(value) ? "not a number" : fmt::format("{:.6g}", value);
 }
 
 std::string solver::describe_position(const Grid& grid, const Index3& cell) {

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "brink/solver.hpp"
-#include "solver/layout.hpp"
 
 namespace brink::solver {
 
@@ -15,9 +14,13 @@ inline bool wants(const Problem& problem, Quantity quantity) {
   return std::ranges::find(problem.wanted, quantity) != problem.wanted.end();
 }
 
-Layout layout_of(const Problem& problem);
+inline bool is_periodic(const Problem& problem, int axis) {
+  return problem.boundaries[axis][0].kind == BoundaryKind::periodic;
+}
 
-/// "x = 0.25, y = 0.5", for messages.
+// For messages: "x_lower", "x = 0.25, y = 0.5", and a number or "not a number".
+std::string side_name(int side);
 std::string describe_position(const Grid& grid, const Index3& cell);
+std::string describe_value(double value);
 
 }  // namespace brink::solver

@@ -1,9 +1,6 @@
 // Classical RK4 in four copies of the state.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
 #include "solver/system.hpp"
 
 namespace brink::solver {
@@ -46,31 +43,5 @@ struct Stage {
     return output[place] = start[place] + change;
   }
 };
-
-/// Adds a cell of a step's final state to the survey and the peaks.
-template <int Dim>
-BRINK_PORTABLE void survey_cell(const Conserved<Dim>& q, double gamma, Index place, const Peaks& peaks,
-                                Survey& survey) {
-  const auto raise = [](double& largest, double value) { largest = value > largest ? value : largest; };
-  const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
-  if (!w.is_physical()) {
-    if (place < survey.failed_place) survey.failed_place = place;
-    return;
-  }
-  const double sound_speed = w.sound_speed(gamma);
-  unrolled<Dim>([&]<int D>() { raise(survey.speed[D], std::abs(w.velocity[D]) + sound_speed); });
-  if (peaks.p != nullptr) raise(peaks.p[place], w.p);
-  if (peaks.rho != nullptr) raise(peaks.rho[place], w.rho);
-  if (peaks.mach != nullptr) raise(peaks.mach[place], w.mach(gamma));
-}
-
-inline void merge(Survey& into, const Survey& other) {
-  for (int axis = 0; axis < 3; ++axis) into.speed[axis] = std::max(into.speed[axis], other.speed[axis]);
-  into.failed_place = std::min(into.failed_place, other.failed_place);
-}
-
-#ifdef _OPENMP
-#pragma omp declare reduction(merge:Survey : merge(omp_out, omp_in))
-#endif
 
 }  // namespace brink::solver

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -19,155 +19,164 @@ using namespace solver;
 
 namespace {
 
-template <class Arrays>
-Peaks pointers_to(Arrays& peaks) {
-  const auto pointer = [&](Quantity peak) { return peaks.contains(peak) ? peaks.at(peak).data() : nullptr; };
-  return {.p = pointer(Quantity::peak_p),
-          .rho = pointer(Quantity::peak_rho),
-          .mach = pointer(Quantity::peak_mach)};
-}
-
-Clock clock_for(const Problem& problem) {
-  Clock clock{.fixed_dt = problem.time.dt.value_or(0),
-              .cfl = problem.time.cfl,
-              .speed_factor = problem.scheme.speed_factor};
-  for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
-    clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
-  }
-  return clock;
+/// What might prevent a blow-up, likeliest first.
+std::string remedies(const Problem& problem, double courant) {
+  const char* const shorter = problem.time.dt ? "a smaller dt" : "a smaller cfl";
+  std::vector<const char*> list;
+  if (!problem.scheme.positivity) list.push_back("positivity: true");
+  if (problem.scheme.variables == Variables::component) list.push_back("variables: characteristic");
+  if (problem.scheme.speed_factor < 1) list.push_back("speed_factor: 1");
+  if (problem.scheme.order > 5) list.push_back("a lower order");
+  list.insert(courant > 0.501 ? list.begin() : list.end(), shorter);
+  return fmt::format("{}", fmt::join(list, ", or "));
 }
 
 }  // namespace
 
 class Simulation::Implementation {
  public:
-  Implementation(const Problem& problem, const Execution& execution)
-      : problem_(problem),
-        execution_(execution),
-        layout_(layout_of(problem)),
-        stepper_(choose_stepper(execution.device, problem.grid.dimensions, problem.scheme)),
-        queue_(make_queue(execution.device)),
-        host_state_(initial_state(problem, layout_)),
-        clock_(clock_for(problem)),
-        device_clock_(*queue_, 1) {
-    for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, std::ssize(host_state_));
-    states_[0].write(host_state_);
-    survey_initial_state();
-    system_ = {.layout = layout_,
-               .gamma = problem.gas.gamma,
-               .boundaries = problem.boundaries,
-               .even_state = states_[0].data(),
-               .odd_state = states_[1].data(),
-               .stage_state = states_[2].data(),
-               .rate_sum = states_[3].data(),
-               .peaks = pointers_to(peaks_),
-               .clock = device_clock_.data()};
+  Implementation(const Problem& problem, const Execution& execution, const Checkpoint* checkpoint)
+      : problem_(problem), ranks_(execution.ranks) {
+    ranks_.together([&] { require_room(problem, execution); });
+    subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
+    host_state_ = checkpoint != nullptr ? stored_state(problem, subdomain_, *checkpoint, ranks_)
+                                        : initial_state(problem, subdomain_, ranks_);
+    host_step_ = checkpoint != nullptr ? checkpoint->step : 0;
+    ranks_.together([&] { fill_device(execution, checkpoint); });
+
+    stepper_->start(checkpoint != nullptr ? checkpoint->time : 0, host_step_);
+    if (const auto& cell = stepper_->failed_cell()) {
+      const std::string position = describe_position(problem.grid, *cell);
+      require(checkpoint == nullptr, "at {}, the stored state has no positive density and pressure",
+              position);
+      throw InputError(
+          fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy", position));
+    }
   }
 
   void advance(double until_time, Index until_step) {
-    clock_.stop_time = std::min(until_time, problem_.time.end);
-    clock_.stop_step = std::min(until_step, problem_.time.max_steps);
-    clock_.plan_step();
-    device_clock_.write({&clock_, 1});
-    while (clock_.running) {
-      for (Index left = batch_size(); left > 0; --left) stepper_(system_, *queue_);
-      device_clock_.read({&clock_, 1});
-      execution_.report("solving", std::max(clock_.time / problem_.time.end,
-                                            static_cast<double>(clock_.step) /
-                                                static_cast<double>(problem_.time.max_steps)));
+    const bool paused = stepper_->advance(until_time, until_step);
+    if (const auto& cell = stepper_->failed_cell()) {
+      ranks_.together([&] {
+        if (subdomain_.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
+      });
     }
-    if (clock_.survey.failed_place != no_failure) throw NumericalError(describe_blow_up());
-    if (clock_.time < clock_.stop_time && clock_.step < clock_.stop_step) {
-      throw NumericalError(
-          fmt::format("the time step vanished at step {}, time {:.6g}", clock_.step, clock_.time));
+    if (!paused && clock().time < clock().stop_time && clock().step < clock().stop_step) {
+      throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
+                                       clock().step + 1, clock().time, remedies(problem_, 0)));
     }
   }
 
-  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Clock& clock() const { return stepper_->clock(); }
   [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Block& block() const { return subdomain_.block; }
 
   Field field(Quantity quantity) {
-    if (std::ranges::find(peak_quantities, quantity) == peak_quantities.end()) {
-      return derive(quantity, problem_, layout_, host_state());
+    if (std::ranges::find(peak_quantities, quantity) != peak_quantities.end()) {
+      require(peaks_.contains(quantity), "a peak must be listed in Problem::wanted before it can be read");
+      return interior_of(problem_.grid, subdomain_, peaks_.at(quantity).to_host().data());
     }
-    require(peaks_.contains(quantity), "a peak must be listed in Problem::wanted before it can be read");
-    return interior_of(problem_.grid, layout_, peaks_.at(quantity).to_host().data());
+    if (is_derivative(quantity) && halos_step_ != clock().step) {
+      stepper_->refresh_halos();
+      halos_step_ = clock().step;
+      host_step_ = -1;
+    }
+    return derive(quantity, problem_, subdomain_, host_state());
   }
 
   Field conserved(int variable) {
-    require(variable >= 0 && variable < layout_.variables(), "there is no conserved variable {}", variable);
-    return interior_of(problem_.grid, layout_, host_state() + variable * layout_.size);
+    const Layout& layout = subdomain_.layout;
+    require(variable >= 0 && variable < layout.variables(), "there is no conserved variable {}", variable);
+    return interior_of(problem_.grid, subdomain_, host_state() + variable * layout.size);
   }
+
+  Totals totals() {
+    return {.mass = ranks_.sum(integral(conserved(0))),
+            .energy = ranks_.sum(integral(conserved(problem_.grid.dimensions + 1)))};
+  }
+
+  std::vector<ProbeSample> take_probe_samples() { return stepper_->probes().take_samples(ranks_); }
 
  private:
-  void survey_initial_state() {
-    std::map<Quantity, std::vector<double>> host_peaks;
-    for (const Quantity peak : peak_quantities) {
-      if (wants(problem_, peak)) host_peaks[peak].resize(layout_.size);
-    }
-    clock_.survey = survey_state(layout_, host_state_.data(), problem_.gas.gamma, pointers_to(host_peaks));
-    if (const Index place = clock_.survey.failed_place; place != no_failure) {
-      throw InputError(
-          fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy",
-                      describe_position(problem_.grid, layout_.cell_at(place))));
-    }
-    clock_.adopt_survey();
-    for (const auto& [peak, values] : host_peaks) peaks_[peak] = Buffer<double>(*queue_, values);
-  }
+  void fill_device(const Execution& execution, const Checkpoint* checkpoint) {
+    const Layout& layout = subdomain_.layout;
+    queue_ = make_queue(execution.device);
+    for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, std::ssize(host_state_));
+    states_[host_step_ % 2].write(host_state_);
 
-  /// The steps to queue before looking at the clock again: about those left, within a tenth of a second.
-  [[nodiscard]] Index batch_size() const {
-    const double cell_steps = execution_.device == Device::gpu ? 2e8 : 1e6;
-    const double affordable = std::clamp(cell_steps / static_cast<double>(problem_.grid.size()), 1.0, 512.0);
-    const double left = std::ceil((clock_.stop_time - clock_.time) / clock_.dt);
-    return std::min(static_cast<Index>(std::min(affordable, left)), clock_.stop_step - clock_.step);
+    const auto track = [&](Quantity peak) -> double* {
+      if (!wants(problem_, peak)) return nullptr;
+      std::vector<double> values(layout.size);
+      if (checkpoint != nullptr && checkpoint->peak) {
+        Field stored = Field::zeros(problem_.grid, subdomain_.block);
+        checkpoint->peak(peak, stored);
+        scatter(stored, layout, values.data());
+      }
+      return (peaks_[peak] = Buffer<double>(*queue_, values)).data();
+    };
+    const System system{.layout = layout,
+                        .gamma = problem_.gas.gamma,
+                        .positivity = problem_.scheme.positivity,
+                        .even_state = states_[0].data(),
+                        .odd_state = states_[1].data(),
+                        .stage_state = states_[2].data(),
+                        .rate_sum = states_[3].data(),
+                        .peaks = {.p = track(Quantity::peak_p),
+                                  .rho = track(Quantity::peak_rho),
+                                  .mach = track(Quantity::peak_mach)}};
+    stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
   }
 
   const double* host_state() {
-    if (host_step_ != clock_.step) states_[clock_.step % 2].read(host_state_);
-    host_step_ = clock_.step;
+    if (host_step_ != clock().step) states_[clock().step % 2].read(host_state_);
+    host_step_ = clock().step;
     return host_state_.data();
   }
 
-  [[nodiscard]] std::string describe_blow_up() const {
-    const Index place = clock_.survey.failed_place;
-    const auto [rho, p] = with_dimensions(layout_.dimensions, [&]<int Dim>() {
+  [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
+    const Buffer<double>& failed_state = states_[(clock().step + 1) % 2];
+    const auto [rho, p] = with_dimensions(problem_.grid.dimensions, [&]<int Dim>() {
       Conserved<Dim> q{};
-      for (int v = 0; v < Dim + 2; ++v)
-        states_[(clock_.step + 1) % 2].read({&q[v], 1}, v * layout_.size + place);
+      for (int v = 0; v < Dim + 2; ++v) {
+        failed_state.read({&q[v], 1}, v * subdomain_.layout.size + subdomain_.place_of(cell));
+      }
       return std::pair(q[0], to_primitive<Dim>(q, problem_.gas.gamma).p);
     });
     const bool rho_failed = !is_positive(rho);
-    const double value = rho_failed ? rho : p;
+    const double courant = clock().dt * clock().crossing_rate();
     return fmt::format(
-        "the flow blew up in step {}, after time {:.6g}: {} became {:.6g} at {}. The Courant number was "
-        "{:.3g}; "
-        "try a smaller {}, a lower order or a smoother initial state",
-        clock_.step + 1, clock_.time, rho_failed ? "rho" : "p", std::isnan(value) ? std::abs(value) : value,
-        describe_position(problem_.grid, layout_.cell_at(place)), clock_.dt * clock_.crossing_rate(),
-        problem_.time.dt ? "dt" : "cfl");
+        "the flow blew up in step {}, after time {:.6g}: {} is {} at {}. "
+        "The Courant number was {:.3g}; try {}",
+        clock().step + 1, clock().time, rho_failed ? "rho" : "p", describe_value(rho_failed ? rho : p),
+        describe_position(problem_.grid, cell), courant, remedies(problem_, courant));
   }
 
   Problem problem_;
-  Execution execution_;
-  Layout layout_;
-  Stepper stepper_;
-  std::unique_ptr<Queue> queue_;
+  Communicator ranks_;
+  Subdomain subdomain_;
 
   std::vector<double> host_state_;
-  Index host_step_ = 0;
-  Clock clock_;
+  Index host_step_ = 0;    ///< the step that it is a copy of
+  Index halos_step_ = -1;  ///< the last step whose halos were refreshed
 
-  Buffer<Clock> device_clock_;
+  std::unique_ptr<Queue> queue_;
   std::array<Buffer<double>, 4> states_;
   std::map<Quantity, Buffer<double>> peaks_;
-  System system_;
+  std::unique_ptr<Stepper> stepper_;
 };
 
 Simulation::Simulation(const Problem& problem, const Execution& execution) {
   validate(problem);
-  require_memory(execution.device, memory_needed(problem), "this grid", "use fewer cells");
-  implementation_ = std::make_unique<Implementation>(problem, execution);
+  implementation_ = std::make_unique<Implementation>(problem, execution, nullptr);
+}
+
+Simulation::Simulation(const Problem& problem, const Execution& execution, const Checkpoint& checkpoint) {
+  validate(problem);
+  require(checkpoint.conserved != nullptr, "a checkpoint needs its conserved variables");
+  require(checkpoint.step >= 0 && checkpoint.time >= 0, "the stored step and time must not be negative");
+  require(checkpoint.time <= problem.time.end, "the stored state is at time {}, past the end time {}",
+          checkpoint.time, problem.time.end);
+  implementation_ = std::make_unique<Implementation>(problem, execution, &checkpoint);
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -191,6 +200,10 @@ Index Simulation::steps() const {
   return implementation_->clock().step;
 }
 
+Block Simulation::block() const {
+  return implementation_->block();
+}
+
 Field Simulation::field(Quantity quantity) const {
   return implementation_->field(quantity);
 }
@@ -200,8 +213,11 @@ Field Simulation::conserved(int variable) const {
 }
 
 Totals Simulation::totals() const {
-  const int energy = implementation_->problem().grid.dimensions + 1;
-  return {.mass = integral(conserved(0)), .energy = integral(conserved(energy))};
+  return implementation_->totals();
+}
+
+std::vector<ProbeSample> Simulation::take_probe_samples() {
+  return implementation_->take_probe_samples();
 }
 
 }  // namespace brink

@@ -1,28 +1,184 @@
 #include "solver/stepper.hpp"
 
-#include "reconstruction/placements.hpp"
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "platform/loops.hpp"
 
 namespace brink::solver {
 namespace {
 
-template <class Placement>
-Stepper on_device(Device device, int dimensions, int width) {
-  if constexpr (with_cuda) {
-    if (device == Device::gpu) return gpu_stepper<Placement>(dimensions, width);
+constexpr Index longest_batch = 512;
+
+Clock clock_for(const Problem& problem) {
+  Clock clock{.fixed_dt = problem.time.dt.value_or(0),
+              .cfl = problem.time.cfl,
+              .speed_factor = problem.scheme.speed_factor};
+  for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
+    clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
   }
-  return cpu_stepper<Placement>(dimensions, width);
+  return clock;
+}
+
+Survey survey_state(const System& system, Index step, Queue& queue) {
+  const Layout& layout = system.layout;
+  const Buffer<Survey> rows(queue, layout.cells[1] * layout.cells[2]);
+  with_dimensions(layout.dimensions, [&]<int Dim>() {
+    reduce_columns(queue, layout.cells[0], rows.size(),
+                   SurveyRows<Dim>{.layout = layout,
+                                   .state = system.state(step),
+                                   .gamma = system.gamma,
+                                   .peaks = system.peaks,
+                                   .rows = rows.data()});
+  });
+  Survey survey;
+  for (const Survey& row : rows.to_host()) survey.merge(row);
+  return survey;
 }
 
 }  // namespace
 
-Stepper choose_stepper(Device device, int dimensions, const Scheme& scheme) {
-  const int width = stencil_width(scheme);
-  switch (scheme.precision) {
-    case Precision::w32p64: return on_device<weno::W32P64>(device, dimensions, width);
-    case Precision::df: return on_device<weno::Df>(device, dimensions, width);
-    case Precision::fp64: break;
+Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const System& system,
+                 Execution execution, Queue& queue)
+    : problem_(&problem),
+      subdomain_(&subdomain),
+      system_(system),
+      execution_(std::move(execution)),
+      queue_(&queue),
+      stage_(choose_stage(queue.device(), problem.grid.dimensions, problem.scheme)),
+      regions_(regions_of(subdomain)),
+      boundaries_(problem, subdomain, queue),
+      exchange_(subdomain, execution_.ranks, queue),
+      probes_(problem, subdomain, queue, longest_batch),
+      clock_(clock_for(problem)),
+      device_clock_(queue, 1) {
+  system_.clock = device_clock_.data();
+}
+
+void Stepper::start(double time, Index step) {
+  clock_.time = time;
+  clock_.step = step;
+  clock_.survey = survey_state(system_, step, *queue_);
+  share_survey();
+  clock_.adopt_survey();
+  device_clock_.write({&clock_, 1});
+  probes_.record_start(system_, step);
+}
+
+bool Stepper::advance(double until_time, Index until_step) {
+  const TimeSettings& limits = problem_->time;
+  clock_.stop_time = std::min(until_time, limits.end);
+  clock_.stop_step = std::min(until_step, limits.max_steps);
+  pausing_ = false;
+  plan_step();
+  while (clock_.running && !pausing_) {
+    take_batch();
+    if (boundaries_.vary_in_time()) plan_step();
+    execution_.report("solving",
+                      std::max(clock_.time / limits.end,
+                               static_cast<double>(clock_.step) / static_cast<double>(limits.max_steps)));
   }
-  return on_device<weno::Fp64>(device, dimensions, width);
+  return pausing_;
+}
+
+void Stepper::refresh_halos() {
+  device_clock_.write({&clock_, 1});
+  exchange_.start(system_, 0);
+  boundaries_.fill_halos(system_, 0);
+  exchange_.finish(system_, 0);
+}
+
+bool Stepper::host_ends_steps() const {
+  return execution_.ranks.size() > 1 || boundaries_.vary_in_time();
+}
+
+/// The steps to queue before looking at the clock again: about those left, within a tenth of a second.
+Index Stepper::batch_size() const {
+  if (host_ends_steps()) return 1;
+  const double cell_steps = queue_->device() == Device::gpu ? 2e8 : 5e5;
+  const double affordable =
+      std::clamp<double>(cell_steps / static_cast<double>(problem_->grid.size()), 1, longest_batch);
+  const double left = std::ceil((clock_.stop_time - clock_.time) / clock_.dt);
+  return std::min(static_cast<Index>(std::min(affordable, left)), clock_.stop_step - clock_.step);
+}
+
+void Stepper::plan_step() {
+  clock_.boundary_speed = evaluate_boundaries(true);
+  clock_.plan_step();
+  if (clock_.running && boundaries_.vary_in_time()) {
+    // A boundary that turns much faster within the step, as when a jet starts, needs a shorter one.
+    const Speeds later = evaluate_boundaries(false);
+    bool outrun = false;
+    for (int axis = 0; axis < 3; ++axis) {
+      outrun = outrun || later[axis] > 1.01 * std::max(clock_.flow_speed[axis], clock_.boundary_speed[axis]);
+      raise_to(clock_.boundary_speed[axis], later[axis]);
+    }
+    if (outrun) {
+      clock_.plan_step();
+      evaluate_boundaries(false);
+    }
+  }
+  boundaries_.upload();
+}
+
+Speeds Stepper::evaluate_boundaries(bool at_start) {
+  Speeds speeds{};
+  execution_.ranks.together([&] {
+    if (at_start) {
+      speeds = boundaries_.evaluate(step_start, clock_.time);
+      return;
+    }
+    speeds = boundaries_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
+    const Speeds at_end = boundaries_.evaluate(step_end, clock_.next_time);
+    for (int axis = 0; axis < 3; ++axis) raise_to(speeds[axis], at_end[axis]);
+  });
+  execution_.ranks.max(speeds);
+  return speeds;
+}
+
+void Stepper::take_batch() {
+  const Index first_step = clock_.step;
+  device_clock_.write({&clock_, 1});
+  for (Index left = batch_size(); left > 0; --left) {
+    queue_stages();
+    probes_.record_step(system_, first_step);
+    if (!host_ends_steps()) for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
+  }
+  device_clock_.read({&clock_, 1});
+  share_survey();
+  if (host_ends_steps()) clock_.finish_step();
+  probes_.collect(clock_.step - first_step);
+}
+
+void Stepper::queue_stages() {
+  for (int stage = 0; stage < stages; ++stage) {
+    exchange_.start(system_, stage);
+    boundaries_.fill_halos(system_, stage);
+    for (const Block& region : regions_.core) stage_(system_, stage, region, *queue_);
+    exchange_.finish(system_, stage);
+    for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
+  }
+}
+
+/// One reduction carries the speeds, the first failed cell and any wish to pause.
+void Stepper::share_survey() {
+  Survey& survey = clock_.survey;
+  const Block whole = problem_->grid.whole();
+  const Index failed = survey.failed_place == no_failure
+                           ? whole.size()
+                           : whole.number(subdomain_->in_grid(system_.layout.cell_at(survey.failed_place)));
+  const bool pause = execution_.should_pause && execution_.should_pause();
+  std::array shared{survey.speed[0], survey.speed[1], survey.speed[2], -static_cast<double>(failed),
+                    pause ? 1.0 : 0.0};
+  execution_.ranks.max(shared);
+
+  std::copy_n(shared.begin(), 3, survey.speed.begin());
+  pausing_ = shared[4] != 0;
+  if (const auto first = static_cast<Index>(-shared[3]); first < whole.size()) {
+    failed_cell_ = whole.cell(first);
+    survey.failed_place = system_.layout.origin;  // any place stops this rank's clock
+  }
 }
 
 }  // namespace brink::solver

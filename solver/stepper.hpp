@@ -1,34 +1,60 @@
 #pragma once
 
-#include "platform/queue.hpp"
-#include "solver/system.hpp"
+#include <optional>
+
+#include "brink/solver.hpp"
+#include "platform/buffer.hpp"
+#include "solver/boundaries.hpp"
+#include "solver/halo_exchange.hpp"
+#include "solver/probes.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::solver {
 
-/// Queues one RK4 step, which does nothing if the clock has stopped.
-using Stepper = void (*)(const System& system, Queue& queue);
+/// The time loop. Alone and between steady boundaries, the device takes whole batches of steps by itself.
+/// Otherwise the host ends each step, because the next depends on the other ranks or on the user's functions.
+/// All but the constructor and the queries are collective.
+class Stepper {
+ public:
+  /// The problem, the subdomain and the system's arrays must outlive this. It brings its own clock.
+  Stepper(const Problem& problem, const Subdomain& subdomain, const System& system, Execution execution,
+          Queue& queue);
 
-Stepper choose_stepper(Device device, int dimensions, const Scheme& scheme);
+  /// Surveys the state of that step, which must be in place.
+  void start(double time, Index step);
+  /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
+  bool advance(double until_time, Index until_step);
+  /// Fills the present state's halos that lie within the grid, or wrap around it.
+  void refresh_halos();
 
-/// R, the cells in a WENO stencil and the halo's depth.
-inline int stencil_width(const Scheme& scheme) {
-  return (scheme.order + 1) / 2;
-}
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  /// In the whole grid, the first cell that the last survey found unphysical.
+  [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
+  Probes& probes() { return probes_; }
 
-// Each placement is compiled in a translation unit of its own, under instances/.
-template <class Placement>
-Stepper cpu_stepper(int dimensions, int width);
-template <class Placement>
-Stepper gpu_stepper(int dimensions, int width);
+ private:
+  [[nodiscard]] bool host_ends_steps() const;
+  [[nodiscard]] Index batch_size() const;
+  void plan_step();
+  Speeds evaluate_boundaries(bool at_start);
+  void take_batch();
+  void queue_stages();
+  void share_survey();
 
-/// Returns pick<Dim, R>() for sizes known at run time.
-template <class Pick>
-Stepper pick_stepper(int dimensions, int width, const Pick& pick) {
-  return with_dimensions(dimensions, [&]<int Dim>() -> Stepper {
-    if (width == 3) return pick.template operator()<Dim, 3>();
-    if (width == 4) return pick.template operator()<Dim, 4>();
-    return pick.template operator()<Dim, 5>();
-  });
-}
+  const Problem* problem_;
+  const Subdomain* subdomain_;
+  System system_;
+  Execution execution_;
+  Queue* queue_;
+  StageFunction stage_;
+  Regions regions_;
+  Boundaries boundaries_;
+  HaloExchange exchange_;
+  Probes probes_;
+  Clock clock_;
+  Buffer<Clock> device_clock_;
+  std::optional<Index3> failed_cell_;
+  bool pausing_ = false;
+};
 
 }  // namespace brink::solver

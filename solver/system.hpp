@@ -1,25 +1,15 @@
 #pragma once
 
-#include <array>
-
-#include "brink/solver.hpp"
 #include "solver/clock.hpp"
 #include "solver/layout.hpp"
 
 namespace brink::solver {
 
-/// One array for each running maximum; null where none is kept.
-struct Peaks {
-  double* p = nullptr;
-  double* rho = nullptr;
-  double* mach = nullptr;
-};
-
 /// Everything that a step reads and writes, as pointers into one device's memory.
 struct System {
   Layout layout;
   double gamma = 0;
-  std::array<std::array<Boundary, 2>, 3> boundaries{};
+  bool positivity = false;
 
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   double* even_state = nullptr;

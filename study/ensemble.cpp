@@ -33,6 +33,7 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
     for_member(member, settings, [&] {
       problems.push_back(family(member.parameters));
       problems.back().wanted = {settings.quantity};
+      problems.back().probes.clear();
       validate(problems.back());
       require(problems.back().grid == problems.front().grid,
               "the grid must not depend on an uncertain parameter");

@@ -60,7 +60,8 @@ io::Document variant(io::Document document, const Grid& grid, const Series& seri
 void measure(Invocation& invocation, const Grid& grid, Quantity quantity, Series& series) {
   for (const Index cells : series.cells) {
     io::Job job(variant(invocation.document(), grid, series, cells));
-    const Case run_case = read_case(job);
+    Case run_case = read_case(job);
+    run_case.problem.probes.clear();
     const std::string task = fmt::format("{}, {} cells", series.label(), cells);
     Execution execution = invocation.execution();
     execution.on_progress = [&](std::string_view, double fraction) {
@@ -76,8 +77,8 @@ void measure(Invocation& invocation, const Grid& grid, Quantity quantity, Series
       invocation.warn(
           fmt::format("with {}, max_steps stopped the run before its end, so the orders mean little", task));
     }
-    const ErrorNorms error =
-        error_norms(simulation.field(quantity), run_case.exact.at(quantity), simulation.time());
+    const ErrorNorms error = error_norms(simulation.field(quantity), run_case.exact.at(quantity),
+                                         simulation.time(), invocation.ranks());
     series.l1.push_back(error.l1);
     series.l2.push_back(error.l2);
     series.linf.push_back(error.linf);
@@ -156,7 +157,7 @@ void converge(Invocation& invocation) {
       measure(invocation, base.problem.grid, quantity, all.back());
     }
   }
-  write_results(invocation, all, job.resolved());
+  if (invocation.ranks().is_root()) write_results(invocation, all, job.resolved());
 }
 
 }  // namespace brink::app

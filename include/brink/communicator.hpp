@@ -1,23 +1,52 @@
 #pragma once
 
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "brink/table.hpp"
+
 namespace brink {
 
 /// The processes that share a computation. A default-constructed one has one rank and never calls MPI.
+/// All ranks must call a collective function, in the same order.
 class Communicator {
  public:
-  /// All ranks of the MPI job, or one rank if MPI has not been initialised.
+  /// All ranks of the MPI job, or one rank if MPI has not been initialised. Collective.
   static Communicator world();
+  /// The ranks of an MPI communicator, given as MPI_Comm_c2f(it). Collective.
+  static Communicator from_handle(int handle);
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
+  /// The same, among the ranks on this machine.
+  [[nodiscard]] int node_rank() const { return node_rank_; }
+  [[nodiscard]] int node_size() const { return node_size_; }
+  /// For MPI_Comm_f2c, if there are several ranks.
+  [[nodiscard]] int handle() const { return handle_; }
 
-  /// The largest value on any rank. Collective.
-  [[nodiscard]] int max(int value) const;
+  // These are collective, and give every rank the result.
+  void sum(std::span<double> values) const;
+  void max(std::span<double> values) const;
+  [[nodiscard]] double sum(double value) const;
+  [[nodiscard]] double max(double value) const;
+  [[nodiscard]] double min(double value) const { return -max(-value); }
+  /// Every rank's values, in order of rank. All must give equally many.
+  [[nodiscard]] std::vector<Index> gather(std::span<const Index> values) const;
+
+  /// Does work that may fail on some ranks only. If it does, all throw the lowest such rank's error, so that
+  /// none is left waiting in a later collective call. Collective.
+  void together(const std::function<void()>& work) const;
+  /// The same, for work that only the root does.
+  void on_root(const std::function<void()>& work) const;
 
  private:
   int rank_ = 0;
   int size_ = 1;
+  int node_rank_ = 0;
+  int node_size_ = 1;
+  int handle_ = 0;
 };
 
 }  // namespace brink

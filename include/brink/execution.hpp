@@ -3,6 +3,8 @@
 #include <functional>
 #include <string_view>
 
+#include "brink/communicator.hpp"
+
 namespace brink {
 
 enum class Device { cpu, gpu };
@@ -10,11 +12,18 @@ enum class Device { cpu, gpu };
 /// Whether this build has CUDA code and this machine a GPU to run it on.
 bool gpu_available();
 
+/// Deals a machine's GPUs out to its ranks in turn. It holds for all of this process's later work.
+void choose_gpu(const Communicator& ranks);
+
 /// Where a computation runs and whom it tells. The CPU path uses OpenMP's thread count.
 struct Execution {
   Device device = Device::cpu;
   /// Called with the name of the current task and the fraction done, by one thread at a time.
   std::function<void(std::string_view task, double fraction)> on_progress;
+  /// The ranks that share a Simulation.
+  Communicator ranks;
+  /// A Simulation asks this between steps, and pauses on all ranks once it is true on any.
+  std::function<bool()> should_pause;
 
   void report(std::string_view task, double fraction) const {
     if (on_progress) on_progress(task, fraction);

@@ -27,6 +27,11 @@ struct Block {
   [[nodiscard]] constexpr Index number(const Index3& cell) const {
     return cell[0] - offset[0] + cells[0] * (cell[1] - offset[1] + cells[1] * (cell[2] - offset[2]));
   }
+  /// One of the nearly equal parts that result from cutting each axis into `parts`.
+  [[nodiscard]] Block part(const Index3& position, const Index3& parts) const;
+  /// The cells that are in both blocks, which may be none.
+  [[nodiscard]] Block overlap(const Block& other) const;
+  [[nodiscard]] bool contains(const Index3& cell) const { return overlap({.offset = cell}).size() > 0; }
   bool operator==(const Block&) const = default;
 };
 

@@ -1,3 +1,3 @@
-#include "solver/step_cpu.hpp"
+#include "solver/stage_cpu.hpp"
 
-template brink::solver::Stepper brink::solver::cpu_stepper<brink::weno::Fp64>(int, int);
+template brink::solver::StageFunction brink::solver::cpu_stage<brink::weno::Fp64>(int, const brink::Scheme&);

@@ -1,3 +1,3 @@
-#include "solver/step_gpu.cuh"
+#include "solver/stage_gpu.cuh"
 
-template brink::solver::Stepper brink::solver::gpu_stepper<brink::weno::Df>(int, int);
+template brink::solver::StageFunction brink::solver::gpu_stage<brink::weno::Df>(int, const brink::Scheme&);

@@ -1,3 +1,3 @@
-#include "solver/step_gpu.cuh"
+#include "solver/stage_gpu.cuh"
 
-template brink::solver::Stepper brink::solver::gpu_stepper<brink::weno::Fp64>(int, int);
+template brink::solver::StageFunction brink::solver::gpu_stage<brink::weno::Fp64>(int, const brink::Scheme&);

@@ -1,3 +1,4 @@
-#include "solver/step_gpu.cuh"
+#include "solver/stage_gpu.cuh"
 
-template brink::solver::Stepper brink::solver::gpu_stepper<brink::weno::W32P64>(int, int);
+template brink::solver::StageFunction brink::solver::gpu_stage<brink::weno::W32P64>(int,
+                                                                                    const brink::Scheme&);

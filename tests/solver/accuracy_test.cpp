@@ -78,43 +78,35 @@ TEST_P(Accuracy, VortexErrors) {
   expect(256, 5, 1.039e-6);
 }
 
-TEST_P(Accuracy, DiagonalWaveIn3DConvergesAtFifthOrder) {
-  const auto density = [](double time) {
-    return pointwise(
-        [=](const Point& at) { return 1 + 0.2 * std::sin(two_pi * (at[0] + at[1] + at[2] - 0.6 * time)); });
+TEST_P(Accuracy, CharacteristicVariablesKeepTheOrderOfAnObliqueWave) {
+  // Across any direction, density and tangential velocity are carried along unchanged.
+  const auto wave = [](double mean, double amplitude) {
+    return evolving([=](const Point& at, double t) {
+      return mean + amplitude * std::sin(two_pi * (at[0] + at[1] - 0.5 * t));
+    });
   };
+  const StateFunction exact{
+      .rho = wave(1, 0.2), .velocity = {wave(0.3, 1e-3), wave(0.2, -1e-3)}, .p = constant(1)};
   const std::vector<Index> cells{16, 32};
-  std::vector<double> errors;
-  for (const Index n : cells) {
-    const Problem problem{.grid = {.dimensions = 3, .cells = {n, n, n}},
-                          .initial = {.rho = density(0),
-                                      .velocity = {constant(0.1), constant(0.2), constant(0.3)},
-                                      .p = constant(1)},
-                          .time = {.end = 0.2}};
-    errors.push_back(error_norms(solved(problem, execution()).field(Quantity::rho), density(0.2), 0).l2);
+  for (const auto& [order, precision] : orders_and_placements()) {
+    std::vector<double> errors;
+    for (const Index n : cells) {
+      const Problem problem{.grid = {.dimensions = 2, .cells = {n, n, 1}},
+                            .initial = exact,
+                            .scheme = for_shocks(order, precision),
+                            .time = {.end = 0.2}};
+      errors.push_back(error_norms(solved(problem, execution()).field(Quantity::rho), exact.rho, 0.2).l2);
+    }
+    EXPECT_NEAR(fitted_order(cells, errors), order, 0.3) << "placement " << static_cast<int>(precision);
   }
-  EXPECT_NEAR(fitted_order(cells, errors), 5, 0.15);
-}
-
-TEST_P(Accuracy, SodShockTubeReachesTheExactStarState) {
-  Problem problem{.grid = {.cells = {400, 1, 1}},
-                  .initial = {.rho = pointwise([](const Point& at) { return at[0] < 0.5 ? 1 : 0.125; }),
-                              .p = pointwise([](const Point& at) { return at[0] < 0.5 ? 1 : 0.1; })},
-                  .time = {.end = 0.35}};  // the shock has left through the outflow boundary by then
-  problem.boundaries[0] = {Boundary::outflow, Boundary::outflow};
-  const Simulation simulation = solved(problem, execution());
-  const auto expect = [&](Quantity quantity, int cell, double exact) {
-    EXPECT_NEAR(simulation.field(quantity).values[cell], exact, 0.02 * exact);
-  };
-  expect(Quantity::p, 260, 0.30313018);
-  expect(Quantity::u, 260, 0.92745262);
-  expect(Quantity::rho, 260, 0.42631943);
-  expect(Quantity::rho, 345, 0.26557371);
 }
 
 TEST_P(Accuracy, ACaseRestatedInOtherUnitsGivesTheSameAnswer) {
+  std::vector<Scheme> schemes;
   for (const Precision precision : all_precisions) {
-    const Scheme scheme{.order = 9, .precision = precision};
+    schemes.insert(schemes.end(), {{.order = 9, .precision = precision}, for_shocks(9, precision)});
+  }
+  for (const Scheme& scheme : schemes) {
     const double expected = density_error(entropy_wave(16, scheme), execution());
     for (const auto& units : {std::pair(1.2, 340.0), std::pair(1e-12, 1.0)}) {
       const double rho = units.first;

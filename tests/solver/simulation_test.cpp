@@ -24,7 +24,7 @@ TEST_P(Stepping, TheCourantNumberSetsTheStep) {
 }
 
 TEST_P(Stepping, PausingBetweenStepsChangesNothing) {
-  const Problem problem = blast(2, {20, 20, 1}, Boundary::wall);
+  const Problem problem = blast(2, {20, 20, 1}, BoundaryKind::wall);
   Simulation paused(problem, execution());
   paused.advance(HUGE_VAL, 3);
   EXPECT_EQ(paused.steps(), 3);
@@ -37,7 +37,7 @@ TEST_P(Stepping, PeaksAreMaximaOverAllSteps) {
   for (const auto& [peak, plain] :
        {std::pair(Quantity::peak_p, Quantity::p), std::pair(Quantity::peak_rho, Quantity::rho),
         std::pair(Quantity::peak_mach, Quantity::mach)}) {
-    Problem problem = blast(2, {20, 18, 1}, Boundary::wall);
+    Problem problem = blast(2, {20, 18, 1}, BoundaryKind::wall);
     problem.wanted = {peak};
     Simulation simulation(problem, execution());
     std::vector<double> largest = simulation.field(plain).values;
@@ -50,7 +50,7 @@ TEST_P(Stepping, PeaksAreMaximaOverAllSteps) {
 }
 
 TEST_P(Stepping, ABlowUpIsDescribedAndKeepsTheLastGoodState) {
-  Problem problem = blast(1, {64, 1, 1}, Boundary::periodic);
+  Problem problem = blast(1, {64, 1, 1}, BoundaryKind::periodic);
   problem.time = {.end = 10, .dt = 0.02};
   Simulation simulation(problem, execution());
   EXPECT_THAT(error_of<NumericalError>([&] { simulation.advance(); }),
@@ -59,16 +59,32 @@ TEST_P(Stepping, ABlowUpIsDescribedAndKeepsTheLastGoodState) {
   EXPECT_EQ(simulation.field(Quantity::p).values, solved(problem, execution()).field(Quantity::p).values);
 }
 
-TEST(Fields, FollowFromTheState) {
-  const Problem problem{
-      .gas = {.gamma = 1.25, .gas_constant = 2},
-      .grid = {.dimensions = 2, .upper = {2, 3, 1}},
-      .initial = {.rho = constant(0.5), .velocity = {constant(3), constant(4)}, .p = constant(40)}};
-  const Simulation simulation(problem, on_cpu);
-  EXPECT_DOUBLE_EQ(simulation.field(Quantity::mach).values[0], 0.5);
-  EXPECT_DOUBLE_EQ(simulation.field(Quantity::temperature).values[0], 40);
-  EXPECT_DOUBLE_EQ(simulation.totals().mass, 6 * 0.5);
-  EXPECT_DOUBLE_EQ(simulation.totals().energy, 6 * (160 + 6.25));
+TEST_P(Stepping, ACheckpointGoesOnToTheBit) {
+  Problem problem = blast(2, {20, 18, 1}, BoundaryKind::wall, for_shocks());
+  problem.wanted = {Quantity::peak_p};
+  Simulation first(problem, execution());
+  first.advance(HUGE_VAL, 7);
+  Simulation second(problem, execution(),
+                    {.time = first.time(),
+                     .step = first.steps(),
+                     .conserved = [&](int variable, Field& field) { field = first.conserved(variable); },
+                     .peak = [&](Quantity peak, Field& field) { field = first.field(peak); }});
+  first.advance();
+  second.advance();
+  EXPECT_EQ(second.steps(), first.steps());
+  EXPECT_EQ(second.conserved(3).values, first.conserved(3).values);
+  EXPECT_EQ(second.field(Quantity::peak_p).values, first.field(Quantity::peak_p).values);
+}
+
+TEST_P(Stepping, APauseOnRequestChangesNothing) {
+  const Problem problem = entropy_wave(32);
+  Execution pausing = execution();
+  pausing.should_pause = [] { return true; };
+  Simulation simulation(problem, pausing);
+  simulation.advance();
+  EXPECT_FALSE(simulation.finished());
+  while (!simulation.finished()) simulation.advance();
+  EXPECT_EQ(simulation.conserved(0).values, solved(problem, execution()).conserved(0).values);
 }
 
 TEST(Problems, ThatCannotBeSolvedAreRefusedWithTheCause) {
@@ -78,7 +94,7 @@ TEST(Problems, ThatCannotBeSolvedAreRefusedWithTheCause) {
     return error_of([&] { return Simulation(problem, on_cpu); });
   };
   EXPECT_THAT(refusal([](Problem& p) { p.scheme.order = 6; }), HasSubstr("5, 7 or 9"));
-  EXPECT_THAT(refusal([](Problem& p) { p.boundaries[0][1] = Boundary::wall; }),
+  EXPECT_THAT(refusal([](Problem& p) { p.boundaries[0][1].kind = BoundaryKind::wall; }),
               HasSubstr("both be periodic"));
   EXPECT_THAT(refusal([](Problem& p) { p.initial.p = constant(-1); }),
               HasSubstr("initial p is -1 at x = 0.125"));

@@ -100,7 +100,7 @@ using StudyOnGpu = NeedsGpu;
 
 TEST_F(StudyOnGpu, MatchesTheCpu) {
   const auto family = [](std::span<const double> values) {
-    Problem problem = blast(2, {18, 17, 1}, Boundary::wall);
+    Problem problem = blast(2, {18, 17, 1}, BoundaryKind::wall);
     problem.gas.gamma = values[0];
     problem.time.end = values[1];
     problem.time.dt = values[1] / 4;

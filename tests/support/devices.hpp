@@ -29,7 +29,9 @@ inline const Execution on_gpu{.device = Device::gpu};
 
 }  // namespace brink::testing
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define BRINK_TEST_ON_EACH_DEVICE(Suite)                                         \
   class Suite : public brink::testing::OnEachDevice {};                          \
   INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values(Device::cpu, Device::gpu), \
                            [](const auto& test) { return test.param == Device::gpu ? "gpu" : "cpu"; })
+// NOLINTEND(bugprone-macro-parentheses)

@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
+#include <vector>
 
 #include "brink/solver.hpp"
 
@@ -9,17 +11,45 @@ namespace brink::testing {
 
 inline constexpr std::array all_orders{5, 7, 9};
 inline constexpr std::array all_precisions{Precision::fp64, Precision::w32p64, Precision::df};
+inline constexpr std::array all_variables{Variables::component, Variables::characteristic};
 inline constexpr double two_pi = 2 * std::numbers::pi;
+
+inline std::vector<std::pair<int, Precision>> orders_and_placements() {
+  std::vector<std::pair<int, Precision>> pairs;
+  for (const int order : all_orders) {
+    for (const Precision precision : all_precisions) pairs.emplace_back(order, precision);
+  }
+  return pairs;
+}
+
+inline Scheme for_shocks(int order = 5, Precision precision = Precision::fp64) {
+  return {.order = order, .precision = precision, .variables = Variables::characteristic, .positivity = true};
+}
+
+template <class Function>
+FieldFunction evolving(Function function) {
+  return [function](Field& field, double time) {
+    for (Index n = 0; n < field.block.size(); ++n) field.values[n] = function(field.centre(n), time);
+  };
+}
 
 template <class Function>
 FieldFunction pointwise(Function function) {
-  return [function](Field& field, double /*time*/) {
-    for (Index n = 0; n < field.block.size(); ++n) field.values[n] = function(field.centre(n));
-  };
+  return evolving([function](const Point& at, double /*time*/) { return function(at); });
+}
+
+inline Field sampled(const FieldFunction& function, const Grid& grid, double time) {
+  Field field = Field::zeros(grid, grid.whole());
+  function(field, time);
+  return field;
 }
 
 inline FieldFunction constant(double value) {
   return pointwise([value](const Point&) { return value; });
+}
+
+inline std::array<Boundary, 2> sides(BoundaryKind lower, BoundaryKind upper) {
+  return {{{.kind = lower}, {.kind = upper}}};
 }
 
 /// One period of the entropy wave of Hatayama et al. (2026). Its exact end state is its initial state.
@@ -35,9 +65,9 @@ inline Problem entropy_wave(Index cells, const Scheme& scheme = {}, double ampli
 }
 
 /// A hot spot off the centre of the unit box, in a gas that moves along every axis.
-inline Problem blast(int dimensions, const Index3& cells, Boundary boundary, const Scheme& scheme = {}) {
+inline Problem blast(int dimensions, const Index3& cells, BoundaryKind boundary, const Scheme& scheme = {}) {
   Problem problem{.grid = {.dimensions = dimensions, .cells = cells}, .scheme = scheme, .time = {.end = 0.2}};
-  problem.boundaries.fill({boundary, boundary});
+  problem.boundaries.fill(sides(boundary, boundary));
   problem.initial.rho =
       pointwise([](const Point& at) { return 1 + 0.2 * std::cos(two_pi * (at[0] + at[1] - at[2])); });
   for (int axis = 0; axis < dimensions; ++axis) {

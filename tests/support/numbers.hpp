@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,15 @@ inline double largest_difference(std::span<const double> a, std::span<const doub
     if (a[i] != b[i]) largest = std::max(largest, std::abs(a[i] - b[i]));
   }
   return largest;
+}
+
+inline double mean_of(std::span<const double> values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+inline double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values.at(values.size() / 2) + values.at((values.size() - 1) / 2)) / 2;
 }
 
 inline std::vector<double> normals(Index count, std::uint64_t seed) {

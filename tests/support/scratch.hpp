@@ -25,8 +25,8 @@ class Scratch {
 
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
-  std::filesystem::path write(const std::string& name,
-                              const std::string& text) const {  // NOLINT(*-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  std::filesystem::path write(const std::string& name, const std::string& text) const {
     std::ofstream(path_ / name, std::ios::binary) << text;
     return path_ / name;
   }

@@ -1,0 +1,32 @@
+// The small XML files that tie .vti files together: .pvti over ranks, and .pvd over time.
+#pragma once
+
+#include <vector>
+
+#include "brink/communicator.hpp"
+#include "brink/field.hpp"
+#include "io/files.hpp"
+#include "io/named_array.hpp"
+
+namespace brink::io {
+
+/// A block with one more layer on its upper sides. VTK draws between points, so pieces that did not share a
+/// layer would leave seams.
+Block vtk_piece(const Grid& grid, Block block);
+
+/// A .pvti file, and each rank's piece in a folder named after it. Collective.
+void write_vtk_pieces(const Path& path, const Grid& grid, const Block& piece, const Arrays& arrays,
+                      const Communicator& ranks);
+
+struct TimeStep {
+  double time = 0;
+  Path file;
+};
+
+/// A .pvd file. It names the steps' files relative to itself.
+void write_vtk_series(const Path& path, const std::vector<TimeStep>& steps);
+
+/// Empty if there is no such file.
+std::vector<TimeStep> read_vtk_series(const Path& path);
+
+}  // namespace brink::io

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "brink/communicator.hpp"
+#include "brink/field.hpp"
+
+namespace brink {
+
+/// Transfers between ranks that go on in the background. Their host memory is in use until wait() returns.
+class Messages {
+ public:
+  explicit Messages(const Communicator& ranks) : ranks_(ranks) {}
+
+  void send(std::span<const double> values, int to, int tag);
+  void receive(std::span<double> values, int from, int tag);
+  void wait();
+
+ private:
+  Communicator ranks_;
+  std::vector<int> requests_;
+};
+
+/// Any block of a field that the ranks hold in parts. Collective; each rank names the block that it wants.
+Field fetch(const Field& part, const Block& wanted, const Communicator& ranks);
+
+/// Every rank's block, in order of rank. Collective.
+std::vector<Block> gather_blocks(const Block& block, const Communicator& ranks);
+
+}  // namespace brink
