@@ -9,7 +9,8 @@ namespace brink::app {
 std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions) {
   std::vector<double> values = entry.numbers(io::any_number);
   if (std::ssize(values) != dimensions) {
-    entry.fail(fmt::format("needs {} numbers, one for each axis, and has {}", dimensions, values.size()));
+    entry.fail(fmt::format("needs {} number{}, one for each axis, and has {}", dimensions,
+                           dimensions == 1 ? "" : "s", values.size()));
   }
   return values;
 }

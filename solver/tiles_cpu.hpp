@@ -36,8 +36,14 @@ struct Sweep {
       : axis(swept_axis), cells(tile_cells), faces(tile_cells) {
     cells[axis] += Index{2} * width;
     faces[axis] += 1;
-    stride = axis == 1 ? Index3{1, cells[0] * cells[2], cells[0]} : Index3{1, cells[0], cells[0] * cells[1]};
+    stride = {1, cells[0], cells[0] * cells[1]};
     size = cells[0] * cells[1] * cells[2];
+    if (axis == 0) return;
+    // An odd number of cache lines, or a stencil's cells would all compete for one set of the cache.
+    constexpr Index line = 8;
+    stride[3 - axis] = cells[0];
+    stride[axis] = (divide_up(cells[0] * cells[3 - axis], line) | 1) * line;
+    size = stride[axis] * cells[axis];
   }
   [[nodiscard]] Index step() const { return stride[axis]; }
   [[nodiscard]] Index row(Index y, Index z) const { return y * stride[1] + z * stride[2]; }

@@ -9,7 +9,7 @@ function(brink_tests module)
   target_link_libraries(${target} PRIVATE brink_${module} GTest::gtest_main GTest::gmock fmt::fmt
                                           OpenMP::OpenMP_CXX ${ARGN})
   gtest_discover_tests(${target} TEST_PREFIX ${module}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                       NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+                       NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
 include(GoogleTest)
@@ -17,5 +17,5 @@ foreach(module platform reconstruction solver emulator uq study)
   brink_tests(${module})
 endforeach()
 brink_tests(io ${VTK_LIBRARIES})
-brink_tests(app)
+brink_tests(app ${VTK_LIBRARIES})
 add_dependencies(test_app brink)

@@ -30,6 +30,16 @@ TEST(BadInput, InACaseFileNamesTheFileLineAndNearestKey) {
       {"periodic", "wal", "3: boundaries: 'wal' is not a choice; did you mean 'wall'?"},
       {"periodic", "{x_lower: wall, x_upper: periodic}",
        "3: boundaries: x_lower and x_upper must both be periodic"},
+      {"periodic", "{stat: {rho: 1, p: 1}}", "3: boundaries.stat: unknown key; did you mean 'state'?"},
+      {"periodic", "{state: {rho: 1, p: x}}",
+       "3: boundaries: at time 0, the x_lower boundary's p is -0.15625"},
+      {"periodic", "{where: x < 0, then: wall}", "3: boundaries.else: this key is required"},
+      {"periodic", "{where: x < 0, then: wall, else: periodic}",
+       "3: boundaries.else: a side cannot be periodic in part"},
+      {"time:", "probes: {far: [2]}\ntime:", "7: probes.far: x = 2 is outside the grid"},
+      {"time:", "exact: riemann\ntime:", "7: exact: needs an initial state of the form"},
+      {"p: 1", "p: 1, riemann: {}", "4: initial.rho: riemann already gives the state"},
+      {"p: 1", "p: 1, deposit: {energy: 1, at: [0, 0], radius: 1}", "4: initial.deposit.at: needs 1 number,"},
       {"[16]", "[-4]", "2: grid.cells.0: must be at least 1"},
       {"[16]", "[16, 16]", "2: grid.lower: needs 2 numbers"},
       {"[16]", "[1/h]", "2: grid.cells.0: 'h' is defined in terms of itself"},
@@ -54,6 +64,9 @@ TEST(BadInput, OnTheCommandLine) {
   expect_refusal("run cases/entropy_wave.yaml --set scheme.ordre=7", "did you mean 'order'?");
   expect_refusal("run cases/entropy_wave.yaml --set parameters.mcah=0.1", "did you mean 'mach'?");
   expect_refusal("run cases/isentropic_vortex.yaml --set grid.cells=[1e6,1e6]", "GB of host memory");
+  expect_refusal("run cases/shu_osher.yaml --set exact=riemann",
+                 "right.rho: 'exact: riemann' needs uniform states");
+  expect_refusal("run cases/sod.yaml --set initial.riemann.axis=y", "'y' is not a choice");
   expect_refusal("converge cases/entropy_wave.yaml --cells 16", "two different sizes");
   expect_refusal("converge cases/entropy_wave.yaml --cells 16,32 --field p", "no 'p' here");
   expect_refusal("converge cases/blast_study.yaml --cells 16,32", "needs an exact solution");
@@ -77,7 +90,8 @@ TEST(BadInput, InTheOtherJobs) {
 }
 
 TEST(BadInput, AskingForAMissingGpu) {
-  const Outcome outcome("run cases/entropy_wave.yaml", Device::gpu, "CUDA_VISIBLE_DEVICES=");
+  const Outcome outcome("run cases/entropy_wave.yaml", Device::gpu,
+                        {.launcher = "env CUDA_VISIBLE_DEVICES="});
   EXPECT_EQ(outcome.status(), 2);
   EXPECT_THAT(outcome.errors(), HasSubstr("run on the CPU"));
 }

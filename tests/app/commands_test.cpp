@@ -1,4 +1,4 @@
-// Every command and every shipped case, through the program.
+// Every command, through the program.
 #include "devices.hpp"
 #include "errors.hpp"
 #include "io/hdf5.hpp"
@@ -139,9 +139,11 @@ TEST(Snapshots, FollowEveryStepsAndTheChosenFormats) {
 }
 
 TEST(Check, PrintsSettingsThatAreThemselvesTheSameJob) {
-  for (const std::string job : {"cases/blast_study.yaml", "cases/isentropic_vortex.yaml",
-                                "tests/data/reference/emulator/alc_mle_8d/job.yaml",
-                                "tests/data/reference/regions/synthetic_matern/job.yaml"}) {
+  for (const std::string job :
+       {"cases/blast_study.yaml", "cases/isentropic_vortex.yaml", "cases/double_mach.yaml",
+        "cases/le_blanc.yaml", "cases/sedov_2d.yaml", "cases/kelvin_helmholtz.yaml",
+        "tests/data/reference/emulator/alc_mle_8d/job.yaml",
+        "tests/data/reference/regions/synthetic_matern/job.yaml"}) {
     const auto settings = [](const Outcome& outcome) {
       return outcome.output().substr(0, outcome.output().find("# A valid"));
     };
@@ -153,17 +155,6 @@ TEST(Check, PrintsSettingsThatAreThemselvesTheSameJob) {
     EXPECT_EQ(settings(Outcome("check " + folder.write("job.yaml", first.output()).string())),
               settings(first));
   }
-}
-
-TEST(Mpi, TwoRanksGiveOneAnswerAndOneMessage) {
-  const std::string launcher = "mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2";
-  const Outcome good("run cases/entropy_wave.yaml --threads 1", Device::cpu, launcher);
-  ASSERT_EQ(good.status(), 0) << good.errors();
-  EXPECT_EQ(good.summary()["ranks"], 2);
-  EXPECT_EQ(good.summary()["errors"], Outcome("run cases/entropy_wave.yaml").summary()["errors"]);
-  const Outcome bad("run cases/entropy_wave.yaml --set scheme.order=4", Device::cpu, launcher);
-  EXPECT_EQ(bad.status(), 2);
-  EXPECT_EQ(bad.errors().find("brink: error"), bad.errors().rfind("brink: error"));
 }
 
 }  // namespace

@@ -30,8 +30,11 @@ inline const Execution on_gpu{.device = Device::gpu};
 }  // namespace brink::testing
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
-#define BRINK_TEST_ON_EACH_DEVICE(Suite)                                         \
-  class Suite : public brink::testing::OnEachDevice {};                          \
+#define BRINK_INSTANTIATE_ON_EACH_DEVICE(Suite)                                  \
   INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values(Device::cpu, Device::gpu), \
                            [](const auto& test) { return test.param == Device::gpu ? "gpu" : "cpu"; })
+
+#define BRINK_TEST_ON_EACH_DEVICE(Suite)                \
+  class Suite : public brink::testing::OnEachDevice {}; \
+  BRINK_INSTANTIATE_ON_EACH_DEVICE(Suite)
 // NOLINTEND(bugprone-macro-parentheses)
