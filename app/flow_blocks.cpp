@@ -81,6 +81,23 @@ std::pair<int, double> read_plane(const Entry& riemann, const Grid& grid) {
   return {axis, riemann["at"].number(io::any_number, (grid.lower[axis] + grid.upper[axis]) / 2)};
 }
 
+/// One function below a plane, and another from there on.
+struct Joined {
+  FieldFunction below;
+  FieldFunction above;
+  int axis;
+  double at;
+
+  void operator()(Field& field, double time) const {
+    Field other = field;
+    below(field, time);
+    above(other, time);
+    for (Index n = 0; n < field.block.size(); ++n) {
+      if (field.centre(n)[axis] >= at) field.values[n] = other.values[n];
+    }
+  }
+};
+
 StateFunction read_riemann_state(const Entry& entry, const Grid& grid) {
   entry.allow({"left", "right", "at", "axis"});
   for (const Entry& side : {entry["left"], entry["right"]}) {
@@ -89,20 +106,12 @@ StateFunction read_riemann_state(const Entry& entry, const Grid& grid) {
   }
   const StateFunction left = read_state(entry["left"], grid.dimensions).function;
   const StateFunction right = read_state(entry["right"], grid.dimensions).function;
-  const auto joined = [plane = read_plane(entry, grid)](const FieldFunction& below,
-                                                        const FieldFunction& above) {
-    return [=](Field& field, double time) {
-      Field other = field;
-      below(field, time);
-      above(other, time);
-      for (Index n = 0; n < field.block.size(); ++n) {
-        if (field.centre(n)[plane.first] >= plane.second) field.values[n] = other.values[n];
-      }
-    };
-  };
-  StateFunction state{.rho = joined(left.rho, right.rho), .p = joined(left.p, right.p)};
+  const auto [normal, at] = read_plane(entry, grid);
+  StateFunction state;
+  state.rho = Joined{left.rho, right.rho, normal, at};
+  state.p = Joined{left.p, right.p, normal, at};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    state.velocity[axis] = joined(left.velocity[axis], right.velocity[axis]);
+    state.velocity[axis] = Joined{left.velocity[axis], right.velocity[axis], normal, at};
   }
   return state;
 }

@@ -153,10 +153,10 @@ void Formula::operator()(Field& field, double time) const {
     pool->lend(*this, [&](Evaluator& evaluator) { std::ranges::fill(field.values, evaluator.at({}, time)); });
     return;
   }
-  constexpr Index cells_per_task = 4096;
+  constexpr Index cells_per_task = 256;
   const Index size = field.block.size();
   FirstError error;
-#pragma omp parallel for if (size > cells_per_task)
+#pragma omp parallel for if (size > 2 * cells_per_task)
   for (Index first = 0; first < size; first += cells_per_task) {
     error.guard([&] {
       pool->lend(*this, [&](Evaluator& evaluator) {

@@ -108,8 +108,8 @@ struct Frame {
     unrolled<Dim + 2>([&]<int V>() { values[V] = first[variable<V>() * variable_stride]; });
     return values;
   }
-  template <class Stride>
-  BRINK_PORTABLE void store(double* first, Stride variable_stride, const Conserved<Dim>& values) const {
+  template <class T, class Stride>
+  BRINK_PORTABLE void store(T* first, Stride variable_stride, const std::array<T, Dim + 2>& values) const {
     unrolled<Dim + 2>([&]<int V>() { first[variable<V>() * variable_stride] = values[V]; });
   }
 };

@@ -1,5 +1,6 @@
-// The exact solution of a Riemann problem, as in chapter 4 of Toro's Riemann Solvers and Numerical Methods
-// for Fluid Dynamics.
+// The exact solution of a Riemann problem: a shock or a fan runs into each state, with a contact between
+// them.
+#include <algorithm>
 #include <cmath>
 
 #include "brink/solver.hpp"
@@ -9,7 +10,7 @@
 namespace brink {
 namespace {
 
-/// One state and the wave that runs into it. It is seen as the right one; the left is mirrored first.
+/// One state and the wave that runs into it, in the direction −1 or 1.
 class Side {
  public:
   Side(const GasState& state, int axis, double direction, double gamma)
@@ -88,10 +89,11 @@ class Solution {
     double lower = 0;
     double upper = riemann_.left.p;
     while (!parting(upper) && std::isfinite(upper)) upper *= 2;
-    for (double middle = upper / 2; middle > lower && middle < upper; middle = lower + (upper - lower) / 2) {
+    while (true) {
+      const double middle = lower + (upper - lower) / 2;
+      if (middle <= lower || middle >= upper) return upper;
       (parting(middle) ? upper : lower) = middle;
     }
-    return upper;
   }
 
   RiemannProblem riemann_;
@@ -116,8 +118,9 @@ StateFunction exact_solution(const RiemannProblem& riemann, const Gas& gas) {
         field.values[n] = pick(solution.at(field.centre(n), time));
     };
   };
-  StateFunction exact{.rho = sampler([](const GasState& state) { return state.rho; }),
-                      .p = sampler([](const GasState& state) { return state.p; })};
+  StateFunction exact;
+  exact.rho = sampler([](const GasState& state) { return state.rho; });
+  exact.p = sampler([](const GasState& state) { return state.p; });
   for (int axis = 0; axis < 3; ++axis) {
     exact.velocity[axis] = sampler([axis](const GasState& state) { return state.velocity[axis]; });
   }

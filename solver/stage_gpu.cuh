@@ -17,6 +17,8 @@ namespace brink::solver::cuda {
 /// cells; a stencil is then a column, and neighbouring threads never share a bank.
 template <int Dim, int R>
 struct Tile {
+  static constexpr int dimensions = Dim;
+  static constexpr int halo = R;
   static constexpr int edge = std::array<int, 3>{256, 16, 8}[Dim - 1];
   static constexpr int lines = std::array<int, 3>{1, edge, edge * edge}[Dim - 1];
   static constexpr int threads = edge * lines;
@@ -91,6 +93,22 @@ __device__ void for_each_face(const Sweep<Dim, T::edge>& sweep, const Visit& vis
   }
 }
 
+/// The threads of a line split its fluxes, halo included.
+template <class T, class Value>
+__device__ void split_line(const System& system, const double* state, const Line& line, int axis,
+                           int position, Value* forward, Value* backward) {
+  const double speed = system.clock->splitting_speed[axis];
+#pragma unroll 1
+  for (int row = position; row < T::edge + 2 * T::halo; row += T::edge) {
+    // Past the region's edge, any physical state will do: those faces are never used.
+    const bool exists = line.exists && row - 2 * T::halo < line.cells_left;
+    const Index from = exists ? line.first + (row - T::halo) * line.stride : system.layout.origin;
+    const int to = row * T::pitch;
+    split_flux<T::dimensions>(system.layout.load<T::dimensions>(state, from), system.gamma, axis, speed,
+                              forward + to, backward + to, T::lines);
+  }
+}
+
 template <int Dim, int R, class Placement>
 __device__ Conserved<Dim> characteristic_flux(const SplitFluxes<Dim, R, Placement, int>& split, int face,
                                               const RoeAverage<Dim>& average, double gamma) {
@@ -151,17 +169,8 @@ __global__ void __launch_bounds__(Tile<Dim, R>::threads, Tile<Dim, R>::resident)
     const Sweep<Dim, T::edge> sweep{layout, corner, end, axis};
     const Frame<Dim> frame{axis};
     const auto [position, line_number] = sweep.locate(local);
-    const Line line = sweep.line(line_number);
-    const double speed = system.clock->splitting_speed[axis];
-#pragma unroll 1
-    for (int row = position; row < T::edge + 2 * R; row += T::edge) {
-      // Past the region's edge, any physical state will do: those faces are never used.
-      const bool exists = line.exists && row < line.cells_left + 2 * R;
-      const Index from = exists ? line.first + (row - R) * line.stride : layout.origin;
-      const int to = row * T::pitch + line_number;
-      split_flux<Dim>(layout.load<Dim>(stage.input, from), system.gamma, axis, speed, forward + to,
-                      backward + to, T::lines);
-    }
+    split_line<T>(system, stage.input, sweep.line(line_number), axis, position, forward + line_number,
+                  backward + line_number);
     __syncthreads();
 
     if constexpr (Kind == Variables::characteristic) {

@@ -139,7 +139,10 @@ void expect_same_on_both_devices(Problem problem) {
   const double tolerance = problem.scheme.precision == Precision::w32p64 ? 1e-6 : 1e-11;
   EXPECT_NEAR(gpu.time(), cpu.time(), tolerance);
   for (const Quantity quantity : problem.wanted) {
-    EXPECT_LT(largest_difference(gpu.field(quantity).values, cpu.field(quantity).values), tolerance);
+    const std::vector<double> expected = cpu.field(quantity).values;
+    const double size = std::max(1.0, std::ranges::max(expected));  // Mach numbers reach the hundreds
+    EXPECT_LT(largest_difference(gpu.field(quantity).values, expected), tolerance * size)
+        << static_cast<int>(quantity);
   }
 }
 

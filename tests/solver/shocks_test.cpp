@@ -1,4 +1,4 @@
-// Riemann problems. The star states are from an independent implementation, and agree with Toro's table.
+// Riemann problems. The star states are from an independent implementation.
 #include <fmt/core.h>
 
 #include "devices.hpp"
@@ -106,17 +106,23 @@ double on_plateau(const Field& field, const Field& exact_rho, double plateau_rho
 
 TEST_P(Shocks, StarPlateausAreWithinTwoPercent) {
   for (const Tube& tube : plateau_tubes) {
+    double worst = 0;
     for (const auto& [order, precision] : orders_and_placements()) {
-      SCOPED_TRACE(fmt::format("{}, order {}, placement {}", tube.name, order, static_cast<int>(precision)));
       const Problem problem = tube.problem(800, order, precision);
       const Simulation simulation = solved(problem, execution());
-      const Field exact = sampled(tube.exact().rho, problem.grid, tube.end);
+      const Field exact_rho = sampled(tube.exact().rho, problem.grid, tube.end);
       for (const double rho : tube.rho) {
-        EXPECT_NEAR(on_plateau(simulation.field(Quantity::rho), exact, rho), rho, 0.02 * rho);
-        EXPECT_NEAR(on_plateau(simulation.field(Quantity::u), exact, rho), tube.u, 0.02 * std::abs(tube.u));
-        EXPECT_NEAR(on_plateau(simulation.field(Quantity::p), exact, rho), tube.p, 0.02 * tube.p);
+        for (const auto& [quantity, exact] : {std::pair(Quantity::rho, rho), std::pair(Quantity::u, tube.u),
+                                              std::pair(Quantity::p, tube.p)}) {
+          const double deviation =
+              std::abs(on_plateau(simulation.field(quantity), exact_rho, rho) / exact - 1);
+          EXPECT_LT(deviation, 0.02) << tube.name << ", order " << order << ", placement "
+                                     << static_cast<int>(precision);
+          worst = std::max(worst, deviation);
+        }
       }
     }
+    fmt::print("{}: at most {:.3f}% off\n", tube.name, 100 * worst);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <fstream>
 #include <string>
 #include <thread>
 
@@ -32,7 +33,8 @@ inline std::string on_ranks(int count) {
 struct Launch {
   std::string launcher;
   io::Path results;  ///< empty for a folder of its own
-  /// A signal to send, some time after a file of the results appears.
+  /// A signal to send, some time after a file of the results appears. Under a launcher, only one rank gets
+  /// it.
   int signal = 0;
   std::string after_file;
   std::chrono::milliseconds delay{};
@@ -52,7 +54,7 @@ class Outcome {
     while (waitpid(process, &result, must_signal ? WNOHANG : 0) == 0) {
       must_signal = !wrote(launch.after_file);
       std::this_thread::sleep_for(must_signal ? std::chrono::milliseconds(1) : launch.delay);
-      if (!must_signal) kill(process, launch.signal);
+      if (!must_signal) kill(launch.launcher.empty() ? process : a_child_of(process), launch.signal);
     }
     status_ = WIFEXITED(result) ? WEXITSTATUS(result) : -1;
   }
@@ -70,6 +72,18 @@ class Outcome {
   }
 
  private:
+  static pid_t a_child_of(pid_t parent) {
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+      pid_t process = 0;
+      std::string name;
+      char state = 0;
+      pid_t its_parent = 0;
+      std::ifstream(entry.path() / "stat") >> process >> name >> state >> its_parent;
+      if (its_parent == parent) return process;
+    }
+    return parent;
+  }
+
   static pid_t spawn(std::string command) {
     std::string shell = "sh";
     std::string flag = "-c";
