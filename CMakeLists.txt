@@ -10,7 +10,7 @@ include(BrinkCompilers)
 include(BrinkDependencies)
 include(BrinkModule)
 
-foreach(module platform reconstruction solver emulator uq study io app)
+foreach(module platform reconstruction solver emulator uq study bench io app)
   add_subdirectory(${module})
 endforeach()
 include(BrinkInstall)

@@ -79,11 +79,15 @@ Gas read_gas(io::Job& job) {
 Scheme read_scheme(const Entry& entry) {
   entry.allow({"order", "precision", "variables", "speed_factor", "positivity"});
   const Scheme defaults;
-  return {.order = read_order(entry["order"]),
-          .precision = entry["precision"].choice(precision_names, defaults.precision),
-          .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
-          .variables = entry["variables"].choice(variables_names, defaults.variables),
-          .positivity = entry["positivity"].flag(defaults.positivity)};
+  const Scheme scheme{.order = read_order(entry["order"]),
+                      .precision = entry["precision"].choice(precision_names, defaults.precision),
+                      .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
+                      .variables = entry["variables"].choice(variables_names, defaults.variables),
+                      .positivity = entry["positivity"].flag(defaults.positivity)};
+  if (!keeps_order(scheme.precision) && scheme.variables != Variables::component) {
+    entry["precision"].fail("this placement takes only 'variables: component'");
+  }
+  return scheme;
 }
 
 TimeSettings read_time(const Entry& entry) {
@@ -179,9 +183,24 @@ Case read_case(io::Job& job) {
   return result;
 }
 
+std::vector<std::string> cautions(const Problem& problem) {
+  std::vector<std::string> messages;
+  if (!keeps_order(problem.scheme.precision)) {
+    messages.push_back(io::name_of(precision_names, problem.scheme.precision) +
+                       " loses the design order, and is only for comparison; w32p64 keeps it");
+  }
+  if (problem.scheme.positivity &&
+      ((!problem.time.dt && problem.time.cfl > 0.5) || problem.scheme.speed_factor < 1)) {
+    messages.emplace_back("positivity is sure only with cfl up to 0.5 and speed_factor at least 1");
+  }
+  return messages;
+}
+
 Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
                             const Restart* restart) {
   execution.ranks.together([&] { job["grid"]["cells"].blame([&] { require_room(problem, execution); }); });
+  job["scheme"]["precision"].record(
+      io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
   Simulation simulation = restart != nullptr
                               ? restart->resume(execution)
                               : job["initial"].blame([&] { return Simulation(problem, execution); });

@@ -37,6 +37,9 @@ io::Words case_keys();
 
 Case read_case(io::Job& job);
 
+/// What is allowed, but deserves a warning.
+std::vector<std::string> cautions(const Problem& problem);
+
 /// Starts the case's simulation, pointing any complaint at the line that caused it.
 Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
                             const Restart* restart = nullptr);

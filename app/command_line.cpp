@@ -25,11 +25,11 @@ constexpr std::array commands{
     Command{"emulate", emulate, "Predict with a local Gaussian process"},
     Command{"regions", regions, "Find confidence regions from observations or a field"},
     Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
+    Command{"bench", benchmark, "Measure this machine's speed", true},
     Command{"check", check, "Validate a file, and print its resolved settings and the memory needed"},
 };
 
 void add_common_options(CLI::App& command, Options& options) {
-  command.add_option("file", options.file, "The YAML case or job file")->required()->type_name("FILE");
   command.add_option("-o,--output", options.output, "Folder for the results [out/<file stem>/<command>]")
       ->type_name("DIR");
   command.add_option("--device", options.device, "Where to compute [auto]")
@@ -37,9 +37,19 @@ void add_common_options(CLI::App& command, Options& options) {
   command.add_option("--threads", options.threads, "CPU threads of each rank [its share of the cores]")
       ->check(CLI::Range(1, 4096));
   command.add_flag("--quiet", options.quiet, "Show no progress");
+}
+
+void add_job_options(CLI::App& command, Options& options) {
+  command.add_option("file", options.file, "The YAML case or job file")->required()->type_name("FILE");
   command.add_option("--set", options.assignments, "Override a value of the file; repeatable")
       ->type_name("KEY.PATH=YAML")
       ->allow_extra_args(false);
+}
+
+void add_bench_options(CLI::App& command, Options& options) {
+  command.add_option("name", options.benchmark, "Which benchmark [all that suit]")
+      ->check(CLI::IsMember({"weno", "step", "overlap", "scaling"}));
+  command.add_flag("--quick", options.quick, "Use tiny sizes, only to see that it runs");
 }
 
 void add_converge_options(CLI::App& command, Options& options) {
@@ -71,6 +81,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
   program.require_subcommand(1);
   for (const Command& command : commands) {
     CLI::App& parser = *program.add_subcommand(command.name, command.description);
+    (command.function == benchmark ? add_bench_options : add_job_options)(parser, options);
     add_common_options(parser, options);
     if (command.function == converge) add_converge_options(parser, options);
     if (command.function == run) {
@@ -93,7 +104,8 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see brink --help", error.what()));
   }
-  if (options.output.empty()) options.output = "out" / options.file.stem() / options.command_name;
+  const io::Path stem = options.command == benchmark ? io::Path(options.benchmark) : options.file.stem();
+  if (options.output.empty()) options.output = "out" / stem / options.command_name;
   return options;
 }
 

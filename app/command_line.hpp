@@ -24,6 +24,10 @@ struct Options {
 
   io::Path restart;  ///< for run
 
+  // For bench. No name stands for all that suit the device and the ranks.
+  std::string benchmark;
+  bool quick = false;
+
   // For converge. An empty list stands for the case's own value.
   std::vector<Index> cells;
   std::vector<int> orders;

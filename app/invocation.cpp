@@ -29,6 +29,7 @@ Invocation::Invocation(const Options& options, const Communicator& world)
     : options_(options), world_size_(world.size()) {
   if (options.uses_all_ranks) execution_.ranks = world;
   ranks().together([&] {
+    if (options.command_name == "bench") return;
     document_ = io::Document::load(options.file);
     for (const std::string& assignment : options.assignments) document_.set(assignment);
   });
@@ -70,7 +71,7 @@ void Invocation::print(const std::string& line) {
 }
 
 void Invocation::warn(const std::string& message) {
-  if (!ranks().is_root()) return;
+  if (!ranks().is_root() || std::ranges::find(warnings_, message) != warnings_.end()) return;
   progress_.clear();
   fmt::print(stderr, "brink: warning: {}\n", message);
   warnings_.push_back(message);

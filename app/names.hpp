@@ -19,8 +19,13 @@ inline constexpr auto boundary_names = std::to_array<io::Named<BoundaryKind>>(
 inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
     {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
 
-inline constexpr auto precision_names = std::to_array<io::Named<Precision>>(
-    {{"fp64", Precision::fp64}, {"w32p64", Precision::w32p64}, {"df", Precision::df}});
+inline constexpr auto precision_names =
+    std::to_array<io::Named<Precision>>({{"fp64", Precision::fp64},
+                                         {"w32p64", Precision::w32p64},
+                                         {"df", Precision::df},
+                                         {"fp32", Precision::fp32},
+                                         {"w32p64-naive", Precision::w32p64_naive},
+                                         {"auto", Precision::automatic}});
 
 inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
     {"rho", Quantity::rho},

@@ -10,9 +10,10 @@
 namespace brink::io {
 namespace {
 
-// Okabe and Ito's palette, which stays distinct under colour blindness.
+// Okabe and Ito's palette, which stays distinct under colour blindness, and then enough for every scheme.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
-                             "#56b4e9", "#000",    "#f0e442", "#999"};
+                             "#56b4e9", "#000",    "#f0e442", "#999",    "#7a4fbf",
+                             "#8c564b", "#17becf", "#6b8e23", "#b00030", "#003f5c"};
 
 constexpr double left = 70;
 constexpr double right = 560;

@@ -103,6 +103,13 @@ std::vector<Index> Communicator::gather(std::span<const Index> values) const {
   return all;
 }
 
+Communicator Communicator::split(int group) const {
+  if (size_ == 1) return *this;
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_Comm_f2c(handle_), group, rank_, &part);
+  return from_handle(MPI_Comm_c2f(part));
+}
+
 void Communicator::together(const std::function<void()>& work) const {
   if (size_ == 1) {
     work();

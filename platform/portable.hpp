@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #ifdef __CUDACC__
@@ -73,6 +74,20 @@ BRINK_PORTABLE double unfused_sum(double a, double b) {
   return __dadd_rn(a, b);
 #else
   return a + b;
+#endif
+}
+
+/// a × b + c. The GPU always fuses it and the host never does, so every copy of a formula rounds alike.
+template <class T>
+BRINK_PORTABLE T multiply_add(T a, T b, T c) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_floating_point_v<T>) {
+    return fma(a, b, c);
+  } else {
+    return a * b + c;
+  }
+#else
+  return a * b + c;
 #endif
 }
 

@@ -27,6 +27,7 @@ class CpuQueue final : public Queue {
   }
   void wait() override {}
   void follow(Queue& /*other*/) override {}
+  std::function<void()> record(const std::function<void()>& work) override { return work; }
 
  private:
   static constexpr std::align_val_t alignment{128};

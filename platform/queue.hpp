@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -33,6 +34,8 @@ class Queue {
   virtual void wait() = 0;
   /// Holds back this queue's later work until the other's present work is done.
   virtual void follow(Queue& other) = 0;
+  /// A function that queues the same as `work`, which must only queue. On a GPU it is one launch of a graph.
+  virtual std::function<void()> record(const std::function<void()>& work) = 0;
 };
 
 /// An urgent queue's work overtakes that of the others.

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <stdexcept>
 
+#include "platform/first_error.hpp"
+
 namespace brink::gpu {
 namespace {
 
@@ -14,6 +16,15 @@ std::atomic<int> chosen_gpu = -1;
 /// CUDA keeps the choice for each thread.
 void use_chosen_gpu() {
   if (chosen_gpu >= 0) check(cudaSetDevice(chosen_gpu), "starting");
+}
+
+int attribute(cudaDeviceAttr which) {
+  use_chosen_gpu();
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device), "identifying itself");
+  check(cudaDeviceGetAttribute(&value, which, device), "describing itself");
+  return value;
 }
 
 // Allocation is ordered on the stream too, so that queues on different threads never stall one another.
@@ -56,6 +67,23 @@ class GpuQueue final : public Queue {
     check(cudaStreamWaitEvent(stream_, event_), "ordering two streams");
   }
 
+  std::function<void()> record(const std::function<void()>& work) override {
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "starting a graph");
+    FirstError error;
+    error.guard(work);
+    cudaGraph_t captured = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(stream_, &captured);
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> graph(captured, cudaGraphDestroy);
+    error.rethrow();
+    check(status, "recording a graph");
+
+    cudaGraphExec_t ready = nullptr;
+    check(cudaGraphInstantiate(&ready, captured, 0), "preparing a graph");
+    return [stream = stream_, replay = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
+      check(cudaGraphLaunch(replay.get(), stream), "launching a graph");
+    };
+  }
+
  private:
   cudaStream_t stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
@@ -85,12 +113,11 @@ double free_memory() {
 }
 
 int multiprocessors() {
-  int device = 0;
-  int count = 0;
-  check(cudaGetDevice(&device), "identifying itself");
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device),
-        "counting its multiprocessors");
-  return count;
+  return attribute(cudaDevAttrMultiProcessorCount);
+}
+
+int fp32_per_fp64() {
+  return attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
 }
 
 std::unique_ptr<Queue> make_queue(Priority priority) {

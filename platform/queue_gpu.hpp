@@ -11,6 +11,7 @@ int count();
 void choose(int number);
 double free_memory();
 int multiprocessors();
+int fp32_per_fp64();
 std::unique_ptr<Queue> make_queue(Priority priority);
 
 /// Throws if `status`, a cudaError_t, is a failure.

@@ -14,85 +14,127 @@
 
 namespace brink::weno {
 
+template <int R>
+BRINK_PORTABLE double blended(const Differences<R, double>& delta, const std::array<double, R>& emphasis) {
+  const auto sums = blend<R, double>(delta, emphasis);
+  return unfused_product(sums.numerator, reciprocal(sums.denominator));
+}
+
 struct Fp64 {
   using Value = double;
+  static constexpr bool keeps_order = true;
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta) {
     constexpr double epsilon = 1e-30;  // its 2R-th power is still a normal number
     const auto beta = smoothness<R, double>(delta);
-    double total = beta[0];
-    unrolled<R - 1>([&]<int K>() { total += beta[K + 1]; });
-    const double scale = normalising_power(total);
-    const double tau = scale * global_smoothness<R, double>(beta);
+    // The outer stencils hold every difference between them, so they bound the others' β.
+    const double scale = normalising_power(beta[0] + beta[R - 1]);
+    std::array<double, R> scaled;
+    unrolled<R>([&]<int K>() { scaled[K] = multiply_add(scale, beta[K], epsilon); });
+    const double tau_squared = square(global_smoothness<R, double>(scaled));
 
     // Multiplying every α by Π (β_m + ε)² replaces R divisions with products.
-    std::array<double, R> squares;
-    unrolled<R>([&]<int K>() { squares[K] = square(scale * beta[K] + epsilon); });
-    std::array<double, R> emphasis;
+    std::array<double, R> others;
     double before = 1;
     unrolled<R>([&]<int K>() {
-      emphasis[K] = (squares[K] + tau * tau) * before;
-      before *= squares[K];
+      others[K] = before;
+      before *= square(scaled[K]);
     });
     double after = 1;
+    std::array<double, R> emphasis;
     unrolled<R>([&]<int K>() {
-      emphasis[R - 1 - K] *= after;
-      after *= squares[R - 1 - K];
+      emphasis[R - 1 - K] = multiply_add(tau_squared, others[R - 1 - K] * after, before);
+      after *= square(scaled[R - 1 - K]);
     });
 
-    const auto sums = blend<R, double>(delta, emphasis);
-    return sums.numerator * reciprocal(sums.denominator);
+    return blended<R>(delta, emphasis);
   }
 };
 
 /// Keeps (τ/(β + ε))² within FP32's range when the differences sum to less than 2.
 inline constexpr float fp32_epsilon = 1e-15F;
 
+template <class T, std::size_t N>
+struct Normalised {
+  std::array<T, N> values;  ///< whose magnitudes sum to between 1 and 2
+  float scale;
+};
+
+/// Rounds before it scales, so that successive faces share their conversions.
+template <class T, std::size_t N>
+BRINK_PORTABLE Normalised<float, N> normalised(const std::array<T, N>& values) {
+  Normalised<float, N> result;
+  float total = 1e-36F;  // keeps the power of two normal, and its inverse
+  unrolled<N>([&]<int J>() { total += std::abs(static_cast<float>(values[J])); });
+  result.scale = normalising_power(total);
+  unrolled<N>(
+      [&]<int J>() { result.values[J] = unfused_product(result.scale, static_cast<float>(values[J])); });
+  return result;
+}
+
+template <int R>
+BRINK_PORTABLE std::array<float, R> fp32_emphasis(const std::array<float, R>& beta) {
+  const float tau = global_smoothness<R, float>(beta);
+  std::array<float, R> emphasis;
+  unrolled<R>([&]<int K>() {
+    const float ratio = tau * reciprocal(beta[K] + fp32_epsilon);
+    emphasis[K] = multiply_add(ratio, ratio, 1.0F);
+  });
+  return emphasis;
+}
+
 /// Weights in FP32, polynomials in FP64. The design order survives because the differences are taken before
 /// rounding to FP32, and the weights are normalised after returning to FP64.
 struct W32P64 {
   using Value = double;
+  static constexpr bool keeps_order = true;
+
+  template <int R>
+  BRINK_PORTABLE static std::array<double, R> emphasis(const Differences<R, double>& delta) {
+    const auto narrow = fp32_emphasis<R>(smoothness<R, float>(normalised(delta).values));
+    std::array<double, R> wide;
+    unrolled<R>([&]<int K>() { wide[K] = widened(narrow[K]); });
+    return wide;
+  }
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta) {
-    double total = std::abs(delta[0]);
-    unrolled<2 * R - 3>([&]<int J>() { total += std::abs(delta[J + 1]); });
-    const double scale = normalising_power(total);
-    Differences<R, float> narrow;
-    unrolled<2 * R - 2>([&]<int J>() { narrow[J] = static_cast<float>(scale * delta[J]); });
-
-    const auto beta = smoothness<R, float>(narrow);
-    const float tau = global_smoothness<R, float>(beta);
-    std::array<double, R> emphasis;
-    unrolled<R>([&]<int K>() { emphasis[K] = 1.0 + square(tau * reciprocal(beta[K] + fp32_epsilon)); });
-
-    const auto sums = blend<R, double>(delta, emphasis);
-    return sums.numerator * reciprocal(sums.denominator);
+    return blended<R>(delta, emphasis<R>(delta));
   }
 };
 
 /// Everything in double-float, for GPUs on which FP64 is scarce.
 struct Df {
   using Value = DoubleFloat;
+  static constexpr bool keeps_order = true;
+
+  template <std::size_t N>
+  BRINK_PORTABLE static Normalised<DoubleFloat, N> normalised(const std::array<DoubleFloat, N>& values) {
+    std::array<float, N> high;
+    unrolled<N>([&]<int J>() { high[J] = values[J].high; });
+    Normalised<DoubleFloat, N> result;
+    result.scale = weno::normalised(high).scale;
+    unrolled<N>([&]<int J>() { result.values[J] = values[J].times_power_of_two(result.scale); });
+    return result;
+  }
+
+  template <int R>
+  BRINK_PORTABLE static std::array<DoubleFloat, R> emphasis(const Differences<R, DoubleFloat>& scaled) {
+    const auto beta = smoothness<R, DoubleFloat>(scaled);
+    const DoubleFloat tau = global_smoothness<R, DoubleFloat>(beta);
+    std::array<DoubleFloat, R> result;
+    unrolled<R>([&]<int K>() {
+      result[K] = DoubleFloat(1, 0) + square(tau / (beta[K] + DoubleFloat(fp32_epsilon, 0)));
+    });
+    return result;
+  }
 
   template <int R>
   BRINK_PORTABLE static DoubleFloat increment(const Differences<R, DoubleFloat>& delta) {
-    float total = 1e-36F;  // keeps both powers of two normal
-    unrolled<2 * R - 2>([&]<int J>() { total += std::abs(delta[J].high); });
-    const float scale = normalising_power(total);
-    Differences<R, DoubleFloat> scaled;
-    unrolled<2 * R - 2>([&]<int J>() { scaled[J] = delta[J].times_power_of_two(scale); });
-
-    const auto beta = smoothness<R, DoubleFloat>(scaled);
-    const DoubleFloat tau = global_smoothness<R, DoubleFloat>(beta);
-    std::array<DoubleFloat, R> emphasis;
-    unrolled<R>([&]<int K>() {
-      emphasis[K] = DoubleFloat(1, 0) + square(tau / (beta[K] + DoubleFloat(fp32_epsilon, 0)));
-    });
-
-    const auto sums = blend<R, DoubleFloat>(scaled, emphasis);
-    return (sums.numerator / sums.denominator).times_power_of_two(normalising_power(scale));
+    const auto scaled = normalised(delta);
+    const auto sums = blend<R, DoubleFloat>(scaled.values, emphasis<R>(scaled.values));
+    return (sums.numerator / sums.denominator).times_power_of_two(normalising_power(scaled.scale));
   }
 };
 
@@ -102,7 +144,11 @@ template <int R, class Placement, class Step>
 BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return Placement::template increment<R>(delta);
+  if constexpr (requires { Placement::template increment<R>(delta); }) {
+    return Placement::template increment<R>(delta);
+  } else {
+    return Placement::template increment<R>(delta, f[(R - 1) * step]);
+  }
 }
 
 /// The value at that face.

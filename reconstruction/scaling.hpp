@@ -1,4 +1,4 @@
-// Cheap substitutes for division.
+// Cheap substitutes for division and conversion.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,18 @@ BRINK_PORTABLE double normalising_power(double x) {
 BRINK_PORTABLE float normalising_power(float x) {
   constexpr std::uint32_t exponent = 0xffU << 23;
   return bits_as<float>((0xfeU << 23) - (bits_as<std::uint32_t>(x) & exponent));
+}
+
+/// A positive normal x, exactly. The GPU moves the bits itself, because it converts at a quarter of its FP64
+/// rate.
+BRINK_PORTABLE double widened(float x) {
+#ifdef __CUDA_ARCH__
+  const auto bits = bits_as<std::uint32_t>(x);
+  return __hiloint2double(static_cast<int>((bits >> 3) + ((1023U - 127) << 20)),
+                          static_cast<int>(bits << 29));
+#else
+  return x;
+#endif
 }
 
 /// 1/x to rounding, for normal x. The GPU skips IEEE division's special cases, which cost twice the rest.

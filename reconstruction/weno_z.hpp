@@ -12,25 +12,36 @@ namespace brink::weno {
 template <int R, class T>
 using Differences = std::array<T, 2 * R - 2>;
 
-/// β_k for every stencil.
+/// β_k for every stencil, times a common factor.
 template <int R, class T>
 BRINK_PORTABLE std::array<T, R> smoothness(const Differences<R, T>& delta) {
   std::array<T, R> beta;
-  unrolled<R>([&]<int K>() {
-    unrolled<R - 1>([&]<int M>() {
-      T root = delta[K + M];
-      unrolled<R - 2 - M>([&]<int J>() {
-        constexpr T factor(coefficients<R>.square[K][M][M + 1 + J]);
-        root = root + factor * delta[K + M + 1 + J];
-      });
-      constexpr T weight(coefficients<R>.square_weight[K][M]);
-      if constexpr (M == 0) {
-        beta[K] = weight * square(root);
-      } else {
-        beta[K] = beta[K] + weight * square(root);
-      }
+  if constexpr (R == 3) {
+    // Jiang and Shu's own form, in which successive faces share their curvatures.
+    const std::array<T, 3> slope{multiply_add(T(-3.0), delta[1], delta[0]), delta[1] + delta[2],
+                                 multiply_add(T(-3.0), delta[2], delta[3])};
+    unrolled<3>([&]<int K>() {
+      constexpr T weight(13.0 / 3);
+      const T curvature = delta[K + 1] - delta[K];
+      beta[K] = multiply_add(slope[K], slope[K], weight * curvature * curvature);
     });
-  });
+  } else {
+    unrolled<R>([&]<int K>() {
+      unrolled<R - 1>([&]<int M>() {
+        T root = delta[K + M];
+        unrolled<R - 2 - M>([&]<int J>() {
+          constexpr T factor(coefficients<R>.square[K][M][M + 1 + J]);
+          root = multiply_add(factor, delta[K + M + 1 + J], root);
+        });
+        constexpr T weight(coefficients<R>.square_weight[K][M]);
+        if constexpr (M == 0) {
+          beta[K] = weight * root * root;
+        } else {
+          beta[K] = multiply_add(weight * root, root, beta[K]);
+        }
+      });
+    });
+  }
   return beta;
 }
 
@@ -40,7 +51,7 @@ BRINK_PORTABLE T global_smoothness(const std::array<T, R>& beta) {
   T tau = beta[0];
   unrolled<R - 1>([&]<int K>() {
     constexpr double factor = coefficients<R>.tau[K + 1];
-    if constexpr (factor != 0) tau = tau + T(factor) * beta[K + 1];
+    if constexpr (factor != 0) tau = multiply_add(T(factor), beta[K + 1], tau);
   });
   return tau;
 }
@@ -51,22 +62,24 @@ struct Fraction {
   T denominator;
 };
 
-/// Σ α_k (p_k − f_0) over Σ α_k, where α_k = d_k × emphasis[k].
+/// Σ α_k (p_k − f_0) over Σ α_k, where α_k = emphasis[k] × d_k / d_0.
 template <int R, class T>
 BRINK_PORTABLE Fraction<T> blend(const Differences<R, T>& delta, const std::array<T, R>& emphasis) {
   Fraction<T> sums;
   unrolled<R>([&]<int K>() {
-    constexpr double linear_weight = coefficients<R>.linear_weight[K];
+    constexpr double linear_weight = coefficients<R>.linear_weight[K] / coefficients<R>.linear_weight[0];
     constexpr T first_factor(linear_weight * coefficients<R>.candidate[K][0]);
     T candidate = first_factor * delta[K];
     unrolled<R - 2>([&]<int J>() {
       constexpr T factor(linear_weight * coefficients<R>.candidate[K][J + 1]);
-      candidate = candidate + factor * delta[K + J + 1];
+      candidate = multiply_add(factor, delta[K + J + 1], candidate);
     });
     if constexpr (K == 0) {
-      sums = {emphasis[K] * candidate, emphasis[K] * T(linear_weight)};
+      sums = {emphasis[K] * candidate, emphasis[K]};
     } else {
-      sums = {sums.numerator + emphasis[K] * candidate, sums.denominator + emphasis[K] * T(linear_weight)};
+      constexpr T weight(linear_weight);
+      sums = {multiply_add(emphasis[K], candidate, sums.numerator),
+              multiply_add(emphasis[K], weight, sums.denominator)};
     }
   });
   return sums;

@@ -18,6 +18,7 @@ struct Clock {
 
   double stop_time = 0;
   Index stop_step = 0;
+  Index batch_start = 0;  ///< the step at which the host last looked
 
   double time = 0;
   Index step = 0;

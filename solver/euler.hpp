@@ -84,7 +84,7 @@ BRINK_PORTABLE Conserved<Dim> flux(const Conserved<Dim>& q, double gamma, int ax
   unrolled<Dim>([&]<int D>() { normal_velocity = D == axis ? w.velocity[D] : normal_velocity; });
   Conserved<Dim> f;
   f[0] = unfused_product(q[0], normal_velocity);
-  unrolled<Dim>([&]<int D>() { f[1 + D] = q[1 + D] * normal_velocity + (D == axis ? w.p : 0); });
+  unrolled<Dim>([&]<int D>() { f[1 + D] = multiply_add(q[1 + D], normal_velocity, D == axis ? w.p : 0); });
   f[Dim + 1] = unfused_product(q[Dim + 1] + w.p, normal_velocity);
   return f;
 }

@@ -11,13 +11,12 @@ struct RecordCells {
   const Index* places;  ///< negative for another rank's cell
   double* records;
   Index record_size;
-  Index first_step;
   bool of_new_state;  ///< the one that the stages have just made, or else the present one
 
   BRINK_PORTABLE void operator()(Index cell, Index variable) const {
     const Clock& clock = *system.clock;
     if (of_new_state && !clock.running) return;
-    double* const record = records + (clock.step - first_step) * record_size;
+    double* const record = records + (clock.step - clock.batch_start) * record_size;
     if (cell == 0 && variable == 0) record[0] = of_new_state ? clock.next_time : clock.time;
     const double* const state = system.state(clock.step + (of_new_state ? 1 : 0));
     record[1 + cell * system.layout.variables() + variable] =

@@ -50,22 +50,22 @@ Probes::Probes(const Problem& problem, const Subdomain& subdomain, Queue& queue,
   batch_ = Buffer<double>(queue, longest_batch * record_size_);
 }
 
-void Probes::record_start(const System& system, Index step) {
-  record(system, step, false);
+void Probes::record_start(const System& system) {
+  record(system, false);
   collect(1);
 }
 
-void Probes::record_step(const System& system, Index first_step_of_batch) {
-  record(system, first_step_of_batch, true);
+void Probes::record_step(const System& system) {
+  record(system, true);
 }
 
-void Probes::record(const System& system, Index first_step, bool of_new_state) {
+void Probes::record(const System& system, bool of_new_state) {
   for_each_entry(*queue_, places_.size(), system.layout.variables(),
                  RecordCells{.system = system,
                              .places = places_.data(),
                              .records = batch_.data(),
                              .record_size = record_size_,
-                             .first_step = first_step,
+
                              .of_new_state = of_new_state});
 }
 

@@ -15,9 +15,9 @@ class Probes {
   /// The problem must outlive this.
   Probes(const Problem& problem, const Subdomain& subdomain, Queue& queue, Index longest_batch);
 
-  void record_start(const System& system, Index step);
+  void record_start(const System& system);
   /// Queues a record of the state that the stages have just made.
-  void record_step(const System& system, Index first_step_of_batch);
+  void record_step(const System& system);
   /// Moves a batch's records to the host.
   void collect(Index steps);
 
@@ -25,7 +25,7 @@ class Probes {
   std::vector<ProbeSample> take_samples(const Communicator& ranks);
 
  private:
-  void record(const System& system, Index first_step, bool of_new_state);
+  void record(const System& system, bool of_new_state);
   [[nodiscard]] GasState interpolate(const double* record, Index probe) const;
 
   const Problem* problem_;

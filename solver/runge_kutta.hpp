@@ -13,7 +13,8 @@ struct Stage {
   double* input;        ///< where the rate is evaluated
   double* output;
   double* rate_sum;  ///< k₁ + 2 k₂ + 2 k₃, so far
-  double dt;
+  double weight;     ///< of this stage's rate in that sum
+  double reach;      ///< the time over which the rate acts, or in the last stage the sum
 
   BRINK_PORTABLE static Stage of(const System& system, int number) {
     const Index step = system.clock->step;
@@ -21,26 +22,34 @@ struct Stage {
     double* const next = system.state(step + 1);
     const bool even = number % 2 == 0;
     double* const previous_output = even ? next : system.stage_state;
+    const double part = number == 2 ? 1 : 0.5;
     return {.number = number,
             .start = start,
             .input = number == 0 ? start : previous_output,
             .output = even ? system.stage_state : next,
             .rate_sum = system.rate_sum,
-            .dt = system.clock->dt};
+            .weight = number == 1 || number == 2 ? 2.0 : 1.0,
+            .reach = system.clock->dt * (number == 3 ? 1.0 / 6 : part)};
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_last() const { return number == stages - 1; }
 
-  /// Applies the rate of one variable in one cell, and returns its new value.
-  BRINK_PORTABLE double apply(Index place, double rate) const {  // NOLINT(modernize-use-nodiscard)
-    double change = 0;
-    if (is_last()) {
-      change = dt * (1.0 / 6) * (rate_sum[place] + rate);
-    } else {
-      rate_sum[place] = number == 0 ? rate : rate_sum[place] + 2 * rate;
-      change = (number == 2 ? dt : 0.5 * dt) * rate;
-    }
-    return output[place] = start[place] + change;
+  /// Applies the rates of N values that lie `stride` apart, and replaces them with the new values. All loads
+  /// come first, because none may pass a store.
+  template <std::size_t N>
+  BRINK_PORTABLE void apply(Index first, Index stride, std::array<double, N>& rates) const {
+    std::array<double, N> old;
+    std::array<double, N> sum;
+    unrolled<N>([&]<int V>() {
+      old[V] = start[first + V * stride];
+      sum[V] = number == 0 ? 0 : rate_sum[first + V * stride];
+    });
+    unrolled<N>([&]<int V>() {
+      sum[V] = multiply_add(weight, rates[V], sum[V]);
+      if (!is_last()) rate_sum[first + V * stride] = sum[V];
+      rates[V] = multiply_add(reach, is_last() ? sum[V] : rates[V], old[V]);
+      output[first + V * stride] = rates[V];
+    });
   }
 };
 

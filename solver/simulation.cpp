@@ -38,6 +38,7 @@ class Simulation::Implementation {
   Implementation(const Problem& problem, const Execution& execution, const Checkpoint* checkpoint)
       : problem_(problem), ranks_(execution.ranks) {
     ranks_.together([&] { require_room(problem, execution); });
+    problem_.scheme.precision = chosen_precision(problem.scheme, execution);
     subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
     host_state_ = checkpoint != nullptr ? stored_state(problem, subdomain_, *checkpoint, ranks_)
                                         : initial_state(problem, subdomain_, ranks_);

@@ -1,6 +1,7 @@
 #include "solver/stage.hpp"
 
-#include "reconstruction/placements.hpp"
+#include "platform/queue_gpu.hpp"
+#include "reconstruction/lossy_placements.hpp"
 
 namespace brink::solver {
 namespace {
@@ -19,9 +20,28 @@ StageFunction choose_stage(Device device, int dimensions, const Scheme& scheme) 
   switch (scheme.precision) {
     case Precision::w32p64: return on_device<weno::W32P64>(device, dimensions, scheme);
     case Precision::df: return on_device<weno::Df>(device, dimensions, scheme);
+    case Precision::fp32: return on_device<weno::Fp32>(device, dimensions, scheme);
+    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, dimensions, scheme);
+    case Precision::automatic:
     case Precision::fp64: break;
   }
   return on_device<weno::Fp64>(device, dimensions, scheme);
 }
 
+Precision fastest_on_gpu(int fp32_per_fp64, int order) {
+  if (fp32_per_fp64 >= 16) return Precision::df;
+  return order > 5 ? Precision::w32p64 : Precision::fp64;  // at order 5 they tie
+}
+
 }  // namespace brink::solver
+
+brink::Precision brink::chosen_precision(const Scheme& scheme, const Execution& execution) {
+  if (scheme.precision != Precision::automatic) return scheme.precision;
+  if constexpr (with_cuda) {
+    if (execution.device == Device::gpu) {
+      const auto scarcest = static_cast<int>(execution.ranks.max(gpu::fp32_per_fp64()));
+      return solver::fastest_on_gpu(scarcest, scheme.order);
+    }
+  }
+  return Precision::fp64;
+}

@@ -55,7 +55,10 @@ BRINK_VECTORISED inline void apply_rates(const Layout& layout, Stage stage, cons
     for_each_row(tile.cells, [&](Index y, Index z) {
       const Index first = corner + layout.row(y, z);
       BRINK_INDEPENDENT
-      for (Index x = 0; x < length; ++x) stage.apply(first + x, rate[x]);
+      for (Index x = 0; x < length; ++x) {
+        std::array value{rate[x]};
+        stage.apply(first + x, 0, value);
+      }
       rate += length;
     });
   }
@@ -123,7 +126,7 @@ namespace brink::solver {
 
 template <class Placement>
 StageFunction cpu_stage(int dimensions, const Scheme& scheme) {
-  return pick_stage(dimensions, scheme, [&]<int Dim, int R, Variables Kind>() {
+  return pick_stage<Placement>(dimensions, scheme, [&]<int Dim, int R, Variables Kind>() {
     return &cpu::run_stage<Dim, R, Placement, Kind>;
   });
 }

@@ -58,12 +58,12 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
 
 void Stepper::start(double time, Index step) {
   clock_.time = time;
-  clock_.step = step;
+  clock_.step = clock_.batch_start = step;
   clock_.survey = survey_state(system_, step, *queue_);
   share_survey();
   clock_.adopt_survey();
   device_clock_.write({&clock_, 1});
-  probes_.record_start(system_, step);
+  probes_.record_start(system_);
 }
 
 bool Stepper::advance(double until_time, Index until_step) {
@@ -138,20 +138,18 @@ Speeds Stepper::evaluate_boundaries(bool at_start) {
 }
 
 void Stepper::take_batch() {
-  const Index first_step = clock_.step;
+  clock_.batch_start = clock_.step;
   device_clock_.write({&clock_, 1});
-  for (Index left = batch_size(); left > 0; --left) {
-    queue_stages();
-    probes_.record_step(system_, first_step);
-    if (!host_ends_steps()) for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
-  }
+  if (!recorded_step_ && execution_.ranks.size() == 1)
+    recorded_step_ = queue_->record([this] { queue_step(); });
+  for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
   share_survey();
   if (host_ends_steps()) clock_.finish_step();
-  probes_.collect(clock_.step - first_step);
+  probes_.collect(clock_.step - clock_.batch_start);
 }
 
-void Stepper::queue_stages() {
+void Stepper::queue_step() {
   for (int stage = 0; stage < stages; ++stage) {
     exchange_.start(system_, stage);
     boundaries_.fill_halos(system_, stage);
@@ -159,6 +157,8 @@ void Stepper::queue_stages() {
     exchange_.finish(system_, stage);
     for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
   }
+  probes_.record_step(system_);
+  if (!host_ends_steps()) for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
 }
 
 /// One reduction carries the speeds, the first failed cell and any wish to pause.

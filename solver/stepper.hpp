@@ -38,7 +38,7 @@ class Stepper {
   void plan_step();
   Speeds evaluate_boundaries(bool at_start);
   void take_batch();
-  void queue_stages();
+  void queue_step();
   void share_survey();
 
   const Problem* problem_;
@@ -53,6 +53,7 @@ class Stepper {
   Probes probes_;
   Clock clock_;
   Buffer<Clock> device_clock_;
+  std::function<void()> recorded_step_;  ///< empty with several ranks, whose steps wait for messages
   std::optional<Index3> failed_cell_;
   bool pausing_ = false;
 };

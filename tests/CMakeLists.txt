@@ -19,3 +19,12 @@ endforeach()
 brink_tests(io ${VTK_LIBRARIES})
 brink_tests(app ${VTK_LIBRARIES})
 add_dependencies(test_app brink)
+
+if(BRINK_WITH_CUDA)
+  add_test(NAME reconstruction.DoubleFloat.CompilesToNoFp64Instruction
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -O3 --expt-relaxed-constexpr -DBRINK_WITH_CUDA=1 -I. --ptx -o -
+                   tests/reconstruction/df_kernel.cu
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(reconstruction.DoubleFloat.CompilesToNoFp64Instruction PROPERTIES
+                       PASS_REGULAR_EXPRESSION "fma.rn.f32" FAIL_REGULAR_EXPRESSION "\\.f64")
+endif()

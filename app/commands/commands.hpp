@@ -9,6 +9,7 @@ void converge(Invocation& invocation);
 void emulate(Invocation& invocation);
 void regions(Invocation& invocation);
 void study(Invocation& invocation);
+void benchmark(Invocation& invocation);
 void check(Invocation& invocation);
 
 }  // namespace brink::app

@@ -62,6 +62,7 @@ void measure(Invocation& invocation, const Grid& grid, Quantity quantity, Series
     io::Job job(variant(invocation.document(), grid, series, cells));
     Case run_case = read_case(job);
     run_case.problem.probes.clear();
+    std::ranges::for_each(cautions(run_case.problem), invocation.warner());
     const std::string task = fmt::format("{}, {} cells", series.label(), cells);
     Execution execution = invocation.execution();
     execution.on_progress = [&](std::string_view, double fraction) {

@@ -122,6 +122,7 @@ void run(Invocation& invocation) {
   io::Job job(invocation.document());
   const Case run_case = read_case(job);
   const Problem& problem = run_case.problem;
+  std::ranges::for_each(cautions(problem), invocation.warner());
   std::unique_ptr<Restart> restart;
   if (const io::Path& path = invocation.options().restart; !path.empty()) {
     execution.ranks.together(

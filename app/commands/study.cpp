@@ -98,6 +98,7 @@ void study(Invocation& invocation) {
   }
   start_simulation(job, nominal.problem,
                    invocation.execution());  // so that a fault of all members names its line
+  std::ranges::for_each(cautions(nominal.problem), invocation.warner());
   invocation.begin();
 
   MemberFolder store(invocation.output("members"), settings);

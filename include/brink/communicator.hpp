@@ -35,6 +35,9 @@ class Communicator {
   /// Every rank's values, in order of rank. All must give equally many.
   [[nodiscard]] std::vector<Index> gather(std::span<const Index> values) const;
 
+  /// The ranks that name the same group. Collective.
+  [[nodiscard]] Communicator split(int group) const;
+
   /// Does work that may fail on some ranks only. If it does, all throw the lowest such rank's error, so that
   /// none is left waiting in a later collective call. Collective.
   void together(const std::function<void()>& work) const;

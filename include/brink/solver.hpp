@@ -15,7 +15,12 @@
 namespace brink {
 
 /// Where the reconstruction computes. The state is FP64 in all of them.
-enum class Precision { fp64, w32p64, df };
+enum class Precision { fp64, w32p64, df, fp32, w32p64_naive, automatic };
+
+/// The other two exist for comparison, and take only component variables.
+constexpr bool keeps_order(Precision precision) {
+  return precision != Precision::fp32 && precision != Precision::w32p64_naive;
+}
 
 /// What is reconstructed: each conserved variable's flux, or the strength of each wave, which rings less at
 /// shocks.
@@ -66,6 +71,9 @@ struct Scheme {
   Variables variables = Variables::component;
   bool positivity = false;  ///< Keeps density and pressure positive, at Courant numbers up to 0.5.
 };
+
+/// The scheme's own, or for `automatic` the fastest on that device that keeps the order. Collective.
+Precision chosen_precision(const Scheme& scheme, const Execution& execution);
 
 struct TimeSettings {
   double end = 0;

@@ -86,6 +86,13 @@ TEST_P(Commands, TheBlastStudyCoversFreshRuns) {
             io::read_hdf5_field(alone.file("final.h5"), "peak_p").values);
 }
 
+TEST(Placements, AutoIsResolvedAndTheLossyOnesWarn) {
+  const std::string run = "run cases/entropy_wave.yaml --set time.end=1 --set scheme.precision=";
+  EXPECT_EQ(Outcome(run + "auto").summary()["settings"]["scheme"]["precision"], "fp64");
+  EXPECT_THAT(Outcome(run + "w32p64-naive").errors(), HasSubstr("loses the design order"));
+  EXPECT_EQ(Outcome(run + "fp32 --set scheme.variables=characteristic").status(), 2);
+}
+
 TEST(Emulate, ScoresASampledFieldAgainstAllOfIt) {
   const Outcome flow("run cases/entropy_wave.yaml --set grid.cells=[400] --set time.end=0");
   const Scratch folder;

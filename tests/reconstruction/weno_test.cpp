@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "numbers.hpp"
-#include "reconstruction/placements.hpp"
+#include "reconstruction/lossy_placements.hpp"
 
 namespace brink::testing {
 namespace {
@@ -38,6 +38,8 @@ TEST(Weno, MatchesTheTextbookOnRoughData) {
     ASSERT_NEAR((reconstruct<3, weno::Fp64>(f)), textbook_weno5(f), 1e-13);
     ASSERT_NEAR((reconstruct<3, weno::Df>(f)), textbook_weno5(f), 1e-12);
     ASSERT_NEAR((reconstruct<3, weno::W32P64>(f)), textbook_weno5(f), 1e-5);
+    ASSERT_NEAR((reconstruct<3, weno::Fp32>(f)), textbook_weno5(f), 1e-5);
+    ASSERT_NEAR((reconstruct<3, weno::W32P64Naive>(f)), textbook_weno5(f), 1e-3);
   }
 }
 
@@ -47,7 +49,9 @@ TEST(Weno, SmoothnessOfAParabolaIsItsIntegratedDerivatives) {
     constexpr int r = 3 + Extra;
     weno::Differences<r, double> delta;
     for (int j = 0; j < 2 * r - 2; ++j) delta[j] = 2 * (j - r + 1) + 4;
-    for (const double beta : weno::smoothness<r, double>(delta)) EXPECT_NEAR(beta, 1.0 / 3 + 9 + 4, 1e-11);
+    const double common_factor = r == 3 ? 4 : 1;
+    for (const double beta : weno::smoothness<r, double>(delta))
+      EXPECT_NEAR(beta / common_factor, 1.0 / 3 + 9 + 4, 1e-11);
   });
 }
 

@@ -5,6 +5,7 @@
 #include "devices.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::testing {
 namespace {
@@ -55,6 +56,33 @@ TEST_P(Accuracy, EntropyWaveErrorsAndOrdersInEveryPlacement) {
       EXPECT_NEAR(fitted_order(std::span(cells).first(3), errors), expected.fitted_order, 0.01);
     }
   }
+}
+
+TEST_P(Accuracy, TheLossyPlacementsLoseTheOrderInAnyUnits) {
+  for (const Precision precision : {Precision::fp32, Precision::w32p64_naive}) {
+    for (const double unit : {1.0, 1e-12, 1e9}) {
+      const auto error = [&](Index cells, int order) {
+        Problem problem = entropy_wave(cells, {.order = order, .precision = precision});
+        problem.initial.rho =
+            pointwise([=](const Point& at) { return unit * (1 + 0.2 * std::sin(two_pi * at[0])); });
+        problem.initial.p = constant(unit / 1.4);
+        return density_error(problem, execution()) / unit;
+      };
+      EXPECT_NEAR(error(16, 5), 3.1355e-3, 0.01 * 3.1355e-3);  // where truncation still outweighs rounding
+      EXPECT_GT(error(64, 9), 1000 * 1.3915e-11);
+    }
+  }
+}
+
+TEST(AutomaticPrecision, IsDoubleFloatOnlyWhereFp64IsScarce) {
+  EXPECT_EQ(solver::fastest_on_gpu(64, 5), Precision::df);
+  EXPECT_EQ(solver::fastest_on_gpu(2, 9), Precision::w32p64);
+  EXPECT_EQ(chosen_precision({.precision = Precision::automatic}, on_cpu), Precision::fp64);
+}
+
+TEST_P(Accuracy, AutomaticPrecisionKeepsTheOrder) {
+  EXPECT_NEAR(density_error(entropy_wave(64, {.order = 9, .precision = Precision::automatic}), execution()),
+              1.3915e-11, 0.01 * 1.3915e-11);
 }
 
 TEST_P(Accuracy, AFasterSplittingSpeedGivesThePapersWeno9Error) {

@@ -71,7 +71,8 @@ TEST_P(Invariants, ASymmetricProblemStaysSymmetric) {
 }
 
 TEST_P(Invariants, AUniformFlowStaysUniform) {
-  for (const Precision precision : all_precisions) {
+  for (const Precision precision :
+       {Precision::fp64, Precision::w32p64, Precision::df, Precision::fp32, Precision::w32p64_naive}) {
     Problem problem = blast(2, {20, 9, 1}, BoundaryKind::outflow, {.order = 9, .precision = precision});
     problem.initial = {
         .rho = constant(1.2), .velocity = {constant(30), constant(-10)}, .p = constant(101325)};
@@ -160,6 +161,23 @@ TEST_F(SolverOnGpu, EveryKernelMatchesTheCpu) {
                                 {.order = order, .precision = precision, .variables = variables});
         problem.boundaries[0] = sides(BoundaryKind::wall, BoundaryKind::outflow);
         expect_same_on_both_devices(problem);
+      }
+    }
+  }
+}
+
+TEST_F(SolverOnGpu, TheLossyKernelsMatchTheCpuToTheirRounding) {
+  for (int dimensions = 1; dimensions <= 3; ++dimensions) {
+    for (const int order : all_orders) {
+      for (const auto& [precision, rounding] :
+           {std::pair(Precision::fp32, 1e-5), std::pair(Precision::w32p64_naive, 1e-3)}) {
+        Problem problem = blast(dimensions, ragged_shapes[dimensions - 1], BoundaryKind::wall,
+                                {.order = order, .precision = precision, .positivity = order == 7});
+        problem.time.max_steps = 3;
+        EXPECT_LT(largest_difference(solved(problem, on_gpu).conserved(0).values,
+                                     solved(problem, on_cpu).conserved(0).values),
+                  rounding)
+            << dimensions << "D, order " << order;
       }
     }
   }

@@ -1,0 +1,59 @@
+// What the benchmarks report, never how fast.
+#include "devices.hpp"
+#include "errors.hpp"
+#include "program.hpp"
+
+namespace brink::testing {
+namespace {
+
+BRINK_TEST_ON_EACH_DEVICE(Bench);
+
+TEST_P(Bench, WenoComparesEachPlacementWithFp64) {
+  const Outcome outcome("bench weno --quick", device());
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const auto rows = outcome.summary()["weno"];
+  ASSERT_EQ(rows.size(), 18U);
+  EXPECT_EQ(rows[6]["placement"], "fp64");
+  EXPECT_EQ(rows[9]["order"], 7);
+  EXPECT_DOUBLE_EQ(rows[9]["speedup"].get<double>() * rows[9]["picoseconds"].get<double>(),
+                   rows[6]["picoseconds"].get<double>());
+  EXPECT_THAT(outcome.output(), HasSubstr("df-weights"));
+}
+
+TEST_P(Bench, StepCharges136BytesForACellAndStageIn2D) {
+  const Outcome outcome("bench step --quick", device());
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  auto summary = outcome.summary();
+  ASSERT_EQ(summary["step"].size(), 14U);
+  EXPECT_NEAR(summary["step"][0]["bandwidth_share"].get<double>() *
+                  summary["step"][0]["nanoseconds"].get<double>() *
+                  summary["ceilings"][0]["gigabytes"].get<double>(),
+              136, 1e-9);
+}
+
+TEST_P(Bench, ScalingDoublesTheRanksUpToAllOfThem) {
+  const Outcome outcome("bench scaling --quick", device(), {.launcher = on_ranks(3)});
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const auto rows = outcome.summary()["scaling"];
+  ASSERT_EQ(rows.size(), 6U);
+  EXPECT_EQ(rows[0]["efficiency"], 1);
+  EXPECT_EQ(rows[2]["cells"], "24x24x24");
+  EXPECT_EQ(rows[5]["cells"], "24x24x72");
+}
+
+TEST_P(Bench, OverlapRunsOnAGpuOnly) {
+  const Outcome outcome("bench overlap --quick", device());
+  if (device() == Device::cpu) {
+    EXPECT_EQ(outcome.status(), 2);
+    return;
+  }
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const auto streams = outcome.summary()["streams"];
+  ASSERT_EQ(streams.size(), 11U);
+  EXPECT_GT(streams[0]["shared_sms"], 0);
+  for (const auto& row : streams) EXPECT_EQ(row["shared_sms"], streams[0]["shared_sms"]) << row;
+  EXPECT_EQ(outcome.summary()["overlap"].size(), 3U);
+}
+
+}  // namespace
+}  // namespace brink::testing
