@@ -43,24 +43,26 @@ __device__ Conserved<T::dimensions> net_inflow(const Clock& clock, const double*
   return net;
 }
 
-/// How a kernel is built, as measured on an H100. A plain one has neither characteristic variables nor the
+/// How a kernel is built, as measured on Hopper. A plain one has neither characteristic variables nor the
 /// limiter.
 template <int Dim, int R, class Placement, bool Plain>
 struct Tuning {
   static constexpr bool is_df = std::is_same_v<typename Placement::Value, DoubleFloat>;
-  /// Only light arithmetic gains from a copy of the sweep for each axis, and from more blocks with fewer
+  /// Only light arithmetic gains from a copy of the sweep for each axis, and from more warps with fewer
   /// registers.
   static constexpr bool is_light = Plain && R == 3 && !is_df;
   static constexpr int sweep_copies = is_light ? Dim : 1;
   static constexpr int resident_blocks = std::array<int, 3>{3, is_light ? 6 : 4, 2}[Dim - 1];
-  static constexpr int faces_in_a_run = is_df ? 1 : std::array<int, 3>{1, 4, 3}[Dim - 1];
+  static constexpr int faces_in_a_run = is_df ? 1 : std::array<int, 3>{1, 4, is_light ? 2 : 3}[Dim - 1];
+  static constexpr int threads = std::array<int, 3>{256, 128, is_light ? 512 : 256}[Dim - 1];
 };
 
 template <int Dim, int R, class Placement, Variables Kind, bool Plain>
-__global__ void __launch_bounds__(Tile<Dim, R>::threads, Tuning<Dim, R, Placement, Plain>::resident_blocks)
+__global__ void __launch_bounds__(Tuning<Dim, R, Placement, Plain>::threads,
+                                  Tuning<Dim, R, Placement, Plain>::resident_blocks)
     stage_kernel(const __grid_constant__ System system, int number, const __grid_constant__ Block region) {
   using Tuned = Tuning<Dim, R, Placement, Plain>;
-  using T = Tile<Dim, R>;
+  using T = Tile<Dim, R, Tuned::threads>;
   if (!system.clock->running) return;
   extern __shared__ double shared[];
   const Fluxes<T, typename Placement::Value> fluxes(shared);
@@ -106,13 +108,10 @@ __global__ void __launch_bounds__(Tile<Dim, R>::threads, Tuning<Dim, R, Placemen
   if (stage.is_last()) publish<Dim>(survey, system.clock->survey);
 }
 
-template <int Dim, int R, class Placement, Variables Kind>
-void run_stage(const System& system, int number, const Block& region, Queue& queue) {
-  using T = Tile<Dim, R>;
-  auto kernel = stage_kernel<Dim, R, Placement, Kind, false>;
-  if constexpr (Kind == Variables::component) {
-    if (!system.positivity) kernel = stage_kernel<Dim, R, Placement, Kind, true>;
-  }
+template <int Dim, int R, class Placement, Variables Kind, bool Plain>
+void launch_stage(const System& system, int number, const Block& region, Queue& queue) {
+  using T = Tile<Dim, R, Tuning<Dim, R, Placement, Plain>::threads>;
+  const auto kernel = stage_kernel<Dim, R, Placement, Kind, Plain>;
   gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::shared_bytes),
              "reserving shared memory for the stage kernel");
 
@@ -127,6 +126,15 @@ void run_stage(const System& system, int number, const Block& region, Queue& que
   kernel<<<dim3(tiles[0], tiles[1], tiles[2]), T::threads, T::shared_bytes, queue.stream()>>>(system, number,
                                                                                               region);
   gpu::check_launch("a stage");
+}
+
+template <int Dim, int R, class Placement, Variables Kind>
+void run_stage(const System& system, int number, const Block& region, Queue& queue) {
+  if (system.positivity) {
+    launch_stage<Dim, R, Placement, Kind, false>(system, number, region, queue);
+  } else {
+    launch_stage<Dim, R, Placement, Kind, Kind == Variables::component>(system, number, region, queue);
+  }
 }
 
 }  // namespace brink::solver::cuda

@@ -10,7 +10,7 @@ namespace brink::solver::cuda {
 /// A cube of cells, so that one piece of code sweeps every axis. Shared memory holds a row for each position
 /// along the swept axis, and in it each variable of each line of cells; a stencil is then a column, and
 /// neighbouring threads never share a bank.
-template <int Dim, int R>
+template <int Dim, int R, int Threads>
 struct Tile {
   static constexpr int dimensions = Dim;
   static constexpr int halo = R;
@@ -22,7 +22,7 @@ struct Tile {
   static constexpr int face_size = (edge + 1) * pitch;
   static constexpr int shared_bytes = (2 * split_size + face_size) * sizeof(double);
 
-  static constexpr int threads = Dim == 2 ? 128 : 256;
+  static constexpr int threads = Threads;
   static constexpr int cells_each = edge * lines / threads;
 
   /// Where this thread's n-th cell lies in the tile.
