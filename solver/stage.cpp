@@ -28,9 +28,8 @@ StageFunction choose_stage(Device device, int dimensions, const Scheme& scheme) 
   return on_device<weno::Fp64>(device, dimensions, scheme);
 }
 
-Precision fastest_on_gpu(int fp32_per_fp64, int order) {
-  if (fp32_per_fp64 >= 16) return Precision::df;
-  return order > 5 ? Precision::w32p64 : Precision::fp64;  // at order 5 they tie
+Precision fastest_on_gpu(int fp32_per_fp64) {
+  return fp32_per_fp64 >= 16 ? Precision::df : Precision::w32p64;
 }
 
 }  // namespace brink::solver
@@ -40,7 +39,7 @@ brink::Precision brink::chosen_precision(const Scheme& scheme, const Execution& 
   if constexpr (with_cuda) {
     if (execution.device == Device::gpu) {
       const auto scarcest = static_cast<int>(execution.ranks.max(gpu::fp32_per_fp64()));
-      return solver::fastest_on_gpu(scarcest, scheme.order);
+      return solver::fastest_on_gpu(scarcest);
     }
   }
   return Precision::fp64;

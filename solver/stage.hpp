@@ -13,7 +13,7 @@ using StageFunction = void (*)(const System& system, int number, const Block& re
 StageFunction choose_stage(Device device, int dimensions, const Scheme& scheme);
 
 /// The fastest placement that keeps the order, on a GPU that does this many FP32 operations for each in FP64.
-Precision fastest_on_gpu(int fp32_per_fp64, int order);
+Precision fastest_on_gpu(int fp32_per_fp64);
 
 /// R, the cells in a WENO stencil and the halo's depth.
 inline int stencil_width(const Scheme& scheme) {

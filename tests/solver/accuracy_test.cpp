@@ -75,8 +75,8 @@ TEST_P(Accuracy, TheLossyPlacementsLoseTheOrderInAnyUnits) {
 }
 
 TEST(AutomaticPrecision, IsDoubleFloatOnlyWhereFp64IsScarce) {
-  EXPECT_EQ(solver::fastest_on_gpu(64, 5), Precision::df);
-  EXPECT_EQ(solver::fastest_on_gpu(2, 9), Precision::w32p64);
+  EXPECT_EQ(solver::fastest_on_gpu(64), Precision::df);
+  EXPECT_EQ(solver::fastest_on_gpu(2), Precision::w32p64);
   EXPECT_EQ(chosen_precision({.precision = Precision::automatic}, on_cpu), Precision::fp64);
 }
 
