@@ -22,7 +22,7 @@ struct Command {
 constexpr std::array commands{
     Command{"run", run, "Solve a case", true},
     Command{"converge", converge, "Measure a case's order of accuracy against its exact solution", true},
-    Command{"emulate", emulate, "Predict with a local Gaussian process"},
+    Command{"emulate", emulate, "Predict with a local Gaussian process", true},
     Command{"regions", regions, "Find confidence regions from observations or a field"},
     Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
     Command{"bench", benchmark, "Measure this machine's speed", true},
@@ -48,7 +48,7 @@ void add_job_options(CLI::App& command, Options& options) {
 
 void add_bench_options(CLI::App& command, Options& options) {
   command.add_option("name", options.benchmark, "Which benchmark [all that suit]")
-      ->check(CLI::IsMember({"weno", "step", "overlap", "scaling"}));
+      ->check(CLI::IsMember({"weno", "step", "overlap", "emulator", "scaling"}));
   command.add_flag("--quick", options.quick, "Use tiny sizes, only to see that it runs");
 }
 

@@ -1,4 +1,4 @@
-// The data and the sites of `emulate` and `regions`.
+// The data of `emulate` and `regions`.
 #pragma once
 
 #include <functional>
@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "brink/field.hpp"
 #include "io/job.hpp"
+#include "io/raster.hpp"
 
 namespace brink::app {
 
@@ -17,17 +17,16 @@ struct DataSource {
   Table inputs;
   Table outputs;
   std::vector<Index> file_rows;  ///< For each row, its row in the table or its cell in the field.
-  std::optional<Field> field;    ///< If the data come from one: all of it within the window, without noise.
-};
-
-struct Sites {
-  Table points;
-  std::optional<Grid> grid;  ///< If the points are its cells.
-  Table truth;               ///< Those outputs that are known at the sites.
+  std::optional<io::Raster>
+      field;  ///< If the data come from one: all of it within the window, without noise.
 };
 
 DataSource read_data_source(const io::Entry& entry, const Warn& warn);
 
-Sites read_sites(const io::Entry& entry, const DataSource& source);
+/// The entry's `variable` in that file, cut by its `index`, `select` and `window`.
+io::Raster read_raster(const io::Entry& entry, const io::Path& path);
+
+/// A list of names, none twice.
+io::Words read_names(const io::Entry& entry);
 
 }  // namespace brink::app

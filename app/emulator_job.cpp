@@ -30,17 +30,22 @@ void read_theta(const Entry& entry, Index inputs, EmulatorSettings& settings) {
 }
 
 EmulatorSettings read_settings(const Entry& entry, Index inputs) {
-  entry.allow({"preprocess", "method", "start", "size", "candidates", "theta", "theta_bounds", "theta_prior",
-               "nugget", "fit", "stages", "save_designs"});
-  entry["preprocess"].word({"none"}, "none");
+  entry.allow({"preprocess", "method", "start", "size", "candidates", "input_scales", "theta", "theta_bounds",
+               "theta_prior", "nugget", "fit", "stages", "save_designs"});
   EmulatorSettings settings;
+  settings.preprocess = entry["preprocess"].choice(preprocess_names, settings.preprocess);
   settings.method = entry["method"].choice(design_method_names, settings.method);
-  settings.size = static_cast<int>(entry["size"].count(3, settings.size, 4096));
-  settings.start =
-      static_cast<int>(entry["start"].count(1, std::min(settings.start, settings.size), settings.size));
+  settings.size = static_cast<int>(entry["size"].count(3, settings.size, EmulatorSettings::largest_size));
+  settings.start = static_cast<int>(entry["start"].count(
+      settings.method == DesignMethod::mspe ? 3 : 1, std::min(settings.start, settings.size), settings.size));
   const Index fewest_candidates = settings.method == DesignMethod::nn ? 1 : settings.size;
-  settings.candidates = static_cast<int>(
-      entry["candidates"].count(fewest_candidates, std::max(settings.candidates, settings.size), 10'000'000));
+  settings.candidates = static_cast<int>(entry["candidates"].count(
+      fewest_candidates, std::max(settings.candidates, settings.size), EmulatorSettings::most_candidates));
+  if (const Entry scales = entry["input_scales"]; !scales.is_auto()) {
+    settings.input_scales = scales.numbers(io::not_negative);
+    if (std::ssize(settings.input_scales) != inputs)
+      scales.fail(fmt::format("give one number for each of the {} inputs", inputs));
+  }
   read_theta(entry, inputs, settings);
   if (!entry["nugget"].is_auto()) settings.nugget = entry["nugget"].number(io::not_negative);
   settings.fit = entry["fit"].choice(theta_fit_names, settings.fit);
@@ -49,20 +54,23 @@ EmulatorSettings read_settings(const Entry& entry, Index inputs) {
   return settings;
 }
 
+}  // namespace
+
 void record_choices(const Entry& entry, const EmulatorSettings& settings) {
   const ThetaBounds bounds = settings.theta_bounds.value_or(ThetaBounds{});
   const ThetaPrior prior = settings.theta_prior.value_or(ThetaPrior{});
   entry["start"].record(settings.start);
   entry["size"].record(settings.size);
   entry["candidates"].record(settings.candidates);
-  entry["theta"].record(settings.theta.size() == 1 ? io::Json(settings.theta.front())
-                                                   : io::Json(settings.theta));
+  if (!settings.input_scales.empty()) {  // before their fit, a number here would switch that fit off
+    entry["theta"].record(settings.theta.size() == 1 ? io::Json(settings.theta.front())
+                                                     : io::Json(settings.theta));
+    entry["input_scales"].record(settings.input_scales);
+  }
   entry["theta_bounds"].record({bounds.lower, bounds.upper});
   entry["theta_prior"].record({{"shape", prior.shape}, {"rate", prior.rate}});
-  entry["nugget"].record(settings.nugget.value_or(0));
+  if (settings.nugget) entry["nugget"].record(*settings.nugget);
 }
-
-}  // namespace
 
 io::Words emulator_job_keys() {
   return {"train", "sites", "emulator"};
@@ -72,17 +80,28 @@ EmulatorJob read_emulator_job(io::Job& job, const Warn& warn) {
   job.root().allow(emulator_job_keys());
   EmulatorJob result{.train = read_data_source(job["train"], warn)};
   result.sites = read_sites(job["sites"], result.train);
-  const EmulatorSettings asked = read_settings(job["emulator"], result.train.inputs.columns());
-  result.settings = job["train"].blame([&] { return resolve(asked, result.train.inputs); });
-  record_choices(job["emulator"], result.settings);
+  result.settings = read_settings(job["emulator"], result.train.inputs.columns());
+  record_choices(job["emulator"],
+                 job["train"].blame([&] { return resolve(result.settings, result.train.inputs); }));
+  return result;
+}
 
-  if (result.settings.size < asked.size) {
-    warn(fmt::format("there are only {} training rows, so each design has them all", result.settings.size));
+bool predicts_fields(io::Job& job) {
+  return job["train"]["files"].present();
+}
+
+FieldEmulatorJob read_field_emulator_job(io::Job& job) {
+  job.root().allow(emulator_job_keys());
+  FieldEmulatorJob result{.train = read_run_set(job["train"])};
+  job["sites"].allow({"at"});
+  if (!job["sites"]["at"].present()) job["sites"].fail("with files, write {at: [{PARAMETER: VALUE}, ...]}");
+  result.sites = read_parameter_values(job["sites"]["at"], result.train.parameters.names);
+  if (result.sites.rows() == 0) job["sites"]["at"].fail("give at least one");
+  for (const Entry& setting : job["emulator"].members()) {
+    if (setting.key() != "size" && !setting.is_word("auto")) setting.fail("with files, only size can be set");
   }
-  if (asked.nugget && asked.nugget != result.settings.nugget) {
-    warn(fmt::format("the nugget was raised to {:g}, the least that is numerically safe",
-                     result.settings.nugget.value_or(0)));
-  }
+  result.design_size = static_cast<int>(
+      job["emulator"]["size"].count(3, EmulatorSettings().size, EmulatorSettings::largest_size));
   return result;
 }
 

@@ -24,6 +24,9 @@ class Invocation {
   /// Those that share the command. Only their root prints, warns and summarises.
   [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
 
+  /// For a method that has no GPU code.
+  void note_cpu_only() { execution_.device = Device::cpu; }
+
   /// Call once the job is known to be valid, and before the work: it creates the output folder.
   void begin() const;
   [[nodiscard]] io::Path output(const std::string& name) const { return options_.output / name; }

@@ -4,6 +4,7 @@
 
 #include "app/data_source.hpp"
 #include "app/invocation.hpp"
+#include "app/sites.hpp"
 #include "brink/regions.hpp"
 
 namespace brink::app {

@@ -63,7 +63,8 @@ RegionsJob read_regions_job(io::Job& job, const Warn& warn) {
 
   RegionsJob result{.variable = source.outputs.names.front(),
                     .sites = read_sites(job["sites"], source),
-                    .is_exact = source.field && source.outputs.values == source.field->values &&
+                    .is_exact = source.field &&
+                                observations["add_noise_sd"].number(io::not_negative, 0) == 0 &&
                                 !observations["sample"].present() && !job["sites"].present() &&
                                 !job["covariance"].present()};
   RegionsProblem& problem = result.problem;

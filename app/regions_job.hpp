@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/data_source.hpp"
+#include "app/sites.hpp"
 #include "brink/regions.hpp"
 
 namespace brink::app {

@@ -1,4 +1,4 @@
 brink_module(bench
-  SOURCES ceilings.cpp overlap.cpp step.cpp weno.cpp
+  SOURCES ceilings.cpp emulator.cpp emulator_baseline.cpp overlap.cpp step.cpp weno.cpp
   GPU_SOURCES reconstructions.cu streams.cu
-  USES platform reconstruction solver)
+  USES platform reconstruction solver emulator)

@@ -31,6 +31,8 @@ Results weno(const Settings& settings);
 Results step(const Settings& settings);
 /// Whether a GPU's FP32 and FP64 units work at the same time. Throws InputError on the CPU.
 Results overlap(const Settings& settings);
+/// The workloads of Gramacy, Niemi and Weiss; on one CPU core, also their own scoring of candidates.
+Results emulation(const Settings& settings);
 /// Whole steps on 1, 2, 4 ... of the ranks. Collective; the root has the figures.
 Results scaling(const Settings& settings);
 

@@ -1,28 +1,26 @@
 #include "emulator/global_fit.hpp"
 
-#include <nlopt.h>
-
 #include <algorithm>
 #include <cmath>
 #include <memory>
 
-#include "emulator/model.hpp"
+#include "emulator/input_box.hpp"
+#include "emulator/local_factor.hpp"
+#include "emulator/local_gp.hpp"
 #include "platform/blas.hpp"
+#include "platform/minimise.hpp"
 
 namespace brink::emulator {
 namespace {
 
-constexpr double start_theta = 0.5;
-constexpr ThetaBounds theta_bounds{.lower = 1e-3, .upper = 1e3};
-constexpr double start_nugget = 1e-3;
-constexpr double smallest_nugget = 1e-8;
-
-/// n log tr(K⁻¹ Y Yᵀ) + log |K|, as a function of the logarithms of the thetas and then of the nugget.
+/// n log tr(K⁻¹ Y Yᵀ) + log |K|, as a function of the logarithms of θ, for inputs of width 1, and of the
+/// nugget.
 class Deviance {
  public:
-  Deviance(const Table& inputs, std::span<const double> gram) : inputs_(&inputs), gram_(gram) {}
+  Deviance(const Table& inputs, std::span<const double> gram)
+      : inputs_(&inputs), weights_(weights_of(InputBox(inputs).widths())), gram_(gram) {}
 
-  double operator()(const double* logarithms) const {
+  double operator()(std::span<const double> logarithms) const {
     const Index n = inputs_->rows();
     std::vector<double> factor = correlations(logarithms);
     std::vector<double> whitened(gram_.begin(), gram_.end());
@@ -42,61 +40,40 @@ class Deviance {
   }
 
  private:
-  [[nodiscard]] std::vector<double> correlations(const double* logarithms) const {
+  [[nodiscard]] std::vector<double> correlations(std::span<const double> logarithms) const {
     const Index n = inputs_->rows();
-    const auto dimensions = static_cast<int>(inputs_->columns());
-    std::vector<double> inverse_theta(dimensions);
-    for (int d = 0; d < dimensions; ++d) inverse_theta[d] = std::exp(-logarithms[d]);
+    Table scaled = *inputs_;
+    for (Index d = 0; d < scaled.columns(); ++d) {
+      const double weight = weights_[d] * std::exp(-logarithms[d] / 2);
+      for (Index i = 0; i < n; ++i) scaled.at(i, d) *= weight;
+    }
     std::vector<double> matrix(n * n);
     for (Index j = 0; j < n; ++j) {
-      matrix[j + j * n] = 1 + std::exp(logarithms[dimensions]);
-      for (Index i = j + 1; i < n; ++i) {
-        matrix[i + j * n] = correlation(inputs_->row(i).data(), 1, inputs_->row(j).data(), 1,
-                                        inverse_theta.data(), dimensions);
-      }
+      matrix[j + j * n] = 1 + std::exp(logarithms.back());
+      for (Index i = j + 1; i < n; ++i) matrix[i + j * n] = correlation(scaled.row(i), scaled.row(j));
     }
     return matrix;
   }
 
   const Table* inputs_;
+  std::vector<double> weights_;
   std::span<const double> gram_;
   std::unique_ptr<Queue> queue_ = make_queue(Device::cpu);
   std::unique_ptr<Blas> blas_ = make_blas(*queue_);
 };
 
-std::vector<double> logarithms_of(Index dimensions, double theta, double nugget) {
-  std::vector<double> logarithms(dimensions, std::log(theta));
-  logarithms.push_back(std::log(nugget));
-  return logarithms;
-}
-
 }  // namespace
 
 GlobalFit fit_globally(const Table& inputs, std::span<const double> gram) {
-  const Index dimensions = inputs.columns();
-  std::vector<double> best = logarithms_of(dimensions, start_theta, start_nugget);
+  std::vector<Unknown> unknowns(inputs.columns(),
+                                {.start = std::log(0.5), .lower = std::log(1e-3), .upper = std::log(1e3)});
+  unknowns.push_back({.start = std::log(1e-3), .lower = std::log(1e-8), .upper = 0});
+  const Deviance deviance(inputs, gram);
+  const std::vector<double> best = minimise(std::cref(deviance), unknowns, 1e-3);
 
-  if (std::ranges::any_of(gram, [](double entry) { return entry != 0; })) {
-    Deviance deviance(inputs, gram);
-    const std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> search(
-        nlopt_create(NLOPT_LN_BOBYQA, best.size()), nlopt_destroy);
-    nlopt_set_min_objective(
-        search.get(),
-        [](unsigned, const double* x, double*, void* data) { return (*static_cast<Deviance*>(data))(x); },
-        &deviance);
-    nlopt_set_lower_bounds(search.get(),
-                           logarithms_of(dimensions, theta_bounds.lower, smallest_nugget).data());
-    nlopt_set_upper_bounds(search.get(), logarithms_of(dimensions, theta_bounds.upper, 1).data());
-    nlopt_set_initial_step1(search.get(), 1);
-    nlopt_set_xtol_abs1(search.get(), 1e-3);
-    nlopt_set_maxeval(search.get(), static_cast<int>(200 * best.size()));
-    // However the search ends, it leaves the best point that it saw, which is all that is needed.
-    double minimum = 0;
-    nlopt_optimize(search.get(), best.data(), &minimum);
-  }
-
-  for (double& value : best) value = std::exp(value);
-  return {.theta = {best.begin(), best.end() - 1}, .nugget = best.back()};
+  GlobalFit fit{.input_scales = InputBox(inputs).widths(), .nugget = std::exp(best.back())};
+  for (Index d = 0; d < inputs.columns(); ++d) fit.input_scales[d] *= std::exp(best[d] / 2);
+  return fit;
 }
 
 }  // namespace brink::emulator

@@ -8,12 +8,12 @@
 namespace brink::emulator {
 
 struct GlobalFit {
-  std::vector<double> theta;  ///< one for each input
+  std::vector<double> input_scales;  ///< √θ for each input; 0 for a constant one
   double nugget = 0;
 };
 
-/// Fits one separable GP to all rows, by maximum likelihood. The inputs should span about 0 to 1.
-/// Any number of centred outputs Y share it and one variance; they enter through `gram`, which is Y Yᵀ.
+/// Fits one separable GP to all rows, by maximum likelihood. Any number of centred outputs Y share it and one
+/// variance; they enter through `gram`, which is Y Yᵀ.
 GlobalFit fit_globally(const Table& inputs, std::span<const double> gram);
 
 }  // namespace brink::emulator

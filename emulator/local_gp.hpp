@@ -1,74 +1,65 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "brink/emulator.hpp"
 #include "emulator/model.hpp"
+#include "emulator/neighbour_tree.hpp"
 #include "platform/buffer.hpp"
 
 namespace brink::emulator {
 
-/// A site's design and Cholesky factor, K = L Lᵀ. With these, a prediction is a weighted sum of the design's
-/// outputs, however many outputs there are.
-class LocalFactor {
- public:
-  /// `rows` holds [Lᵀ | L⁻¹k], row by row.
-  LocalFactor(std::span<const int> design, std::span<const double> rows, double nugget)
-      : design_(design), rows_(rows), nugget_(nugget) {}
-
-  [[nodiscard]] std::span<const int> design() const { return design_; }
-  /// w = L⁻¹k
-  [[nodiscard]] std::vector<double> whitened_correlation() const;
-  /// v = 1 + g − wᵀw
-  [[nodiscard]] double variance() const;
-  /// x ← L⁻ᵀx. Applied to w, it gives the weights of the predictive mean.
-  void solve_transposed(std::span<double> x) const;
-
- private:
-  [[nodiscard]] double at(Index row, Index column) const {
-    return rows_[row * (std::ssize(design_) + 1) + column];
-  }
-
-  std::span<const int> design_;
-  std::span<const double> rows_;
-  double nugget_;
-};
-
-/// The results of a batch of sites, on the host, arranged as in Batch.
+/// Each array holds site after site, as in Site.
 struct SiteResults {
-  int design_size = 0;
-  double nugget = 0;
   std::vector<int> designs;
   std::vector<double> theta;
   std::vector<double> mean;
   std::vector<double> scale;
-  std::vector<double> factors;
+  Index failed_fits = 0;
+};
 
-  [[nodiscard]] LocalFactor factor(Index site) const;
+struct SiteRequest {
+  std::span<const double> sites;  ///< row by row
+  std::span<const int> left_out;  ///< optional: for each site, a training row that it must not use
+  bool wants_designs = false;
+  std::function<void(double fraction)> on_progress;
 };
 
 /// The sizes and settings of a model, without its data.
 Model describe_model(const Table& inputs, const Table& outputs, const EmulatorSettings& settings);
 
-enum class Factors { discard, keep };
+/// What the inputs are multiplied by.
+std::vector<double> weights_of(std::span<const double> input_scales);
 
-/// Training data on a device, ready for batches of sites.
+/// Training data on a device, ready for any number of sites, which stream through in batches.
 class LocalGp {
  public:
-  /// The settings must come from resolve(). Without outputs, it still finds designs and factors.
-  LocalGp(const Table& inputs, const Table& outputs, const EmulatorSettings& settings, Queue& queue);
+  /// Nothing in the settings may be left empty. Without outputs, it still finds designs.
+  LocalGp(const Table& inputs, const Table& outputs, const NeighbourTree& tree,
+          const EmulatorSettings& settings, Queue& queue);
 
-  /// A number of sites that keeps the device busy for a moment.
-  [[nodiscard]] Index batch_size() const;
-  /// The sites' inputs come row by row.
-  [[nodiscard]] SiteResults solve(std::span<const double> sites, Factors factors) const;
+  void use_scales_and_nugget(const EmulatorSettings& settings);
+
+  [[nodiscard]] int design_size() const { return model_.size; }
+  [[nodiscard]] SiteResults solve(const SiteRequest& request) const;
+  /// Predicts training rows, each without itself. Designs shrink by one if they would need every row.
+  [[nodiscard]] SiteResults solve_left_out(const Table& inputs, std::span<const Index> rows,
+                                           bool wants_designs) const;
+  [[nodiscard]] int left_out_size() const { return std::min(model_.size, model_.rows - 1); }
 
  private:
+  [[nodiscard]] SiteResults solve(const Model& model, const SiteRequest& request) const;
+
   Queue* queue_;
   Buffer<double> inputs_;
   Buffer<double> outputs_;
+  Buffer<double> weights_;
   Buffer<double> theta_;
+  Buffer<double> tree_groups_;
+  Buffer<int> tree_rows_;
+  TreeView tree_;
   Model model_;
 };
 

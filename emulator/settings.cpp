@@ -2,6 +2,8 @@
 #include <limits>
 
 #include "brink/emulator.hpp"
+#include "emulator/input_box.hpp"
+#include "emulator/local_gp.hpp"
 #include "platform/require.hpp"
 #include "platform/sampling.hpp"
 
@@ -9,29 +11,29 @@ namespace brink {
 namespace {
 
 constexpr double default_nugget = 1e-4;
-/// Keeps the pivots of a design with repeated rows well above rounding.
-constexpr double smallest_nugget = 1e-10;
 
 /// The positive squared distances among up to 1,000 rows, ascending. laGP takes its defaults from these.
-std::vector<double> squared_distances(const Table& inputs) {
+std::vector<double> squared_distances(const Table& inputs, const std::vector<double>& weights) {
   const Table subset = inputs.select_rows(
       sample_without_replacement(inputs.rows(), 1000, {.use = RandomUse::training_subset}));
   std::vector<double> distances;
   for (Index a = 0; a < subset.rows(); ++a) {
     for (Index b = 0; b < a; ++b) {
       double sum = 0;
-      for (Index d = 0; d < subset.columns(); ++d) sum += square(subset.at(a, d) - subset.at(b, d));
+      for (Index d = 0; d < subset.columns(); ++d)
+        sum += square((subset.at(a, d) - subset.at(b, d)) * weights[d]);
       if (sum > 0) distances.push_back(sum);
     }
   }
-  require(!distances.empty(), "all training rows have the same inputs, so no lengthscale can be derived");
+  if (distances.empty()) return {1};  // among equal rows, any lengthscale does
   std::ranges::sort(distances);
   return distances;
 }
 
 void derive_theta_settings(EmulatorSettings& settings, const Table& inputs) {
   if (!settings.theta.empty() && settings.theta_bounds && settings.theta_prior) return;
-  const std::vector<double> distances = squared_distances(inputs);
+  const std::vector<double> distances =
+      squared_distances(inputs, emulator::weights_of(settings.input_scales));
   // A gamma distribution of shape 1.5 and rate 1 has 95% of its mass below this.
   constexpr double gamma_quantile = 3.907364;
   if (settings.theta.empty()) settings.theta = {distances[(distances.size() - 1) / 10]};
@@ -40,12 +42,32 @@ void derive_theta_settings(EmulatorSettings& settings, const Table& inputs) {
   if (!settings.theta_prior) settings.theta_prior = {.shape = 1.5, .rate = gamma_quantile / distances.back()};
 }
 
+/// For inputs in units of their lengthscales.
+void use_unit_theta(EmulatorSettings& settings) {
+  settings.theta = {1};
+  if (!settings.theta_bounds) settings.theta_bounds = {.lower = 1e-4, .upper = 100};
+  if (!settings.theta_prior) settings.theta_prior = {.shape = 1.5, .rate = 0.5};
+}
+
 void validate(const EmulatorSettings& settings, const Table& inputs) {
   require(inputs.rows() >= 3, "the emulator needs at least 3 training rows, and has {}", inputs.rows());
   require(inputs.rows() <= std::numeric_limits<int>::max() / 2,
           "the emulator takes at most 1e9 training rows");
-  require(all_finite(inputs.values), "the training inputs must be finite");
-  require(settings.size >= 3 && settings.size <= 4096, "the design size must be between 3 and 4096");
+  require(inputs.columns() <= EmulatorSettings::most_inputs, "the emulator takes at most {} inputs",
+          EmulatorSettings::most_inputs);
+  emulator::require_measurable(inputs, "the training inputs");
+  require(settings.size >= 3 && settings.size <= EmulatorSettings::largest_size,
+          "the design size must be between 3 and {}", EmulatorSettings::largest_size);
+  require(settings.candidates <= EmulatorSettings::most_candidates, "there must be at most {} candidates",
+          EmulatorSettings::most_candidates);
+  require(settings.method != DesignMethod::mspe || settings.start >= 3,
+          "method mspe needs a start of at least 3");
+  require(settings.input_scales.empty() || std::ssize(settings.input_scales) == inputs.columns(),
+          "there are {} input scales for {} inputs", settings.input_scales.size(), inputs.columns());
+  require(std::ranges::all_of(
+              settings.input_scales,
+              [](double scale) { return scale == 0 || (scale >= 1e-50 && std::isfinite(scale)); }),
+          "an input scale must be 0, or at least 1e-50");
   require(settings.start >= 1 && settings.stages >= 1, "start and stages must be at least 1");
   require(settings.method == DesignMethod::nn || settings.candidates >= settings.size,
           "there must be at least as many candidates ({}) as the design's size ({})", settings.candidates,
@@ -69,8 +91,15 @@ void validate(const EmulatorSettings& settings, const Table& inputs) {
 EmulatorSettings resolve(const EmulatorSettings& settings, const Table& inputs) {
   validate(settings, inputs);
   EmulatorSettings resolved = settings;
-  derive_theta_settings(resolved, inputs);
-  resolved.nugget = std::max(settings.nugget.value_or(default_nugget), smallest_nugget);
+  if (settings.preprocess == Preprocess::automatic && settings.theta.empty()) {
+    use_unit_theta(resolved);
+  } else {
+    resolved.input_scales.resize(inputs.columns(), 1);
+    derive_theta_settings(resolved, inputs);
+  }
+  if (settings.nugget || settings.preprocess == Preprocess::none) {
+    resolved.nugget = std::max(settings.nugget.value_or(default_nugget), emulator::smallest_nugget);
+  }
   const auto rows = static_cast<int>(inputs.rows());
   resolved.candidates = std::min(settings.candidates, rows);
   resolved.size = std::min(settings.size, rows);

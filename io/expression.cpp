@@ -169,6 +169,18 @@ void Formula::operator()(Field& field, double time) const {
   error.rethrow();
 }
 
+std::vector<double> Formula::at(const Table& points) const {
+  std::vector<double> values(points.rows());
+  pool->lend(*this, [&](Evaluator& evaluator) {
+    for (Index row = 0; row < std::ssize(values); ++row) {
+      Point place{};
+      std::copy_n(points.row(row).begin(), std::min<Index>(3, points.columns()), place.begin());
+      values[row] = evaluator.at(place, 0);
+    }
+  });
+  return values;
+}
+
 void Scope::add_number(const std::string& name, std::function<double()> value) {
   numbers_[name] = std::move(value);
 }

@@ -35,6 +35,8 @@ struct Formula {
 
   /// Evaluates it at each of the field's cell centres.
   void operator()(Field& field, double time) const;
+  /// Its values at time 0 at the points, whose first columns are x, y and z.
+  [[nodiscard]] std::vector<double> at(const Table& points) const;
 };
 
 /// The names that expressions may use, besides pi, x, y, z and t.

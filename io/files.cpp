@@ -1,6 +1,7 @@
 #include "io/files.hpp"
 
 #include <fmt/core.h>
+#include <glob.h>
 
 #include <cerrno>
 #include <cstring>
@@ -16,6 +17,14 @@ void require_readable(const Path& path) {
   std::error_code ignored;
   require(!std::filesystem::is_directory(path, ignored), "{}: this is a folder, not a file", path.string());
   if (!std::ifstream(path)) throw InputError(fmt::format("{}: {}", path.string(), std::strerror(errno)));
+}
+
+std::vector<Path> matching_files(const Path& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), 0, nullptr, &found);
+  const std::vector<Path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
 }
 
 std::string read_text(const Path& path) {

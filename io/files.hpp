@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace brink::io {
 
@@ -10,6 +11,9 @@ using Path = std::filesystem::path;
 
 /// Throws InputError unless the path names a file that can be read.
 void require_readable(const Path& path);
+
+/// In order of name. The pattern is the shell's.
+std::vector<Path> matching_files(const Path& pattern);
 
 /// The file's UTF-8 text, without a byte-order mark and with every line ending as "\n".
 std::string read_text(const Path& path);

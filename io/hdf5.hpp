@@ -57,6 +57,8 @@ class Hdf5File {
   /// These are about the root's attributes.
   [[nodiscard]] bool has_number(const char* name) const;
   [[nodiscard]] double number(const char* name) const;
+  /// An attribute of /parameters.
+  [[nodiscard]] double parameter(const std::string& name) const;
 
  private:
   template <class Work>

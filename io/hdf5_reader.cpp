@@ -102,6 +102,20 @@ double Hdf5File::number(const char* name) const {
   return guarded([&] { return read_number(*file_, ".", name); });
 }
 
+double Hdf5File::parameter(const std::string& name) const {
+  Words names;
+  const auto collect = [](hid_t, const char* attribute, const H5A_info_t*, void* found) -> herr_t {
+    static_cast<Words*>(found)->emplace_back(attribute);
+    return 0;
+  };
+  H5Aiterate_by_name(*file_, "parameters", H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names, H5P_DEFAULT);
+  require(!names.empty(), "{} has no parameters", origin_);
+  if (std::ranges::find(names, name) == names.end()) {
+    throw InputError(fmt::format("{} has no parameter '{}'; {}", origin_, name, suggest(name, names)));
+  }
+  return guarded([&] { return read_number(*file_, "parameters", name.c_str()); });
+}
+
 Field read_hdf5_field(const Path& path, const std::string& variable) {
   const Hdf5File file(path);
   const Grid grid = file.grid_of(variable);

@@ -169,6 +169,17 @@ Path Entry::file() const {
   return path;
 }
 
+std::vector<Path> Entry::files() const {
+  std::string folder;  // its own name is no pattern
+  for (const char c : std::filesystem::absolute(job_->document_.file).parent_path().string()) {
+    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
+    folder += c;
+  }
+  const Path pattern = (Path(folder) / scalar()).lexically_normal();
+  record(pattern.string());
+  return matching_files(pattern);
+}
+
 bool Entry::flag(bool fallback) const {
   const bool value = word({"true", "false"}, fallback ? "true" : "false") == 0;
   record(value);

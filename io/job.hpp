@@ -81,6 +81,8 @@ class Entry {
   std::string text() const;
   /// Relative to the job file.
   Path file() const;
+  /// The files that match a pattern with *, ? and [...], in order of name.
+  std::vector<Path> files() const;
   bool flag(bool fallback) const;
   double number(Rule rule, std::optional<double> fallback = {}) const;
   std::vector<double> numbers(Rule rule) const;

@@ -17,6 +17,9 @@ namespace brink::io {
 void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays);
 void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays);
 
+/// A scalar of a .vti or .pvti file, from its point data or its cell data. Axes of one point are left out.
+Field read_vtk_image(const Path& path, const std::string& variable);
+
 /// The first and last point along each axis.
 std::array<int, 6> vtk_extent(const Block& block);
 

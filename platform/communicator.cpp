@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <numeric>
 #include <string>
 
 #include "brink/errors.hpp"
 
 namespace brink {
 namespace {
+
+constexpr Index longest_message = Index{1} << 27;
 
 void reduce(const Communicator& ranks, std::span<double> values, MPI_Op operation) {
   if (ranks.size() == 1) return;
@@ -100,6 +103,22 @@ std::vector<Index> Communicator::gather(std::span<const Index> values) const {
   std::vector<Index> all(size_ * values.size());
   const auto count = static_cast<int>(values.size());
   MPI_Allgather(values.data(), count, MPI_INT64_T, all.data(), count, MPI_INT64_T, MPI_Comm_f2c(handle_));
+  return all;
+}
+
+std::vector<double> Communicator::concatenate(std::span<const double> values) const {
+  if (size_ == 1) return {values.begin(), values.end()};
+  const std::vector<Index> counts = gather(std::array{Index{std::ssize(values)}});
+  std::vector<double> all(std::reduce(counts.begin(), counts.end()));
+  Index first = 0;
+  for (int from = 0; from < size_; first += counts[from++]) {
+    if (from == rank_) std::ranges::copy(values, all.begin() + first);
+    // MPI counts in an int, so a long run goes in pieces.
+    for (Index done = 0; done < counts[from]; done += longest_message) {
+      MPI_Bcast(&all[first + done], static_cast<int>(std::min(longest_message, counts[from] - done)),
+                MPI_DOUBLE, from, MPI_Comm_f2c(handle_));
+    }
+  }
   return all;
 }
 

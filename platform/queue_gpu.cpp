@@ -116,6 +116,10 @@ int multiprocessors() {
   return attribute(cudaDevAttrMultiProcessorCount);
 }
 
+int shared_memory_limit() {
+  return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+}
+
 int fp32_per_fp64() {
   return attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
 }

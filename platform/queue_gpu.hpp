@@ -11,6 +11,8 @@ int count();
 void choose(int number);
 double free_memory();
 int multiprocessors();
+/// The bytes of shared memory that a block can ask for.
+int shared_memory_limit();
 int fp32_per_fp64();
 std::unique_ptr<Queue> make_queue(Priority priority);
 

@@ -26,6 +26,15 @@ enum class RandomUse : std::uint32_t {
   study_emulator_error,
   study_error_scale,
   study_validation,
+  local_designs,
+  calibration_rows,
+  benchmark_data,
+  fit_order,
+  error_probes,
+  synthetic_places,
+  synthetic_field,
+  synthetic_noise,
+  study_sensitivity,
 };
 
 struct Random {

@@ -14,7 +14,8 @@ namespace {
 /// Streams emulated fields, as signed departures from the centre: a cell passes if it reaches its cutoff.
 class Draws {
  public:
-  Draws(const FieldEmulator& emulator, const StudySettings& settings, Blas& blas, const Execution& execution)
+  Draws(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+        const Execution& execution)
       : emulator_(&emulator),
         settings_(settings.regions),
         space_(settings.uncertain),
@@ -78,7 +79,7 @@ class Draws {
     }
   }
 
-  const FieldEmulator* emulator_;
+  const emulator::FieldEmulator* emulator_;
   RegionSettings settings_;
   ParameterSpace space_;
   Blas* blas_;
@@ -109,7 +110,7 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
 
 }  // namespace
 
-Regions field_regions(const FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {
   Draws draws(emulator, settings, blas, execution);
   Regions regions = draws.describe_cells();

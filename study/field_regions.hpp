@@ -1,6 +1,7 @@
 #pragma once
 
-#include "study/field_emulator.hpp"
+#include "emulator/field_emulator.hpp"
+#include "study/ensemble.hpp"
 
 namespace brink::study {
 
@@ -31,7 +32,7 @@ struct TallyCells {
 };
 
 /// The regions for a new run, from emulated fields at parameters drawn from their distributions.
-Regions field_regions(const FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution);
 
 }  // namespace brink::study

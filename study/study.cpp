@@ -67,7 +67,7 @@ StudyResult run_study(const ProblemFamily& family, const StudySettings& settings
 
   const auto queue = make_queue(execution.device);
   const auto blas = make_blas(*queue);
-  const study::FieldEmulator emulator(runs.training, *blas);
+  const emulator::FieldEmulator emulator(runs.training.points, runs.training.fields, *blas);
   StudyResult result{.grid = runs.grid,
                      .regions = study::field_regions(emulator, settings, *blas, execution),
                      .members = std::move(runs.members)};

@@ -14,8 +14,8 @@ Coverage coverage_of(Index held, Index runs) {
           .upper = boost::math::binomial::find_upper_bound_on_p(trials, successes, 0.025)};
 }
 
-Validation validate_regions(const Ensemble& fresh, const FieldEmulator& emulator, const Regions& regions,
-                            const RegionSettings& settings, Blas& blas) {
+Validation validate_regions(const Ensemble& fresh, const emulator::FieldEmulator& emulator,
+                            const Regions& regions, const RegionSettings& settings, Blas& blas) {
   const Index runs = fresh.points.rows();
   if (runs == 0) return {};
   const Index cells = emulator.deviations().rows;

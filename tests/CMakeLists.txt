@@ -13,10 +13,11 @@ function(brink_tests module)
 endfunction()
 
 include(GoogleTest)
-foreach(module platform reconstruction solver emulator uq study)
+foreach(module platform reconstruction solver uq study)
   brink_tests(${module})
 endforeach()
-brink_tests(io ${VTK_LIBRARIES})
+brink_tests(emulator brink_bench)  # for its workloads
+brink_tests(io ${VTK_LIBRARIES} ${NETCDF_LIBRARY})
 brink_tests(app ${VTK_LIBRARIES})
 add_dependencies(test_app brink)
 

@@ -61,6 +61,7 @@ void benchmark(Invocation& invocation) {
     if (is_chosen("weno", true)) run_one(bench::weno);
     if (is_chosen("step", true)) run_one(bench::step);
     if (is_chosen("overlap", settings.execution.device == Device::gpu)) run_one(bench::overlap);
+    if (is_chosen("emulator", true)) run_one(bench::emulation);
   });
   if (is_chosen("scaling", invocation.ranks().size() > 1)) run_one(bench::scaling);
   invocation.finish(

@@ -23,9 +23,13 @@ double check_case(io::Job& job, Invocation& /*invocation*/) {
 }
 
 double check_emulator_job(io::Job& job, Invocation& invocation) {
+  if (predicts_fields(job)) {
+    const RunSet runs = read_field_emulator_job(job).train;
+    return static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double));
+  }
   const EmulatorJob checked = read_emulator_job(job, invocation.warner());
-  return memory_needed(checked.train.inputs, checked.train.outputs, checked.settings,
-                       invocation.execution().device);
+  return memory_needed(checked.train.inputs, checked.train.outputs,
+                       resolve(checked.settings, checked.train.inputs), invocation.execution().device);
 }
 
 double check_regions_job(io::Job& job, Invocation& invocation) {

@@ -34,6 +34,18 @@ class Communicator {
   [[nodiscard]] double min(double value) const { return -max(-value); }
   /// Every rank's values, in order of rank. All must give equally many.
   [[nodiscard]] std::vector<Index> gather(std::span<const Index> values) const;
+  /// The same, where the ranks may give different numbers of values.
+  [[nodiscard]] std::vector<double> concatenate(std::span<const double> values) const;
+
+  struct Share {
+    Index first = 0;
+    Index count = 0;
+  };
+  /// This rank's part, when the ranks take nearly equal runs of `count` items in order.
+  [[nodiscard]] Share share_of(Index count) const {
+    const Index first = count * rank_ / size_;
+    return {.first = first, .count = count * (rank_ + 1) / size_ - first};
+  }
 
   /// The ranks that name the same group. Collective.
   [[nodiscard]] Communicator split(int group) const;

@@ -1,8 +1,10 @@
 // Local approximate Gaussian-process regression (Gramacy and Apley 2015): each site gets a small model of its
-// own, on training rows chosen for it. The correlation is exp(−Σ (x_d − x'_d)² / θ_d) and the mean is zero.
+// own, on training rows chosen for it. The correlation is exp(−Σ (x_d − x'_d)² / θ_d).
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "brink/execution.hpp"
@@ -10,8 +12,13 @@
 
 namespace brink {
 
-/// nn takes the nearest rows; alc adds the row that most reduces the variance at the site.
-enum class DesignMethod { nn, alc };
+/// `automatic` scales the inputs, fits the nugget, centres the outputs on each design and calibrates the
+/// intervals. `none` is the plain model, whose mean is zero.
+enum class Preprocess { automatic, none };
+
+/// nn takes the nearest rows; alc adds the row that most reduces the variance at the site; mspe also counts
+/// what a row tells about theta, and always runs on the CPU.
+enum class DesignMethod { nn, alc, mspe };
 
 enum class ThetaFit { none, local };
 
@@ -26,13 +33,21 @@ struct ThetaPrior {
   double rate = 0;
 };
 
-/// What is left empty is derived from the training inputs.
+/// What is left empty is derived from the training data.
 struct EmulatorSettings {
+  static constexpr int largest_size = 1024;
+  static constexpr int most_candidates = 1'000'000;
+  static constexpr int most_inputs = 1000;
+
+  Preprocess preprocess = Preprocess::automatic;
   DesignMethod method = DesignMethod::alc;
-  int start = 6;              ///< The nearest rows, with which every design begins.
-  int size = 50;              ///< The rows in a finished design.
-  int candidates = 1000;      ///< The nearest rows among which alc chooses, the start included.
-  std::vector<double> theta;  ///< Squared lengthscales: one, or one for each input.
+  int start = 6;          ///< The nearest rows, with which every design begins.
+  int size = 50;          ///< The rows in a finished design.
+  int candidates = 1000;  ///< The nearest rows among which a design is chosen, the start included.
+  /// Each input is divided by its scale, or ignored if that is 0. Without preprocessing, or with a given
+  /// theta, they default to 1.
+  std::vector<double> input_scales;
+  std::vector<double> theta;  ///< Squared lengthscales of the scaled inputs: one, or one for each.
   std::optional<ThetaBounds> theta_bounds;
   std::optional<ThetaPrior> theta_prior;
   std::optional<double> nugget;
@@ -41,7 +56,7 @@ struct EmulatorSettings {
   bool save_designs = false;
 };
 
-/// Each table has a row for each site. The predictive distribution is Student's t.
+/// Each table has a row for each site. The predictive distribution is Student's t, for a new observation.
 struct Emulation {
   EmulatorSettings settings;  ///< As used, with nothing left empty.
   Table mean;                 ///< A column for each output, as in sd, lower and upper.
@@ -50,17 +65,42 @@ struct Emulation {
   Table upper;
   Table theta;
   std::vector<Index> designs;  ///< If saved: settings.size training rows for each site, in order of choice.
+  std::vector<double> interval_factors;  ///< For each output, by which calibration multiplied its sd.
+  Index failed_fits = 0;                 ///< Sites that kept their starting theta, or needed a larger nugget.
+  std::vector<std::string> warnings;
 };
 
-/// The settings with defaults filled in and sizes cut to the rows there are. Throws InputError if invalid.
+/// The settings with sizes cut to the rows there are, and those defaults filled in that need no fit.
+/// Throws InputError if they are invalid.
 EmulatorSettings resolve(const EmulatorSettings& settings, const Table& inputs);
 
 /// About the bytes that emulate() holds on the device, given resolved settings. Sites stream through it.
 double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
                      Device device);
 
-/// All outputs share a site's design and theta.
+/// All outputs share a site's design and theta. The execution's ranks share out the sites.
 Emulation emulate(const Table& inputs, const Table& outputs, const Table& sites,
                   const EmulatorSettings& settings, const Execution& execution);
+
+/// One value for each cell.
+struct PredictedField {
+  std::vector<double> mean;
+  std::vector<double> sd;
+  std::vector<double> lower;
+  std::vector<double> upper;
+};
+
+struct FieldEmulation {
+  std::vector<PredictedField> fields;  ///< One for each site.
+  std::vector<double> input_scales;
+  double nugget = 0;
+  double interval_factor = 1;
+  std::vector<std::string> warnings;
+};
+
+/// Predicts whole fields at new parameter values, from one field for each row of `parameters`. The cells
+/// share fitted lengthscales and each site's design, which has up to `design_size` fields.
+FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vector<double>> fields,
+                              const Table& sites, int design_size, const Execution& execution);
 
 }  // namespace brink

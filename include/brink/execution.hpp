@@ -20,7 +20,8 @@ struct Execution {
   Device device = Device::cpu;
   /// Called with the name of the current task and the fraction done, by one thread at a time.
   std::function<void(std::string_view task, double fraction)> on_progress;
-  /// The ranks that share a Simulation.
+  /// The ranks that share the work. All must make the same calls, and each gets the whole result; only a
+  /// Simulation keeps its fields in parts.
   Communicator ranks;
   /// A Simulation asks this between steps, and pauses on all ranks once it is true on any.
   std::function<bool()> should_pause;

@@ -41,6 +41,14 @@ TEST_P(Bench, ScalingDoublesTheRanksUpToAllOfThem) {
   EXPECT_EQ(rows[5]["cells"], "24x24x72");
 }
 
+TEST_P(Bench, TheEmulatorsBaselineFindsTheSameDesigns) {
+  const Outcome outcome("bench emulator --quick", device());
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  auto summary = outcome.summary();
+  EXPECT_EQ(summary["emulator"][1]["preprocess"], "auto");
+  EXPECT_EQ(summary["emulator_baseline"][0]["same_designs"], 3);
+}
+
 TEST_P(Bench, OverlapRunsOnAGpuOnly) {
   const Outcome outcome("bench overlap --quick", device());
   if (device() == Device::cpu) {

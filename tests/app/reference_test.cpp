@@ -30,7 +30,8 @@ std::vector<double> squared(std::vector<double> values) {
 }
 
 TEST_P(Reference, EmulatorJobsMatchLaGp) {
-  for (const std::string name : {"alc_fixed_2d", "alc_mle_8d", "alc_sep_fixed_8d", "nn_fixed_2d"}) {
+  for (const std::string name :
+       {"alc_fixed_2d", "alc_mle_8d", "alc_sep_fixed_8d", "mspe_fixed_2d", "nn_fixed_2d"}) {
     SCOPED_TRACE(name);
     const io::Path folder = "tests/data/reference/emulator/" + name;
     const Outcome outcome("emulate " + (folder / "job.yaml").string(), device());

@@ -1,9 +1,11 @@
 #include "brink/emulator.hpp"
 
 #include <numeric>
+#include <set>
 
 #include "devices.hpp"
 #include "emulator/global_fit.hpp"
+#include "emulator/local_gp.hpp"
 #include "errors.hpp"
 #include "numbers.hpp"
 
@@ -29,7 +31,7 @@ class DenseGp {
         theta_(std::move(theta)),
         nugget_(nugget),
         system_(design_.rows(),
-                [&](Index i, Index j) { return correlations(design_.row(i))[j] + (i == j ? nugget : 0); }) {}
+                [&](Index i, Index j) { return correlation(j, design_.row(i)) + (i == j ? nugget : 0); }) {}
 
   [[nodiscard]] double mean(std::span<const double> site, std::span<const double> y) const {
     return system_.form(correlations(site), y);
@@ -43,14 +45,15 @@ class DenseGp {
   }
 
  private:
+  [[nodiscard]] double correlation(Index i, std::span<const double> point) const {
+    double exponent = 0;
+    for (Index d = 0; d < design_.columns(); ++d)
+      exponent += square(design_.at(i, d) - point[d]) / theta_[d % theta_.size()];
+    return std::exp(-exponent);
+  }
   [[nodiscard]] std::vector<double> correlations(std::span<const double> point) const {
     std::vector<double> k(design_.rows());
-    for (Index i = 0; i < design_.rows(); ++i) {
-      double exponent = 0;
-      for (Index d = 0; d < design_.columns(); ++d)
-        exponent += square(design_.at(i, d) - point[d]) / theta_[d % theta_.size()];
-      k[i] = std::exp(-exponent);
-    }
+    for (Index i = 0; i < design_.rows(); ++i) k[i] = correlation(i, point);
     return k;
   }
 
@@ -63,7 +66,8 @@ class DenseGp {
 TEST_P(Emulator, AlcAddsTheRowThatMostReducesTheVariance) {
   const Table inputs = random_points(60, 2, 1);
   const Table site = random_points(1, 2, 2);
-  const EmulatorSettings settings{.start = 2,
+  const EmulatorSettings settings{.preprocess = Preprocess::none,
+                                  .start = 2,
                                   .size = 12,
                                   .theta = {0.05, 0.2},
                                   .nugget = 1e-3,
@@ -86,8 +90,9 @@ TEST_P(Emulator, PredictsStudentsTForEachOutput) {
   const Table inputs = random_points(10, 2, 3);
   const Table outputs = outputs_of(inputs);
   const Table site = random_points(1, 2, 4);
-  const Emulation result =
-      emulate(inputs, outputs, site, {.theta = {0.3}, .nugget = 1e-4, .fit = ThetaFit::none}, execution());
+  const Emulation result = emulate(
+      inputs, outputs, site,
+      {.preprocess = Preprocess::none, .theta = {0.3}, .nugget = 1e-4, .fit = ThetaFit::none}, execution());
   const DenseGp gp(inputs, {0.3}, 1e-4);
   for (Index o = 0; o < 2; ++o) {
     const double psi_v = gp.psi(outputs.column(o)) * gp.variance(site.row(0));
@@ -109,7 +114,8 @@ TEST_P(Emulator, TheFitEndsAtAMaximumWithinItsBounds) {
   };
   for (const std::vector<double>& start : {std::vector{0.02}, std::vector{5.0}, std::vector{0.1, 0.1}}) {
     for (const double upper : {20.0, 0.4}) {
-      const EmulatorSettings settings{.theta = start,
+      const EmulatorSettings settings{.preprocess = Preprocess::none,
+                                      .theta = start,
                                       .theta_bounds = ThetaBounds{.lower = 0.01, .upper = upper},
                                       .theta_prior = ThetaPrior{.shape = 1.5, .rate = 0.2}};
       const std::vector<double> fitted =
@@ -132,8 +138,11 @@ TEST_P(Emulator, TheLowerRowWinsATie) {
   Table inputs{.names = {"x"}};
   for (int i = 0; i < 600; ++i) inputs.values.push_back(i % 2 == 0 ? -1 : 1);
   inputs.values.insert(inputs.values.end(), {0.5, 0.25});
-  const EmulatorSettings settings{
-      .method = DesignMethod::nn, .size = 5, .fit = ThetaFit::none, .save_designs = true};
+  const EmulatorSettings settings{.preprocess = Preprocess::none,
+                                  .method = DesignMethod::nn,
+                                  .size = 5,
+                                  .fit = ThetaFit::none,
+                                  .save_designs = true};
   EXPECT_THAT(emulate(inputs, inputs, {.names = {"x"}, .values = {0}}, settings, execution()).designs,
               ::testing::ElementsAre(601, 600, 0, 1, 2));
 }
@@ -144,12 +153,78 @@ TEST_P(Emulator, RepeatedRowsAndZeroOutputsGiveFiniteAnswers) {
   inputs.values.insert(inputs.values.end(), once.begin(), once.end());
   Table outputs = outputs_of(inputs);
   for (Index i = 0; i < outputs.rows(); ++i) outputs.at(i, 1) = 0;
-  const Emulation result = emulate(inputs, outputs, inputs, {.nugget = 0}, execution());
+  const Emulation result =
+      emulate(inputs, outputs, inputs, {.preprocess = Preprocess::none, .nugget = 0}, execution());
   EXPECT_LT(largest_difference(result.mean.values, outputs.values), 1e-4);
 }
 
+TEST_P(Emulator, TheNeighboursAreThoseOfAFullSort) {
+  // Three levels of boxes; coordinates on a lattice, so that many distances tie; and one ignored input.
+  Table inputs = random_points(40'000, 4, 11);
+  for (double& value : inputs.values) value = std::floor(32 * value);
+  Table sites = random_points(6, 4, 12);
+  for (double& value : sites.values) value = std::floor(48 * value) - 8;
+  const EmulatorSettings settings{.preprocess = Preprocess::none,
+                                  .method = DesignMethod::nn,
+                                  .size = 200,
+                                  .input_scales = {1, 0, 4, 0.5},
+                                  .theta = {9},
+                                  .fit = ThetaFit::none,
+                                  .save_designs = true};
+  std::vector<Index> expected;
+  for (Index site = 0; site < sites.rows(); ++site) {
+    std::vector<Index> rows(inputs.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::stable_sort(rows, {}, [&](Index row) {
+      const auto offset = [&](int d) { return inputs.at(row, d) - sites.at(site, d); };
+      return square(offset(0)) + square(offset(2) / 4) + square(2 * offset(3));
+    });
+    expected.insert(expected.end(), rows.begin(), rows.begin() + settings.size);
+  }
+  EXPECT_EQ(emulate(inputs, outputs_of(inputs), sites, settings, execution()).designs, expected);
+}
+
+TEST_P(Emulator, TheLargestPromisedSizesAgreeWithDenseAlgebra) {
+  const Table inputs = random_points(21'000, 32, 13);
+  const Table outputs = outputs_of(inputs);
+  const Table site = random_points(1, 32, 14);
+  const Emulation result = emulate(inputs, outputs, site,
+                                   {.preprocess = Preprocess::none,
+                                    .size = 512,
+                                    .candidates = 20'000,
+                                    .theta = {4},
+                                    .fit = ThetaFit::none,
+                                    .save_designs = true},
+                                   execution());
+  EXPECT_EQ(std::set(result.designs.begin(), result.designs.end()).size(), 512U);
+  const DenseGp gp(inputs.select_rows(result.designs), {4}, 1e-4);
+  EXPECT_NEAR(result.mean.at(0, 1), gp.mean(site.row(0), outputs.select_rows(result.designs).column(1)),
+              1e-10);
+}
+
+TEST_P(Emulator, AFailedFitFallsBackAndLeavesTheOtherSitesAlone) {
+  // Without a nugget, the design at 0 is singular. resolve() would not allow that.
+  const Table inputs{.names = {"x"}, .values = {0, 0, 0.5, 10, 10.4, 11}};
+  const Table outputs{.names = {"y"}, .values = {1, 1, 2, 5, 6, 4}};
+  const EmulatorSettings settings{.preprocess = Preprocess::none,
+                                  .method = DesignMethod::nn,
+                                  .size = 3,
+                                  .input_scales = {1},
+                                  .theta = {0.7},
+                                  .theta_bounds = ThetaBounds{.lower = 0.01, .upper = 10},
+                                  .nugget = 0};
+  const auto queue = make_queue(device());
+  const emulator::LocalGp model(inputs, outputs, {inputs, settings.input_scales}, settings, *queue);
+  const emulator::SiteResults results = model.solve({.sites = std::array{0.0, 10.4}});
+  EXPECT_EQ(results.failed_fits, 1);
+  EXPECT_DOUBLE_EQ(results.theta[0], 0.7);
+  EXPECT_GT(std::abs(results.theta[1] - 0.7), 0.1);
+  EXPECT_LT(largest_difference(results.mean, std::array{1.0, 6.0}), 1e-8);
+}
+
 TEST(EmulatorSettings, DefaultsComeFromTheSquaredDistances) {
-  const EmulatorSettings settings = resolve({}, {.names = {"x"}, .values = {0, 1, 3, 3}});
+  const EmulatorSettings settings =
+      resolve({.preprocess = Preprocess::none}, {.names = {"x"}, .values = {0, 1, 3, 3}});
   EXPECT_EQ(settings.theta, std::vector{1.0});
   EXPECT_EQ(settings.theta_bounds.value_or(ThetaBounds{}).lower, 0.5);
   EXPECT_EQ(settings.theta_bounds.value_or(ThetaBounds{}).upper, 9);
@@ -170,23 +245,28 @@ TEST(GlobalFit, RecoversTheLengthscalesAndNuggetOfSimulatedOutputs) {
     }
   }
   const emulator::GlobalFit fit = emulator::fit_globally(inputs, gram);
-  EXPECT_NEAR(fit.theta[0], 0.1, 0.002);
-  EXPECT_NEAR(fit.theta[1], 2, 0.04);
+  EXPECT_NEAR(square(fit.input_scales[0]), 0.1, 0.002);
+  EXPECT_NEAR(square(fit.input_scales[1]), 2, 0.04);
   EXPECT_NEAR(fit.nugget, 0.01, 0.0002);
 }
 
 using EmulatorOnGpu = NeedsGpu;
 
 TEST_F(EmulatorOnGpu, MatchesTheCpu) {
-  const Table inputs = random_points(1500, 3, 9);
+  const Table inputs = random_points(10'000, 3, 9);
   const Table outputs = outputs_of(inputs);
-  // More sites than thread blocks; a design too large for shared memory; a separable fit; nearest neighbours.
-  for (const auto& [count, settings] :
-       {std::pair(500, EmulatorSettings{.size = 15, .candidates = 300, .save_designs = true}),
-        std::pair(4, EmulatorSettings{.size = 90, .candidates = 400, .theta = {0.05}, .save_designs = true}),
-        std::pair(8,
-                  EmulatorSettings{.size = 24, .theta = {0.1, 0.2, 0.3}, .stages = 2, .save_designs = true}),
-        std::pair(8, EmulatorSettings{.method = DesignMethod::nn, .save_designs = true})}) {
+  // More sites than thread blocks; each size of sweep; clusters of 2 and 8 blocks; a separable fit; nearest
+  // neighbours.
+  for (auto [count, settings] :
+       {std::pair(3000, EmulatorSettings{.size = 15, .candidates = 100}),
+        std::pair(40, EmulatorSettings{.size = 61, .candidates = 1500}),
+        std::pair(4, EmulatorSettings{.size = 90, .candidates = 9000, .theta = {0.05}}),
+        std::pair(2, EmulatorSettings{.size = 200, .candidates = 400, .theta = {0.05}}),
+        std::pair(8, EmulatorSettings{.size = 24, .theta = {0.1, 0.2, 0.3}, .stages = 2}),
+        std::pair(8, EmulatorSettings{.method = DesignMethod::nn})}) {
+    SCOPED_TRACE(settings.size);
+    settings.preprocess = Preprocess::none;
+    settings.save_designs = true;
     const Table sites = random_points(count, 3, 10);
     const Emulation cpu = emulate(inputs, outputs, sites, settings, on_cpu);
     const Emulation gpu = emulate(inputs, outputs, sites, settings, on_gpu);

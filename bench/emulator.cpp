@@ -1,0 +1,105 @@
+#include "brink/emulator.hpp"
+
+#include <omp.h>
+
+#include "bench/bench.hpp"
+#include "bench/emulator_baseline.hpp"
+#include "bench/emulator_workloads.hpp"
+#include "platform/stopwatch.hpp"
+
+namespace brink::bench {
+namespace {
+
+/// Adds a row for the plain model, which is the paper's, and one for Brink's defaults.
+void measure(const char* name, const Sample& train, const Sample& test, EmulatorSettings settings,
+             const Execution& execution, Result& result) {
+  for (const Preprocess preprocess : {Preprocess::none, Preprocess::automatic}) {
+    settings.preprocess = preprocess;
+    const Stopwatch stopwatch;
+    const Emulation emulation = emulate(train.inputs, train.outputs, test.inputs, settings, execution);
+    const double seconds = stopwatch.seconds();
+    const Index sites = test.inputs.rows();
+    double squared_error = 0;
+    double covered = 0;
+    for (Index site = 0; site < sites; ++site) {
+      const double truth = test.outputs.values[site];
+      squared_error += square(emulation.mean.values[site] - truth);
+      if (emulation.lower.values[site] <= truth && truth <= emulation.upper.values[site]) ++covered;
+    }
+    result.rows.push_back({name, preprocess == Preprocess::none ? "none" : "auto", train.inputs.rows(), sites,
+                           Index{settings.size}, Index{settings.candidates}, seconds,
+                           squared_error / static_cast<double>(sites), covered / static_cast<double>(sites)});
+  }
+}
+
+Result workloads(const Settings& settings) {
+  Result result{.name = "emulator",
+                .caption = "Local GP prediction, from neighbour search to local fit",
+                .columns = {"workload", "preprocess", "rows", "sites", "size", "candidates", "seconds", "mse",
+                            "coverage"}};
+  const Execution execution{.device = settings.execution.device,
+                            .on_progress = settings.execution.on_progress};
+  if (settings.quick) {
+    measure("ridge", ridge_on_grid({13, 9, 3}), ridge_on_grid({5, 4, 3}), {.size = 12, .candidates = 60},
+            execution, result);
+    return result;
+  }
+  // A CPU takes only the workloads that it finishes in a minute.
+  const bool is_gpu = execution.device == Device::gpu;
+  const Sample booster = ridge_on_grid({117, 36, 9});
+  emulate(booster.inputs, booster.outputs, booster.inputs.select_rows(std::array<Index, 1>{}), {},
+          execution);  // loads the kernels
+  measure("ridge", booster, ridge_on_grid(is_gpu ? Index3{234, 162, 17} : Index3{100, 20, 5}), {}, execution,
+          result);
+
+  struct Row {
+    Index rows;
+    int size;
+    int candidates;
+  };
+  for (const Row row :
+       {Row{8000, 46, 338}, Row{64'000, 52, 1140}, Row{256'000, 56, 2565}, Row{1'024'000, 60, 5772}}) {
+    measure("borehole", borehole(row.rows, 1, Units::coded), borehole(row.rows, 2, Units::coded),
+            {.size = row.size, .candidates = row.candidates}, execution, result);
+    if (!is_gpu) break;
+  }
+  return result;
+}
+
+/// The baseline only finds designs, whereas Brink's time includes the fit and the prediction.
+Result against_baseline(bool quick) {
+  const Sample train = borehole(quick ? 500 : 8000, 1, Units::coded);
+  const Table sites = borehole(quick ? 3 : 100, 2, Units::coded).inputs;
+  const EmulatorSettings settings =
+      resolve({.preprocess = Preprocess::none, .save_designs = true}, train.inputs);
+
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Stopwatch own_watch;
+  const std::vector<Index> designs = emulate(train.inputs, train.outputs, sites, settings, {}).designs;
+  const double own = own_watch.seconds();
+  omp_set_num_threads(threads);
+
+  const Stopwatch baseline_watch;
+  const std::vector<Index> expected = baseline_designs(train.inputs, sites, settings);
+  const double baseline = baseline_watch.seconds();
+  Index same = 0;
+  for (Index first = 0; first < std::ssize(designs); first += settings.size) {
+    same += std::equal(&designs[first], &designs[first] + settings.size, &expected[first]) ? 1 : 0;
+  }
+  const double per_site = 1e3 / static_cast<double>(sites.rows());
+  return {.name = "emulator_baseline",
+          .caption =
+              "Borehole on one core, in milliseconds a site, against scoring each candidate with the inverse",
+          .columns = {"rows", "sites", "brink", "baseline", "speedup", "same_designs"},
+          .rows = {{train.inputs.rows(), sites.rows(), per_site * own, per_site * baseline, baseline / own,
+                    same}}};
+}
+
+}  // namespace
+
+Results emulation(const Settings& settings) {
+  return {workloads(settings), against_baseline(settings.quick)};
+}
+
+}  // namespace brink::bench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "io/files.hpp"
+#include "io/raster.hpp"
+
+namespace brink::io {
+
+/// Where to cut a variable along the axes that are not x, y or z, by their names in the file.
+struct Slice {
+  std::map<std::string, Index> index;    ///< 0-based positions
+  std::map<std::string, double> select;  ///< coordinate values
+};
+
+bool is_netcdf(const Path& path);
+
+/// Unpacks the values by the CF conventions. Axes of one entry need no cut. Every complaint is an InputError.
+Raster read_netcdf(const Path& path, const std::string& variable, const Slice& slice);
+
+/// Whether a column's or an axis's name means that coordinate.
+bool names_longitude(const std::string& name);
+bool names_latitude(const std::string& name);
+
+}  // namespace brink::io
