@@ -23,7 +23,9 @@ constexpr std::array commands{
     Command{"run", run, "Solve a case", true},
     Command{"converge", converge, "Measure a case's order of accuracy against its exact solution", true},
     Command{"emulate", emulate, "Predict with a local Gaussian process", true},
-    Command{"regions", regions, "Find confidence regions from observations or a field"},
+    Command{"regions", regions, "Find confidence regions from observations or a field", true},
+    Command{"coverage", coverage,
+            "Repeat a synthetic regions experiment, and count how often the regions hold", true},
     Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
     Command{"bench", benchmark, "Measure this machine's speed", true},
     Command{"check", check, "Validate a file, and print its resolved settings and the memory needed"},
@@ -48,7 +50,8 @@ void add_job_options(CLI::App& command, Options& options) {
 
 void add_bench_options(CLI::App& command, Options& options) {
   command.add_option("name", options.benchmark, "Which benchmark [all that suit]")
-      ->check(CLI::IsMember({"weno", "step", "overlap", "emulator", "scaling"}));
+      ->check(CLI::IsMember(
+          {"weno", "step", "overlap", "emulator", "tiles", "regions", "regions-full", "scaling"}));
   command.add_flag("--quick", options.quick, "Use tiny sizes, only to see that it runs");
 }
 
@@ -84,6 +87,14 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
     (command.function == benchmark ? add_bench_options : add_job_options)(parser, options);
     add_common_options(parser, options);
     if (command.function == converge) add_converge_options(parser, options);
+    if (command.function == coverage) {
+      parser
+          .add_option("--tolerances", options.tolerances,
+                      "Compare mixed precision at these with FP64, such as 1e-4,1e-8")
+          ->delimiter(',')
+          ->allow_extra_args(false)
+          ->check(CLI::Range(1e-20, 1.0));
+    }
     if (command.function == run) {
       parser.add_option("--restart", options.restart, "Go on from an HDF5 snapshot of this case")
           ->type_name("FILE");

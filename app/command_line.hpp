@@ -25,6 +25,7 @@ struct Options {
   io::Path restart;  ///< for run
 
   // For bench. No name stands for all that suit the device and the ranks.
+  std::vector<double> tolerances;
   std::string benchmark;
   bool quick = false;
 

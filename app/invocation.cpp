@@ -70,6 +70,16 @@ void Invocation::print(const std::string& line) {
   std::fflush(stdout);
 }
 
+void Invocation::print_table(const std::vector<io::Words>& rows) {
+  std::vector<std::string> lines(rows.size());
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    std::size_t width = 0;
+    for (const io::Words& row : rows) width = std::max(width, row[column].size());
+    for (std::size_t n = 0; n < rows.size(); ++n) lines[n] += fmt::format("  {:>{}}", rows[n][column], width);
+  }
+  for (const std::string& line : lines) print(line);
+}
+
 void Invocation::warn(const std::string& message) {
   if (!ranks().is_root() || std::ranges::find(warnings_, message) != warnings_.end()) return;
   progress_.clear();

@@ -40,6 +40,7 @@ class Invocation {
   [[nodiscard]] double compute_seconds() const { return compute_seconds_; }
 
   void print(const std::string& line);
+  void print_table(const std::vector<io::Words>& rows);
   void warn(const std::string& message);
   auto warner() {
     return [this](const std::string& message) { warn(message); };

@@ -60,6 +60,21 @@ inline constexpr auto covariance_names = std::to_array<io::Named<CovarianceModel
     {"power_exponential", CovarianceModel::power_exponential},
 });
 
+inline constexpr auto fit_criterion_names =
+    std::to_array<io::Named<FitCriterion>>({{"ml", FitCriterion::ml}, {"reml", FitCriterion::reml}});
+
+inline constexpr auto coordinates_names = std::to_array<io::Named<Coordinates>>(
+    {{"cartesian", Coordinates::cartesian}, {"lonlat", Coordinates::lonlat}});
+
+inline constexpr auto transform_names =
+    std::to_array<io::Named<Transform>>({{"none", Transform::none}, {"log", Transform::log}});
+
+inline constexpr auto simulation_method_names = std::to_array<io::Named<SimulationMethod>>(
+    {{"screened", SimulationMethod::screened}, {"full", SimulationMethod::full}});
+
+inline constexpr auto tile_precision_names = std::to_array<io::Named<TilePrecision>>(
+    {{"fp64", TilePrecision::fp64}, {"fp32", TilePrecision::fp32}, {"fp16", TilePrecision::fp16}});
+
 inline constexpr auto trend_names =
     std::to_array<io::Named<Trend>>({{"constant", Trend::constant}, {"linear", Trend::linear}});
 

@@ -4,6 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
 
 #include "app/names.hpp"
 #include "io/csv.hpp"
@@ -36,15 +39,35 @@ void RegionResults::write_files(const Invocation& invocation, const io::Json& re
                                              {.name = "q_outer", .value = regions.q_outer},
                                              {.name = "settings", .value = to_text(resolved)}}};
   if (sites.grid) {
-    io::write_hdf5(invocation.output("regions.h5"), *sites.grid, arrays, metadata);
-    io::write_vtk_image(invocation.output("regions.vti"), *sites.grid, arrays);
-    io::write_vtk_outlines(invocation.output("contours.vtp"), *sites.grid,
-                           {mask("outer", regions.outer), mask("inner", regions.inner)}, "inner");
+    io::Arrays gridded = sites.on_grid(arrays);
+    const io::Arrays masks{{.name = "outer", .values = spread(regions.outer)},
+                           {.name = "inner", .values = spread(regions.inner)}};
+    for (const io::NamedArray& region : masks)
+      *std::ranges::find(gridded, region.name, &io::NamedArray::name) = region;
+    io::write_hdf5(invocation.output("regions.h5"), *sites.grid, gridded, metadata);
+    io::write_vtk_image(invocation.output("regions.vti"), *sites.grid, gridded);
+    io::write_vtk_outlines(invocation.output("contours.vtp"), *sites.grid, masks, "inner");
   } else {
     io::write_hdf5(invocation.output("regions.h5"), sites.points, arrays, metadata);
     io::write_vtk_points(invocation.output("regions.vtp"), sites.points, arrays);
   }
   io::write_csv(invocation.output("regions.csv"), sites.points, arrays);
+}
+
+std::vector<double> RegionResults::spread(const std::vector<bool>& region) const {
+  return sites.on_grid({region.begin(), region.end()}, 0);
+}
+
+double RegionResults::area_of(const std::vector<bool>& region, const Grid& grid) const {
+  if (!in_degrees) return static_cast<double>(cells_in(region)) * grid.cell_volume();
+  constexpr double radians = std::numbers::pi / 180;
+  const auto height = [&](double latitude) { return std::sin(radians * std::clamp(latitude, -90.0, 90.0)); };
+  double area = 0;
+  for (Index site = 0; site < std::ssize(region); ++site) {
+    const double latitude = sites.points.at(site, 1);
+    if (region[site]) area += height(latitude + grid.spacing(1) / 2) - height(latitude - grid.spacing(1) / 2);
+  }
+  return earth_radius_km * earth_radius_km * radians * grid.spacing(0) * area;
 }
 
 io::Json RegionResults::summary() const {
@@ -54,8 +77,8 @@ io::Json RegionResults::summary() const {
                    {"inner_cells", cells_in(regions.inner)},
                    {"outer_cells", cells_in(regions.outer)}};
   if (sites.grid) {
-    summary["inner_area"] = static_cast<double>(cells_in(regions.inner)) * sites.grid->cell_volume();
-    summary["outer_area"] = static_cast<double>(cells_in(regions.outer)) * sites.grid->cell_volume();
+    summary["inner_area"] = area_of(regions.inner, *sites.grid);
+    summary["outer_area"] = area_of(regions.outer, *sites.grid);
   }
   return summary;
 }
@@ -67,17 +90,23 @@ void RegionResults::print(Invocation& invocation) const {
   invocation.print(fmt::format("  possibly (outer region): {} sites", cells_in(regions.outer)));
 }
 
-void RegionResults::add_to(io::Report& report, const Table& markers) const {
+void RegionResults::add_to(io::Report& report, Table markers) const {
+  const double middle =
+      sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
+  for (Index i = 0; in_degrees && i < markers.rows(); ++i)
+    markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
   std::string caption =
-      sites.grid ? fmt::format("The two regions over the mean of {}.", variable) : "The sites, by region.";
+      sites.grid ? fmt::format("The two regions over the mean of {}{}.", is_logarithm ? "log " : "", variable)
+                 : "The sites, by region.";
   if (sites.points.columns() == 3)
     caption += sites.grid ? " This is the middle plane along z." : " The view is along z.";
+  if (sites.grid && !sites.cells.empty()) caption += " Grey cells are not sites.";
   if (markers.rows() > 0) caption += " Black dots are observations.";
   report.figure(io::draw({.sites = sites.points,
                           .grid = sites.grid,
-                          .values = regions.mean,
-                          .inner = regions.inner,
-                          .outer = regions.outer,
+                          .values = sites.on_grid(regions.mean, NAN),
+                          .inner = spread(regions.inner),
+                          .outer = spread(regions.outer),
                           .markers = markers}),
                 caption);
   const auto row = [&](const char* name, const std::vector<bool>& region) -> io::Words {

@@ -15,6 +15,8 @@ struct RegionResults {
   const Sites& sites;
   const Regions& regions;
   const RegionSettings& settings;
+  bool in_degrees = false;
+  bool is_logarithm = false;  ///< whether the mean and sd are
 
   /// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp.
   void write_files(const Invocation& invocation, const io::Json& resolved) const;
@@ -22,12 +24,18 @@ struct RegionResults {
   [[nodiscard]] io::Json summary() const;
   void print(Invocation& invocation) const;
   /// The map, with a dot for each marker, and the sizes.
-  void add_to(io::Report& report, const Table& markers) const;
+  void add_to(io::Report& report, Table markers) const;
 
   /// "rho is at or below 0.998"
   [[nodiscard]] std::string condition() const;
   /// What the confidence promises, as a sentence.
   [[nodiscard]] std::string guarantee() const;
+
+ private:
+  /// In km² on the globe.
+  [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
+  /// 1 or 0 for each cell of the grid, or else for each site.
+  [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
 };
 
 }  // namespace brink::app

@@ -13,9 +13,16 @@ struct RegionsJob {
   bool is_exact = false;  ///< A whole field, which is only thresholded.
 };
 
-/// The top-level keys of a regions job.
+struct CoverageJob {
+  RegionsProblem problem;
+  SyntheticExperiment experiment;
+};
+
+/// The top-level keys of each.
 io::Words regions_job_keys();
+io::Words coverage_job_keys();
 
 RegionsJob read_regions_job(io::Job& job, const Warn& warn);
+CoverageJob read_coverage_job(io::Job& job);
 
 }  // namespace brink::app

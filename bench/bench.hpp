@@ -33,7 +33,23 @@ Results step(const Settings& settings);
 Results overlap(const Settings& settings);
 /// The workloads of Gramacy, Niemi and Weiss; on one CPU core, also their own scoring of candidates.
 Results emulation(const Settings& settings);
+/// Mixed-precision Cholesky and TRMM, against the libraries' own routines.
+Results tiles(const Settings& settings);
+/// The problems of Zhang and others.
+Results regions(const Settings& settings);
+/// Their four-node problem with every site simulated, which needs about 70 GB.
+Results largest_regions(const Settings& settings);
 /// Whole steps on 1, 2, 4 ... of the ranks. Collective; the root has the figures.
 Results scaling(const Settings& settings);
+/// Likewise for the tiles.
+Results tile_scaling(const Settings& settings);
+
+/// 1, 2, 4 ... and then the number itself.
+inline std::vector<int> doubling_up_to(int last) {
+  std::vector<int> counts;
+  for (int count = 1; count < last; count *= 2) counts.push_back(count);
+  counts.push_back(last);
+  return counts;
+}
 
 }  // namespace brink::bench

@@ -107,8 +107,7 @@ Results scaling(const Settings& settings) {
       .columns = {"kind", "ranks", "cells", "nanoseconds", "efficiency"}};
   for (const bool weak : {false, true}) {
     double alone = 0;
-    for (int count = 1; count <= all.size();
-         count = count < all.size() ? std::min(2 * count, all.size()) : count + 1) {
+    for (const int count : doubling_up_to(all.size())) {
       Index3 cells = cube(3, settings);
       if (weak) cells[2] *= count;
       const Problem problem = ripples(3, cells, {});

@@ -1,11 +1,8 @@
 #include "emulator/neighbour_tree.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <numeric>
-#include <tuple>
 
+#include "platform/kd_order.hpp"
 #include "platform/portable.hpp"
 
 namespace brink::emulator {
@@ -13,46 +10,10 @@ namespace {
 
 constexpr Index fan = TreeView::fan;
 
-Index widest_input(const Table& inputs, std::span<const double> weights, std::span<const int> rows) {
-  const Index step = divide_up<Index>(std::ssize(rows), 256);
-  Index widest = 0;
-  double largest_width = 0;
-  for (Index d = 0; d < inputs.columns(); ++d) {
-    double lowest = HUGE_VAL;
-    double highest = -HUGE_VAL;
-    for (Index i = 0; i < std::ssize(rows); i += step) {
-      lowest = std::min(lowest, inputs.at(rows[i], d));
-      highest = std::max(highest, inputs.at(rows[i], d));
-    }
-    if (const double width = (highest - lowest) * weights[d]; width > largest_width) {
-      largest_width = width;
-      widest = d;
-    }
-  }
-  return widest;
-}
-
-/// Splits at powers of two, so that each aligned run of 32, 32² ... rows is a subtree.
-// NOLINTNEXTLINE(misc-no-recursion)
-void split(const Table& inputs, std::span<const double> weights, std::span<int> rows) {
-  if (std::ssize(rows) <= fan) return;
-  const Index d = widest_input(inputs, weights, rows);
-  const auto left = static_cast<Index>(std::bit_floor(rows.size() - 1));
-  std::ranges::nth_element(rows, rows.begin() + left, {},
-                           [&](int row) { return std::tuple(inputs.at(row, d), row); });
-#pragma omp task shared(inputs) if (left >= 2048)
-  split(inputs, weights, rows.first(left));
-  split(inputs, weights, rows.subspan(left));
-}
-
 }  // namespace
 
-NeighbourTree::NeighbourTree(const Table& inputs, std::span<const double> weights) : rows_(inputs.rows()) {
-  std::iota(rows_.begin(), rows_.end(), 0);
-#pragma omp parallel if (inputs.rows() > 4096)
-#pragma omp single
-  split(inputs, weights, rows_);
-
+NeighbourTree::NeighbourTree(const Table& inputs, std::span<const double> weights) {
+  for (const Index row : kd_order(inputs, weights)) rows_.push_back(static_cast<int>(row));
   const Index dimensions = inputs.columns();
   shape_.level_size[0] = static_cast<int>(inputs.rows());
   groups_.resize(round_up(inputs.rows(), fan) * dimensions);

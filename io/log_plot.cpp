@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
@@ -9,11 +8,6 @@
 
 namespace brink::io {
 namespace {
-
-// Okabe and Ito's palette, which stays distinct under colour blindness, and then enough for every scheme.
-constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
-                             "#56b4e9", "#000",    "#f0e442", "#999",    "#7a4fbf",
-                             "#8c564b", "#17becf", "#6b8e23", "#b00030", "#003f5c"};
 
 constexpr double left = 70;
 constexpr double right = 560;
@@ -53,7 +47,7 @@ std::string log_plot(const std::vector<Curve>& curves, const std::string& x_labe
                svg::text(at, bottom + 16, "middle", fmt::format("{}", tick));
   }
   for (std::size_t c = 0; c < curves.size(); ++c) {
-    const char* const colour = colours[c % colours.size()];
+    const char* const colour = svg::colour(c);
     std::string line;
     for (std::size_t i = 0; i < curves[c].x.size(); ++i) {
       if (!is_positive(curves[c].x[i]) || !is_positive(curves[c].y[i])) continue;

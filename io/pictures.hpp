@@ -14,18 +14,25 @@ struct Curve {
   std::string label;
   std::vector<double> x;
   std::vector<double> y;
+  bool is_joined = true;  ///< a line rather than dots, in a line plot
 };
 
 /// Both axes are logarithmic, so points that are not positive are left out.
 std::string log_plot(const std::vector<Curve>& curves, const std::string& x_label,
                      const std::string& y_label);
 
+std::string line_plot(const std::vector<Curve>& curves, const std::string& x_label,
+                      const std::string& y_label);
+
+/// A lower triangle of squares, row by row, each in the colour of the label that its kind numbers.
+std::string draw_triangle(Index rows, std::span<const int> kinds, const std::vector<std::string>& labels);
+
 struct RegionMap {
   const Table& sites;
-  const std::optional<Grid>& grid;  ///< if the sites are its cells
-  std::span<const double> values;
-  const std::vector<bool>& inner;
-  const std::vector<bool>& outer;
+  const std::optional<Grid>& grid;  ///< if the sites lie on one; the next three then cover all its cells
+  std::vector<double> values;       ///< NaN where there is no site
+  std::vector<double> inner;        ///< 1 or 0
+  std::vector<double> outer;
   const Table& markers;
 };
 

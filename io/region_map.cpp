@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "io/pictures.hpp"
 #include "io/svg.hpp"
@@ -19,8 +20,11 @@ constexpr double longest_side = 520;
 void append_shade(std::vector<std::uint8_t>& pixels, double fraction) {
   constexpr std::array lowest{252.0, 252.0, 240.0};
   constexpr std::array highest{70.0, 140.0, 120.0};
+  constexpr std::uint8_t grey = 190;
   for (int channel = 0; channel < 3; ++channel) {
-    pixels.push_back(static_cast<std::uint8_t>(std::lerp(lowest[channel], highest[channel], fraction)));
+    pixels.push_back(std::isnan(fraction)
+                         ? grey
+                         : static_cast<std::uint8_t>(std::lerp(lowest[channel], highest[channel], fraction)));
   }
 }
 
@@ -48,7 +52,9 @@ class Painter {
     std::string content = grid ? shading(*grid) + outline(*grid, map_->outer, outer_colour, 4) +
                                      outline(*grid, map_->inner, inner_colour, 2)
                                : scattered_sites();
-    for (Index row = 0; row < map_->markers.rows(); ++row) content += mark(map_->markers, row, 1.3, "#222");
+    const Index markers = map_->markers.rows();
+    for (Index row = 0; row < markers; row += 1 + markers / 20000)
+      content += mark(map_->markers, row, markers > 1500 ? 0.6 : 1.3, "#222");
     content += axes() + svg::legend_entry(x_.to + 20, top + 8, inner_colour, "inner region") +
                svg::legend_entry(x_.to + 20, top + 30, outer_colour, "outer region");
     return svg::picture(x_.to + 170, std::max(y_.from + 35, 190.0), content);
@@ -67,7 +73,10 @@ class Painter {
   }
 
   [[nodiscard]] std::string shading(const Grid& grid) const {
-    const auto [lowest, highest] = std::ranges::minmax(map_->values);
+    const double lowest = std::reduce(map_->values.begin(), map_->values.end(), HUGE_VAL,
+                                      [](double a, double b) { return std::fmin(a, b); });
+    const double highest = std::reduce(map_->values.begin(), map_->values.end(), -HUGE_VAL,
+                                       [](double a, double b) { return std::fmax(a, b); });
     const svg::Scale fraction{.lower = lowest, .upper = highest, .from = 0, .to = 1};
     std::vector<std::uint8_t> pixels;
     for (Index j = 0; j < grid.cells[1]; ++j) {
@@ -84,10 +93,10 @@ class Painter {
            svg::text(x_.to + 46, top + 164, "start", fmt::format("{:.5g}", lowest));
   }
 
-  [[nodiscard]] std::string outline(const Grid& grid, const std::vector<bool>& region, const char* colour,
+  [[nodiscard]] std::string outline(const Grid& grid, const std::vector<double>& region, const char* colour,
                                     double width) const {
     const auto inside = [&](Index i, Index j) {
-      return i >= 0 && j >= 0 && i < grid.cells[0] && j < grid.cells[1] && region[cell(grid, i, j)];
+      return i >= 0 && j >= 0 && i < grid.cells[0] && j < grid.cells[1] && region[cell(grid, i, j)] != 0;
     };
     const auto x = [&](Index i) { return x_(grid.lower[0] + static_cast<double>(i) * grid.spacing(0)); };
     const auto y = [&](Index j) { return y_(grid.lower[1] + static_cast<double>(j) * grid.spacing(1)); };
@@ -103,9 +112,9 @@ class Painter {
 
   [[nodiscard]] std::string scattered_sites() const {
     std::string dots;
-    for (Index row = 0; row < map_->sites.rows(); ++row) {
-      const char* const unless_inner = map_->outer[row] ? outer_colour : "#ddd";
-      dots += mark(map_->sites, row, 3, map_->inner[row] ? inner_colour : unless_inner);
+    for (Index row = 0; row < map_->sites.rows(); row += 1 + map_->sites.rows() / 50000) {
+      const char* const unless_inner = map_->outer[row] != 0 ? outer_colour : "#ddd";
+      dots += mark(map_->sites, row, 3, map_->inner[row] != 0 ? inner_colour : unless_inner);
     }
     return dots;
   }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,14 @@ struct Scale {
     return upper > lower ? from + (value - lower) / (upper - lower) * (to - from) : (from + to) / 2;
   }
 };
+
+inline const char* colour(std::size_t number) {
+  // Okabe and Ito's palette, which stays distinct under colour blindness, and then enough for every scheme.
+  constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+                               "#56b4e9", "#000",    "#f0e442", "#999",    "#7a4fbf",
+                               "#8c564b", "#17becf", "#6b8e23", "#b00030", "#003f5c"};
+  return colours[number % colours.size()];
+}
 
 inline std::string picture(double width, double height, std::string_view content) {
   return fmt::format(

@@ -33,8 +33,11 @@ class Blas {
   virtual void subtract_square(View a, View c) = 0;
   /// C ← α op(A) op(B) + β C
   virtual void multiply(double alpha, View a, Use use_a, View b, Use use_b, double beta, View c) = 0;
-  /// C ← A B, accumulated in FP32. Tensor cores need strides that are multiples of 8.
-  virtual void multiply(MatrixView<Half> a, MatrixView<Half> b, MatrixView<float> c) = 0;
+  /// C ← α A op(B) + β C, accumulated in FP32. Tensor cores need strides that are multiples of 8.
+  virtual void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                        MatrixView<float> c) = 0;
+  virtual void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                        MatrixView<Half> c) = 0;
 
   /// C ← A B
   void multiply(View a, View b, View c) { multiply(1, a, Use::plain, b, Use::plain, 0, c); }
@@ -44,6 +47,9 @@ class Blas {
 };
 
 std::unique_ptr<Blas> make_blas(Queue& queue);
+
+/// A GPU's libraries load their code on first use, which takes longer than many jobs. This is that first use.
+void load_blas(Device device);
 
 namespace gpu {
 std::unique_ptr<Blas> make_blas(Queue& queue);

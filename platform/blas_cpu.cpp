@@ -2,6 +2,7 @@
 #include <lapack.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "platform/blas.hpp"
@@ -32,7 +33,7 @@ class CpuBlas final : public Blas {
     const int stride = narrow(a.stride);
     int failed_pivot = 0;
     LAPACK_dpotrf("L", &order, a.data, &stride, &failed_pivot);
-    return failed_pivot == 0;
+    return failed_pivot == 0 && std::isfinite(a(a.rows - 1, a.rows - 1));  // NaN passes its test of a pivot
   }
 
   void solve_left(View l, View b) override { solve(CblasLeft, CblasNoTrans, l, b); }
@@ -49,15 +50,31 @@ class CpuBlas final : public Blas {
                 narrow(b.stride), beta, c.data, narrow(c.stride));
   }
 
-  void multiply(MatrixView<Half> a, MatrixView<Half> b, MatrixView<float> c) override {
+  void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                MatrixView<float> c) override {
     constexpr Index slab = 512;  // bounds the widened copies
     for (Index first = 0; first < a.columns; first += slab) {
       const Index depth = std::min(slab, a.columns - first);
+      const MatrixView<Half> part =
+          use_b == Use::plain ? b.row_range(first, depth) : b.column_range(first, depth);
       widen(a.column_range(first, depth), wide_a_);
-      widen(b.row_range(first, depth), wide_b_);
-      cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, narrow(c.rows), narrow(c.columns), narrow(depth),
-                  1, wide_a_.data(), narrow(a.rows), wide_b_.data(), narrow(depth), first == 0 ? 0 : 1,
-                  c.data, narrow(c.stride));
+      widen(part, wide_b_);
+      cblas_sgemm(CblasColMajor, CblasNoTrans, operation(use_b), narrow(c.rows), narrow(c.columns),
+                  narrow(depth), alpha, wide_a_.data(), narrow(a.rows), wide_b_.data(), narrow(part.rows),
+                  first == 0 ? beta : 1, c.data, narrow(c.stride));
+    }
+  }
+
+  void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                MatrixView<Half> c) override {
+    widen(c, wide_c_);
+    multiply(
+        alpha, a, b, use_b, beta,
+        MatrixView<float>{.data = wide_c_.data(), .rows = c.rows, .columns = c.columns, .stride = c.rows});
+#pragma omp parallel for
+    for (Index j = 0; j < c.columns; ++j) {
+      for (Index i = 0; i < c.rows; ++i)
+        c(i, j) = Half(std::clamp(wide_c_[i + j * c.rows], -Half::largest, Half::largest));
     }
   }
 
@@ -69,6 +86,7 @@ class CpuBlas final : public Blas {
 
   std::vector<float> wide_a_;
   std::vector<float> wide_b_;
+  std::vector<float> wide_c_;
 };
 
 }  // namespace
@@ -78,6 +96,23 @@ std::unique_ptr<Blas> make_blas(Queue& queue) {
     if (queue.device() == Device::gpu) return gpu::make_blas(queue);
   }
   return std::make_unique<CpuBlas>(queue);
+}
+
+void load_blas(Device device) {
+  if (device == Device::cpu) return;
+  const auto queue = make_queue(device);
+  const auto blas = make_blas(*queue);
+  constexpr Index side = 2048;
+  const Matrix<double> matrix(*queue, side, 3 * side);
+  const Matrix<Half> halves(*queue, side, side);
+  const Matrix<float> singles(*queue, side, side);
+  const auto part = [&](Index n) { return matrix.view().column_range(n * side, side); };
+  std::ignore = blas->cholesky(part(0));
+  blas->solve_left(part(0), part(1));
+  blas->solve_right_transposed(part(0), part(1));
+  blas->subtract_square(part(0), part(1));
+  blas->multiply(1, part(0), Use::transposed, part(1), Use::plain, 1, part(2));
+  blas->multiply(1, halves.view(), halves.view(), Use::plain, 0, singles.view());
 }
 
 }  // namespace brink

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <utility>
 
 #include "platform/blas.hpp"
 
@@ -34,16 +35,19 @@ class GpuBlas final : public Blas {
     check(cublasCreate(&handle));
     cublas_.reset(handle);
     check(cublasSetStream(handle, queue.stream()));
+    check(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   }
 
   bool cholesky(View a) override {
-    const auto order = static_cast<int>(a.rows);
-    const auto stride = static_cast<int>(a.stride);
-    int work_size = 0;
-    check(cusolverDnDpotrf_bufferSize(cusolver(), lower, order, a.data, stride, &work_size));
-    if (work_.size() < work_size) work_ = Buffer<double>(queue(), work_size);
-    check(cusolverDnDpotrf(cusolver(), lower, order, a.data, stride, work_.data(), work_size,
-                           failed_pivot_.data()));
+    std::size_t device_bytes = 0;
+    std::size_t host_bytes = 0;
+    check(cusolverDnXpotrf_bufferSize(cusolver(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride,
+                                      CUDA_R_64F, &device_bytes, &host_bytes));
+    if (std::cmp_less(work_.size(), device_bytes))
+      work_ = Buffer<std::byte>(queue(), static_cast<Index>(device_bytes));
+    std::vector<std::byte> host_work(host_bytes);
+    check(cusolverDnXpotrf(cusolver(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride, CUDA_R_64F,
+                           work_.data(), device_bytes, host_work.data(), host_bytes, failed_pivot_.data()));
     return failed_pivot_.to_host().front() == 0;
   }
 
@@ -61,15 +65,24 @@ class GpuBlas final : public Blas {
                          &beta, c.data, c.stride));
   }
 
-  void multiply(MatrixView<Half> a, MatrixView<Half> b, MatrixView<float> c) override {
-    const float alpha = 1;
-    const float beta = 0;
-    check(cublasGemmEx_64(cublas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, c.rows, c.columns, a.columns, &alpha,
-                          a.data, CUDA_R_16F, a.stride, b.data, CUDA_R_16F, b.stride, &beta, c.data,
-                          CUDA_R_32F, c.stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                MatrixView<float> c) override {
+    multiply_halves(alpha, a, b, use_b, beta, c, CUDA_R_32F);
+  }
+  void multiply(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                MatrixView<Half> c) override {
+    multiply_halves(alpha, a, b, use_b, beta, c, CUDA_R_16F);
   }
 
  private:
+  template <class T>
+  void multiply_halves(float alpha, MatrixView<Half> a, MatrixView<Half> b, Use use_b, float beta,
+                       MatrixView<T> c, cudaDataType type) {
+    check(cublasGemmEx_64(cublas_.get(), CUBLAS_OP_N, operation(use_b), c.rows, c.columns, a.columns, &alpha,
+                          a.data, CUDA_R_16F, a.stride, b.data, CUDA_R_16F, b.stride, &beta, c.data, type,
+                          c.stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  }
+
   struct Destroy {
     void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
     void operator()(cusolverDnHandle_t handle) const { cusolverDnDestroy(handle); }
@@ -93,7 +106,7 @@ class GpuBlas final : public Blas {
 
   std::unique_ptr<cublasContext, Destroy> cublas_;
   std::unique_ptr<cusolverDnContext, Destroy> cusolver_;
-  Buffer<double> work_;
+  Buffer<std::byte> work_;
   Buffer<int> failed_pivot_;
 };
 

@@ -14,11 +14,13 @@ namespace brink {
 
 /// An IEEE binary16 number. It only stores: tensor cores multiply it, and the CPU widens it first.
 struct Half {
+  static constexpr float largest = 65504;
+
   std::uint16_t bits = 0;
 
   Half() = default;
 
-  /// Rounds to nearest, ties to even. The magnitude must not exceed 65,504.
+  /// Rounds to nearest, ties to even. The magnitude must not exceed the largest.
   BRINK_PORTABLE explicit Half(float value) {
 #ifdef __CUDA_ARCH__
     bits = __half_as_ushort(__float2half_rn(value));
@@ -34,12 +36,16 @@ struct Half {
   }
   BRINK_PORTABLE explicit Half(double value) : Half(static_cast<float>(value)) {}
 
-  [[nodiscard]] float widened() const {
+  [[nodiscard]] BRINK_PORTABLE float widened() const {
+#ifdef __CUDA_ARCH__
+    return __half2float(__ushort_as_half(bits));
+#else
     const std::uint32_t magnitude = bits & 0x7fffU;
     const float absolute = magnitude < 0x400U
                                ? static_cast<float>(static_cast<int>(magnitude)) * 0x1p-24F
                                : bits_as<float>((magnitude << 13) + smallest_normal - (1U << 23));
     return (bits & 0x8000U) != 0 ? -absolute : absolute;
+#endif
   }
 
  private:

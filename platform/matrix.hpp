@@ -49,4 +49,13 @@ inline Matrix<double> rows_as_columns(Queue& queue, const Table& table) {
   return {queue, table.columns(), table.values};
 }
 
+/// Holds each column of the table as a column.
+inline Matrix<double> as_matrix(Queue& queue, const Table& table) {
+  std::vector<double> values;
+  for (Index column = 0; column < table.columns(); ++column) {
+    for (const double value : table.column(column)) values.push_back(value);
+  }
+  return {queue, table.rows(), values};
+}
+
 }  // namespace brink

@@ -27,6 +27,20 @@ int attribute(cudaDeviceAttr which) {
   return value;
 }
 
+cudaMemPool_t memory_pool() {
+  int device = 0;
+  cudaMemPool_t pool = nullptr;
+  check(cudaGetDevice(&device), "identifying itself");
+  check(cudaDeviceGetMemPool(&pool, device), "finding its memory");
+  return pool;
+}
+
+double pool_bytes(cudaMemPoolAttr which) {
+  std::uint64_t bytes = 0;
+  check(cudaMemPoolGetAttribute(memory_pool(), which, &bytes), "measuring its memory");
+  return static_cast<double>(bytes);
+}
+
 // Allocation is ordered on the stream too, so that queues on different threads never stall one another.
 class GpuQueue final : public Queue {
  public:
@@ -34,6 +48,10 @@ class GpuQueue final : public Queue {
     const int level = priority == Priority::urgent ? -1 : 0;
     check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
     check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
+    std::uint64_t kept = std::uint64_t{8}
+                         << 30;  // or every wait would hand freed memory back, at a millisecond a time
+    check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &kept),
+          "keeping its memory");
   }
   ~GpuQueue() override {
     cudaStreamSynchronize(stream_);
@@ -109,7 +127,8 @@ double free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "measuring its memory");
-  return static_cast<double>(free);
+  return static_cast<double>(free) + pool_bytes(cudaMemPoolAttrReservedMemCurrent) -
+         pool_bytes(cudaMemPoolAttrUsedMemCurrent);
 }
 
 int multiprocessors() {

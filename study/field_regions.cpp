@@ -59,7 +59,7 @@ class Draws {
       blas_->multiply(settings_.sign(), emulator_->deviations(), Use::plain, weights, Use::plain, 0, block);
       calibration.add(block, 0, first);
     });
-    calibration.classify(settings_, regions);
+    classify(calibration.tails(settings_.alpha(), {}), settings_, regions);
   }
 
  private:

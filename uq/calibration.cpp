@@ -32,18 +32,37 @@ void Calibration::add(MatrixView<T> block, Index first_site, Index first_draw) {
 template void Calibration::add(MatrixView<float>, Index, Index);
 template void Calibration::add(MatrixView<double>, Index, Index);
 
-void Calibration::classify(const RegionSettings& settings, Regions& regions) const {
-  std::vector<double> psi;
+Index Tails::length(double alpha, Index draws) {
+  return std::max(quantile_rank(alpha, draws), draws + 1 - quantile_rank(1 - alpha, draws));
+}
+
+Tails Calibration::tails(double alpha, const Communicator& ranks) const {
+  std::vector<double> minus_psi;
   std::vector<double> phi;
   for (const Extrema& draw : extrema_.to_host()) {
-    psi.push_back(draw.lowest_passing);
+    minus_psi.push_back(-draw.lowest_passing);
     phi.push_back(draw.highest_failing);
   }
-  std::ranges::sort(psi);
-  std::ranges::sort(phi);
-  const Index draws = extrema_.size();
-  regions.q_outer = psi[quantile_rank(settings.alpha(), draws) - 1];
-  regions.q_inner = phi[quantile_rank(1 - settings.alpha(), draws) - 1];
+  for (std::vector<double>* values : {&minus_psi, &phi}) {
+    ranks.max(*values);
+    const Index length = Tails::length(alpha, extrema_.size());
+    std::ranges::nth_element(*values, values->begin() + length - 1, std::greater());
+    values->resize(length);
+    std::erase(*values, -HUGE_VAL);
+    std::ranges::sort(*values, std::greater());
+  }
+  for (double& value : minus_psi) value = -value;
+  return {.lowest_passing = minus_psi, .highest_failing = phi};
+}
+
+void classify(const Tails& tails, const RegionSettings& settings, Regions& regions) {
+  const std::vector<double>& psi = tails.lowest_passing;
+  const std::vector<double>& phi = tails.highest_failing;
+  const Index draws = settings.draws;
+  const Index outer_place = quantile_rank(settings.alpha(), draws) - 1;
+  const Index inner_place = draws - quantile_rank(1 - settings.alpha(), draws);
+  regions.q_outer = outer_place < std::ssize(psi) ? psi[outer_place] : HUGE_VAL;
+  regions.q_inner = inner_place < std::ssize(phi) ? phi[inner_place] : -HUGE_VAL;
 
   const double failure_weight = (1 - settings.confidence) / settings.alpha() / static_cast<double>(draws);
   regions.inner.clear();
@@ -53,7 +72,7 @@ void Calibration::classify(const RegionSettings& settings, Regions& regions) con
     const bool inner = score > regions.q_inner;
     const bool outer = score >= regions.q_outer;
     // The draws in which a region that ended at this site would fail.
-    const Index failures = inner ? phi.end() - std::ranges::lower_bound(phi, score)
+    const Index failures = inner ? std::ranges::upper_bound(phi, score, std::greater()) - phi.begin()
                                  : std::ranges::upper_bound(psi, score) - psi.begin();
     regions.inner.push_back(inner);
     regions.outer.push_back(outer);

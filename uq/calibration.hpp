@@ -39,6 +39,18 @@ struct FindExtrema {
   }
 };
 
+/// The draws that decide the critical values. A list is cut short where the rest are infinite.
+struct Tails {
+  std::vector<double> lowest_passing;   ///< the lowest ψ, ascending
+  std::vector<double> highest_failing;  ///< the highest φ, descending
+
+  /// Of a full list.
+  static Index length(double alpha, Index draws);
+};
+
+/// Sets the critical values, the two regions and the confidence from regions.score.
+void classify(const Tails& tails, const RegionSettings& settings, Regions& regions);
+
 /// Accumulates the extrema of draws that arrive in blocks, in any order.
 class Calibration {
  public:
@@ -49,9 +61,8 @@ class Calibration {
   template <class T>
   void add(MatrixView<T> block, Index first_site, Index first_draw);
 
-  /// Sets the critical values, the two regions and the confidence from regions.score. That may cover more
-  /// sites than were drawn, if the others' scores are infinite.
-  void classify(const RegionSettings& settings, Regions& regions) const;
+  /// Over the blocks of all the ranks. Collective.
+  [[nodiscard]] Tails tails(double alpha, const Communicator& ranks) const;
 
  private:
   Queue* queue_;

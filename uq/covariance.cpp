@@ -6,7 +6,7 @@
 #include <numbers>
 #include <vector>
 
-#include "platform/loops.hpp"
+#include "uq/diagonal.hpp"
 
 namespace brink::uq {
 namespace {
@@ -18,18 +18,24 @@ long double matern(long double nu, long double s) {
 
 std::vector<double> matern_series(double smoothness) {
   using Table = MaternTable;
-  std::vector<double> series;
+  std::array<std::array<long double, Table::terms>, Table::terms> cosines{};
+  for (int node = 0; node < Table::terms; ++node) {
+    for (int k = 0; k < Table::terms; ++k)
+      cosines[node][k] = std::cos(k * std::numbers::pi_v<long double> * (node + 0.5L) / Table::terms);
+  }
+  std::vector<double> series(Index{Table::pieces} * Table::terms);
+#pragma omp parallel for schedule(dynamic, 4)
   for (int piece = 0; piece < Table::pieces; ++piece) {
     const long double width =
         std::ldexp(1.0L / Table::pieces_per_octave, Table::lowest_octave + piece / Table::pieces_per_octave);
     const long double start = width * (Table::pieces_per_octave + piece % Table::pieces_per_octave);
     std::array<long double, Table::terms> sums{};
-    for (int node = 0; node < Table::terms; ++node) {
-      const long double angle = std::numbers::pi_v<long double> * (node + 0.5L) / Table::terms;
-      const long double value = matern(smoothness, start + width * (1 + std::cos(angle)) / 2);
-      for (int k = 0; k < Table::terms; ++k) sums[k] += value * std::cos(k * angle) * (k == 0 ? 1 : 2);
+    for (const auto& cosine : cosines) {
+      const long double value = matern(smoothness, start + width * (1 + cosine[1]) / 2);
+      for (int k = 0; k < Table::terms; ++k) sums[k] += value * cosine[k] * (k == 0 ? 1 : 2);
     }
-    for (const long double sum : sums) series.push_back(static_cast<double>(sum / Table::terms));
+    for (int k = 0; k < Table::terms; ++k)
+      series[piece * Table::terms + k] = static_cast<double>(sums[k] / Table::terms);
   }
   return series;
 }
@@ -44,7 +50,8 @@ CovarianceKernel::CovarianceKernel(const Covariance& covariance, Queue& queue)
           .model = covariance.model, .smoothness = covariance.smoothness, .matern = {matern_series_.data()}},
       variance_(covariance.variance) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    inverse_range_[axis] = 1 / covariance.range[std::min(axis, covariance.range.size() - 1)];
+    inverse_range_[axis] =
+        1 / (axis < covariance.range.size() ? covariance.range[axis] : std::ranges::min(covariance.range));
   }
 }
 
@@ -57,6 +64,12 @@ void CovarianceKernel::fill(MatrixView<double> row_points, MatrixView<double> co
                                 .row_points = row_points,
                                 .column_points = column_points,
                                 .result = result});
+}
+
+void CovarianceKernel::fill_observed(MatrixView<double> points, double noise_variance,
+                                     MatrixView<double> result) const {
+  fill(points, points, result);
+  for_each_entry(*queue_, result.rows, 1, AddToDiagonal{.matrix = result, .amount = noise_variance});
 }
 
 }  // namespace brink::uq

@@ -8,6 +8,12 @@
 
 namespace brink::uq {
 
+inline double squared_distance(std::span<const double> a, std::span<const double> b) {
+  double sum = 0;
+  for (std::size_t d = 0; d < a.size(); ++d) sum += square(a[d] - b[d]);
+  return sum;
+}
+
 /// A loop body: the covariances of two sets of points, one point a column.
 struct FillCovariance {
   Correlation correlation;
@@ -26,12 +32,22 @@ struct FillCovariance {
   }
 };
 
-/// A covariance model of the noise-free field, ready on one device.
+/// A covariance model of the noise-free field, ready on one device. A third axis that has no range of its
+/// own, as on the globe, takes the shorter of the two.
 class CovarianceKernel {
  public:
   CovarianceKernel(const Covariance& covariance, Queue& queue);
 
   void fill(MatrixView<double> row_points, MatrixView<double> column_points, MatrixView<double> result) const;
+  /// The covariance matrix of noisy observations at the points.
+  void fill_observed(MatrixView<double> points, double noise_variance, MatrixView<double> result) const;
+
+  /// For a kernel on the CPU.
+  [[nodiscard]] double between(std::span<const double> a, std::span<const double> b) const {
+    double squared = 0;
+    for (std::size_t d = 0; d < a.size(); ++d) squared += square((a[d] - b[d]) * inverse_range_[d]);
+    return variance_ * correlation_(std::sqrt(squared));
+  }
 
  private:
   Queue* queue_;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "brink/errors.hpp"
+#include "uq/diagonal.hpp"
 
 namespace brink::uq {
 

@@ -4,146 +4,130 @@
 #include <numeric>
 
 #include "platform/loops.hpp"
-#include "platform/require.hpp"
 #include "uq/jitter.hpp"
+#include "uq/tile/survey.hpp"
 
 namespace brink::uq {
 namespace {
 
-double midrange(std::span<const double> values) {
-  const auto [lowest, highest] = std::ranges::minmax(values);
-  return std::midpoint(lowest, highest);
-}
-
-/// Whether each trend term keeps a share of its length after the earlier ones are projected out.
-bool has_independent_terms(const Matrix<double>& factor) {
-  std::vector<double> entries = factor.to_host();
-  MatrixView<double> r = factor.view();
-  r.data = entries.data();
-  for (Index i = 0; i < r.rows; ++i) {
-    double squared_length = 0;
-    for (Index j = 0; j <= i; ++j) squared_length += square(r(i, j));
-    if (square(r(i, i)) <= 1e-12 * squared_length) return false;
-  }
-  return true;
+Table row_range(const Table& table, Index first, Index count) {
+  const auto values = std::span(table.values).subspan(first * table.columns(), count * table.columns());
+  return {.names = table.names, .values = {values.begin(), values.end()}};
 }
 
 }  // namespace
 
-Kriging::Kriging(const RegionsProblem& problem, Blas& blas)
+Kriging::Kriging(const Geometry& geometry, const Table& locations, std::span<const double> values,
+                 const Covariance& covariance, Blas& blas)
     : blas_(&blas),
-      kernel_(problem.covariance, blas.queue()),
-      variance_(problem.covariance.variance),
-      value_offset_(midrange(problem.observations)),
-      locations_(rows_as_columns(blas.queue(), problem.locations)),
-      factor_(blas.queue(), problem.locations.rows(), problem.locations.rows()) {
-  factorise_observations(problem.covariance.noise_variance);
+      geometry_(&geometry),
+      kernel_(covariance, blas.queue()),
+      variance_(covariance.variance),
+      value_offset_(std::midpoint(std::ranges::min(values), std::ranges::max(values))),
+      locations_(rows_as_columns(blas.queue(), geometry.embed(locations))),
+      factor_(blas.queue(), locations.rows(), locations.rows()),
+      whitened_trend_(as_matrix(blas.queue(), geometry.trend_terms(locations))) {
+  factorise_observations(covariance.noise_variance);
 
-  std::vector<double> values = problem.observations;
-  for (double& value : values) value -= value_offset_;
-  whitened_values_ = Matrix<double>(blas.queue(), std::ssize(values), values);
+  Queue& queue = blas.queue();
+  std::vector<double> centred(values.begin(), values.end());
+  for (double& value : centred) value -= value_offset_;
+  whitened_values_ = {queue, locations.rows(), centred};
   blas.solve_left(factor_.view(), whitened_values_.view());
-  fit_trend(problem);
+
+  const MatrixView<double> f = whitened_trend_.view();
+  trend_factor_ = {queue, f.columns, f.columns};
+  trend_coefficients_ = {queue, f.columns, whitened_values_.view().columns};
+  blas.solve_left(factor_.view(), f);
+  blas.multiply(1, f, Use::transposed, f, Use::plain, 0, trend_factor_.view());
+  if (!blas.cholesky(trend_factor_.view()))
+    throw NumericalError("the observations cannot fix the trend; use a constant one");
+  blas.multiply(1, f, Use::transposed, whitened_values_.view(), Use::plain, 0, trend_coefficients_.view());
+  blas.solve_left(trend_factor_.view(), trend_coefficients_.view());
 }
 
 void Kriging::factorise_observations(double noise_variance) {
   const MatrixView<double> matrix = factor_.view();
   jitter_ = smallest_jitter("the observations' covariance matrix", [&](double jitter) {
-    kernel_.fill(locations_.view(), locations_.view(), matrix);
-    for_each_entry(blas_->queue(), matrix.rows, 1,
-                   AddToDiagonal{.matrix = matrix, .amount = noise_variance + jitter * variance_});
-    return blas_->cholesky(matrix) && has_sound_pivots();
+    kernel_.fill_observed(locations_.view(), noise_variance + jitter * variance_, matrix);
+    // A singular matrix can pass Cholesky on pivots that are only rounding error.
+    return blas_->cholesky(matrix) &&
+           square(std::ranges::min(diagonal_of(blas_->queue(), matrix))) > 5e-14 * variance_;
   });
 }
 
-bool Kriging::has_sound_pivots() const {
-  const Index order = factor_.view().rows;
-  const Buffer<double> pivots(blas_->queue(), order);
-  for_each_entry(blas_->queue(), order, 1, CopyDiagonal{.matrix = factor_.view(), .diagonal = pivots.data()});
-  return square(std::ranges::min(pivots.to_host())) > 5e-14 * variance_;
-}
-
-void Kriging::fit_trend(const RegionsProblem& problem) {
-  for (Index axis = 0; problem.trend == Trend::linear && axis < problem.locations.columns(); ++axis) {
-    const auto [lowest, highest] = std::ranges::minmax(problem.locations.column(axis));
-    centre_.push_back(std::midpoint(lowest, highest));
-    spread_.push_back(highest > lowest ? (highest - lowest) / 2 : 1);
-  }
-  const Table terms = trend_terms(problem.locations);
-  std::vector<double> by_column;
-  for (Index term = 0; term < terms.columns(); ++term) {
-    std::ranges::copy(terms.column(term), std::back_inserter(by_column));
-  }
-
-  Queue& queue = blas_->queue();
-  whitened_trend_ = Matrix<double>(queue, terms.rows(), by_column);
-  trend_factor_ = Matrix<double>(queue, terms.columns(), terms.columns());
-  trend_coefficients_ = Matrix<double>(queue, terms.columns(), 1);
-  const MatrixView<double> f = whitened_trend_.view();
-  blas_->solve_left(factor_.view(), f);
-  blas_->multiply(1, f, Use::transposed, f, Use::plain, 0, trend_factor_.view());
-  require(blas_->cholesky(trend_factor_.view()) && has_independent_terms(trend_factor_),
-          "the observations do not spread along every axis (they may lie on one line), so they cannot fix a "
-          "linear trend; use a constant trend");
-  blas_->multiply(1, f, Use::transposed, whitened_values_.view(), Use::plain, 0, trend_coefficients_.view());
-  blas_->solve_left(trend_factor_.view(), trend_coefficients_.view());
-}
-
-Table Kriging::trend_terms(const Table& points) const {
-  Table terms = Table::zeros(std::vector<std::string>(1 + centre_.size()), points.rows());
-  for (Index i = 0; i < points.rows(); ++i) {
-    terms.at(i, 0) = 1;
-    for (Index axis = 0; axis < std::ssize(centre_); ++axis) {
-      terms.at(i, 1 + axis) = (points.at(i, axis) - centre_[axis]) / spread_[axis];
-    }
-  }
-  return terms;
+void Kriging::whiten(const Projection& projection) const {
+  blas_->solve_left(factor_.view(), projection.data.view());
+  blas_->multiply(-1, whitened_trend_.view(), Use::transposed, projection.data.view(), Use::plain, 1,
+                  projection.trend.view());
+  blas_->solve_left(trend_factor_.view(), projection.trend.view());
 }
 
 Projection Kriging::project(const Table& sites) const {
   Queue& queue = blas_->queue();
-  Projection result{.points = rows_as_columns(queue, sites),
-                    .data = Matrix<double>(queue, factor_.view().rows, sites.rows()),
-                    .trend = rows_as_columns(queue, trend_terms(sites))};
+  Projection result{.points = rows_as_columns(queue, geometry_->embed(sites)),
+                    .trend = rows_as_columns(queue, geometry_->trend_terms(sites))};
+  result.data = {queue, observations(), sites.rows()};
   kernel_.fill(locations_.view(), result.points.view(), result.data.view());
-  blas_->solve_left(factor_.view(), result.data.view());
-  blas_->multiply(-1, whitened_trend_.view(), Use::transposed, result.data.view(), Use::plain, 1,
-                  result.trend.view());
-  blas_->solve_left(trend_factor_.view(), result.trend.view());
+  whiten(result);
   return result;
 }
 
-std::vector<ColumnProducts::Value> Kriging::column_products(const Matrix<double>& matrix,
-                                                            const Matrix<double>& vector) const {
-  const MatrixView<double> view = matrix.view();
-  const Buffer<ColumnProducts::Value> results(blas_->queue(), view.columns);
-  reduce_columns(blas_->queue(), view.rows, view.columns,
-                 ColumnProducts{.matrix = view, .vector = vector.view().data, .results = results.data()});
-  return results.to_host();
+void Kriging::evaluate(const Projection& projection, Prediction& sums) const {
+  Queue& queue = blas_->queue();
+  const MatrixView<double> b = projection.data.view();
+  const MatrixView<double> g = projection.trend.view();
+  const Matrix<double> means(queue, whitened_values_.view().columns, b.columns);
+  blas_->multiply(1, whitened_values_.view(), Use::transposed, b, Use::plain, 0, means.view());
+  blas_->multiply(1, trend_coefficients_.view(), Use::transposed, g, Use::plain, 1, means.view());
+  const auto of_data = measure_columns(queue, b);
+  const auto of_trend = measure_columns(queue, g);
+  std::ranges::copy(means.to_host(), std::back_inserter(sums.mean));
+  for (Index i = 0; i < b.columns; ++i)
+    sums.mspe.push_back(of_trend[i].sum_of_squares - of_data[i].sum_of_squares);
 }
 
-Prediction Kriging::predict(const Table& sites) const {
-  Prediction prediction;
-  for (Index first = 0; first < sites.rows(); first += chunk) {
-    std::vector<Index> rows(std::min(chunk, sites.rows() - first));
-    std::iota(rows.begin(), rows.end(), first);
-    const Projection projection = project(sites.select_rows(rows));
-    const auto data = column_products(projection.data, whitened_values_);
-    const auto trend = column_products(projection.trend, trend_coefficients_);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      prediction.mean.push_back(value_offset_ + data[i].with_vector + trend[i].with_vector);
-      prediction.mspe.push_back(variance_ - data[i].with_itself + trend[i].with_itself);
-    }
+Prediction Kriging::predict(const Table& sites, const Execution& execution) const {
+  const Communicator::Share share = execution.ranks.share_of(sites.rows());
+  const Index step = chunk(blas_->queue().device());
+  Prediction own;
+  for (Index done = 0; done < share.count; done += step) {
+    const Index count = std::min(step, share.count - done);
+    evaluate(project(row_range(sites, share.first + done, count)), own);
+    execution.report("kriging", static_cast<double>(done + count) / static_cast<double>(share.count));
   }
-  return prediction;
+  for (double& mean : own.mean) mean += value_offset_;
+  for (double& mspe : own.mspe) mspe += variance_;
+  return {.mean = execution.ranks.concatenate(own.mean), .mspe = execution.ranks.concatenate(own.mspe)};
 }
 
-void Kriging::error_covariance(const Projection& sites, Index first_row, MatrixView<double> result) const {
-  const auto of_rows = [&](const Matrix<double>& m) { return m.view().column_range(first_row, result.rows); };
-  const auto of_columns = [&](const Matrix<double>& m) { return m.view().column_range(0, result.columns); };
-  kernel_.fill(of_rows(sites.points), of_columns(sites.points), result);
-  blas_->multiply(-1, of_rows(sites.data), Use::transposed, of_columns(sites.data), Use::plain, 1, result);
-  blas_->multiply(1, of_rows(sites.trend), Use::transposed, of_columns(sites.trend), Use::plain, 1, result);
+void Kriging::error_covariance(const Projection& rows, const Projection& columns,
+                               MatrixView<double> result) const {
+  kernel_.fill(rows.points.view(), columns.points.view(), result);
+  blas_->multiply(-1, rows.data.view(), Use::transposed, columns.data.view(), Use::plain, 1, result);
+  blas_->multiply(1, rows.trend.view(), Use::transposed, columns.trend.view(), Use::plain, 1, result);
+}
+
+std::vector<double> Kriging::left_out_residuals(std::span<const Index> chosen) const {
+  // With c a unit vector and x = 0, the sums are (Q y)_i and −Q_ii, where Q is the precision of the
+  // contrasts.
+  Queue& queue = blas_->queue();
+  const Index count = std::ssize(chosen);
+  const Projection units{.data = {queue, observations(), count},
+                         .trend = {queue, trend_factor_.view().rows, count}};
+  const Buffer<Index> rows(queue, chosen);
+  for_each_entry(queue, count, 1, SetUnitVectors{.matrix = units.data.view(), .rows = rows.data()});
+  whiten(units);
+  Prediction sums;
+  evaluate(units, sums);
+  const auto lengths = measure_columns(queue, units.data.view());
+  std::vector<double> residuals;
+  for (Index i = 0; i < count; ++i) {
+    const bool is_known = -sums.mspe[i] > 1e-9 * lengths[i].sum_of_squares;
+    residuals.push_back(is_known ? sums.mean[i * whitened_values_.view().columns] / std::sqrt(-sums.mspe[i])
+                                 : NAN);
+  }
+  return residuals;
 }
 
 }  // namespace brink::uq

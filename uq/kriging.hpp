@@ -8,11 +8,12 @@
 #include "brink/regions.hpp"
 #include "platform/blas.hpp"
 #include "uq/covariance.hpp"
+#include "uq/geometry.hpp"
 
 namespace brink::uq {
 
 struct Prediction {
-  std::vector<double> mean;
+  std::vector<double> mean;  ///< for each site, that from each set of observed values
   std::vector<double> mspe;
 };
 
@@ -23,75 +24,42 @@ struct Projection {
   Matrix<double> trend;
 };
 
-/// A loop body.
-struct AddToDiagonal {
-  MatrixView<double> matrix;
-  double amount;
-
-  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { matrix(i, i) += amount; }
-};
-
-/// A loop body.
-struct CopyDiagonal {
-  MatrixView<double> matrix;
-  double* diagonal;
-
-  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { diagonal[i] = matrix(i, i); }
-};
-
-/// A column reduction: each column's product with a vector, and with itself.
-struct ColumnProducts {
-  struct Value {
-    double with_vector = 0;
-    double with_itself = 0;
-  };
-
-  MatrixView<double> matrix;
-  const double* vector;
-  Value* results;
-
-  [[nodiscard]] BRINK_PORTABLE Value term(Index i, Index j) const {
-    return {.with_vector = matrix(i, j) * vector[i], .with_itself = square(matrix(i, j))};
-  }
-  BRINK_PORTABLE static Value combine(const Value& a, const Value& b) {
-    return {.with_vector = a.with_vector + b.with_vector, .with_itself = a.with_itself + b.with_itself};
-  }
-  BRINK_PORTABLE void store(Index j, const Value& value) const { results[j] = value; }
-};
-
 class Kriging {
  public:
   /// Sites are predicted this many at a time.
-  static constexpr Index chunk = 8192;
+  static Index chunk(Device device) { return device == Device::gpu ? 16384 : 2048; }
 
-  Kriging(const RegionsProblem& problem, Blas& blas);
+  /// `values` holds one or more sets of observations at the locations, one set after another.
+  Kriging(const Geometry& geometry, const Table& locations, std::span<const double> values,
+          const Covariance& covariance, Blas& blas);
 
+  [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
+  [[nodiscard]] Index observations() const { return factor_.view().rows; }
   [[nodiscard]] double jitter() const { return jitter_; }
-  [[nodiscard]] Prediction predict(const Table& sites) const;
-  [[nodiscard]] Projection project(const Table& sites) const;
 
-  /// The covariance of the prediction errors, for result.rows sites from `first_row` against the first
-  /// result.columns sites.
-  void error_covariance(const Projection& sites, Index first_row, MatrixView<double> result) const;
+  /// The ranks share out the sites. Collective.
+  [[nodiscard]] Prediction predict(const Table& sites, const Execution& execution) const;
+  [[nodiscard]] Projection project(const Table& sites) const;
+  /// The covariance of the prediction errors at two sets of sites.
+  void error_covariance(const Projection& rows, const Projection& columns, MatrixView<double> result) const;
+
+  /// For some observations of the first set, the error of predicting each from the others, over its standard
+  /// deviation (Dubrule 1983). It is NaN for one without which the trend is unknown.
+  [[nodiscard]] std::vector<double> left_out_residuals(std::span<const Index> chosen) const;
 
  private:
   void factorise_observations(double noise_variance);
-  /// A singular matrix can pass Cholesky on pivots that are only rounding error.
-  [[nodiscard]] bool has_sound_pivots() const;
-  void fit_trend(const RegionsProblem& problem);
-  [[nodiscard]] Table trend_terms(const Table& points) const;
-  [[nodiscard]] std::vector<ColumnProducts::Value> column_products(const Matrix<double>& matrix,
-                                                                   const Matrix<double>& vector) const;
+  /// Turns c and x into b and g.
+  void whiten(const Projection& projection) const;
+  /// Appends bᵀL⁻¹y + gᵀR⁻¹FᵀL⁻¹y to the means, and gᵀg − bᵀb to the MSPE.
+  void evaluate(const Projection& projection, Prediction& sums) const;
 
   Blas* blas_;
+  const Geometry* geometry_;
   CovarianceKernel kernel_;
   double variance_;
   double jitter_ = 0;
-
-  // The trend sees centred and scaled coordinates, and centred values: raw UTM offsets would cancel.
-  std::vector<double> centre_;
-  std::vector<double> spread_;
-  double value_offset_;
+  double value_offset_;  // a large common part of the values would cancel
 
   Matrix<double> locations_;
   Matrix<double> factor_;              // L

@@ -2,24 +2,53 @@
 
 #include "brink/regions.hpp"
 #include "platform/require.hpp"
-#include "uq/simulation.hpp"
 
 namespace brink {
 namespace {
 
-void validate(const Covariance& covariance, Index dimensions) {
-  require(is_positive(covariance.variance), "the covariance's variance must be positive");
-  require(std::isfinite(covariance.noise_variance) && covariance.noise_variance >= 0,
-          "the noise variance must not be negative");
-  require(covariance.range.size() == 1 || std::ssize(covariance.range) == dimensions,
+void validate(const CovarianceSettings& covariance, Index dimensions) {
+  require(is_positive(covariance.variance.value_or(1)), "the covariance's variance must be positive");
+  const double noise_variance = covariance.noise_variance.value_or(0);
+  require(std::isfinite(noise_variance) && noise_variance >= 0, "the noise variance must not be negative");
+  require(covariance.range.size() <= 1 || std::ssize(covariance.range) == dimensions,
           "the covariance has {} ranges; give one, or one for each of the {} axes", covariance.range.size(),
           dimensions);
   require(std::ranges::all_of(covariance.range, is_positive), "the covariance's range must be positive");
-  const double nu = covariance.smoothness;
+  const double nu = covariance.smoothness.value_or(1);
   require(covariance.model != CovarianceModel::matern || (nu > 0 && nu <= 100),
           "the Matérn smoothness must be above 0 and at most 100; for more, use the gaussian model");
   require(covariance.model != CovarianceModel::power_exponential || (nu > 0 && nu <= 2),
           "the power-exponential smoothness must be above 0 and at most 2");
+}
+
+void validate_places(const Table& points, Coordinates coordinates, const char* name) {
+  require(std::ranges::all_of(points.values, [](double value) { return std::abs(value) <= 1e100; }),
+          "the {} must have finite coordinates", name);
+  if (coordinates == Coordinates::cartesian) return;
+  require(points.columns() == 2, "lonlat needs a longitude and a latitude, and the {} have {} coordinates",
+          name, points.columns());
+  for (Index i = 0, count = points.rows(); i < count; ++i) {
+    require(std::abs(points.at(i, 1)) <= 90,
+            "one of the {} has latitude {:g}; longitude comes first, and both are in degrees", name,
+            points.at(i, 1));
+  }
+}
+
+/// All but the observations themselves.
+void validate_model(const RegionsProblem& problem, Index observations) {
+  const Index dimensions = problem.sites.columns();
+  require(dimensions >= 1 && dimensions <= 3, "sites need 1 to 3 coordinates, and have {}", dimensions);
+  require(problem.sites.rows() > 0, "there are no sites");
+  validate_places(problem.sites, problem.coordinates, "sites");
+  const Index trend_terms = problem.trend == Trend::linear ? 1 + dimensions : 1;
+  require(observations >= trend_terms, "this trend needs at least {} observations, and has {}", trend_terms,
+          observations);
+  require(problem.covariance.is_complete() || observations >= trend_terms + 3,
+          "{} observations are too few to fit a covariance; give all of its numbers", observations);
+  require(problem.simulation.tile_size.value_or(1) >= 1, "the tile size must be positive");
+  require(is_positive(problem.simulation.tolerance.value_or(1)), "the tolerance must be positive");
+  validate(problem.covariance, dimensions);
+  validate(problem.regions);
 }
 
 }  // namespace
@@ -34,39 +63,36 @@ void validate(const RegionSettings& settings) {
 }
 
 void validate(const RegionsProblem& problem) {
-  const Index dimensions = problem.locations.columns();
   const Index count = problem.locations.rows();
-  require(dimensions >= 1 && dimensions <= 3, "observations need 1 to 3 coordinates, and have {}",
-          dimensions);
-  require(problem.sites.columns() == dimensions, "the sites have {} coordinates, and the observations {}",
-          problem.sites.columns(), dimensions);
+  require(problem.sites.columns() == problem.locations.columns(),
+          "the sites have {} coordinates, and the observations {}", problem.sites.columns(),
+          problem.locations.columns());
   require(std::ssize(problem.observations) == count, "there are {} locations but {} observations", count,
           problem.observations.size());
-  const Index trend_terms = problem.trend == Trend::linear ? 1 + dimensions : 1;
-  require(count >= trend_terms, "this trend needs at least {} observations, and has {}", trend_terms, count);
-  require(problem.sites.rows() > 0, "there are no sites");
-  require(all_finite(problem.locations.values) && all_finite(problem.observations) &&
-              all_finite(problem.sites.values),
-          "the observations and sites must be finite");
-  require(problem.simulation.tile_size.value_or(1) >= 1, "the tile size must be positive");
-  validate(problem.covariance, dimensions);
-  validate(problem.regions);
+  validate_model(problem, count);
+  validate_places(problem.locations, problem.coordinates, "observations");
+  require(std::ranges::all_of(problem.observations, [](double value) { return std::abs(value) <= 1e100; }),
+          "the observations must be numbers of size 1e100 at most");
+  if (problem.transform == Transform::log) {
+    require(problem.regions.threshold > 0, "the log transform needs a positive limit");
+    const double lowest = std::ranges::min(problem.observations);
+    require(lowest > 0, "the log transform needs positive observations, and one is {:g}", lowest);
+  }
 }
 
-double memory_needed(const RegionsProblem& problem, Device device) {
-  const auto plan = uq::SimulationPlan::of(problem, problem.sites.rows(), device);
-  const auto sites = static_cast<double>(problem.sites.rows());
-  const auto observations = static_cast<double>(problem.locations.rows());
-  const auto tile = static_cast<double>(plan.tile_size);
-  const bool mixed = problem.simulation.precision == SimulationPrecision::mixed;
-
-  const double triangle = sites * (sites + tile) / 2;
-  const double while_factorising = 8 * sites * observations;
-  const double while_drawing =
-      static_cast<double>(plan.batch) * (mixed ? 2 * sites + 4 * tile : 8 * (sites + tile)) +
-      (mixed ? 2 * triangle : 0);
-  return 8 * (square(observations) + triangle) + std::max(while_factorising, while_drawing) +
-         static_cast<double>(problem.regions.draws) * sizeof(uq::Extrema);
+void validate(const RegionsProblem& problem, const SyntheticExperiment& experiment) {
+  require(problem.covariance.is_complete(),
+          "an experiment draws from the covariance, so give all of its numbers");
+  require(problem.transform == Transform::none,
+          "an experiment draws Gaussian fields, so it takes no transform");
+  validate_model(problem, experiment.observations);
+  const auto dimensions = static_cast<std::size_t>(problem.sites.columns());
+  require(experiment.lower.size() == dimensions && experiment.upper.size() == dimensions &&
+              all_finite(experiment.lower) && all_finite(experiment.upper),
+          "the experiment's box needs bounds for each axis");
+  require(experiment.trend.size() == 1 + dimensions && all_finite(experiment.trend),
+          "the experiment's trend needs a constant and a slope for each axis");
+  require(experiment.replicates >= 1, "an experiment needs at least one replicate");
 }
 
 }  // namespace brink

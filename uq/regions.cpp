@@ -2,104 +2,173 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "uq/fit.hpp"
+#include "uq/model_checks.hpp"
+#include "uq/scores.hpp"
+#include "uq/screening.hpp"
 #include "uq/simulation.hpp"
+#include "uq/tile/factorise.hpp"
 
 namespace brink {
 namespace {
 
-/// An MSPE below this share of the variance is rounding error: the site was observed without noise.
-constexpr double certain_mspe = 1e-12;
+using namespace uq;
 
-void add_site(Regions& regions, double mean, double sd, double score) {
-  regions.mean.push_back(mean);
-  regions.sd.push_back(sd);
-  regions.score.push_back(score);
-  regions.probability.push_back(std::erfc(-score / std::numbers::sqrt2) / 2);
+double largest_size(std::span<const double> values) {
+  return std::max(std::ranges::max(values), -std::ranges::min(values));
 }
 
-Regions score_sites(const uq::Prediction& prediction, const RegionsProblem& problem) {
-  const RegionSettings& settings = problem.regions;
-  const double smallest_mspe = certain_mspe * problem.covariance.variance;
-  Regions regions;
-  for (std::size_t i = 0; i < prediction.mean.size(); ++i) {
-    const double excess = settings.sign() * (prediction.mean[i] - settings.threshold);
-    if (prediction.mspe[i] > smallest_mspe) {
-      const double sd = std::sqrt(prediction.mspe[i]);
-      add_site(regions, prediction.mean[i], sd, excess / sd);
-    } else {
-      add_site(regions, prediction.mean[i], 0, excess >= -std::sqrt(smallest_mspe) ? HUGE_VAL : -HUGE_VAL);
+/// Only the root fits, so that all ranks work from the same bits.
+Covariance from_root(Covariance covariance, const Communicator& ranks) {
+  std::vector<double> numbers = covariance.range;
+  numbers.insert(numbers.begin(), {covariance.variance, covariance.smoothness, covariance.noise_variance});
+  numbers = ranks.concatenate(ranks.is_root() ? numbers : std::vector<double>{});
+  return {.model = covariance.model,
+          .variance = numbers[0],
+          .range = {numbers.begin() + 3, numbers.end()},
+          .smoothness = numbers[1],
+          .noise_variance = numbers[2]};
+}
+
+class Analysis {
+ public:
+  Analysis(const RegionsProblem& problem, const Execution& execution)
+      : problem_(&problem),
+        execution_(&execution),
+        engines_(execution.device),
+        geometry_(problem.locations, problem.coordinates, problem.trend),
+        points_(geometry_.embed(problem.locations)),
+        settings_(problem.regions),
+        values_(problem.observations) {
+    if (problem.transform == Transform::log) {
+      for (double& value : values_) value = std::log(value);
+      settings_.threshold = std::log(settings_.threshold);
+    }
+    residuals_ = residuals_from_trend(geometry_.trend_terms(problem.locations), values_);
+    if (geometry_.lacks_a_direction()) {
+      result_.warnings.emplace_back(
+          "the observations lie on one line or plane, so the trend is taken as level across it, and sites "
+          "off it may be less certain than stated");
     }
   }
-  return regions;
-}
 
-void warn_of_jitter(KrigedRegions& result) {
-  if (result.observation_jitter > 0) {
-    result.warnings.push_back(fmt::format(
-        "the observations' covariance is singular to rounding (repeated locations, or a very smooth model "
-        "without noise); {:g} of the variance was added as noise",
-        result.observation_jitter));
+  KrigedRegions run() {
+    result_.covariance = given_covariance(problem_->covariance);
+    const double rounding = 1e-13 * largest_size(values_);
+    if (problem_->covariance.is_complete()) {
+      krige_and_simulate();
+    } else if (largest_size(residuals_) <= rounding) {
+      follow_the_trend(rounding);
+    } else {
+      fit();
+      krige_and_simulate();
+    }
+    Regions& regions = result_.regions;
+    std::ranges::transform(regions.score, std::back_inserter(regions.probability), normal_probability);
+    return std::move(result_);
   }
-  if (result.simulation_jitter > 1e-6) {
-    result.warnings.push_back(fmt::format(
-        "the prediction errors' covariance is singular to rounding; {:g} of each site's variance was "
-        "added as independent noise",
-        result.simulation_jitter));
+
+ private:
+  void fit() {
+    execution_->ranks.on_root([&] {
+      result_.covariance = fit_covariance(problem_->covariance, points_, problem_->locations.columns(),
+                                          geometry_.trend_terms(problem_->locations), residuals_,
+                                          *engines_.blas, *execution_, result_.warnings);
+    });
+    result_.covariance = from_root(result_.covariance, execution_->ranks);
   }
-}
+
+  void krige_and_simulate() {
+    const Covariance& covariance = result_.covariance;
+    const Kriging kriging(geometry_, problem_->locations, values_, covariance, *engines_.blas);
+    result_.observation_jitter = kriging.jitter();
+    if (kriging.jitter() > 0) {
+      result_.warnings.push_back(
+          fmt::format("the observations' covariance is singular to rounding (repeated locations, or a very "
+                      "smooth model without noise); {:g} of the variance was added as noise",
+                      kriging.jitter()));
+    }
+    result_.checks = check_model(kriging, covariance, points_, residuals_, result_.warnings);
+
+    Prediction prediction = kriging.predict(problem_->sites, *execution_);
+    Regions& regions = result_.regions;
+    regions = {.mean = std::move(prediction.mean), .sd = deviations_of(prediction.mspe, covariance.variance)};
+    regions.score = scores_of(regions.mean, regions.sd, settings_, rounding_of(covariance.variance));
+
+    Simulator simulator(kriging, problem_->sites, regions.sd, settings_, problem_->simulation, engines_,
+                        *execution_);
+    classify(simulator.tails({&regions.score, 1}).front(), settings_, regions);
+    result_.simulated = simulator.reports();
+    std::ranges::copy(simulator.warnings(), std::back_inserter(result_.warnings));
+  }
+
+  /// Without any scatter, the fitted variance is 0, and kriging under any covariance gives the trend.
+  void follow_the_trend(double rounding) {
+    result_.warnings.emplace_back(
+        "the observations are constant or follow the trend exactly, so no covariance can be fitted and no "
+        "uncertainty was modelled");
+    const double length = diameter_of(points_);
+    const Kriging kriging(geometry_, problem_->locations, values_,
+                          {.model = CovarianceModel::exponential, .range = {length}, .noise_variance = 1},
+                          *engines_.blas);
+    result_.covariance.variance = 0;
+    if (result_.covariance.range.empty()) result_.covariance.range = {length};
+    Regions& regions = result_.regions;
+    regions = {.mean = kriging.predict(problem_->sites, *execution_).mean,
+               .sd = std::vector<double>(problem_->sites.rows())};
+    regions.score = scores_of(regions.mean, regions.sd, settings_, rounding);
+    classify({}, settings_, regions);
+  }
+
+  const RegionsProblem* problem_;
+  const Execution* execution_;
+  Engines engines_;
+  Geometry geometry_;
+  Table points_;
+  RegionSettings settings_;  // like the values, after the transform
+  std::vector<double> values_;
+  std::vector<double> residuals_;
+  KrigedRegions result_;
+};
 
 }  // namespace
 
+double memory_needed(const RegionsProblem& problem, const Execution& execution) {
+  const auto observations = static_cast<double>(problem.locations.rows());
+  const auto sites = static_cast<double>(problem.sites.rows());
+  double working = 8 * observations *
+                   std::max(std::min(4096.0, observations),
+                            std::min(sites, static_cast<double>(Kriging::chunk(execution.device))));
+  const TileLayout layout = choose_layout(problem.sites.rows(), problem.simulation, execution);
+  if (problem.simulation.method == SimulationMethod::full) {
+    working = std::max(working, Simulator::least_memory(layout, problem.locations.rows(),
+                                                        problem.simulation.precision, execution.device));
+  }
+  return 8 * square(observations) + working + static_cast<double>(problem.regions.draws) * sizeof(Extrema);
+}
+
 KrigedRegions find_regions(const RegionsProblem& problem, const Execution& execution) {
   validate(problem);
-  require_memory(
-      execution.device, memory_needed(problem, execution.device),
-      fmt::format("simulating {} sites from {} observations", problem.sites.rows(), problem.locations.rows()),
-      "use fewer of them, or a window");
-  const auto queue = make_queue(execution.device);
-  const auto blas = make_blas(*queue);
-  const uq::Kriging kriging(problem, *blas);
-  KrigedRegions result{.regions = score_sites(kriging.predict(problem.sites), problem),
-                       .observation_jitter = kriging.jitter()};
-  Regions& regions = result.regions;
-
-  // An uncertain site passes the limit when its standardised error reaches minus its score.
-  std::vector<Index> uncertain;
-  std::vector<double> sd;
-  std::vector<double> scores;
-  std::vector<double> cutoffs;
-  for (Index i = 0; i < problem.sites.rows(); ++i) {
-    if (regions.sd[i] == 0) continue;
-    uncertain.push_back(i);
-    sd.push_back(regions.sd[i]);
-    scores.push_back(regions.score[i]);
-    cutoffs.push_back(-regions.score[i]);
-  }
-  uq::Calibration calibration(*queue, scores, cutoffs, problem.regions.draws);
-  result.simulated_sites = std::ssize(uncertain);
-  result.tile_size = uq::SimulationPlan::of(problem, result.simulated_sites, execution.device).tile_size;
-  if (!uncertain.empty()) {
-    const uq::SimulationReport report = simulate_errors(
-        problem, kriging, problem.sites.select_rows(uncertain), sd, *blas, calibration, execution);
-    result.tiles.fp64 = report.tiles;
-    result.simulation_jitter = report.jitter;
-  }
-  calibration.classify(problem.regions, regions);
-  warn_of_jitter(result);
-  return result;
+  execution.ranks.together([&] {
+    require_memory(execution.device,
+                   memory_needed(problem, execution) * ranks_sharing(execution.device, execution.ranks),
+                   fmt::format("a problem of {} observations and {} sites", problem.locations.rows(),
+                               problem.sites.rows()),
+                   problem.simulation.method == SimulationMethod::full
+                       ? "use method screened, fewer sites or more ranks"
+                       : "use a sample of the observations, or a window");
+  });
+  return Analysis(problem, execution).run();
 }
 
 Regions threshold_field(std::span<const double> values, const RegionSettings& settings) {
-  Regions regions{
-      .confidence = std::vector<double>(values.size(), 1), .q_inner = -HUGE_VAL, .q_outer = HUGE_VAL};
-  for (const double value : values) {
-    add_site(regions, value, 0, settings.is_passed_by(value) ? HUGE_VAL : -HUGE_VAL);
-    regions.inner.push_back(settings.is_passed_by(value));
-  }
-  regions.outer = regions.inner;
+  Regions regions{.mean = {values.begin(), values.end()}, .sd = std::vector<double>(values.size())};
+  regions.score = scores_of(regions.mean, regions.sd, settings, 0);
+  std::ranges::transform(regions.score, std::back_inserter(regions.probability), normal_probability);
+  classify({}, settings, regions);
   return regions;
 }
 

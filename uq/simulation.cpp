@@ -1,70 +1,134 @@
 #include "uq/simulation.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "uq/jitter.hpp"
-#include "uq/tile/cholesky.hpp"
+#include <algorithm>
+#include <numeric>
+
+#include "platform/kd_order.hpp"
+#include "uq/screening.hpp"
+#include "uq/tile/factorise.hpp"
+#include "uq/tile/trmm.hpp"
 
 namespace brink::uq {
 namespace {
 
-/// Returns the jitter that it took.
-double factorise_errors(const Kriging& kriging, const Table& sites, std::span<const double> sd, Blas& blas,
-                        const TileMatrix<double>& factor, const Execution& execution) {
-  const Projection projection = kriging.project(sites);
-  const Buffer<double> device_sd(blas.queue(), sd);
-  return smallest_jitter("the covariance matrix of the prediction errors", [&](double jitter) {
-    for (Index i = 0; i < factor.tile_rows(); ++i) {
-      const MatrixView<double> rows = factor.row(i);
-      kriging.error_covariance(projection, factor.first(i), rows);
-      for_each_entry(
-          blas.queue(), rows.rows, rows.columns,
-          ScaleToUnitDiagonal{
-              .rows = rows, .first_row = factor.first(i), .sd = device_sd.data(), .jitter = jitter});
-    }
-    return cholesky(blas, factor, execution);
-  });
+std::vector<double> values_at(std::span<const double> values, std::span<const Index> places) {
+  std::vector<double> chosen;
+  for (const Index place : places) chosen.push_back(values[place]);
+  return chosen;
+}
+
+std::vector<double> negated(std::vector<double> values) {
+  for (double& value : values) value = -value;
+  return values;
 }
 
 template <class T>
-void draw(const TileMatrix<T>& factor, const RegionSettings& settings, Index batch, Blas& blas,
-          Calibration& calibration, const Execution& execution) {
-  const Matrix<T> normals(blas.queue(), TileMatrix<T>::padded(factor.order()), batch);
-  const Matrix<Accumulator<T>> scratch(blas.queue(), TileMatrix<T>::padded(factor.tile_size()), batch);
-  const Random random{.seed = settings.seed, .use = RandomUse::field_draws};
-  for (Index first = 0; first < settings.draws; first += batch) {
-    const MatrixView<T> z = normals.view().column_range(0, std::min(batch, settings.draws - first));
-    for_each_entry(blas.queue(), divide_up<Index>(factor.order(), 4), z.columns,
-                   FillNormals<T>{.normals = z, .random = random, .first_draw = first});
-    trmm(blas, factor, z, scratch.view(), [&](Index first_site, MatrixView<Accumulator<T>> errors) {
-      calibration.add(errors, first_site, first);
-    });
-    execution.report("simulating",
-                     static_cast<double>(first + z.columns) / static_cast<double>(settings.draws));
-  }
+void draw(Blas& blas, TileMatrix& factor, const RegionSettings& settings,
+          std::vector<Calibration>& calibrations, const Execution& execution) {
+  const auto consume = [&](MatrixView<Accumulator<T>> errors, Index first_site, Index first_draw) {
+    for (Calibration& calibration : calibrations) calibration.add(errors, first_site, first_draw);
+  };
+  Trmm<T>(blas, factor).draw(settings.seed, settings.draws, consume, execution);
 }
 
 }  // namespace
 
-SimulationPlan SimulationPlan::of(const RegionsProblem& problem, Index sites, Device device) {
-  const bool gpu = device == Device::gpu;
-  return {.tile_size =
-              std::min(problem.simulation.tile_size.value_or(gpu ? 2048 : 384), std::max<Index>(sites, 1)),
-          .batch = std::min<Index>(problem.regions.draws, gpu ? 8192 : 1024)};
+double Simulator::least_memory(const TileLayout& layout, Index observations, SimulationPrecision precision,
+                               Device device) {
+  const double projected =
+      std::min(1.0, 1.0 / layout.grid[0] + 1.0 / layout.grid[1]) * static_cast<double>(layout.order);
+  return 8 * projected * static_cast<double>(observations) + memory_to_simulate(layout, 0, precision, device);
 }
 
-SimulationReport simulate_errors(const RegionsProblem& problem, const Kriging& kriging, const Table& sites,
-                                 std::span<const double> sd, Blas& blas, Calibration& calibration,
-                                 const Execution& execution) {
-  const SimulationPlan plan = SimulationPlan::of(problem, sites.rows(), execution.device);
-  const TileMatrix<double> factor(blas.queue(), sites.rows(), plan.tile_size);
-  const double jitter = factorise_errors(kriging, sites, sd, blas, factor, execution);
-  if (problem.simulation.precision == SimulationPrecision::mixed) {
-    draw(rounded_to_half(blas.queue(), factor), problem.regions, plan.batch, blas, calibration, execution);
-  } else {
-    draw(factor, problem.regions, plan.batch, blas, calibration, execution);
+TileMatrix Simulator::factorise_errors(std::span<const Index> chosen) {
+  const TileLayout layout = choose_layout(std::ssize(chosen), settings_, *execution_);
+  Queue& queue = *engines_->queue;
+  const Device device = queue.device();
+  const double bytes = least_memory(layout, kriging_->observations(), settings_.precision, device);
+  layout.ranks.together([&] {
+    require_memory(device, bytes * ranks_sharing(device, layout.ranks),
+                   fmt::format("simulating {} sites together", layout.order),
+                   "use fewer sites, a window or more ranks");
+  });
+
+  std::vector<Projection> projections(layout.tile_rows());
+  for (const auto [i, j] : layout.own_tiles()) {
+    for (const Index t : {i, j}) {
+      if (projections[t].data.view().data != nullptr) continue;
+      projections[t] =
+          kriging_->project(sites_->select_rows(chosen.subspan(layout.first(t), layout.extent(t))));
+    }
   }
-  return {.tiles = factor.tile_count(), .jitter = jitter};
+  const Buffer<double> sd(queue, values_at(sd_, chosen));
+  const auto generate = [&](TileIndex index, MatrixView<double> tile) {
+    kriging_->error_covariance(projections[index.i], projections[index.j], tile);
+    for_each_entry(queue, tile.rows, tile.columns,
+                   ScaleToUnitDiagonal{.tile = tile,
+                                       .row_sd = sd.data() + layout.first(index.i),
+                                       .column_sd = sd.data() + layout.first(index.j)});
+  };
+  return factorise(*engines_, layout, generate, settings_, *execution_, reports_.emplace_back(), warnings_);
+}
+
+std::vector<Tails> Simulator::simulate(std::vector<Index> chosen,
+                                       std::span<const std::vector<double>> score_lists) {
+  if (chosen.empty()) return std::vector<Tails>(score_lists.size());
+  // In this order, tiles far from the diagonal join sites far apart, and so are small.
+  std::ranges::sort(chosen);
+  std::vector<Index> order =
+      kd_order(kriging_->geometry().embed(sites_->select_rows(chosen)), std::array{1.0, 1.0, 1.0});
+  for (Index& site : order) site = chosen[site];
+  TileMatrix factor = factorise_errors(order);
+
+  // A site passes the limit when its standardised error reaches minus its score.
+  std::vector<Calibration> calibrations;
+  for (const std::vector<double>& all : score_lists) {
+    const std::vector<double> scores = values_at(all, order);
+    calibrations.emplace_back(*engines_->queue, scores, negated(scores), regions_.draws);
+  }
+  (settings_.precision == SimulationPrecision::mixed ? draw<Half> : draw<double>)(*engines_->blas, factor,
+                                                                                  regions_, calibrations,
+                                                                                  *execution_);
+
+  SimulatedSet& report = reports_.back();
+  report.sent_bytes = execution_->ranks.sum(factor.sent_bytes());
+  if (report.jitter > 1e-6) {
+    warnings_.push_back(
+        fmt::format("the prediction errors' covariance is singular to rounding; {:g} of each site's variance "
+                    "was added as independent noise",
+                    report.jitter));
+  }
+  std::vector<Tails> tails;
+  for (const Calibration& calibration : calibrations)
+    tails.push_back(calibration.tails(regions_.alpha(), execution_->ranks));
+  return tails;
+}
+
+std::vector<double> Simulator::screened_tail(const std::vector<double>& scores) {
+  const auto needed = static_cast<std::size_t>(Tails::length(regions_.alpha(), regions_.draws));
+  for (Band band(scores, regions_.alpha());; band.widen()) {
+    std::vector<double> tail = simulate(band.sites(), {&scores, 1}).front().lowest_passing;
+    if (tail.size() == needed || band.has_all()) return tail;
+  }
+}
+
+std::vector<Tails> Simulator::tails(std::span<const std::vector<double>> score_lists) {
+  if (settings_.method == SimulationMethod::full) {
+    std::vector<Index> uncertain;
+    for (Index i = 0; i < std::ssize(sd_); ++i) {
+      if (sd_[i] > 0) uncertain.push_back(i);
+    }
+    return simulate(uncertain, score_lists);
+  }
+  // The errors are symmetric, so failing the limit is passing it with the scores negated.
+  std::vector<Tails> result;
+  for (const std::vector<double>& scores : score_lists) {
+    result.push_back({.lowest_passing = screened_tail(scores),
+                      .highest_failing = negated(screened_tail(negated(scores)))});
+  }
+  return result;
 }
 
 }  // namespace brink::uq

@@ -19,14 +19,8 @@ void print(Invocation& invocation, const bench::Result& result) {
   std::vector<io::Words> rows{result.columns};
   for (const auto& row : result.rows)
     std::ranges::transform(row, std::back_inserter(rows.emplace_back()), to_word);
-  std::vector<std::string> lines(rows.size());
-  for (std::size_t column = 0; column < result.columns.size(); ++column) {
-    std::size_t width = 0;
-    for (const io::Words& row : rows) width = std::max(width, row[column].size());
-    for (std::size_t n = 0; n < rows.size(); ++n) lines[n] += fmt::format("  {:>{}}", rows[n][column], width);
-  }
   invocation.print(result.caption);
-  for (const std::string& line : lines) invocation.print(line);
+  invocation.print_table(rows);
   invocation.print("");
 }
 
@@ -62,8 +56,14 @@ void benchmark(Invocation& invocation) {
     if (is_chosen("step", true)) run_one(bench::step);
     if (is_chosen("overlap", settings.execution.device == Device::gpu)) run_one(bench::overlap);
     if (is_chosen("emulator", true)) run_one(bench::emulation);
+    if (is_chosen("tiles", true)) run_one(bench::tiles);
+    if (is_chosen("regions", true)) run_one(bench::regions);
+    if (is_chosen("regions-full", false)) run_one(bench::largest_regions);
   });
-  if (is_chosen("scaling", invocation.ranks().size() > 1)) run_one(bench::scaling);
+  if (is_chosen("scaling", invocation.ranks().size() > 1)) {
+    run_one(bench::scaling);
+    run_one(bench::tile_scaling);
+  }
   invocation.finish(
       {{"benchmark", options.benchmark.empty() ? "all" : options.benchmark}, {"quick", options.quick}},
       results);

@@ -35,7 +35,12 @@ double check_emulator_job(io::Job& job, Invocation& invocation) {
 double check_regions_job(io::Job& job, Invocation& invocation) {
   const RegionsJob checked = read_regions_job(job, invocation.warner());
   if (checked.is_exact) return static_cast<double>(checked.problem.observations.size() * sizeof(double));
-  return memory_needed(checked.problem, invocation.execution().device);
+  return memory_needed(checked.problem, invocation.execution());
+}
+
+double check_coverage_job(io::Job& job, Invocation& /*invocation*/) {
+  const CoverageJob checked = read_coverage_job(job);
+  return memory_needed(checked.problem, checked.experiment);
 }
 
 struct Kind {
@@ -51,7 +56,8 @@ void check(Invocation& invocation) {
   const std::vector<Kind> kinds{
       {.name = "case", .keys = case_keys(), .check = check_case},
       {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},
-      {.name = "regions job", .keys = regions_job_keys(), .check = check_regions_job}};
+      {.name = "regions job", .keys = regions_job_keys(), .check = check_regions_job},
+      {.name = "coverage job", .keys = coverage_job_keys(), .check = check_coverage_job}};
   // Counting keys still finds the kind when one of them is misspelt.
   const Kind& kind = *std::ranges::max_element(kinds, {}, [&](const Kind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });

@@ -2,6 +2,7 @@
 // inner region, and lies within the outer region, each with the stated confidence.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -57,40 +58,113 @@ struct Covariance {
   double noise_variance = 0;
 };
 
+/// Maximum likelihood, or restricted maximum likelihood, which allows for the fitted trend.
+enum class FitCriterion { ml, reml };
+
+/// The numbers that are left empty are fitted.
+struct CovarianceSettings {
+  CovarianceModel model = CovarianceModel::matern;
+  std::optional<double> variance;
+  std::vector<double> range;
+  bool range_per_axis = false;  ///< Whether a fit finds a range for each axis.
+  std::optional<double> smoothness;
+  std::optional<double> noise_variance;
+  FitCriterion fit = FitCriterion::reml;
+
+  [[nodiscard]] bool has_smoothness() const {
+    return model == CovarianceModel::matern || model == CovarianceModel::power_exponential;
+  }
+  [[nodiscard]] bool is_complete() const {
+    return variance && !range.empty() && noise_variance && (smoothness || !has_smoothness());
+  }
+};
+
+/// lonlat is longitude and latitude in degrees. Its distances are chords in km, and its axes east and north.
+enum class Coordinates { cartesian, lonlat };
+
+inline constexpr double earth_radius_km = 6371;
+
+/// With log, the mean, the sd and the covariance are those of the logarithm. The threshold is not.
+enum class Transform { none, log };
+
 enum class Trend { constant, linear };
 
-/// mixed multiplies FP16 operands and accumulates in FP32. Kriging and the factorisation are FP64 in both.
+/// full simulates every site; screened only those that can move a critical value.
+enum class SimulationMethod { screened, full };
+
+/// mixed gives each tile of the factorisation its own precision, and draws with FP16 operands and FP32 sums.
+/// Kriging is FP64 in both.
 enum class SimulationPrecision { mixed, fp64 };
 
 struct SimulationSettings {
+  SimulationMethod method = SimulationMethod::screened;
   SimulationPrecision precision = SimulationPrecision::mixed;
+  /// The relative error that sets the tiles' precisions. If empty, it falls from 1e-4 until the checks pass.
+  std::optional<double> tolerance;
   std::optional<Index> tile_size;
+  std::optional<std::array<int, 2>> process_grid;  ///< Rows and columns of ranks.
 };
 
 struct RegionsProblem {
   Table locations;  ///< Of the observations, in 1 to 3 columns.
   std::vector<double> observations;
   Table sites;
-  Covariance covariance;
+  Coordinates coordinates = Coordinates::cartesian;
+  Transform transform = Transform::none;
+  CovarianceSettings covariance;
   Trend trend = Trend::linear;
   RegionSettings regions;
   SimulationSettings simulation;
 };
 
-/// The tiles of the Cholesky factorisation, by the precision that they were factorised in.
-struct TileCounts {
-  Index fp64 = 0;
-  Index fp32 = 0;
-  Index fp16 = 0;
+enum class TilePrecision { fp64, fp32, fp16 };
+
+/// The precisions of a lower triangle of tiles, row by row.
+struct PrecisionMap {
+  Index tile_rows = 0;
+  std::vector<TilePrecision> tiles;
+
+  [[nodiscard]] TilePrecision at(Index i, Index j) const { return tiles[i * (i + 1) / 2 + j]; }
+};
+
+/// One set of sites that were simulated together.
+struct SimulatedSet {
+  Index sites = 0;
+  Index tile_size = 0;
+  std::array<int, 2> process_grid{1, 1};
+  PrecisionMap precisions;
+  double tolerance = 0;  ///< As used; 0 if all is FP64.
+  /// The largest, over sites, of the root of the summed squared errors in its correlations. Not measured in
+  /// FP64.
+  double error = 0;
+  double jitter = 0;      ///< Added to each site's kriging variance, as a fraction of it.
+  double tile_bytes = 0;  ///< The most that a rank held.
+  double sent_bytes = 0;  ///< By all ranks together.
+};
+
+struct VariogramBin {
+  double distance = 0;  ///< The mean over its pairs.
+  Index pairs = 0;
+  double empirical = 0;  ///< Half the mean squared difference of the residuals from the trend.
+  double fitted = 0;
+};
+
+struct ModelChecks {
+  /// Of up to 4,096 observations, each predicted from the others: the error over its standard deviation.
+  std::vector<double> residuals;
+  double mean = 0;
+  double rms = 1;
+  double kurtosis = 3;
+  double largest = 0;
+  std::vector<VariogramBin> variogram;
 };
 
 struct KrigedRegions {
   Regions regions;
-  Index simulated_sites = 0;
-  Index tile_size = 0;
-  TileCounts tiles;
+  Covariance covariance;  ///< As given or fitted.
+  ModelChecks checks;
+  std::vector<SimulatedSet> simulated;
   double observation_jitter = 0;  ///< Added to the observations' variance, as a fraction of it.
-  double simulation_jitter = 0;   ///< Likewise, for the simulated sites' kriging variance.
   std::vector<std::string> warnings;
 };
 
@@ -98,11 +172,41 @@ struct KrigedRegions {
 void validate(const RegionSettings& settings);
 void validate(const RegionsProblem& problem);
 
-/// The bytes that find_regions holds on the device at most.
-double memory_needed(const RegionsProblem& problem, Device device);
+/// The least that find_regions holds on each rank's device, in bytes. What the simulation adds to that
+/// depends on the data, and is checked before it is allocated.
+double memory_needed(const RegionsProblem& problem, const Execution& execution);
 
-/// Universal kriging, conditional simulation and calibration.
+/// The fit, universal kriging, conditional simulation and calibration. The execution's ranks share the work.
 KrigedRegions find_regions(const RegionsProblem& problem, const Execution& execution);
+
+/// An experiment that draws fields from a problem's own model, and observes them at the same random places.
+struct SyntheticExperiment {
+  Index observations = 0;
+  std::vector<double> lower;  ///< The box in which the places lie.
+  std::vector<double> upper;
+  std::vector<double> trend;  ///< A constant, and then a slope for each axis.
+  Index replicates = 1000;
+};
+
+/// The shares of replicates in which the regions held.
+struct MeasuredCoverage {
+  double inner = 0;
+  double outer = 0;
+  double both = 0;
+  std::vector<bool> inner_held;  ///< For each replicate.
+  std::vector<bool> outer_held;
+  std::vector<std::string> warnings;
+};
+
+void validate(const RegionsProblem& problem, const SyntheticExperiment& experiment);
+double memory_needed(const RegionsProblem& problem, const SyntheticExperiment& experiment);
+
+/// One result for each way of simulating, all on the same replicates. The problem's covariance must be
+/// complete, and its observations and simulation settings are not used.
+std::vector<MeasuredCoverage> measure_coverage(const RegionsProblem& problem,
+                                               const SyntheticExperiment& experiment,
+                                               std::span<const SimulationSettings> simulations,
+                                               const Execution& execution);
 
 /// The regions of a field that is known exactly; they coincide.
 Regions threshold_field(std::span<const double> values, const RegionSettings& settings);

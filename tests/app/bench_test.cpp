@@ -39,6 +39,8 @@ TEST_P(Bench, ScalingDoublesTheRanksUpToAllOfThem) {
   EXPECT_EQ(rows[0]["efficiency"], 1);
   EXPECT_EQ(rows[2]["cells"], "24x24x24");
   EXPECT_EQ(rows[5]["cells"], "24x24x72");
+  const auto tiles = outcome.summary()["tile_scaling"];
+  EXPECT_LT(tiles[2]["megabytes_a_rank"], tiles[1]["megabytes_a_rank"]);
 }
 
 TEST_P(Bench, TheEmulatorsBaselineFindsTheSameDesigns) {
@@ -47,6 +49,18 @@ TEST_P(Bench, TheEmulatorsBaselineFindsTheSameDesigns) {
   auto summary = outcome.summary();
   EXPECT_EQ(summary["emulator"][1]["preprocess"], "auto");
   EXPECT_EQ(summary["emulator_baseline"][0]["same_designs"], 3);
+}
+
+TEST_P(Bench, TilesAndRegionsCoverThePapersThreeRanges) {
+  const Outcome tiles("bench tiles --quick", device());
+  ASSERT_EQ(tiles.status(), 0) << tiles.errors();
+  auto summary = tiles.summary();
+  EXPECT_GT(summary["tiles"][0]["fp16"], summary["tiles"][2]["fp16"]);
+  EXPECT_LT(summary["tiles"][2]["error"], 1e-4);
+  const Outcome regions("bench regions --quick", device());
+  ASSERT_EQ(regions.status(), 0) << regions.errors();
+  EXPECT_EQ(regions.summary()["regions"][7]["simulated"], 400);
+  EXPECT_EQ(regions.summary()["regions"][7]["differing_cells"], 0);
 }
 
 TEST_P(Bench, OverlapRunsOnAGpuOnly) {

@@ -146,7 +146,7 @@ TEST(OtherCommands, GiveTheSameUnderMpirun) {
   const std::string converge = "converge cases/entropy_wave.yaml --cells 16,32";
   const Outcome shared(converge, Device::cpu, {.launcher = on_ranks(2)});
   EXPECT_EQ(shared.summary()["series"][0]["linf"], Outcome(converge).summary()["series"][0]["linf"]);
-  const Outcome idle("emulate tests/data/reference/emulator/nn_fixed_2d/job.yaml", Device::cpu,
+  const Outcome idle("check tests/data/reference/emulator/nn_fixed_2d/job.yaml", Device::cpu,
                      {.launcher = on_ranks(2)});
   EXPECT_EQ(idle.status(), 0);
   EXPECT_THAT(idle.errors(), HasSubstr("computes on one rank"));

@@ -1,5 +1,6 @@
 // Jobs whose answers come from independent programs; see tests/data/reference/README.md.
 #include "devices.hpp"
+#include "errors.hpp"
 #include "numbers.hpp"
 #include "program.hpp"
 
@@ -51,10 +52,10 @@ TEST_P(Reference, EmulatorJobsMatchLaGp) {
   }
 }
 
-void expect_reference_regions(const io::Path& folder, const std::string& precision, Device device) {
-  SCOPED_TRACE(folder.string() + " in " + precision);
+void expect_reference_regions(const io::Path& folder, const std::string& simulation, Device device) {
+  SCOPED_TRACE(folder.string() + " with " + simulation);
   const Outcome outcome(
-      fmt::format("regions '{}' --set simulation.precision={}", (folder / "job.yaml").string(), precision),
+      fmt::format("regions '{}' --set 'simulation={{{}}}'", (folder / "job.yaml").string(), simulation),
       device);
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const io::Path actual = outcome.file("regions.csv");
@@ -71,16 +72,39 @@ void expect_reference_regions(const io::Path& folder, const std::string& precisi
 }
 
 TEST_P(Reference, RegionsJobsMatchExceedanceTools) {
-  for (const char* precision : {"mixed", "fp64"}) {
-    expect_reference_regions("tests/data/reference/regions/synthetic_exp", precision, device());
-    expect_reference_regions("tests/data/reference/regions/synthetic_matern", precision, device());
+  for (const char* simulation : {"method: screened", "method: full", "method: full, precision: fp64"}) {
+    expect_reference_regions("tests/data/reference/regions/synthetic_exp", simulation, device());
+    expect_reference_regions("tests/data/reference/regions/synthetic_matern", simulation, device());
   }
 }
 
-TEST_P(Reference, TheMeuseSurveyMatchesExceedanceTools) {
+void expect_fit(const io::Path& folder, const std::string& criterion, const std::vector<double>& expected,
+                Device device) {
+  const Outcome outcome(fmt::format("regions '{}' --set 'covariance={{model: exponential, fit: {}}}'",
+                                    (folder / "job.yaml").string(), criterion),
+                        device);
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const auto fitted = outcome.summary()["covariance"];
+  expect_relatively_near({fitted["variance"], fitted["range"], fitted["noise_variance"]}, expected, 0.01);
+}
+
+TEST_P(Reference, CovarianceFitsMatchNlme) {
+  expect_fit("tests/data/reference/regions/synthetic_exp", "ml", {0.96627, 0.10248, 0.092126}, device());
+  expect_fit("tests/data/reference/regions/synthetic_exp", "reml", {1.15864, 0.13858, 0.11139}, device());
+}
+
+TEST_P(Reference, TheMeuseSurveyMatchesExceedanceToolsAndNlme) {
   const char* const extra = std::getenv("BRINK_EXTRA_DATA");
   if (extra == nullptr) GTEST_SKIP() << "BRINK_EXTRA_DATA is not set";
-  expect_reference_regions(io::Path(extra) / "reference/regions/meuse_logzinc", "mixed", device());
+  const io::Path folder = io::Path(extra) / "reference/regions/meuse_logzinc";
+  for (const char* simulation : {"method: screened", "method: full"})
+    expect_reference_regions(folder, simulation, device());
+  expect_fit(folder, "ml", {0.80456, 935.12, 0.034470}, device());
+  EXPECT_THAT(
+      Outcome(fmt::format("regions '{}/job.yaml' --set 'covariance={{model: exponential}}'", folder.string()),
+              device())
+          .errors(),
+      HasSubstr("range is at its upper bound"));
 }
 
 }  // namespace

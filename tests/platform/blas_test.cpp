@@ -38,7 +38,7 @@ TEST_P(DenseAlgebra, AccumulatesHalfProductsInFp32) {
   const Matrix<Half> a(*queue, 8, ones);
   const Matrix<Half> b(*queue, depth, ones);
   const Matrix<float> c(*queue, 8, std::vector(64, NAN));
-  make_blas(*queue)->multiply(a.view(), b.view(), c.view());
+  make_blas(*queue)->multiply(1, a.view(), b.view(), Use::plain, 0, c.view());
   EXPECT_EQ(c.to_host(), std::vector(64, static_cast<float>(depth)));
 }
 

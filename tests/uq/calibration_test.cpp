@@ -33,12 +33,13 @@ TEST_P(Calibrating, FindsTheRegionsOfDrawsCountedByHand) {
   calibration.add(matrix.view().row_range(0, 2).column_range(15, 5), 0, 15);
   calibration.add(matrix.view().row_range(0, 2).column_range(0, 15), 0, 0);
 
-  calibration.classify({.confidence = 0.9}, regions);
+  classify(calibration.tails(0.1, {}), {.confidence = 0.9, .draws = 20}, regions);
   EXPECT_THAT(regions.inner, ElementsAre(false, false, false, true, true));
   EXPECT_THAT(regions.outer, ElementsAre(false, false, true, true, true));
   EXPECT_THAT(regions.confidence, Pointwise(DoubleNear(1e-12), {1.0, 0.95, 0.0, 0.95, 1.0}));
 
-  calibration.classify({.confidence = 0.92, .guarantee = Guarantee::both}, regions);
+  classify(calibration.tails(0.04, {}), {.confidence = 0.92, .guarantee = Guarantee::both, .draws = 20},
+           regions);
   EXPECT_THAT(regions.inner, ElementsAre(false, false, false, false, true));
   EXPECT_THAT(regions.outer, ElementsAre(false, true, true, true, true));
 }
@@ -50,7 +51,7 @@ TEST_P(Calibrating, DrawsInWhichNothingPassesStillCount) {
   const auto queue = make_queue(device());
   uq::Calibration calibration(*queue, regions.score, std::vector{1.0}, 100);
   calibration.add(Matrix<double>(*queue, 1, draws).view(), 0, 0);
-  calibration.classify({}, regions);
+  classify(calibration.tails(0.1, {}), {.draws = 100}, regions);
   EXPECT_EQ(regions.q_outer, HUGE_VAL);
   EXPECT_THAT(regions.outer, ElementsAre(false));
 }

@@ -1,48 +1,13 @@
 #include "brink/regions.hpp"
 
-#include "brink/field.hpp"
 #include "devices.hpp"
 #include "errors.hpp"
-#include "numbers.hpp"
-#include "platform/blas.hpp"
+#include "experiment.hpp"
 
 namespace brink::testing {
 namespace {
 
 BRINK_TEST_ON_EACH_DEVICE(KrigedField);
-
-double exponential_covariance(std::span<const double> a, std::span<const double> b) {
-  return std::exp(-std::hypot(a[0] - b[0], a[1] - b[1]) / 0.2);
-}
-
-/// A draw from the model, observed with noise, and its true values at the sites.
-struct Experiment {
-  RegionsProblem problem;
-  std::vector<double> truth;
-
-  Experiment(Index observations, Index side, std::uint64_t seed)
-      : problem{.locations = random_points(observations, 2, seed),
-                .sites = Grid{.dimensions = 2, .cells = {side, side, 1}}.centres(),
-                .covariance = {.model = CovarianceModel::exponential, .range = {0.2}, .noise_variance = 0.1},
-                .regions = {.threshold = 5, .draws = 2000, .seed = seed}} {
-    Table all = problem.locations;
-    all.values.insert(all.values.end(), problem.sites.values.begin(), problem.sites.values.end());
-    const Index n = all.rows();
-    std::vector<double> entries(n * n);
-    const MatrixView<double> factor{.data = entries.data(), .rows = n, .columns = n, .stride = n};
-    for (Index i = 0; i < n; ++i) {
-      for (Index j = 0; j <= i; ++j) factor(i, j) = exponential_covariance(all.row(i), all.row(j));
-      if (i < observations) factor(i, i) += 0.1;
-    }
-    EXPECT_TRUE(make_blas(*make_queue(Device::cpu))->cholesky(factor));
-    const std::vector<double> z = normals(n, seed + 1'000'000);
-    for (Index i = 0; i < n; ++i) {
-      double value = 6 * all.at(i, 0) + 4 * all.at(i, 1);
-      for (Index j = 0; j <= i; ++j) value += factor(i, j) * z[j];
-      (i < observations ? problem.observations : truth).push_back(value);
-    }
-  }
-};
 
 TEST_P(KrigedField, SolvesTheUniversalKrigingSystem) {
   constexpr Index n = 30;
@@ -90,10 +55,13 @@ TEST(KrigedRegions, HoldAtTheStatedConfidence) {
 
 TEST_P(KrigedField, PrecisionAndTileSizeDoNotChangeTheRegions) {
   RegionsProblem problem = Experiment(100, 21, 2).problem;
+  problem.simulation = {.method = SimulationMethod::full, .tile_size = 40};
   const KrigedRegions mixed = find_regions(problem, execution());
-  problem.simulation = {.precision = SimulationPrecision::fp64, .tile_size = 50};
+  problem.simulation = {
+      .method = SimulationMethod::full, .precision = SimulationPrecision::fp64, .tile_size = 50};
   const KrigedRegions exact = find_regions(problem, execution());
-  EXPECT_EQ(exact.tiles.fp64, 45);
+  EXPECT_EQ(exact.simulated[0].precisions.tiles, std::vector(45, TilePrecision::fp64));
+  EXPECT_THAT(mixed.simulated[0].precisions.tiles, ::testing::Contains(TilePrecision::fp16));
   EXPECT_EQ(mixed.regions.inner, exact.regions.inner);
   EXPECT_EQ(mixed.regions.outer, exact.regions.outer);
 }
@@ -110,9 +78,10 @@ TEST_P(KrigedField, BelowIsAboveOfTheNegatedField) {
 }
 
 TEST_P(KrigedField, DoesNotDependOnUnitsOrUtmOffsets) {
-  const RegionsProblem original = Experiment(50, 10, 4).problem;
+  RegionsProblem original = Experiment(50, 10, 4).problem;
+  original.simulation = {.method = SimulationMethod::full, .tile_size = 16};
   const Regions expected = find_regions(original, execution()).regions;
-  for (const double unit : {1e-8, 1e8}) {
+  for (const double unit : {1e-8, 1e-4, 1.5, 1e4, 1e8}) {
     RegionsProblem problem = original;
     for (double& coordinate : problem.locations.values) coordinate = 5e6 + 10 * coordinate;
     for (double& coordinate : problem.sites.values) coordinate = 5e6 + 10 * coordinate;
@@ -129,45 +98,88 @@ TEST_P(KrigedField, DoesNotDependOnUnitsOrUtmOffsets) {
 }
 
 TEST_P(KrigedField, SitesObservedWithoutNoiseAreCertain) {
-  const RegionsProblem problem{.locations = {.names = {"x"}, .values = {0, 1, 2}},
-                               .observations = {4, 5, 6},
-                               .sites = {.names = {"x"}, .values = {0, 1, 1.01, 2}},
-                               .covariance = {.range = {1}},
-                               .regions = {.threshold = 5}};
+  const RegionsProblem problem{
+      .locations = {.names = {"x"}, .values = {0, 1, 2}},
+      .observations = {4, 5, 6},
+      .sites = {.names = {"x"}, .values = {0, 1, 1.01, 2}},
+      .covariance = {.variance = 1, .range = {1}, .smoothness = 0.5, .noise_variance = 0},
+      .regions = {.threshold = 5},
+      .simulation = {.method = SimulationMethod::full}};
   const KrigedRegions found = find_regions(problem, execution());
-  EXPECT_EQ(found.simulated_sites, 1);
+  EXPECT_EQ(found.simulated[0].sites, 1);
   EXPECT_THAT(found.regions.inner, ::testing::ElementsAre(false, true, false, true));
   EXPECT_THAT(found.regions.outer, ::testing::ElementsAre(false, true, true, true));
 }
 
 TEST_P(KrigedField, SingularCovariancesGetAReportedJitter) {
-  RegionsProblem problem{.locations = {.names = {"x"}, .values = {0, 1, 1, 2}},
-                         .observations = {4, 4.5, 5.5, 6},
-                         .sites = Grid{.cells = {200, 1, 1}, .upper = {2, 1, 1}}.centres(),
-                         .covariance = {.model = CovarianceModel::gaussian, .range = {1}},
-                         .regions = {.threshold = 5, .draws = 1000}};
+  RegionsProblem problem{
+      .locations = {.names = {"x"}, .values = {0, 1, 1, 2}},
+      .observations = {4, 4.5, 5.5, 6},
+      .sites = Grid{.cells = {200, 1, 1}, .upper = {2, 1, 1}}.centres(),
+      .covariance = {.model = CovarianceModel::gaussian, .variance = 1, .range = {1}, .noise_variance = 0},
+      .regions = {.threshold = 5, .draws = 1000},
+      .simulation = {.method = SimulationMethod::full}};
   const KrigedRegions found = find_regions(problem, execution());
-  EXPECT_GT(found.simulation_jitter, 0);
+  EXPECT_GT(found.simulated[0].jitter, 0);
   EXPECT_THAT(found.warnings, ::testing::Contains(HasSubstr("repeated locations")));
   EXPECT_NEAR(found.regions.mean[100], 5.005, 0.01);  // the two readings at x = 1 are averaged
 }
 
-TEST_P(KrigedField, CollinearObservationsCannotFixALinearTrend) {
-  RegionsProblem problem = Experiment(20, 3, 5).problem;
-  for (Index i = 0; i < 20; ++i) problem.locations.at(i, 1) = 0.3 + 0.7 * problem.locations.at(i, 0);
-  EXPECT_THAT(error_of([&] { return find_regions(problem, execution()); }),
-              HasSubstr("use a constant trend"));
+TEST_P(KrigedField, CollinearObservationsGetATrendAlongTheirLine) {
+  RegionsProblem line = Experiment(20, 3, 5).problem;
+  line.locations = line.locations.select_columns(std::array<Index, 1>{0});
+  line.sites = {.names = {"x"}, .values = {-0.5, 0.4}};
+  RegionsProblem plane = line;
+  for (Table* points : {&plane.locations, &plane.sites}) {
+    Table tilted{.names = {"x", "y"}};
+    for (const double along : points->values)
+      tilted.values.insert(tilted.values.end(), {0.6 * along, 3 + 0.8 * along});
+    *points = tilted;
+  }
+  const KrigedRegions found = find_regions(plane, execution());
+  EXPECT_THAT(found.warnings, ::testing::Contains(HasSubstr("one line")));
+  EXPECT_LT(largest_difference(found.regions.score, find_regions(line, execution()).regions.score), 1e-10);
+}
+
+TEST_P(KrigedField, ScreeningFindsTheCriticalValuesOfTheFullSimulation) {
+  RegionsProblem problem = Experiment(150, 30, 7).problem;
+  problem.regions.draws = 40'000;
+  const KrigedRegions screened = find_regions(problem, execution());
+  problem.simulation.method = SimulationMethod::full;
+  const Regions full = find_regions(problem, execution()).regions;
+  EXPECT_LT(screened.simulated.back().sites, 300);
+  EXPECT_NEAR(screened.regions.q_outer, full.q_outer, 0.04);
+  EXPECT_NEAR(screened.regions.q_inner, full.q_inner, 0.04);
+}
+
+TEST_P(KrigedField, ASmoothPreciseFieldEscalatesToTheRegionsOfFp64) {
+  RegionsProblem problem = Experiment(60, 40, 8).problem;
+  problem.covariance = {.variance = 1, .range = {0.5}, .smoothness = 2.5, .noise_variance = 1e-7};
+  problem.simulation = {.method = SimulationMethod::full, .tile_size = 128};
+  for (Index i = 0; i < 60; ++i)
+    problem.observations[i] =
+        5 + 0.05 * std::sin(5 * problem.locations.at(i, 0) + problem.locations.at(i, 1));
+  const KrigedRegions mixed = find_regions(problem, execution());
+  EXPECT_THAT(mixed.warnings, ::testing::Contains(HasSubstr("precision was raised")));
+  problem.simulation.precision = SimulationPrecision::fp64;
+  const Regions exact = find_regions(problem, execution()).regions;
+  EXPECT_NE(exact.inner, exact.outer);
+  EXPECT_EQ(mixed.regions.inner, exact.inner);
+  EXPECT_EQ(mixed.regions.outer, exact.outer);
 }
 
 using RegionsOnGpu = NeedsGpu;
 
 TEST_F(RegionsOnGpu, MatchTheCpuWithTheSameSeed) {
   RegionsProblem problem = Experiment(150, 23, 6).problem;
-  problem.covariance = {
-      .model = CovarianceModel::matern, .range = {0.1}, .smoothness = 1.3, .noise_variance = 0.1};
+  problem.covariance = {.model = CovarianceModel::matern,
+                        .variance = 1,
+                        .range = {0.1},
+                        .smoothness = 1.3,
+                        .noise_variance = 0.1};
   problem.regions.draws = 9001;  // ragged batches on both devices
   for (const SimulationPrecision precision : {SimulationPrecision::fp64, SimulationPrecision::mixed}) {
-    problem.simulation = {.precision = precision, .tile_size = 120};
+    problem.simulation = {.method = SimulationMethod::full, .precision = precision, .tile_size = 120};
     const Regions cpu = find_regions(problem, on_cpu).regions;
     const Regions gpu = find_regions(problem, on_gpu).regions;
     EXPECT_LT(largest_difference(gpu.score, cpu.score), 1e-10);

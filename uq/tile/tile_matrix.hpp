@@ -1,43 +1,49 @@
 #pragma once
 
-#include <algorithm>
+#include <deque>
+#include <functional>
+#include <memory>
 #include <vector>
 
-#include "platform/matrix.hpp"
+#include "uq/tile/precision_plan.hpp"
+#include "uq/tile/tile.hpp"
 
 namespace brink::uq {
 
-/// The lower triangle of a square matrix, in square tiles; those of the last row and column may be smaller.
-/// A row's tiles lie side by side, so one product can take the whole row.
-template <class T>
+/// The lower triangle of a matrix whose entries are at most 1 in size. Each rank holds only its own tiles.
 class TileMatrix {
  public:
-  TileMatrix(Queue& queue, Index order, Index tile_size) : order_(order), tile_size_(tile_size) {
-    for (Index i = 0; i < tile_rows(); ++i)
-      rows_.emplace_back(queue, padded(extent(i)), first(i) + extent(i));
-  }
+  TileMatrix(Queue& queue, const TileLayout& layout, PrecisionPlan plan, const TileGenerator& generate);
 
-  /// A stride that tensor cores accept.
-  static Index padded(Index rows) { return round_up<Index>(rows, 8); }
+  /// The bytes of this rank's tiles.
+  static double bytes(const TileLayout& layout, const PrecisionMap& map);
 
-  [[nodiscard]] Index order() const { return order_; }
-  [[nodiscard]] Index tile_size() const { return tile_size_; }
-  [[nodiscard]] Index tile_rows() const { return divide_up(order_, tile_size_); }
-  [[nodiscard]] Index tile_count() const { return tile_rows() * (tile_rows() + 1) / 2; }
-  /// The matrix row at which tile row i begins, and the rows that it has.
-  [[nodiscard]] Index first(Index i) const { return i * tile_size_; }
-  [[nodiscard]] Index extent(Index i) const { return std::min(tile_size_, order_ - first(i)); }
+  [[nodiscard]] const TileLayout& layout() const { return layout_; }
+  [[nodiscard]] const PrecisionPlan& plan() const { return plan_; }
+  [[nodiscard]] const Tile& operator()(Index i, Index j) const { return tiles_[TileLayout::number({i, j})]; }
+  void release(TileIndex tile) { tiles_[TileLayout::number(tile)] = {}; }
 
-  /// Tiles (i, 0) to (i, i).
-  [[nodiscard]] MatrixView<T> row(Index i) const { return rows_[i].view().row_range(0, extent(i)); }
-  [[nodiscard]] MatrixView<T> operator()(Index i, Index j) const {
-    return row(i).column_range(first(j), extent(j));
-  }
+  /// Tiles that a rank uses for a while.
+  struct Loan {
+    std::vector<const Tile*> tiles;  ///< null where it does not need one
+    std::deque<Tile> copies;
+  };
+  /// Sends each of the tiles, in its stored precision, to the ranks that need it. Collective.
+  Loan share(Queue& queue, std::span<const TileIndex> tiles,
+             const std::function<bool(TileIndex, int rank)>& needs);
+  /// By this rank, so far.
+  [[nodiscard]] double sent_bytes() const { return sent_bytes_; }
 
  private:
-  Index order_;
-  Index tile_size_;
-  std::vector<Matrix<T>> rows_;
+  [[nodiscard]] Tile make_tile(Queue& queue, TileIndex tile) const;
+  double* staging(Queue& queue, Index words);
+
+  TileLayout layout_;
+  PrecisionPlan plan_;
+  std::vector<Tile> tiles_;
+  std::shared_ptr<void> staging_;
+  Index staging_words_ = 0;
+  double sent_bytes_ = 0;
 };
 
 }  // namespace brink::uq

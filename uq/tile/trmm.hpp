@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <type_traits>
 
 #include "platform/blas.hpp"
-#include "platform/loops.hpp"
+#include "platform/random.hpp"
 #include "uq/tile/tile_matrix.hpp"
 
 namespace brink::uq {
@@ -12,35 +13,57 @@ namespace brink::uq {
 template <class T>
 using Accumulator = std::conditional_t<std::is_same_v<T, Half>, float, double>;
 
-/// A loop body.
-struct RoundToHalf {
-  MatrixView<double> from;
-  MatrixView<Half> to;
+/// A loop body over groups of four rows: standard normals, one draw a column.
+template <class T>
+struct FillNormals {
+  MatrixView<T> normals;  ///< its stride leaves room for the last group
+  Random random;
+  Index first_draw;
 
-  BRINK_PORTABLE void operator()(Index i, Index j) const { to(i, j) = Half(from(i, j)); }
+  BRINK_PORTABLE void operator()(Index group, Index column) const {
+    const auto values = random.normals<Accumulator<T>>(group, first_draw + column);
+    unrolled<4>([&]<int K>() { normals(4 * group + K, column) = T(values[K]); });
+  }
 };
 
-/// The factor of a matrix with unit diagonal has no entry above 1, so FP16 holds it without scaling.
-inline TileMatrix<Half> rounded_to_half(Queue& queue, const TileMatrix<double>& factor) {
-  TileMatrix<Half> rounded(queue, factor.order(), factor.tile_size());
-  for (Index i = 0; i < factor.tile_rows(); ++i) {
-    const MatrixView<double> row = factor.row(i);
-    for_each_entry(queue, row.rows, row.columns, RoundToHalf{.from = row, .to = rounded.row(i)});
-  }
-  return rounded;
-}
+/// Who multiplies what. Ranks form groups that each take whole tile rows, and a group's ranks share out the
+/// draws. Any rank can make any normal, so the product needs no message.
+class RowShares {
+ public:
+  explicit RowShares(const TileLayout& layout);
 
-/// Computes L B one tile row at a time in `scratch`, and hands each to consume(first_row, rows). The whole
-/// product never exists.
-template <class T, class Consume>
-void trmm(Blas& blas, const TileMatrix<T>& l, MatrixView<T> b, MatrixView<Accumulator<T>> scratch,
-          const Consume& consume) {
-  for (Index i = 0; i < l.tile_rows(); ++i) {
-    // (L B)_i = Σ_{k ≤ i} L_ik B_k
-    const auto product = scratch.row_range(0, l.extent(i)).column_range(0, b.columns);
-    blas.multiply(l.row(i), b.row_range(0, l.row(i).columns), product);
-    consume(l.first(i), product);
-  }
-}
+  [[nodiscard]] bool holds(int rank, Index tile_row) const;
+  [[nodiscard]] Communicator::Share own_draws(Index draws) const;
+  /// About the bytes of this rank's rows, and of one batch of draws.
+  [[nodiscard]] double bytes(Index entry_size, Device device) const;
+
+  static Index batch(Device device);
+
+ private:
+  TileLayout layout_;
+  int groups_ = 1;
+};
+
+/// L times standard normals, with operands of type T, which is Half or double.
+template <class T>
+class Trmm {
+ public:
+  using Consume = std::function<void(MatrixView<Accumulator<T>> block, Index first_row, Index first_draw)>;
+
+  /// Empties the factor into whole tile rows of T, so that one product takes a row. Collective.
+  Trmm(Blas& blas, TileMatrix& factor);
+
+  /// Hands over this rank's part of the product, block by block. The whole never exists.
+  void draw(std::uint64_t seed, Index draws, const Consume& consume, const Execution& execution) const;
+
+ private:
+  /// The factor of a matrix with unit diagonal has no entry above 1.
+  static constexpr double scale = std::is_same_v<T, Half> ? 0x1p14 : 1;
+
+  Blas* blas_;
+  TileLayout layout_;
+  RowShares shares_;
+  std::vector<Matrix<T>> rows_;
+};
 
 }  // namespace brink::uq

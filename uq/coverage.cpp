@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <numeric>
+
+#include "brink/regions.hpp"
+#include "platform/random.hpp"
+#include "uq/fit.hpp"
+#include "uq/jitter.hpp"
+#include "uq/scores.hpp"
+#include "uq/simulation.hpp"
+
+namespace brink {
+namespace {
+
+using namespace uq;
+
+/// `full` holds the extrema of this many replicates at a time.
+constexpr Index simulated_together = 500;
+
+Table random_places(const RegionsProblem& problem, const SyntheticExperiment& experiment) {
+  const Random random{.seed = problem.regions.seed, .use = RandomUse::synthetic_places};
+  Table places = Table::zeros(problem.sites.names, experiment.observations);
+  for (Index i = 0; i < places.rows(); ++i) {
+    for (Index d = 0; d < places.columns(); ++d)
+      places.at(i, d) = std::lerp(experiment.lower[d], experiment.upper[d], random.uniform(i, d));
+  }
+  return places;
+}
+
+/// Each replicate's field at the points, by a plain FP64 factorisation that shares nothing with the tiles.
+std::vector<double> draw_fields(const Table& points, const Geometry& geometry, const Covariance& covariance,
+                                const SyntheticExperiment& experiment, std::uint64_t seed, Blas& blas) {
+  Queue& queue = blas.queue();
+  const Index count = points.rows();
+  const Matrix<double> embedded = rows_as_columns(queue, geometry.embed(points));
+  const Matrix<double> factor(queue, count, count);
+  const CovarianceKernel kernel(covariance, queue);
+  smallest_jitter("the synthetic field's covariance matrix", [&](double jitter) {
+    kernel.fill_observed(embedded.view(), jitter * covariance.variance, factor.view());
+    return blas.cholesky(factor.view());
+  });
+  for_each_entry(queue, count, count, ClearUpperTriangle{factor.view()});
+
+  std::vector<double> normals(count * experiment.replicates);
+#pragma omp parallel for
+  for (Index r = 0; r < experiment.replicates; ++r) {
+    std::ranges::copy(Random{.seed = seed, .use = RandomUse::synthetic_field}.normal_column(count, r),
+                      &normals[r * count]);
+  }
+  const Matrix<double> product(queue, count, experiment.replicates);
+  blas.multiply(factor.view(), Matrix<double>(queue, count, normals).view(), product.view());
+  std::vector<double> fields = product.to_host();
+  for (Index i = 0; i < count; ++i) {
+    const double trend = std::inner_product(experiment.trend.begin() + 1, experiment.trend.end(),
+                                            points.row(i).begin(), experiment.trend[0]);
+    for (Index r = 0; r < experiment.replicates; ++r) fields[i + r * count] += trend;
+  }
+  return fields;
+}
+
+/// The replicates, kriged all at once: they differ only in their values.
+class Replicates {
+ public:
+  Replicates(const RegionsProblem& problem, const SyntheticExperiment& experiment, const Execution& execution)
+      : problem_(&problem),
+        execution_(&execution),
+        count_(experiment.replicates),
+        engines_(execution.device),
+        places_(random_places(problem, experiment)),
+        geometry_(places_, problem.coordinates, problem.trend),
+        covariance_(given_covariance(problem.covariance)),
+        fields_(draw_fields(all_points(), geometry_, covariance_, experiment, problem.regions.seed,
+                            *engines_.blas)),
+        kriging_(geometry_, places_, observations(), covariance_, *engines_.blas),
+        prediction_(kriging_.predict(problem.sites, execution)),
+        sd_(deviations_of(prediction_.mspe, covariance_.variance)) {}
+
+  [[nodiscard]] MeasuredCoverage coverage(const SimulationSettings& settings) const {
+    const bool is_full = settings.method == SimulationMethod::full;
+    const Execution quiet{.device = execution_->device, .ranks = execution_->ranks};
+    Simulator simulator(kriging_, problem_->sites, sd_, problem_->regions, settings, engines_,
+                        is_full ? *execution_ : quiet);
+    MeasuredCoverage held;
+    for (Index first = 0, step = is_full ? simulated_together : 1; first < count_; first += step) {
+      std::vector<std::vector<double>> scores;
+      for (Index r = first; r < std::min(count_, first + step); ++r) scores.push_back(scores_in(r));
+      const std::vector<Tails> tails = simulator.tails(scores);
+      for (Index k = 0; k < std::ssize(scores); ++k) tally(first + k, std::move(scores[k]), tails[k], held);
+      if (!is_full)
+        execution_->report("replicating", static_cast<double>(first + 1) / static_cast<double>(count_));
+    }
+    for (double* share : {&held.inner, &held.outer, &held.both}) *share /= static_cast<double>(count_);
+    if (!simulator.warnings().empty()) held.warnings = {simulator.warnings().front()};
+    return held;
+  }
+
+ private:
+  [[nodiscard]] Table all_points() const {
+    Table points = problem_->sites;
+    std::ranges::copy(places_.values, std::back_inserter(points.values));
+    return points;
+  }
+  [[nodiscard]] std::span<const double> field(Index replicate) const {
+    const Index size = problem_->sites.rows() + places_.rows();
+    return std::span(fields_).subspan(replicate * size, size);
+  }
+
+  [[nodiscard]] std::vector<double> observations() const {
+    const Random random{.seed = problem_->regions.seed, .use = RandomUse::synthetic_noise};
+    std::vector<double> values;
+    for (Index r = 0; r < count_; ++r) {
+      std::ranges::transform(
+          field(r).last(places_.rows()), random.normal_column(places_.rows(), r), std::back_inserter(values),
+          [&](double value, double z) { return value + std::sqrt(covariance_.noise_variance) * z; });
+    }
+    return values;
+  }
+
+  [[nodiscard]] std::vector<double> scores_in(Index replicate) const {
+    std::vector<double> mean(sd_.size());
+    for (Index site = 0; site < std::ssize(mean); ++site)
+      mean[site] = prediction_.mean[site * count_ + replicate];
+    return scores_of(mean, sd_, problem_->regions, rounding_of(covariance_.variance));
+  }
+
+  void tally(Index replicate, std::vector<double> scores, const Tails& tails, MeasuredCoverage& held) const {
+    Regions regions{.score = std::move(scores)};
+    classify(tails, problem_->regions, regions);
+    const RegionCheck check = check_regions(regions, field(replicate).first(sd_.size()), problem_->regions);
+    held.inner_held.push_back(check.inner_holds);
+    held.outer_held.push_back(check.outer_holds);
+    held.inner += check.inner_holds ? 1 : 0;
+    held.outer += check.outer_holds ? 1 : 0;
+    held.both += check.inner_holds && check.outer_holds ? 1 : 0;
+  }
+
+  const RegionsProblem* problem_;
+  const Execution* execution_;
+  Index count_;
+  Engines engines_;
+  Table places_;
+  Geometry geometry_;
+  Covariance covariance_;
+  std::vector<double> fields_;
+  Kriging kriging_;
+  Prediction prediction_;
+  std::vector<double> sd_;
+};
+
+}  // namespace
+
+double memory_needed(const RegionsProblem& problem, const SyntheticExperiment& experiment) {
+  const auto points = static_cast<double>(problem.sites.rows() + experiment.observations);
+  return 8 * points * (points + 3 * static_cast<double>(experiment.replicates)) +
+         static_cast<double>(std::min(simulated_together, experiment.replicates) * problem.regions.draws) *
+             sizeof(Extrema);
+}
+
+std::vector<MeasuredCoverage> measure_coverage(const RegionsProblem& problem,
+                                               const SyntheticExperiment& experiment,
+                                               std::span<const SimulationSettings> simulations,
+                                               const Execution& execution) {
+  validate(problem, experiment);
+  execution.ranks.together([&] {
+    require_memory(execution.device,
+                   memory_needed(problem, experiment) * ranks_sharing(execution.device, execution.ranks),
+                   "this experiment", "use fewer sites or replicates");
+  });
+  const Replicates replicates(problem, experiment, execution);
+  std::vector<MeasuredCoverage> results;
+  for (const SimulationSettings& settings : simulations) results.push_back(replicates.coverage(settings));
+  return results;
+}
+
+}  // namespace brink

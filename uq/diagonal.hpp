@@ -1,0 +1,38 @@
+// Loop bodies that touch one entry of each column.
+#pragma once
+
+#include <vector>
+
+#include "platform/loops.hpp"
+#include "platform/matrix.hpp"
+
+namespace brink::uq {
+
+struct AddToDiagonal {
+  MatrixView<double> matrix;
+  double amount;
+
+  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { matrix(i, i) += amount; }
+};
+
+struct CopyDiagonal {
+  MatrixView<double> matrix;
+  double* diagonal;
+
+  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { diagonal[i] = matrix(i, i); }
+};
+
+struct SetUnitVectors {
+  MatrixView<double> matrix;
+  const Index* rows;
+
+  BRINK_PORTABLE void operator()(Index j, Index /*column*/) const { matrix(rows[j], j) = 1; }
+};
+
+inline std::vector<double> diagonal_of(Queue& queue, MatrixView<double> matrix) {
+  const Buffer<double> diagonal(queue, matrix.rows);
+  for_each_entry(queue, matrix.rows, 1, CopyDiagonal{.matrix = matrix, .diagonal = diagonal.data()});
+  return diagonal.to_host();
+}
+
+}  // namespace brink::uq

@@ -1,0 +1,94 @@
+#include "uq/tile/survey.hpp"
+
+#include "platform/random.hpp"
+
+namespace brink::uq {
+namespace {
+
+std::vector<double> random_signs(Index rows, Index columns) {
+  const Random random{.use = RandomUse::error_probes};
+  std::vector<double> signs(rows * columns);
+  for (Index i = 0; i < rows; ++i) {
+    const std::uint32_t bits = random.words(i, 0)[0];
+    for (Index j = 0; j < columns; ++j) signs[i + j * rows] = (bits >> j & 1U) != 0 ? 1 : -1;
+  }
+  return signs;
+}
+
+}  // namespace
+
+std::vector<MeasureColumns::Value> measure_columns(Queue& queue, MatrixView<double> matrix) {
+  const Buffer<MeasureColumns::Value> results(queue, matrix.columns);
+  reduce_columns(queue, matrix.rows, matrix.columns,
+                 MeasureColumns{.matrix = matrix, .results = results.data()});
+  return results.to_host();
+}
+
+Survey::Survey(Blas& blas, const TileLayout& layout, const TileGenerator& generate)
+    : blas_(&blas),
+      layout_(layout),
+      sizes_{.norms = std::vector<double>(layout.tile_count()),
+             .largest = std::vector<double>(layout.tile_count())},
+      probes_(blas.queue(), layout.order, random_signs(layout.order, probe_count)) {
+  const Matrix<double> scratch(blas.queue(), layout.extent(0), layout.extent(0));
+  const Matrix<double> products(blas.queue(), layout.order, probe_count);
+  for (const auto [i, j] : layout.own_tiles()) {
+    const MatrixView<double> tile =
+        scratch.view().row_range(0, layout.extent(i)).column_range(0, layout.extent(j));
+    generate({i, j}, tile);
+    blas.multiply(1, tile, Use::plain, rows_of(probes_, j), Use::plain, 1, rows_of(products, i));
+    if (i != j)
+      blas.multiply(1, tile, Use::transposed, rows_of(probes_, i), Use::plain, 1, rows_of(products, j));
+
+    MeasureColumns::Value size;
+    for (const auto& column : measure_columns(blas.queue(), tile))
+      size = MeasureColumns::combine(size, column);
+    sizes_.norms[TileLayout::number({i, j})] = std::sqrt(size.sum_of_squares);
+    sizes_.largest[TileLayout::number({i, j})] = size.largest;
+  }
+  layout.ranks.sum(sizes_.norms);
+  layout.ranks.sum(sizes_.largest);
+  products_ = summed(products);
+}
+
+MatrixView<double> Survey::rows_of(const Matrix<double>& vectors, Index tile_row) const {
+  return vectors.view().row_range(layout_.first(tile_row), layout_.extent(tile_row));
+}
+
+std::vector<double> Survey::summed(const Matrix<double>& vectors) const {
+  std::vector<double> values = vectors.to_host();
+  layout_.ranks.sum(values);
+  return values;
+}
+
+std::vector<double> Survey::times(const TileMatrix& factor, Use use, const Matrix<double>& vectors) const {
+  Queue& queue = blas_->queue();
+  const Matrix<double> scratch(queue, layout_.extent(0), layout_.extent(0));
+  const Matrix<double> products(queue, layout_.order, probe_count);
+  for (const auto [i, j] : layout_.own_tiles()) {
+    blas_->multiply(1, factor(i, j).in_fp64(queue, scratch.view()), use,
+                    rows_of(vectors, use == Use::plain ? j : i), Use::plain, 1,
+                    rows_of(products, use == Use::plain ? i : j));
+  }
+  return summed(products);
+}
+
+FactorError Survey::error_of(const TileMatrix& factor) const {
+  const Index order = layout_.order;
+  const std::vector<double> found =
+      times(factor, Use::plain, {blas_->queue(), order, times(factor, Use::transposed, probes_)});
+  // The mean square of (E z)_i over random signs z is the squared norm of row i.
+  double largest = 0;
+  double total = 0;
+  for (Index i = 0; i < order; ++i) {
+    double row = 0;
+    for (Index k = i; k < std::ssize(found); k += order) row += square(found[k] - products_[k]) / probe_count;
+    largest = std::max(largest, row);
+    total += row;
+  }
+  if (!std::isfinite(total)) return {.largest_row = HUGE_VAL, .relative = HUGE_VAL};
+  return {.largest_row = std::sqrt(largest),
+          .relative = std::sqrt(total) / (factor.plan().rms_entry * static_cast<double>(order))};
+}
+
+}  // namespace brink::uq

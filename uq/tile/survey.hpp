@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+
+#include "platform/blas.hpp"
+#include "uq/tile/tile_matrix.hpp"
+
+namespace brink::uq {
+
+/// A column reduction.
+struct MeasureColumns {
+  struct Value {
+    double sum_of_squares = 0;
+    double largest = 0;
+  };
+
+  MatrixView<double> matrix;
+  Value* results;
+
+  [[nodiscard]] BRINK_PORTABLE Value term(Index i, Index j) const {
+    return {.sum_of_squares = square(matrix(i, j)), .largest = std::abs(matrix(i, j))};
+  }
+  BRINK_PORTABLE static Value combine(const Value& a, const Value& b) {
+    return {.sum_of_squares = a.sum_of_squares + b.sum_of_squares,
+            .largest = a.largest > b.largest ? a.largest : b.largest};
+  }
+  BRINK_PORTABLE void store(Index j, const Value& value) const { results[j] = value; }
+};
+
+std::vector<MeasureColumns::Value> measure_columns(Queue& queue, MatrixView<double> matrix);
+
+/// Estimates of E = L Lᵀ − A.
+struct FactorError {
+  double largest_row = 0;  ///< the 2-norm of a row
+  double relative = 0;     ///< ‖E‖/‖A‖, in the Frobenius norm
+};
+
+/// One pass over a matrix in FP64 that stores none of it. It measures each tile, and multiplies some random
+/// probe vectors by the matrix, against which a factor can be checked later. All of it is collective.
+class Survey {
+ public:
+  Survey(Blas& blas, const TileLayout& layout, const TileGenerator& generate);
+
+  [[nodiscard]] const TileSizes& sizes() const { return sizes_; }
+  /// Infinite if the factor is not finite.
+  [[nodiscard]] FactorError error_of(const TileMatrix& factor) const;
+
+ private:
+  static constexpr Index probe_count = 16;
+
+  [[nodiscard]] MatrixView<double> rows_of(const Matrix<double>& vectors, Index tile_row) const;
+  [[nodiscard]] std::vector<double> summed(const Matrix<double>& vectors) const;
+  [[nodiscard]] std::vector<double> times(const TileMatrix& factor, Use use,
+                                          const Matrix<double>& vectors) const;
+
+  Blas* blas_;
+  TileLayout layout_;
+  TileSizes sizes_;
+  Matrix<double> probes_;
+  std::vector<double> products_;
+};
+
+}  // namespace brink::uq
