@@ -26,7 +26,7 @@ constexpr std::array commands{
     Command{"regions", regions, "Find confidence regions from observations or a field", true},
     Command{"coverage", coverage,
             "Repeat a synthetic regions experiment, and count how often the regions hold", true},
-    Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them"},
+    Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them", true},
     Command{"bench", benchmark, "Measure this machine's speed", true},
     Command{"check", check, "Validate a file, and print its resolved settings and the memory needed"},
 };

@@ -108,7 +108,7 @@ void Invocation::finish(const io::Json& settings, const io::Json& results) {
                    {"ranks", world_size_},
                    {"warnings", warnings_},
                    {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
-  summary.update(results);
+  summary.update(results, true);
   summary["settings"] = settings;
   io::write_text(output("summary.json"), to_text(summary) + "\n");
   print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}", compute_seconds_,

@@ -90,11 +90,20 @@ void RegionResults::print(Invocation& invocation) const {
   invocation.print(fmt::format("  possibly (outer region): {} sites", cells_in(regions.outer)));
 }
 
-void RegionResults::add_to(io::Report& report, Table markers) const {
+std::string RegionResults::map(const std::vector<double>& values, Table markers) const {
   const double middle =
       sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
   for (Index i = 0; in_degrees && i < markers.rows(); ++i)
     markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
+  return io::draw({.sites = sites.points,
+                   .grid = sites.grid,
+                   .values = sites.on_grid(values, NAN),
+                   .inner = spread(regions.inner),
+                   .outer = spread(regions.outer),
+                   .markers = markers});
+}
+
+void RegionResults::add_to(io::Report& report, const Table& markers) const {
   std::string caption =
       sites.grid ? fmt::format("The two regions over the mean of {}{}.", is_logarithm ? "log " : "", variable)
                  : "The sites, by region.";
@@ -102,13 +111,7 @@ void RegionResults::add_to(io::Report& report, Table markers) const {
     caption += sites.grid ? " This is the middle plane along z." : " The view is along z.";
   if (sites.grid && !sites.cells.empty()) caption += " Grey cells are not sites.";
   if (markers.rows() > 0) caption += " Black dots are observations.";
-  report.figure(io::draw({.sites = sites.points,
-                          .grid = sites.grid,
-                          .values = sites.on_grid(regions.mean, NAN),
-                          .inner = spread(regions.inner),
-                          .outer = spread(regions.outer),
-                          .markers = markers}),
-                caption);
+  report.figure(map(regions.mean, markers), caption);
   const auto row = [&](const char* name, const std::vector<bool>& region) -> io::Words {
     const auto cells = static_cast<double>(cells_in(region));
     return {name, fmt::format("{}", cells),

@@ -24,7 +24,9 @@ struct RegionResults {
   [[nodiscard]] io::Json summary() const;
   void print(Invocation& invocation) const;
   /// The map, with a dot for each marker, and the sizes.
-  void add_to(io::Report& report, Table markers) const;
+  void add_to(io::Report& report, const Table& markers) const;
+  /// The regions over any values of the sites.
+  [[nodiscard]] std::string map(const std::vector<double>& values, Table markers) const;
 
   /// "rho is at or below 0.998"
   [[nodiscard]] std::string condition() const;

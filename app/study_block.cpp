@@ -1,6 +1,7 @@
 #include "app/study_block.hpp"
 
 #include "app/names.hpp"
+#include "app/run_set.hpp"
 #include "app/shared_blocks.hpp"
 
 namespace brink::app {
@@ -38,7 +39,7 @@ Distribution read_distribution(const Entry& parameter) {
 
 StudySettings read_study(io::Job& job) {
   const Entry entry = job["study"];
-  entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions"});
+  entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict"});
   io::Words parameters;
   for (const Entry& parameter : job["parameters"].members()) parameters.push_back(parameter.key());
   entry["uncertain"].allow(parameters);
@@ -55,6 +56,12 @@ StudySettings read_study(io::Job& job) {
   settings.seed = read_seed(entry["seed"], settings.seed);
   settings.regions = read_region_settings(entry["regions"], settings.regions);
   entry["runs"].blame([&] { validate(settings); });  // all else has been checked above
+  if (entry["predict"].present()) {
+    io::Words names;
+    for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
+    settings.predict = read_parameter_values(entry["predict"], names);
+    entry["predict"].blame([&] { validate(settings); });
+  }
   return settings;
 }
 

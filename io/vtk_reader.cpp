@@ -1,13 +1,14 @@
-#include <vtkCallbackCommand.h>
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkLogger.h>
 #include <vtkMatrix3x3.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkSmartPointer.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStringOutputWindow.h>
 #include <vtkXMLImageDataReader.h>
 #include <vtkXMLPImageDataReader.h>
 
@@ -19,21 +20,33 @@
 namespace brink::io {
 namespace {
 
+/// VTK's readers report damage only as text, which this collects while it lives.
+class Complaints {
+ public:
+  Complaints() {
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+    vtkOutputWindow::SetInstance(window_);
+    vtkObject::GlobalWarningDisplayOn();
+  }
+  Complaints(const Complaints&) = delete;
+  Complaints& operator=(const Complaints&) = delete;
+  ~Complaints() { vtkObject::GlobalWarningDisplayOff(); }
+
+  [[nodiscard]] bool any() const { return !window_->GetOutput().empty(); }
+
+ private:
+  vtkNew<vtkStringOutputWindow> window_;
+};
+
 template <class Reader>
 vtkSmartPointer<vtkImageData> read_image(const Path& path) {
-  vtkObject::GlobalWarningDisplayOff();
+  const Complaints complaints;
   const vtkNew<Reader> reader;
-  bool failed = reader->CanReadFile(path.c_str()) == 0;
-  const auto check = [&] { require(!failed, "{} is damaged, or is not a VTK image file", path.string()); };
+  const bool is_image = reader->CanReadFile(path.c_str()) != 0;
+  const auto check = [&] {
+    require(is_image && !complaints.any(), "{} is damaged, or is not a VTK image file", path.string());
+  };
   check();
-  const vtkNew<vtkCallbackCommand> on_error;
-  on_error->SetClientData(&failed);
-  on_error->SetCallback(
-      [](vtkObject*, unsigned long, void* flag, void*) { *static_cast<bool*>(flag) = true; });
-  reader->AddObserver(vtkCommand::ErrorEvent, on_error);
-  reader->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, on_error);
-  reader->SetReaderErrorObserver(on_error);
-  reader->SetParserErrorObserver(on_error);
   reader->SetFileName(path.c_str());
   reader->UpdateInformation();
   check();
@@ -44,7 +57,6 @@ vtkSmartPointer<vtkImageData> read_image(const Path& path) {
   for (std::size_t axis = 0; axis < 3; ++axis) bytes *= 1.0 + extent[2 * axis + 1] - extent[2 * axis];
   require_memory(Device::cpu, bytes, "reading " + path.string(), "use a coarser field");
   reader->Update();
-  failed = failed || reader->GetErrorCode() != 0 || reader->GetAbortExecute() != 0;
   check();
   return reader->GetOutput();
 }

@@ -47,6 +47,7 @@ Field solve(const Problem& problem, Quantity quantity, Device device, Member& me
   try {
     Simulation simulation(problem, {.device = device});
     simulation.advance();
+    member.steps = simulation.steps();
     return simulation.field(quantity);
   } catch (const NumericalError& error) {
     member.failure = error.what();
@@ -55,9 +56,56 @@ Field solve(const Problem& problem, Quantity quantity, Device device, Member& me
 }
 
 /// Each thread runs whole members. On a GPU, their streams overlap.
-int concurrency(const Problem& problem, Device device) {
-  const double fitting = free_memory(device) / (2 * memory_needed(problem));
+int concurrency(const Problem& problem, const Execution& execution) {
+  const double fitting = free_memory(execution.device) /
+                         (2 * memory_needed(problem) * ranks_sharing(execution.device, execution.ranks));
   return static_cast<int>(std::clamp<double>(fitting, 1, omp_get_max_threads()));
+}
+
+/// Takes this rank's members from the store, and solves those that it lacks.
+void run_own_members(const std::vector<Problem>& problems, const StudySettings& settings, MemberStore& store,
+                     const Execution& execution, std::vector<Member>& members, std::vector<Field>& fields) {
+  std::vector<Index> missing;
+  for (Index i = execution.ranks.rank(); i < std::ssize(members); i += execution.ranks.size()) {
+    std::optional<Field> stored = store.load(members[i]);
+    if (stored &&
+        (!members[i].failure.empty() || (stored->grid == problems[i].grid && all_finite(stored->values)))) {
+      members[i].was_reused = true;
+      fields[i] = std::move(*stored);
+    } else {
+      missing.push_back(i);
+    }
+  }
+  std::mutex one_at_a_time;
+  FirstError error;
+  Index done = 0;
+  // Fewer members than threads are faster one by one, each on all the threads.
+  const int threads = execution.device == Device::cpu && 2 * std::ssize(missing) <= omp_get_max_threads()
+                          ? 1
+                          : concurrency(problems.front(), execution);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (const Index i : missing) {
+    error.guard([&] {
+      Member& member = members[i];
+      fields[i] = for_member(member, settings,
+                             [&] { return solve(problems[i], settings.quantity, execution.device, member); });
+      const std::scoped_lock lock(one_at_a_time);
+      store.save(member, fields[i]);
+      execution.report("running members", static_cast<double>(++done) / static_cast<double>(missing.size()));
+    });
+  }
+  error.rethrow();
+}
+
+/// Gives every rank what the member's own rank found. The others have nothing to add.
+void share(const Communicator& ranks, Member& member, Field& field) {
+  if (ranks.size() == 1) return;
+  field.values = ranks.concatenate(field.values);
+  const std::vector<double> letters =
+      ranks.concatenate(std::vector<double>(member.failure.begin(), member.failure.end()));
+  member.failure.assign(letters.begin(), letters.end());
+  member.was_reused = ranks.max(member.was_reused ? 1 : 0) > 0;
+  member.steps = static_cast<Index>(ranks.max(static_cast<double>(member.steps)));
 }
 
 }  // namespace
@@ -77,29 +125,17 @@ Runs run_members(const ProblemFamily& family, const StudySettings& settings, Mem
     runs.members.push_back(
         {.number = i, .validates = i >= settings.runs, .parameters = space.parameters_at(points.row(i))});
   }
-  const std::vector<Problem> problems = set_up(family, runs.members, settings);
-  runs.grid = problems.front().grid;
-  require_memory(Device::cpu, memory_needed(problems.front(), settings), "this study",
-                 "use fewer runs or cells");
-
   std::vector<Field> fields(count);
-  std::mutex one_at_a_time;
-  FirstError error;
-  Index done = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(concurrency(problems.front(), execution.device))
-  for (Index i = 0; i < count; ++i) {
-    error.guard([&] {
-      Member& member = runs.members[i];
-      fields[i] = for_member(member, settings,
-                             [&] { return solve(problems[i], settings.quantity, execution.device, member); });
-      const std::scoped_lock lock(one_at_a_time);
-      if (member.failure.empty()) store.save(member, fields[i]);
-      execution.report("running members", static_cast<double>(++done) / static_cast<double>(count));
-    });
-  }
-  error.rethrow();
+  execution.ranks.together([&] {
+    const std::vector<Problem> problems = set_up(family, runs.members, settings);
+    runs.grid = problems.front().grid;
+    require_memory(Device::cpu, memory_needed(problems.front(), settings) * execution.ranks.node_size(),
+                   "this study", "use fewer runs or cells");
+    run_own_members(problems, settings, store, execution, runs.members, fields);
+  });
 
-  for (const Member& member : runs.members) {
+  for (Member& member : runs.members) {
+    share(execution.ranks, member, fields[member.number]);
     if (!member.failure.empty()) continue;
     Ensemble& ensemble = member.validates ? runs.validation : runs.training;
     std::ranges::copy(points.row(member.number), std::back_inserter(ensemble.points.values));

@@ -20,7 +20,7 @@ struct Runs {
   Ensemble validation;
 };
 
-/// Solves the design and the validation runs, several at a time.
+/// Solves the design and the validation runs, several at a time. Collective.
 Runs run_members(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                  const Execution& execution);
 

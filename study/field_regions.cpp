@@ -11,7 +11,7 @@
 namespace brink::study {
 namespace {
 
-/// Streams emulated fields, as signed departures from the centre: a cell passes if it reaches its cutoff.
+/// Streams emulated fields, as signed departures from the centre.
 class Draws {
  public:
   Draws(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
@@ -22,11 +22,9 @@ class Draws {
         blas_(&blas),
         execution_(&execution),
         cells_(emulator.deviations().rows),
-        batch_(std::clamp<Index>((Index{1} << 24) / cells_, 1, 2048)),
-        fields_(blas.queue(), cells_ * batch_) {
-    for (const double centre : emulator.centre())
-      cutoffs_.push_back(settings_.sign() * (settings_.threshold - centre));
-  }
+        batch_(fields_at_a_time(cells_, execution.device)),
+        fields_(blas.queue(), cells_ * batch_),
+        cutoffs_(cutoffs_of(emulator, settings_)) {}
 
   /// Sets each cell's mean, sd and probability from one set of draws.
   Regions describe_cells() {
@@ -109,6 +107,17 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
 }
 
 }  // namespace
+
+std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
+  std::vector<double> cutoffs;
+  for (const double centre : emulator.centre())
+    cutoffs.push_back(settings.sign() * (settings.threshold - centre));
+  return cutoffs;
+}
+
+Index fields_at_a_time(Index cells, Device device) {
+  return std::clamp<Index>((Index{1} << (device == Device::gpu ? 27 : 24)) / cells, 1, 2048);
+}
 
 Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {

@@ -31,6 +31,11 @@ struct TallyCells {
   }
 };
 
+/// A cell passes the limit when its signed departure from the emulator's centre reaches its cutoff.
+std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings);
+
+Index fields_at_a_time(Index cells, Device device);
+
 /// The regions for a new run, from emulated fields at parameters drawn from their distributions.
 Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution);

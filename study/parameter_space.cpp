@@ -46,6 +46,7 @@ class Bell {
     return coordinate(design_widening *
                       truncated_normal_quantile(p, first_ / design_widening, last_ / design_widening));
   }
+  [[nodiscard]] double coordinate_of(double value) const { return coordinate(score(distribution_, value)); }
   [[nodiscard]] double value(double coordinate) const {
     const Distribution& d = distribution_;
     const double offset = d.spread * std::lerp(first_, last_, coordinate);
@@ -64,6 +65,17 @@ class Bell {
   double first_;
   double last_;
 };
+
+/// A Sobol sequence, point after point. Flipping each coordinate's bits at random keeps its balance.
+std::vector<double> sobol_points(Index count, Index dimensions, const Random& flips) {
+  boost::random::sobol_engine<std::uint32_t, 32> sequence(dimensions);
+  std::vector<double> points;
+  for (Index k = 0; k < count * dimensions; ++k) {
+    const std::uint32_t bits = k < dimensions ? 0 : sequence();  // Boost's sequence omits the origin
+    points.push_back(((bits ^ flips.words(k % dimensions, 0)[0]) + 0.5) * 0x1p-32);
+  }
+  return points;
+}
 
 }  // namespace
 
@@ -88,38 +100,53 @@ namespace study {
 ParameterSpace::ParameterSpace(std::vector<UncertainParameter> uncertain)
     : uncertain_(std::move(uncertain)) {}
 
-Table ParameterSpace::points(Index count) const {
+template <class Probability>
+Table ParameterSpace::at_quantiles(Index count, bool is_design, const Probability& probability) const {
   std::vector<std::string> names(uncertain_.size());
   std::ranges::transform(uncertain_, names.begin(), &UncertainParameter::name);
-  return Table::zeros(names, count);
+  Table table = Table::zeros(names, count);
+  for (Index d = 0; d < table.columns(); ++d) {
+    for (Index i = 0; i < count; ++i) table.at(i, d) = probability(i, d);
+    if (uncertain_[d].distribution.kind == Kind::uniform) continue;
+    const Bell bell(uncertain_[d].distribution);
+    for (Index i = 0; i < count; ++i)
+      table.at(i, d) =
+          is_design ? bell.design_coordinate(table.at(i, d)) : bell.sample_coordinate(table.at(i, d));
+  }
+  return table;
 }
 
 Table ParameterSpace::design(Index count, std::uint64_t seed) const {
-  // A Sobol sequence; flipping each coordinate's bits at random keeps its balance.
-  boost::random::sobol_engine<std::uint32_t, 32> sequence(uncertain_.size());
-  const Random flips{.seed = seed, .use = RandomUse::study_design};
-  Table table = points(count);
-  for (Index i = 0; i < count; ++i) {
-    for (Index d = 0; d < table.columns(); ++d) {
-      const std::uint32_t bits = i == 0 ? 0 : sequence();  // Boost's sequence omits the origin
-      const double p = ((bits ^ flips.words(d, 0)[0]) + 0.5) * 0x1p-32;
-      const Distribution& distribution = uncertain_[d].distribution;
-      table.at(i, d) = distribution.kind == Kind::uniform ? p : Bell(distribution).design_coordinate(p);
-    }
-  }
-  return table;
+  const Index dimensions = std::ssize(uncertain_);
+  const std::vector<double> even =
+      sobol_points(count, dimensions, {.seed = seed, .use = RandomUse::study_design});
+  return at_quantiles(count, true, [&](Index i, Index d) { return even[i * dimensions + d]; });
 }
 
 Table ParameterSpace::sample(Index count, const Random& random, Index first) const {
-  Table table = points(count);
-  for (Index i = 0; i < count; ++i) {
-    for (Index d = 0; d < table.columns(); ++d) {
-      const double p = random.uniform(d, first + i);
-      const Distribution& distribution = uncertain_[d].distribution;
-      table.at(i, d) = distribution.kind == Kind::uniform ? p : Bell(distribution).sample_coordinate(p);
-    }
+  return at_quantiles(count, false, [&](Index i, Index d) { return random.uniform(d, first + i); });
+}
+
+std::pair<Table, Table> ParameterSpace::paired_samples(Index count, std::uint64_t seed) const {
+  const Index dimensions = std::ssize(uncertain_);
+  const std::vector<double> even =
+      sobol_points(count, 2 * dimensions, {.seed = seed, .use = RandomUse::study_sensitivity});
+  const auto half = [&](Index which) {
+    return at_quantiles(count, false,
+                        [&](Index i, Index d) { return even[(2 * i + which) * dimensions + d]; });
+  };
+  return {half(0), half(1)};
+}
+
+std::vector<double> ParameterSpace::point_of(std::span<const double> parameters) const {
+  std::vector<double> point(parameters.size());
+  for (std::size_t d = 0; d < point.size(); ++d) {
+    const Distribution& distribution = uncertain_[d].distribution;
+    point[d] = distribution.kind == Kind::uniform
+                   ? (parameters[d] - distribution.lower) / (distribution.upper - distribution.lower)
+                   : Bell(distribution).coordinate_of(parameters[d]);
   }
-  return table;
+  return point;
 }
 
 std::vector<double> ParameterSpace::parameters_at(std::span<const double> point) const {

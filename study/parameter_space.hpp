@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "brink/study.hpp"
@@ -18,11 +19,16 @@ class ParameterSpace {
   [[nodiscard]] Table design(Index count, std::uint64_t seed) const;
   /// Independent points from the parameters' distributions.
   [[nodiscard]] Table sample(Index count, const Random& random, Index first = 0) const;
+  /// Two independent sets of points from those distributions, spread more evenly than at random.
+  [[nodiscard]] std::pair<Table, Table> paired_samples(Index count, std::uint64_t seed) const;
 
   [[nodiscard]] std::vector<double> parameters_at(std::span<const double> point) const;
+  [[nodiscard]] std::vector<double> point_of(std::span<const double> parameters) const;
 
  private:
-  [[nodiscard]] Table points(Index count) const;
+  /// Points whose coordinates lie at these quantiles.
+  template <class Probability>
+  [[nodiscard]] Table at_quantiles(Index count, bool is_design, const Probability& probability) const;
 
   std::vector<UncertainParameter> uncertain_;
 };

@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "platform/require.hpp"
+#include "platform/stopwatch.hpp"
 #include "study/field_regions.hpp"
+#include "study/parameter_space.hpp"
+#include "study/sensitivity.hpp"
 #include "study/validation.hpp"
 
 namespace brink {
@@ -41,6 +44,27 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
   }
 }
 
+/// Ten runs for each parameter is the usual least for a Gaussian process (Loeppky, Sacks and Welch 2009).
+void warn_of_few_members(StudyResult& result, Index members, const StudySettings& settings) {
+  const Index enough = 10 * std::ssize(settings.uncertain);
+  if (members >= enough) return;
+  result.warnings.push_back(
+      fmt::format("the regions cannot be trusted: {} members are too few for this many uncertain inputs; use "
+                  "at least {} runs",
+                  members, enough));
+}
+
+void predict(const emulator::FieldEmulator& emulator, const StudySettings& settings, StudyResult& result) {
+  const study::ParameterSpace space(settings.uncertain);
+  for (Index row = 0; row < settings.predict.rows(); ++row) {
+    const std::vector<double> point = space.point_of(settings.predict.row(row));
+    result.predictions.push_back(emulator.predict(point));
+    if (std::ranges::any_of(point, [](double coordinate) { return std::abs(coordinate - 0.5) > 0.6; })) {
+      result.warnings.push_back(fmt::format("prediction {} lies outside the design, so it is a guess", row));
+    }
+  }
+}
+
 }  // namespace
 
 void validate(const StudySettings& settings) {
@@ -50,6 +74,14 @@ void validate(const StudySettings& settings) {
           settings.uncertain.size(), fewest_runs(settings));
   require(settings.validation_runs >= 0, "the number of validation runs must not be negative");
   validate(settings.regions);
+  require(settings.uncertain.size() <= 100, "a study takes at most 100 uncertain parameters");
+  for (Index row = 0; row < settings.predict.rows(); ++row) {
+    require(settings.predict.columns() == std::ssize(settings.uncertain),
+            "a prediction needs a value for each uncertain parameter");
+    require(std::ranges::all_of(study::ParameterSpace(settings.uncertain).point_of(settings.predict.row(row)),
+                                [](double coordinate) { return std::abs(coordinate) < 1e9; }),
+            "prediction {} has a value that its parameter cannot take", row);
+  }
 }
 
 double memory_needed(const Problem& problem, const StudySettings& settings) {
@@ -61,7 +93,9 @@ double memory_needed(const Problem& problem, const StudySettings& settings) {
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution) {
   validate(settings);
+  const Stopwatch stopwatch;
   study::Runs runs = study::run_members(family, settings, store, execution);
+  const double member_seconds = stopwatch.seconds();
   const std::string failures = describe_failures(runs.members, settings);
   if (runs.training.points.rows() < fewest_runs(settings)) throw NumericalError(failures);
 
@@ -70,12 +104,18 @@ StudyResult run_study(const ProblemFamily& family, const StudySettings& settings
   const emulator::FieldEmulator emulator(runs.training.points, runs.training.fields, *blas);
   StudyResult result{.grid = runs.grid,
                      .regions = study::field_regions(emulator, settings, *blas, execution),
-                     .members = std::move(runs.members)};
+                     .members = std::move(runs.members),
+                     .interval_factor = emulator.interval_factor(),
+                     .member_seconds = member_seconds,
+                     .region_seconds = stopwatch.seconds() - member_seconds};
+  result.sensitivities = study::sensitivities(emulator, settings, *blas, execution);
   result.validation =
       study::validate_regions(runs.validation, emulator, result.regions, settings.regions, *blas);
 
   if (!failures.empty()) result.warnings.push_back("the regions are biased, because " + failures);
+  warn_of_few_members(result, runs.training.points.rows(), settings);
   warn_of_short_coverage(result, settings.regions);
+  predict(emulator, settings, result);
   return result;
 }
 

@@ -2,7 +2,10 @@
 
 #include <boost/math/distributions/binomial.hpp>
 
+#include <algorithm>
 #include <cmath>
+
+#include "platform/random.hpp"
 
 namespace brink::study {
 
@@ -22,25 +25,40 @@ Validation validate_regions(const Ensemble& fresh, const emulator::FieldEmulator
   const Matrix<double> weights = emulator.mean_weights(fresh.points);
   const Matrix<double> predicted(blas.queue(), cells, 1);
 
-  Index inner_held = 0;
-  Index outer_held = 0;
-  double squared_error = 0;
+  constexpr Index compared_values = 2000;
+  const Random random{.use = RandomUse::calibration_rows};
+  const auto passing = [&](const std::vector<double>& field) {
+    return static_cast<double>(
+        std::ranges::count_if(field, [&](double value) { return settings.is_passed_by(value); }));
+  };
+  Validation validation{.runs = runs};
+  std::vector<RegionCheck> checks;
   for (Index run = 0; run < runs; ++run) {
     const std::vector<double>& truth = fresh.fields[run];
-    const RegionCheck check = check_regions(regions, truth, settings);
-    inner_held += check.inner_holds ? 1 : 0;
-    outer_held += check.outer_holds ? 1 : 0;
+    checks.push_back(check_regions(regions, truth, settings));
 
     blas.multiply(emulator.deviations(), weights.view().column_range(run, 1), predicted.view());
-    const std::vector<double> departure = predicted.to_host();
+    std::vector<double> emulated = predicted.to_host();
     for (Index cell = 0; cell < cells; ++cell) {
-      squared_error += square(emulator.centre()[cell] + departure[cell] - truth[cell]);
+      emulated[cell] += emulator.centre()[cell];
+      validation.rmse += square(emulated[cell] - truth[cell]);
+    }
+    validation.passing_cells.solved.push_back(passing(truth));
+    validation.passing_cells.emulated.push_back(passing(emulated));
+    for (Index k = 0; k < divide_up(compared_values, runs); ++k) {
+      const auto cell = static_cast<Index>(random.uniform(k, run) * static_cast<double>(cells));
+      validation.values.solved.push_back(truth[cell]);
+      validation.values.emulated.push_back(emulated[cell]);
     }
   }
-  return {.runs = runs,
-          .inner = coverage_of(inner_held, runs),
-          .outer = coverage_of(outer_held, runs),
-          .rmse = std::sqrt(squared_error / static_cast<double>(runs * cells))};
+  validation.rmse = std::sqrt(validation.rmse / static_cast<double>(runs * cells));
+  validation.inner = coverage_of(std::ranges::count(checks, true, &RegionCheck::inner_holds), runs);
+  validation.outer = coverage_of(std::ranges::count(checks, true, &RegionCheck::outer_holds), runs);
+  validation.both = coverage_of(
+      std::ranges::count_if(checks,
+                            [](const RegionCheck& check) { return check.inner_holds && check.outer_holds; }),
+      runs);
+  return validation;
 }
 
 }  // namespace brink::study

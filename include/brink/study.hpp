@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "brink/emulator.hpp"
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
 
@@ -35,6 +37,7 @@ struct StudySettings {
   Quantity quantity = Quantity::peak_p;
   std::uint64_t seed = 1;  ///< For the design and the validation runs; regions.seed is for the draws.
   RegionSettings regions{.draws = 4000};
+  Table predict;  ///< Values of the uncertain parameters, in their order, at which to emulate the field.
 };
 
 /// One run of the solver.
@@ -43,9 +46,11 @@ struct Member {
   bool validates = false;
   std::vector<double> parameters;
   std::string failure;  ///< Why it blew up; empty if it did not.
+  bool was_reused = false;
+  Index steps = 0;  ///< 0 if it was reused.
 };
 
-/// Keeps the members' fields. It is called by one thread at a time.
+/// Keeps the members' fields. Each rank calls its own for its own members, from one thread at a time.
 class MemberStore {
  public:
   MemberStore() = default;
@@ -53,6 +58,9 @@ class MemberStore {
   MemberStore& operator=(const MemberStore&) = delete;
   virtual ~MemberStore() = default;
 
+  /// What was saved for these parameter values of this same study, if anything. It sets any saved failure.
+  virtual std::optional<Field> load(Member& /*member*/) { return std::nullopt; }
+  /// The field of a member that blew up is empty.
   virtual void save(const Member& member, const Field& field) = 0;
 };
 
@@ -66,11 +74,25 @@ struct Coverage {
   double upper = 1;
 };
 
+struct Comparison {
+  std::vector<double> solved;
+  std::vector<double> emulated;
+};
+
 struct Validation {
   Index runs = 0;  ///< Those that did not blow up.
   Coverage inner;
   Coverage outer;
-  double rmse = 0;  ///< Of the emulated mean, over all cells and runs.
+  Coverage both;
+  double rmse = 0;           ///< Of the emulated mean, over all cells and runs.
+  Comparison values;         ///< At about 2,000 random cells of the runs.
+  Comparison passing_cells;  ///< Their number, in each run.
+};
+
+/// Sobol's indices of one parameter, for the area that passes the limit.
+struct Sensitivity {
+  double first = 0;
+  double total = 0;
 };
 
 struct StudyResult {
@@ -79,6 +101,11 @@ struct StudyResult {
   Regions regions;
   std::vector<Member> members;
   Validation validation;
+  std::vector<Sensitivity> sensitivities;
+  std::vector<PredictedField> predictions;
+  double interval_factor = 1;  ///< On the emulator's error, from cross-validation.
+  double member_seconds = 0;
+  double region_seconds = 0;  ///< For the emulator, its draws and their calibration.
   std::vector<std::string> warnings;
 };
 
@@ -89,6 +116,7 @@ void validate(const StudySettings& settings);
 /// About the bytes that a study of problems like this one holds, with one member running at a time.
 double memory_needed(const Problem& problem, const StudySettings& settings);
 
+/// The execution's ranks share out the members.
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution);
 

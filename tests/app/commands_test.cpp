@@ -82,8 +82,11 @@ TEST_P(Commands, TheBlastStudyCoversFreshRuns) {
                   "--set parameters.energy={} --set parameters.x0={} --set parameters.y0={}",
                   value("energy"), value("x0"), value("y0")),
       device());
-  EXPECT_EQ(io::read_hdf5_field(outcome.file("members/member_0005.h5"), "peak_p").values,
-            io::read_hdf5_field(alone.file("final.h5"), "peak_p").values);
+  const std::string design = io::read_text(outcome.file("design.csv"));
+  const std::size_t file = design.find("members/", design.find("\n5,design"));
+  EXPECT_EQ(
+      io::read_hdf5_field(outcome.file(design.substr(file, design.find('\n', file) - file)), "peak_p").values,
+      io::read_hdf5_field(alone.file("final.h5"), "peak_p").values);
 }
 
 TEST(Placements, AutoIsResolvedAndTheLossyOnesWarn) {

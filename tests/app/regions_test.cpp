@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "devices.hpp"
 #include "errors.hpp"
 #include "numbers.hpp"
@@ -111,11 +113,14 @@ TEST_F(OceanFiles, ThresholdToTheirKnownCounts) {
                        "variable: water_v, index: {time: 0}}\nregions: {below: 9}")["inner_cells"],
             2765);
   EXPECT_EQ(summary_of("oisst_19811231_2deg.nc", "variable: sst}\nregions: {above: 28}")["inner_cells"], 915);
-  // The oceans cover 361 million km².
-  EXPECT_NEAR(summary_of("oisst_19811231_2deg.nc", "variable: sst}\nregions: {above: -9}")["inner_area"]
-                      .get<double>() /
-                  361e6,
-              1, 0.08);
+  // Open ocean over 22 degrees of longitude, from 50 to 30 degrees south.
+  const double zone = 2 * std::numbers::pi * square(6371.0) * (std::sin(std::numbers::pi * 50 / 180) - 0.5);
+  EXPECT_NEAR(
+      summary_of("oisst_19811231_2deg.nc",
+                 "variable: sst, window: {lower: [200, -49], upper: [220, -31]}}\nregions: {above: -9}")
+          ["inner_area"]
+              .get<double>(),
+      zone * 22 / 360, 1e-3);
 }
 
 TEST_F(OceanFiles, ASampleAcrossTheDateLineBracketsTheWarmPool) {

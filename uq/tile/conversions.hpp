@@ -40,7 +40,10 @@ struct Convert {
   }
 };
 
-/// Two FP16 numbers whose sum holds 22 bits of an entry.
+/// The trailing half of a split is stored this much larger, which keeps it from underflowing.
+inline constexpr double low_half_scale = 0x1p11;
+
+/// Two FP16 numbers that together hold 22 bits of an entry.
 template <class From>
 struct Split {
   MatrixView<From> from;
@@ -52,7 +55,7 @@ struct Split {
     const double value = factor * from(i, j);
     const Half leading = rounded<Half>(value);
     high(i, j) = leading;
-    low(i, j) = rounded<Half>(value - exact(leading));
+    low(i, j) = rounded<Half>(low_half_scale * (value - exact(leading)));
   }
 };
 

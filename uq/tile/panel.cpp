@@ -55,10 +55,11 @@ void Panel::update(Blas& blas, TileIndex target, MatrixView<double> scratch) con
   if (c.precision() == TilePrecision::fp16)
     return blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<Half>());
   blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<float>());
+  const auto low_alpha = static_cast<float>(alpha / low_half_scale);
   if (right.low.data != nullptr)
-    blas.multiply(alpha, left.high, right.low, Use::transposed, 1, c.view<float>());
+    blas.multiply(low_alpha, left.high, right.low, Use::transposed, 1, c.view<float>());
   if (left.low.data != nullptr)
-    blas.multiply(alpha, left.low, right.high, Use::transposed, 1, c.view<float>());
+    blas.multiply(low_alpha, left.low, right.high, Use::transposed, 1, c.view<float>());
 }
 
 }  // namespace brink::uq
