@@ -20,6 +20,12 @@ double read_gamma(const Entry& entry) {
 }
 
 int read_order(const Entry& entry) {
+  for (const int order : {5, 7, 9}) {
+    if (!entry.is_word(fmt::format("weno{}", order)) && !entry.is_word(fmt::format("weno-z{}", order)))
+      continue;
+    entry.record(order);
+    return order;
+  }
   constexpr io::Rule valid{[](double value) { return value == 5 || value == 7 || value == 9; }, "5, 7 or 9"};
   const auto order = static_cast<int>(entry.number(valid, Scheme{}.order));
   entry.record(order);
@@ -37,16 +43,16 @@ void declare_names(io::Job& job) {
 
   const auto check_name = [&](const Entry& entry) {
     if (!io::is_identifier(entry.key()))
-      entry.fail("a name has only letters, digits and _, and starts with no digit");
-    if (scope.contains(entry.key())) entry.fail("this name is taken; choose another");
+      entry.complain("a name has only letters, digits and _, and starts with no digit");
+    if (scope.contains(entry.key())) entry.complain("this name is taken; choose another");
+    return io::is_identifier(entry.key()) && !scope.contains(entry.key());
   };
   for (const Entry& parameter : root["parameters"].members()) {
-    check_name(parameter);
-    scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
+    if (check_name(parameter))
+      scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
   }
   for (const Entry& definition : root["define"].members()) {
-    check_name(definition);
-    scope.add_definition(definition.key(), definition.text());
+    if (check_name(definition)) scope.add_definition(definition.key(), definition.text());
   }
   for (const Entry& definition : root["define"].members()) definition.formula();
 }
@@ -95,7 +101,7 @@ TimeSettings read_time(const Entry& entry) {
   TimeSettings time{.end = entry["end"].number(io::not_negative)};
   if (entry["dt"].present()) {
     time.dt = entry["dt"].number(io::positive);
-    if (entry["cfl"].present()) entry["cfl"].fail("dt already sets the step; give one of the two");
+    if (entry["cfl"].present()) entry["cfl"].complain("dt already sets the step; give one of the two");
   } else {
     time.cfl = entry["cfl"].number(io::positive, time.cfl);
   }
@@ -140,12 +146,18 @@ void read_probes(const Entry& entry, Case& result) {
     const Point point = read_point(probe, grid.dimensions);
     for (int axis = 0; axis < grid.dimensions; ++axis) {
       if (point[axis] >= grid.lower[axis] && point[axis] <= grid.upper[axis]) continue;
-      probe.fail(fmt::format("{} = {} is outside the grid, which spans {} to {}", axis_names[axis],
-                             point[axis], grid.lower[axis], grid.upper[axis]));
+      probe.complain(fmt::format("{} = {} is outside the grid, which spans {} to {}", axis_names[axis],
+                                 point[axis], grid.lower[axis], grid.upper[axis]));
     }
     result.probe_names.push_back(probe.key());
     result.problem.probes.push_back(point);
   }
+}
+
+/// Of a faulty grid, so that the other blocks can still be checked.
+int likely_dimensions(io::Job& job) {
+  const bool has_list = job["grid"].is_map() && job["grid"]["cells"].is_list();
+  return has_list ? std::clamp(static_cast<int>(job["grid"]["cells"].items().size()), 1, 3) : 3;
 }
 
 }  // namespace
@@ -156,28 +168,31 @@ io::Words case_keys() {
 }
 
 Case read_case(io::Job& job) {
-  job.root().allow(case_keys());
-  declare_names(job);
   Case result;
-  for (const Entry& parameter : job["parameters"].members()) {
-    result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
-  }
-
   Problem& problem = result.problem;
-  problem.gas = read_gas(job);
-  problem.grid = read_grid(job["grid"]);
-  problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions);
-  read_initial(job["initial"], problem);
-  result.exact = read_exact(job["exact"], job["initial"], problem);
-  problem.scheme = read_scheme(job["scheme"]);
-  problem.time = read_time(job["time"]);
-  result.output = read_output(job["output"], problem.grid.dimensions);
-  read_probes(job["probes"], result);
+  job.attempt([&] { job.root().allow(case_keys()); });
+  job.attempt([&] {
+    declare_names(job);
+    for (const Entry& parameter : job["parameters"].members())
+      result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
+  });
+  job.attempt([&] { problem.gas = read_gas(job); });
+  const bool has_grid = job.attempt([&] { problem.grid = read_grid(job["grid"]); });
+  if (!has_grid) problem.grid = {.dimensions = likely_dimensions(job)};
+  job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions); });
+  job.attempt([&] { read_initial(job["initial"], problem); });
+  job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
+  job.attempt([&] { problem.scheme = read_scheme(job["scheme"]); });
+  job.attempt([&] { problem.time = read_time(job["time"]); });
+  job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions); });
+  if (has_grid) job.attempt([&] { read_probes(job["probes"], result); });
+  if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
+  job.report_problems();
+
   problem.wanted = result.output.fields;
   for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
 
-  if (job["study"].present()) result.study = read_study(job);
   refuse_unused_overrides(job, "parameters");
   refuse_unused_overrides(job, "define");
   return result;

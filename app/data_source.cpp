@@ -26,18 +26,27 @@ bool contains(const Words& words, const std::string& word) {
 }
 
 DataSource read_table(const Entry& entry, const Warn& warn) {
-  entry.allow({"file", "inputs", "outputs"});
+  entry.refuse({"variable", "index", "select", "window", "sample", "add_noise_sd", "seed"},
+               "this is for a field, not a table");
   const io::Path path = entry["file"].file();
   const io::CsvFile file(path);
+  if (file.names().empty()) entry.fail(path.string() + " has no named column of numbers");
+  if (!(entry["inputs"].present() && entry["outputs"].present()) && !file.other_names().empty()) {
+    warn(fmt::format("{}: left out '{}', where no cell is a number", path.string(),
+                     fmt::join(file.other_names(), "', '")));
+  }
   Words inputs = entry["inputs"].present() ? read_names(entry["inputs"]) : file.names();
   const Words outputs =
       entry["outputs"].present() ? read_names(entry["outputs"]) : Words{file.names().back()};
   if (!entry["inputs"].present()) {
-    std::erase_if(inputs, [&](const std::string& name) { return contains(outputs, name); });
+    std::erase_if(inputs, [&](const std::string& name) {
+      return std::ranges::any_of(outputs,
+                                 [&](const std::string& output) { return file.own_name(output) == name; });
+    });
     // Columns y, x would otherwise be paired with a grid's x, y.
-    if (std::ranges::all_of(inputs,
-                            [](const std::string& name) { return contains({"x", "y", "z"}, name); })) {
-      std::ranges::sort(inputs);
+    if (std::ranges::all_of(
+            inputs, [](const std::string& name) { return contains({"x", "y", "z"}, io::lowercase(name)); })) {
+      std::ranges::sort(inputs, {}, io::lowercase);
     }
     if (inputs.size() == 2 && io::names_latitude(inputs[0]) && io::names_longitude(inputs[1]))
       std::ranges::reverse(inputs);
@@ -49,6 +58,13 @@ DataSource read_table(const Entry& entry, const Warn& warn) {
   for (const std::string& name : outputs) {
     if (contains(inputs, name))
       entry["outputs"].fail(fmt::format("'{}' is both an input and an output", name));
+  }
+  const std::string& last = outputs.front();
+  if (!entry["outputs"].present() &&
+      (io::lowercase(last) == "x" || io::names_longitude(last) || io::names_latitude(last))) {
+    warn(fmt::format(
+        "{}: the last column, '{}', is taken as the output; if it is a coordinate, name the outputs",
+        path.string(), last));
   }
   entry["inputs"].record(inputs);
   entry["outputs"].record(outputs);
@@ -79,7 +95,7 @@ io::Slice read_slice(const Entry& entry) {
 }
 
 DataSource read_field(const Entry& entry) {
-  entry.allow({"file", "variable", "index", "select", "window", "sample", "add_noise_sd", "seed"});
+  entry.refuse({"inputs", "outputs"}, "this is for a table, not a field");
   io::Raster field = read_raster(entry, entry["file"].file());
   const Sites valid = Sites::of(field, entry["variable"].text());
   const Index cells = valid.points.rows();

@@ -13,8 +13,8 @@ using io::Entry;
 void read_theta(const Entry& entry, Index inputs, EmulatorSettings& settings) {
   if (const Entry theta = entry["theta"]; !theta.is_auto()) {
     settings.theta = theta.numbers(io::positive);
-    if (settings.theta.size() > 1 && std::ssize(settings.theta) != inputs) {
-      theta.fail(fmt::format("give one number, or one for each of the {} inputs", inputs));
+    if (inputs > 0 && settings.theta.size() > 1 && std::ssize(settings.theta) != inputs) {
+      theta.complain(fmt::format("give one number, or one for each of the {} inputs", inputs));
     }
   }
   if (const Entry bounds = entry["theta_bounds"]; !bounds.is_auto()) {
@@ -43,8 +43,8 @@ EmulatorSettings read_settings(const Entry& entry, Index inputs) {
       fewest_candidates, std::max(settings.candidates, settings.size), EmulatorSettings::most_candidates));
   if (const Entry scales = entry["input_scales"]; !scales.is_auto()) {
     settings.input_scales = scales.numbers(io::not_negative);
-    if (std::ssize(settings.input_scales) != inputs)
-      scales.fail(fmt::format("give one number for each of the {} inputs", inputs));
+    if (inputs > 0 && std::ssize(settings.input_scales) != inputs)
+      scales.complain(fmt::format("give one number for each of the {} inputs", inputs));
   }
   read_theta(entry, inputs, settings);
   if (!entry["nugget"].is_auto()) settings.nugget = entry["nugget"].number(io::not_negative);
@@ -77,10 +77,15 @@ io::Words emulator_job_keys() {
 }
 
 EmulatorJob read_emulator_job(io::Job& job, const Warn& warn) {
-  job.root().allow(emulator_job_keys());
-  EmulatorJob result{.train = read_data_source(job["train"], warn)};
-  result.sites = read_sites(job["sites"], result.train);
-  result.settings = read_settings(job["emulator"], result.train.inputs.columns());
+  EmulatorJob result;
+  job.attempt([&] { job.root().allow(emulator_job_keys()); });
+  const bool has_data = job.attempt([&] { result.train = read_data_source(job["train"], warn); });
+  job.attempt([&] {
+    job["sites"].allow(site_keys());
+    if (has_data) result.sites = read_sites(job["sites"], result.train);
+  });
+  job.attempt([&] { result.settings = read_settings(job["emulator"], result.train.inputs.columns()); });
+  job.report_problems();
   record_choices(job["emulator"],
                  job["train"].blame([&] { return resolve(result.settings, result.train.inputs); }));
   return result;
@@ -91,17 +96,25 @@ bool predicts_fields(io::Job& job) {
 }
 
 FieldEmulatorJob read_field_emulator_job(io::Job& job) {
-  job.root().allow(emulator_job_keys());
-  FieldEmulatorJob result{.train = read_run_set(job["train"])};
-  job["sites"].allow({"at"});
-  if (!job["sites"]["at"].present()) job["sites"].fail("with files, write {at: [{PARAMETER: VALUE}, ...]}");
-  result.sites = read_parameter_values(job["sites"]["at"], result.train.parameters.names);
-  if (result.sites.rows() == 0) job["sites"]["at"].fail("give at least one");
-  for (const Entry& setting : job["emulator"].members()) {
-    if (setting.key() != "size" && !setting.is_word("auto")) setting.fail("with files, only size can be set");
-  }
-  result.design_size = static_cast<int>(
-      job["emulator"]["size"].count(3, EmulatorSettings().size, EmulatorSettings::largest_size));
+  FieldEmulatorJob result;
+  job.attempt([&] { job.root().allow(emulator_job_keys()); });
+  const bool has_data = job.attempt([&] { result.train = read_run_set(job["train"]); });
+  job.attempt([&] {
+    job["sites"].allow({"at"});
+    const Entry at = job["sites"]["at"];
+    if (!at.present() || at.items().empty())
+      job["sites"].fail("with files, write {at: [{PARAMETER: VALUE}, ...]}");
+    if (has_data) result.sites = read_parameter_values(at, result.train.parameters.names);
+  });
+  job.attempt([&] {
+    for (const Entry& setting : job["emulator"].members()) {
+      if (setting.key() != "size" && !(setting.key() == "preprocess" && setting.is_word("auto")))
+        setting.complain("with files, only size can be set");
+    }
+    result.design_size = static_cast<int>(
+        job["emulator"]["size"].count(3, EmulatorSettings().size, EmulatorSettings::largest_size));
+  });
+  job.report_problems();
   return result;
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <omp.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "app/names.hpp"
 #include "io/hdf5.hpp"
@@ -49,18 +49,28 @@ Invocation::Invocation(const Options& options, const Communicator& world)
   }
 }
 
-void Invocation::begin() const {
-  ranks().on_root([&] {
-    std::error_code error;
-    std::filesystem::create_directories(options_.output, error);
-    if (!error && access(options_.output.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
-    if (error) {
-      throw std::runtime_error(
-          fmt::format("cannot write to {}: {}", options_.output.string(), error.message()));
-    }
-    // An earlier summary would vouch for files that are about to change.
-    std::filesystem::remove(output("summary.json"));
-  });
+Invocation::~Invocation() {
+  const auto is_snapshot = [](const io::Path& name) {
+    return name.extension() == ".h5" || name.extension() == ".vti";
+  };
+  try {
+    if (folder_ && !(options_.command_name == "run" && folder_->has_written(is_snapshot)))
+      folder_->roll_back();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "brink: warning: earlier results stay in a subfolder: %s\n", error.what());
+  }
+}
+
+void Invocation::begin(const OutputFolder::Filter& stays) {
+  ranks().on_root([&] { folder_.emplace(options_.output, options_.command_name, stays); });
+}
+
+io::Path Invocation::output(const io::Path& name) {
+  if (const io::Path renamed = folder_ ? folder_->claim(name) : io::Path(); !renamed.empty()) {
+    warn(fmt::format("{} was there already and is not Brink's, so it is now {}", name.string(),
+                     renamed.string()));
+  }
+  return options_.output / name;
 }
 
 void Invocation::print(const std::string& line) {
@@ -93,7 +103,7 @@ io::Report Invocation::start_report(const std::string& title) const {
   return report;
 }
 
-void Invocation::write_report(io::Report& report, const io::Json& settings) const {
+void Invocation::write_report(io::Report& report, const io::Json& settings) {
   report.heading("Settings");
   report.listing(to_text(settings));
   report.write(output("report.html"));
@@ -111,6 +121,7 @@ void Invocation::finish(const io::Json& settings, const io::Json& results) {
   summary.update(results, true);
   summary["settings"] = settings;
   io::write_text(output("summary.json"), to_text(summary) + "\n");
+  if (const std::optional<OutputFolder> folder = std::exchange(folder_, std::nullopt)) folder->commit();
   print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}", compute_seconds_,
                     execution_.device == Device::gpu ? "GPU" : "CPU", options_.output.string()));
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "app/command_line.hpp"
+#include "app/output_folder.hpp"
 #include "app/progress.hpp"
 #include "brink/communicator.hpp"
 #include "brink/execution.hpp"
@@ -17,6 +19,10 @@ namespace brink::app {
 class Invocation {
  public:
   Invocation(const Options& options, const Communicator& world);
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+  /// If the command has failed, its earlier results return, unless it has written snapshots of its own.
+  ~Invocation();
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const io::Document& document() const { return document_; }
@@ -27,9 +33,11 @@ class Invocation {
   /// For a method that has no GPU code.
   void note_cpu_only() { execution_.device = Device::cpu; }
 
-  /// Call once the job is known to be valid, and before the work: it creates the output folder.
-  void begin() const;
-  [[nodiscard]] io::Path output(const std::string& name) const { return options_.output / name; }
+  /// Call once the job is known to be valid, and before the work. It creates the output folder, and sets
+  /// aside the command's earlier results there, but for those that stay.
+  void begin(const OutputFolder::Filter& stays = [](const io::Path&) { return false; });
+  /// The path of a file that is about to be written. The root must ask for each.
+  io::Path output(const io::Path& name);
 
   /// Does the work, and counts its time as seconds.compute.
   template <class Work>
@@ -48,7 +56,7 @@ class Invocation {
 
   /// A report that opens with the warnings so far.
   [[nodiscard]] io::Report start_report(const std::string& title) const;
-  void write_report(io::Report& report, const io::Json& settings) const;
+  void write_report(io::Report& report, const io::Json& settings);
 
   /// Writes summary.json, with the command's own results after the common keys.
   void finish(const io::Json& settings, const io::Json& results);
@@ -66,6 +74,7 @@ class Invocation {
   io::Document document_;
   ProgressDisplay progress_;
   Execution execution_;
+  std::optional<OutputFolder> folder_;  ///< on the root, from begin() to finish()
   std::vector<std::string> warnings_;
   double compute_seconds_ = 0;
 };

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <iostream>
 #include <new>
 #include <string>
@@ -39,6 +40,7 @@ Ending execute(int argc, const char* const* argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a quota on file sizes then fails a write, as a full disk does
   const brink::MpiRuntime mpi;
   const Ending ending = execute(argc, argv);
   return mpi.conclude(ending.status, [&] { std::cerr << "brink: error: " + ending.message + '\n'; });

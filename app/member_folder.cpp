@@ -88,7 +88,10 @@ std::optional<Field> MemberFolder::load(Member& member) {
 
 void MemberFolder::save(const Member& member, const Field& field) {
   std::filesystem::create_directories(folder_);
-  if (!member.failure.empty()) return io::write_text(failure_path_of(member), member.failure);
+  if (!member.failure.empty()) {
+    io::write_text(failure_path_of(member), member.failure);
+    return;
+  }
   io::Metadata metadata{.attributes = {{.name = "members_share", .value = shared_}}};
   for (std::size_t d = 0; d < member.parameters.size(); ++d) {
     metadata.parameters.push_back({.name = settings_->uncertain[d].name, .value = member.parameters[d]});

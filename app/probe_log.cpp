@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "app/names.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 
 namespace brink::app {
 namespace {
@@ -55,14 +55,15 @@ std::string earlier_rows(Invocation& invocation, const Restart& restart, const s
 }  // namespace
 
 ProbeLog::ProbeLog(Invocation& invocation, const Case& run_case, const Restart* restart)
-    : path_(invocation.output("probes.csv")),
+    : path_(invocation.options().output / "probes.csv"),
       ranks_(invocation.ranks()),
       dimensions_(run_case.problem.grid.dimensions),
       has_probes_(!run_case.probe_names.empty()) {
   if (!has_probes_) return;
   ranks_.on_root([&] {
     const std::string header = header_for(run_case);
-    io::write_text(path_, header + (restart != nullptr ? earlier_rows(invocation, *restart, header) : ""));
+    io::write_text(invocation.output("probes.csv"),
+                   header + (restart != nullptr ? earlier_rows(invocation, *restart, header) : ""));
   });
 }
 

@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "app/names.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "io/hdf5.hpp"
 #include "io/pictures.hpp"
 #include "io/vtk.hpp"
@@ -27,7 +27,7 @@ Index cells_in(const std::vector<bool>& region) {
 
 }  // namespace
 
-void RegionResults::write_files(const Invocation& invocation, const io::Json& resolved) const {
+void RegionResults::write_files(Invocation& invocation, const io::Json& resolved) const {
   const io::Arrays arrays{{.name = "mean", .values = regions.mean},
                           {.name = "sd", .values = regions.sd},
                           {.name = "score", .values = regions.score},

@@ -19,7 +19,7 @@ struct RegionResults {
   bool is_logarithm = false;  ///< whether the mean and sd are
 
   /// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp.
-  void write_files(const Invocation& invocation, const io::Json& resolved) const;
+  void write_files(Invocation& invocation, const io::Json& resolved) const;
   /// The critical values and the regions' sizes.
   [[nodiscard]] io::Json summary() const;
   void print(Invocation& invocation) const;

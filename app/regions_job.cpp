@@ -28,8 +28,8 @@ CovarianceSettings read_covariance(const Entry& entry, Index dimensions) {
   } else if (!range.is_auto()) {
     covariance.range = range.numbers(io::positive);
   }
-  if (covariance.range.size() > 1 && std::ssize(covariance.range) != dimensions) {
-    range.fail(fmt::format("give one number, or one for each of the {} axes", dimensions));
+  if (dimensions > 0 && covariance.range.size() > 1 && std::ssize(covariance.range) != dimensions) {
+    range.complain(fmt::format("give one number, or one for each of the {} axes", dimensions));
   }
   const Entry smoothness = entry["smoothness"];
   if (covariance.model == CovarianceModel::matern) {
@@ -63,21 +63,53 @@ SimulationSettings read_simulation(const Entry& entry) {
   return settings;
 }
 
-/// All but the data.
+/// All but the data, which the problem lacks if they are faulty.
 void read_model(io::Job& job, Coordinates usual, bool is_exact, RegionsProblem& problem) {
-  problem.coordinates = job["coordinates"].choice(coordinates_names, usual);
-  const io::Words& axes = problem.sites.names;
-  if (problem.coordinates == Coordinates::lonlat && (axes.size() != 2 || io::names_latitude(axes[0]))) {
-    job["coordinates"].fail(fmt::format("lonlat needs longitude and then latitude, and the inputs are {}",
-                                        fmt::join(axes, ", ")));
+  job.attempt([&] {
+    problem.coordinates = job["coordinates"].choice(coordinates_names, usual);
+    problem.transform = job["transform"].choice(transform_names, problem.transform);
+    problem.trend = job["trend"].choice(trend_names, problem.trend);
+    const io::Words& axes = problem.sites.names;
+    if (problem.coordinates == Coordinates::lonlat && !axes.empty() &&
+        (axes.size() != 2 || io::names_latitude(axes[0]))) {
+      job["coordinates"].fail(fmt::format("lonlat needs longitude and then latitude, and the inputs are {}",
+                                          fmt::join(axes, ", ")));
+    }
+  });
+  if (!is_exact)
+    job.attempt([&] { problem.covariance = read_covariance(job["covariance"], problem.sites.columns()); });
+  job.attempt([&] {
+    problem.regions = read_region_settings(job["regions"], {});
+    if (problem.transform == Transform::log && problem.regions.threshold <= 0)
+      job["transform"].fail("log needs a positive limit");
+  });
+  job.attempt([&] { problem.simulation = read_simulation(job["simulation"]); });
+  job.report_problems();
+}
+
+DataSource read_observations(io::Job& job, const Warn& warn) {
+  const Entry observations = job["observations"];
+  DataSource source = read_data_source(observations, warn);
+  const io::Words& axes = source.inputs.names;
+  if (source.outputs.columns() != 1) observations["outputs"].fail("regions are of one output");
+  if (axes.size() > 3)
+    observations["inputs"].fail(fmt::format("name 1 to 3 coordinates among {}", fmt::join(axes, ", ")));
+  if (axes.size() == 2 && io::names_longitude(axes[0]) && io::names_latitude(axes[1]) &&
+      !job["coordinates"].present()) {
+    warn(fmt::format("{} and {} are taken as Cartesian; if they are in degrees, set coordinates: lonlat",
+                     axes[0], axes[1]));
   }
-  problem.transform = job["transform"].choice(transform_names, problem.transform);
-  if (!is_exact) problem.covariance = read_covariance(job["covariance"], problem.sites.columns());
-  problem.trend = job["trend"].choice(trend_names, problem.trend);
-  problem.regions = read_region_settings(job["regions"], {});
-  if (problem.transform == Transform::log && problem.regions.threshold <= 0)
-    job["transform"].fail("log needs a positive limit");
-  problem.simulation = read_simulation(job["simulation"]);
+  return source;
+}
+
+SyntheticExperiment read_experiment(const Entry& entry) {
+  entry.allow({"observations", "trend", "replicates"});
+  SyntheticExperiment experiment{.observations = entry["observations"].count(1),
+                                 .trend = entry["trend"].numbers(io::any_number)};
+  experiment.replicates = entry["replicates"].count(1, experiment.replicates);
+  if (experiment.trend.size() < 2 || experiment.trend.size() > 4)
+    entry["trend"].fail("give a constant, and then a slope for each of 1 to 3 axes");
+  return experiment;
 }
 
 }  // namespace
@@ -94,25 +126,20 @@ io::Words coverage_job_keys() {
 }
 
 RegionsJob read_regions_job(io::Job& job, const Warn& warn) {
-  job.root().allow(regions_job_keys());
   const Entry observations = job["observations"];
-  DataSource source = read_data_source(observations, warn);
-  const io::Words& axes = source.inputs.names;
-  if (source.outputs.columns() != 1) observations["outputs"].fail("regions are of one output");
-  if (axes.size() > 3)
-    observations["inputs"].fail(fmt::format("name 1 to 3 coordinates among {}", fmt::join(axes, ", ")));
-  if (axes.size() == 2 && io::names_longitude(axes[0]) && io::names_latitude(axes[1]) &&
-      !job["coordinates"].present()) {
-    warn(fmt::format("{} and {} are taken as Cartesian; if they are in degrees, set coordinates: lonlat",
-                     axes[0], axes[1]));
-  }
-
-  RegionsJob result{.variable = source.outputs.names.front(),
-                    .sites = read_sites(job["sites"], source),
-                    .is_exact = source.field &&
-                                observations["add_noise_sd"].number(io::not_negative, 0) == 0 &&
-                                !observations["sample"].present() && !job["sites"].present() &&
-                                !job["covariance"].present()};
+  RegionsJob result;
+  DataSource source;
+  job.attempt([&] { job.root().allow(regions_job_keys()); });
+  const bool has_data = job.attempt([&] { source = read_observations(job, warn); });
+  job.attempt([&] {
+    job["sites"].allow(site_keys());
+    if (!has_data) return;
+    result.variable = source.outputs.names.front();
+    result.sites = read_sites(job["sites"], source);
+    result.is_exact = source.field && observations["add_noise_sd"].number(io::not_negative, 0) == 0 &&
+                      !observations["sample"].present() && !job["sites"].present() &&
+                      !job["covariance"].present();
+  });
   RegionsProblem& problem = result.problem;
   problem.locations = std::move(source.inputs);
   problem.observations = std::move(source.outputs.values);
@@ -124,26 +151,24 @@ RegionsJob read_regions_job(io::Job& job, const Warn& warn) {
 }
 
 CoverageJob read_coverage_job(io::Job& job) {
-  job.root().allow(coverage_job_keys());
-  const Entry synthetic = job["synthetic"];
-  synthetic.allow({"observations", "trend", "replicates"});
-  CoverageJob result{.experiment = {.observations = synthetic["observations"].count(1),
-                                    .trend = synthetic["trend"].numbers(io::any_number)}};
+  CoverageJob result;
   SyntheticExperiment& experiment = result.experiment;
-  experiment.replicates = synthetic["replicates"].count(1, experiment.replicates);
-  if (experiment.trend.size() < 2 || experiment.trend.size() > 4)
-    synthetic["trend"].fail("give a constant, and then a slope for each of 1 to 3 axes");
-
-  const io::Words axes(axis_names.begin(), axis_names.begin() + std::ssize(experiment.trend) - 1);
-  Sites sites = read_sites(job["sites"], {.inputs = {.names = axes}});
-  for (Index d = 0; d < std::ssize(axes); ++d) {
-    const auto [lowest, highest] = std::ranges::minmax(sites.points.column(d));
-    experiment.lower.push_back(sites.grid ? sites.grid->lower[d] : lowest);
-    experiment.upper.push_back(sites.grid ? sites.grid->upper[d] : highest);
-  }
-  result.problem.sites = std::move(sites.points);
+  job.attempt([&] { job.root().allow(coverage_job_keys()); });
+  const bool has_experiment = job.attempt([&] { experiment = read_experiment(job["synthetic"]); });
+  job.attempt([&] {
+    job["sites"].allow(site_keys());
+    if (!has_experiment) return;
+    const io::Words axes(axis_names.begin(), axis_names.begin() + std::ssize(experiment.trend) - 1);
+    Sites sites = read_sites(job["sites"], {.inputs = {.names = axes}});
+    for (Index d = 0; d < std::ssize(axes); ++d) {
+      const auto [lowest, highest] = std::ranges::minmax(sites.points.column(d));
+      experiment.lower.push_back(sites.grid ? sites.grid->lower[d] : lowest);
+      experiment.upper.push_back(sites.grid ? sites.grid->upper[d] : highest);
+    }
+    result.problem.sites = std::move(sites.points);
+  });
   read_model(job, Coordinates::cartesian, false, result.problem);
-  synthetic.blame([&] { validate(result.problem, experiment); });
+  job["synthetic"].blame([&] { validate(result.problem, experiment); });
   return result;
 }
 

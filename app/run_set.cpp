@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/data_source.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "io/hdf5.hpp"
 #include "io/vtk.hpp"
 #include "io/vtk_index.hpp"
@@ -52,7 +52,7 @@ io::Arrays prediction_arrays(const std::string& name, PredictedField values) {
           {.name = name + "_upper", .values = std::move(values.upper)}};
 }
 
-void write_predicted_fields(const Invocation& invocation, const std::string& variable, const Sites& cells,
+void write_predicted_fields(Invocation& invocation, const std::string& variable, const Sites& cells,
                             const Table& parameters, const std::vector<PredictedField>& fields) {
   Table places{.names = parameters.names};
   std::ranges::copy(cells.points.names, std::back_inserter(places.names));

@@ -24,7 +24,7 @@ Table read_parameter_values(const io::Entry& entry, const io::Words& names);
 io::Arrays prediction_arrays(const std::string& name, PredictedField values);
 
 /// predictions.csv with every field, and predictions.vti with the first. Several also make a series.
-void write_predicted_fields(const Invocation& invocation, const std::string& variable, const Sites& cells,
+void write_predicted_fields(Invocation& invocation, const std::string& variable, const Sites& cells,
                             const Table& parameters, const std::vector<PredictedField>& fields);
 
 }  // namespace brink::app

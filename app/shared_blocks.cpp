@@ -21,9 +21,8 @@ Point read_point(const io::Entry& entry, int dimensions) {
   return point;
 }
 
-Grid read_grid(const io::Entry& entry, io::Words other_keys) {
-  other_keys.insert(other_keys.begin(), {"cells", "lower", "upper"});
-  entry.allow(other_keys);
+Grid read_grid(const io::Entry& entry, const io::Words& keys) {
+  entry.allow(keys);
   const std::vector<io::Entry> cells = entry["cells"].items();
   if (cells.empty() || cells.size() > 3) entry["cells"].fail("needs 1 to 3 entries, one for each axis");
   Grid grid{.dimensions = static_cast<int>(cells.size())};

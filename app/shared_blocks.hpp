@@ -10,7 +10,7 @@
 namespace brink::app {
 
 /// {cells, lower, upper}
-Grid read_grid(const io::Entry& entry, io::Words other_keys = {});
+Grid read_grid(const io::Entry& entry, const io::Words& keys = {"cells", "lower", "upper"});
 
 /// A list with one number for each axis.
 std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions);

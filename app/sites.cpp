@@ -31,11 +31,19 @@ void keep_sites(Sites& sites, const Wanted& wanted) {
   sites.cells = std::move(kept);
 }
 
-/// A field in degrees calls its coordinates x and y, and a table may call them longitude and latitude.
+/// What the file calls each input, and then each output, or "" where it lacks one. Without a header, columns
+/// count by position. A field in degrees calls its coordinates x and y, and a table may call them longitude
+/// and latitude.
 Words columns_for(const DataSource& source, const io::CsvFile& file) {
   Words columns = source.inputs.names;
-  if (!source.field || !source.field->in_degrees) return columns;
-  for (const std::string& name : file.names()) {
+  for (const std::string& name : source.outputs.names) columns.push_back(file.own_name(name));
+  Words own = file.names();
+  const bool is_unnamed = !file.has_header() && !file.has(columns[0]);
+  if (is_unnamed && (own.size() == columns.size() || std::ssize(own) == source.inputs.columns())) {
+    own.resize(columns.size());
+    return own;
+  }
+  for (const std::string& name : source.field&& source.field->in_degrees ? own : Words{}) {
     if (io::names_longitude(name)) columns[0] = name;
     if (io::names_latitude(name)) columns[1] = name;
   }
@@ -43,14 +51,20 @@ Words columns_for(const DataSource& source, const io::CsvFile& file) {
 }
 
 Sites read_site_table(const Entry& entry, const DataSource& source) {
-  entry.allow({"file", "where"});
+  entry.refuse({"lower", "upper"}, "this is for a grid of sites, not a file");
   const io::Path path = entry["file"].file();
-  const io::CsvFile file = entry["file"].blame([&] { return io::CsvFile(path); });
-  Words known = source.outputs.names;
-  std::erase_if(known, [&](const std::string& name) { return !file.has(name); });
+  const io::CsvFile file(path);
+  const Words columns = columns_for(source, file);
+  const auto outputs = columns.begin() + source.inputs.columns();
+  Words known(outputs, columns.end());
+  std::erase(known, "");
   Sites sites = entry.blame(
-      [&] { return Sites{.points = file.select(columns_for(source, file)), .truth = file.select(known)}; });
+      [&] { return Sites{.points = file.select({columns.begin(), outputs}), .truth = file.select(known)}; });
   sites.points.names = source.inputs.names;
+  sites.truth.names.clear();
+  for (Index o = 0; o < source.outputs.columns(); ++o) {
+    if (!outputs[o].empty()) sites.truth.names.push_back(source.outputs.names[o]);
+  }
   for (Index row = 0; row < sites.points.rows(); ++row) {
     require(all_finite(sites.points.row(row)), "{}:{}: this site has a missing coordinate", path.string(),
             file.line_of(row));
@@ -59,9 +73,10 @@ Sites read_site_table(const Entry& entry, const DataSource& source) {
 }
 
 Sites read_site_grid(const Entry& entry, const DataSource& source) {
-  const Grid grid = read_grid(entry, {"where"});
+  const Grid grid = read_grid(entry, site_keys());
   if (source.field && grid == source.field->grid)
     return Sites::of(*source.field, source.outputs.names.front());
+  entry.stop_if_faulty();
   if (grid.dimensions != source.inputs.columns()) {
     entry["cells"].fail(fmt::format("has {} axes, but the data have {} inputs ({})", grid.dimensions,
                                     source.inputs.columns(), fmt::join(source.inputs.names, ", ")));
@@ -105,8 +120,12 @@ io::Arrays Sites::on_grid(io::Arrays arrays) const {
   return arrays;
 }
 
+Words site_keys() {
+  return {"file", "cells", "lower", "upper", "where"};
+}
+
 Sites read_sites(const Entry& entry, const DataSource& source) {
-  entry.allow({"file", "cells", "lower", "upper", "where"});
+  entry.allow(site_keys());
   const Entry where = entry["where"];
   Sites sites;
   if (source.field && std::ssize(entry.members()) == (where.present() ? 1 : 0)) {

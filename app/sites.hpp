@@ -29,6 +29,7 @@ struct Sites {
   [[nodiscard]] io::Arrays on_grid(io::Arrays arrays) const;
 };
 
+io::Words site_keys();
 Sites read_sites(const io::Entry& entry, const DataSource& source);
 
 }  // namespace brink::app

@@ -14,12 +14,16 @@
 namespace brink::app {
 namespace {
 
+Index number_in(const io::Path& file) {
+  const std::string stem = file.stem().string();
+  return std::strtoll(stem.substr(stem.rfind('_') + 1).c_str(), nullptr, 10);
+}
+
 /// The part of an earlier series that leads up to the snapshot, and that its successors will not overwrite.
 std::vector<io::TimeStep> leading_up_to(const Restart& restart, const io::Path& index) {
   std::vector<io::TimeStep> steps = io::read_vtk_series(index);
   std::erase_if(steps, [&](const io::TimeStep& step) {
-    const std::string stem = step.file.stem().string();
-    const Index number = std::strtoll(stem.substr(stem.rfind('_') + 1).c_str(), nullptr, 10);
+    const Index number = number_in(step.file);
     const bool is_earlier = number < restart.number() && step.time < restart.time();
     const bool is_same = number == restart.number() && step.time == restart.time();
     return !(is_earlier || is_same) || !std::filesystem::exists(step.file);
@@ -29,13 +33,42 @@ std::vector<io::TimeStep> leading_up_to(const Restart& restart, const io::Path& 
 
 }  // namespace
 
-SnapshotSeries::SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder,
-                               const Simulation& simulation, const Communicator& ranks)
+OutputFolder::Filter history_of(const Restart& restart, const io::Path& folder) {
+  const io::Path beside = std::filesystem::absolute(restart.path()).parent_path();
+  std::error_code absent;
+  const bool is_elsewhere =
+      !std::filesystem::equivalent(beside, folder, absent) &&
+      (std::filesystem::exists(beside / "fields.pvd") || std::filesystem::exists(beside / "probes.csv"));
+  return [=, &restart](const io::Path& name) {
+    if (is_elsewhere) return false;
+    const std::string first = name.begin()->string();
+    if (first.starts_with("snapshot_") || first.starts_with("fields_"))
+      return number_in(*name.begin()) <= restart.number();
+    std::error_code missing;
+    return first == "fields.pvd" || first.starts_with("probes") ||
+           std::filesystem::equivalent(folder / name, restart.path(), missing);
+  };
+}
+
+SnapshotSeries::SnapshotSeries(const Case& run_case, std::string resolved_case, const Simulation& simulation,
+                               Invocation& invocation)
     : case_(&run_case),
       resolved_case_(std::move(resolved_case)),
-      folder_(std::move(folder)),
+      invocation_(&invocation),
       simulation_(&simulation),
-      ranks_(ranks) {}
+      ranks_(invocation.ranks()) {}
+
+io::Path SnapshotSeries::output(const io::Path& name) const {
+  ranks_.on_root([&] { invocation_->output(name); });
+  return invocation_->options().output / name;
+}
+
+bool SnapshotSeries::take_number() {
+  if (step_ == simulation_->steps()) return false;
+  step_ = simulation_->steps();
+  ++number_;
+  return true;
+}
 
 void SnapshotSeries::resume(const Restart& restart) {
   number_ = restart.number();
@@ -43,7 +76,7 @@ void SnapshotSeries::resume(const Restart& restart) {
   if (!case_->output.vtk) return;
   ranks_.on_root([&] {
     series_ = leading_up_to(restart, restart.path().parent_path() / "fields.pvd");
-    if (series_.empty()) series_ = leading_up_to(restart, folder_ / "fields.pvd");
+    if (series_.empty()) series_ = leading_up_to(restart, invocation_->options().output / "fields.pvd");
   });
   write_index();
   const bool is_listed = !series_.empty() && series_.back().time == restart.time();
@@ -51,24 +84,20 @@ void SnapshotSeries::resume(const Restart& restart) {
 }
 
 void SnapshotSeries::add() {
-  if (step_ == simulation_->steps()) return;
-  step_ = simulation_->steps();
-  ++number_;
-  const OutputSettings& output = case_->output;
-  if (output.hdf5 && output.is_series()) write_hdf5(folder_ / (numbered("snapshot") + ".h5"));
-  if (output.vtk) write_vtk();
+  if (!take_number()) return;
+  const OutputSettings& wanted = case_->output;
+  if (wanted.hdf5 && wanted.is_series()) write_hdf5(output(numbered("snapshot") + ".h5"));
+  if (wanted.vtk) write_vtk();
 }
 
 io::Path SnapshotSeries::save(const std::string& name) {
   // HDF5 comes first, because a run that is told to stop may have little time left.
-  const bool is_new = step_ != simulation_->steps();
-  step_ = simulation_->steps();
-  if (is_new) ++number_;
-  const io::Path path = folder_ / (name.empty() ? numbered("snapshot") + ".h5" : name);
+  const bool is_new = take_number();
+  const io::Path path = output(name.empty() ? numbered("snapshot") + ".h5" : name);
   write_hdf5(path);
-  const OutputSettings& output = case_->output;
-  if (is_new && !name.empty() && output.is_series()) write_hdf5(folder_ / (numbered("snapshot") + ".h5"));
-  if (is_new && output.vtk) write_vtk();
+  const OutputSettings& wanted = case_->output;
+  if (is_new && !name.empty() && wanted.is_series()) write_hdf5(output(numbered("snapshot") + ".h5"));
+  if (is_new && wanted.vtk) write_vtk();
   return path;
 }
 
@@ -119,8 +148,11 @@ void SnapshotSeries::write_vtk() {
     }
   }
 
-  const io::Path path = folder_ / (numbered("fields") + (ranks_.size() > 1 ? ".pvti" : ".vti"));
+  const io::Path path = output(numbered("fields") + (ranks_.size() > 1 ? ".pvti" : ".vti"));
   if (ranks_.size() > 1) {
+    ranks_.on_root([&] {
+      for (int rank = 0; rank < ranks_.size(); ++rank) invocation_->output(io::piece_name(path, rank));
+    });
     io::write_vtk_pieces(path, grid, piece, arrays, ranks_);
   } else {
     io::write_vtk_image(path, grid, arrays);
@@ -130,7 +162,7 @@ void SnapshotSeries::write_vtk() {
 }
 
 void SnapshotSeries::write_index() const {
-  ranks_.on_root([&] { io::write_vtk_series(folder_ / "fields.pvd", series_); });
+  ranks_.on_root([&] { io::write_vtk_series(invocation_->output("fields.pvd"), series_); });
 }
 
 }  // namespace brink::app

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/case_file.hpp"
+#include "app/invocation.hpp"
 #include "io/vtk_index.hpp"
 
 namespace brink::app {
@@ -13,8 +14,8 @@ namespace brink::app {
 class SnapshotSeries {
  public:
   /// The case and the simulation must outlive the series.
-  SnapshotSeries(const Case& run_case, std::string resolved_case, io::Path folder,
-                 const Simulation& simulation, const Communicator& ranks);
+  SnapshotSeries(const Case& run_case, std::string resolved_case, const Simulation& simulation,
+                 Invocation& invocation);
 
   /// Makes the present state the restart's snapshot, and takes over the series that led to it.
   void resume(const Restart& restart);
@@ -26,18 +27,25 @@ class SnapshotSeries {
 
  private:
   [[nodiscard]] std::string numbered(const char* stem) const;
+  [[nodiscard]] io::Path output(const io::Path& name) const;
+  /// False if the present state has a number already.
+  bool take_number();
   void write_hdf5(const io::Path& path) const;
   void write_vtk();
   void write_index() const;
 
   const Case* case_;
   std::string resolved_case_;
-  io::Path folder_;
+  Invocation* invocation_;
   const Simulation* simulation_;
   Communicator ranks_;
   Index number_ = -1;  ///< of the last state added
   Index step_ = -1;
   std::vector<io::TimeStep> series_;  ///< on the root
 };
+
+/// Which of the files in the output folder lead up to the snapshot, and so belong to the run that goes on
+/// from it.
+OutputFolder::Filter history_of(const Restart& restart, const io::Path& folder);
 
 }  // namespace brink::app

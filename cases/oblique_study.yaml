@@ -11,7 +11,7 @@ boundaries:
   y_lower: wall
   y_upper: {state: *stream}
 scheme: {variables: characteristic}
-time: {end: 2.5/mach, cfl: 0.8}
+time: {end: 4.5/mach, cfl: 0.8}
 study:
   uncertain:
     mach: {normal: {mean: 2.5, sd: 0.2, lower: 1.9}}

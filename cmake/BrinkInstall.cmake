@@ -21,3 +21,12 @@ install(EXPORT Brink NAMESPACE Brink:: FILE BrinkConfig.cmake DESTINATION ${pack
 install(FILES ${PROJECT_BINARY_DIR}/BrinkConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/brink TYPE INCLUDE)
 install(DIRECTORY cases DESTINATION ${CMAKE_INSTALL_DATADIR}/brink)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/brink)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/brink)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME brink)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Compressible flows, their emulation, and confidence regions")
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+include(CPack)

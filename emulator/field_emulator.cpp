@@ -116,6 +116,7 @@ Table FieldEmulator::scaled(Table points) const {
 template <class Work>
 void FieldEmulator::for_each_factor(const Table& sites, std::span<const int> designs,
                                     const Work& work) const {
+  if (sites.values.empty()) return;
   const Index n = std::ssize(designs) / sites.rows();
   FirstError error;
 #pragma omp parallel for
@@ -131,7 +132,7 @@ double FieldEmulator::cross_validate(Fields fields) const {
   const Index count = points_.rows();
   const Index n = local_.left_out_size();
   const std::vector<Index> left_out =
-      sample_without_replacement(count, most_validated_fields, {.use = RandomUse::local_designs});
+      sample_without_replacement(points_.rows(), most_validated_fields, {.use = RandomUse::local_designs});
   const std::vector<int> designs = local_.solve_left_out(points_, left_out, true).designs;
   std::vector<double> errors(left_out.size() * cells.columns());
   for_each_factor(points_.select_rows(left_out), designs, [&](Index i, const LocalFactor& factor) {

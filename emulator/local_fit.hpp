@@ -26,6 +26,7 @@ BRINK_PORTABLE double log_posterior(Team& team, const Model& model, LocalSystem<
 /// Moves the site's theta uphill to a maximum of the posterior within the bounds, and predicts there.
 /// A failed fit keeps the starting theta, and a matrix that breaks down even then gets a larger nugget.
 template <class Team>
+// NOLINTNEXTLINE(readability-non-const-parameter): the system writes to it
 BRINK_PORTABLE void fit_and_predict(Team& team, const Model& model, const Site& site, double* memory) {
   LocalSystem<Team> system(team, model, memory);
   system.gather(site.inputs, site.design);

@@ -35,6 +35,7 @@ struct SystemLayout {
 template <class Team>
 class LocalSystem {
  public:
+  // NOLINTNEXTLINE(readability-non-const-parameter): the tableau writes to it
   BRINK_PORTABLE LocalSystem(Team& team, const Model& model, double* memory)
       : LocalSystem(team, model, memory, SystemLayout(model)) {}
 

@@ -37,7 +37,7 @@ class NeighbourSearch {
     int group = 0;
     open(level, group);
     while (level <= tree_.top) {
-      double* const pending = distances_ + level * fan;
+      double* const pending = distances_ + Index{level} * fan;
       const Ranked nearest = level == 0 ? Ranked::nobody() : team_.least(fan, [&](int child) {
         return Ranked{.key = pending[child], .row = child, .slot = 0};
       });

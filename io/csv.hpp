@@ -1,45 +1,60 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "brink/table.hpp"
 #include "io/files.hpp"
-#include "io/named_array.hpp"
 #include "io/spelling.hpp"
 
 namespace brink::io {
 
-/// A text table with a header, separated by commas, semicolons, tabs or spaces.
+/// A text table, as people save them. Every complaint is an InputError that names the file.
 class CsvFile {
  public:
-  explicit CsvFile(const Path& path);
+  explicit CsvFile(const Path& path) : CsvFile(read_text(path), path.string()) {}
+  CsvFile(std::string_view text, std::string origin);
 
-  /// Without columns that have no name, which is how R and pandas write row labels.
+  /// Of the columns that hold a number. Those of a table without a header are column1, column2 ...
   [[nodiscard]] Words names() const;
-  [[nodiscard]] bool has(const std::string& name) const;
+  /// Of the other columns that have a name.
+  [[nodiscard]] Words other_names() const;
+  [[nodiscard]] bool has_header() const { return has_header_; }
+  /// Case only matters where two names differ in nothing else.
+  [[nodiscard]] bool has(const std::string& name) const { return find(name) >= 0; }
+  /// As the file spells it; empty if it has no such column.
+  [[nodiscard]] std::string own_name(const std::string& name) const {
+    return has(name) ? table_.names[find(name)] : "";
+  }
 
   /// The named columns, with NaN for a missing value. Only they need to hold numbers.
   [[nodiscard]] Table select(const Words& wanted) const;
   [[nodiscard]] Index line_of(Index row) const { return lines_[row]; }
 
  private:
-  void read_header(Words names, Index line);
+  /// Where a column first has each kind of cell that may be a fault.
+  struct Column {
+    struct Example {
+      Index line = 0;
+      std::string text;
+    };
+    bool has_number = false;
+    Example text;
+    Example point;
+    Example comma;
+  };
+
   void read_row(const Words& cells, Index line);
+  [[nodiscard]] Index find(const std::string& name) const;
+  void require_numbers(Index column) const;
 
   std::string origin_;
   Table table_;
+  bool has_header_ = false;
   std::vector<Index> lines_;
-  Words complaints_;  ///< about the first cell of each column that is not a number
+  std::vector<Column> columns_;
+  bool has_decimal_comma_ = false;  ///< in a number where it cannot mark thousands
 };
-
-/// The table's columns and then the arrays. Each number has the fewest digits that read back exactly.
-void write_csv(const Path& path, const Table& table, const Arrays& arrays = {});
-
-/// For cells that are not all numbers.
-void write_csv(const Path& path, const std::vector<Words>& rows);
-
-/// One row, with its line ending.
-std::string csv_line(const Words& cells);
 
 }  // namespace brink::io

@@ -2,20 +2,48 @@
 
 #include <fmt/core.h>
 #include <glob.h>
+#include <iconv.h>
 
+#include <array>
+#include <bit>
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <sstream>
 #include <utility>
 
+#include "platform/queue.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
+namespace {
+
+std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text;
+  std::array<char, 65536> chunk{};
+  char* from = const_cast<char*>(bytes.data());  // iconv only reads it
+  std::size_t left = bytes.size();
+  for (bool goes_on = true; goes_on;) {
+    char* to = chunk.data();
+    std::size_t room = chunk.size();
+    goes_on = iconv(converter, &from, &left, &to, &room) == SIZE_MAX && errno == E2BIG;
+    text.append(chunk.data(), to);
+  }
+  iconv_close(converter);
+  return left == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+}  // namespace
 
 void require_readable(const Path& path) {
   std::error_code ignored;
   require(!std::filesystem::is_directory(path, ignored), "{}: this is a folder, not a file", path.string());
+  require(!std::filesystem::is_other(path, ignored), "{}: this is a device or a pipe, not a file",
+          path.string());
   if (!std::ifstream(path)) throw InputError(fmt::format("{}: {}", path.string(), std::strerror(errno)));
 }
 
@@ -27,13 +55,20 @@ std::vector<Path> matching_files(const Path& pattern) {
   return paths;
 }
 
-std::string read_text(const Path& path) {
+std::string read_text(const Path& path, double most_bytes) {
   require_readable(path);
+  const auto size = static_cast<double>(std::filesystem::file_size(path));
+  require(size <= most_bytes, "{}: it has {:.3g} MB, and such a file may have {:g}", path.string(),
+          size / 1e6, most_bytes / 1e6);
+  if (size > 1e8) require_memory(Device::cpu, 6 * size, "reading " + path.string(), "use a part of it");
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();
-  std::string_view raw = contents.view();
-  require(raw.find('\0') == std::string_view::npos, "{}: this is UTF-16 or not text at all; save it as UTF-8",
-          path.string());
+  const bool is_wide = contents.view().starts_with("\xFF\xFE") || contents.view().starts_with("\xFE\xFF");
+  std::optional<std::string> decoded = to_utf8(contents.view(), is_wide ? "UTF-16" : "UTF-8");
+  if (!decoded && !is_wide) decoded = to_utf8(contents.view(), "WINDOWS-1252");
+  if (!decoded || decoded->find('\0') != std::string::npos)
+    throw InputError(path.string() + ": this is not text that Brink can read; save it as UTF-8");
+  std::string_view raw = *decoded;
   if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
 
   std::string text;
@@ -90,7 +125,9 @@ std::string escape_markup(std::string_view text) {
       case '<': escaped += "&lt;"; break;
       case '>': escaped += "&gt;"; break;
       case '"': escaped += "&quot;"; break;
-      default: escaped += c;
+      default:
+        escaped +=
+            static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;  // XML forbids these
     }
   }
   return escaped;

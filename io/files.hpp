@@ -15,8 +15,11 @@ void require_readable(const Path& path);
 /// In order of name. The pattern is the shell's.
 std::vector<Path> matching_files(const Path& pattern);
 
-/// The file's UTF-8 text, without a byte-order mark and with every line ending as "\n".
-std::string read_text(const Path& path);
+inline constexpr double largest_table_bytes = 4e9;
+
+/// The file's text as UTF-8, without a byte-order mark and with every line ending as "\n". It may be stored
+/// as UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+std::string read_text(const Path& path, double most_bytes = largest_table_bytes);
 
 /// Throws, naming the file and the system's last error.
 [[noreturn]] void fail_to_write(const Path& path);

@@ -4,72 +4,72 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <sstream>
+#include <limits>
 #include <utility>
-
-#include "platform/require.hpp"
 
 namespace brink::io {
 namespace {
 
 using Kind = YamlNode::Kind;
 
-template <class Number>
-std::optional<Number> parse_plain(const std::string& text) {
-  Number value{};
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
-}
-
-void forget_lines(YamlNode& node) {
-  node.line = 0;
-  for (YamlNode& child : node.children) forget_lines(child);
-}
-
-/// The child that one part of a key path names. A map gains it if need be.
-YamlNode& descend(YamlNode& parent, const std::string& key, const std::string& assignment) {
-  if (parent.kind == Kind::list) {
-    const auto position = parse_plain<std::size_t>(key);
-    require(position && *position < parent.children.size(),
-            "--set {}: '{}' is not a position in a list of {}", assignment, key, parent.children.size());
-    return parent.children[position.value_or(0)];
-  }
-  require(!key.empty(), "--set {}: a key is empty", assignment);
-  require(parent.kind != Kind::scalar, "--set {}: '{}' is a single value, so set it whole", assignment,
-          parent.key);
-  parent.kind = Kind::map;
-  YamlNode* const found = parent.find(key);
-  return found != nullptr ? *found : parent.children.emplace_back(YamlNode{.key = key});
-}
+struct Failure : InputError {
+  int line;
+  Failure(int line_number, const std::string& message) : InputError(message), line(line_number) {}
+};
 
 }  // namespace
 
-Document Document::load(const Path& file) {
-  Document document{.file = file, .root = parse_yaml(read_text(file), file.string())};
-  require(document.root.kind == Kind::map, "{}:1: a job file is a YAML map of settings", file.string());
-  return document;
-}
-
-void Document::set(const std::string& assignment) {
-  const std::size_t equals = assignment.find('=');
-  require(equals != std::string::npos && equals > 0, "--set {}: write key.path=value", assignment);
-  YamlNode* node = &root;
-  std::istringstream path(assignment.substr(0, equals));
-  for (std::string key; std::getline(path, key, '.');) node = &descend(*node, key, assignment);
-
-  YamlNode value = parse_yaml(assignment.substr(equals + 1), "--set " + assignment);
-  forget_lines(value);
-  value.key = node->key;
-  *node = std::move(value);
-}
-
 Job::Job(Document document)
-    : document_(std::move(document)), resolved_(std::make_unique<Json>(Json::object())) {}
+    : document_(std::move(document)), resolved_(std::make_unique<Json>(Json::object())) {
+  note_repeated_keys(root());
+}
 
 Job::~Job() = default;
+
+void Job::note_repeated_keys(const Entry& entry) {
+  for (const YamlNode& node : entry.node_->children) {
+    const Entry child =
+        entry.child(&node, entry.is_map() ? node.key : std::to_string(&node - entry.node_->children.data()));
+    if (const YamlNode* first = entry.node_->find(node.key); first != nullptr && first != &node) {
+      note(node.line,
+           child.describe(first->line > 0 ? fmt::format("this key repeats the one on line {}", first->line)
+                                          : "this key is repeated"));
+    }
+    note_repeated_keys(child);
+  }
+}
+
+void Job::note(int line, const std::string& message) {
+  constexpr std::size_t most_problems = 50;
+  if (problems_.size() < most_problems &&
+      std::ranges::find(problems_, message, &Problem::message) == problems_.end()) {
+    problems_.push_back({.line = line, .message = message});
+  }
+}
+
+bool Job::attempt(const std::function<void()>& read) {
+  is_attempting_ = true;
+  has_stand_in_ = false;
+  try {
+    read();
+  } catch (const Failure& failure) {
+    // After a stand-in, a failure is more likely its effect than a problem of its own.
+    if (!std::exchange(has_stand_in_, true)) note(failure.line, failure.what());
+  } catch (const InputError& error) {
+    if (!std::exchange(has_stand_in_, true)) note(std::numeric_limits<int>::max(), error.what());
+  }
+  is_attempting_ = false;
+  return !std::exchange(has_stand_in_, false);
+}
+
+void Job::report_problems() {
+  if (problems_.empty()) return;
+  std::ranges::stable_sort(problems_, {}, &Problem::line);
+  std::string text = problems_.size() > 1 ? fmt::format("there are {} problems:", problems_.size()) : "";
+  for (const Problem& problem : problems_) text += (problems_.size() > 1 ? "\n  " : "") + problem.message;
+  throw InputError(text);
+}
 
 Entry Job::root() {
   return {this, &document_.root, {}, document_.root.line};
@@ -84,10 +84,27 @@ Entry Entry::child(const YamlNode* node, const std::string& key) const {
   return {job_, node, std::move(path), node != nullptr ? node->line : line_};
 }
 
-void Entry::fail(const std::string& message) const {
+std::string Entry::describe(const std::string& message) const {
   const std::string place = line_ > 0 ? fmt::format(":{}", line_) : " (--set)";
-  throw InputError(fmt::format("{}{}: {}{}{}", job_->document_.file.string(), place, fmt::join(path_, "."),
-                               path_.empty() ? "" : ": ", message));
+  return fmt::format("{}{}: {}{}{}", job_->document_.file.string(), place, fmt::join(path_, "."),
+                     path_.empty() ? "" : ": ", message);
+}
+
+void Entry::fail(const std::string& message) const {
+  throw Failure(line_, describe(message));
+}
+
+void Entry::complain(const std::string& message) const {
+  if (!job_->is_attempting_) fail(message);
+  job_->has_stand_in_ = true;
+  const bool is_explained = !present() && std::ranges::any_of(job_->misspelt_, [&](const Words& meant) {
+    return std::ranges::mismatch(meant, path_).in1 == meant.end();
+  });
+  if (!is_explained) job_->note(line_, describe(message));
+}
+
+void Entry::stop_if_faulty() const {
+  if (job_->has_stand_in_) fail("this depends on a faulty value");
 }
 
 void Entry::record(const Json& value) const {
@@ -119,8 +136,19 @@ void Entry::allow(const Words& keys) const {
   for (const Entry& member : members()) {
     if (std::ranges::find(keys, member.key()) != keys.end()) continue;
     const bool lacks_space = member.key().find(':') != std::string::npos;
-    member.fail(lacks_space ? "a space must follow the colon"
-                            : "unknown key; " + suggest(member.key(), keys));
+    const std::string message =
+        lacks_space ? "a space must follow the colon" : "unknown key; " + suggest(member.key(), keys);
+    if (!job_->is_attempting_) member.fail(message);
+    job_->note(member.line_, member.describe(message));
+    if (keys.empty()) continue;
+    const Entry meant = (*this)[nearest(member.key().substr(0, member.key().find(':')), keys)];
+    if (!meant.present()) job_->misspelt_.push_back(meant.path_);
+  }
+}
+
+void Entry::refuse(const Words& keys, const std::string& reason) const {
+  for (const std::string& key : keys) {
+    if ((*this)[key].present()) (*this)[key].complain(reason);
   }
 }
 
@@ -128,7 +156,14 @@ Entry Entry::one_of(const Words& keys) const {
   Words found;
   std::ranges::copy_if(keys, std::back_inserter(found),
                        [&](const std::string& key) { return (*this)[key].present(); });
-  if (found.size() != 1) fail(fmt::format("needs exactly one of {}", fmt::join(keys, ", ")));
+  if (found.size() != 1) {
+    const bool is_explained =
+        found.empty() && std::ranges::any_of(keys, [&](const std::string& key) {
+          return std::ranges::find(job_->misspelt_, (*this)[key].path_) != job_->misspelt_.end();
+        });
+    if (!is_explained) complain(fmt::format("needs exactly one of {}", fmt::join(keys, ", ")));
+    if (found.empty()) job_->misspelt_.push_back((*this)[found.emplace_back(keys.front())].path_);
+  }
   return (*this)[found.front()];
 }
 
@@ -150,10 +185,19 @@ std::vector<Entry> Entry::items() const {
   return entries;
 }
 
+bool Entry::has_scalar() const {
+  if (!present()) {
+    complain("this key is required");
+  } else if (is(Kind::null)) {
+    complain("the value is missing");
+  } else if (!is(Kind::scalar)) {
+    complain("expected a single value; an expression with ',' or ':' needs quotes");
+  }
+  return is(Kind::scalar);
+}
+
 const std::string& Entry::scalar() const {
-  if (!present()) fail("this key is required");
-  if (is(Kind::null)) fail("the value is missing");
-  if (!is(Kind::scalar)) fail("expected a single value; an expression with ',' or ':' needs quotes");
+  if (!has_scalar()) fail("there is no stand-in for this value");
   return node_->text;
 }
 
@@ -187,14 +231,19 @@ bool Entry::flag(bool fallback) const {
 }
 
 double Entry::number(Rule rule, std::optional<double> fallback) const {
-  std::optional<double> value = present() || !fallback ? parse_plain<double>(scalar()) : fallback;
+  const auto refuse = [&](const std::string& message) {
+    complain(message);
+    return fallback.value_or(1);
+  };
+  if ((present() || !fallback) && !has_scalar()) return fallback.value_or(1);
+  std::optional<double> value = present() ? parse_plain<double>(scalar()) : fallback;
   try {
     if (!value) value = job_->scope_.evaluate(scalar());
   } catch (const ExpressionError& error) {
-    fail(error.what());
+    return refuse(error.what());
   }
-  if (!std::isfinite(*value)) fail(fmt::format("'{}' is not a finite number", scalar()));
-  if (!rule.holds(*value)) fail(fmt::format("must be {}, not {}", rule.description, *value));
+  if (!std::isfinite(*value)) return refuse(fmt::format("'{}' is not a finite number", scalar()));
+  if (!rule.holds(*value)) return refuse(fmt::format("must be {}, not {}", rule.description, *value));
   record(*value);
   return *value;
 }
@@ -207,30 +256,40 @@ std::vector<double> Entry::numbers(Rule rule) const {
 }
 
 Index Entry::count(Index least, std::optional<Index> fallback, Index most) const {
+  const bool had_stand_in = std::exchange(job_->has_stand_in_, false);
   const double value = number(any_number, fallback);
   // An expression such as 0.07*100 is whole only up to rounding.
   const double whole = std::round(value);
-  if (std::abs(value - whole) > 1e-13 * std::abs(whole))
-    fail(fmt::format("must be a whole number, not {}", value));
-  if (whole < static_cast<double>(least)) fail(fmt::format("must be at least {}, not {}", least, value));
-  if (whole > static_cast<double>(most)) fail(fmt::format("must be at most {}, not {}", most, value));
+  const auto demand = [&](bool holds, const std::string& rule) {
+    if (!holds && !job_->has_stand_in_) complain(fmt::format("must be {}, not {}", rule, value));
+  };
+  demand(std::abs(value - whole) <= 1e-13 * std::abs(whole), "a whole number");
+  demand(whole >= static_cast<double>(least), fmt::format("at least {}", least));
+  demand(whole <= static_cast<double>(most), fmt::format("at most {}", most));
+  if (job_->has_stand_in_) return std::max(least, std::min(most, fallback.value_or(least)));
+  job_->has_stand_in_ = had_stand_in;
   record(static_cast<Index>(whole));
   return static_cast<Index>(whole);
 }
 
 Formula Entry::formula() const {
   try {
-    return job_->scope_.compile(text());
+    if (has_scalar()) return job_->scope_.compile(text());
   } catch (const ExpressionError& error) {
-    fail(error.what());
+    complain(error.what());
   }
+  return job_->scope_.compile("1");
 }
 
 std::size_t Entry::word(const Words& choices, const std::string& fallback) const {
-  const std::string& written = present() || fallback.empty() ? scalar() : fallback;
+  const std::size_t stand_in = (std::ranges::find(choices, fallback) - choices.begin()) % choices.size();
+  if ((present() || fallback.empty()) && !has_scalar()) return stand_in;
+  const std::string& written = present() ? scalar() : fallback;
   const auto found = std::ranges::find(choices, lowercase(written));
-  if (found == choices.end())
-    fail(fmt::format("'{}' is not a choice; {}", written, suggest(written, choices)));
+  if (found == choices.end()) {
+    complain(fmt::format("'{}' is not a choice; {}", written, suggest(written, choices)));
+    return stand_in;
+  }
   record(*found);
   return found - choices.begin();
 }

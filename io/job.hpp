@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,10 +12,8 @@
 #include <vector>
 
 #include "brink/errors.hpp"
+#include "io/document.hpp"
 #include "io/expression.hpp"
-#include "io/files.hpp"
-#include "io/spelling.hpp"
-#include "io/yaml_tree.hpp"
 
 namespace brink::io {
 
@@ -70,6 +69,8 @@ class Entry {
   Entry operator[](const std::string& key) const;
   /// Fails unless this is absent, or a map with none but these keys.
   void allow(const Words& keys) const;
+  /// Complains of each of these keys that the map has.
+  void refuse(const Words& keys, const std::string& reason) const;
   /// The one of these keys that the map has.
   [[nodiscard]] Entry one_of(const Words& keys) const;
   /// A map's entries; none if it is absent.
@@ -102,6 +103,10 @@ class Entry {
   void record(const Json& value) const;
 
   [[noreturn]] void fail(const std::string& message) const;
+  /// The same, except that within Job::attempt it only notes the problem, so that reading can go on.
+  void complain(const std::string& message) const;
+  /// Ends the present attempt if it has had a problem, before work that makes no sense on stand-in values.
+  void stop_if_faulty() const;
 
   /// Does the work, and reports an InputError from it as this entry's.
   template <class Work>
@@ -121,22 +126,14 @@ class Entry {
   [[nodiscard]] Entry child(const YamlNode* node, const std::string& key) const;
   [[nodiscard]] const std::string& scalar() const;
   void expect_map() const;
+  [[nodiscard]] std::string describe(const std::string& message) const;
+  /// Complains unless it is a single value.
+  [[nodiscard]] bool has_scalar() const;
 
   Job* job_;
   const YamlNode* node_;
   Words path_;
   int line_;
-};
-
-/// A job file's values, with any overrides applied.
-struct Document {
-  Path file;
-  YamlNode root;
-
-  static Document load(const Path& file);
-
-  /// Applies "key.path=YAML".
-  void set(const std::string& assignment);
 };
 
 /// One reading of a document. Its entries must not outlive it.
@@ -152,8 +149,26 @@ class Job {
   Scope& scope() { return scope_; }
   [[nodiscard]] const Json& resolved() const { return *resolved_; }
 
+  /// Reads one part of the job, and notes its problems. A faulty value is replaced by a stand-in, so that the
+  /// others get checked too. Says whether that part is sound.
+  bool attempt(const std::function<void()>& read);
+  /// Throws an InputError that lists every problem so far, if there is one.
+  void report_problems();
+
  private:
   friend class Entry;
+  struct Problem {
+    int line;
+    std::string message;
+  };
+
+  void note(int line, const std::string& message);
+  void note_repeated_keys(const Entry& entry);
+
+  std::vector<Problem> problems_;
+  std::vector<Words> misspelt_;  ///< the paths that unknown keys seem to mean
+  bool is_attempting_ = false;
+  bool has_stand_in_ = false;  ///< in the present attempt
   Document document_;
   Scope scope_;
   std::unique_ptr<Json> resolved_;

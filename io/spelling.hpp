@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +9,15 @@
 namespace brink::io {
 
 using Words = std::vector<std::string>;
+
+/// The number, if the text is nothing else.
+template <class Number>
+std::optional<Number> parse_plain(const std::string& text) {
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+}
 
 std::string lowercase(std::string_view text);
 

@@ -16,10 +16,6 @@
 namespace brink::io {
 namespace {
 
-Path piece_name(const Path& path, std::size_t rank) {
-  return path.stem() / fmt::format("piece_{}.vti", rank);
-}
-
 std::string describe_arrays(const Arrays& arrays) {
   const auto first_with = [&](int components, const char* role) {
     const auto found = std::ranges::find(arrays, components, &NamedArray::components);
@@ -41,6 +37,10 @@ void write_index(const Path& path, const char* type, const std::string& attribut
 }
 
 }  // namespace
+
+Path piece_name(const Path& path, std::size_t rank) {
+  return path.stem() / fmt::format("piece_{}.vti", rank);
+}
 
 Block vtk_piece(const Grid& grid, Block block) {
   for (Index& cells : block.cells) ++cells;

@@ -14,6 +14,9 @@ namespace brink::io {
 /// layer would leave seams.
 Block vtk_piece(const Grid& grid, Block block);
 
+/// A rank's piece of a .pvti file, relative to that file's folder.
+Path piece_name(const Path& path, std::size_t rank);
+
 /// A .pvti file, and each rank's piece in a folder named after it. Collective.
 void write_vtk_pieces(const Path& path, const Grid& grid, const Block& piece, const Arrays& arrays,
                       const Communicator& ranks);

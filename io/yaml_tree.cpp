@@ -19,7 +19,8 @@ namespace {
 using Kind = YamlNode::Kind;
 
 constexpr std::size_t most_values = 100'000;
-constexpr std::size_t deepest_nesting = 32;
+constexpr std::size_t most_keys = 1000;
+constexpr std::size_t letters_in_a_value = 100;  // longer text counts as several values
 
 struct Fault : std::runtime_error {
   int line;
@@ -27,9 +28,15 @@ struct Fault : std::runtime_error {
 };
 
 std::size_t count_values(const YamlNode& node) {
-  std::size_t count = 1;
+  std::size_t count = 1 + (node.text.size() + node.key.size()) / letters_in_a_value;
   for (const YamlNode& child : node.children) count += count_values(child);
   return count;
+}
+
+std::size_t depth_of(const YamlNode& node) {
+  std::size_t depth = 0;
+  for (const YamlNode& child : node.children) depth = std::max(depth, 1 + depth_of(child));
+  return depth;
 }
 
 /// Replaces a map's `<<` with the entries that it brings and the map lacks.
@@ -43,6 +50,8 @@ void apply_merge(YamlNode& map) {
   for (const YamlNode& source : sources) {
     if (source.kind != Kind::map) throw Fault(line, "'<<' needs a map or a list of maps");
     for (const YamlNode& entry : source.children) {
+      if (map.children.size() > most_keys)
+        throw Fault(line, fmt::format("a map has over {} keys", most_keys));
       if (map.find(entry.key) == nullptr) map.children.insert(map.children.begin() + position++, entry);
     }
   }
@@ -61,6 +70,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     if (!anchors_.contains(anchor)) throw Fault(mark.line + 1, "an alias is inside the value that it names");
     YamlNode copy = anchors_.at(anchor);
+    if (open_.size() + depth_of(copy) > deepest_nesting)
+      throw Fault(mark.line + 1, "values are nested too deeply");
     copy.line = mark.line + 1;
     values_ += count_values(copy);
     add(std::move(copy), YAML::NullAnchor);
@@ -133,10 +144,8 @@ class TreeBuilder final : public YAML::EventHandler {
       parent.node.children.push_back(std::move(node));
     } else {
       if (node.kind != Kind::scalar) throw Fault(node.line, "a key must be a name");
-      if (const YamlNode* earlier = parent.node.find(node.text)) {
-        throw Fault(node.line,
-                    fmt::format("the key '{}' repeats the one on line {}", node.text, earlier->line));
-      }
+      if (parent.node.children.size() == most_keys)
+        throw Fault(node.line, fmt::format("a map has over {} keys", most_keys));
       parent.pending_key = std::move(node);
     }
   }

@@ -6,6 +6,8 @@
 
 namespace brink::io {
 
+inline constexpr std::size_t deepest_nesting = 32;
+
 /// A YAML value with its aliases and merges expanded. Scalars stay text: their reader knows the type.
 struct YamlNode {
   enum class Kind { null, scalar, list, map };
@@ -20,8 +22,9 @@ struct YamlNode {
   YamlNode* find(std::string_view wanted);
 };
 
-/// Refuses what yaml-cpp lets through: repeated keys, cyclic aliases, an unclosed quote, a second document,
-/// and an expression that a comma has cut in two. Messages begin with the origin and the line.
+/// Refuses what yaml-cpp lets through: cyclic aliases, an unclosed quote, a second document,
+/// and an expression that a comma has cut in two. Messages begin with the origin and the line. A repeated key
+/// stays in the tree, for its Job to report.
 YamlNode parse_yaml(const std::string& text, const std::string& origin);
 
 }  // namespace brink::io

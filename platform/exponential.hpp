@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "platform/portable.hpp"
 
@@ -9,13 +10,13 @@ namespace brink {
 /// exp(−x) for x ≥ 0, within 2 units in the last place, and 0 where that would be subnormal. Unlike std::exp,
 /// it has no branch or call, so a loop around it vectorises.
 BRINK_PORTABLE double exp_of_minus(double x) {
-  constexpr double log2_e = 1.4426950408889634;
+  // NOLINTNEXTLINE(modernize-use-std-numbers)
   constexpr double ln2_high = 0x1.62e42feep-1;  // short enough that its multiples are exact
   constexpr double ln2_low = 0x1.a39ef35793c76p-33;
   constexpr double rounder = 0x1.8p52;  // adding it leaves the nearest integer in the low bits
 
   // exp(−x) = 2^k exp(r), with |r| ≤ (ln 2)/2
-  const double shifted = multiply_add(x, -log2_e, rounder);
+  const double shifted = multiply_add(x, -std::numbers::log2e, rounder);
   const double k = shifted - rounder;
   const double r = multiply_add(k, -ln2_low, multiply_add(k, -ln2_high, -x));
 

@@ -12,7 +12,7 @@ namespace brink {
 namespace {
 
 Index widest_column(const Table& points, std::span<const double> weights, std::span<const Index> rows) {
-  const Index step = divide_up<Index>(std::ssize(rows), 256);
+  const auto step = divide_up<Index>(std::ssize(rows), 256);
   Index widest = 0;
   double largest_width = 0;
   for (Index d = 0; d < points.columns(); ++d) {

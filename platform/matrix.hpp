@@ -33,7 +33,7 @@ class Matrix {
   Matrix(Queue& queue, Index rows, Index columns)
       : buffer_(queue, rows * columns), rows_(rows), columns_(columns) {}
   Matrix(Queue& queue, Index rows, std::span<const T> values)
-      : buffer_(queue, values), rows_(rows), columns_(std::ssize(values) / rows) {}
+      : buffer_(queue, values), rows_(rows), columns_(rows > 0 ? std::ssize(values) / rows : 0) {}
 
   [[nodiscard]] MatrixView<T> view() const { return {buffer_.data(), rows_, columns_, rows_}; }
   [[nodiscard]] std::vector<T> to_host() const { return buffer_.to_host(); }

@@ -80,9 +80,10 @@ void run_own_members(const std::vector<Problem>& problems, const StudySettings& 
   FirstError error;
   Index done = 0;
   // Fewer members than threads are faster one by one, each on all the threads.
-  const int threads = execution.device == Device::cpu && 2 * std::ssize(missing) <= omp_get_max_threads()
-                          ? 1
-                          : concurrency(problems.front(), execution);
+  [[maybe_unused]] const int threads =
+      execution.device == Device::cpu && 2 * std::ssize(missing) <= omp_get_max_threads()
+          ? 1
+          : concurrency(problems.front(), execution);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (const Index i : missing) {
     error.guard([&] {

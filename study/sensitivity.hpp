@@ -17,7 +17,7 @@ struct CountPassing {
     return fields(cell, field) >= cutoffs[cell] ? 1 : 0;
   }
   BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
-  BRINK_PORTABLE void store(Index field, double count) const { counts[field] = count; }
+  BRINK_PORTABLE void store(Index column, double value) const { counts[column] = value; }
 };
 
 /// Sobol's indices of the number of cells in which the emulated mean passes the limit, by the estimators of

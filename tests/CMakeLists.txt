@@ -18,7 +18,7 @@ foreach(module platform reconstruction solver uq study)
 endforeach()
 brink_tests(emulator brink_bench)  # for its workloads
 brink_tests(io ${VTK_LIBRARIES} ${NETCDF_LIBRARY})
-brink_tests(app ${VTK_LIBRARIES})
+brink_tests(app ${VTK_LIBRARIES} HDF5::HDF5 MPI::MPI_CXX)
 add_dependencies(test_app brink)
 
 if(BRINK_WITH_CUDA)
@@ -28,4 +28,9 @@ if(BRINK_WITH_CUDA)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(reconstruction.DoubleFloat.CompilesToNoFp64Instruction PROPERTIES
                        PASS_REGULAR_EXPRESSION "fma.rn.f32" FAIL_REGULAR_EXPRESSION "\\.f64")
+endif()
+
+if(NOT BRINK_SANITIZE)
+  add_test(NAME install.TheProgramThePackageAndTheLibraryWorkElsewhere
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test ${PROJECT_BINARY_DIR})
 endif()

@@ -14,10 +14,10 @@ namespace {
 
 class ExactLikelihood final : public Likelihood {
  public:
-  ExactLikelihood(const Table& points, const Table& data, Blas& blas)
+  ExactLikelihood(const Table& points, Table data, Blas& blas)
       : blas_(&blas),
         points_(rows_as_columns(blas.queue(), points)),
-        data_(data),
+        data_(std::move(data)),
         factor_(blas.queue(), points.rows(), points.rows()) {}
 
   std::optional<WhitenedData> whiten(const Covariance& covariance) override {

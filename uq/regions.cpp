@@ -22,7 +22,7 @@ double largest_size(std::span<const double> values) {
 }
 
 /// Only the root fits, so that all ranks work from the same bits.
-Covariance from_root(Covariance covariance, const Communicator& ranks) {
+Covariance from_root(const Covariance& covariance, const Communicator& ranks) {
   std::vector<double> numbers = covariance.range;
   numbers.insert(numbers.begin(), {covariance.variance, covariance.smoothness, covariance.noise_variance});
   numbers = ranks.concatenate(ranks.is_root() ? numbers : std::vector<double>{});

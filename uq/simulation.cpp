@@ -101,6 +101,7 @@ std::vector<Tails> Simulator::simulate(std::vector<Index> chosen,
                     report.jitter));
   }
   std::vector<Tails> tails;
+  tails.reserve(calibrations.size());
   for (const Calibration& calibration : calibrations)
     tails.push_back(calibration.tails(regions_.alpha(), execution_->ranks));
   return tails;

@@ -8,7 +8,7 @@
 #include "app/case_file.hpp"
 #include "app/commands/commands.hpp"
 #include "app/names.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "io/pictures.hpp"
 #include "platform/require.hpp"
 

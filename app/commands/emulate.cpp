@@ -5,14 +5,14 @@
 
 #include "app/commands/commands.hpp"
 #include "app/emulator_job.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "io/vtk.hpp"
 #include "platform/portable.hpp"
 
 namespace brink::app {
 namespace {
 
-void write_predictions(const Invocation& invocation, const Sites& sites, const Emulation& result) {
+void write_predictions(Invocation& invocation, const Sites& sites, const Emulation& result) {
   io::Arrays arrays;
   for (Index output = 0; output < result.mean.columns(); ++output) {
     std::ranges::move(prediction_arrays(result.mean.names[output], {.mean = result.mean.column(output),
@@ -29,7 +29,7 @@ void write_predictions(const Invocation& invocation, const Sites& sites, const E
     io::write_vtk_image(invocation.output("predictions.vti"), *sites.grid, sites.on_grid(std::move(arrays)));
 }
 
-void write_designs(const Invocation& invocation, const DataSource& train, const Emulation& result) {
+void write_designs(Invocation& invocation, const DataSource& train, const Emulation& result) {
   Table table;
   for (int i = 1; i <= result.settings.size; ++i) table.names.push_back(fmt::format("i{}", i));
   for (const Index row : result.designs) table.values.push_back(static_cast<double>(train.file_rows[row]));

@@ -39,8 +39,7 @@ class Run {
         job_(&job),
         case_(&run_case),
         simulation_(&simulation),
-        snapshots_(run_case, to_text(job.resolved()), invocation.options().output, simulation,
-                   invocation.ranks()),
+        snapshots_(run_case, to_text(job.resolved()), simulation, invocation),
         probes_(invocation, run_case, restart) {
     if (restart != nullptr) snapshots_.resume(*restart);
   }
@@ -129,7 +128,7 @@ void run(Invocation& invocation) {
         [&] { restart = std::make_unique<Restart>(path, problem, invocation.warner()); });
   }
   Simulation simulation = start_simulation(job, problem, execution, restart.get());
-  invocation.begin();
+  restart ? invocation.begin(history_of(*restart, invocation.options().output)) : invocation.begin();
   const Totals initial = simulation.totals();
   const Index first_step = simulation.steps();
   const std::string stopped = Run(invocation, job, run_case, simulation, restart.get()).solve();

@@ -10,7 +10,7 @@
 #include "app/names.hpp"
 #include "app/run_set.hpp"
 #include "app/study_report.hpp"
-#include "io/csv.hpp"
+#include "io/csv_writer.hpp"
 #include "platform/blas.hpp"
 
 namespace brink::app {
@@ -27,8 +27,8 @@ ProblemFamily family_of(const io::Document& document, const StudySettings& setti
   };
 }
 
-void write_design(const Invocation& invocation, const StudySettings& settings,
-                  const std::vector<Member>& members, const MemberFolder& store) {
+void write_design(Invocation& invocation, const StudySettings& settings, const std::vector<Member>& members,
+                  const MemberFolder& store) {
   std::vector<io::Words> rows{{"member", "role"}};
   for (const UncertainParameter& parameter : settings.uncertain) rows.front().push_back(parameter.name);
   rows.front().insert(rows.front().end(), {"failure", "file"});
@@ -123,7 +123,8 @@ void study(Invocation& invocation) {
   invocation.begin();
 
   nominal.problem.scheme.precision = chosen_precision(nominal.problem.scheme, {.device = device});
-  MemberFolder store(invocation.output("members"), invocation.document(), nominal.problem, settings);
+  MemberFolder store(invocation.options().output / "members", invocation.document(), nominal.problem,
+                     settings);
   const StudyResult result = invocation.compute([&] {
     return run_study(family_of(invocation.document(), settings), settings, store, invocation.execution());
   });

@@ -58,6 +58,49 @@ TEST(BadInput, InACaseFileNamesTheFileLineAndNearestKey) {
   }
 }
 
+TEST(BadInput, EveryProblemOfAFileIsReportedOnceWithItsLine) {
+  const Scratch folder;
+  const Outcome outcome("check " +
+                        folder
+                            .write("case.yaml", R"(grid: {cells: [16.5, 8], lower: [0, 0], upper: [1, 1]}
+boundaries: {x: wal, y: periodic}
+initial: {rho: 1 +, v: 1, p: one}
+scheme:
+  order: WENO7
+  precision: FP64
+  precision: df
+tiem: {end: 1}
+output: {every_steps: 1e5, field: [p]}
+)")
+                            .string());
+  EXPECT_EQ(outcome.status(), 2);
+  for (const char* problem :
+       {"there are 7 problems", ":1: grid.cells.0", ":2: boundaries.x", ":3: initial.rho", ":3: initial.p",
+        ":7: scheme.precision: this key repeats the one on line 6", ":8: tiem", ":9: output.field"}) {
+    EXPECT_THAT(outcome.errors(), HasSubstr(problem));
+  }
+  const Outcome regions("check " +
+                        folder
+                            .write("job.yaml",
+                                   "observations: {file: absent.csv}\nsites: {cell: [4]}\ncovariance: "
+                                   "{variance: -1, range: 0}\nregions: {abov: 1}")
+                            .string());
+  for (const char* problem : {"there are 5 problems", "absent.csv", "sites.cell", "covariance.variance",
+                              "covariance.range", "regions.abov"}) {
+    EXPECT_THAT(regions.errors(), HasSubstr(problem));
+  }
+}
+
+TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
+  const Scratch folder;
+  std::filesystem::resize_file(folder.write("huge.yaml", ""), 3'000'000);
+  expect_refusal("run " + (folder / "huge.yaml").string(), "such a file may have 2");
+  std::filesystem::resize_file(folder.write("huge.csv", ""), 5'000'000'000);
+  expect_refusal("emulate " + folder.write("job.yaml", "train: {file: huge.csv}").string(),
+                 "such a file may have 4000");
+  expect_refusal("run /dev/zero", "a device or a pipe");
+}
+
 TEST(BadInput, OnTheCommandLine) {
   expect_refusal("rnu cases/entropy_wave.yaml", "did you mean 'run'?");
   expect_refusal("run cases/missing.yaml", "cases/missing.yaml: No such file");

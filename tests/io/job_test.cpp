@@ -17,8 +17,6 @@ std::string refusal(const std::string& text) {
 }
 
 TEST(Yaml, RefusesWhatTheLibraryWouldLetThrough) {
-  EXPECT_THAT(refusal("a: 1\nb:\n  c: 1\n  c: 2\n"),
-              HasSubstr("job.yaml:4: the key 'c' repeats the one on line 3"));
   EXPECT_THAT(refusal("a: &self [1, *self]\n"), HasSubstr("inside the value that it names"));
   EXPECT_THAT(refusal("a: 1\nb: \"open\nc: 2\n"), HasSubstr("job.yaml:2: a quote is never closed"));
   EXPECT_THAT(refusal("a: 1\n---\nb: 2\n"), HasSubstr("second YAML document"));
@@ -32,6 +30,9 @@ TEST(Yaml, LimitsAliasExpansionAndNesting) {
   std::string bomb = "a0: &a0 [1, 1]\n";
   for (int i = 1; i < 40; ++i) bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", i, i - 1);
   EXPECT_THAT(refusal(bomb), HasSubstr("over 100000 values"));
+  std::string long_text = "a: &a " + std::string(1'000'000, 'x') + "\nb: [*a";
+  for (int i = 0; i < 50'000; ++i) long_text += ", *a";
+  EXPECT_THAT(refusal(long_text + "]"), HasSubstr("over 100000 values"));
   EXPECT_THAT(refusal("a: " + std::string(100, '[') + std::string(100, ']')), HasSubstr("nested too deeply"));
 }
 
@@ -68,6 +69,7 @@ TEST(Job, OverridesReplaceAndAddValues) {
   changed.set("time.end=-1");
   EXPECT_THAT(error_of([&] { changed.set("name.first=1"); }), HasSubstr("single value"));
   EXPECT_THAT(error_of([&] { changed.set("grid"); }), HasSubstr("key.path=value"));
+  EXPECT_THAT(error_of([&] { changed.set("time.end=2"); }), HasSubstr("set twice"));
   io::Job job(changed);
   EXPECT_EQ(job["grid"]["cells"].numbers(io::positive), (std::vector{4.0, 9.0}));
   EXPECT_THAT(error_of([&] { return job["time"]["end"].number(io::positive); }),

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <optional>
+#include <memory>
 
 #include "platform/require.hpp"
 #include "uq/jitter.hpp"
@@ -51,11 +51,12 @@ class Attempts {
                 .jitter = jitter,
                 .tile_bytes = layout_->ranks.max(tile_bytes)};
     Queue& queue = *engines_->queue;
-    factor_.emplace(queue, *layout_, plan, [&](TileIndex tile, MatrixView<double> entries) {
-      (*generate_)(tile, entries);
-      if (tile.i == tile.j)
-        for_each_entry(queue, entries.rows, 1, AddToDiagonal{.matrix = entries, .amount = jitter});
-    });
+    factor_ =
+        std::make_unique<TileMatrix>(queue, *layout_, plan, [&](TileIndex tile, MatrixView<double> entries) {
+          (*generate_)(tile, entries);
+          if (tile.i == tile.j)
+            for_each_entry(queue, entries.rows, 1, AddToDiagonal{.matrix = entries, .amount = jitter});
+        });
     return cholesky(*engines_, *factor_, *execution_);
   }
 
@@ -66,9 +67,7 @@ class Attempts {
     return error;
   }
 
-  TileMatrix& factor() {
-    return factor_.value();
-  }  // NOLINT(bugprone-unchecked-optional-access): run() sets it
+  [[nodiscard]] TileMatrix& factor() const { return *factor_; }
 
  private:
   const Engines* engines_;
@@ -77,7 +76,7 @@ class Attempts {
   SimulationPrecision precision_;
   const Execution* execution_;
   SimulatedSet* report_;
-  std::optional<TileMatrix> factor_;
+  std::unique_ptr<TileMatrix> factor_;
 };
 
 /// False if the tolerance leaves everything in FP64.

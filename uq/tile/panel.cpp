@@ -40,20 +40,31 @@ Panel::Halves Panel::split(Queue& queue, const Tile& tile) {
   return halves;
 }
 
+void Panel::update_in_fp64(Blas& blas, TileIndex target, MatrixView<double> scratch) const {
+  const MatrixView<double> c = (*a_)(target.i, target.j).view<double>();
+  const MatrixView<double> left = loan_.tiles[target.i - first_row_]->in_fp64(blas.queue(), scratch);
+  if (target.i == target.j) {
+    blas.subtract_square(left, c);
+    return;
+  }
+  const MatrixView<double> right = loan_.tiles[target.j - first_row_]->in_fp64(
+      blas.queue(), scratch.column_range(left.columns, left.columns));
+  blas.multiply(-1, left, Use::plain, right, Use::transposed, 1, c);
+}
+
 void Panel::update(Blas& blas, TileIndex target, MatrixView<double> scratch) const {
   const Tile& c = (*a_)(target.i, target.j);
   if (c.precision() == TilePrecision::fp64) {
-    const MatrixView<double> left = loan_.tiles[target.i - first_row_]->in_fp64(blas.queue(), scratch);
-    if (target.i == target.j) return blas.subtract_square(left, c.view<double>());
-    const MatrixView<double> right = loan_.tiles[target.j - first_row_]->in_fp64(
-        blas.queue(), scratch.column_range(left.columns, left.columns));
-    return blas.multiply(-1, left, Use::plain, right, Use::transposed, 1, c.view<double>());
+    update_in_fp64(blas, target, scratch);
+    return;
   }
   const Halves& left = halves_[target.i - first_row_];
   const Halves& right = halves_[target.j - first_row_];
   const auto alpha = static_cast<float>(-c.scale() / (left.scale * right.scale));
-  if (c.precision() == TilePrecision::fp16)
-    return blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<Half>());
+  if (c.precision() == TilePrecision::fp16) {
+    blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<Half>());
+    return;
+  }
   blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<float>());
   const auto low_alpha = static_cast<float>(alpha / low_half_scale);
   if (right.low.data != nullptr)

@@ -27,6 +27,7 @@ class Panel {
     double scale = 1;
   };
 
+  void update_in_fp64(Blas& blas, TileIndex target, MatrixView<double> scratch) const;
   Halves split(Queue& queue, const Tile& tile);
 
   const TileMatrix* a_ = nullptr;

@@ -9,13 +9,6 @@ namespace {
 
 constexpr int tile_tag = 200;
 
-struct Transfer {
-  std::span<double> words;
-  std::vector<int> receivers;  ///< if this rank sends
-  int sender = -1;             ///< if it receives
-  std::span<double> on_host;
-};
-
 }  // namespace
 
 TileMatrix::TileMatrix(Queue& queue, const TileLayout& layout, PrecisionPlan plan,
@@ -74,13 +67,17 @@ TileMatrix::Loan TileMatrix::share(Queue& queue, std::span<const TileIndex> tile
     if (transfer.sender >= 0 || !transfer.receivers.empty()) transfers.push_back(transfer);
     loan.tiles.push_back(needs(index, ranks.rank()) ? tile : nullptr);
   }
+  carry_out(queue, transfers);
+  return loan;
+}
 
+void TileMatrix::carry_out(Queue& queue, std::vector<Transfer>& transfers) {
   // MPI need not understand a GPU's memory, so its tiles pass through pinned memory.
   const bool stages = queue.device() == Device::gpu;
   Index words = 0;
   for (const Transfer& transfer : transfers) words += stages ? std::ssize(transfer.words) : 0;
   double* room = staging(queue, words);
-  Messages messages(ranks);
+  Messages messages(layout_.ranks);
   for (Transfer& transfer : transfers) {
     if (stages) {
       transfer.on_host = {std::exchange(room, room + transfer.words.size()), transfer.words.size()};
@@ -96,7 +93,6 @@ TileMatrix::Loan TileMatrix::share(Queue& queue, std::span<const TileIndex> tile
     if (stages && transfer.sender >= 0)
       queue.copy(transfer.words.data(), transfer.on_host.data(), transfer.words.size_bytes());
   }
-  return loan;
 }
 
 }  // namespace brink::uq

@@ -35,6 +35,14 @@ class TileMatrix {
   [[nodiscard]] double sent_bytes() const { return sent_bytes_; }
 
  private:
+  struct Transfer {
+    std::span<double> words;
+    std::vector<int> receivers;  ///< if this rank sends
+    int sender = -1;             ///< if it receives
+    std::span<double> on_host;
+  };
+
+  void carry_out(Queue& queue, std::vector<Transfer>& transfers);
   [[nodiscard]] Tile make_tile(Queue& queue, TileIndex tile) const;
   double* staging(Queue& queue, Index words);
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "brink/table.hpp"
+#include "io/files.hpp"
+#include "io/named_array.hpp"
+#include "io/spelling.hpp"
+
+namespace brink::io {
+
+/// The table's columns and then the arrays. Each number has the fewest digits that read back exactly.
+void write_csv(const Path& path, const Table& table, const Arrays& arrays = {});
+
+/// For cells that are not all numbers.
+void write_csv(const Path& path, const std::vector<Words>& rows);
+
+/// One row, with its line ending. Text that a spreadsheet would run as a formula gets an apostrophe before
+/// it.
+std::string csv_line(const Words& cells);
+
+}  // namespace brink::io

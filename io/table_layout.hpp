@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "brink/table.hpp"
+#include "io/spelling.hpp"
+
+namespace brink::io {
+
+/// What the first rows of a text table show of its shape.
+struct TableLayout {
+  static constexpr std::size_t most_columns = 10'000;
+
+  char separator = ',';
+  Words names;  ///< empty for a column of row labels
+  bool has_header = false;
+  Index first_line = 0;  ///< of the data
+
+  /// Throws InputError, naming the origin and the line, where it would have to guess.
+  static TableLayout of(std::string_view text, const std::string& origin);
+};
+
+}  // namespace brink::io

@@ -1,0 +1,165 @@
+// What becomes of results, old and new, when something goes wrong.
+#include <hdf5.h>
+
+#include "devices.hpp"
+#include "errors.hpp"
+#include "numbers.hpp"
+#include "program.hpp"
+
+namespace brink::testing {
+namespace {
+
+using ::testing::Not;
+
+constexpr const char* regions_job =
+    "regions tests/data/reference/regions/synthetic_exp/job.yaml --set regions.draws=200 ";
+
+void expect_one_message(const Outcome& outcome, int status, const std::string& cause) {
+  EXPECT_EQ(outcome.status(), status);
+  EXPECT_THAT(outcome.errors(), AllOf(::testing::StartsWith("brink: error: "), HasSubstr(cause)));
+  EXPECT_EQ(std::ranges::count(outcome.errors(), '\n'), 1) << outcome.errors();
+}
+
+std::map<io::Path, std::string> contents_of(const io::Path& folder) {
+  std::map<io::Path, std::string> contents;
+  for (const io::Path& path : io::matching_files(folder / "*")) {
+    std::ifstream file(path, std::ios::binary);
+    if (!is_directory(path)) contents[path].assign(std::istreambuf_iterator<char>(file), {});
+    contents[path] += '.';
+  }
+  return contents;
+}
+
+TEST(Outputs, ANewRunReplacesAllOfTheLastAndNothingOfTheUsers) {
+  const Scratch folder;
+  const io::Path out = folder / "out";
+  std::filesystem::create_directory(out);
+  folder.write("out/snapshot_0099.h5", "mine");
+  folder.write("out/final.h5", "mine too");
+  const std::string run = "run cases/sod.yaml --set grid.cells=[32] ";
+  const Outcome first(run + "--set output.every_steps=2 --set 'probes={a: [0.5]}'", Device::cpu,
+                      {.launcher = on_ranks(2), .results = out});
+  EXPECT_THAT(first.errors(), HasSubstr("is not Brink's"));
+  EXPECT_TRUE(first.wrote("fields_0003/piece_1.vti"));
+  const Outcome second(run, Device::cpu, {.results = out});
+  EXPECT_THAT(io::matching_files(out / "*"),
+              ::testing::UnorderedElementsAre(out / "fields.pvd", out / "fields_0000.vti", out / "final.h5",
+                                              out / "final.h5.kept1", out / "snapshot_0099.h5",
+                                              out / "summary.json"));
+  EXPECT_EQ(io::read_text(out / "final.h5.kept1"), "mine too");
+}
+
+TEST(Outputs, ARestartKeepsItsHistoryAndDropsTheOldFuture) {
+  const Scratch folder;
+  const std::string run = "run cases/sod.yaml --set grid.cells=[32] --set output.every_steps=2 ";
+  const Outcome first(run, Device::cpu, {.results = folder / "out"});
+  ASSERT_TRUE(first.wrote("snapshot_0005.h5"));
+  const Outcome second(run + "--set time.max_steps=6 --restart " + first.file("snapshot_0002.h5").string(),
+                       Device::cpu, {.results = folder / "out"});
+  EXPECT_EQ(io::matching_files(second.file("snapshot_*")).size(), 4U);
+  EXPECT_EQ(io::matching_files(second.file("fields_*")).size(), 4U);
+}
+
+TEST(Faults, AFullDiskLeavesTheEarlierResults) {
+  const Scratch folder;
+  for (const std::string command : {regions_job, "run cases/sod.yaml "}) {
+    const io::Path out = folder / command.substr(0, 3);
+    ASSERT_EQ(Outcome(command, Device::cpu, {.results = out}).status(), 0);
+    const auto before = contents_of(out);
+    // A limit on the size of files stands in for the disk. It stops the first file, or else the largest.
+    const auto largest =
+        std::ranges::max(before, {}, [](const auto& file) { return file.second.size(); }).second.size();
+    for (const std::size_t limit : {std::size_t{2000}, largest - 500}) {
+      const Outcome outcome(command, Device::cpu,
+                            {.launcher = fmt::format("prlimit --fsize={}", limit), .results = out});
+      expect_one_message(outcome, 1, "cannot write");
+      EXPECT_TRUE(contents_of(out) == before) << command << limit;
+    }
+  }
+}
+
+TEST(Faults, AFolderThatCannotBeMadeIsNamed) {
+  const Scratch folder;
+  expect_one_message(
+      Outcome("run cases/sod.yaml", Device::cpu, {.results = folder.write("file", "") / "out"}), 1,
+      "cannot write to");
+}
+
+TEST(Faults, DamagedForeignAndNewerFilesAreRefused) {
+  const Scratch folder;
+  const auto outcome_with = [&](const std::string& name) {
+    return Outcome(
+        "regions " +
+        folder
+            .write("job.yaml",
+                   fmt::format("observations: {{file: {}, variable: rho}}\nregions: {{above: 1}}", name))
+            .string());
+  };
+  for (const char* name : {"cut.h5", "cut.nc", "newer.h5"})
+    std::filesystem::copy_file("tests/data/format_1/snapshot.h5", folder / name);
+  for (const char* name : {"cut.h5", "cut.nc"}) {
+    std::filesystem::resize_file(folder / name, 3000);
+    expect_one_message(outcome_with(name), 2, "damaged");
+  }
+  H5Fclose(H5Fcreate((folder / "foreign.h5").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT));
+  expect_one_message(outcome_with("foreign.h5"), 2, "Brink did not write");
+
+  const hid_t file = H5Fopen((folder / "newer.h5").c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t version = H5Aopen(file, "format_version", H5P_DEFAULT);
+  H5Awrite(version, H5T_NATIVE_INT, std::array{99}.data());
+  H5Aclose(version);
+  H5Fclose(file);
+  expect_one_message(outcome_with("newer.h5"), 2, "upgrade Brink");
+}
+
+using FaultsOnGpu = NeedsGpu;
+
+TEST_F(FaultsOnGpu, TooLittleMemoryIsOneMessage) {
+  expect_one_message(Outcome("run cases/wave_3d.yaml --set grid.cells=[2000,2000,2000]", Device::gpu), 2,
+                     "GB of GPU memory");
+}
+
+TEST(Names, FromAUsersFileStayText) {
+  const Scratch folder;
+  folder.write("data.csv", "=x(),<b>&\n0,1\n1,3\n2,2\n3,5\n");
+  const Outcome outcome(
+      "regions " + folder
+                       .write("job.yaml",
+                              "observations: {file: data.csv}\nsites: {cells: [5], lower: [0], upper: "
+                              "[3]}\nregions: {above: 2}\n"
+                              "covariance: {model: exponential, variance: 1, range: 1, noise_variance: 0}")
+                       .string());
+  EXPECT_THAT(io::read_text(outcome.file("report.html")),
+              AllOf(HasSubstr("&lt;b&gt;&amp;"), Not(HasSubstr("<b>&"))));
+  EXPECT_THAT(io::read_text(outcome.file("regions.csv")), ::testing::StartsWith("'=x(),"));
+}
+
+// These files were written by the first release. They must never be made again.
+TEST(FormatVersion1, ASnapshotRestartsAndAMemberIsReused) {
+  const std::string file = "tests/data/format_1/case.yaml ";
+  const Outcome restarted("run " + file + "--set time.end=0.2 --restart tests/data/format_1/snapshot.h5");
+  ASSERT_EQ(restarted.status(), 0) << restarted.errors();
+  EXPECT_EQ(restarted.summary()["steps"], 20);
+  for (const char* name : {"rho", "energy", "peak_p"}) {
+    EXPECT_LT(largest_difference(restarted.final_field(name).values,
+                                 Outcome("run " + file + "--set time.end=0.2").final_field(name).values),
+              1e-12)
+        << name;
+  }
+
+  const Scratch folder;
+  std::filesystem::create_directory(folder / "out");
+  std::filesystem::copy("tests/data/format_1/members", folder / "out/members",
+                        std::filesystem::copy_options::recursive);
+  EXPECT_EQ(Outcome("study " + file, Device::cpu, {.results = folder / "out"}).summary()["members"]["reused"],
+            1);
+  const io::Path member = io::matching_files("tests/data/format_1/members/*/*.h5").at(0);
+  const Outcome alone(
+      fmt::format("run {} --set parameters.amplitude={}", file, io::Hdf5File(member).parameter("amplitude")));
+  EXPECT_LT(
+      largest_difference(io::read_hdf5_field(member, "peak_p").values, alone.final_field("peak_p").values),
+      1e-12);
+}
+
+}  // namespace
+}  // namespace brink::testing

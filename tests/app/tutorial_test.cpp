@@ -1,0 +1,34 @@
+#include <sstream>
+
+#include "program.hpp"
+
+namespace brink::testing {
+namespace {
+
+TEST(Tutorial, RunsAsWritten) {
+  const Scratch folder;
+  std::string script =
+      fmt::format("set -e; cd '{}'; brink() {{ {} \"$@\" --quiet; }}\n", (folder / "").string(), program());
+  std::istringstream lines(io::read_text("docs/tutorial.md"));
+  bool is_code = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      is_code = line == "```sh";
+    } else if (is_code) {
+      script += line + '\n';
+    }
+  }
+  ASSERT_EQ(std::system(("sh " + folder.write("tutorial.sh", script).string()).c_str()),
+            0);  // NOLINT(bugprone-command-processor)
+
+  const auto summary = [&](const std::string& path) {
+    return nlohmann::json::parse(io::read_text(folder / ("out/" + path + "/summary.json")));
+  };
+  EXPECT_NEAR(summary("wave/converge")["series"][0]["fitted_order"].get<double>(), 5, 0.2);
+  EXPECT_GT(summary("sensors/regions")["inner_cells"], 0);
+  EXPECT_EQ(summary("between/emulate")["runs"], 5);
+  EXPECT_EQ(summary("pulse/study")["members"]["reused"], 88);
+}
+
+}  // namespace
+}  // namespace brink::testing
