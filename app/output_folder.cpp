@@ -34,7 +34,7 @@ void write_list(const io::Path& path, const std::set<io::Path>& names) {
 /// A subfolder goes with its last file.
 void remove_file(const io::Path& folder, const io::Path& name) {
   std::error_code ignored;
-  fs::remove(folder / name, ignored);
+  if (!fs::is_directory(folder / name, ignored)) fs::remove(folder / name, ignored);
   fs::remove(io::temporary_for(folder / name), ignored);
   if (name.has_parent_path()) fs::remove(folder / name.parent_path(), ignored);
 }
@@ -90,7 +90,7 @@ bool OutputFolder::is_from_brink(const io::Path& name) const {
 io::Path OutputFolder::claim(const io::Path& name) {
   if (stayed_.contains(name) || claimed_.contains(name)) return {};
   io::Path renamed;
-  if (fs::exists(folder_ / name) && !is_from_brink(name)) {
+  if (fs::is_regular_file(folder_ / name) && !is_from_brink(name)) {
     for (int number = 1; renamed.empty() || fs::exists(renamed); ++number)
       renamed = fmt::format("{}.kept{}", (folder_ / name).string(), number);
     fs::rename(folder_ / name, renamed);

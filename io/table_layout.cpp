@@ -47,8 +47,7 @@ class Sample {
     }
     if (numbers == 0) return 0;
     // Rows such as 1,5 also read as one column with decimal commas, but only under a header that is one name.
-    if (separator_ == no_separator && data_ > 0 &&
-        rows_[data_ - 1].cells[0].find_first_of(",;|\t") != std::string::npos)
+    if (width_ == 1 && data_ > 0 && rows_[data_ - 1].cells[0].find_first_of(",;|\t") != std::string::npos)
       return 0;
     return numbers / static_cast<double>(width_ * (rows_.size() - data_)) +
            (data_ > 0 && is_header(rows_[data_ - 1]) ? 1 : 0);

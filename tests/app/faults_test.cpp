@@ -67,8 +67,8 @@ TEST(Faults, AFullDiskLeavesTheEarlierResults) {
     ASSERT_EQ(Outcome(command, Device::cpu, {.results = out}).status(), 0);
     const auto before = contents_of(out);
     // A limit on the size of files stands in for the disk. It stops the first file, or else the largest.
-    const auto largest =
-        std::ranges::max(before, {}, [](const auto& file) { return file.second.size(); }).second.size();
+    std::size_t largest = 0;
+    for (const auto& file : before) largest = std::max(largest, file.second.size());
     for (const std::size_t limit : {std::size_t{2000}, largest - 500}) {
       const Outcome outcome(command, Device::cpu,
                             {.launcher = fmt::format("prlimit --fsize={}", limit), .results = out});

@@ -47,7 +47,8 @@ TEST(Restart, WithOtherProbesOrPeaksWarnsAndLosesNothing) {
   const Outcome whole(blasts);
   const std::string earlier = io::read_text(whole.file("probes.csv"));
   const Outcome rest(
-      blasts + from(whole.file("snapshot_0017.h5")) + " --set probes.wall=[0] --set output.fields=[peak_rho]",
+      blasts + from(whole.file("snapshot_0017.h5")) +
+          " --set probes.wall=[0] --set output.fields.0=peak_rho --set output.fields.1=peak_rho",
       Device::cpu, {.results = whole.file("")});
   EXPECT_THAT(rest.errors(), AllOf(HasSubstr("has no peak_rho"), HasSubstr("the probes differ")));
   EXPECT_EQ(io::read_text(rest.file("probes_before_0017.csv")), earlier);
@@ -63,7 +64,7 @@ TEST(Restart, ThatDoesNotFitIsRefusedWithTheCause) {
     EXPECT_FALSE(outcome.wrote(""));
   };
   const std::string restart = from(whole.file("final.h5"));
-  expect(restart + " --set grid.cells=[50]", "has [100] cells from [0] to [1], but the case has [50]");
+  expect(restart + " --set grid.cells.0=50", "has [100] cells from [0] to [1], but the case has [50]");
   expect(restart + " --set gas.gamma=2", "gamma 1.4, but the case has 2");
   expect(restart + " --set time.end=0.01", "raise time.end");
   expect(from(whole.file("fields.pvd")), "is not an HDF5 file");

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <sstream>
 
 #include "program.hpp"
