@@ -16,7 +16,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags};-Wpedantic;-Wno-mis
 
 if(BRINK_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O2;-g1>")
   add_link_options(${sanitizers})
 endif()
 

@@ -51,6 +51,9 @@ std::unique_ptr<Blas> make_blas(Queue& queue);
 /// A GPU's libraries load their code on first use, which takes longer than many jobs. This is that first use.
 void load_blas(Device device);
 
+namespace cpu {
+std::unique_ptr<Blas> make_blas(Queue& queue);
+}
 namespace gpu {
 std::unique_ptr<Blas> make_blas(Queue& queue);
 }

@@ -91,28 +91,11 @@ class CpuBlas final : public Blas {
 
 }  // namespace
 
+namespace cpu {
+
 std::unique_ptr<Blas> make_blas(Queue& queue) {
-  if constexpr (with_cuda) {
-    if (queue.device() == Device::gpu) return gpu::make_blas(queue);
-  }
   return std::make_unique<CpuBlas>(queue);
 }
 
-void load_blas(Device device) {
-  if (device == Device::cpu) return;
-  const auto queue = make_queue(device);
-  const auto blas = make_blas(*queue);
-  constexpr Index side = 2048;
-  const Matrix<double> matrix(*queue, side, 3 * side);
-  const Matrix<Half> halves(*queue, side, side);
-  const Matrix<float> singles(*queue, side, side);
-  const auto part = [&](Index n) { return matrix.view().column_range(n * side, side); };
-  std::ignore = blas->cholesky(part(0));
-  blas->solve_left(part(0), part(1));
-  blas->solve_right_transposed(part(0), part(1));
-  blas->subtract_square(part(0), part(1));
-  blas->multiply(1, part(0), Use::transposed, part(1), Use::plain, 1, part(2));
-  blas->multiply(1, halves.view(), halves.view(), Use::plain, 0, singles.view());
-}
-
+}  // namespace cpu
 }  // namespace brink

@@ -12,7 +12,7 @@
 #endif
 
 // Compiles a CPU loop once for each instruction set; the loader picks the widest that the machine has.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__) && !defined(__SANITIZE_ADDRESS__)
 #define BRINK_VECTORISED \
   __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else

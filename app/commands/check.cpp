@@ -33,7 +33,8 @@ double check_emulator_job(io::Job& job, Invocation& invocation) {
 }
 
 double check_regions_job(io::Job& job, Invocation& invocation) {
-  const RegionsJob checked = read_regions_job(job, invocation.warner());
+  RegionsJob checked = read_regions_job(job, invocation.warner());
+  checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
   if (checked.is_exact) return static_cast<double>(checked.problem.observations.size() * sizeof(double));
   return memory_needed(checked.problem, invocation.execution());
 }
