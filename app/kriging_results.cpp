@@ -131,6 +131,7 @@ void add_precision_map(io::Report& report, const KrigedRegions& found) {
   if (largest == found.simulated.end() || largest->precisions.tile_rows < 2) return;
   const PrecisionMap& map = largest->precisions;
   std::vector<int> kinds;
+  kinds.reserve(map.tiles.size());
   for (const TilePrecision precision : map.tiles) kinds.push_back(static_cast<int>(precision));
   io::Words labels;
   for (const auto& [name, precision] : tile_precision_names)

@@ -116,8 +116,7 @@ Table FieldEmulator::scaled(Table points) const {
 template <class Work>
 void FieldEmulator::for_each_factor(const Table& sites, std::span<const int> designs,
                                     const Work& work) const {
-  if (sites.values.empty()) return;
-  const Index n = std::ssize(designs) / sites.rows();
+  const Index n = std::ssize(designs) / std::max<Index>(sites.rows(), 1);
   FirstError error;
 #pragma omp parallel for
   for (Index i = 0; i < sites.rows(); ++i) {

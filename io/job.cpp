@@ -44,7 +44,8 @@ void Job::note(int line, const std::string& message) {
   constexpr std::size_t most_problems = 50;
   if (problems_.size() < most_problems &&
       std::ranges::find(problems_, message, &Problem::message) == problems_.end()) {
-    problems_.push_back({.line = line, .message = message});
+    problems_.insert(std::ranges::upper_bound(problems_, line, {}, &Problem::line),
+                     {.line = line, .message = message});
   }
 }
 
@@ -65,7 +66,6 @@ bool Job::attempt(const std::function<void()>& read) {
 
 void Job::report_problems() {
   if (problems_.empty()) return;
-  std::ranges::stable_sort(problems_, {}, &Problem::line);
   std::string text = problems_.size() > 1 ? fmt::format("there are {} problems:", problems_.size()) : "";
   for (const Problem& problem : problems_) text += (problems_.size() > 1 ? "\n  " : "") + problem.message;
   throw InputError(text);

@@ -104,17 +104,17 @@ void apply(const Slice& slice, const std::string& variable, std::vector<Axis>& a
 /// The axes that are not cut, as x, y and z. Those of no known role run fastest first.
 std::vector<const Axis*> spatial_axes(const std::vector<Axis>& axes, const std::string& variable) {
   std::vector<const Axis*> kept;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    if (!axis->cut) kept.push_back(&*axis);
+  for (const Axis& axis : axes) {
+    if (!axis.cut) kept.push_back(&axis);
   }
   require(!kept.empty(), "only one value of {} is left; a field needs 1 to 3 axes", variable);
-  std::ranges::stable_sort(kept, {}, &Axis::role);
+  std::ranges::sort(kept, {}, [&](const Axis* axis) { return std::pair(axis->role, axes.data() - axis); });
   const bool on_globe =
       kept.size() > 1 && kept[0]->role == Axis::Role::longitude && kept[1]->role == Axis::Role::latitude;
   Words loose;
   std::string example;
   for (std::size_t d = 1; d < kept.size(); ++d) {
-    if (kept[d]->role != Axis::Role::time && d < (on_globe ? 2 : 3)) continue;
+    if (kept[d]->role != Axis::Role::time && d < (on_globe ? 2U : 3U)) continue;
     loose.push_back(kept[d]->describe());
     example += fmt::format("{}{}: 0", example.empty() ? "" : ", ", kept[d]->name);
   }
@@ -178,8 +178,8 @@ Raster read_netcdf(const Path& path, const std::string& variable, const Slice& s
   for (const Axis* axis : kept) {
     require(all_finite(axis->coordinates), "{}: the axis {} has a missing coordinate", file.origin(),
             axis->name);
-    strides[raster.axes.size()] = std::reduce(count.begin() + (axis - axes.data()) + 1, count.end(), Index{1},
-                                              std::multiplies<Index>());
+    strides[raster.axes.size()] = static_cast<Index>(std::reduce(
+        count.begin() + (axis - axes.data()) + 1, count.end(), std::size_t{1}, std::multiplies()));
     raster.axes.push_back(axis->coordinates);
   }
   if (raster.in_degrees) unwrap(raster.axes[0]);

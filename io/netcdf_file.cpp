@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "platform/portable.hpp"
 #include "platform/queue.hpp"
 #include "platform/require.hpp"
 
@@ -54,7 +55,7 @@ void NetcdfFile::require_whole(const Path& path) const {
   int dimension_count = 0;
   check(nc_inq_format(id_, &format));
   if (format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC) return;
-  const auto padded = [](std::size_t bytes) { return static_cast<double>((bytes + 3) / 4 * 4); };
+  const auto padded = [](std::size_t bytes) { return static_cast<double>(round_up<std::size_t>(bytes, 4)); };
   const auto size_of = [&](nc_type type) {
     std::size_t size = 0;
     check(nc_inq_type(id_, type, nullptr, &size));

@@ -113,10 +113,10 @@ std::vector<double> Kriging::left_out_residuals(std::span<const Index> chosen) c
   // contrasts.
   Queue& queue = blas_->queue();
   const Index count = std::ssize(chosen);
-  if (count <= 0) return {};
   const Projection units{.data = {queue, observations(), count},
                          .trend = {queue, trend_factor_.view().rows, count}};
   const Buffer<Index> rows(queue, chosen);
+  if (rows.data() == nullptr) return {};
   for_each_entry(queue, count, 1, SetUnitVectors{.matrix = units.data.view(), .rows = rows.data()});
   whiten(units);
   Prediction sums;

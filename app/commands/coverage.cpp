@@ -85,11 +85,9 @@ void coverage(Invocation& invocation) {
     const bool is_mixed = simulations[k].precision == SimulationPrecision::mixed;
     const std::optional<double> given = simulations[k].tolerance;
     const io::Json tolerance = given ? io::Json(*given) : io::Json("auto");
-    rows.push_back({is_mixed ? "mixed" : "fp64",
-                    is_mixed ? (given ? fmt::format("{:g}", *given) : "auto")
-                             : "",  // NOLINT(readability-avoid-nested-conditional-operator)
-                    fmt::format("{:.3f}", result.inner), fmt::format("{:.3f}", result.outer),
-                    fmt::format("{:.3f}", result.both)});
+    const std::string asked = given ? fmt::format("{:g}", *given) : "auto";
+    rows.push_back({is_mixed ? "mixed" : "fp64", is_mixed ? asked : "", fmt::format("{:.3f}", result.inner),
+                    fmt::format("{:.3f}", result.outer), fmt::format("{:.3f}", result.both)});
     list.push_back({{"precision", rows.back()[0]},
                     {"tolerance", is_mixed ? tolerance : io::Json()},
                     {"inner", result.inner},

@@ -20,8 +20,8 @@ TEST(Tutorial, RunsAsWritten) {
       script += line + '\n';
     }
   }
-  ASSERT_EQ(std::system(("sh " + folder.write("tutorial.sh", script).string()).c_str()),
-            0);  // NOLINT(bugprone-command-processor)
+  const std::string command = "sh " + folder.write("tutorial.sh", script).string();
+  ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
 
   const auto summary = [&](const std::string& path) {
     return nlohmann::json::parse(io::read_text(folder / ("out/" + path + "/summary.json")));

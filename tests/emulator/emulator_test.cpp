@@ -175,9 +175,9 @@ TEST_P(Emulator, TheNeighboursAreThoseOfAFullSort) {
   for (Index site = 0; site < sites.rows(); ++site) {
     std::vector<Index> rows(inputs.rows());
     std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, {}, [&](Index row) {
+    std::ranges::sort(rows, {}, [&](Index row) {
       const auto offset = [&](int d) { return inputs.at(row, d) - sites.at(site, d); };
-      return square(offset(0)) + square(offset(2) / 4) + square(2 * offset(3));
+      return std::pair(square(offset(0)) + square(offset(2) / 4) + square(2 * offset(3)), row);
     });
     expected.insert(expected.end(), rows.begin(), rows.begin() + settings.size);
   }

@@ -136,8 +136,8 @@ TEST_P(Defaults, PredictWholeFieldsWithinTheirIntervals) {
     return field;
   };
   const Table parameters = random_points(70, 2, 17);
-  std::vector<std::vector<double>> fields;
-  for (Index run = 0; run < parameters.rows(); ++run) fields.push_back(field_at(parameters.row(run)));
+  std::vector<std::vector<double>> fields(parameters.rows());
+  for (Index run = 0; run < parameters.rows(); ++run) fields[run] = field_at(parameters.row(run));
   const Table sites = random_points(40, 2, 18);
   const FieldEmulation result = emulate_fields(parameters, fields, sites, 50, execution());
   std::vector<double> covered;
