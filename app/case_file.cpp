@@ -38,7 +38,7 @@ void declare_names(io::Job& job) {
   scope.add_number("order", [root] { return read_order(root["scheme"]["order"]); });
   scope.add_number("h", [root] { return read_grid(root["grid"]).smallest_spacing(); });
   // A parameter may be called gamma, so that a study can vary it.
-  if (!root["parameters"]["gamma"].present())
+  if (!root["parameters"].is_map() || !root["parameters"]["gamma"].present())
     scope.add_number("gamma", [root] { return read_gamma(root["gas"]["gamma"]); });
 
   const auto check_name = [&](const Entry& entry) {
@@ -76,6 +76,7 @@ Gas read_gas(io::Job& job) {
   entry.allow({"gamma", "gas_constant"});
   const Gas gas{.gamma = read_gamma(entry["gamma"]),
                 .gas_constant = entry["gas_constant"].number(io::positive, Gas{}.gas_constant)};
+  entry.stop_if_faulty();
   if (job.scope().evaluate("gamma") != gas.gamma) {
     job["parameters"]["gamma"].fail("this differs from the gas's gamma; write gas: {gamma: gamma}");
   }

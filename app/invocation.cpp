@@ -54,8 +54,8 @@ Invocation::~Invocation() {
     return name.extension() == ".h5" || name.extension() == ".vti";
   };
   try {
-    if (folder_ && !(options_.command_name == "run" && folder_->has_written(is_snapshot)))
-      folder_->roll_back();
+    if (!folder_ || !options_.restart.empty()) return;  // a restart has already changed the files that stayed
+    if (options_.command_name != "run" || !folder_->has_written(is_snapshot)) folder_->roll_back();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "brink: warning: earlier results stay in a subfolder: %s\n", error.what());
   }

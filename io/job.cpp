@@ -57,6 +57,8 @@ bool Job::attempt(const std::function<void()>& read) {
   } catch (const Failure& failure) {
     // After a stand-in, a failure is more likely its effect than a problem of its own.
     if (!std::exchange(has_stand_in_, true)) note(failure.line, failure.what());
+  } catch (const ExpressionError& error) {
+    if (!std::exchange(has_stand_in_, true)) note(0, document_.file.string() + ": " + error.what());
   } catch (const InputError& error) {
     if (!std::exchange(has_stand_in_, true)) note(std::numeric_limits<int>::max(), error.what());
   }

@@ -48,6 +48,7 @@ std::string nearest(std::string_view word, const Words& choices) {
 
 std::string suggest(std::string_view word, const Words& choices) {
   if (choices.empty()) return "there is none to choose from";
+  if (word.empty()) return fmt::format("name one of {}", fmt::join(choices, ", "));
   return fmt::format("did you mean '{}'? (valid: {})", nearest(word, choices), fmt::join(choices, ", "));
 }
 

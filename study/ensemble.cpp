@@ -27,7 +27,7 @@ auto for_member(const Member& member, const StudySettings& settings, const Work&
 
 /// All problems are set up first, so that a bad one is refused before any time is spent.
 std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Member>& members,
-                            const StudySettings& settings) {
+                            const StudySettings& settings, const Communicator& ranks) {
   std::vector<Problem> problems;
   for (const Member& member : members) {
     for_member(member, settings, [&] {
@@ -38,6 +38,9 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
       require(problems.back().grid == problems.front().grid,
               "the grid must not depend on an uncertain parameter");
     });
+    if (problems.size() > 1) continue;
+    require_memory(Device::cpu, memory_needed(problems.front(), settings) * ranks.node_size(), "this study",
+                   "use fewer runs, cells or draws");
   }
   return problems;
 }
@@ -128,10 +131,8 @@ Runs run_members(const ProblemFamily& family, const StudySettings& settings, Mem
   }
   std::vector<Field> fields(count);
   execution.ranks.together([&] {
-    const std::vector<Problem> problems = set_up(family, runs.members, settings);
+    const std::vector<Problem> problems = set_up(family, runs.members, settings, execution.ranks);
     runs.grid = problems.front().grid;
-    require_memory(Device::cpu, memory_needed(problems.front(), settings) * execution.ranks.node_size(),
-                   "this study", "use fewer runs or cells");
     run_own_members(problems, settings, store, execution, runs.members, fields);
   });
 

@@ -87,7 +87,11 @@ void validate(const StudySettings& settings) {
 double memory_needed(const Problem& problem, const StudySettings& settings) {
   // The members, the emulator's centred copy of the design's, and that copy on its way to the device.
   const auto fields = static_cast<double>(3 * settings.runs + settings.validation_runs);
-  return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double);
+  // The design's products with one another, twice over, and each draw's extrema.
+  const double others =
+      2 * square(static_cast<double>(settings.runs)) + 4 * static_cast<double>(settings.regions.draws);
+  return memory_needed(problem) +
+         (fields * static_cast<double>(problem.grid.size()) + others) * sizeof(double);
 }
 
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,

@@ -49,6 +49,8 @@ TEST(BadInput, InACaseFileNamesTheFileLineAndNearestKey) {
       {"p: 1", "p: 0.5 - x", "4: initial: the initial p is -0.03125 at x = 0.53125"},
       {"mach: 0.5", "mach: 0.5, t: 1", "1: parameters.t: this name is taken"},
       {"mach: 0.5", "mach: 0.5, gamma: 2", "1: parameters.gamma: this differs from the gas's gamma"},
+      {"{mach: 0.5}", "[1]", "1: parameters: expected keys and values"},
+      {"time:", "gas: {gamma: gamma}\ntime:", "7: gas.gamma: 'gamma' is defined in terms of itself"},
       {"end: 0.1", "end: 1/0", "7: time.end: '1/0' is not a finite number"}};
   const Scratch folder;
   for (const auto& [from, to, message] : edits) {
@@ -99,6 +101,8 @@ TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
   expect_refusal("emulate " + folder.write("job.yaml", "train: {file: huge.csv}").string(),
                  "such a file may have 4000");
   expect_refusal("run /dev/zero", "a device or a pipe");
+  EXPECT_THAT(Outcome("study cases/blast_study.yaml --set study.runs=1e6").errors(),
+              HasSubstr("GB of host memory"));
 }
 
 TEST(BadInput, OnTheCommandLine) {
