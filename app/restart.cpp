@@ -7,6 +7,7 @@
 
 #include "app/names.hpp"
 #include "platform/require.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::app {
 namespace {
@@ -28,7 +29,7 @@ io::Words conserved_names(int dimensions) {
 }
 
 bool is_peak(Quantity quantity) {
-  return io::name_of(quantity_names, quantity).starts_with("peak_");
+  return std::ranges::find(solver::peak_quantities, quantity) != solver::peak_quantities.end();
 }
 
 Restart::Restart(const io::Path& path, const Problem& problem,

@@ -4,16 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "platform/portable.hpp"
+#include "platform/distance.hpp"
 
 namespace brink::bench {
 namespace {
-
-double squared_distance(std::span<const double> a, std::span<const double> b) {
-  double sum = 0;
-  for (std::size_t d = 0; d < a.size(); ++d) sum += square(a[d] - b[d]);
-  return sum;
-}
 
 class Design {
  public:

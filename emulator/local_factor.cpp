@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "brink/errors.hpp"
+#include "platform/distance.hpp"
 #include "platform/exponential.hpp"
 
 namespace brink::emulator {
@@ -16,9 +17,7 @@ BRINK_VECTORISED bool factorise(SmallCholesky& matrix) {
 }  // namespace
 
 double correlation(std::span<const double> a, std::span<const double> b) {
-  double exponent = 0;
-  for (std::size_t d = 0; d < a.size(); ++d) exponent += square(a[d] - b[d]);
-  return exp_of_minus(exponent);
+  return exp_of_minus(squared_distance(a, b));
 }
 
 LocalFactor::LocalFactor(const Table& inputs, std::span<const int> design, std::span<const double> site,

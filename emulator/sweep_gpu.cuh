@@ -73,7 +73,7 @@ class TableauShare {
   [[nodiscard]] __device__ double* place(int i, int j) const {
     const int n = tableau_.size;
     if (i >= tableau_.rows || (j > n && j != i)) return nullptr;
-    return tableau_.entries + i * tableau_.stride + (j > n ? n + 1 : j);
+    return &tableau_.entries[i * tableau_.stride + (j > n ? n + 1 : j)];
   }
 
   const Tableau& tableau_;
@@ -86,7 +86,8 @@ template <int Tiles, int Tile = 0>
 __device__ void sweep_tiles(TableauShare<Tiles>& share, const Tableau& tableau, double* columns) {
 #pragma unroll 1
   for (int offset = 0; offset < tile_side && Tile * tile_side + offset < tableau.size; ++offset) {
-    double* const column = columns + offset % 2 * Tiles * tile_side;  // alternating saves a barrier
+    double* const column =
+        columns + (offset % 2 == 0 ? 0 : Tiles * tile_side);  // alternating saves a barrier
     share.template publish<Tile>(offset, column);
     __syncthreads();
     share.update(column, __drcp_rn(tableau.pivots[Tile * tile_side + offset]));

@@ -35,11 +35,14 @@ __device__ inline int winning_lane(const Ranked& own) {
   const auto bits = bits_as<std::int64_t>(own.key);
   const auto ordered = static_cast<std::uint64_t>(bits ^ ((bits >> 63) | INT64_MIN));
   bool contends = true;
-  const auto narrow = [&](unsigned word) { contends &= word == warp_minimum(contends ? word : ~0U); };
+  const auto narrow = [&](unsigned word) {
+    const unsigned least = warp_minimum(contends ? word : ~0U);
+    contends = contends && word == least;
+  };
   narrow(static_cast<unsigned>(ordered >> 32));
   narrow(static_cast<unsigned>(ordered));
   narrow(own.row);
-  return __ffs(static_cast<int>(__ballot_sync(whole_warp, contends))) - 1;
+  return __ffs(static_cast<int>(__ballot_sync(whole_warp, contends ? 1 : 0))) - 1;
 }
 
 /// A warp that searches for a site's neighbours.
@@ -83,7 +86,7 @@ struct WarpTeam {
       for (int k = 0; k < in_flight; ++k) {
         if (first + k * warp_size >= count) break;
         const bool takes = first + k * warp_size + lane_number() < count && wanted(items[k]);
-        const unsigned takers = __ballot_sync(whole_warp, takes);
+        const unsigned takers = __ballot_sync(whole_warp, takes ? 1 : 0);
         if (takes) target[copied + __popc(takers & ((1U << lane_number()) - 1))] = items[k];
         copied += __popc(takers);
       }
@@ -125,7 +128,7 @@ class ClusterTeam {
     __syncthreads();
     // Only the warps that have rows to copy need to know the winner.
     const bool copies = thread_number() - lane_number() < rows;
-    double* const offer = blocks_ == 1 ? pivot_ : pivot_ + (1 + turn_) * rows_;
+    double* const offer = blocks_ == 1 ? pivot_ : &pivot_[rows_ + turn_ * rows_];
     Ranked winner{};
     if (copies) {
       winner = shared_.warps[winner_among(shared_.warps.data(), static_cast<int>(blockDim.x) / warp_size)];

@@ -19,6 +19,12 @@ Index fewest_runs(const StudySettings& settings) {
   return std::ssize(settings.uncertain) + 3;
 }
 
+/// The design's products with one another, twice over, and each draw's extrema.
+double memory_on_any_grid(const StudySettings& settings) {
+  return sizeof(double) *
+         (2 * square(static_cast<double>(settings.runs)) + 4 * static_cast<double>(settings.regions.draws));
+}
+
 /// Empty if no member blew up.
 std::string describe_failures(const std::vector<Member>& members, const StudySettings& settings) {
   const auto failed = [](const Member& member) { return !member.failure.empty(); };
@@ -87,16 +93,16 @@ void validate(const StudySettings& settings) {
 double memory_needed(const Problem& problem, const StudySettings& settings) {
   // The members, the emulator's centred copy of the design's, and that copy on its way to the device.
   const auto fields = static_cast<double>(3 * settings.runs + settings.validation_runs);
-  // The design's products with one another, twice over, and each draw's extrema.
-  const double others =
-      2 * square(static_cast<double>(settings.runs)) + 4 * static_cast<double>(settings.regions.draws);
-  return memory_needed(problem) +
-         (fields * static_cast<double>(problem.grid.size()) + others) * sizeof(double);
+  return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
+         memory_on_any_grid(settings);
 }
 
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution) {
   validate(settings);
+  execution.ranks.together([&] {
+    require_memory(Device::cpu, memory_on_any_grid(settings), "this study", "use fewer runs or draws");
+  });
   const Stopwatch stopwatch;
   study::Runs runs = study::run_members(family, settings, store, execution);
   const double member_seconds = stopwatch.seconds();

@@ -8,12 +8,6 @@
 
 namespace brink::uq {
 
-inline double squared_distance(std::span<const double> a, std::span<const double> b) {
-  double sum = 0;
-  for (std::size_t d = 0; d < a.size(); ++d) sum += square(a[d] - b[d]);
-  return sum;
-}
-
 /// A loop body: the covariances of two sets of points, one point a column.
 struct FillCovariance {
   Correlation correlation;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "platform/distance.hpp"
 #include "platform/sampling.hpp"
 #include "platform/small_cholesky.hpp"
 #include "uq/covariance.hpp"

@@ -5,6 +5,7 @@
 
 #include <numbers>
 
+#include "platform/distance.hpp"
 #include "platform/sampling.hpp"
 
 namespace brink::uq {
