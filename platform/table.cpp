@@ -18,7 +18,8 @@ std::vector<double> Table::column(Index column) const {
 
 Table Table::select_rows(std::span<const Index> chosen) const {
   Table result = zeros(names, std::ssize(chosen));
-  for (Index r = 0; r < std::ssize(chosen); ++r) std::ranges::copy(row(chosen[r]), &result.at(r, 0));
+  for (Index r = 0; r < std::ssize(chosen); ++r)
+    std::ranges::copy(row(chosen[r]), result.values.begin() + r * columns());
   return result;
 }
 
