@@ -214,7 +214,7 @@ std::vector<std::string> cautions(const Problem& problem) {
 
 Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
                             const Restart* restart) {
-  execution.ranks.together([&] { job["grid"]["cells"].blame([&] { require_room(problem, execution); }); });
+  job["grid"]["cells"].blame([&] { require_room(problem, execution); });
   job["scheme"]["precision"].record(
       io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
   Simulation simulation = restart != nullptr

@@ -28,10 +28,6 @@ io::Words conserved_names(int dimensions) {
   return names;
 }
 
-bool is_peak(Quantity quantity) {
-  return std::ranges::find(solver::peak_quantities, quantity) != solver::peak_quantities.end();
-}
-
 Restart::Restart(const io::Path& path, const Problem& problem,
                  const std::function<void(const std::string&)>& warn)
     : path_(path), problem_(&problem) {
@@ -57,7 +53,7 @@ Restart::Restart(const io::Path& path, const Problem& problem,
 
   for (const Quantity quantity : std::set(problem.wanted.begin(), problem.wanted.end())) {
     const std::string field = io::name_of(quantity_names, quantity);
-    if (!is_peak(quantity) || file.has_field(field)) continue;
+    if (!solver::is_peak(quantity) || file.has_field(field)) continue;
     warn(fmt::format("{} has no {}, so that covers only the times from {:.6g} on", name, field, time_));
   }
 }

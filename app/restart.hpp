@@ -12,8 +12,6 @@ namespace brink::app {
 /// The datasets that hold a snapshot's conserved variables, in the solver's order.
 io::Words conserved_names(int dimensions);
 
-bool is_peak(Quantity quantity);
-
 /// A snapshot to go on from. Each rank reads its own block, so the ranks that wrote it do not matter.
 class Restart {
  public:

@@ -9,7 +9,7 @@
 #include "app/shared_blocks.hpp"
 #include "io/csv.hpp"
 #include "io/netcdf.hpp"
-#include "platform/queue.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::app {

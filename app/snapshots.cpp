@@ -10,6 +10,7 @@
 #include "io/hdf5.hpp"
 #include "io/vtk.hpp"
 #include "platform/messages.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::app {
 namespace {
@@ -114,7 +115,7 @@ void SnapshotSeries::write_hdf5(const io::Path& path) const {
   }
   for (const auto& [name, quantity] : quantity_names) {
     // A restart needs every peak that is being tracked.
-    const std::vector<Quantity>& listed = is_peak(quantity) ? problem.wanted : case_->output.fields;
+    const std::vector<Quantity>& listed = solver::is_peak(quantity) ? problem.wanted : case_->output.fields;
     if (quantity == Quantity::rho || std::ranges::find(listed, quantity) == listed.end()) continue;
     arrays.push_back({.name = name, .values = simulation_->field(quantity).values});
   }

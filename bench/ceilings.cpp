@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "bench/fastest.hpp"
 #include "bench/gpu.hpp"
 #include "platform/buffer.hpp"
 

@@ -6,9 +6,9 @@ namespace brink::bench {
 
 /// What a device does in a second at best.
 struct Ceilings {
-  double bytes;            ///< read and written by a copy
-  double fp64_operations;  ///< fused multiply-adds on a GPU; on the CPU, which Brink keeps from fusing,
-                           ///< either half
+  double bytes;  ///< read and written by a copy
+  /// Fused multiply-adds on a GPU. On the CPU, which Brink keeps from fusing, either half counts.
+  double fp64_operations;
 };
 
 Ceilings measure_ceilings(const Settings& settings);

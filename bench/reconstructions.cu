@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "bench/fastest.hpp"
 #include "bench/gpu.hpp"
 #include "platform/buffer.hpp"
 #include "platform/queue_gpu.hpp"

@@ -1,13 +1,11 @@
 // The reconstructions that are timed, and the data that they are timed on.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <vector>
 
 #include "brink/table.hpp"
-#include "platform/stopwatch.hpp"
 #include "reconstruction/lossy_placements.hpp"
 
 namespace brink::bench {
@@ -61,19 +59,6 @@ std::vector<Value> wave(Index count) {
     values[i] = i < 1000 ? Value(1 + 0.2 * std::sin(0.02 * std::numbers::pi * static_cast<double>(i)))
                          : values[i - 1000];
   return values;
-}
-
-/// The least time of several tries, after one to warm up.
-template <class Work>
-double fastest(const Work& work) {
-  work();
-  double least = HUGE_VAL;
-  for (int tries = 0; tries < 5; ++tries) {
-    const Stopwatch stopwatch;
-    work();
-    least = std::min(least, stopwatch.seconds());
-  }
-  return least;
 }
 
 }  // namespace brink::bench

@@ -5,11 +5,9 @@
 #include "bench/bench.hpp"
 #include "brink/field.hpp"
 #include "platform/blas.hpp"
-#include "platform/loops.hpp"
 #include "platform/random.hpp"
 #include "platform/stopwatch.hpp"
-#include "uq/covariance.hpp"
-#include "uq/tile/conversions.hpp"
+#include "uq/synthetic.hpp"
 
 namespace brink::bench {
 namespace {
@@ -34,16 +32,9 @@ RegionsProblem synthetic_problem(const Size& size, double range, Device device) 
   for (Index k = 0; k < 2 * count; ++k) problem.locations.values[k] = random.uniform(k);
 
   const auto queue = make_queue(device);
-  const auto blas = make_blas(*queue);
-  const Matrix<double> factor(*queue, count, count);
-  const Matrix<double> draw(*queue, count, 1);
-  uq::CovarianceKernel({.model = CovarianceModel::exponential, .range = {range}}, *queue)
-      .fill_observed(rows_as_columns(*queue, problem.locations).view(), 0.1, factor.view());
-  std::ignore = blas->cholesky(factor.view());
-  for_each_entry(*queue, count, count, uq::ClearUpperTriangle{factor.view()});
-  blas->multiply(factor.view(), Matrix<double>(*queue, count, random.normal_column(count, 1)).view(),
-                 draw.view());
-  problem.observations = draw.to_host();
+  problem.observations =
+      uq::correlate(random.normal_column(count, 1), problem.locations,
+                    {.model = CovarianceModel::exponential, .range = {range}}, 0.1, *make_blas(*queue));
   for (Index i = 0; i < count; ++i)
     problem.observations[i] += 15 * problem.locations.at(i, 0) + 10 * problem.locations.at(i, 1);
   return problem;

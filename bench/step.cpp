@@ -7,6 +7,7 @@
 #include "bench/ceilings.hpp"
 #include "brink/solver.hpp"
 #include "platform/stopwatch.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::bench {
 namespace {
@@ -49,7 +50,7 @@ double time_stages(const Problem& problem, const Settings& settings, const Commu
 
 /// In one reconstruction as reconstruction/ writes it, with a multiply-add as one.
 int fp64_operations(const Scheme& scheme) {
-  const int r = (scheme.order + 1) / 2;
+  const int r = solver::stencil_width(scheme);
   const int differences = 2 * r - 2;
   const int smoothness = r == 3 ? 15 : r * (r - 1) * (r + 2) / 2;
   const int weights = r == 3 ? 16 : 7 * r - 4;

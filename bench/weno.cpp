@@ -1,4 +1,5 @@
 #include "bench/bench.hpp"
+#include "bench/fastest.hpp"
 #include "bench/gpu.hpp"
 
 namespace brink::bench {

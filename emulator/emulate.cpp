@@ -11,6 +11,7 @@
 #include "emulator/local_gp.hpp"
 #include "emulator/preprocess.hpp"
 #include "emulator/sites.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink {
@@ -26,11 +27,8 @@ std::vector<std::string> theta_names(const Table& inputs, const EmulatorSettings
 }
 
 /// Fills in the result's settings and factors, and solves this rank's sites.
-SiteResults solve_share(const Table& inputs, const Table& outputs, const Table& sites,
+SiteResults solve_share(const Table& inputs, const Table& outputs, const Table& sites, Device device,
                         const Execution& execution, Emulation& result) {
-  const Device device = result.settings.method == DesignMethod::mspe ? Device::cpu : execution.device;
-  require_memory(device, memory_needed(inputs, outputs, result.settings, device), "the emulator",
-                 "use fewer candidates or a smaller design");
   const EmulatorSettings asked = result.settings;
   const NeighbourTree tree = complete_settings(inputs, outputs, result.settings);
   const auto queue = make_queue(device);
@@ -53,8 +51,11 @@ SiteResults solve_share(const Table& inputs, const Table& outputs, const Table& 
 void predict(const Table& inputs, const Table& outputs, const Table& sites, const Execution& execution,
              Emulation& result) {
   const Communicator& ranks = execution.ranks;
+  const Device device = result.settings.method == DesignMethod::mspe ? Device::cpu : execution.device;
+  require_memory(device, memory_needed(inputs, outputs, result.settings, device), "the emulator",
+                 "use fewer candidates or a smaller design", ranks);
   SiteResults share;
-  ranks.together([&] { share = solve_share(inputs, outputs, sites, execution, result); });
+  ranks.together([&] { share = solve_share(inputs, outputs, sites, device, execution, result); });
   result.failed_fits = static_cast<Index>(ranks.sum(static_cast<double>(share.failed_fits)));
   result.theta = {.names = theta_names(inputs, result.settings), .values = ranks.concatenate(share.theta)};
   const std::vector<double> designs =

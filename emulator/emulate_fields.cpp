@@ -3,6 +3,7 @@
 #include "brink/emulator.hpp"
 #include "emulator/field_emulator.hpp"
 #include "emulator/input_box.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink {

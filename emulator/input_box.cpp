@@ -27,8 +27,8 @@ InputBox::InputBox(const Table& inputs)
 std::vector<double> InputBox::widths() const {
   std::vector<double> result(lower.size());
   std::ranges::transform(upper, lower, result.begin(), std::minus());
-  std::ranges::replace_if(
-      result, [](double width) { return width < 1e-50; }, 0);  // whose inverse could overflow
+  // The inverse of a smaller width could overflow.
+  std::ranges::replace_if(result, [](double width) { return width < 1e-50; }, 0);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emulator/jet.hpp"
+#include "platform/distance.hpp"
 
 namespace brink::emulator {
 namespace {
@@ -21,8 +22,7 @@ struct Conditioned {
 };
 
 Jet correlation(const Conditioned& a, const Conditioned& b) {
-  double exponent = 0;
-  for (std::size_t d = 0; d < a.inputs.size(); ++d) exponent += square(a.inputs[d] - b.inputs[d]);
+  const double exponent = squared_distance(a.inputs, b.inputs);
   const double k = std::exp(-exponent);
   return {.value = k, .first = k * exponent, .second = k * exponent * (exponent - 2)};
 }

@@ -1,5 +1,5 @@
 // Finding a site's candidates. Like the other steps of a site, it is written once for a Team: a CPU thread
-// (team_cpu.hpp), or some GPU threads (team_gpu.cuh).
+// (team_cpu.hpp), or some GPU threads (the other team_* files).
 #pragma once
 
 #include <array>

@@ -86,8 +86,8 @@ template <int Tiles, int Tile = 0>
 __device__ void sweep_tiles(TableauShare<Tiles>& share, const Tableau& tableau, double* columns) {
 #pragma unroll 1
   for (int offset = 0; offset < tile_side && Tile * tile_side + offset < tableau.size; ++offset) {
-    double* const column =
-        columns + (offset % 2 == 0 ? 0 : Tiles * tile_side);  // alternating saves a barrier
+    // Alternating between two columns saves a barrier.
+    double* const column = columns + (offset % 2 == 0 ? 0 : Tiles * tile_side);
     share.template publish<Tile>(offset, column);
     __syncthreads();
     share.update(column, __drcp_rn(tableau.pivots[Tile * tile_side + offset]));

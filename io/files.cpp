@@ -14,7 +14,7 @@
 #include <sstream>
 #include <utility>
 
-#include "platform/queue.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {

@@ -5,7 +5,7 @@
 #include "io/hdf5.hpp"
 #include "io/hdf5_handle.hpp"
 #include "io/spelling.hpp"
-#include "platform/queue.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "platform/devices.hpp"
 #include "platform/portable.hpp"
-#include "platform/queue.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {

@@ -14,7 +14,7 @@
 
 #include "io/spelling.hpp"
 #include "io/vtk.hpp"
-#include "platform/queue.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {

@@ -1,5 +1,6 @@
 brink_module(platform
-  SOURCES blas.cpp blas_cpu.cpp communicator.cpp field.cpp half.cpp kd_order.cpp messages.cpp minimise.cpp mpi_runtime.cpp queue.cpp table.cpp
+  SOURCES blas.cpp blas_cpu.cpp communicator.cpp devices.cpp field.cpp half.cpp kd_order.cpp messages.cpp
+          minimise.cpp mpi_runtime.cpp queue.cpp table.cpp
   GPU_SOURCES blas_gpu.cpp queue_gpu.cpp
   LIBRARIES MPI::MPI_CXX PkgConfig::NLopt ${OPENBLAS_LIBRARY})
 target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})

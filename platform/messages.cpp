@@ -66,6 +66,11 @@ Field fetch(const Field& part, const Block& wanted, const Communicator& ranks) {
   return result;
 }
 
+std::string concatenate_text(const std::string& text, const Communicator& ranks) {
+  const std::vector<double> letters = ranks.concatenate(std::vector<double>(text.begin(), text.end()));
+  return {letters.begin(), letters.end()};
+}
+
 std::vector<Block> gather_blocks(const Block& block, const Communicator& ranks) {
   const std::vector<Index> offsets = ranks.gather(block.offset);
   const std::vector<Index> cells = ranks.gather(block.cells);

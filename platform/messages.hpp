@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "brink/communicator.hpp"
@@ -24,6 +25,9 @@ class Messages {
 
 /// Any block of a field that the ranks hold in parts. Collective; each rank names the block that it wants.
 Field fetch(const Field& part, const Block& wanted, const Communicator& ranks);
+
+/// Every rank's text, in order of rank. Collective.
+std::string concatenate_text(const std::string& text, const Communicator& ranks);
 
 /// Every rank's block, in order of rank. Collective.
 std::vector<Block> gather_blocks(const Block& block, const Communicator& ranks);

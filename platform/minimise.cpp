@@ -59,8 +59,8 @@ std::vector<double> minimise(const std::function<double(std::span<const double>)
   nlopt_set_xtol_abs1(method.get(), tolerance);
   nlopt_set_maxeval(method.get(), static_cast<int>(200 * point.size()));
   double minimum = 0;
-  nlopt_optimize(method.get(), point.data(),
-                 &minimum);  // a search that rounding ends has still done its work
+  // Its status is ignored: a search that rounding ends has still done its work.
+  nlopt_optimize(method.get(), point.data(), &minimum);
   search.error.rethrow();
   return search.best;
 }

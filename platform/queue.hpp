@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <string_view>
 
 #include "brink/execution.hpp"
 
@@ -42,14 +41,5 @@ class Queue {
 enum class Priority { normal, urgent };
 
 std::unique_ptr<Queue> make_queue(Device device, Priority priority = Priority::normal);
-
-/// How many of the ranks use this rank's device.
-int ranks_sharing(Device device, const Communicator& ranks);
-
-/// The bytes that can still be allocated.
-double free_memory(Device device);
-
-/// Refuses a job that needs more bytes than the device has free, before any is allocated.
-void require_memory(Device device, double bytes, std::string_view job, std::string_view advice);
 
 }  // namespace brink

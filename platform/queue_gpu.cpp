@@ -48,8 +48,8 @@ class GpuQueue final : public Queue {
     const int level = priority == Priority::urgent ? -1 : 0;
     check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
     check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
-    std::uint64_t kept = std::uint64_t{8}
-                         << 30;  // or every wait would hand freed memory back, at a millisecond a time
+    // Without a reserve, every wait would hand freed memory back, at a millisecond a time.
+    std::uint64_t kept = std::uint64_t{8} << 30;
     check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &kept),
           "keeping its memory");
   }

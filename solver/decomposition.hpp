@@ -30,11 +30,11 @@ struct Subdomain {
 Subdomain subdomain_of(const Problem& problem, int ranks, int rank);
 
 /// A block's cells, split by whether their stencils reach into another rank's.
-struct Regions {
+struct CoreAndRim {
   std::vector<Block> core;  ///< one or none
   std::vector<Block> rim;
 };
 
-Regions regions_of(const Subdomain& subdomain);
+CoreAndRim core_and_rim_of(const Subdomain& subdomain);
 
 }  // namespace brink::solver

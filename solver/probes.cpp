@@ -65,7 +65,6 @@ void Probes::record(const System& system, bool of_new_state) {
                              .places = places_.data(),
                              .records = batch_.data(),
                              .record_size = record_size_,
-
                              .of_new_state = of_new_state});
 }
 

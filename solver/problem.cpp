@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 #include "solver/decomposition.hpp"
 #include "solver/stage.hpp"
@@ -85,9 +86,8 @@ double memory_needed(const Problem& problem, int ranks) {
 }
 
 void require_room(const Problem& problem, const Execution& execution) {
-  const double bytes = memory_needed(problem, execution.ranks.size());
-  require_memory(execution.device, bytes * ranks_sharing(execution.device, execution.ranks), "this grid",
-                 "use fewer cells, or ranks on more devices");
+  require_memory(execution.device, memory_needed(problem, execution.ranks.size()), "this grid",
+                 "use fewer cells, or ranks on more devices", execution.ranks);
 }
 
 std::string solver::side_name(int side) {

@@ -1,17 +1,21 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <string>
 
 #include "brink/solver.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::solver {
 
 inline constexpr std::array peak_quantities{Quantity::peak_p, Quantity::peak_rho, Quantity::peak_mach};
 
+inline bool is_peak(Quantity quantity) {
+  return contains(peak_quantities, quantity);
+}
+
 inline bool wants(const Problem& problem, Quantity quantity) {
-  return std::ranges::find(problem.wanted, quantity) != problem.wanted.end();
+  return contains(problem.wanted, quantity);
 }
 
 inline bool is_periodic(const Problem& problem, int axis) {

@@ -37,7 +37,7 @@ class Simulation::Implementation {
  public:
   Implementation(const Problem& problem, const Execution& execution, const Checkpoint* checkpoint)
       : problem_(problem), ranks_(execution.ranks) {
-    ranks_.together([&] { require_room(problem, execution); });
+    require_room(problem, execution);
     problem_.scheme.precision = chosen_precision(problem.scheme, execution);
     subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
     host_state_ = checkpoint != nullptr ? stored_state(problem, subdomain_, *checkpoint, ranks_)
@@ -73,7 +73,7 @@ class Simulation::Implementation {
   [[nodiscard]] const Block& block() const { return subdomain_.block; }
 
   Field field(Quantity quantity) {
-    if (std::ranges::find(peak_quantities, quantity) != peak_quantities.end()) {
+    if (is_peak(quantity)) {
       require(peaks_.contains(quantity), "a peak must be listed in Problem::wanted before it can be read");
       return interior_of(problem_.grid, subdomain_, peaks_.at(quantity).to_host().data());
     }

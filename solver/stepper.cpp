@@ -47,7 +47,7 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
       execution_(std::move(execution)),
       queue_(&queue),
       stage_(choose_stage(queue.device(), problem.grid.dimensions, problem.scheme)),
-      regions_(regions_of(subdomain)),
+      regions_(core_and_rim_of(subdomain)),
       boundaries_(problem, subdomain, queue),
       exchange_(subdomain, execution_.ranks, queue),
       probes_(problem, subdomain, queue, longest_batch),

@@ -47,7 +47,7 @@ class Stepper {
   Execution execution_;
   Queue* queue_;
   StageFunction stage_;
-  Regions regions_;
+  CoreAndRim regions_;
   Boundaries boundaries_;
   HaloExchange exchange_;
   Probes probes_;

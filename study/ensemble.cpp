@@ -7,8 +7,9 @@
 #include <mutex>
 #include <utility>
 
+#include "platform/devices.hpp"
 #include "platform/first_error.hpp"
-#include "platform/queue.hpp"
+#include "platform/messages.hpp"
 #include "platform/require.hpp"
 #include "study/parameter_space.hpp"
 
@@ -105,9 +106,7 @@ void run_own_members(const std::vector<Problem>& problems, const StudySettings& 
 void share(const Communicator& ranks, Member& member, Field& field) {
   if (ranks.size() == 1) return;
   field.values = ranks.concatenate(field.values);
-  const std::vector<double> letters =
-      ranks.concatenate(std::vector<double>(member.failure.begin(), member.failure.end()));
-  member.failure.assign(letters.begin(), letters.end());
+  member.failure = concatenate_text(member.failure, ranks);
   member.was_reused = ranks.max(member.was_reused ? 1 : 0) > 0;
   member.steps = static_cast<Index>(ranks.max(static_cast<double>(member.steps)));
 }

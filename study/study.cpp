@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
 #include "study/field_regions.hpp"
@@ -100,9 +101,8 @@ double memory_needed(const Problem& problem, const StudySettings& settings) {
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution) {
   validate(settings);
-  execution.ranks.together([&] {
-    require_memory(Device::cpu, memory_on_any_grid(settings), "this study", "use fewer runs or draws");
-  });
+  require_memory(Device::cpu, memory_on_any_grid(settings), "this study", "use fewer runs or draws",
+                 execution.ranks);
   const Stopwatch stopwatch;
   study::Runs runs = study::run_members(family, settings, store, execution);
   const double member_seconds = stopwatch.seconds();

@@ -2,11 +2,12 @@
 #include <numeric>
 
 #include "brink/regions.hpp"
+#include "platform/devices.hpp"
 #include "platform/random.hpp"
 #include "uq/fit.hpp"
-#include "uq/jitter.hpp"
 #include "uq/scores.hpp"
 #include "uq/simulation.hpp"
+#include "uq/synthetic.hpp"
 
 namespace brink {
 namespace {
@@ -26,29 +27,17 @@ Table random_places(const RegionsProblem& problem, const SyntheticExperiment& ex
   return places;
 }
 
-/// Each replicate's field at the points, by a plain FP64 factorisation that shares nothing with the tiles.
+/// Each replicate's field at the points.
 std::vector<double> draw_fields(const Table& points, const Geometry& geometry, const Covariance& covariance,
                                 const SyntheticExperiment& experiment, std::uint64_t seed, Blas& blas) {
-  Queue& queue = blas.queue();
   const Index count = points.rows();
-  const Matrix<double> embedded = rows_as_columns(queue, geometry.embed(points));
-  const Matrix<double> factor(queue, count, count);
-  const CovarianceKernel kernel(covariance, queue);
-  smallest_jitter("the synthetic field's covariance matrix", [&](double jitter) {
-    kernel.fill_observed(embedded.view(), jitter * covariance.variance, factor.view());
-    return blas.cholesky(factor.view());
-  });
-  for_each_entry(queue, count, count, ClearUpperTriangle{factor.view()});
-
   std::vector<double> normals(count * experiment.replicates);
 #pragma omp parallel for
   for (Index r = 0; r < experiment.replicates; ++r) {
     std::ranges::copy(Random{.seed = seed, .use = RandomUse::synthetic_field}.normal_column(count, r),
                       &normals[r * count]);
   }
-  const Matrix<double> product(queue, count, experiment.replicates);
-  blas.multiply(factor.view(), Matrix<double>(queue, count, normals).view(), product.view());
-  std::vector<double> fields = product.to_host();
+  std::vector<double> fields = correlate(normals, geometry.embed(points), covariance, 0, blas);
   for (Index i = 0; i < count; ++i) {
     const double trend = std::inner_product(experiment.trend.begin() + 1, experiment.trend.end(),
                                             points.row(i).begin(), experiment.trend[0]);
@@ -89,6 +78,7 @@ class Replicates {
         execution_->report("replicating", static_cast<double>(first + 1) / static_cast<double>(count_));
     }
     for (double* share : {&held.inner, &held.outer, &held.both}) *share /= static_cast<double>(count_);
+    // Each replicate may repeat the warning, with numbers of its own.
     if (!simulator.warnings().empty()) held.warnings = {simulator.warnings().front()};
     return held;
   }
@@ -160,11 +150,8 @@ std::vector<MeasuredCoverage> measure_coverage(const RegionsProblem& problem,
                                                std::span<const SimulationSettings> simulations,
                                                const Execution& execution) {
   validate(problem, experiment);
-  execution.ranks.together([&] {
-    require_memory(execution.device,
-                   memory_needed(problem, experiment) * ranks_sharing(execution.device, execution.ranks),
-                   "this experiment", "use fewer sites or replicates");
-  });
+  require_memory(execution.device, memory_needed(problem, experiment), "this experiment",
+                 "use fewer sites or replicates", execution.ranks);
   const Replicates replicates(problem, experiment, execution);
   std::vector<MeasuredCoverage> results;
   for (const SimulationSettings& settings : simulations) results.push_back(replicates.coverage(settings));

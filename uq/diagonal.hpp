@@ -1,4 +1,4 @@
-// Loop bodies that touch one entry of each column.
+// Loop bodies about a matrix's diagonal and its triangles.
 #pragma once
 
 #include <vector>
@@ -20,6 +20,14 @@ struct CopyDiagonal {
   double* diagonal;
 
   BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { diagonal[i] = matrix(i, i); }
+};
+
+struct ClearUpperTriangle {
+  MatrixView<double> matrix;
+
+  BRINK_PORTABLE void operator()(Index i, Index j) const {
+    if (i < j) matrix(i, j) = 0;
+  }
 };
 
 struct SetUnitVectors {

@@ -149,8 +149,8 @@ Covariance fit_covariance(const CovarianceSettings& settings, const Table& point
   double evaluations = 0;
   const auto deviance = [&](std::span<const double> logarithms) {
     Covariance covariance = parameters.at(logarithms);
-    covariance.noise_variance +=
-        1e-12 * covariance.variance;  // repeated locations without noise are singular
+    // Repeated locations without noise are singular.
+    covariance.noise_variance += 1e-12 * covariance.variance;
     execution.report("fitting", 1 - std::exp(-++evaluations / 100));
     return deviance_of(likelihood->whiten(covariance), trend_terms.columns(), settings.fit,
                        parameters.profiles_variance());

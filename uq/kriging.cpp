@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "platform/loops.hpp"
+#include "uq/column_sizes.hpp"
 #include "uq/jitter.hpp"
-#include "uq/tile/survey.hpp"
 
 namespace brink::uq {
 namespace {

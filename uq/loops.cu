@@ -1,8 +1,8 @@
 // The GPU kernels of this module: one for each loop body.
 #include "platform/loops.cuh"
+#include "uq/column_sizes.hpp"
 #include "uq/diagonal.hpp"
 #include "uq/simulation.hpp"
-#include "uq/tile/survey.hpp"
 #include "uq/tile/trmm.hpp"
 
 namespace brink::gpu {

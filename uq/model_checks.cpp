@@ -11,7 +11,6 @@
 namespace brink::uq {
 namespace {
 
-constexpr Index most_left_out = 4096;
 constexpr Index most_paired = 1000;
 constexpr int bins = 15;
 
@@ -21,8 +20,8 @@ std::vector<VariogramBin> variogram(const Covariance& covariance, const Table& p
   const CovarianceKernel kernel(covariance, *queue);
   const std::vector<Index> rows =
       sample_without_replacement(points.rows(), most_paired, {.use = RandomUse::calibration_rows});
-  const double width =
-      diameter_of(points) / 3 / bins;  // pairs that are farther apart are too few and too dependent
+  // Pairs that are farther apart are too few and too dependent.
+  const double width = diameter_of(points) / 3 / bins;
   std::vector<VariogramBin> sums(bins);
   for (std::size_t a = 0; a < rows.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
@@ -64,9 +63,8 @@ void warn_of_misfit(const ModelChecks& checks, std::vector<std::string>& warning
   if (checks.largest > rarest * checks.rms || checks.kurtosis > 4 + 5 * std::sqrt(24 / count)) {
     warnings.push_back(
         fmt::format("the model fits badly, so the stated confidence may not hold: some observations are far "
-                    "from what their neighbours "
-                    "predict (by up to {:.3g} standard deviations, with kurtosis {:.3g} against a Gaussian's "
-                    "3), as at a shock, a front or an outlier",
+                    "from what their neighbours predict (by up to {:.3g} standard deviations, with kurtosis "
+                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier",
                     checks.largest, checks.kurtosis));
   }
   if (std::abs(std::log(checks.rms)) > std::max(0.2, 4 / std::sqrt(count))) {

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/devices.hpp"
+#include "platform/messages.hpp"
 #include "uq/fit.hpp"
 #include "uq/model_checks.hpp"
 #include "uq/scores.hpp"
-#include "uq/screening.hpp"
 #include "uq/simulation.hpp"
 #include "uq/tile/factorise.hpp"
 
@@ -73,12 +74,16 @@ class Analysis {
 
  private:
   void fit() {
+    std::vector<std::string> warnings;
     execution_->ranks.on_root([&] {
       result_.covariance = fit_covariance(problem_->covariance, points_, problem_->locations.columns(),
                                           geometry_.trend_terms(problem_->locations), residuals_,
-                                          *engines_.blas, *execution_, result_.warnings);
+                                          *engines_.blas, *execution_, warnings);
     });
     result_.covariance = from_root(result_.covariance, execution_->ranks);
+    warnings.resize(static_cast<std::size_t>(execution_->ranks.max(static_cast<double>(warnings.size()))));
+    for (const std::string& warning : warnings)
+      result_.warnings.push_back(concatenate_text(warning, execution_->ranks));
   }
 
   void krige_and_simulate() {
@@ -140,7 +145,7 @@ double memory_needed(const RegionsProblem& problem, const Execution& execution) 
   const auto observations = static_cast<double>(problem.locations.rows());
   const auto sites = static_cast<double>(problem.sites.rows());
   double working = 8 * observations *
-                   std::max(std::min(4096.0, observations),
+                   std::max(std::min<double>(most_left_out, observations),
                             std::min(sites, static_cast<double>(Kriging::chunk(execution.device))));
   const TileLayout layout = choose_layout(problem.sites.rows(), problem.simulation, execution);
   if (problem.simulation.method == SimulationMethod::full) {
@@ -152,15 +157,13 @@ double memory_needed(const RegionsProblem& problem, const Execution& execution) 
 
 KrigedRegions find_regions(const RegionsProblem& problem, const Execution& execution) {
   validate(problem);
-  execution.ranks.together([&] {
-    require_memory(execution.device,
-                   memory_needed(problem, execution) * ranks_sharing(execution.device, execution.ranks),
-                   fmt::format("a problem of {} observations and {} sites", problem.locations.rows(),
-                               problem.sites.rows()),
-                   problem.simulation.method == SimulationMethod::full
-                       ? "use method screened, fewer sites or more ranks"
-                       : "use a sample of the observations, or a window");
-  });
+  const bool is_full = problem.simulation.method == SimulationMethod::full;
+  require_memory(execution.device, memory_needed(problem, execution),
+                 fmt::format("a problem of {} observations and {} sites", problem.locations.rows(),
+                             problem.sites.rows()),
+                 is_full ? "use method screened, fewer sites or more ranks"
+                         : "use a sample of the observations, or a window",
+                 execution.ranks);
   return Analysis(problem, execution).run();
 }
 

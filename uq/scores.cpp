@@ -1,10 +1,15 @@
 #include "uq/scores.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "platform/portable.hpp"
 
 namespace brink::uq {
+
+double normal_probability(double score) {
+  return std::erfc(-score / std::numbers::sqrt2) / 2;
+}
 
 double rounding_of(double variance) {
   return 1e-6 * std::sqrt(variance);

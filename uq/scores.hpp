@@ -6,6 +6,9 @@
 
 namespace brink::uq {
 
+/// Φ
+double normal_probability(double score);
+
 /// The root of each MSPE; 0 where that is rounding error, as at a site observed without noise.
 std::vector<double> deviations_of(std::span<const double> mspe, double variance);
 

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "uq/scores.hpp"
 
 namespace brink::uq {
-
-double normal_probability(double score) {
-  return std::erfc(-score / std::numbers::sqrt2) / 2;
-}
 
 Band::Band(std::span<const double> scores, double alpha) : target_(alpha) {
   constexpr double negligible_score = -10;  // Φ is 8e-24 there, so these need no sorting

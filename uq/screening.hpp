@@ -7,9 +7,6 @@
 
 namespace brink::uq {
 
-/// Φ
-double normal_probability(double score);
-
 /// The sites that can decide the outer region's critical value. A site of score t passes the limit in a share
 /// Φ(t) of the draws, and whether ψ ≤ q depends only on the sites with t ≤ q. So the band leaves out the
 /// lowest scores while their summed Φ stays under α/10,000, which bounds the change in coverage, and ends

@@ -37,8 +37,7 @@ void draw(Blas& blas, TileMatrix& factor, const RegionSettings& settings,
 
 double Simulator::least_memory(const TileLayout& layout, Index observations, SimulationPrecision precision,
                                Device device) {
-  const double projected =
-      std::min(1.0, 1.0 / layout.grid[0] + 1.0 / layout.grid[1]) * static_cast<double>(layout.order);
+  const double projected = layout.share_of_rows() * static_cast<double>(layout.order);
   return 8 * projected * static_cast<double>(observations) + memory_to_simulate(layout, 0, precision, device);
 }
 
@@ -46,12 +45,7 @@ TileMatrix Simulator::factorise_errors(std::span<const Index> chosen) {
   const TileLayout layout = choose_layout(std::ssize(chosen), settings_, *execution_);
   Queue& queue = *engines_->queue;
   const Device device = queue.device();
-  const double bytes = least_memory(layout, kriging_->observations(), settings_.precision, device);
-  layout.ranks.together([&] {
-    require_memory(device, bytes * ranks_sharing(device, layout.ranks),
-                   fmt::format("simulating {} sites together", layout.order),
-                   "use fewer sites, a window or more ranks");
-  });
+  require_room(layout, least_memory(layout, kriging_->observations(), settings_.precision, device), device);
 
   std::vector<Projection> projections(layout.tile_rows());
   for (const auto [i, j] : layout.own_tiles()) {

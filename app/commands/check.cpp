@@ -8,7 +8,7 @@
 #include "app/emulator_job.hpp"
 #include "app/names.hpp"
 #include "app/regions_job.hpp"
-#include "platform/queue.hpp"
+#include "platform/devices.hpp"
 
 namespace brink::app {
 namespace {

@@ -40,12 +40,15 @@ class Communicator {
   struct Share {
     Index first = 0;
     Index count = 0;
+
+    /// One of the nearly equal runs into which `total` items are cut.
+    static Share of(Index total, Index part, Index parts) {
+      const Index start = total * part / parts;
+      return {.first = start, .count = total * (part + 1) / parts - start};
+    }
   };
   /// This rank's part, when the ranks take nearly equal runs of `count` items in order.
-  [[nodiscard]] Share share_of(Index count) const {
-    const Index first = count * rank_ / size_;
-    return {.first = first, .count = count * (rank_ + 1) / size_ - first};
-  }
+  [[nodiscard]] Share share_of(Index count) const { return Share::of(count, rank_, size_); }
 
   /// The ranks that name the same group. Collective.
   [[nodiscard]] Communicator split(int group) const;

@@ -127,7 +127,7 @@ void validate(const Problem& problem);
 /// shared among that many ranks.
 double memory_needed(const Problem& problem, int ranks = 1);
 
-/// Throws InputError unless the ranks can share the grid, and their devices have the memory free.
+/// Throws InputError unless the ranks can share the grid, and their devices have the memory free. Collective.
 void require_room(const Problem& problem, const Execution& execution);
 
 /// With several ranks, each holds one block of the grid, and every function that computes is

@@ -15,7 +15,7 @@ TEST(Decomposition, CoresAndRimsCoverEachCellOnceAndOnlyRimsReachOtherRanks) {
       std::vector<int> covered(problem.grid.size());
       for (int rank = 0; rank < ranks; ++rank) {
         const solver::Subdomain subdomain = subdomain_of(problem, ranks, rank);
-        auto [core, all] = solver::regions_of(subdomain);
+        auto [core, all] = solver::core_and_rim_of(subdomain);
         all.insert(all.end(), core.begin(), core.end());
         for (const Block& region : all) {
           for (Index n = 0; n < region.size(); ++n)

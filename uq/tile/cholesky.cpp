@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "uq/diagonal.hpp"
 #include "uq/tile/panel.hpp"
 
 namespace brink::uq {
@@ -87,10 +88,10 @@ bool cholesky(const Engines& engines, TileMatrix& a, const Execution& execution)
 double cholesky_workspace(const TileLayout& layout, bool is_all_fp64) {
   const auto side = static_cast<double>(layout.extent(0));
   const auto below = static_cast<double>(layout.tile_rows() - 1);
-  const double needed = std::min(1.0, 1.0 / layout.grid[0] + 1.0 / layout.grid[1]);
   const double panel_bytes = (is_all_fp64 ? 0 : 4) + (layout.ranks.size() > 1 ? 8 : 0);
   return side * side *
-         (8 * (2 + std::min<double>(solved_together, below)) + 2 * below * needed * panel_bytes);
+         (8 * (2 + std::min<double>(solved_together, below)) +
+          2 * below * layout.share_of_rows() * panel_bytes);
 }
 
 }  // namespace brink::uq

@@ -59,12 +59,4 @@ struct Split {
   }
 };
 
-struct ClearUpperTriangle {
-  MatrixView<double> tile;
-
-  BRINK_PORTABLE void operator()(Index i, Index j) const {
-    if (i < j) tile(i, j) = 0;
-  }
-};
-
 }  // namespace brink::uq

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "platform/devices.hpp"
 #include "platform/require.hpp"
 #include "uq/jitter.hpp"
 #include "uq/tile/survey.hpp"
@@ -27,22 +28,12 @@ class Attempts {
         execution_(&execution),
         report_(&report) {}
 
-  /// Refuses a matrix whose tiles would take so much.
-  void require_room(double tile_bytes) const {
-    const Device device = execution_->device;
-    const double bytes =
-        memory_to_simulate(*layout_, tile_bytes, precision_, device) * ranks_sharing(device, layout_->ranks);
-    layout_->ranks.together([&] {
-      require_memory(device, bytes, fmt::format("simulating {} sites together", layout_->order),
-                     "use fewer sites, a window or more ranks");
-    });
-  }
-
   /// False on a breakdown.
   bool run(const PrecisionPlan& plan, double jitter) {
     factor_.reset();
     const double tile_bytes = TileMatrix::bytes(*layout_, plan.map);
-    require_room(tile_bytes);
+    const Device device = execution_->device;
+    require_room(*layout_, memory_to_simulate(*layout_, tile_bytes, precision_, device), device);
     *report_ = {.sites = layout_->order,
                 .tile_size = layout_->extent(0),
                 .process_grid = layout_->grid,
@@ -149,11 +140,16 @@ double memory_to_simulate(const TileLayout& layout, double tile_bytes, Simulatio
          cholesky_workspace(layout, is_fp64);
 }
 
+void require_room(const TileLayout& layout, double bytes, Device device) {
+  require_memory(device, bytes, fmt::format("simulating {} sites together", layout.order),
+                 "use fewer sites, a window or more ranks", layout.ranks);
+}
+
 TileMatrix factorise(const Engines& engines, const TileLayout& layout, const TileGenerator& generate,
                      const SimulationSettings& settings, const Execution& execution, SimulatedSet& report,
                      std::vector<std::string>& warnings) {
   Attempts attempts(engines, layout, generate, settings.precision, execution, report);
-  attempts.require_room(0);
+  require_room(layout, memory_to_simulate(layout, 0, settings.precision, execution.device), execution.device);
   require(layout.tile_rows() <= 2048, "tiles of {} rows are too small for {} sites", layout.tile_size,
           layout.order);
   bool is_done = false;

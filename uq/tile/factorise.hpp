@@ -13,6 +13,9 @@ TileLayout choose_layout(Index order, const SimulationSettings& settings, const 
 double memory_to_simulate(const TileLayout& layout, double tile_bytes, SimulationPrecision precision,
                           Device device);
 
+/// Refuses such a matrix unless each rank has the bytes free. Collective.
+void require_room(const TileLayout& layout, double bytes, Device device);
+
 /// Factorises a correlation matrix as coarsely as the checks allow. A tolerance that the settings give is
 /// obeyed. Otherwise, a breakdown or an error above 1% raises the precision; in FP64, a breakdown adds
 /// jitter. Collective.

@@ -43,6 +43,9 @@ struct TileLayout {
     return tiles;
   }
 
+  /// About the share of the tile rows in which, or in whose columns, a rank has a tile.
+  [[nodiscard]] double share_of_rows() const { return std::min(1.0, 1.0 / grid[0] + 1.0 / grid[1]); }
+
   /// The most nearly square grid, which sends the least.
   static std::array<int, 2> grid_for(int ranks) {
     int rows = 1;

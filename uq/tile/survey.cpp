@@ -1,6 +1,7 @@
 #include "uq/tile/survey.hpp"
 
 #include "platform/random.hpp"
+#include "uq/column_sizes.hpp"
 
 namespace brink::uq {
 namespace {
@@ -16,13 +17,6 @@ std::vector<double> random_signs(Index rows, Index columns) {
 }
 
 }  // namespace
-
-std::vector<MeasureColumns::Value> measure_columns(Queue& queue, MatrixView<double> matrix) {
-  const Buffer<MeasureColumns::Value> results(queue, matrix.columns);
-  reduce_columns(queue, matrix.rows, matrix.columns,
-                 MeasureColumns{.matrix = matrix, .results = results.data()});
-  return results.to_host();
-}
 
 Survey::Survey(Blas& blas, const TileLayout& layout, const TileGenerator& generate)
     : blas_(&blas),

@@ -44,8 +44,8 @@ class Tile {
 
   /// Writes its values, times the factor, to the top left corner of `to`, and returns that corner.
   template <class To>
-  MatrixView<To> read(Queue& queue, MatrixView<To> to,
-                      double factor = 1) const {  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  MatrixView<To> read(Queue& queue, MatrixView<To> to, double factor = 1) const {
     visit([&]<class T>(MatrixView<T> own) {
       for_each_entry(queue, rows_, columns_,
                      Convert<T, To>{.from = own, .to = to, .factor = factor / scale_});

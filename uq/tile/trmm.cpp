@@ -15,10 +15,7 @@ bool RowShares::holds(int rank, Index tile_row) const {
 }
 
 Communicator::Share RowShares::own_draws(Index draws) const {
-  const Index members = layout_.ranks.size() / groups_;
-  const Index member = layout_.ranks.rank() / groups_;
-  const Index first = draws * member / members;
-  return {.first = first, .count = draws * (member + 1) / members - first};
+  return Communicator::Share::of(draws, layout_.ranks.rank() / groups_, layout_.ranks.size() / groups_);
 }
 
 double RowShares::bytes(Index entry_size, Device device) const {
@@ -29,8 +26,8 @@ double RowShares::bytes(Index entry_size, Device device) const {
 }
 
 Index RowShares::batch(Device device) {
-  return device == Device::gpu ? 4224
-                               : 1024;  // two whole waves of a 2,048-row product on 132 multiprocessors
+  // On a GPU, two whole waves of a 2,048-row product on 132 multiprocessors.
+  return device == Device::gpu ? 4224 : 1024;
 }
 
 template <class T>
