@@ -3,7 +3,9 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
+#include <limits>
 #include <stdexcept>
 
 #include "platform/first_error.hpp"
@@ -12,6 +14,7 @@ namespace brink::gpu {
 namespace {
 
 std::atomic<int> chosen_gpu = -1;
+std::atomic<int> shared_memory_cap = std::numeric_limits<int>::max();
 
 /// CUDA keeps the choice for each thread.
 void use_chosen_gpu() {
@@ -136,7 +139,11 @@ int multiprocessors() {
 }
 
 int shared_memory_limit() {
-  return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  return std::min<int>(shared_memory_cap, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+}
+
+void cap_shared_memory(int bytes) {
+  shared_memory_cap = bytes;
 }
 
 int fp32_per_fp64() {
@@ -150,6 +157,7 @@ std::unique_ptr<Queue> make_queue(Priority priority) {
 
 void check(int status, const char* action) {
   if (status == cudaSuccess) return;
+  cudaGetLastError();  // clears it, or the next launch would be blamed
   throw std::runtime_error(fmt::format("the GPU failed while {}: {}", action,
                                        cudaGetErrorString(static_cast<cudaError_t>(status))));
 }

@@ -13,6 +13,8 @@ double free_memory();
 int multiprocessors();
 /// The bytes of shared memory that a block can ask for.
 int shared_memory_limit();
+/// Lowers that limit, so that tests reach the code for smaller GPUs.
+void cap_shared_memory(int bytes);
 int fp32_per_fp64();
 std::unique_ptr<Queue> make_queue(Priority priority);
 

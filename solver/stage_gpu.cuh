@@ -43,26 +43,36 @@ __device__ Conserved<T::dimensions> net_inflow(const Clock& clock, const double*
   return net;
 }
 
-/// How a kernel is built, as measured on Hopper. A plain one has neither characteristic variables nor the
-/// limiter.
-template <int Dim, int R, class Placement, bool Plain>
+/// A plain kernel has neither characteristic variables nor the limiter. A compact one has 3D tiles of 4³
+/// cells, for GPUs whose shared memory cannot hold 8³ with their halo.
+enum class Build { plain, general, compact };
+
+/// What a block can have on every GPU from compute capability 8.0 on.
+inline constexpr int assured_shared_bytes = 99 * 1024;
+
+/// How a kernel is built, as measured on Hopper.
+template <int Dim, int R, class Placement, Build Which>
 struct Tuning {
   static constexpr bool is_df = std::is_same_v<typename Placement::Value, DoubleFloat>;
+  static constexpr bool is_compact = Which == Build::compact;
   /// Only light arithmetic gains from a copy of the sweep for each axis, and from more warps with fewer
   /// registers.
-  static constexpr bool is_light = Plain && R == 3 && !is_df;
+  static constexpr bool is_light = Which == Build::plain && R == 3 && !is_df;
   static constexpr int sweep_copies = is_light ? Dim : 1;
-  static constexpr int resident_blocks = std::array<int, 3>{3, is_light ? 6 : 4, 2}[Dim - 1];
+  static constexpr int resident_blocks = std::array<int, 3>{3, is_light ? 6 : 4, is_compact ? 4 : 2}[Dim - 1];
   static constexpr int faces_in_a_run = is_df ? 1 : std::array<int, 3>{1, 4, is_light ? 2 : 3}[Dim - 1];
-  static constexpr int threads = std::array<int, 3>{256, 128, is_light ? 512 : 256}[Dim - 1];
+  static constexpr int threads =
+      is_compact ? 64 : std::array<int, 3>{256, 128, is_light ? 512 : 256}[Dim - 1];
+  static constexpr int edge = std::array<int, 3>{256, 16, is_compact ? 4 : 8}[Dim - 1];
+  using Tile = cuda::Tile<Dim, R, edge, threads>;
 };
 
-template <int Dim, int R, class Placement, Variables Kind, bool Plain>
-__global__ void __launch_bounds__(Tuning<Dim, R, Placement, Plain>::threads,
-                                  Tuning<Dim, R, Placement, Plain>::resident_blocks)
+template <int Dim, int R, class Placement, Variables Kind, Build Which>
+__global__ void __launch_bounds__(Tuning<Dim, R, Placement, Which>::threads,
+                                  Tuning<Dim, R, Placement, Which>::resident_blocks)
     stage_kernel(const __grid_constant__ System system, int number, const __grid_constant__ Block region) {
-  using Tuned = Tuning<Dim, R, Placement, Plain>;
-  using T = Tile<Dim, R, Tuned::threads>;
+  using Tuned = Tuning<Dim, R, Placement, Which>;
+  using T = Tuned::Tile;
   if (!system.clock->running) return;
   extern __shared__ double shared[];
   const Fluxes<T, typename Placement::Value> fluxes(shared);
@@ -80,7 +90,7 @@ __global__ void __launch_bounds__(Tuning<Dim, R, Placement, Plain>::threads,
       component_faces<Placement, Tuned::faces_in_a_run>(fluxes);
     }
     __syncthreads();
-    if (!Plain && system.positivity) {
+    if (Which != Build::plain && system.positivity) {
       limit_faces<T>(system, region, stage.start, axis, fluxes.faces);
       __syncthreads();
     }
@@ -108,10 +118,10 @@ __global__ void __launch_bounds__(Tuning<Dim, R, Placement, Plain>::threads,
   if (stage.is_last()) publish<Dim>(survey, system.clock->survey);
 }
 
-template <int Dim, int R, class Placement, Variables Kind, bool Plain>
+template <int Dim, int R, class Placement, Variables Kind, Build Which>
 void launch_stage(const System& system, int number, const Block& region, Queue& queue) {
-  using T = Tile<Dim, R, Tuning<Dim, R, Placement, Plain>::threads>;
-  const auto kernel = stage_kernel<Dim, R, Placement, Kind, Plain>;
+  using T = Tuning<Dim, R, Placement, Which>::Tile;
+  const auto kernel = stage_kernel<Dim, R, Placement, Kind, Which>;
   gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::shared_bytes),
              "reserving shared memory for the stage kernel");
 
@@ -129,12 +139,16 @@ void launch_stage(const System& system, int number, const Block& region, Queue& 
 }
 
 template <int Dim, int R, class Placement, Variables Kind>
-void run_stage(const System& system, int number, const Block& region, Queue& queue) {
-  if (system.positivity) {
-    launch_stage<Dim, R, Placement, Kind, false>(system, number, region, queue);
-  } else {
-    launch_stage<Dim, R, Placement, Kind, Kind == Variables::component>(system, number, region, queue);
+StageFunction stage_for(const Scheme& scheme) {
+  constexpr int shared_bytes = Tuning<Dim, R, Placement, Build::general>::Tile::shared_bytes;
+  if constexpr (shared_bytes > assured_shared_bytes) {
+    if (shared_bytes > gpu::shared_memory_limit())
+      return &launch_stage<Dim, R, Placement, Kind, Build::compact>;
   }
+  if constexpr (Kind == Variables::component) {
+    if (!scheme.positivity) return &launch_stage<Dim, R, Placement, Kind, Build::plain>;
+  }
+  return &launch_stage<Dim, R, Placement, Kind, Build::general>;
 }
 
 }  // namespace brink::solver::cuda
@@ -144,7 +158,7 @@ namespace brink::solver {
 template <class Placement>
 StageFunction gpu_stage(int dimensions, const Scheme& scheme) {
   return pick_stage<Placement>(dimensions, scheme, [&]<int Dim, int R, Variables Kind>() {
-    return &cuda::run_stage<Dim, R, Placement, Kind>;
+    return cuda::stage_for<Dim, R, Placement, Kind>(scheme);
   });
 }
 

@@ -10,11 +10,11 @@ namespace brink::solver::cuda {
 /// A cube of cells, so that one piece of code sweeps every axis. Shared memory holds a row for each position
 /// along the swept axis, and in it each variable of each line of cells; a stencil is then a column, and
 /// neighbouring threads never share a bank.
-template <int Dim, int R, int Threads>
+template <int Dim, int R, int Edge, int Threads>
 struct Tile {
   static constexpr int dimensions = Dim;
   static constexpr int halo = R;
-  static constexpr int edge = std::array<int, 3>{256, 16, 8}[Dim - 1];
+  static constexpr int edge = Edge;
   static constexpr int lines = std::array<int, 3>{1, edge, square(edge)}[Dim - 1];
   static constexpr int row = (Dim + 2) * lines;
   static constexpr int pitch = row | 1;  // odd, so that threads along the swept axis differ in bank too

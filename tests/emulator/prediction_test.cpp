@@ -57,7 +57,7 @@ TEST_P(Emulator, TheLargestPromisedSizesAgreeWithDenseAlgebra) {
 
 using EmulatorOnGpu = NeedsGpu;
 
-TEST_F(EmulatorOnGpu, MatchesTheCpu) {
+void expect_same_on_both_devices() {
   const Table inputs = random_points(10'000, 3, 9);
   const Table outputs = outputs_of(inputs);
   // More sites than thread blocks; each size of sweep; clusters of 2 and 8 blocks; a separable fit; nearest
@@ -80,6 +80,15 @@ TEST_F(EmulatorOnGpu, MatchesTheCpu) {
     EXPECT_LT(largest_difference(gpu.mean.values, cpu.mean.values), 1e-6);
     EXPECT_LT(largest_difference(gpu.sd.values, cpu.sd.values), 1e-6);
   }
+}
+
+TEST_F(EmulatorOnGpu, MatchesTheCpu) {
+  expect_same_on_both_devices();
+}
+
+TEST_F(EmulatorOnGpu, MatchesTheCpuWithLittleSharedMemory) {
+  const SmallGpu small;
+  expect_same_on_both_devices();
 }
 
 }  // namespace

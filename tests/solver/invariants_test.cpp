@@ -3,6 +3,7 @@
 #include "devices.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::testing {
 namespace {
@@ -162,6 +163,20 @@ TEST_F(SolverOnGpu, EveryKernelMatchesTheCpu) {
         problem.boundaries[0] = sides(BoundaryKind::wall, BoundaryKind::outflow);
         expect_same_on_both_devices(problem);
       }
+    }
+  }
+}
+
+TEST_F(SolverOnGpu, TheCompactKernelsMatchTheCpu) {
+  for (const auto& [order, precision] : orders_and_placements()) {
+    for (const Scheme& scheme :
+         {Scheme{.order = order, .precision = precision}, for_shocks(order, precision)}) {
+      SCOPED_TRACE(::testing::Message()
+                   << "order " << order << ", placement " << static_cast<int>(precision));
+      const solver::StageFunction usual = solver::choose_stage(Device::gpu, 3, scheme);
+      const SmallGpu small;
+      EXPECT_EQ(solver::choose_stage(Device::gpu, 3, scheme) != usual, order > 5 && small.had_more);
+      expect_same_on_both_devices(blast(3, ragged_shapes[2], BoundaryKind::wall, scheme));
     }
   }
 }

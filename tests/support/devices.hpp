@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <limits>
+
 #include "brink/execution.hpp"
+#include "platform/portable.hpp"
+#include "platform/queue_gpu.hpp"
 
 namespace brink::testing {
 
@@ -21,6 +25,24 @@ class NeedsGpu : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!gpu_available()) GTEST_SKIP() << "no GPU";
+  }
+};
+
+/// While it lives, the GPU has the shared memory of compute capabilities 8.6, 8.9 and 12.0.
+struct SmallGpu {
+  static constexpr int shared_bytes = 99 * 1024;
+  bool had_more = false;
+
+  SmallGpu() {
+    if constexpr (with_cuda) had_more = gpu::shared_memory_limit() > shared_bytes;
+    cap(shared_bytes);
+  }
+  SmallGpu(const SmallGpu&) = delete;
+  SmallGpu& operator=(const SmallGpu&) = delete;
+  ~SmallGpu() { cap(std::numeric_limits<int>::max()); }
+
+  static void cap([[maybe_unused]] int bytes) {
+    if constexpr (with_cuda) gpu::cap_shared_memory(bytes);
   }
 };
 
