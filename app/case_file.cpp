@@ -9,6 +9,7 @@
 #include "app/names.hpp"
 #include "app/shared_blocks.hpp"
 #include "app/study_block.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::app {
 namespace {
@@ -129,7 +130,7 @@ OutputSettings read_output(const Entry& entry, int dimensions) {
   for (int axis = dimensions; axis < 3; ++axis) std::erase(fields, velocity_quantities[axis]);
   io::Words names;
   for (const Quantity field : fields) {
-    if (std::ranges::find(output.fields, field) != output.fields.end()) continue;
+    if (contains(output.fields, field)) continue;
     output.fields.push_back(field);
     names.push_back(io::name_of(quantity_names, field));
   }
@@ -197,32 +198,6 @@ Case read_case(io::Job& job) {
   refuse_unused_overrides(job, "parameters");
   refuse_unused_overrides(job, "define");
   return result;
-}
-
-std::vector<std::string> cautions(const Problem& problem) {
-  std::vector<std::string> messages;
-  if (!keeps_order(problem.scheme.precision)) {
-    messages.push_back(io::name_of(precision_names, problem.scheme.precision) +
-                       " loses the design order, and is only for comparison; w32p64 keeps it");
-  }
-  if (problem.scheme.positivity &&
-      ((!problem.time.dt && problem.time.cfl > 0.5) || problem.scheme.speed_factor < 1)) {
-    messages.emplace_back("positivity is sure only with cfl up to 0.5 and speed_factor at least 1");
-  }
-  return messages;
-}
-
-Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
-                            const Restart* restart) {
-  job["grid"]["cells"].blame([&] { require_room(problem, execution); });
-  job["scheme"]["precision"].record(
-      io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
-  Simulation simulation = restart != nullptr
-                              ? restart->resume(execution)
-                              : job["initial"].blame([&] { return Simulation(problem, execution); });
-  job["boundaries"].blame(
-      [&] { simulation.advance(simulation.time()); });  // evaluates them, and takes no step
-  return simulation;
 }
 
 }  // namespace brink::app

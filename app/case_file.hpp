@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "app/restart.hpp"
 #include "brink/solver.hpp"
 #include "brink/study.hpp"
 #include "io/job.hpp"
@@ -36,12 +35,5 @@ struct Case {
 io::Words case_keys();
 
 Case read_case(io::Job& job);
-
-/// What is allowed, but deserves a warning.
-std::vector<std::string> cautions(const Problem& problem);
-
-/// Starts the case's simulation, pointing any complaint at the line that caused it.
-Simulation start_simulation(io::Job& job, const Problem& problem, const Execution& execution,
-                            const Restart* restart = nullptr);
 
 }  // namespace brink::app

@@ -8,6 +8,7 @@
 #include "app/commands/commands.hpp"
 #include "app/names.hpp"
 #include "brink/errors.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::app {
 namespace {
@@ -70,7 +71,7 @@ void add_converge_options(CLI::App& command, Options& options) {
 
 void refuse_unknown_command(const std::string& word) {
   const io::Words names = io::words_of(commands);
-  if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+  if (word.starts_with('-') || contains(names, word)) return;
   throw InputError(fmt::format("unknown command '{}'; {}", word, io::suggest(word, names)));
 }
 

@@ -22,10 +22,10 @@ struct Options {
   bool quiet = false;
   std::vector<std::string> assignments;
 
-  io::Path restart;  ///< for run
+  io::Path restart;                ///< for run
+  std::vector<double> tolerances;  ///< for coverage
 
   // For bench. No name stands for all that suit the device and the ranks.
-  std::vector<double> tolerances;
   std::string benchmark;
   bool quick = false;
 

@@ -12,6 +12,7 @@
 #include "io/hdf5.hpp"
 #include "io/netcdf.hpp"
 #include "io/vtk.hpp"
+#include "platform/contains.hpp"
 #include "platform/require.hpp"
 #include "platform/sampling.hpp"
 
@@ -20,10 +21,6 @@ namespace {
 
 using io::Entry;
 using io::Words;
-
-bool contains(const Words& words, const std::string& word) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 DataSource read_table(const Entry& entry, const Warn& warn) {
   entry.refuse({"variable", "index", "select", "window", "sample", "add_noise_sd", "seed"},
@@ -44,8 +41,9 @@ DataSource read_table(const Entry& entry, const Warn& warn) {
                                  [&](const std::string& output) { return file.own_name(output) == name; });
     });
     // Columns y, x would otherwise be paired with a grid's x, y.
-    if (std::ranges::all_of(
-            inputs, [](const std::string& name) { return contains({"x", "y", "z"}, io::lowercase(name)); })) {
+    if (std::ranges::all_of(inputs, [](const std::string& name) {
+          return contains(Words{"x", "y", "z"}, io::lowercase(name));
+        })) {
       std::ranges::sort(inputs, {}, io::lowercase);
     }
     if (inputs.size() == 2 && io::names_latitude(inputs[0]) && io::names_longitude(inputs[1]))
@@ -151,13 +149,13 @@ DataSource read_data_source(const Entry& entry, const Warn& warn) {
   entry.allow({"file", "inputs", "outputs", "variable", "index", "select", "window", "sample", "add_noise_sd",
                "seed"});
   const io::Path path = entry["file"].file();
-  if (contains({".xlsx", ".xls", ".ods"}, extension_of(path)))
+  if (contains(Words{".xlsx", ".xls", ".ods"}, extension_of(path)))
     entry["file"].fail("save the sheet as a CSV file first");
-  if (contains({".vtk", ".vtp", ".vtu", ".vtr", ".vts", ".pvd"}, extension_of(path))) {
+  if (contains(Words{".vtk", ".vtp", ".vtu", ".vtr", ".vts", ".pvd"}, extension_of(path))) {
     entry["file"].fail("of VTK's files, only images (.vti and .pvti) can be read");
   }
   const bool is_field =
-      io::is_netcdf(path) || contains({".h5", ".hdf5", ".vti", ".pvti"}, extension_of(path));
+      io::is_netcdf(path) || contains(Words{".h5", ".hdf5", ".vti", ".pvti"}, extension_of(path));
   return is_field ? read_field(entry) : read_table(entry, warn);
 }
 

@@ -17,8 +17,8 @@ struct DataSource {
   Table inputs;
   Table outputs;
   std::vector<Index> file_rows;  ///< For each row, its row in the table or its cell in the field.
-  std::optional<io::Raster>
-      field;  ///< If the data come from one: all of it within the window, without noise.
+  /// If the data come from a field: all of it within the window, without noise.
+  std::optional<io::Raster> field;
 };
 
 DataSource read_data_source(const io::Entry& entry, const Warn& warn);

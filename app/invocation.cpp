@@ -11,6 +11,7 @@
 
 #include "app/names.hpp"
 #include "io/hdf5.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::app {
 
@@ -91,7 +92,7 @@ void Invocation::print_table(const std::vector<io::Words>& rows) {
 }
 
 void Invocation::warn(const std::string& message) {
-  if (!ranks().is_root() || std::ranges::find(warnings_, message) != warnings_.end()) return;
+  if (!ranks().is_root() || contains(warnings_, message)) return;
   progress_.clear();
   fmt::print(stderr, "brink: warning: {}\n", message);
   warnings_.push_back(message);

@@ -109,9 +109,8 @@ void add_model_checks(io::Report& report, const KrigedRegions& found, const std:
   report.paragraph(fmt::format("The covariance is {}.", describe(found.covariance)));
   report.figure(quantile_plot(checks.residuals),
                 fmt::format("Each of {} observations is predicted from the others. Under the model, the "
-                            "errors over their standard deviations "
-                            "follow the line, with mean 0, root mean square 1 and kurtosis 3. Here those are "
-                            "{:.2f}, {:.2f} and {:.1f}.",
+                            "errors over their standard deviations follow the line, with mean 0, root mean "
+                            "square 1 and kurtosis 3. Here those are {:.2f}, {:.2f} and {:.1f}.",
                             checks.residuals.size(), checks.mean, checks.rms, checks.kurtosis));
   io::Curve empirical{.label = "observations", .is_joined = false};
   io::Curve fitted{.label = "the model", .x = {0}, .y = {found.covariance.noise_variance}};

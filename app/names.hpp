@@ -6,7 +6,7 @@
 #include "brink/emulator.hpp"
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
-#include "io/job.hpp"
+#include "io/spelling.hpp"
 
 namespace brink::app {
 

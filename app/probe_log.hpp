@@ -4,6 +4,7 @@
 
 #include "app/case_file.hpp"
 #include "app/invocation.hpp"
+#include "app/restart.hpp"
 
 namespace brink::app {
 

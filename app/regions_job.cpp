@@ -5,7 +5,6 @@
 
 #include "app/names.hpp"
 #include "app/shared_blocks.hpp"
-#include "io/netcdf.hpp"
 
 namespace brink::app {
 namespace {

@@ -8,7 +8,6 @@
 #include "app/data_source.hpp"
 #include "app/shared_blocks.hpp"
 #include "io/csv.hpp"
-#include "io/netcdf.hpp"
 #include "platform/devices.hpp"
 #include "platform/require.hpp"
 
@@ -43,7 +42,8 @@ Words columns_for(const DataSource& source, const io::CsvFile& file) {
     own.resize(columns.size());
     return own;
   }
-  for (const std::string& name : source.field&& source.field->in_degrees ? own : Words{}) {
+  if (!source.field || !source.field->in_degrees) return columns;
+  for (const std::string& name : own) {
     if (io::names_longitude(name)) columns[0] = name;
     if (io::names_latitude(name)) columns[1] = name;
   }

@@ -9,6 +9,7 @@
 #include "app/names.hpp"
 #include "io/hdf5.hpp"
 #include "io/vtk.hpp"
+#include "platform/contains.hpp"
 #include "platform/messages.hpp"
 #include "solver/problem.hpp"
 
@@ -116,7 +117,7 @@ void SnapshotSeries::write_hdf5(const io::Path& path) const {
   for (const auto& [name, quantity] : quantity_names) {
     // A restart needs every peak that is being tracked.
     const std::vector<Quantity>& listed = solver::is_peak(quantity) ? problem.wanted : case_->output.fields;
-    if (quantity == Quantity::rho || std::ranges::find(listed, quantity) == listed.end()) continue;
+    if (quantity == Quantity::rho || !contains(listed, quantity)) continue;
     arrays.push_back({.name = name, .values = simulation_->field(quantity).values});
   }
 
@@ -144,7 +145,9 @@ void SnapshotSeries::write_vtk() {
   if (std::ranges::find_first_of(fields, velocity_quantities) != fields.end()) {
     arrays.push_back({.name = "velocity", .values = std::vector<double>(3 * piece.size()), .components = 3});
     for (int axis = 0; axis < grid.dimensions; ++axis) {
-      const std::vector<double> component = values_of(velocity_quantities[axis]);
+      const auto listed = std::ranges::find(fields, velocity_quantities[axis]);
+      const std::vector<double> component = listed != fields.end() ? arrays[listed - fields.begin()].values
+                                                                   : values_of(velocity_quantities[axis]);
       for (Index n = 0; n < piece.size(); ++n) arrays.back().values[3 * n + axis] = component[n];
     }
   }

@@ -5,6 +5,7 @@
 
 #include "app/case_file.hpp"
 #include "app/invocation.hpp"
+#include "app/restart.hpp"
 #include "io/vtk_index.hpp"
 
 namespace brink::app {

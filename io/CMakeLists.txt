@@ -1,7 +1,8 @@
 brink_module(io
-  SOURCES csv.cpp csv_writer.cpp document.cpp expression.cpp files.cpp hdf5_reader.cpp hdf5_writer.cpp job.cpp line_plot.cpp log_plot.cpp netcdf.cpp
-          netcdf_file.cpp raster.cpp region_map.cpp report.cpp spelling.cpp table_layout.cpp table_text.cpp
-          vtk.cpp vtk_index.cpp vtk_reader.cpp yaml_tree.cpp
+  SOURCES csv.cpp csv_writer.cpp curve_plots.cpp document.cpp entry_keys.cpp entry_values.cpp files.cpp formula.cpp
+          hdf5_reader.cpp hdf5_writer.cpp job.cpp netcdf.cpp netcdf_file.cpp png.cpp raster.cpp region_map.cpp
+          report.cpp scope.cpp spelling.cpp table_layout.cpp table_text.cpp triangle_plot.cpp vtk.cpp vtk_index.cpp
+          vtk_reader.cpp yaml_tree.cpp
   USES platform
   LIBRARIES PkgConfig::MuParser PkgConfig::YamlCpp HDF5::HDF5 hdf5::hdf5_hl MPI::MPI_CXX ${VTK_LIBRARIES}
             ${NETCDF_LIBRARY})

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <utility>
 
+#include "platform/contains.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
@@ -44,8 +45,7 @@ void Document::set(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   require(equals != std::string::npos && equals > 0, "--set {}: write key.path=value", assignment);
   const std::string keys = assignment.substr(0, equals);
-  require(std::ranges::find(overridden, keys) == overridden.end(), "--set {}: '{}' is set twice", assignment,
-          keys);
+  require(!contains(overridden, keys), "--set {}: '{}' is set twice", assignment, keys);
   require(std::cmp_less(std::ranges::count(keys, '.'), deepest_nesting),
           "--set: the keys are nested too deeply");
   overridden.push_back(keys);

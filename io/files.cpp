@@ -117,20 +117,4 @@ void append_text(const Path& path, std::string_view text) {
   if (!stream) fail_to_write(path);
 }
 
-std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    switch (c) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      default:
-        escaped +=
-            static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;  // XML forbids these
-    }
-  }
-  return escaped;
-}
-
 }  // namespace brink::io

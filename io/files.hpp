@@ -47,7 +47,4 @@ class PendingFile {
 void write_text(const Path& path, std::string_view text);
 void append_text(const Path& path, std::string_view text);
 
-/// Makes text safe inside XML or HTML, attributes included.
-std::string escape_markup(std::string_view text);
-
 }  // namespace brink::io

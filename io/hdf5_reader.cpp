@@ -5,6 +5,7 @@
 #include "io/hdf5.hpp"
 #include "io/hdf5_handle.hpp"
 #include "io/spelling.hpp"
+#include "platform/contains.hpp"
 #include "platform/devices.hpp"
 #include "platform/require.hpp"
 
@@ -59,7 +60,7 @@ Hdf5File::Hdf5File(const Path& path) : origin_(path.string()) {
 Hdf5File::~Hdf5File() = default;
 
 bool Hdf5File::has_field(const std::string& variable) const {
-  return std::ranges::find(fields_, variable) != fields_.end();
+  return contains(fields_, variable);
 }
 
 Grid Hdf5File::grid_of(const std::string& variable) const {
@@ -110,7 +111,7 @@ double Hdf5File::parameter(const std::string& name) const {
   };
   H5Aiterate_by_name(*file_, "parameters", H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names, H5P_DEFAULT);
   require(!names.empty(), "{} has no parameters", origin_);
-  if (std::ranges::find(names, name) == names.end()) {
+  if (!contains(names, name)) {
     throw InputError(fmt::format("{} has no parameter '{}'; {}", origin_, name, suggest(name, names)));
   }
   return guarded([&] { return read_number(*file_, "parameters", name.c_str()); });

@@ -8,13 +8,14 @@
 #include <numeric>
 
 #include "io/netcdf_file.hpp"
+#include "platform/contains.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
 namespace {
 
 bool is_one_of(const std::string& word, const Words& words) {
-  return std::ranges::find(words, lowercase(word)) != words.end();
+  return contains(words, lowercase(word));
 }
 
 struct Axis {
@@ -132,14 +133,6 @@ void unwrap(std::vector<double>& longitudes) {
 }
 
 }  // namespace
-
-bool names_longitude(const std::string& name) {
-  return is_one_of(name, {"lon", "long", "lng", "longitude"});
-}
-
-bool names_latitude(const std::string& name) {
-  return is_one_of(name, {"lat", "latitude"});
-}
 
 bool is_netcdf(const Path& path) {
   std::string magic(4, '\0');

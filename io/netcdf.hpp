@@ -19,8 +19,4 @@ bool is_netcdf(const Path& path);
 /// Unpacks the values by the CF conventions. Axes of one entry need no cut. Every complaint is an InputError.
 Raster read_netcdf(const Path& path, const std::string& variable, const Slice& slice);
 
-/// Whether a column's or an axis's name means that coordinate.
-bool names_longitude(const std::string& name);
-bool names_latitude(const std::string& name);
-
 }  // namespace brink::io

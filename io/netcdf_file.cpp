@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "platform/contains.hpp"
 #include "platform/devices.hpp"
 #include "platform/portable.hpp"
 #include "platform/require.hpp"
@@ -174,7 +175,7 @@ void NetcdfFile::mask(int variable, std::vector<double>& values) const {
   const double wrap = type == NC_BYTE ? 256 : 65536;
   const auto as_meant = [&](double value) { return is_unsigned && value < 0 ? value + wrap : value; };
   for (double& value : values) {
-    const bool is_missing = std::ranges::find(missing, value) != missing.end();
+    const bool is_missing = contains(missing, value);
     value = as_meant(value);
     if (is_missing || value < as_meant(valid[0]) || value > as_meant(valid[1])) value = NAN;
   }

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "io/pictures.hpp"
+#include "io/png.hpp"
 #include "io/svg.hpp"
-#include "io/vtk.hpp"
 
 namespace brink::io {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "io/markup.hpp"
+
 namespace brink::io {
 namespace {
 

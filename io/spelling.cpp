@@ -6,6 +6,8 @@
 #include <cctype>
 #include <utility>
 
+#include "platform/contains.hpp"
+
 namespace brink::io {
 namespace {
 
@@ -35,6 +37,14 @@ std::string lowercase(std::string_view text) {
   std::ranges::transform(lower, lower.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return lower;
+}
+
+bool names_longitude(const std::string& name) {
+  return contains(Words{"lon", "long", "lng", "longitude"}, lowercase(name));
+}
+
+bool names_latitude(const std::string& name) {
+  return contains(Words{"lat", "latitude"}, lowercase(name));
 }
 
 std::string nearest(std::string_view word, const Words& choices) {

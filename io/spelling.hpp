@@ -10,6 +10,28 @@ namespace brink::io {
 
 using Words = std::vector<std::string>;
 
+/// How files spell one value of an enumeration.
+template <class Enum>
+struct Named {
+  const char* name;
+  Enum value;
+};
+
+template <class Names, class Enum>
+std::string name_of(const Names& names, Enum value) {
+  for (const auto& named : names) {
+    if (named.value == value) return named.name;
+  }
+  return {};
+}
+
+template <class Names>
+Words words_of(const Names& names) {
+  Words words;
+  for (const auto& named : names) words.emplace_back(named.name);
+  return words;
+}
+
 /// The number, if the text is nothing else.
 template <class Number>
 std::optional<Number> parse_plain(const std::string& text) {
@@ -20,6 +42,10 @@ std::optional<Number> parse_plain(const std::string& text) {
 }
 
 std::string lowercase(std::string_view text);
+
+/// Whether a column's or an axis's name means that coordinate.
+bool names_longitude(const std::string& name);
+bool names_latitude(const std::string& name);
 
 /// The choice that the fewest edits reach, ignoring case. There must be one.
 std::string nearest(std::string_view word, const Words& choices);

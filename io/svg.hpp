@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/files.hpp"
+#include "io/markup.hpp"
 
 namespace brink::io::svg {
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "platform/contains.hpp"
+
 namespace brink::io {
 namespace {
 
@@ -37,7 +39,7 @@ bool could_be_thousands(std::string_view number, std::size_t mark) {
 
 bool names_a_missing_value(std::string_view text) {
   constexpr std::array<std::string_view, 8> names{"", "na", "n/a", "#n/a", "<na>", "null", "none", "missing"};
-  return text.size() < 8 && std::ranges::find(names, lowercase(text)) != names.end();
+  return text.size() < 8 && contains(names, lowercase(text));
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -28,8 +26,5 @@ void write_vtk_points(const Path& path, const Table& points, const Arrays& array
 
 /// A .vtp file with the outline of each mask of 0 and 1; the array `label` holds the mask's position.
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label);
-
-/// A picture as a data: URL. The pixels are red, green and blue bytes, bottom row first.
-std::string png_url(int width, int height, std::span<const std::uint8_t> pixels);
 
 }  // namespace brink::io

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "io/markup.hpp"
 #include "io/vtk.hpp"
 #include "platform/messages.hpp"
 

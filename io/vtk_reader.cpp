@@ -14,6 +14,7 @@
 
 #include "io/spelling.hpp"
 #include "io/vtk.hpp"
+#include "platform/contains.hpp"
 #include "platform/devices.hpp"
 #include "platform/require.hpp"
 
@@ -97,7 +98,7 @@ Field read_vtk_image(const Path& path, const std::string& variable) {
                          : read_image<vtkXMLImageDataReader>(path);
   const Words names = scalar_names(*image);
   require(!names.empty(), "{} holds no scalar variable", path.string());
-  if (std::ranges::find(names, variable) == names.end()) {
+  if (!contains(names, variable)) {
     throw InputError(
         fmt::format("{} has no scalar variable '{}'; {}", path.string(), variable, suggest(variable, names)));
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/case_file.hpp"
+#include "app/case_start.hpp"
 #include "app/commands/commands.hpp"
 #include "app/emulator_job.hpp"
 #include "app/names.hpp"

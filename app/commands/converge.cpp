@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/case_file.hpp"
+#include "app/case_start.hpp"
 #include "app/commands/commands.hpp"
 #include "app/names.hpp"
 #include "io/csv_writer.hpp"

@@ -5,6 +5,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/emulator_job.hpp"
+#include "app/predictions.hpp"
 #include "io/csv_writer.hpp"
 #include "io/vtk.hpp"
 #include "platform/portable.hpp"

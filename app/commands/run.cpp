@@ -5,6 +5,7 @@
 #include <cmath>
 #include <memory>
 
+#include "app/case_start.hpp"
 #include "app/commands/commands.hpp"
 #include "app/names.hpp"
 #include "app/probe_log.hpp"

@@ -5,10 +5,11 @@
 #include <utility>
 
 #include "app/case_file.hpp"
+#include "app/case_start.hpp"
 #include "app/commands/commands.hpp"
 #include "app/member_folder.hpp"
 #include "app/names.hpp"
-#include "app/run_set.hpp"
+#include "app/predictions.hpp"
 #include "app/study_report.hpp"
 #include "io/csv_writer.hpp"
 #include "platform/blas.hpp"
@@ -114,8 +115,8 @@ void study(Invocation& invocation) {
       if (!job.scope().was_used(parameter.name))
         job["study"]["uncertain"][parameter.name].fail("nothing in the case uses it");
     }
-    start_simulation(job, nominal.problem,
-                     {.device = device});  // so that a fault of all members names its line
+    // A fault that all members share then names its line.
+    start_simulation(job, nominal.problem, {.device = device});
     load_blas(device);
   });
   const StudySettings settings = nominal.study.value_or(StudySettings{});

@@ -1,9 +1,8 @@
-#include "io/expression.hpp"
-
 #include <cmath>
 #include <numbers>
 
 #include "errors.hpp"
+#include "io/scope.hpp"
 
 namespace brink::testing {
 namespace {

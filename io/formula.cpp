@@ -1,4 +1,4 @@
-#include "io/expression.hpp"
+#include "io/formula.hpp"
 
 #include <fmt/core.h>
 #include <muParser.h>
@@ -9,15 +9,11 @@
 #include <list>
 #include <memory>
 #include <mutex>
-#include <numbers>
 
-#include "io/spelling.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::io {
 namespace {
-
-constexpr std::array coordinate_names{"x", "y", "z", "t"};
 
 std::unique_ptr<mu::Parser> make_parser() {
   auto parser = std::make_unique<mu::Parser>();
@@ -69,26 +65,6 @@ auto translating_errors(const std::string& text, const Work& work) {
   } catch (const mu::ParserError& error) {
     throw ExpressionError(fmt::format("cannot read the expression '{}': {}", text, error.GetMsg()));
   }
-}
-
-Words names_in(const std::string& text) {
-  refuse_traps(text);
-  return translating_errors(text, [&] {
-    const auto parser = make_parser();
-    for (std::size_t open = text.find('('); open != std::string::npos; open = text.find('(', open + 1)) {
-      std::size_t start = open;
-      while (start > 0 && is_identifier(std::string("_") + text[start - 1])) --start;
-      const std::string function = text.substr(start, open - start);
-      if (!is_identifier(function) || parser->GetFunDef().contains(function)) continue;
-      Words functions;
-      for (const auto& known : parser->GetFunDef()) functions.push_back(known.first);
-      throw ExpressionError(fmt::format("unknown function '{}'; {}", function, suggest(function, functions)));
-    }
-    parser->SetExpr(text);
-    Words names;
-    for (const auto& variable : parser->GetUsedVar()) names.push_back(variable.first);
-    return names;
-  });
 }
 
 /// One thread's means of evaluating a formula.
@@ -169,83 +145,40 @@ void Formula::operator()(Field& field, double time) const {
   error.rethrow();
 }
 
+double Formula::at(const Point& place) const {
+  double value = 0;
+  pool->lend(*this, [&](Evaluator& evaluator) { value = evaluator.at(place, 0); });
+  return value;
+}
+
 std::vector<double> Formula::at(const Table& points) const {
   std::vector<double> values(points.rows());
-  pool->lend(*this, [&](Evaluator& evaluator) {
-    for (Index row = 0; row < std::ssize(values); ++row) {
-      Point place{};
-      std::copy_n(points.row(row).begin(), std::min<Index>(3, points.columns()), place.begin());
-      values[row] = evaluator.at(place, 0);
-    }
-  });
+  for (Index row = 0; row < std::ssize(values); ++row) {
+    Point place{};
+    std::copy_n(points.row(row).begin(), std::min<Index>(3, points.columns()), place.begin());
+    values[row] = at(place);
+  }
   return values;
 }
 
-void Scope::add_number(const std::string& name, std::function<double()> value) {
-  numbers_[name] = std::move(value);
-}
-
-void Scope::add_definition(const std::string& name, std::string text) {
-  definitions_[name] = std::move(text);
-}
-
-bool Scope::contains(const std::string& name) const {
-  return numbers_.contains(name) || definitions_.contains(name) || name == "pi" ||
-         std::ranges::find(coordinate_names, name) != coordinate_names.end();
-}
-
-Formula Scope::compile(const std::string& text) {
-  Formula formula{.text = text};
-  collect(text, formula);
-  return formula;
-}
-
-double Scope::evaluate(const std::string& text) {
-  const Formula formula = compile(text);
-  if (!formula.coordinate.empty()) {
-    throw ExpressionError(
-        fmt::format("'{}' depends on {}, which only a state may", text, formula.coordinate));
-  }
-  return Evaluator(formula).at({}, 0);
-}
-
-void Scope::collect(const std::string& text, Formula& formula) {
-  for (const std::string& name : names_in(text)) {
-    if (!resolving_.insert(name).second)
-      throw ExpressionError(fmt::format("'{}' is defined in terms of itself", name));
-    try {
-      collect_name(name, formula);
-    } catch (...) {
-      resolving_.erase(name);
-      throw;
+Words names_in(const std::string& text) {
+  refuse_traps(text);
+  return translating_errors(text, [&] {
+    const auto parser = make_parser();
+    for (std::size_t open = text.find('('); open != std::string::npos; open = text.find('(', open + 1)) {
+      std::size_t start = open;
+      while (start > 0 && is_identifier(std::string("_") + text[start - 1])) --start;
+      const std::string function = text.substr(start, open - start);
+      if (!is_identifier(function) || parser->GetFunDef().contains(function)) continue;
+      Words functions;
+      for (const auto& known : parser->GetFunDef()) functions.push_back(known.first);
+      throw ExpressionError(fmt::format("unknown function '{}'; {}", function, suggest(function, functions)));
     }
-    resolving_.erase(name);
-    used_.insert(name);
-  }
-}
-
-void Scope::collect_name(const std::string& name, Formula& formula) {
-  if (numbers_.contains(name)) {
-    const double value = numbers_.at(name)();
-    numbers_[name] = [value] { return value; };
-    formula.constants[name] = value;
-  } else if (definitions_.contains(name)) {
-    if (std::ranges::any_of(formula.definitions, [&](const auto& known) { return known.first == name; }))
-      return;
-    collect(definitions_.at(name), formula);
-    formula.definitions.emplace_back(name, definitions_.at(name));
-  } else if (name == "pi") {
-    formula.constants[name] = std::numbers::pi;
-  } else if (contains(name)) {
-    formula.coordinate = name;
-    formula.uses_time = formula.uses_time || name == "t";
-  } else {
-    Words known;
-    for (const auto& number : numbers_) known.push_back(number.first);
-    for (const auto& definition : definitions_) known.push_back(definition.first);
-    known.insert(known.end(), {"pi", "x", "y", "z", "t"});
-    throw ExpressionError(fmt::format("unknown name '{}'; {}", name, suggest(name, known)));
-  }
+    parser->SetExpr(text);
+    Words names;
+    for (const auto& variable : parser->GetUsedVar()) names.push_back(variable.first);
+    return names;
+  });
 }
 
 bool is_identifier(const std::string& name) {
