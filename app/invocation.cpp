@@ -51,19 +51,15 @@ Invocation::Invocation(const Options& options, const Communicator& world)
 }
 
 Invocation::~Invocation() {
-  const auto is_snapshot = [](const io::Path& name) {
-    return name.extension() == ".h5" || name.extension() == ".vti";
-  };
   try {
-    if (!folder_ || !options_.restart.empty()) return;  // a restart has already changed the files that stayed
-    if (options_.command_name != "run" || !folder_->has_written(is_snapshot)) folder_->roll_back();
+    if (folder_) folder_->abandon();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "brink: warning: earlier results stay in a subfolder: %s\n", error.what());
   }
 }
 
-void Invocation::begin(const OutputFolder::Filter& stays) {
-  ranks().on_root([&] { folder_.emplace(options_.output, options_.command_name, stays); });
+void Invocation::begin(const OutputFolder::Rules& rules) {
+  ranks().on_root([&] { folder_.emplace(options_.output, options_.command_name, rules); });
 }
 
 io::Path Invocation::output(const io::Path& name) {

@@ -21,7 +21,7 @@ class Invocation {
   Invocation(const Options& options, const Communicator& world);
   Invocation(const Invocation&) = delete;
   Invocation& operator=(const Invocation&) = delete;
-  /// If the command has failed, its earlier results return, unless it has written snapshots of its own.
+  /// If the command has failed, its earlier results return, as far as its rules say.
   ~Invocation();
 
   [[nodiscard]] const Options& options() const { return options_; }
@@ -35,7 +35,7 @@ class Invocation {
 
   /// Call once the job is known to be valid, and before the work. It creates the output folder, and sets
   /// aside the command's earlier results there, but for those that stay.
-  void begin(const OutputFolder::Filter& stays = [](const io::Path&) { return false; });
+  void begin(const OutputFolder::Rules& rules = {});
   /// The path of a file that is about to be written. The root must ask for each.
   io::Path output(const io::Path& name);
 

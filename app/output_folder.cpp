@@ -49,8 +49,11 @@ void move_file(const io::Path& from, const io::Path& to, const io::Path& name) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(io::Path folder, const std::string& command, const Filter& stays)
-    : folder_(std::move(folder)), command_(command), list_name_(std::string(list_prefix) + command) {
+OutputFolder::OutputFolder(io::Path folder, const std::string& command, Rules rules)
+    : folder_(std::move(folder)),
+      command_(command),
+      list_name_(std::string(list_prefix) + command),
+      rules_(std::move(rules)) {
   std::error_code error;
   fs::create_directories(folder_, error);
   if (!error && access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
@@ -59,7 +62,7 @@ OutputFolder::OutputFolder(io::Path folder, const std::string& command, const Fi
 
   Names leaving;
   for (const io::Path& name : read_list(folder_ / list_name_)) {
-    if (fs::exists(folder_ / name)) (stays(name) ? stayed_ : leaving).insert(name);
+    if (fs::exists(folder_ / name)) (rules_.stays && rules_.stays(name) ? stayed_ : leaving).insert(name);
   }
   // Another command's summary would vouch for files that are about to change.
   if (fs::exists(folder_ / "summary.json") && is_from_brink("summary.json")) leaving.insert("summary.json");
@@ -105,23 +108,24 @@ void OutputFolder::commit() const {
   present.insert(claimed_.begin(), claimed_.end());
   std::erase_if(present, [&](const io::Path& name) { return !fs::exists(folder_ / name); });
   write_list(folder_ / list_name_, present);
-  for (int number = 1; number <= aside_number_; ++number) {
+  // A command that goes on may have done so from an older subfolder, and refer to its files.
+  for (int number = rules_.stays ? aside_number_ : 1; number <= aside_number_; ++number) {
     if (!fs::exists(aside(number) / list_name_)) continue;
     for (const io::Path& name : read_list(aside(number) / list_name_)) remove_file(aside(number), name);
     remove_file(folder_, aside(number).filename() / list_name_);
   }
 }
 
-void OutputFolder::roll_back() const {
+void OutputFolder::abandon() const {
+  const auto outlasts = [&](const io::Path& name) {
+    return rules_.outlasts_failure(name) && fs::exists(folder_ / name);
+  };
+  if (rules_.stays) return;  // it has already changed the files that stayed
+  if (rules_.outlasts_failure && std::ranges::any_of(claimed_, outlasts)) return;
   for (const io::Path& name : claimed_) remove_file(folder_, name);
   for (const io::Path& name : read_list(aside(aside_number_) / list_name_))
     move_file(aside(aside_number_), folder_, name);
   remove_file(folder_, aside(aside_number_).filename() / list_name_);
-}
-
-bool OutputFolder::has_written(const Filter& counts) const {
-  return std::ranges::any_of(
-      claimed_, [&](const io::Path& name) { return counts(name) && fs::exists(folder_ / name); });
 }
 
 }  // namespace brink::app

@@ -14,8 +14,15 @@ class OutputFolder {
  public:
   using Filter = std::function<bool(const io::Path& name)>;
 
+  struct Rules {
+    /// For a command that goes on from earlier results: those that stay. Empty for a fresh start.
+    Filter stays;
+    /// New files that are worth more than the earlier results, even if the command fails. May be empty.
+    Filter outlasts_failure;
+  };
+
   /// Creates the folder, and moves the command's earlier files into a subfolder, unless they stay.
-  OutputFolder(io::Path folder, const std::string& command, const Filter& stays);
+  OutputFolder(io::Path folder, const std::string& command, Rules rules);
 
   /// Call before writing a file. If one of the user's has that name, it is renamed, and this returns its new
   /// path.
@@ -23,10 +30,8 @@ class OutputFolder {
 
   /// The new results are whole, so the earlier ones go.
   void commit() const;
-  /// Deletes the new files, and brings the earlier ones back.
-  void roll_back() const;
-  /// Whether any new file that passes the filter is whole.
-  [[nodiscard]] bool has_written(const Filter& counts) const;
+  /// The command has failed. Unless the rules keep them, the new files go and the earlier ones come back.
+  void abandon() const;
 
  private:
   using Names = std::set<io::Path>;
@@ -37,6 +42,7 @@ class OutputFolder {
   io::Path folder_;
   std::string command_;
   std::string list_name_;
+  Rules rules_;
   Names stayed_;
   Names claimed_;
   int aside_number_ = 1;  ///< runs that failed leave their own subfolders

@@ -35,6 +35,10 @@ std::vector<io::TimeStep> leading_up_to(const Restart& restart, const io::Path& 
 
 }  // namespace
 
+bool is_snapshot(const io::Path& name) {
+  return name.extension() == ".h5" || name.extension() == ".vti";
+}
+
 OutputFolder::Filter history_of(const Restart& restart, const io::Path& folder) {
   const io::Path beside = std::filesystem::absolute(restart.path()).parent_path();
   std::error_code absent;

@@ -45,6 +45,8 @@ class SnapshotSeries {
   std::vector<io::TimeStep> series_;  ///< on the root
 };
 
+bool is_snapshot(const io::Path& name);
+
 /// Which of the files in the output folder lead up to the snapshot, and so belong to the run that goes on
 /// from it.
 OutputFolder::Filter history_of(const Restart& restart, const io::Path& folder);

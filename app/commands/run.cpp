@@ -129,7 +129,8 @@ void run(Invocation& invocation) {
         [&] { restart = std::make_unique<Restart>(path, problem, invocation.warner()); });
   }
   Simulation simulation = start_simulation(job, problem, execution, restart.get());
-  restart ? invocation.begin(history_of(*restart, invocation.options().output)) : invocation.begin();
+  invocation.begin({.stays = restart ? history_of(*restart, invocation.options().output) : nullptr,
+                    .outlasts_failure = is_snapshot});
   const Totals initial = simulation.totals();
   const Index first_step = simulation.steps();
   const std::string stopped = Run(invocation, job, run_case, simulation, restart.get()).solve();

@@ -5,6 +5,7 @@
 #include "errors.hpp"
 #include "numbers.hpp"
 #include "program.hpp"
+#include "series.hpp"
 
 namespace brink::testing {
 namespace {
@@ -58,6 +59,19 @@ TEST(Outputs, ARestartKeepsItsHistoryAndDropsTheOldFuture) {
                        Device::cpu, {.results = folder / "out"});
   EXPECT_EQ(io::matching_files(second.file("snapshot_*")).size(), 4U);
   EXPECT_EQ(io::matching_files(second.file("fields_*")).size(), 4U);
+}
+
+TEST(Outputs, ARestartFromResultsThatWereSetAsideKeepsThem) {
+  const Scratch folder;
+  const Launch same_folder{.results = folder / "out"};
+  const std::string run = "run cases/sod.yaml --set grid.cells=[32] --set output.every_steps=2 ";
+  const auto whole = density_series(Outcome(run, Device::cpu, same_folder).file("fields.pvd"));
+  ASSERT_EQ(Outcome(run + "--set time.cfl=50", Device::cpu, same_folder).status(), 3);
+  const io::Path snapshot = folder / "out/earlier-run-1/snapshot_0002.h5";
+  const Outcome rest(run + "--restart " + snapshot.string(), Device::cpu, same_folder);
+  ASSERT_TRUE(exists(snapshot)) << rest.errors();
+  EXPECT_EQ(density_series(rest.file("fields.pvd")), whole);
+  EXPECT_FALSE(Outcome(run, Device::cpu, same_folder).wrote("earlier-run-1"));
 }
 
 TEST(Faults, AFullDiskLeavesTheEarlierResults) {
