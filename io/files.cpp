@@ -58,8 +58,8 @@ std::vector<Path> matching_files(const Path& pattern) {
 std::string read_text(const Path& path, double most_bytes) {
   require_readable(path);
   const auto size = static_cast<double>(std::filesystem::file_size(path));
-  require(size <= most_bytes, "{}: it has {:.3g} MB, and such a file may have {:g}", path.string(),
-          size / 1e6, most_bytes / 1e6);
+  require(size <= most_bytes, "{}: it has {}, and such a file may have {}", path.string(),
+          describe_bytes(size), describe_bytes(most_bytes));
   if (size > 1e8) require_memory(Device::cpu, 6 * size, "reading " + path.string(), "use a part of it");
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();

@@ -63,7 +63,7 @@ auto translating_errors(const std::string& text, const Work& work) {
   try {
     return work();
   } catch (const mu::ParserError& error) {
-    throw ExpressionError(fmt::format("cannot read the expression '{}': {}", text, error.GetMsg()));
+    throw ExpressionError(fmt::format("cannot read the expression '{:.200}': {}", text, error.GetMsg()));
   }
 }
 

@@ -54,9 +54,10 @@ class Sample {
   }
 
   [[nodiscard]] TableLayout layout(const std::string& origin) const {
-    require(data_ < rows_.size(), "{}: the table has no rows of numbers", origin);
-    require(width_ <= TableLayout::most_columns, "{}: a table has at most {} columns", origin,
+    const std::size_t width = data_ < rows_.size() || rows_.empty() ? width_ : rows_.front().cells.size();
+    require(width <= TableLayout::most_columns, "{}: a table has at most {} columns", origin,
             TableLayout::most_columns);
+    require(data_ < rows_.size(), "{}: the table has no rows of numbers", origin);
     const auto header =
         std::find_if(rows_.begin(), rows_.begin() + static_cast<Index>(data_), [&](const Record& row) {
           const bool is_title =

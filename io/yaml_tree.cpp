@@ -123,7 +123,8 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void add(YamlNode node, YAML::anchor_t anchor) {
-    if (++values_ > most_values) throw Fault(node.line, fmt::format("there are over {} values", most_values));
+    values_ += anchor == YAML::NullAnchor ? 1 : count_values(node);  // an anchor keeps a copy
+    if (values_ > most_values) throw Fault(node.line, fmt::format("there are over {} values", most_values));
     if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
     if (!open_.empty()) {
       add_to(open_.back(), std::move(node));
@@ -189,6 +190,9 @@ Fault explain(const YAML::Exception& error, const std::vector<std::string>& line
 YamlNode parse(const std::string& text) {
   const std::vector<std::string> lines = lines_of(text);
   refuse_tab_indentation(lines);
+  // yaml-cpp scans a whole run of opening brackets before it reports the first.
+  if (std::cmp_greater(std::ranges::count(text, '[') + std::ranges::count(text, '{'), most_values))
+    throw Fault(1, fmt::format("there are over {} brackets", most_values));
   // yaml-cpp lets a quote run to the end of the input, but not past the end of a document.
   std::istringstream stream(text + "\n...\n");
   TreeBuilder builder;

@@ -56,13 +56,21 @@ double free_memory(Device device) {
   return free_host_memory();
 }
 
+std::string describe_bytes(double bytes) {
+  for (const char* unit : {"kB", "MB", "GB", "TB"}) {
+    bytes /= 1000;
+    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+  }
+  return fmt::format("{:.3g} PB", bytes / 1000);
+}
+
 void require_memory(Device device, double bytes, std::string_view job, std::string_view advice,
                     const Communicator& ranks) {
   ranks.together([&] {
     const double needed = bytes * ranks_sharing(device, ranks);
     const double available = free_memory(device);
-    require(needed <= available, "{} needs {:.3g} GB of {} memory, and {:.3g} GB is free; {}", job,
-            needed / 1e9, device == Device::gpu ? "GPU" : "host", available / 1e9, advice);
+    require(needed <= available, "{} needs {} of {} memory, and {} is free; {}", job, describe_bytes(needed),
+            device == Device::gpu ? "GPU" : "host", describe_bytes(available), advice);
   });
 }
 

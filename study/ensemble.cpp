@@ -39,9 +39,7 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
       require(problems.back().grid == problems.front().grid,
               "the grid must not depend on an uncertain parameter");
     });
-    if (problems.size() > 1) continue;
-    require_memory(Device::cpu, memory_needed(problems.front(), settings) * ranks.node_size(), "this study",
-                   "use fewer runs, cells or draws");
+    if (problems.size() == 1) require_room(problems.front(), settings, ranks);
   }
   return problems;
 }

@@ -12,6 +12,7 @@
 #include "study/parameter_space.hpp"
 #include "study/sensitivity.hpp"
 #include "study/validation.hpp"
+#include "uq/calibration.hpp"
 
 namespace brink {
 namespace {
@@ -22,8 +23,8 @@ Index fewest_runs(const StudySettings& settings) {
 
 /// The design's products with one another, twice over, and each draw's extrema.
 double memory_on_any_grid(const StudySettings& settings) {
-  return sizeof(double) *
-         (2 * square(static_cast<double>(settings.runs)) + 4 * static_cast<double>(settings.regions.draws));
+  return 2 * sizeof(double) * square(static_cast<double>(settings.runs)) +
+         uq::Calibration::bytes(settings.regions.draws);
 }
 
 /// Empty if no member blew up.
@@ -96,6 +97,11 @@ double memory_needed(const Problem& problem, const StudySettings& settings) {
   const auto fields = static_cast<double>(3 * settings.runs + settings.validation_runs);
   return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
          memory_on_any_grid(settings);
+}
+
+void require_room(const Problem& problem, const StudySettings& settings, const Communicator& ranks) {
+  require_memory(Device::cpu, memory_needed(problem, settings) * ranks.node_size(), "this study",
+                 "use fewer runs, cells or draws");
 }
 
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,

@@ -39,6 +39,8 @@ Index Tails::length(double alpha, Index draws) {
 Tails Calibration::tails(double alpha, const Communicator& ranks) const {
   std::vector<double> minus_psi;
   std::vector<double> phi;
+  minus_psi.reserve(extrema_.size());
+  phi.reserve(extrema_.size());
   for (const Extrema& draw : extrema_.to_host()) {
     minus_psi.push_back(-draw.lowest_passing);
     phi.push_back(draw.highest_failing);

@@ -57,6 +57,9 @@ class Calibration {
   /// In a draw, a site passes the limit if its value is at least its cutoff.
   Calibration(Queue& queue, std::span<const double> scores, std::span<const double> cutoffs, Index draws);
 
+  /// For the extrema, and the two copies of them that tails() makes.
+  static double bytes(Index draws) { return 3 * static_cast<double>(draws) * sizeof(Extrema); }
+
   /// T is float or double.
   template <class T>
   void add(MatrixView<T> block, Index first_site, Index first_draw);

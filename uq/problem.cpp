@@ -60,6 +60,8 @@ void validate(const RegionSettings& settings) {
   const double fewest = std::round(10 / settings.alpha());
   require(static_cast<double>(settings.draws) >= fewest, "confidence {} needs at least {} draws, and has {}",
           settings.confidence, fewest, settings.draws);
+  require(settings.draws <= RegionSettings::most_draws, "there must be at most {} draws",
+          RegionSettings::most_draws);
 }
 
 void validate(const RegionsProblem& problem) {

@@ -152,7 +152,7 @@ double memory_needed(const RegionsProblem& problem, const Execution& execution) 
     working = std::max(working, Simulator::least_memory(layout, problem.locations.rows(),
                                                         problem.simulation.precision, execution.device));
   }
-  return 8 * square(observations) + working + static_cast<double>(problem.regions.draws) * sizeof(Extrema);
+  return 8 * square(observations) + working + Calibration::bytes(problem.regions.draws);
 }
 
 KrigedRegions find_regions(const RegionsProblem& problem, const Execution& execution) {

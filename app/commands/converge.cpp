@@ -58,6 +58,15 @@ io::Document variant(io::Document document, const Grid& grid, const Series& seri
   return document;
 }
 
+/// So that no time is spent before a refusal.
+void check_runs(Invocation& invocation, const Grid& grid, const Series& series) {
+  for (const Index cells : series.cells) {
+    io::Job job(variant(invocation.document(), grid, series, cells));
+    const Problem problem = read_case(job).problem;
+    job["grid"]["cells"].blame([&] { require_room(problem, invocation.execution()); });
+  }
+}
+
 void measure(Invocation& invocation, const Grid& grid, Quantity quantity, Series& series) {
   for (const Index cells : series.cells) {
     io::Job job(variant(invocation.document(), grid, series, cells));
@@ -149,16 +158,17 @@ void converge(Invocation& invocation) {
   if (options.orders.empty()) options.orders = {base.problem.scheme.order};
   if (options.precisions.empty())
     options.precisions = {io::name_of(precision_names, base.problem.scheme.precision)};
-  invocation.begin();
 
   std::vector<Series> all;
   for (const int order : options.orders) {
     for (const std::string& precision : options.precisions) {
       all.push_back(
           {.order = order, .precision = io::lowercase(precision), .cells = {cells.begin(), cells.end()}});
-      measure(invocation, base.problem.grid, quantity, all.back());
+      check_runs(invocation, base.problem.grid, all.back());
     }
   }
+  invocation.begin();
+  for (Series& series : all) measure(invocation, base.problem.grid, quantity, series);
   if (invocation.ranks().is_root()) write_results(invocation, all, job.resolved());
 }
 

@@ -115,6 +115,7 @@ void study(Invocation& invocation) {
       if (!job.scope().was_used(parameter.name))
         job["study"]["uncertain"][parameter.name].fail("nothing in the case uses it");
     }
+    job["study"].blame([&] { require_room(nominal.problem, *nominal.study, invocation.ranks()); });
     // A fault that all members share then names its line.
     start_simulation(job, nominal.problem, {.device = device});
     load_blas(device);

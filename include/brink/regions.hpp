@@ -20,6 +20,8 @@ enum class Side { above, below };
 enum class Guarantee { each, both };
 
 struct RegionSettings {
+  static constexpr Index most_draws = 100'000'000;
+
   Side side = Side::above;
   double threshold = 0;  ///< Equality counts as passing it.
   double confidence = 0.9;

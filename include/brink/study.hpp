@@ -116,6 +116,9 @@ void validate(const StudySettings& settings);
 /// About the bytes that a study of problems like this one holds, with one member running at a time.
 double memory_needed(const Problem& problem, const StudySettings& settings);
 
+/// Throws InputError unless this machine has that much free for each of its ranks.
+void require_room(const Problem& problem, const StudySettings& settings, const Communicator& ranks = {});
+
 /// The execution's ranks share out the members.
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution);

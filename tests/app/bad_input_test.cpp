@@ -99,10 +99,22 @@ TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
   expect_refusal("run " + (folder / "huge.yaml").string(), "such a file may have 2");
   std::filesystem::resize_file(folder.write("huge.csv", ""), 5'000'000'000);
   expect_refusal("emulate " + folder.write("job.yaml", "train: {file: huge.csv}").string(),
-                 "such a file may have 4000");
+                 "such a file may have 4 GB");
   expect_refusal("run /dev/zero", "a device or a pipe");
   EXPECT_THAT(Outcome("study cases/blast_study.yaml --set study.runs=1e6").errors(),
-              HasSubstr("GB of host memory"));
+              HasSubstr("TB of host memory"));
+}
+
+TEST(BadInput, ProblemsPastTheLimitsAreRefusedBeforeAnyWork) {
+  for (const auto& [command, cause] :
+       {std::pair("converge cases/wave_3d.yaml --cells 8,4000", "this grid needs"),
+        std::pair("study cases/blast_study.yaml --set study.runs=5e4 --set grid.cells=[4000,4000]",
+                  "this study needs"),
+        std::pair("study cases/blast_study.yaml --set study.regions.draws=1e9", "at most 100000000 draws")}) {
+    const Outcome outcome(command);
+    EXPECT_THAT(outcome.errors(), HasSubstr(cause));
+    EXPECT_FALSE(outcome.wrote(".")) << command;
+  }
 }
 
 TEST(BadInput, OnTheCommandLine) {
@@ -110,7 +122,7 @@ TEST(BadInput, OnTheCommandLine) {
   expect_refusal("run cases/missing.yaml", "cases/missing.yaml: No such file");
   expect_refusal("run cases/entropy_wave.yaml --set scheme.ordre=7", "did you mean 'order'?");
   expect_refusal("run cases/entropy_wave.yaml --set parameters.mcah=0.1", "did you mean 'mach'?");
-  expect_refusal("run cases/isentropic_vortex.yaml --set grid.cells=[1e6,1e6]", "GB of host memory");
+  expect_refusal("run cases/isentropic_vortex.yaml --set grid.cells=[1e6,1e6]", "TB of host memory");
   expect_refusal("run cases/shu_osher.yaml --set exact=riemann",
                  "right.rho: 'exact: riemann' needs uniform states");
   expect_refusal("run cases/sod.yaml --set initial.riemann.axis=y", "'y' is not a choice");

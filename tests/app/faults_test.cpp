@@ -130,7 +130,7 @@ using FaultsOnGpu = NeedsGpu;
 
 TEST_F(FaultsOnGpu, TooLittleMemoryIsOneMessage) {
   expect_one_message(Outcome("run cases/wave_3d.yaml --set grid.cells=[2000,2000,2000]", Device::gpu), 2,
-                     "GB of GPU memory");
+                     "TB of GPU memory");
 }
 
 TEST(Names, FromAUsersFileStayText) {

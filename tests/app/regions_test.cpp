@@ -62,7 +62,7 @@ TEST(RegionsOnRanks, SendWhatTheModelPredicts) {
 TEST(RegionsTooLarge, AreRefusedWithTheirSize) {
   const Outcome outcome(on_grid(1500, "method: full"));
   EXPECT_EQ(outcome.status(), 2);
-  EXPECT_THAT(outcome.errors(), ::testing::ContainsRegex("needs 5\\.[0-9]+e\\+03 GB"));
+  EXPECT_THAT(outcome.errors(), ::testing::ContainsRegex("needs 5\\.[0-9]+ TB"));
   EXPECT_THAT(Outcome(on_grid(8, "process_grid: [2, 2]")).errors(), HasSubstr("does not match 1 rank"));
 }
 

@@ -63,6 +63,7 @@ TEST(Csv, NamesTheLineAndCauseOfWhatItCannotRead) {
   EXPECT_THAT(refusal("x,x\n3,4\n"), HasSubstr("two columns are named 'x'"));
   EXPECT_THAT(refusal("x,z\n3,4\n"), HasSubstr("no column 'y'"));
   EXPECT_THAT(refusal("x,y\n"), HasSubstr("no rows"));
+  EXPECT_THAT(refusal("x" + std::string(200'000, ',') + "y\n1,2\n"), HasSubstr("at most 10000 columns"));
 }
 
 TEST(Csv, NamesAreNeverWrittenAsFormulas) {

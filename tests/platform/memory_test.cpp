@@ -16,6 +16,12 @@ TEST_P(Memory, AJobIsRefusedOnlyPastWhatIsFree) {
               AllOf(HasSubstr("this job needs"), HasSubstr("is free; use less")));
 }
 
+TEST(Bytes, AreDescribedInTheirOwnUnit) {
+  EXPECT_EQ(describe_bytes(3e6), "3 MB");
+  EXPECT_EQ(describe_bytes(999.7e6), "1 GB");
+  EXPECT_EQ(describe_bytes(1.304e12), "1.3 TB");
+}
+
 using MemoryOnGpu = NeedsGpu;
 
 TEST_F(MemoryOnGpu, RunningOutIsNamedAndLeavesTheQueueUsable) {

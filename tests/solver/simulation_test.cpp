@@ -98,7 +98,7 @@ TEST(Problems, ThatCannotBeSolvedAreRefusedWithTheCause) {
               HasSubstr("both be periodic"));
   EXPECT_THAT(refusal([](Problem& p) { p.initial.p = constant(-1); }),
               HasSubstr("initial p is -1 at x = 0.125"));
-  EXPECT_THAT(refusal([](Problem& p) { p.grid.cells[0] = Index{1} << 42; }), HasSubstr("GB of host memory"));
+  EXPECT_THAT(refusal([](Problem& p) { p.grid.cells[0] = Index{1} << 42; }), HasSubstr("TB of host memory"));
 }
 
 }  // namespace
