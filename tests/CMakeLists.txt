@@ -1,5 +1,10 @@
 find_package(GTest REQUIRED)
 
+set(timeout 600)
+if(BRINK_SANITIZE)
+  set(timeout 3600)
+endif()
+
 # A module's tests link that module alone. They run in the repository's root, where they find cases/ and data.
 function(brink_tests module)
   set(target test_${module})
@@ -9,7 +14,7 @@ function(brink_tests module)
   target_link_libraries(${target} PRIVATE brink_${module} GTest::gtest_main GTest::gmock fmt::fmt
                                           OpenMP::OpenMP_CXX ${ARGN})
   gtest_discover_tests(${target} TEST_PREFIX ${module}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                       NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+                       NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${timeout})
 endfunction()
 
 include(GoogleTest)
