@@ -101,20 +101,14 @@ TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
   expect_refusal("emulate " + folder.write("job.yaml", "train: {file: huge.csv}").string(),
                  "such a file may have 4 GB");
   expect_refusal("run /dev/zero", "a device or a pipe");
-  EXPECT_THAT(Outcome("study cases/blast_study.yaml --set study.runs=1e6").errors(),
-              HasSubstr("TB of host memory"));
 }
 
 TEST(BadInput, ProblemsPastTheLimitsAreRefusedBeforeAnyWork) {
-  for (const auto& [command, cause] :
-       {std::pair("converge cases/wave_3d.yaml --cells 8,4000", "this grid needs"),
-        std::pair("study cases/blast_study.yaml --set study.runs=5e4 --set grid.cells=[4000,4000]",
-                  "this study needs"),
-        std::pair("study cases/blast_study.yaml --set study.regions.draws=1e9", "at most 100000000 draws")}) {
-    const Outcome outcome(command);
-    EXPECT_THAT(outcome.errors(), HasSubstr(cause));
-    EXPECT_FALSE(outcome.wrote(".")) << command;
-  }
+  const std::string study = "study cases/blast_study.yaml --set ";
+  expect_refusal(study + "study.runs=1e6", "TB of host memory");
+  expect_refusal(study + "study.runs=5e4 --set grid.cells=[4000,4000]", "this study needs");
+  expect_refusal(study + "study.regions.draws=1e9", "at most 100000000 draws");
+  expect_refusal("converge cases/wave_3d.yaml --cells 8,4000", "this grid needs");
 }
 
 TEST(BadInput, OnTheCommandLine) {

@@ -99,5 +99,32 @@ TEST_P(EmulatorJobs, ASetOfRunsPredictsTheFieldOfAnotherRun) {
               HasSubstr("did you mean 'amplitude'"));
 }
 
+TEST(Emulate, ScoresASampledFieldAgainstAllOfIt) {
+  const Outcome flow("run cases/entropy_wave.yaml --set grid.cells=[400] --set time.end=0");
+  const Scratch folder;
+  const io::Path job = folder.write(
+      "job.yaml", fmt::format("train: {{file: {}, variable: rho, sample: 200}}\nemulator: {{nugget: 1e-8}}\n",
+                              flow.file("final.h5").string()));
+  const Outcome outcome("emulate " + job.string());
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  EXPECT_EQ(outcome.summary()["sites"], 400);
+  EXPECT_LT(outcome.summary()["scores"]["rho"]["rmse"].get<double>(), 1e-4);
+  EXPECT_TRUE(outcome.wrote("predictions.vti"));
+}
+
+TEST(Emulate, SkipsIncompleteRowsAndStillNumbersTheFilesRows) {
+  const Scratch folder;
+  folder.write("train.csv", "x,y\n0,1\n1,NA\n2,3\n3,4\n");
+  folder.write("sites.csv", "x\n2.9\n");
+  const Outcome outcome(
+      "emulate " +
+      folder
+          .write("job.yaml",
+                 "train: {file: train.csv}\nsites: {file: sites.csv}\nemulator: {save_designs: true}")
+          .string());
+  EXPECT_THAT(outcome.errors(), HasSubstr("skipped 1 of 4 rows"));
+  EXPECT_EQ(io::read_text(outcome.file("designs.csv")), "i1,i2,i3\n3,2,0\n");
+}
+
 }  // namespace
 }  // namespace brink::testing

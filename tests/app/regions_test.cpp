@@ -59,6 +59,21 @@ TEST(RegionsOnRanks, SendWhatTheModelPredicts) {
   EXPECT_NEAR(counted["tile_bytes"].get<double>() / (triangle / 6), 1, 0.08);
 }
 
+TEST(RegionsOfAWholeField, AreItsThreshold) {
+  const Outcome flow("run cases/entropy_wave.yaml --set time.end=0");
+  const Scratch folder;
+  const Outcome outcome(
+      "regions " +
+      folder
+          .write("job.yaml", fmt::format("observations: {{file: {}, variable: rho}}\nregions: {{above: 1}}\n",
+                                         flow.file("final.h5").string()))
+          .string());
+  EXPECT_EQ(outcome.summary()["inner_area"], 0.5);
+  EXPECT_EQ(outcome.summary()["outer_cells"], 32);
+  EXPECT_TRUE(outcome.summary()["q_inner"].is_null());
+  EXPECT_THAT(outcome.output(), HasSubstr("no uncertainty was modelled"));
+}
+
 TEST(RegionsTooLarge, AreRefusedWithTheirSize) {
   const Outcome outcome(on_grid(1500, "method: full"));
   EXPECT_EQ(outcome.status(), 2);

@@ -1,4 +1,4 @@
-// The defaults, on data that nobody has tuned them for.
+// The default settings, on awkward data.
 #include "bench/emulator_workloads.hpp"
 #include "brink/emulator.hpp"
 #include "devices.hpp"

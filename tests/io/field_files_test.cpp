@@ -83,5 +83,18 @@ TEST(Report, KeepsUsersTextAsText) {
               AllOf(HasSubstr("&lt;script&gt;"), ::testing::Not(HasSubstr("<script>"))));
 }
 
+TEST(VtkImages, ReadBackAndAreRefusedWhenCutShort) {
+  const Scratch folder;
+  const Grid wide{.dimensions = 2, .cells = {40, 30, 1}, .lower = {-2, 1, 0}, .upper = {3, 16, 1}};
+  const std::vector<double> values = wide.centres().column(0);
+  const io::Path path = folder / "field.vti";
+  io::write_vtk_image(path, wide, {{.name = "a<b", .values = values}});
+  EXPECT_EQ(io::read_vtk_image(path, "a<b").grid, wide);
+  EXPECT_EQ(io::read_vtk_image(path, "a<b").values, values);
+  EXPECT_THAT(error_of([&] { return io::read_vtk_image(path, "c"); }), HasSubstr("a<b"));
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) * 3 / 4);
+  EXPECT_THAT(error_of([&] { return io::read_vtk_image(path, "a<b"); }), HasSubstr("damaged"));
+}
+
 }  // namespace
 }  // namespace brink::testing

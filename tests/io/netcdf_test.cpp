@@ -3,7 +3,6 @@
 #include <netcdf.h>
 
 #include "errors.hpp"
-#include "io/vtk.hpp"
 #include "scratch.hpp"
 
 namespace brink::testing {
@@ -74,19 +73,6 @@ TEST(Netcdf, ComplaintsListWhatTheFileHas) {
   EXPECT_THAT(complaint("salt", {.index = {{"time", 1}}}), HasSubstr("cut off"));
   folder.write("ocean.nc", "x,y\n");
   EXPECT_THAT(complaint("salt", {}), HasSubstr("not a NetCDF file"));
-}
-
-TEST(VtkImages, ReadBackAndAreRefusedWhenCutShort) {
-  const Scratch folder;
-  const Grid grid{.dimensions = 2, .cells = {40, 30, 1}, .lower = {-2, 1, 0}, .upper = {3, 16, 1}};
-  const std::vector<double> values = grid.centres().column(0);
-  const io::Path path = folder / "field.vti";
-  io::write_vtk_image(path, grid, {{.name = "a<b", .values = values}});
-  EXPECT_EQ(io::read_vtk_image(path, "a<b").grid, grid);
-  EXPECT_EQ(io::read_vtk_image(path, "a<b").values, values);
-  EXPECT_THAT(error_of([&] { return io::read_vtk_image(path, "c"); }), HasSubstr("a<b"));
-  std::filesystem::resize_file(path, std::filesystem::file_size(path) * 3 / 4);
-  EXPECT_THAT(error_of([&] { return io::read_vtk_image(path, "a<b"); }), HasSubstr("damaged"));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ TEST(QuantileRank, IsNotPushedUpByRounding) {
   EXPECT_EQ(uq::quantile_rank(0.05, 40001), 2001);
 }
 
-TEST_P(Calibrating, FindsTheRegionsOfDrawsCountedByHand) {
+TEST_P(Calibrating, FindsTheRegionsOfDrawsWithKnownCounts) {
   // Site s passes in the first passes[s] of 20 draws.
   const std::vector passes{0, 1, 10, 19, 20};
   Regions regions{.score = {-2, -1, 0, 1, 2}};
