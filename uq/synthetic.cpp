@@ -18,8 +18,9 @@ std::vector<double> correlate(std::span<const double> normals, const Table& poin
   });
   for_each_entry(queue, count, count, ClearUpperTriangle{factor.view()});
 
-  const Matrix<double> fields(queue, count, std::ssize(normals) / count);
-  blas.multiply(factor.view(), Matrix<double>(queue, count, normals).view(), fields.view());
+  const Matrix<double> independent(queue, count, normals);
+  const Matrix<double> fields(queue, count, independent.view().columns);
+  blas.multiply(factor.view(), independent.view(), fields.view());
   return fields.to_host();
 }
 
