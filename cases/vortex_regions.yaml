@@ -1,5 +1,5 @@
 # Where is the vortex's density at or below 0.998, given 400 noisy sensors around it?
-# From the repository's root:
+# It reads the first command's results, so run both from the folder that holds cases/, or a copy of it:
 #   brink run cases/isentropic_vortex.yaml
 #   brink regions cases/vortex_regions.yaml
 observations:
