@@ -5,40 +5,43 @@
 
 #include <array>
 
-#include "app/commands/commands.hpp"
-#include "app/names.hpp"
 #include "brink/errors.hpp"
+#include "jobs/names.hpp"
 #include "platform/contains.hpp"
 
 namespace brink::app {
 namespace {
 
-struct Command {
+struct Subcommand {
   const char* name;
-  void (*function)(Invocation&);
+  Command command;
   const char* description;
-  bool uses_all_ranks = false;
 };
 
-constexpr std::array commands{
-    Command{"run", run, "Solve a case", true},
-    Command{"converge", converge, "Measure a case's order of accuracy against its exact solution", true},
-    Command{"emulate", emulate, "Predict with a local Gaussian process", true},
-    Command{"regions", regions, "Find confidence regions from observations or a field", true},
-    Command{"coverage", coverage,
-            "Repeat a synthetic regions experiment, and count how often the regions hold", true},
-    Command{"study", study, "Run an ensemble, emulate it, find its regions and validate them", true},
-    Command{"bench", benchmark, "Measure this machine's speed", true},
-    Command{"check", check, "Validate a file, and print its resolved settings and the memory needed"},
+constexpr std::array subcommands{
+    Subcommand{"run", Command::run, "Solve a case"},
+    Subcommand{"converge", Command::converge,
+               "Measure a case's order of accuracy against its exact solution"},
+    Subcommand{"emulate", Command::emulate, "Predict with a local Gaussian process"},
+    Subcommand{"regions", Command::regions, "Find confidence regions from observations or a field"},
+    Subcommand{"coverage", Command::coverage,
+               "Repeat a synthetic regions experiment, and count how often the regions hold"},
+    Subcommand{"study", Command::study, "Run an ensemble, emulate it, find its regions and validate them"},
+    Subcommand{"bench", Command::bench, "Measure this machine's speed"},
+    Subcommand{"check", Command::check,
+               "Validate a file, and print its resolved settings and the memory needed"},
 };
 
 void add_common_options(CLI::App& command, Options& options) {
+  const auto choose_device = [&options](const std::string& word) {
+    if (word != "auto") options.device = word == "gpu" ? Device::gpu : Device::cpu;
+  };
   command.add_option("-o,--output", options.output, "Folder for the results [out/<file stem>/<command>]")
       ->type_name("DIR");
-  command.add_option("--device", options.device, "Where to compute [auto]")
+  command.add_option_function<std::string>("--device", choose_device, "Where to compute [auto]")
       ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
   command.add_option("--threads", options.threads, "CPU threads of each rank [its share of the cores]")
-      ->check(CLI::Range(1, 4096));
+      ->check(CLI::Range(1, JobOptions::most_threads));
   command.add_flag("--quiet", options.quiet, "Show no progress");
 }
 
@@ -50,13 +53,26 @@ void add_job_options(CLI::App& command, Options& options) {
 }
 
 void add_bench_options(CLI::App& command, Options& options) {
-  command.add_option("name", options.benchmark, "Which benchmark [all that suit]")
-      ->check(CLI::IsMember(
-          {"weno", "step", "overlap", "emulator", "tiles", "regions", "regions-full", "scaling"}));
-  command.add_flag("--quick", options.quick, "Use tiny sizes, only to see that it runs");
+  command.add_option("name", options.benchmark.name, "Which benchmark [all that suit]")
+      ->check(CLI::IsMember(benchmark_names()));
+  command.add_flag("--quick", options.benchmark.quick, "Use tiny sizes, only to see that it runs");
 }
 
-void add_converge_options(CLI::App& command, Options& options) {
+void add_run_options(CLI::App& command, RunOptions& options) {
+  command.add_option("--restart", options.restart, "Go on from an HDF5 snapshot of this case")
+      ->type_name("FILE");
+}
+
+void add_coverage_options(CLI::App& command, CoverageOptions& options) {
+  command
+      .add_option("--tolerances", options.tolerances,
+                  "Compare mixed precision at these with FP64, such as 1e-4,1e-8")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(CoverageOptions::smallest_tolerance, 1.0));
+}
+
+void add_converge_options(CLI::App& command, ConvergeOptions& options) {
   const auto add_list = [&](const char* name, auto& values, const char* description) {
     return command.add_option(name, values, description)->delimiter(',')->allow_extra_args(false);
   };
@@ -65,12 +81,12 @@ void add_converge_options(CLI::App& command, Options& options) {
       ->check(CLI::Range(1, 1'000'000'000));
   add_list("--orders", options.orders, "WENO orders [the case's]")->check(CLI::IsMember({5, 7, 9}));
   add_list("--precisions", options.precisions, "Placements [the case's]")
-      ->check(CLI::IsMember(io::words_of(precision_names), CLI::ignore_case));
+      ->check(CLI::IsMember(io::words_of(jobs::precision_names), CLI::ignore_case));
   command.add_option("--field", options.field, "The field whose error is measured [rho]");
 }
 
 void refuse_unknown_command(const std::string& word) {
-  const io::Words names = io::words_of(commands);
+  const io::Words names = io::words_of(subcommands);
   if (word.starts_with('-') || contains(names, word)) return;
   throw InputError(fmt::format("unknown command '{}'; {}", word, io::suggest(word, names)));
 }
@@ -83,27 +99,18 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
                    "brink");
   program.set_version_flag("--version", "brink " BRINK_VERSION);
   program.require_subcommand(1);
-  for (const Command& command : commands) {
-    CLI::App& parser = *program.add_subcommand(command.name, command.description);
-    (command.function == benchmark ? add_bench_options : add_job_options)(parser, options);
+  std::string name;
+  for (const Subcommand& subcommand : subcommands) {
+    CLI::App& parser = *program.add_subcommand(subcommand.name, subcommand.description);
+    const Command command = subcommand.command;
+    (command == Command::bench ? add_bench_options : add_job_options)(parser, options);
     add_common_options(parser, options);
-    if (command.function == converge) add_converge_options(parser, options);
-    if (command.function == coverage) {
-      parser
-          .add_option("--tolerances", options.tolerances,
-                      "Compare mixed precision at these with FP64, such as 1e-4,1e-8")
-          ->delimiter(',')
-          ->allow_extra_args(false)
-          ->check(CLI::Range(1e-20, 1.0));
-    }
-    if (command.function == run) {
-      parser.add_option("--restart", options.restart, "Go on from an HDF5 snapshot of this case")
-          ->type_name("FILE");
-    }
+    if (command == Command::run) add_run_options(parser, options.run);
+    if (command == Command::converge) add_converge_options(parser, options.converge);
+    if (command == Command::coverage) add_coverage_options(parser, options.coverage);
     parser.callback([&] {
-      options.command_name = command.name;
-      options.command = command.function;
-      options.uses_all_ranks = command.uses_all_ranks;
+      name = subcommand.name;
+      options.command = subcommand.command;
     });
   }
 
@@ -116,8 +123,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see brink --help", error.what()));
   }
-  const io::Path stem = options.command == benchmark ? io::Path(options.benchmark) : options.file.stem();
-  if (options.output.empty()) options.output = "out" / stem / options.command_name;
+  const std::filesystem::path stem =
+      options.command == Command::bench ? std::filesystem::path(options.benchmark.name) : options.file.stem();
+  if (options.output.empty()) options.output = "out" / stem / name;
   return options;
 }
 

@@ -3,10 +3,10 @@
 #include <new>
 #include <string>
 
-#include "app/invocation.hpp"
+#include "app/commands.hpp"
+#include "app/mpi_runtime.hpp"
 #include "brink/communicator.hpp"
 #include "brink/errors.hpp"
-#include "platform/mpi_runtime.hpp"
 
 namespace {
 
@@ -17,14 +17,11 @@ struct Ending {
   std::string message;
 };
 
-Ending execute(int argc, const char* const* argv) {
+Ending run_program(int argc, const char* const* argv) {
   try {
     const auto world = brink::Communicator::world();
     const auto options = brink::app::parse_command_line(argc, argv, world.is_root());
-    if (options && (options->uses_all_ranks || world.is_root())) {
-      brink::app::Invocation invocation(*options, world);
-      options->command(invocation);
-    }
+    if (options) brink::app::execute(*options, world);
     return {};
   } catch (const brink::InputError& error) {
     return {bad_input, error.what()};
@@ -41,7 +38,7 @@ Ending execute(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a quota on file sizes then fails a write, as a full disk does
-  const brink::MpiRuntime mpi;
-  const Ending ending = execute(argc, argv);
+  const brink::app::MpiRuntime mpi;
+  const Ending ending = run_program(argc, argv);
   return mpi.conclude(ending.status, [&] { std::cerr << "brink: error: " + ending.message + '\n'; });
 }

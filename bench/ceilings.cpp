@@ -6,7 +6,7 @@
 
 #include "bench/fastest.hpp"
 #include "bench/gpu.hpp"
-#include "platform/buffer.hpp"
+#include "platform/device/buffer.hpp"
 
 namespace brink::bench {
 namespace {

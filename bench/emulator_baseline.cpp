@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "platform/distance.hpp"
+#include "platform/math/distance.hpp"
 
 namespace brink::bench {
 namespace {

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "brink/field.hpp"
-#include "platform/random.hpp"
+#include "platform/math/random.hpp"
 
 namespace brink::bench {
 

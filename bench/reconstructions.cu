@@ -2,8 +2,8 @@
 
 #include "bench/fastest.hpp"
 #include "bench/gpu.hpp"
-#include "platform/buffer.hpp"
-#include "platform/queue_gpu.hpp"
+#include "platform/device/buffer.hpp"
+#include "platform/device/queue_gpu.hpp"
 
 namespace brink::bench::cuda {
 namespace {
@@ -86,18 +86,18 @@ template <int R, Part Which>
 struct OfW32P64 {
   static constexpr int inputs = 2 * R - 2;
   __device__ static std::uint32_t run(std::array<double, inputs> delta, std::uint32_t zero) {
-    std::array<double, R> emphasis;
+    std::array<double, R> z;
     if constexpr (Which == Part::polynomials) {
-      unrolled<R>([&]<int K>() { emphasis[K] = delta[K]; });
+      unrolled<R>([&]<int K>() { z[K] = delta[K]; });
     } else {
-      emphasis = weno::W32P64::emphasis<R>(delta);
+      z = weno::W32P64::z_factors<R>(delta);
     }
     std::uint32_t awaited = 0;
-    unrolled<R>([&]<int K>() { awaited ^= digest(Which == Part::independent ? delta[K] : emphasis[K]); });
+    unrolled<R>([&]<int K>() { awaited ^= digest(Which == Part::independent ? delta[K] : z[K]); });
     if constexpr (Which == Part::serialised || Which == Part::independent) {
       unrolled<inputs>([&]<int J>() { delta[J] = disguised(delta[J], zero & awaited); });
     }
-    return Which == Part::weights ? awaited : digest(weno::blended<R>(delta, emphasis));
+    return Which == Part::weights ? awaited : digest(weno::weighted_mean<R>(delta, z));
   }
 };
 

@@ -18,10 +18,10 @@ struct DfWeights {
   BRINK_PORTABLE static double increment(const weno::Differences<R, double>& delta) {
     weno::Differences<R, DoubleFloat> narrow;
     unrolled<2 * R - 2>([&]<int J>() { narrow[J] = DoubleFloat(delta[J]); });
-    const auto in_df = weno::Df::emphasis<R>(weno::Df::normalised(narrow).values);
-    std::array<double, R> emphasis;
-    unrolled<R>([&]<int K>() { emphasis[K] = static_cast<double>(in_df[K]); });
-    return weno::blended<R>(delta, emphasis);
+    const auto in_df = weno::Df::z_factors<R>(weno::Df::normalised(narrow).values);
+    std::array<double, R> z;
+    unrolled<R>([&]<int K>() { z[K] = static_cast<double>(in_df[K]); });
+    return weno::weighted_mean<R>(delta, z);
   }
 };
 

@@ -4,8 +4,8 @@
 
 #include "bench/bench.hpp"
 #include "brink/field.hpp"
-#include "platform/blas.hpp"
-#include "platform/random.hpp"
+#include "platform/linalg/blas.hpp"
+#include "platform/math/random.hpp"
 #include "platform/stopwatch.hpp"
 #include "uq/synthetic.hpp"
 

@@ -54,8 +54,8 @@ int fp64_operations(const Scheme& scheme) {
   const int differences = 2 * r - 2;
   const int smoothness = r == 3 ? 15 : r * (r - 1) * (r + 2) / 2;
   const int weights = r == 3 ? 16 : 7 * r - 4;
-  const int blend = r * r + r + 4;
-  return differences + blend + (scheme.precision == Precision::fp64 ? smoothness + weights : 0);
+  const int weighted_sums = r * r + r + 4;
+  return differences + weighted_sums + (scheme.precision == Precision::fp64 ? smoothness + weights : 0);
 }
 
 std::string describe(const Grid& grid) {

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "bench/gpu.hpp"
-#include "platform/buffer.hpp"
-#include "platform/queue_gpu.hpp"
+#include "platform/device/buffer.hpp"
+#include "platform/device/queue_gpu.hpp"
 
 namespace brink::bench::cuda {
 namespace {

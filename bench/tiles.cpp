@@ -2,12 +2,12 @@
 
 #include "bench/bench.hpp"
 #include "brink/field.hpp"
-#include "platform/kd_order.hpp"
+#include "platform/math/kd_order.hpp"
 #include "platform/stopwatch.hpp"
-#include "uq/calibration.hpp"
-#include "uq/covariance.hpp"
+#include "uq/covariance/kernel.hpp"
+#include "uq/simulation/calibration.hpp"
 #include "uq/tile/factorise.hpp"
-#include "uq/tile/survey.hpp"
+#include "uq/tile/sketch.hpp"
 #include "uq/tile/trmm.hpp"
 
 namespace brink::bench {
@@ -30,7 +30,7 @@ class Workload {
  public:
   Workload(const Settings& settings, const Communicator& ranks, double range)
       : execution_{.device = settings.execution.device, .ranks = ranks},
-        engines_(execution_.device),
+        streams_(execution_.device),
         points_(rows_as_columns(queue(), ordered_grid(settings))),
         kernel_({.model = CovarianceModel::exponential, .range = {range}}, queue()),
         layout_(choose_layout(points_.view().columns,
@@ -54,18 +54,18 @@ class Workload {
       kernel_.fill(points_.view().column_range(layout_.first(tile.i), entries.rows),
                    points_.view().column_range(layout_.first(tile.j), entries.columns), entries);
     };
-    const Survey survey(*engines_.blas, layout_, generate);
-    Timing timing{.plan = survey.sizes().automatic_plan(layout_, 1e-4),
+    const MatrixSketch sketch(*streams_.blas, layout_, generate);
+    Timing timing{.plan = sketch.sizes().automatic_plan(layout_, 1e-4),
                   .workspace_bytes = cholesky_workspace(layout_, false)};
     timing.tile_bytes = layout_.ranks.max(TileMatrix::bytes(layout_, timing.plan.map));
     TileMatrix matrix(queue(), layout_, timing.plan, generate);
     bool is_definite = false;
     timing.cholesky_seconds =
-        seconds_of(queue(), layout_.ranks, [&] { is_definite = cholesky(engines_, matrix, execution_); });
+        seconds_of(queue(), layout_.ranks, [&] { is_definite = cholesky(streams_, matrix, execution_); });
     if (!is_definite) throw std::runtime_error("the benchmark's factorisation broke down");
-    timing.error = survey.error_of(matrix).relative;
+    timing.error = sketch.error_of(matrix).relative;
 
-    const Trmm<Half> trmm(*engines_.blas, matrix);
+    const Trmm<Half> trmm(*streams_.blas, matrix);
     timing.sent_bytes = layout_.ranks.sum(matrix.sent_bytes());
     const Index draws = RowShares::batch(execution_.device) * (execution_.device == Device::gpu ? 24 : 2);
     const std::vector<double> zeros(layout_.order);
@@ -82,7 +82,7 @@ class Workload {
   [[nodiscard]] double library_cholesky_seconds() const {
     const Matrix<double> matrix(queue(), layout_.order, layout_.order);
     kernel_.fill(points_.view(), points_.view(), matrix.view());
-    return seconds_of(queue(), {}, [&] { std::ignore = engines_.blas->cholesky(matrix.view()); });
+    return seconds_of(queue(), {}, [&] { std::ignore = streams_.blas->cholesky(matrix.view()); });
   }
 
   /// Of cuBLAS or OpenBLAS, on normals, for about as long as the TRMM takes: a GPU slows down as it heats up.
@@ -92,14 +92,14 @@ class Workload {
     const Matrix<float> c(queue(), side, side);
     for_each_entry(queue(), side / 4, 2 * side,
                    FillNormals<Half>{.normals = a.view(), .random = {}, .first_draw = 0});
-    const auto multiply = [&] {
-      engines_.blas->multiply(1, a.view().column_range(0, side), a.view().column_range(side, side),
-                              Use::plain, 0, c.view());
+    const auto gemm = [&] {
+      streams_.blas->gemm(1, a.view().column_range(0, side), a.view().column_range(side, side), Op::none, 0,
+                          c.view());
     };
-    multiply();
+    gemm();
     const int repeats = execution_.device == Device::gpu ? 50 : 3;
     return 2 * std::pow(side, 3) * repeats / seconds_of(queue(), {}, [&] {
-             for (int n = 0; n < repeats; ++n) multiply();
+             for (int n = 0; n < repeats; ++n) gemm();
            });
   }
 
@@ -110,10 +110,10 @@ class Workload {
     const Table points = Grid{.dimensions = 2, .cells = {side, side, 1}}.centres();
     return points.select_rows(kd_order(points, std::array{1.0, 1.0}));
   }
-  [[nodiscard]] Queue& queue() const { return *engines_.queue; }
+  [[nodiscard]] Queue& queue() const { return *streams_.queue; }
 
   Execution execution_;
-  Engines engines_;
+  Streams streams_;
   Matrix<double> points_;
   CovarianceKernel kernel_;
   TileLayout layout_;

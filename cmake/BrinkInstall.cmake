@@ -1,16 +1,18 @@
-# The installed library is the numerical modules in one shared object, so that its users need none of
+# The installed library is every module but app in one shared object, so that its users need none of
 # Brink's own dependencies to compile.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 add_library(brink_library SHARED)
-foreach(module platform solver emulator uq study)
+foreach(module platform solver emulator uq study bench io jobs results)
   target_sources(brink_library PRIVATE $<TARGET_OBJECTS:brink_${module}>)
   target_link_libraries(brink_library PRIVATE brink_${module})
 endforeach()
 target_compile_features(brink_library INTERFACE cxx_std_20)
+# The public structs gain members between minor versions, so a program must load the one it was built with.
 set_target_properties(brink_library PROPERTIES OUTPUT_NAME brink EXPORT_NAME brink LINKER_LANGUAGE CXX
-                                               VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                                               VERSION ${PROJECT_VERSION}
+                                               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(brink brink_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Brink)

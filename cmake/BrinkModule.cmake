@@ -1,7 +1,8 @@
 # brink_module(NAME [SOURCES ...] [GPU_SOURCES ...] [USES modules...] [LIBRARIES ...])
 #
 # Declares the target brink_NAME. Its include path holds a link to its own folder and nothing else of the
-# source tree, so including a module that is not listed under USES fails to compile.
+# source tree, so including a module that is not listed under USES fails to compile. With BRINK_UNITY, the
+# SOURCES of each folder are one translation unit, so their private names must differ.
 function(brink_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;GPU_SOURCES;USES;LIBRARIES")
   set(target brink_${name})
@@ -13,6 +14,11 @@ function(brink_module name)
     set(scope PUBLIC)
     add_library(${target} STATIC ${module_SOURCES})
     target_link_libraries(${target} PRIVATE ${module_LIBRARIES} fmt::fmt OpenMP::OpenMP_CXX)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source ${module_SOURCES})
+      cmake_path(GET source PARENT_PATH folder)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name}_${folder})
+    endforeach()
     if(BRINK_WITH_CUDA AND module_GPU_SOURCES)
       target_sources(${target} PRIVATE ${module_GPU_SOURCES})
     endif()

@@ -1,7 +1,10 @@
 brink_module(emulator
-  SOURCES cross_validation.cpp emulate.cpp emulate_fields.cpp field_emulator.cpp global_fit.cpp input_box.cpp
-          intervals.cpp local_factor.cpp local_gp.cpp mspe.cpp neighbour_tree.cpp pooled_fit.cpp preprocess.cpp
-          settings.cpp sites_cpu.cpp
-  GPU_SOURCES sites_gpu.cu
+  SOURCES emulate.cpp input_box.cpp intervals.cpp local_gp.cpp settings.cpp
+          cpu/site_solver.cpp
+          design/mspe.cpp
+          fields/emulate_fields.cpp fields/field_emulator.cpp fields/local_factor.cpp
+          fit/cross_validation.cpp fit/global_fit.cpp fit/pooled_fit.cpp fit/preprocess.cpp
+          search/neighbour_tree.cpp
+  GPU_SOURCES gpu/site_solver.cu
   USES platform
   LIBRARIES Boost::headers)

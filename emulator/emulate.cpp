@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "brink/emulator.hpp"
-#include "emulator/cross_validation.hpp"
+#include "emulator/fit/cross_validation.hpp"
+#include "emulator/fit/preprocess.hpp"
 #include "emulator/input_box.hpp"
 #include "emulator/intervals.hpp"
 #include "emulator/local_gp.hpp"
-#include "emulator/preprocess.hpp"
-#include "emulator/sites.hpp"
-#include "platform/devices.hpp"
+#include "emulator/site_solver.hpp"
+#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink {
@@ -36,7 +36,7 @@ SiteResults solve_share(const Table& inputs, const Table& outputs, const Table& 
   result.interval_factors.assign(outputs.columns(), 1);
   if (asked.preprocess == Preprocess::automatic) {
     const CrossValidation validation(inputs, outputs, asked);
-    if (asked.input_scales.empty()) validation.revive_weak_inputs(model, result.settings, !asked.nugget);
+    if (asked.input_scales.empty()) validation.retune_weak_inputs(model, result.settings, !asked.nugget);
     result.interval_factors = validation.interval_factors(model);
   }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::emulator {
 
@@ -13,7 +13,7 @@ Intervals::Intervals(int design_size)
     : sd(std::sqrt(design_size / (design_size - 2.0))),
       half_width(quantile(boost::math::students_t(design_size), 0.975)) {}
 
-double covering_factor(std::vector<double> standardised_errors, int design_size) {
+double calibration_factor(std::vector<double> standardised_errors, int design_size) {
   if (standardised_errors.empty()) return 1;
   const Intervals intervals(design_size);
   for (double& error : standardised_errors) error = std::abs(error) / intervals.half_width;

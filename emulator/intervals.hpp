@@ -14,6 +14,6 @@ struct Intervals {
 
 /// The factor on all intervals with which they cover 95% of new values, from the errors of predictions at
 /// rows that were left out, each over its scale.
-double covering_factor(std::vector<double> standardised_errors, int design_size);
+double calibration_factor(std::vector<double> standardised_errors, int design_size);
 
 }  // namespace brink::emulator

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "emulator/sites.hpp"
+#include "emulator/site_solver.hpp"
 
 namespace brink::emulator {
 namespace {

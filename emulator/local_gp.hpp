@@ -6,8 +6,8 @@
 
 #include "brink/emulator.hpp"
 #include "emulator/model.hpp"
-#include "emulator/neighbour_tree.hpp"
-#include "platform/buffer.hpp"
+#include "emulator/search/neighbour_tree.hpp"
+#include "platform/device/buffer.hpp"
 
 namespace brink::emulator {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "brink/emulator.hpp"
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::emulator {
 

@@ -4,8 +4,8 @@
 #include "brink/emulator.hpp"
 #include "emulator/input_box.hpp"
 #include "emulator/local_gp.hpp"
+#include "platform/math/sampling.hpp"
 #include "platform/require.hpp"
-#include "platform/sampling.hpp"
 
 namespace brink {
 namespace {

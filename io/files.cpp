@@ -14,7 +14,7 @@
 #include <sstream>
 #include <utility>
 
-#include "platform/devices.hpp"
+#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
@@ -55,17 +55,15 @@ std::vector<Path> matching_files(const Path& pattern) {
   return paths;
 }
 
-std::string read_text(const Path& path, double most_bytes) {
-  require_readable(path);
-  const auto size = static_cast<double>(std::filesystem::file_size(path));
-  require(size <= most_bytes, "{}: it has {}, and such a file may have {}", path.string(),
-          describe_bytes(size), describe_bytes(most_bytes));
-  if (size > 1e8) require_memory(Device::cpu, 6 * size, "reading " + path.string(), "use a part of it");
-  std::ostringstream contents;
-  contents << std::ifstream(path, std::ios::binary).rdbuf();
-  const bool is_wide = contents.view().starts_with("\xFF\xFE") || contents.view().starts_with("\xFE\xFF");
-  std::optional<std::string> decoded = to_utf8(contents.view(), is_wide ? "UTF-16" : "UTF-8");
-  if (!decoded && !is_wide) decoded = to_utf8(contents.view(), "WINDOWS-1252");
+void require_size(double bytes, double most_bytes, const Path& path) {
+  require(bytes <= most_bytes, "{}: it has {}, and such a file may have {}", path.string(),
+          describe_bytes(bytes), describe_bytes(most_bytes));
+}
+
+std::string decode_text(std::string_view bytes, const Path& path) {
+  const bool is_wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  std::optional<std::string> decoded = to_utf8(bytes, is_wide ? "UTF-16" : "UTF-8");
+  if (!decoded && !is_wide) decoded = to_utf8(bytes, "WINDOWS-1252");
   if (!decoded || decoded->find('\0') != std::string::npos)
     throw InputError(path.string() + ": this is not text that Brink can read; save it as UTF-8");
   std::string_view raw = *decoded;
@@ -77,6 +75,16 @@ std::string read_text(const Path& path, double most_bytes) {
     if (!raw.substr(i).starts_with("\r\n")) text += raw[i] == '\r' ? '\n' : raw[i];
   }
   return text;
+}
+
+std::string read_text(const Path& path, double most_bytes) {
+  require_readable(path);
+  const auto size = static_cast<double>(std::filesystem::file_size(path));
+  require_size(size, most_bytes, path);
+  if (size > 1e8) require_memory(Device::cpu, 6 * size, "reading " + path.string(), "use a part of it");
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return decode_text(contents.view(), path);
 }
 
 void fail_to_write(const Path& path) {

@@ -17,8 +17,14 @@ std::vector<Path> matching_files(const Path& pattern);
 
 inline constexpr double largest_table_bytes = 4e9;
 
-/// The file's text as UTF-8, without a byte-order mark and with every line ending as "\n". It may be stored
-/// as UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+/// Throws InputError, naming the file, if it has more bytes than it may.
+void require_size(double bytes, double most_bytes, const Path& path);
+
+/// A file's bytes as UTF-8, without a byte-order mark and with every line ending as "\n". They may be UTF-8,
+/// UTF-16 with a byte-order mark, or Windows-1252.
+std::string decode_text(std::string_view bytes, const Path& path);
+
+/// The decoded text of a file.
 std::string read_text(const Path& path, double most_bytes = largest_table_bytes);
 
 /// Throws, naming the file and the system's last error.

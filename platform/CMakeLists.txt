@@ -1,7 +1,11 @@
 brink_module(platform
-  SOURCES blas.cpp blas_cpu.cpp communicator.cpp devices.cpp field.cpp half.cpp kd_order.cpp messages.cpp
-          minimise.cpp mpi_runtime.cpp queue.cpp table.cpp
-  GPU_SOURCES blas_gpu.cpp queue_gpu.cpp
+  SOURCES field.cpp table.cpp tree.cpp
+          device/devices.cpp device/queue.cpp
+          linalg/blas.cpp linalg/blas_cpu.cpp linalg/half.cpp
+          math/kd_order.cpp math/minimise.cpp
+          mpi/communicator.cpp mpi/messages.cpp
+  GPU_SOURCES device/queue_gpu.cpp
+              linalg/blas_gpu.cpp
   LIBRARIES MPI::MPI_CXX PkgConfig::NLopt ${OPENBLAS_LIBRARY})
 target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(brink_platform PUBLIC BRINK_WITH_CUDA=$<BOOL:${BRINK_WITH_CUDA}>)

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink {
 

@@ -13,7 +13,7 @@ struct Fp32 {
   template <int R>
   BRINK_PORTABLE static float increment(const Differences<R, float>& delta) {
     const auto [scaled, scale] = normalised(delta);
-    const auto sums = blend<R, float>(scaled, fp32_emphasis<R>(smoothness<R, float>(scaled)));
+    const auto sums = weighted_sums<R, float>(scaled, fp32_z_factors<R>(smoothness<R, float>(scaled)));
     return unfused_product(sums.numerator * reciprocal(sums.denominator), normalising_power(scale));
   }
 };
@@ -73,7 +73,7 @@ struct W32P64Naive {
       });
       beta[K] = std::abs(beta[K]);
     });
-    std::array<float, R> weights = fp32_emphasis<R>(beta);
+    std::array<float, R> weights = fp32_z_factors<R>(beta);
     float total = 0;
     unrolled<R>([&]<int K>() {
       constexpr auto linear_weight = static_cast<float>(coefficients<R>.linear_weight[K]);

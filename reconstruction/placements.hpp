@@ -15,8 +15,8 @@
 namespace brink::weno {
 
 template <int R>
-BRINK_PORTABLE double blended(const Differences<R, double>& delta, const std::array<double, R>& emphasis) {
-  const auto sums = blend<R, double>(delta, emphasis);
+BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const std::array<double, R>& z) {
+  const auto sums = weighted_sums<R, double>(delta, z);
   return unfused_product(sums.numerator, reciprocal(sums.denominator));
 }
 
@@ -42,13 +42,13 @@ struct Fp64 {
       before *= square(scaled[K]);
     });
     double after = 1;
-    std::array<double, R> emphasis;
+    std::array<double, R> z;
     unrolled<R>([&]<int K>() {
-      emphasis[R - 1 - K] = multiply_add(tau_squared, others[R - 1 - K] * after, before);
+      z[R - 1 - K] = multiply_add(tau_squared, others[R - 1 - K] * after, before);
       after *= square(scaled[R - 1 - K]);
     });
 
-    return blended<R>(delta, emphasis);
+    return weighted_mean<R>(delta, z);
   }
 };
 
@@ -74,14 +74,14 @@ BRINK_PORTABLE Normalised<float, N> normalised(const std::array<T, N>& values) {
 }
 
 template <int R>
-BRINK_PORTABLE std::array<float, R> fp32_emphasis(const std::array<float, R>& beta) {
+BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& beta) {
   const float tau = global_smoothness<R, float>(beta);
-  std::array<float, R> emphasis;
+  std::array<float, R> z;
   unrolled<R>([&]<int K>() {
     const float ratio = tau * reciprocal(beta[K] + fp32_epsilon);
-    emphasis[K] = multiply_add(ratio, ratio, 1.0F);
+    z[K] = multiply_add(ratio, ratio, 1.0F);
   });
-  return emphasis;
+  return z;
 }
 
 /// Weights in FP32, polynomials in FP64. The design order survives because the differences are taken before
@@ -91,8 +91,8 @@ struct W32P64 {
   static constexpr bool keeps_order = true;
 
   template <int R>
-  BRINK_PORTABLE static std::array<double, R> emphasis(const Differences<R, double>& delta) {
-    const auto narrow = fp32_emphasis<R>(smoothness<R, float>(normalised(delta).values));
+  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta) {
+    const auto narrow = fp32_z_factors<R>(smoothness<R, float>(normalised(delta).values));
     std::array<double, R> wide;
     unrolled<R>([&]<int K>() { wide[K] = widened(narrow[K]); });
     return wide;
@@ -100,7 +100,7 @@ struct W32P64 {
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta) {
-    return blended<R>(delta, emphasis<R>(delta));
+    return weighted_mean<R>(delta, z_factors<R>(delta));
   }
 };
 
@@ -120,7 +120,7 @@ struct Df {
   }
 
   template <int R>
-  BRINK_PORTABLE static std::array<DoubleFloat, R> emphasis(const Differences<R, DoubleFloat>& scaled) {
+  BRINK_PORTABLE static std::array<DoubleFloat, R> z_factors(const Differences<R, DoubleFloat>& scaled) {
     const auto beta = smoothness<R, DoubleFloat>(scaled);
     const DoubleFloat tau = global_smoothness<R, DoubleFloat>(beta);
     std::array<DoubleFloat, R> result;
@@ -133,7 +133,7 @@ struct Df {
   template <int R>
   BRINK_PORTABLE static DoubleFloat increment(const Differences<R, DoubleFloat>& delta) {
     const auto scaled = normalised(delta);
-    const auto sums = blend<R, DoubleFloat>(scaled.values, emphasis<R>(scaled.values));
+    const auto sums = weighted_sums<R, DoubleFloat>(scaled.values, z_factors<R>(scaled.values));
     return (sums.numerator / sums.denominator).times_power_of_two(normalising_power(scaled.scale));
   }
 };

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink {
 

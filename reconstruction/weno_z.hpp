@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 #include "reconstruction/coefficients.hpp"
 
 namespace brink::weno {
@@ -62,9 +62,9 @@ struct Fraction {
   T denominator;
 };
 
-/// Σ α_k (p_k − f_0) over Σ α_k, where α_k = emphasis[k] × d_k / d_0.
+/// Σ α_k (p_k − f_0) over Σ α_k, where α_k = z_k d_k / d_0. Up to a common factor, z_k is 1 + (τ/(β_k + ε))².
 template <int R, class T>
-BRINK_PORTABLE Fraction<T> blend(const Differences<R, T>& delta, const std::array<T, R>& emphasis) {
+BRINK_PORTABLE Fraction<T> weighted_sums(const Differences<R, T>& delta, const std::array<T, R>& z) {
   Fraction<T> sums;
   unrolled<R>([&]<int K>() {
     constexpr double linear_weight = coefficients<R>.linear_weight[K] / coefficients<R>.linear_weight[0];
@@ -75,11 +75,10 @@ BRINK_PORTABLE Fraction<T> blend(const Differences<R, T>& delta, const std::arra
       candidate = multiply_add(factor, delta[K + J + 1], candidate);
     });
     if constexpr (K == 0) {
-      sums = {emphasis[K] * candidate, emphasis[K]};
+      sums = {z[K] * candidate, z[K]};
     } else {
       constexpr T weight(linear_weight);
-      sums = {multiply_add(emphasis[K], candidate, sums.numerator),
-              multiply_add(emphasis[K], weight, sums.denominator)};
+      sums = {multiply_add(z[K], candidate, sums.numerator), multiply_add(z[K], weight, sums.denominator)};
     }
   });
   return sums;

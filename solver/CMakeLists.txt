@@ -1,12 +1,18 @@
 brink_module(solver
-  SOURCES accuracy.cpp boundaries.cpp decomposition.cpp fields.cpp given_states.cpp halo_exchange.cpp
-          initial_state.cpp probes.cpp problem.cpp riemann.cpp simulation.cpp stage.cpp stepper.cpp
-          instances/cpu_df.cpp instances/cpu_fp64.cpp instances/cpu_lossy.cpp instances/cpu_w32p64.cpp
-  GPU_SOURCES loops.cu instances/gpu_df.cu instances/gpu_fp64.cu instances/gpu_lossy.cu instances/gpu_w32p64.cu
+  SOURCES problem.cpp simulation.cpp stage.cpp stepper.cpp
+          boundary/boundaries.cpp boundary/given_states.cpp
+          cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
+          diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp
+          parallel/decomposition.cpp parallel/halo_exchange.cpp
+          physics/initial_state.cpp physics/riemann.cpp
+  GPU_SOURCES gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu
   USES platform reconstruction)
+
+# Each takes long enough to deserve a core of its own.
+file(GLOB stages cpu/stage_*.cpp)
+set_source_files_properties(${stages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(BRINK_SANITIZE)
   # This one check keeps the stencils' small arrays out of registers, which triples the time of every step.
-  file(GLOB instances instances/*.cpp)
-  set_source_files_properties(${instances} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+  set_source_files_properties(${stages} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()

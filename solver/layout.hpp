@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "brink/field.hpp"
-#include "platform/portable.hpp"
-#include "solver/euler.hpp"
+#include "platform/device/portable.hpp"
+#include "solver/physics/euler.hpp"
 
 namespace brink::solver {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
-#include "platform/devices.hpp"
+#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
-#include "solver/decomposition.hpp"
+#include "solver/parallel/decomposition.hpp"
 #include "solver/stage.hpp"
 
 namespace brink {
@@ -42,8 +42,7 @@ void validate_axis(const Problem& problem, int axis) {
   validate_boundary(problem, lower, 2 * axis);
   validate_boundary(problem, upper, 2 * axis + 1);
   for (const Point& probe : problem.probes) {
-    require(probe[axis] >= grid.lower[axis] && probe[axis] <= grid.upper[axis],
-            "a probe at {} = {} lies outside the grid", name, probe[axis]);
+    require(grid.spans(axis, probe[axis]), "a probe at {} = {} lies outside the grid", name, probe[axis]);
   }
 }
 
@@ -52,7 +51,7 @@ void validate_axis(const Problem& problem, int axis) {
 void validate(const Problem& problem) {
   const int order = problem.scheme.order;
   require(order == 5 || order == 7 || order == 9, "the order must be 5, 7 or 9, not {}", order);
-  require(keeps_order(problem.scheme.precision) || problem.scheme.variables == Variables::component,
+  require(takes(problem.scheme.precision, problem.scheme.variables),
           "fp32 and w32p64-naive take only component variables");
   require(is_positive(problem.scheme.speed_factor), "the speed factor must be positive");
   require(is_positive(problem.gas.gamma - 1), "gamma must exceed 1");
@@ -60,6 +59,7 @@ void validate(const Problem& problem) {
   require(std::isfinite(problem.time.end) && problem.time.end >= 0, "the end time must not be negative");
   require(is_positive(problem.time.dt.value_or(problem.time.cfl)), "dt and cfl must be positive");
   require(problem.initial.rho && problem.initial.p, "the initial state needs rho and p");
+  require(all_finite(problem.sources.gravity), "gravity must be finite");
   if (const auto& deposit = problem.deposit) {
     require(all_finite(deposit->at) && std::isfinite(deposit->energy) && deposit->energy >= 0 &&
                 deposit->radius >= 0,
@@ -73,6 +73,8 @@ void validate(const Problem& problem) {
     if (axis < grid.dimensions) validate_axis(problem, axis);
     require(axis < grid.dimensions || grid.cells[axis] == 1, "a {}D grid has one cell along {}",
             grid.dimensions, axis_names[axis]);
+    require(axis < grid.dimensions || problem.sources.gravity[axis] == 0,
+            "a {}D grid has no gravity along {}", grid.dimensions, axis_names[axis]);
     cells *= static_cast<double>(grid.cells[axis]);
   }
   require(cells <= 1e14, "{:.3g} cells are more than any machine holds", cells);
@@ -80,14 +82,19 @@ void validate(const Problem& problem) {
 
 double memory_needed(const Problem& problem, int ranks) {
   const solver::Layout layout = solver::subdomain_of(problem, ranks, ranks - 1).layout;
-  const auto peaks = std::ranges::count_if(solver::peak_quantities,
-                                           [&](Quantity peak) { return solver::wants(problem, peak); });
-  return static_cast<double>((4 * Index{layout.variables()} + peaks) * layout.size) * sizeof(double);
+  const auto accumulators = std::ranges::count_if(
+      solver::accumulated_quantities, [&](Quantity quantity) { return solver::wants(problem, quantity); });
+  return static_cast<double>((4 * Index{layout.variables()} + 2 * accumulators) * layout.size) *
+         sizeof(double);
 }
 
 void require_room(const Problem& problem, const Execution& execution) {
-  require_memory(execution.device, memory_needed(problem, execution.ranks.size()), "this grid",
-                 "use fewer cells, or ranks on more devices", execution.ranks);
+  try {
+    require_memory(execution.device, memory_needed(problem, execution.ranks.size()), "this grid",
+                   "use fewer cells, or ranks on more devices", execution.ranks);
+  } catch (const InputError& error) {
+    throw CapacityError(error.what());
+  }
 }
 
 std::string solver::side_name(int side) {

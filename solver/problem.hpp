@@ -1,18 +1,11 @@
 #pragma once
 
-#include <array>
 #include <string>
 
 #include "brink/solver.hpp"
 #include "platform/contains.hpp"
 
 namespace brink::solver {
-
-inline constexpr std::array peak_quantities{Quantity::peak_p, Quantity::peak_rho, Quantity::peak_mach};
-
-inline bool is_peak(Quantity quantity) {
-  return contains(peak_quantities, quantity);
-}
 
 inline bool wants(const Problem& problem, Quantity quantity) {
   return contains(problem.wanted, quantity);

@@ -6,10 +6,10 @@
 
 #include "brink/errors.hpp"
 #include "brink/solver.hpp"
-#include "platform/buffer.hpp"
+#include "platform/device/buffer.hpp"
 #include "platform/require.hpp"
-#include "solver/fields.hpp"
-#include "solver/initial_state.hpp"
+#include "solver/diagnostics/fields.hpp"
+#include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
 #include "solver/stepper.hpp"
 
@@ -74,8 +74,11 @@ class Simulation::Implementation {
 
   Field field(Quantity quantity) {
     if (is_peak(quantity)) {
-      require(peaks_.contains(quantity), "a peak must be listed in Problem::wanted before it can be read");
-      return interior_of(problem_.grid, subdomain_, peaks_.at(quantity).to_host().data());
+      require(accumulated_.contains(quantity),
+              "a peak must be listed in Problem::wanted before it can be read");
+      std::vector<double> values(subdomain_.layout.size);
+      accumulated_.at(quantity).read(values, accumulators_.offset(clock().step));
+      return interior_of(problem_.grid, subdomain_, values.data());
     }
     if (is_derivative(quantity) && halos_step_ != clock().step) {
       stepper_->refresh_halos();
@@ -105,27 +108,34 @@ class Simulation::Implementation {
     for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, std::ssize(host_state_));
     states_[host_step_ % 2].write(host_state_);
 
-    const auto track = [&](Quantity peak) -> double* {
-      if (!wants(problem_, peak)) return nullptr;
-      std::vector<double> values(layout.size);
-      if (checkpoint != nullptr && checkpoint->peak) {
-        Field stored = Field::zeros(problem_.grid, subdomain_.block);
-        checkpoint->peak(peak, stored);
-        scatter(stored, layout, values.data());
-      }
-      return (peaks_[peak] = Buffer<double>(*queue_, values)).data();
-    };
     const System system{.layout = layout,
                         .gamma = problem_.gas.gamma,
                         .positivity = problem_.scheme.positivity,
+                        .sources = SourceTerms::of(problem_.sources),
                         .even_state = states_[0].data(),
                         .odd_state = states_[1].data(),
                         .stage_state = states_[2].data(),
                         .rate_sum = states_[3].data(),
-                        .peaks = {.p = track(Quantity::peak_p),
-                                  .rho = track(Quantity::peak_rho),
-                                  .mach = track(Quantity::peak_mach)}};
+                        .accumulators = start_accumulators(checkpoint)};
     stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
+  }
+
+  Accumulators start_accumulators(const Checkpoint* checkpoint) {
+    const Layout& layout = subdomain_.layout;
+    accumulators_.copy_size = layout.size;
+    for (int k = 0; k < accumulator_count; ++k) {
+      const Quantity quantity = accumulated_quantities[k];
+      if (!wants(problem_, quantity)) continue;
+      Buffer<double>& copies = accumulated_[quantity] = Buffer<double>(*queue_, 2 * layout.size);
+      accumulators_.arrays[k] = copies.data();
+      if (checkpoint == nullptr || !checkpoint->peak) continue;
+      Field stored = Field::zeros(problem_.grid, subdomain_.block);
+      checkpoint->peak(quantity, stored);
+      std::vector<double> values(layout.size);
+      scatter(stored, layout, values.data());
+      copies.write(values, accumulators_.offset(checkpoint->step));
+    }
+    return accumulators_;
   }
 
   const double* host_state() {
@@ -162,7 +172,8 @@ class Simulation::Implementation {
 
   std::unique_ptr<Queue> queue_;
   std::array<Buffer<double>, 4> states_;
-  std::map<Quantity, Buffer<double>> peaks_;
+  std::map<Quantity, Buffer<double>> accumulated_;
+  Accumulators accumulators_;
   std::unique_ptr<Stepper> stepper_;
 };
 

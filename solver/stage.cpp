@@ -1,31 +1,31 @@
 #include "solver/stage.hpp"
 
-#include "platform/queue_gpu.hpp"
+#include "platform/device/queue_gpu.hpp"
 #include "reconstruction/lossy_placements.hpp"
 
 namespace brink::solver {
 namespace {
 
 template <class Placement>
-StageFunction on_device(Device device, int dimensions, const Scheme& scheme) {
+StageFunction on_device(Device device, const System& system, const Scheme& scheme) {
   if constexpr (with_cuda) {
-    if (device == Device::gpu) return gpu_stage<Placement>(dimensions, scheme);
+    if (device == Device::gpu) return gpu_stage<Placement>(system, scheme);
   }
-  return cpu_stage<Placement>(dimensions, scheme);
+  return cpu_stage<Placement>(system, scheme);
 }
 
 }  // namespace
 
-StageFunction choose_stage(Device device, int dimensions, const Scheme& scheme) {
+StageFunction choose_stage(Device device, const System& system, const Scheme& scheme) {
   switch (scheme.precision) {
-    case Precision::w32p64: return on_device<weno::W32P64>(device, dimensions, scheme);
-    case Precision::df: return on_device<weno::Df>(device, dimensions, scheme);
-    case Precision::fp32: return on_device<weno::Fp32>(device, dimensions, scheme);
-    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, dimensions, scheme);
+    case Precision::w32p64: return on_device<weno::W32P64>(device, system, scheme);
+    case Precision::df: return on_device<weno::Df>(device, system, scheme);
+    case Precision::fp32: return on_device<weno::Fp32>(device, system, scheme);
+    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, system, scheme);
     case Precision::automatic:
     case Precision::fp64: break;
   }
-  return on_device<weno::Fp64>(device, dimensions, scheme);
+  return on_device<weno::Fp64>(device, system, scheme);
 }
 
 Precision fastest_on_gpu(int fp32_per_fp64) {

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "brink/solver.hpp"
-#include "platform/queue.hpp"
+#include "platform/device/queue.hpp"
 #include "solver/system.hpp"
 
 namespace brink::solver {
 
 /// Queues one Runge-Kutta stage for a region of the block, whose halo cells must be filled. The last stage
-/// adds the region to the clock's survey. It does nothing if the clock has stopped.
+/// adds the region to the clock's check and to the accumulators. It does nothing if the clock has stopped.
 using StageFunction = void (*)(const System& system, int number, const Block& region, Queue& queue);
 
-StageFunction choose_stage(Device device, int dimensions, const Scheme& scheme);
+StageFunction choose_stage(Device device, const System& system, const Scheme& scheme);
 
 /// The fastest placement that keeps the order, on a GPU that does this many FP32 operations for each in FP64.
 Precision fastest_on_gpu(int fp32_per_fp64);
@@ -20,28 +20,10 @@ inline int stencil_width(const Scheme& scheme) {
   return (scheme.order + 1) / 2;
 }
 
-// Each placement is compiled in a translation unit of its own, under instances/.
+// Each placement is compiled in a translation unit of its own, in cpu/ and gpu/.
 template <class Placement>
-StageFunction cpu_stage(int dimensions, const Scheme& scheme);
+StageFunction cpu_stage(const System& system, const Scheme& scheme);
 template <class Placement>
-StageFunction gpu_stage(int dimensions, const Scheme& scheme);
-
-/// Returns pick<Dim, R, Variables>() for choices known at run time. The placements that lose the order are
-/// component-wise only.
-template <class Placement, class Pick>
-StageFunction pick_stage(int dimensions, const Scheme& scheme, const Pick& pick) {
-  const auto with_width = [&]<int Dim, int R>() -> StageFunction {
-    if constexpr (Placement::keeps_order) {
-      if (scheme.variables == Variables::characteristic)
-        return pick.template operator()<Dim, R, Variables::characteristic>();
-    }
-    return pick.template operator()<Dim, R, Variables::component>();
-  };
-  return with_dimensions(dimensions, [&]<int Dim>() {
-    if (stencil_width(scheme) == 3) return with_width.template operator()<Dim, 3>();
-    if (stencil_width(scheme) == 4) return with_width.template operator()<Dim, 4>();
-    return with_width.template operator()<Dim, 5>();
-  });
-}
+StageFunction gpu_stage(const System& system, const Scheme& scheme);
 
 }  // namespace brink::solver

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "platform/loops.hpp"
+#include "platform/device/loops.hpp"
 
 namespace brink::solver {
 namespace {
@@ -21,20 +21,21 @@ Clock clock_for(const Problem& problem) {
   return clock;
 }
 
-Survey survey_state(const System& system, Index step, Queue& queue) {
+StateCheck check_state(const System& system, Index step, Queue& queue) {
   const Layout& layout = system.layout;
-  const Buffer<Survey> rows(queue, layout.cells[1] * layout.cells[2]);
+  const Buffer<StateCheck> rows(queue, layout.cells[1] * layout.cells[2]);
   with_dimensions(layout.dimensions, [&]<int Dim>() {
     reduce_columns(queue, layout.cells[0], rows.size(),
-                   SurveyRows<Dim>{.layout = layout,
-                                   .state = system.state(step),
-                                   .gamma = system.gamma,
-                                   .peaks = system.peaks,
-                                   .rows = rows.data()});
+                   CheckRows<Dim>{.layout = layout,
+                                  .state = system.state(step),
+                                  .gamma = system.gamma,
+                                  .accumulators = system.accumulators,
+                                  .step = step,
+                                  .rows = rows.data()});
   });
-  Survey survey;
-  for (const Survey& row : rows.to_host()) survey.merge(row);
-  return survey;
+  StateCheck check;
+  for (const StateCheck& row : rows.to_host()) check.merge(row);
+  return check;
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
       system_(system),
       execution_(std::move(execution)),
       queue_(&queue),
-      stage_(choose_stage(queue.device(), problem.grid.dimensions, problem.scheme)),
+      stage_(choose_stage(queue.device(), system, problem.scheme)),
       regions_(core_and_rim_of(subdomain)),
       boundaries_(problem, subdomain, queue),
       exchange_(subdomain, execution_.ranks, queue),
@@ -59,9 +60,9 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
 void Stepper::start(double time, Index step) {
   clock_.time = time;
   clock_.step = clock_.batch_start = step;
-  clock_.survey = survey_state(system_, step, *queue_);
-  share_survey();
-  clock_.adopt_survey();
+  clock_.check = check_state(system_, step, *queue_);
+  share_check();
+  clock_.adopt_speeds();
   device_clock_.write({&clock_, 1});
   probes_.record_start(system_);
 }
@@ -108,7 +109,7 @@ void Stepper::plan_step() {
   clock_.plan_step();
   if (clock_.running && boundaries_.vary_in_time()) {
     // A boundary that turns much faster within the step, as when a jet starts, needs a shorter one.
-    const Speeds later = evaluate_boundaries(false);
+    const WaveSpeeds later = evaluate_boundaries(false);
     bool outrun = false;
     for (int axis = 0; axis < 3; ++axis) {
       outrun = outrun || later[axis] > 1.01 * std::max(clock_.flow_speed[axis], clock_.boundary_speed[axis]);
@@ -122,15 +123,15 @@ void Stepper::plan_step() {
   boundaries_.upload();
 }
 
-Speeds Stepper::evaluate_boundaries(bool at_start) {
-  Speeds speeds{};
+WaveSpeeds Stepper::evaluate_boundaries(bool at_start) {
+  WaveSpeeds speeds{};
   execution_.ranks.together([&] {
     if (at_start) {
       speeds = boundaries_.evaluate(step_start, clock_.time);
       return;
     }
     speeds = boundaries_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
-    const Speeds at_end = boundaries_.evaluate(step_end, clock_.next_time);
+    const WaveSpeeds at_end = boundaries_.evaluate(step_end, clock_.next_time);
     for (int axis = 0; axis < 3; ++axis) raise_to(speeds[axis], at_end[axis]);
   });
   execution_.ranks.max(speeds);
@@ -144,7 +145,7 @@ void Stepper::take_batch() {
     recorded_step_ = queue_->record([this] { queue_step(); });
   for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
-  share_survey();
+  share_check();
   if (host_ends_steps()) clock_.finish_step();
   probes_.collect(clock_.step - clock_.batch_start);
 }
@@ -162,22 +163,22 @@ void Stepper::queue_step() {
 }
 
 /// One reduction carries the speeds, the first failed cell and any wish to pause.
-void Stepper::share_survey() {
-  Survey& survey = clock_.survey;
+void Stepper::share_check() {
+  StateCheck& check = clock_.check;
   const Block whole = problem_->grid.whole();
-  const Index failed = survey.failed_place == no_failure
+  const Index failed = check.failed_place == no_failure
                            ? whole.size()
-                           : whole.number(subdomain_->in_grid(system_.layout.cell_at(survey.failed_place)));
+                           : whole.number(subdomain_->in_grid(system_.layout.cell_at(check.failed_place)));
   const bool pause = execution_.should_pause && execution_.should_pause();
-  std::array shared{survey.speed[0], survey.speed[1], survey.speed[2], -static_cast<double>(failed),
+  std::array shared{check.speed[0], check.speed[1], check.speed[2], -static_cast<double>(failed),
                     pause ? 1.0 : 0.0};
   execution_.ranks.max(shared);
 
-  std::copy_n(shared.begin(), 3, survey.speed.begin());
+  std::copy_n(shared.begin(), 3, check.speed.begin());
   pausing_ = shared[4] != 0;
   if (const auto first = static_cast<Index>(-shared[3]); first < whole.size()) {
     failed_cell_ = whole.cell(first);
-    survey.failed_place = system_.layout.origin;  // any place stops this rank's clock
+    check.failed_place = system_.layout.origin;  // any place stops this rank's clock
   }
 }
 

@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "brink/solver.hpp"
-#include "platform/buffer.hpp"
-#include "solver/boundaries.hpp"
-#include "solver/halo_exchange.hpp"
-#include "solver/probes.hpp"
+#include "platform/device/buffer.hpp"
+#include "solver/boundary/boundaries.hpp"
+#include "solver/diagnostics/probes.hpp"
+#include "solver/parallel/halo_exchange.hpp"
 #include "solver/stage.hpp"
 
 namespace brink::solver {
@@ -20,7 +20,7 @@ class Stepper {
   Stepper(const Problem& problem, const Subdomain& subdomain, const System& system, Execution execution,
           Queue& queue);
 
-  /// Surveys the state of that step, which must be in place.
+  /// Checks the state of that step, which must be in place.
   void start(double time, Index step);
   /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
   bool advance(double until_time, Index until_step);
@@ -28,7 +28,7 @@ class Stepper {
   void refresh_halos();
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
-  /// In the whole grid, the first cell that the last survey found unphysical.
+  /// In the whole grid, the first cell that the last check found unphysical.
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
   Probes& probes() { return probes_; }
 
@@ -36,10 +36,10 @@ class Stepper {
   [[nodiscard]] bool host_ends_steps() const;
   [[nodiscard]] Index batch_size() const;
   void plan_step();
-  Speeds evaluate_boundaries(bool at_start);
+  WaveSpeeds evaluate_boundaries(bool at_start);
   void take_batch();
   void queue_step();
-  void share_survey();
+  void share_check();
 
   const Problem* problem_;
   const Subdomain* subdomain_;

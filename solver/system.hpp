@@ -1,7 +1,8 @@
 #pragma once
 
-#include "solver/clock.hpp"
 #include "solver/layout.hpp"
+#include "solver/physics/sources.hpp"
+#include "solver/scheme/clock.hpp"
 
 namespace brink::solver {
 
@@ -10,13 +11,14 @@ struct System {
   Layout layout;
   double gamma = 0;
   bool positivity = false;
+  SourceTerms sources;
 
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   double* even_state = nullptr;
   double* odd_state = nullptr;
   double* stage_state = nullptr;
   double* rate_sum = nullptr;
-  Peaks peaks;
+  Accumulators accumulators;
   Clock* clock = nullptr;
 
   [[nodiscard]] BRINK_PORTABLE double* state(Index step) const {

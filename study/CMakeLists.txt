@@ -1,5 +1,7 @@
 brink_module(study
-  SOURCES ensemble.cpp field_regions.cpp parameter_space.cpp sensitivity.cpp study.cpp validation.cpp
+  SOURCES ensemble.cpp parameter_space.cpp study.cpp
+          analyse/analysis.cpp analyse/field_regions.cpp analyse/sensitivity.cpp analyse/validation.cpp
+          collect/solver_members.cpp
   GPU_SOURCES loops.cu
   USES platform solver emulator uq
   LIBRARIES Boost::headers)

@@ -1,3 +1,4 @@
+// What passes from collecting a study's members to analysing them.
 #pragma once
 
 #include <string>
@@ -7,22 +8,19 @@
 
 namespace brink::study {
 
-/// The members of one role that did not blow up.
+/// A study's members, wherever their fields came from.
 struct Ensemble {
-  Table points;  ///< in ParameterSpace's coordinates
-  std::vector<std::vector<double>> fields;
-};
-
-struct Runs {
   Grid grid;
   std::vector<Member> members;
-  Ensemble training;
-  Ensemble validation;
+  Table points;                             ///< each member's, in ParameterSpace's coordinates
+  std::vector<std::vector<double>> fields;  ///< each member's; empty until it is collected, or if it failed
 };
 
-/// Solves the design and the validation runs, several at a time. Collective.
-Runs run_members(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
-                 const Execution& execution);
+/// The design and then the validation runs, with no grid and no field yet.
+Ensemble plan_ensemble(const StudySettings& settings);
+
+/// The fewest members that an emulator can be trained on.
+Index fewest_runs(const StudySettings& settings);
 
 /// "member 3 (x0 = 0.25, energy = 31)", for messages.
 std::string describe(const Member& member, const StudySettings& settings);

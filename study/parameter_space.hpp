@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "brink/study.hpp"
-#include "platform/random.hpp"
+#include "platform/math/random.hpp"
 
 namespace brink::study {
 

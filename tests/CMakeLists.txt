@@ -5,10 +5,19 @@ if(BRINK_SANITIZE)
   set(timeout 3600)
 endif()
 
+# The tests' own code is not worth optimising further, which would double the time to compile it.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT BRINK_SANITIZE)
+  add_compile_options(-O1)
+endif()
+
+# For the tests that run the program or read its files.
+add_library(test_support STATIC support/program.cpp support/trees.cpp)
+target_link_libraries(test_support PRIVATE brink_io fmt::fmt nlohmann_json::nlohmann_json)
+
 # A module's tests link that module alone. They run in the repository's root, where they find cases/ and data.
 function(brink_tests module)
   set(target test_${module})
-  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   add_executable(${target} ${sources})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/support)
   target_link_libraries(${target} PRIVATE brink_${module} GTest::gtest_main GTest::gmock fmt::fmt
@@ -18,12 +27,12 @@ function(brink_tests module)
 endfunction()
 
 include(GoogleTest)
-foreach(module platform reconstruction solver uq study)
+foreach(module platform reconstruction solver uq study jobs)
   brink_tests(${module})
 endforeach()
 brink_tests(emulator brink_bench)  # for its workloads
 brink_tests(io ${VTK_LIBRARIES} ${NETCDF_LIBRARY})
-brink_tests(app ${VTK_LIBRARIES} HDF5::HDF5 MPI::MPI_CXX)
+brink_tests(app test_support ${VTK_LIBRARIES} HDF5::HDF5 MPI::MPI_CXX)
 add_dependencies(test_app brink)
 
 if(BRINK_WITH_CUDA)

@@ -1,7 +1,9 @@
 brink_module(uq
-  SOURCES calibration.cpp covariance.cpp coverage.cpp fit.cpp geometry.cpp kriging.cpp likelihood.cpp model_checks.cpp
-          problem.cpp regions.cpp scores.cpp screening.cpp simulation.cpp synthetic.cpp
-          tile/cholesky.cpp tile/factorise.cpp tile/panel.cpp tile/precision_plan.cpp tile/survey.cpp
+  SOURCES coverage.cpp problem.cpp regions.cpp synthetic.cpp
+          covariance/fit.cpp covariance/geometry.cpp covariance/kernel.cpp covariance/likelihood.cpp
+          kriging/kriging.cpp kriging/model_checks.cpp kriging/scores.cpp
+          simulation/calibration.cpp simulation/conditional_simulator.cpp simulation/screening.cpp
+          tile/cholesky.cpp tile/factorise.cpp tile/panel.cpp tile/precision_plan.cpp tile/sketch.cpp
           tile/tile_matrix.cpp tile/trmm.cpp
   GPU_SOURCES loops.cu
   USES platform

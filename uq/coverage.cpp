@@ -2,11 +2,11 @@
 #include <numeric>
 
 #include "brink/regions.hpp"
-#include "platform/devices.hpp"
-#include "platform/random.hpp"
-#include "uq/fit.hpp"
-#include "uq/scores.hpp"
-#include "uq/simulation.hpp"
+#include "platform/device/devices.hpp"
+#include "platform/math/random.hpp"
+#include "uq/covariance/fit.hpp"
+#include "uq/kriging/scores.hpp"
+#include "uq/simulation/conditional_simulator.hpp"
 #include "uq/synthetic.hpp"
 
 namespace brink {
@@ -53,21 +53,21 @@ class Replicates {
       : problem_(&problem),
         execution_(&execution),
         count_(experiment.replicates),
-        engines_(execution.device),
+        streams_(execution.device),
         places_(random_places(problem, experiment)),
         geometry_(places_, problem.coordinates, problem.trend),
         covariance_(given_covariance(problem.covariance)),
         fields_(draw_fields(all_points(), geometry_, covariance_, experiment, problem.regions.seed,
-                            *engines_.blas)),
-        kriging_(geometry_, places_, observations(), covariance_, *engines_.blas),
+                            *streams_.blas)),
+        kriging_(geometry_, observations(), covariance_, *streams_.blas),
         prediction_(kriging_.predict(problem.sites, execution)),
-        sd_(deviations_of(prediction_.mspe, covariance_.variance)) {}
+        sd_(standard_errors(prediction_.mspe, covariance_.variance)) {}
 
   [[nodiscard]] MeasuredCoverage coverage(const SimulationSettings& settings) const {
     const bool is_full = settings.method == SimulationMethod::full;
     const Execution quiet{.device = execution_->device, .ranks = execution_->ranks};
-    Simulator simulator(kriging_, problem_->sites, sd_, problem_->regions, settings, engines_,
-                        is_full ? *execution_ : quiet);
+    ConditionalSimulator simulator(kriging_, problem_->sites, sd_, problem_->regions, settings, streams_,
+                                   is_full ? *execution_ : quiet);
     MeasuredCoverage held;
     for (Index first = 0, step = is_full ? simulated_together : 1; first < count_; first += step) {
       std::vector<std::vector<double>> scores;
@@ -75,7 +75,8 @@ class Replicates {
       const std::vector<Tails> tails = simulator.tails(scores);
       for (Index k = 0; k < std::ssize(scores); ++k) tally(first + k, std::move(scores[k]), tails[k], held);
       if (!is_full)
-        execution_->report("replicating", static_cast<double>(first + 1) / static_cast<double>(count_));
+        execution_->report_together("replicating",
+                                    static_cast<double>(first + 1) / static_cast<double>(count_));
     }
     for (double* share : {&held.inner, &held.outer, &held.both}) *share /= static_cast<double>(count_);
     // Each replicate may repeat the warning, with numbers of its own.
@@ -126,7 +127,7 @@ class Replicates {
   const RegionsProblem* problem_;
   const Execution* execution_;
   Index count_;
-  Engines engines_;
+  Streams streams_;
   Table places_;
   Geometry geometry_;
   Covariance covariance_;

@@ -1,8 +1,8 @@
 // The GPU kernels of this module: one for each loop body.
-#include "platform/loops.cuh"
-#include "uq/column_sizes.hpp"
-#include "uq/diagonal.hpp"
-#include "uq/simulation.hpp"
+#include "platform/device/loops.cuh"
+#include "uq/dense/column_sizes.hpp"
+#include "uq/dense/diagonal.hpp"
+#include "uq/simulation/conditional_simulator.hpp"
 #include "uq/tile/trmm.hpp"
 
 namespace brink::gpu {

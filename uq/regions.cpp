@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/devices.hpp"
-#include "platform/messages.hpp"
-#include "uq/fit.hpp"
-#include "uq/model_checks.hpp"
-#include "uq/scores.hpp"
-#include "uq/simulation.hpp"
+#include "platform/device/devices.hpp"
+#include "platform/mpi/messages.hpp"
+#include "uq/covariance/fit.hpp"
+#include "uq/kriging/model_checks.hpp"
+#include "uq/kriging/scores.hpp"
+#include "uq/simulation/conditional_simulator.hpp"
 #include "uq/tile/factorise.hpp"
 
 namespace brink {
@@ -39,16 +39,15 @@ class Analysis {
   Analysis(const RegionsProblem& problem, const Execution& execution)
       : problem_(&problem),
         execution_(&execution),
-        engines_(execution.device),
+        streams_(execution.device),
         geometry_(problem.locations, problem.coordinates, problem.trend),
-        points_(geometry_.embed(problem.locations)),
         settings_(problem.regions),
         values_(problem.observations) {
     if (problem.transform == Transform::log) {
       for (double& value : values_) value = std::log(value);
       settings_.threshold = std::log(settings_.threshold);
     }
-    residuals_ = residuals_from_trend(geometry_.trend_terms(problem.locations), values_);
+    residuals_ = residuals_from_trend(geometry_.observed_trend_terms(), values_);
     if (geometry_.lacks_a_direction()) {
       result_.warnings.emplace_back(
           "the observations lie on one line or plane, so the trend is taken as level across it, and sites "
@@ -76,9 +75,9 @@ class Analysis {
   void fit() {
     std::vector<std::string> warnings;
     execution_->ranks.on_root([&] {
-      result_.covariance = fit_covariance(problem_->covariance, points_, problem_->locations.columns(),
-                                          geometry_.trend_terms(problem_->locations), residuals_,
-                                          *engines_.blas, *execution_, warnings);
+      result_.covariance =
+          fit_covariance(problem_->covariance, geometry_.observed_points(), problem_->locations.columns(),
+                         geometry_.observed_trend_terms(), residuals_, *streams_.blas, *execution_, warnings);
     });
     result_.covariance = from_root(result_.covariance, execution_->ranks);
     warnings.resize(static_cast<std::size_t>(execution_->ranks.max(static_cast<double>(warnings.size()))));
@@ -88,7 +87,7 @@ class Analysis {
 
   void krige_and_simulate() {
     const Covariance& covariance = result_.covariance;
-    const Kriging kriging(geometry_, problem_->locations, values_, covariance, *engines_.blas);
+    const Kriging kriging(geometry_, values_, covariance, *streams_.blas);
     result_.observation_jitter = kriging.jitter();
     if (kriging.jitter() > 0) {
       result_.warnings.push_back(
@@ -96,15 +95,17 @@ class Analysis {
                       "smooth model without noise); {:g} of the variance was added as noise",
                       kriging.jitter()));
     }
-    result_.checks = check_model(kriging, covariance, points_, residuals_, result_.warnings);
+    result_.checks =
+        check_model(kriging, covariance, geometry_.observed_points(), residuals_, result_.warnings);
 
     Prediction prediction = kriging.predict(problem_->sites, *execution_);
     Regions& regions = result_.regions;
-    regions = {.mean = std::move(prediction.mean), .sd = deviations_of(prediction.mspe, covariance.variance)};
+    regions = {.mean = std::move(prediction.mean),
+               .sd = standard_errors(prediction.mspe, covariance.variance)};
     regions.score = scores_of(regions.mean, regions.sd, settings_, rounding_of(covariance.variance));
 
-    Simulator simulator(kriging, problem_->sites, regions.sd, settings_, problem_->simulation, engines_,
-                        *execution_);
+    ConditionalSimulator simulator(kriging, problem_->sites, regions.sd, settings_, problem_->simulation,
+                                   streams_, *execution_);
     classify(simulator.tails({&regions.score, 1}).front(), settings_, regions);
     result_.simulated = simulator.reports();
     std::ranges::copy(simulator.warnings(), std::back_inserter(result_.warnings));
@@ -115,10 +116,10 @@ class Analysis {
     result_.warnings.emplace_back(
         "the observations are constant or follow the trend exactly, so no covariance can be fitted and no "
         "uncertainty was modelled");
-    const double length = diameter_of(points_);
-    const Kriging kriging(geometry_, problem_->locations, values_,
+    const double length = diameter_of(geometry_.observed_points());
+    const Kriging kriging(geometry_, values_,
                           {.model = CovarianceModel::exponential, .range = {length}, .noise_variance = 1},
-                          *engines_.blas);
+                          *streams_.blas);
     result_.covariance.variance = 0;
     if (result_.covariance.range.empty()) result_.covariance.range = {length};
     Regions& regions = result_.regions;
@@ -130,9 +131,8 @@ class Analysis {
 
   const RegionsProblem* problem_;
   const Execution* execution_;
-  Engines engines_;
+  Streams streams_;
   Geometry geometry_;
-  Table points_;
   RegionSettings settings_;  // like the values, after the transform
   std::vector<double> values_;
   std::vector<double> residuals_;
@@ -149,8 +149,9 @@ double memory_needed(const RegionsProblem& problem, const Execution& execution) 
                             std::min(sites, static_cast<double>(Kriging::chunk(execution.device))));
   const TileLayout layout = choose_layout(problem.sites.rows(), problem.simulation, execution);
   if (problem.simulation.method == SimulationMethod::full) {
-    working = std::max(working, Simulator::least_memory(layout, problem.locations.rows(),
-                                                        problem.simulation.precision, execution.device));
+    working =
+        std::max(working, ConditionalSimulator::least_memory(layout, problem.locations.rows(),
+                                                             problem.simulation.precision, execution.device));
   }
   return 8 * square(observations) + working + Calibration::bytes(problem.regions.draws);
 }

@@ -1,7 +1,7 @@
 #include "uq/synthetic.hpp"
 
-#include "uq/covariance.hpp"
-#include "uq/jitter.hpp"
+#include "uq/covariance/kernel.hpp"
+#include "uq/dense/jitter.hpp"
 
 namespace brink::uq {
 
@@ -20,7 +20,7 @@ std::vector<double> correlate(std::span<const double> normals, const Table& poin
 
   const Matrix<double> independent(queue, count, normals);
   const Matrix<double> fields(queue, count, independent.view().columns);
-  blas.multiply(factor.view(), independent.view(), fields.view());
+  blas.gemm(factor.view(), independent.view(), fields.view());
   return fields.to_host();
 }
 

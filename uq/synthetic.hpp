@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "brink/regions.hpp"
-#include "platform/blas.hpp"
+#include "platform/linalg/blas.hpp"
 
 namespace brink::uq {
 

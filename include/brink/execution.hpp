@@ -18,7 +18,8 @@ void choose_gpu(const Communicator& ranks);
 /// Where a computation runs and whom it tells. The CPU path uses OpenMP's thread count.
 struct Execution {
   Device device = Device::cpu;
-  /// Called with the name of the current task and the fraction done, by one thread at a time.
+  /// Called with the name of the current task and the fraction done, by one thread at a time. To end
+  /// any computation but a Simulation on all ranks, it may throw, as with Cancelled.
   std::function<void(std::string_view task, double fraction)> on_progress;
   /// The ranks that share the work. All must make the same calls, and each gets the whole result; only a
   /// Simulation keeps its fields in parts.
@@ -28,6 +29,10 @@ struct Execution {
 
   void report(std::string_view task, double fraction) const {
     if (on_progress) on_progress(task, fraction);
+  }
+  /// The same, at a point that all ranks reach. If any of them throws, all do. Collective.
+  void report_together(std::string_view task, double fraction) const {
+    ranks.together([&] { report(task, fraction); });
   }
 };
 

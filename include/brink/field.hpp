@@ -47,6 +47,10 @@ struct Grid {
   [[nodiscard]] double spacing(int axis) const {
     return (upper[axis] - lower[axis]) / static_cast<double>(cells[axis]);
   }
+  /// Whether the coordinate lies between the grid's ends along that axis, or on one.
+  [[nodiscard]] bool spans(int axis, double coordinate) const {
+    return coordinate >= lower[axis] && coordinate <= upper[axis];
+  }
   [[nodiscard]] double smallest_spacing() const;
   /// A cell's length, area or volume.
   [[nodiscard]] double cell_volume() const;

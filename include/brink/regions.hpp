@@ -52,6 +52,10 @@ struct Regions {
 
 enum class CovarianceModel { exponential, matern, gaussian, power_exponential };
 
+constexpr bool has_smoothness(CovarianceModel model) {
+  return model == CovarianceModel::matern || model == CovarianceModel::power_exponential;
+}
+
 struct Covariance {
   CovarianceModel model = CovarianceModel::matern;
   double variance = 1;
@@ -73,9 +77,7 @@ struct CovarianceSettings {
   std::optional<double> noise_variance;
   FitCriterion fit = FitCriterion::reml;
 
-  [[nodiscard]] bool has_smoothness() const {
-    return model == CovarianceModel::matern || model == CovarianceModel::power_exponential;
-  }
+  [[nodiscard]] bool has_smoothness() const { return brink::has_smoothness(model); }
   [[nodiscard]] bool is_complete() const {
     return variance && !range.empty() && noise_variance && (smoothness || !has_smoothness());
   }

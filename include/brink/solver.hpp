@@ -26,9 +26,18 @@ constexpr bool keeps_order(Precision precision) {
 /// shocks.
 enum class Variables { component, characteristic };
 
+/// Whether a placement can reconstruct those variables.
+constexpr bool takes(Precision precision, Variables variables) {
+  return keeps_order(precision) || variables == Variables::component;
+}
+
 /// A peak is the largest value that a cell has had at the end of any step, or initially. The vorticity is its
 /// z component in 2D and its magnitude in 3D, and schlieren is |∇ρ|.
 enum class Quantity { rho, u, v, w, p, mach, temperature, peak_p, peak_rho, peak_mach, vorticity, schlieren };
+
+constexpr bool is_peak(Quantity quantity) {
+  return quantity == Quantity::peak_p || quantity == Quantity::peak_rho || quantity == Quantity::peak_mach;
+}
 
 /// Fills a field with its values at the given time. A boundary's block lies outside the grid.
 using FieldFunction = std::function<void(Field& field, double time)>;
@@ -64,6 +73,12 @@ struct Gas {
   double gas_constant = 1;
 };
 
+/// What acts on the gas besides its own fluxes. Scheme::positivity does not limit it.
+struct Sources {
+  /// An acceleration. A wall mirrors the state, so a gas in hydrostatic balance stirs a little beside one.
+  Point gravity{};
+};
+
 struct Scheme {
   int order = 5;  ///< 5, 7 or 9
   Precision precision = Precision::fp64;
@@ -92,6 +107,7 @@ struct Problem {
   TimeSettings time;
   std::vector<Quantity> wanted;  ///< The peaks among these are tracked; other quantities are always there.
   std::vector<Point> probes;     ///< Where the state is sampled after every step.
+  Sources sources{};
 };
 
 /// A stored state to go on from. Each function fills this rank's block.
@@ -127,14 +143,16 @@ void validate(const Problem& problem);
 /// shared among that many ranks.
 double memory_needed(const Problem& problem, int ranks = 1);
 
-/// Throws InputError unless the ranks can share the grid, and their devices have the memory free. Collective.
+/// Throws CapacityError unless the ranks can share the grid, and their devices have the memory free.
+/// Collective.
 void require_room(const Problem& problem, const Execution& execution);
 
 /// With several ranks, each holds one block of the grid, and every function that computes is
 /// collective. The fields are the same, to the bit, on any number of ranks.
 class Simulation {
  public:
-  /// Throws InputError for an invalid problem or an unphysical initial state.
+  /// Throws InputError for an invalid problem or an unphysical initial state, and CapacityError as
+  /// require_room does.
   Simulation(const Problem& problem, const Execution& execution);
   /// Goes on exactly as the stored run would have.
   Simulation(const Problem& problem, const Execution& execution, const Checkpoint& checkpoint);

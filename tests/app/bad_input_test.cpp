@@ -1,5 +1,5 @@
 #include "errors.hpp"
-#include "io/hdf5.hpp"
+#include "io/grid/hdf5.hpp"
 #include "program.hpp"
 
 namespace brink::testing {

@@ -12,11 +12,11 @@ TEST_P(Bench, WenoComparesEachPlacementWithFp64) {
   const Outcome outcome("bench weno --quick", device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto rows = outcome.summary()["weno"];
-  ASSERT_EQ(rows.size(), 18U);
+  ASSERT_EQ(rows.size(), 18);
   EXPECT_EQ(rows[6]["placement"], "fp64");
   EXPECT_EQ(rows[9]["order"], 7);
-  EXPECT_DOUBLE_EQ(rows[9]["speedup"].get<double>() * rows[9]["picoseconds"].get<double>(),
-                   rows[6]["picoseconds"].get<double>());
+  EXPECT_DOUBLE_EQ(rows[9]["speedup"].number() * rows[9]["picoseconds"].number(),
+                   rows[6]["picoseconds"].number());
   EXPECT_THAT(outcome.output(), HasSubstr("df-weights"));
 }
 
@@ -24,10 +24,9 @@ TEST_P(Bench, StepCharges136BytesForACellAndStageIn2D) {
   const Outcome outcome("bench step --quick", device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   auto summary = outcome.summary();
-  ASSERT_EQ(summary["step"].size(), 14U);
-  EXPECT_NEAR(summary["step"][0]["bandwidth_share"].get<double>() *
-                  summary["step"][0]["nanoseconds"].get<double>() *
-                  summary["ceilings"][0]["gigabytes"].get<double>(),
+  ASSERT_EQ(summary["step"].size(), 14);
+  EXPECT_NEAR(summary["step"][0]["bandwidth_share"].number() * summary["step"][0]["nanoseconds"].number() *
+                  summary["ceilings"][0]["gigabytes"].number(),
               136, 1e-9);
 }
 
@@ -35,12 +34,12 @@ TEST_P(Bench, ScalingDoublesTheRanksUpToAllOfThem) {
   const Outcome outcome("bench scaling --quick", device(), {.launcher = on_ranks(3)});
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto rows = outcome.summary()["scaling"];
-  ASSERT_EQ(rows.size(), 6U);
+  ASSERT_EQ(rows.size(), 6);
   EXPECT_EQ(rows[0]["efficiency"], 1);
   EXPECT_EQ(rows[2]["cells"], "24x24x24");
   EXPECT_EQ(rows[5]["cells"], "24x24x72");
   const auto tiles = outcome.summary()["tile_scaling"];
-  EXPECT_LT(tiles[2]["megabytes_a_rank"], tiles[1]["megabytes_a_rank"]);
+  EXPECT_LT(tiles[2]["megabytes_a_rank"].number(), tiles[1]["megabytes_a_rank"].number());
 }
 
 TEST_P(Bench, TheEmulatorsBaselineFindsTheSameDesigns) {
@@ -55,8 +54,8 @@ TEST_P(Bench, TilesAndRegionsCoverThePapersThreeRanges) {
   const Outcome tiles("bench tiles --quick", device());
   ASSERT_EQ(tiles.status(), 0) << tiles.errors();
   auto summary = tiles.summary();
-  EXPECT_GT(summary["tiles"][0]["fp16"], summary["tiles"][2]["fp16"]);
-  EXPECT_LT(summary["tiles"][2]["error"], 1e-4);
+  EXPECT_GT(summary["tiles"][0]["fp16"].number(), summary["tiles"][2]["fp16"].number());
+  EXPECT_LT(summary["tiles"][2]["error"].number(), 1e-4);
   const Outcome regions("bench regions --quick", device());
   ASSERT_EQ(regions.status(), 0) << regions.errors();
   EXPECT_EQ(regions.summary()["regions"][7]["simulated"], 400);
@@ -71,10 +70,10 @@ TEST_P(Bench, OverlapRunsOnAGpuOnly) {
   }
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto streams = outcome.summary()["streams"];
-  ASSERT_EQ(streams.size(), 11U);
-  EXPECT_GT(streams[0]["shared_sms"], 0);
-  for (const auto& row : streams) EXPECT_EQ(row["shared_sms"], streams[0]["shared_sms"]) << row;
-  EXPECT_EQ(outcome.summary()["overlap"].size(), 3U);
+  ASSERT_EQ(streams.size(), 11);
+  EXPECT_GT(streams[0]["shared_sms"].number(), 0);
+  for (const Tree& row : streams.items()) EXPECT_EQ(row["shared_sms"], streams[0]["shared_sms"]) << row;
+  EXPECT_EQ(outcome.summary()["overlap"].size(), 3);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Every command, through the program.
 #include "devices.hpp"
 #include "errors.hpp"
-#include "io/hdf5.hpp"
+#include "io/grid/hdf5.hpp"
 #include "numbers.hpp"
 #include "program.hpp"
 
@@ -20,9 +20,9 @@ TEST_P(Commands, RunSummarisesTheEntropyWave) {
   EXPECT_EQ(summary["steps"], 2134);
   EXPECT_EQ(summary["time"], 20);
   EXPECT_EQ(summary["settings"]["gas"]["gamma"], 1.4);
-  EXPECT_NEAR(summary["errors"]["rho"]["l2"].get<double>(), 3.1475e-6, 3e-8);
-  EXPECT_NEAR(summary["totals"]["final"]["mass"].get<double>(), 1, 1e-13);
-  EXPECT_NEAR(summary["minima"]["p"].get<double>(), 1 / 1.4, 1e-5);
+  EXPECT_NEAR(summary["errors"]["rho"]["l2"].number(), 3.1475e-6, 3e-8);
+  EXPECT_NEAR(summary["totals"]["final"]["mass"].number(), 1, 1e-13);
+  EXPECT_NEAR(summary["minima"]["p"].number(), 1 / 1.4, 1e-5);
   EXPECT_NEAR(io::read_hdf5_field(outcome.file("final.h5"), "momentum_x").values[16], 0.05 * 1.2, 1e-4);
 }
 
@@ -31,17 +31,17 @@ TEST_P(Commands, ConvergeFindsTheDesignOrders) {
                         device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto series = outcome.summary()["series"];
-  ASSERT_EQ(series.size(), 4U);
-  for (const auto& one : series)
-    EXPECT_NEAR(one["fitted_order"].get<double>(), one["order"] == 5 ? 4.98 : 8.96, 0.01);
-  EXPECT_EQ(column_of(outcome.file("convergence.csv"), "l2").back(), series[3]["l2"][2]);
+  ASSERT_EQ(series.size(), 4);
+  for (const Tree& one : series.items())
+    EXPECT_NEAR(one["fitted_order"].number(), one["order"] == 5 ? 4.98 : 8.96, 0.01);
+  EXPECT_EQ(column_of(outcome.file("convergence.csv"), "l2").back(), series[3]["l2"][2].number());
   EXPECT_THAT(io::read_text(outcome.file("report.html")), HasSubstr("WENO9 df"));
 }
 
 TEST_P(Commands, TheVortexAndItsRegionsFromNoisySensors) {
   const Outcome flow("run cases/isentropic_vortex.yaml --set grid.cells=[64,64]", device());
   ASSERT_EQ(flow.status(), 0) << flow.errors();
-  EXPECT_NEAR(flow.summary()["errors"]["rho"]["l2"].get<double>(), 1.622e-4, 0.05 * 1.622e-4);
+  EXPECT_NEAR(flow.summary()["errors"]["rho"]["l2"].number(), 1.622e-4, 0.05 * 1.622e-4);
   EXPECT_THAT(io::read_text(flow.file("fields.pvd")),
               AllOf(HasSubstr(R"(timestep="0" file="fields_0000.vti")"),
                     HasSubstr(R"(timestep="20" file="fields_0010.vti")")));
@@ -53,9 +53,9 @@ TEST_P(Commands, TheVortexAndItsRegionsFromNoisySensors) {
   // The initial density is 0.998 at this distance from the centre.
   const double radius = 0.05 * std::sqrt(std::log(0.002 / (1 - std::pow(0.998, 0.4))));
   const double area = std::numbers::pi * square(radius);
-  EXPECT_THAT(regions.summary()["inner_area"].get<double>(),
+  EXPECT_THAT(regions.summary()["inner_area"].number(),
               AllOf(::testing::Gt(0.6 * area), ::testing::Le(1.1 * area)));
-  EXPECT_THAT(regions.summary()["outer_area"].get<double>(),
+  EXPECT_THAT(regions.summary()["outer_area"].number(),
               AllOf(::testing::Ge(0.9 * area), ::testing::Lt(1.5 * area)));
   EXPECT_EQ(regions.summary()["truth"]["cells"], 32);  // cell centres within 3.06 cells of a corner
   for (const char* name : {"regions.h5", "regions.vti", "contours.vtp", "report.html"})
@@ -69,10 +69,10 @@ TEST_P(Commands, TheBlastStudyCoversFreshRuns) {
   auto summary = outcome.summary();
   EXPECT_EQ(summary["members"]["run"], 328);
   EXPECT_EQ(summary["members"]["failed"], 0);
-  EXPECT_GT(summary["inner_cells"], 0);
-  EXPECT_GT(summary["outer_cells"], summary["inner_cells"]);
+  EXPECT_GT(summary["inner_cells"].number(), 0);
+  EXPECT_GT(summary["outer_cells"].number(), summary["inner_cells"].number());
   for (const char* side : {"inner_coverage", "outer_coverage"}) {
-    EXPECT_NEAR(summary["validation"][side].get<double>(), 0.9, 3 * std::sqrt(0.9 * 0.1 / 200)) << side;
+    EXPECT_NEAR(summary["validation"][side].number(), 0.9, 3 * std::sqrt(0.9 * 0.1 / 200)) << side;
   }
 
   // A member is the run at the parameters that design.csv gives it.

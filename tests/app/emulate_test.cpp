@@ -1,6 +1,6 @@
 #include "devices.hpp"
 #include "errors.hpp"
-#include "io/vtk.hpp"
+#include "io/grid/vtk.hpp"
 #include "numbers.hpp"
 #include "program.hpp"
 
@@ -70,7 +70,7 @@ TEST_P(EmulatorJobs, TheResolvedSettingsRepeatTheResult) {
                      "train: {file: train.csv}\nsites: {cells: [3, 3], lower: [0, 0], upper: [1, 1]}")
               .string(),
       device());
-  const Outcome second("emulate " + folder.write("again.yaml", first.summary()["settings"].dump()).string(),
+  const Outcome second("emulate " + folder.write("again.yaml", to_json(first.summary()["settings"])).string(),
                        device());
   ASSERT_EQ(second.status(), 0) << second.errors();
   EXPECT_EQ(io::read_text(second.file("predictions.csv")), io::read_text(first.file("predictions.csv")));
@@ -108,7 +108,7 @@ TEST(Emulate, ScoresASampledFieldAgainstAllOfIt) {
   const Outcome outcome("emulate " + job.string());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   EXPECT_EQ(outcome.summary()["sites"], 400);
-  EXPECT_LT(outcome.summary()["scores"]["rho"]["rmse"].get<double>(), 1e-4);
+  EXPECT_LT(outcome.summary()["scores"]["rho"]["rmse"].number(), 1e-4);
   EXPECT_TRUE(outcome.wrote("predictions.vti"));
 }
 

@@ -53,10 +53,11 @@ TEST_P(Ranks, DoNotChangeABitOfAnyOutput) {
 
     EXPECT_EQ(shared.summary()["ranks"], count);
     EXPECT_EQ(shared.summary()["minima"], alone.summary()["minima"]);
-    for (const char* key :
-         {"/totals/final/mass", "/totals/initial/energy", "/errors/rho/l2", "/errors/rho/linf"}) {
-      const nlohmann::json::json_pointer pointer(key);
-      EXPECT_NEAR(shared.summary()[pointer].get<double>(), alone.summary()[pointer].get<double>(), 1e-13)
+    for (const auto& [block, part, key] :
+         {std::array{"totals", "final", "mass"}, std::array{"totals", "initial", "energy"},
+          std::array{"errors", "rho", "l2"}, std::array{"errors", "rho", "linf"}}) {
+      EXPECT_NEAR(shared.summary()[block][part][key].number(), alone.summary()[block][part][key].number(),
+                  1e-13)
           << key;
     }
   }

@@ -11,7 +11,7 @@ BRINK_TEST_ON_EACH_DEVICE(Reference);
 
 /// Each design's first `unordered` rows are sorted, because their order is not specified.
 std::vector<double> designs_in(const io::Path& path, int unordered) {
-  const io::CsvFile file(path);
+  const io::InputTable file(path);
   Table designs = file.select(file.names());
   for (Index site = 0; site < designs.rows(); ++site)
     std::sort(&designs.at(site, 0), &designs.at(site, 0) + unordered);
@@ -64,10 +64,10 @@ void expect_reference_regions(const io::Path& folder, const std::string& simulat
   EXPECT_LT(largest_difference(squared(column_of(actual, "sd")), column_of(expected, "mspe")), 1e-8);
   EXPECT_LT(largest_difference(column_of(actual, "score"), column_of(expected, "t")), 1e-8);
 
-  const auto bands = nlohmann::json::parse(io::read_text(folder / "bands.json"));
+  const auto bands = read_json(folder / "bands.json");
   for (const char* name : {"q_inner", "q_outer"}) {
-    EXPECT_GT(outcome.summary()[name].get<double>(), bands[name][0].get<double>() - 1e-6) << name;
-    EXPECT_LT(outcome.summary()[name].get<double>(), bands[name][1].get<double>() + 1e-6) << name;
+    EXPECT_GT(outcome.summary()[name].number(), bands[name][0].number() - 1e-6) << name;
+    EXPECT_LT(outcome.summary()[name].number(), bands[name][1].number() + 1e-6) << name;
   }
 }
 
@@ -85,7 +85,9 @@ void expect_fit(const io::Path& folder, const std::string& criterion, const std:
                         device);
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto fitted = outcome.summary()["covariance"];
-  expect_relatively_near({fitted["variance"], fitted["range"], fitted["noise_variance"]}, expected, 0.01);
+  expect_relatively_near(
+      {fitted["variance"].number(), fitted["range"].number(), fitted["noise_variance"].number()}, expected,
+      0.01);
 }
 
 TEST_P(Reference, CovarianceFitsMatchNlme) {

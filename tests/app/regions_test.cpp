@@ -31,14 +31,14 @@ TEST_P(RegionsJobs, AnyNumberOfRanksGivesTheSameRegionsInLessMemory) {
   const std::string command = on_grid(33, "method: full, tile_size: 80");
   const Outcome alone(command, device());
   ASSERT_EQ(alone.status(), 0) << alone.errors();
-  double bytes = alone.summary()["factorisations"][0]["tile_bytes"];
+  double bytes = alone.summary()["factorisations"][0]["tile_bytes"].number();
   for (const int ranks : {2, 3, 4, 6}) {
     SCOPED_TRACE(ranks);
     const Outcome shared(command, device(), {.launcher = on_ranks(ranks)});
     ASSERT_EQ(shared.status(), 0) << shared.errors();
     EXPECT_EQ(cells_that_differ(shared, alone), 0);
     EXPECT_EQ(shared.summary()["tiles"], alone.summary()["tiles"]);
-    const double own = shared.summary()["factorisations"][0]["tile_bytes"];
+    const double own = shared.summary()["factorisations"][0]["tile_bytes"].number();
     EXPECT_LT(own, std::exchange(bytes, own));
   }
   const std::string screened = on_grid(33, "");
@@ -55,8 +55,8 @@ TEST(RegionsOnRanks, SendWhatTheModelPredicts) {
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto counted = outcome.summary()["factorisations"][0];
   const double triangle = 4.0 * 1024 * 1024;
-  EXPECT_NEAR(counted["sent_bytes"].get<double>() / (triangle * (2 + 3 - 2 + 1 - 1.0 / 6)), 1, 0.05);
-  EXPECT_NEAR(counted["tile_bytes"].get<double>() / (triangle / 6), 1, 0.08);
+  EXPECT_NEAR(counted["sent_bytes"].number() / (triangle * (2 + 3 - 2 + 1 - 1.0 / 6)), 1, 0.05);
+  EXPECT_NEAR(counted["tile_bytes"].number() / (triangle / 6), 1, 0.08);
 }
 
 TEST(RegionsOfAWholeField, AreItsThreshold) {
@@ -94,11 +94,11 @@ TEST_P(RegionsJobs, ASmallCoverageExperimentHoldsInEveryPrecision) {
   EXPECT_EQ(rows[2]["precision"], "fp64");
   rows.push_back(screened.summary()["coverage"][0]);
   const double three_errors = 3 * std::sqrt(0.9 * 0.1 / 600);
-  for (const auto& row : rows) {
+  for (const Tree& row : rows.items()) {
     // On so few sites, the regions grow in steps of up to 2% of coverage, and always round up.
     for (const char* side : {"inner", "outer"})
-      EXPECT_NEAR(row[side].get<double>(), 0.91, 0.01 + three_errors) << row;
-    EXPECT_LT(row["both"], std::min(row["inner"], row["outer"]));
+      EXPECT_NEAR(row[side].number(), 0.91, 0.01 + three_errors) << row;
+    EXPECT_LT(row["both"].number(), std::min(row["inner"].number(), row["outer"].number()));
   }
   EXPECT_THAT(io::read_text(full.file("report.html")), HasSubstr("<svg"));
 }
@@ -108,7 +108,7 @@ class OceanFiles : public ::testing::Test {
   void SetUp() override {
     if (std::getenv("BRINK_EXTRA_DATA") == nullptr) GTEST_SKIP() << "BRINK_EXTRA_DATA is not set";
   }
-  static nlohmann::json summary_of(const std::string& file, const std::string& rest) {
+  static Tree summary_of(const std::string& file, const std::string& rest) {
     const Scratch folder;
     const io::Path job = folder.write("job.yaml", fmt::format("observations: {{file: '{}/data/{}', {}",
                                                               std::getenv("BRINK_EXTRA_DATA"), file, rest));
@@ -134,7 +134,7 @@ TEST_F(OceanFiles, ThresholdToTheirKnownCounts) {
       summary_of("oisst_19811231_2deg.nc",
                  "variable: sst, window: {lower: [200, -49], upper: [220, -31]}}\nregions: {above: -9}")
           ["inner_area"]
-              .get<double>(),
+              .number(),
       zone * 22 / 360, 1e-3);
 }
 
@@ -143,9 +143,9 @@ TEST_F(OceanFiles, ASampleAcrossTheDateLineBracketsTheWarmPool) {
       "oisst_19811231_2deg.nc",
       "variable: sst, sample: 400, window: {lower: [140, -30], upper: [-120, 30]}}\nregions: {above: 28}");
   EXPECT_EQ(summary["settings"]["coordinates"], "lonlat");
-  EXPECT_GT(summary["inner_cells"].get<double>(), 0.5 * summary["truth"]["cells"].get<double>());
-  EXPECT_LT(summary["inner_cells"], summary["truth"]["cells"]);
-  EXPECT_GT(summary["outer_cells"], summary["truth"]["cells"]);
+  EXPECT_GT(summary["inner_cells"].number(), 0.5 * summary["truth"]["cells"].number());
+  EXPECT_LT(summary["inner_cells"].number(), summary["truth"]["cells"].number());
+  EXPECT_GT(summary["outer_cells"].number(), summary["truth"]["cells"].number());
 }
 
 }  // namespace

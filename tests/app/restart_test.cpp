@@ -88,7 +88,7 @@ TEST_P(Restarts, AfterASignalGoOnAsIfNoneHadCome) {
     EXPECT_THAT(stopped.errors(), HasSubstr(restart));
 
     const std::string longer =
-        fmt::format("{} --set time.max_steps={}", endless, stopped.summary()["steps"].get<int>() + 50);
+        fmt::format("{} --set time.max_steps={}", endless, stopped.summary()["steps"].integer() + 50);
     EXPECT_EQ(Outcome(longer + restart, device()).final_field("rho").values,
               Outcome(longer, device()).final_field("rho").values);
   }

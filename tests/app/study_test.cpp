@@ -1,6 +1,6 @@
 #include "devices.hpp"
 #include "errors.hpp"
-#include "io/vtk.hpp"
+#include "io/grid/vtk.hpp"
 #include "numbers.hpp"
 #include "program.hpp"
 
@@ -38,11 +38,11 @@ TEST_P(StudyJobs, ARampHasItsRegionsIndicesAndPredictionInClosedForm) {
     ASSERT_EQ(outcome.status(), 0) << outcome.errors();
     auto summary = outcome.summary();
     const double reach = (*more == '\0' ? 1.2816 : 1.6449) * std::hypot(0.06, 0.03);
-    EXPECT_NEAR(summary["inner_area"].get<double>(), 0.5 - reach, 0.01);
-    EXPECT_NEAR(summary["outer_area"].get<double>(), 0.5 + reach, 0.01);
+    EXPECT_NEAR(summary["inner_area"].number(), 0.5 - reach, 0.01);
+    EXPECT_NEAR(summary["outer_area"].number(), 0.5 + reach, 0.01);
     for (const auto& [name, share] : {std::pair("a", 0.8), std::pair("b", 0.2), std::pair("c", 0.0)}) {
-      EXPECT_NEAR(summary["sobol"][name]["first"].get<double>(), share, 0.02) << name;
-      EXPECT_NEAR(summary["sobol"][name]["total"].get<double>(), share, 0.02) << name;
+      EXPECT_NEAR(summary["sobol"][name]["first"].number(), share, 0.02) << name;
+      EXPECT_NEAR(summary["sobol"][name]["total"].number(), share, 0.02) << name;
     }
     EXPECT_NEAR(io::read_vtk_image(outcome.file("predictions.vti"), "rho_mean").values[100],
                 2.6 + std::log(1.02) - 0.5025, 1e-3);
@@ -83,8 +83,8 @@ TEST_P(StudyJobs, KilledAndResumedOrOnTwoRanksTheRegionsAreTheSame) {
                         .delay = std::chrono::milliseconds(30)});
   EXPECT_FALSE(killed.wrote("summary.json"));
   const Outcome resumed(command, device(), {.results = folder / "out"});
-  EXPECT_GT(resumed.summary()["members"]["reused"], 0);
-  EXPECT_GT(resumed.summary()["members"]["run"], 0);
+  EXPECT_GT(resumed.summary()["members"]["reused"].number(), 0);
+  EXPECT_GT(resumed.summary()["members"]["run"].number(), 0);
   const Outcome shared(command, device(), {.launcher = on_ranks(2)});
   EXPECT_EQ(io::read_text(resumed.file("regions.csv")), io::read_text(whole.file("regions.csv")));
   EXPECT_EQ(io::read_text(shared.file("regions.csv")), io::read_text(whole.file("regions.csv")));

@@ -24,10 +24,10 @@ TEST(Tutorial, RunsAsWritten) {
   ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
 
   const auto summary = [&](const std::string& path) {
-    return nlohmann::json::parse(io::read_text(folder / ("out/" + path + "/summary.json")));
+    return read_json(folder / ("out/" + path + "/summary.json"));
   };
-  EXPECT_NEAR(summary("wave/converge")["series"][0]["fitted_order"].get<double>(), 5, 0.2);
-  EXPECT_GT(summary("sensors/regions")["inner_cells"], 0);
+  EXPECT_NEAR(summary("wave/converge")["series"][0]["fitted_order"].number(), 5, 0.2);
+  EXPECT_GT(summary("sensors/regions")["inner_cells"].number(), 0);
   EXPECT_EQ(summary("between/emulate")["runs"], 5);
   EXPECT_EQ(summary("pulse/study")["members"]["reused"], 88);
 }

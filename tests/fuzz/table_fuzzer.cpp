@@ -8,14 +8,14 @@
 #include <cstdlib>
 
 #include "brink/errors.hpp"
-#include "io/csv.hpp"
+#include "io/table/input_table.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace brink;
   Table table;
   try {
-    const io::CsvFile file({reinterpret_cast<const char*>(data), size}, "fuzz");
+    const io::InputTable file({reinterpret_cast<const char*>(data), size}, "fuzz");
     table = file.select(file.names());
   } catch (const InputError&) {
     return 0;
@@ -27,6 +27,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (Index column = 0; column < table.columns(); ++column) table.names[column] = fmt::format("c{}", column);
   std::string clean = fmt::format("{}\n", fmt::join(table.names, ","));
   for (Index row = 0; row < table.rows(); ++row) clean += fmt::format("{}\n", fmt::join(table.row(row), ","));
-  if (io::CsvFile(clean, "clean").select(table.names).values != table.values) std::abort();
+  if (io::InputTable(clean, "clean").select(table.names).values != table.values) std::abort();
   return 0;
 }

@@ -1,12 +1,11 @@
 // Seeded random inputs, each checked against the values that it was made from.
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <random>
 
 #include "errors.hpp"
-#include "io/csv.hpp"
-#include "io/job.hpp"
+#include "io/config/job_reader.hpp"
+#include "io/table/input_table.hpp"
 #include "numbers.hpp"
 
 namespace brink::testing {
@@ -63,7 +62,7 @@ TEST(Properties, ATableReadsTheSameHoweverItWasSaved) {
     }
     const std::string text = saved_somehow(table, dice);
     SCOPED_TRACE(text);
-    const io::CsvFile file(text, "table");
+    const io::InputTable file(text, "table");
     ASSERT_EQ(file.names(), table.names);
     ASSERT_THAT(file.select(table.names).values,
                 ::testing::Pointwise(::testing::NanSensitiveDoubleEq(), table.values));
@@ -115,7 +114,7 @@ TEST(Properties, AJobReportsExactlyItsFaultyLines) {
                       is_faulty.back() ? dice.one_of({"-1", "2.5", "1 +", "[1]", "", "{a: 1}", "two", "1/0"})
                                        : dice.one_of({"7", "1e3", "'2*4'", "+5 # note"}));
     }
-    io::Job job({.file = "job", .root = io::parse_yaml(text, "job")});
+    io::JobReader job({.file = "job", .root = io::parse_yaml(text, "job")});
     job.attempt([&] {
       for (const std::string& key : keys) job["block"][key].count(1);
     });

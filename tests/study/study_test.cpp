@@ -4,7 +4,7 @@
 #include "errors.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
-#include "study/validation.hpp"
+#include "study/analyse/validation.hpp"
 
 namespace brink::testing {
 namespace {

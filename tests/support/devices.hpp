@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "brink/execution.hpp"
-#include "platform/portable.hpp"
-#include "platform/queue_gpu.hpp"
+#include "platform/device/portable.hpp"
+#include "platform/device/queue_gpu.hpp"
 
 namespace brink::testing {
 

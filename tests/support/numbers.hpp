@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "brink/table.hpp"
-#include "platform/random.hpp"
+#include "platform/math/random.hpp"
 
 namespace brink::testing {
 

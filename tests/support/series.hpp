@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "io/vtk_index.hpp"
+#include "io/grid/vtk_index.hpp"
 
 namespace brink::testing {
 

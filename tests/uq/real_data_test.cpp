@@ -4,8 +4,8 @@
 #include "devices.hpp"
 #include "errors.hpp"
 #include "experiment.hpp"
-#include "uq/geometry.hpp"
-#include "uq/likelihood.hpp"
+#include "uq/covariance/geometry.hpp"
+#include "uq/covariance/likelihood.hpp"
 
 namespace brink::testing {
 namespace {

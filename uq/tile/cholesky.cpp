@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "uq/diagonal.hpp"
+#include "uq/dense/diagonal.hpp"
 #include "uq/tile/panel.hpp"
 
 namespace brink::uq {
@@ -24,7 +24,7 @@ void solve_column(Blas& blas, const TileMatrix& a, Index k, MatrixView<double> d
     const auto tiles = std::span(own).subspan(first, std::min(solved_together, std::ssize(own) - first));
     const auto place = [&](Index n) { return stack.row_range(layout.first(n), tiles[n]->rows()); };
     for (Index n = 0; n < std::ssize(tiles); ++n) tiles[n]->read(blas.queue(), place(n));
-    blas.solve_right_transposed(
+    blas.trsm_right_transposed(
         diagonal, stack.row_range(0, layout.first(std::ssize(tiles) - 1) + tiles.back()->rows()));
     for (Index n = 0; n < std::ssize(tiles); ++n) tiles[n]->write(blas.queue(), place(n));
   }
@@ -42,8 +42,8 @@ std::optional<Panel> finish_column(Blas& blas, TileMatrix& a, Index k, MatrixVie
   }
   if (layout.ranks.min(is_definite ? 1 : 0) == 0) return std::nullopt;
 
-  const TileMatrix::Loan diagonal =
-      a.share(blas.queue(), std::array{TileIndex{k, k}}, [&](TileIndex, int rank) {
+  const TileMatrix::ReceivedTiles diagonal =
+      a.broadcast(blas.queue(), std::array{TileIndex{k, k}}, [&](TileIndex, int rank) {
         for (Index i = k + 1; i < std::min<Index>(layout.tile_rows(), k + 1 + layout.grid[0]); ++i) {
           if (layout.owner({i, k}) == rank) return true;
         }
@@ -55,30 +55,31 @@ std::optional<Panel> finish_column(Blas& blas, TileMatrix& a, Index k, MatrixVie
 
 }  // namespace
 
-bool cholesky(const Engines& engines, TileMatrix& a, const Execution& execution) {
+bool cholesky(const Streams& streams, TileMatrix& a, const Execution& execution) {
   const TileLayout& layout = a.layout();
   const Index n = layout.tile_rows();
   const Index side = layout.extent(0);
-  Queue& bulk = *engines.queue;
-  Queue& urgent = *engines.urgent_queue;
+  Queue& bulk = *streams.queue;
+  Queue& urgent = *streams.urgent_queue;
   const Matrix<double> stack(bulk, padded(side) * std::min(solved_together, n - 1), side);
   const Matrix<double> scratch(bulk, padded(side), n > 1 ? 2 * side : 0);
 
   urgent.follow(bulk);
-  std::optional<Panel> panel = finish_column(*engines.urgent_blas, a, 0, stack.view());
+  std::optional<Panel> panel = finish_column(*streams.urgent_blas, a, 0, stack.view());
   std::optional<Panel> previous;
   for (Index k = 0; k + 1 < n && panel; ++k) {
     // A_ij −= L_ik L_jkᵀ. Column k + 1 goes first, so that it can be finished while the others are updated.
     bulk.follow(urgent);
     for (Index j = k + 1; j < n; ++j) {
       for (Index i = j; i < n; ++i) {
-        if (layout.owns({i, j})) panel->update(*engines.blas, {i, j}, scratch.view());
+        if (layout.owns({i, j})) panel->update(*streams.blas, {i, j}, scratch.view());
       }
       if (j == k + 1) urgent.follow(bulk);
     }
     previous = std::move(panel);  // it must outlast the updates that are still running
-    panel = finish_column(*engines.urgent_blas, a, k + 1, stack.view());
-    execution.report("factorising", 1 - std::pow(static_cast<double>(n - k - 2) / static_cast<double>(n), 3));
+    panel = finish_column(*streams.urgent_blas, a, k + 1, stack.view());
+    execution.report_together("factorising",
+                              1 - std::pow(static_cast<double>(n - k - 2) / static_cast<double>(n), 3));
   }
   bulk.follow(urgent);
   urgent.follow(bulk);

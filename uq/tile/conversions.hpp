@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "platform/half.hpp"
-#include "platform/matrix.hpp"
+#include "platform/linalg/half.hpp"
+#include "platform/linalg/matrix.hpp"
 
 namespace brink::uq {
 

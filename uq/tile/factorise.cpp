@@ -4,10 +4,10 @@
 
 #include <memory>
 
-#include "platform/devices.hpp"
+#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
-#include "uq/jitter.hpp"
-#include "uq/tile/survey.hpp"
+#include "uq/dense/jitter.hpp"
+#include "uq/tile/sketch.hpp"
 #include "uq/tile/trmm.hpp"
 
 namespace brink::uq {
@@ -19,9 +19,9 @@ constexpr double largest_error = 0.01;
 
 class Attempts {
  public:
-  Attempts(const Engines& engines, const TileLayout& layout, const TileGenerator& generate,
+  Attempts(const Streams& streams, const TileLayout& layout, const TileGenerator& generate,
            SimulationPrecision precision, const Execution& execution, SimulatedSet& report)
-      : engines_(&engines),
+      : streams_(&streams),
         layout_(&layout),
         generate_(&generate),
         precision_(precision),
@@ -41,19 +41,19 @@ class Attempts {
                 .tolerance = plan.tolerance,
                 .jitter = jitter,
                 .tile_bytes = layout_->ranks.max(tile_bytes)};
-    Queue& queue = *engines_->queue;
+    Queue& queue = *streams_->queue;
     factor_ =
         std::make_unique<TileMatrix>(queue, *layout_, plan, [&](TileIndex tile, MatrixView<double> entries) {
           (*generate_)(tile, entries);
           if (tile.i == tile.j)
             for_each_entry(queue, entries.rows, 1, AddToDiagonal{.matrix = entries, .amount = jitter});
         });
-    return cholesky(*engines_, *factor_, *execution_);
+    return cholesky(*streams_, *factor_, *execution_);
   }
 
   /// Infinite on a breakdown.
-  double error_with(const PrecisionPlan& plan, const Survey& survey) {
-    const double error = run(plan, 0) ? survey.error_of(factor()).largest_row : HUGE_VAL;
+  double error_with(const PrecisionPlan& plan, const MatrixSketch& sketch) {
+    const double error = run(plan, 0) ? sketch.error_of(factor()).largest_row : HUGE_VAL;
     report_->error = error;
     return error;
   }
@@ -61,7 +61,7 @@ class Attempts {
   [[nodiscard]] TileMatrix& factor() const { return *factor_; }
 
  private:
-  const Engines* engines_;
+  const Streams* streams_;
   const TileLayout* layout_;
   const TileGenerator* generate_;
   SimulationPrecision precision_;
@@ -71,16 +71,16 @@ class Attempts {
 };
 
 /// False if the tolerance leaves everything in FP64.
-bool obey(double tolerance, const TileLayout& layout, const Survey& survey, Attempts& attempts,
-          std::vector<std::string>& warnings) {
-  const PrecisionPlan plan = survey.sizes().plan(layout, tolerance);
+bool factorise_at(double tolerance, const TileLayout& layout, const MatrixSketch& sketch, Attempts& attempts,
+                  std::vector<std::string>& warnings) {
+  const PrecisionPlan plan = sketch.sizes().plan(layout, tolerance);
   if (plan.is_all_fp64()) return false;
-  const double error = attempts.error_with(plan, survey);
+  const double error = attempts.error_with(plan, sketch);
   if (!std::isfinite(error)) {
     throw NumericalError(
         fmt::format("the factorisation broke down at tolerance {:g}; use a smaller one, or auto", tolerance));
   }
-  if (!survey.sizes().keeps_fp16_small(plan.map)) {
+  if (!sketch.sizes().keeps_fp16_small(plan.map)) {
     warnings.push_back(fmt::format(
         "tolerance {:g} puts large entries in FP16, which the automatic choice would not", tolerance));
   }
@@ -93,19 +93,19 @@ bool obey(double tolerance, const TileLayout& layout, const Survey& survey, Atte
 }
 
 /// False if only FP64 will do.
-bool escalate(const TileLayout& layout, const Survey& survey, Attempts& attempts,
+bool escalate(const TileLayout& layout, const MatrixSketch& sketch, Attempts& attempts,
               std::vector<std::string>& warnings) {
-  PrecisionPlan plan = survey.sizes().automatic_plan(layout, first_tolerance);
+  PrecisionPlan plan = sketch.sizes().automatic_plan(layout, first_tolerance);
   std::string failure;
   while (!plan.is_all_fp64()) {
-    const double error = attempts.error_with(plan, survey);
+    const double error = attempts.error_with(plan, sketch);
     if (error <= largest_error) break;
     if (failure.empty())
       failure = std::isfinite(error) ? fmt::format("was off by {:.2g}", error) : "broke down";
     const std::vector<TilePrecision> failed = plan.map.tiles;
     while (plan.map.tiles == failed) {
       plan = plan.tolerance < last_tolerance ? PrecisionPlan::all_fp64(layout)
-                                             : survey.sizes().plan(layout, plan.tolerance / 100);
+                                             : sketch.sizes().plan(layout, plan.tolerance / 100);
     }
   }
   if (!failure.empty()) {
@@ -145,18 +145,18 @@ void require_room(const TileLayout& layout, double bytes, Device device) {
                  "use fewer sites, a window or more ranks", layout.ranks);
 }
 
-TileMatrix factorise(const Engines& engines, const TileLayout& layout, const TileGenerator& generate,
+TileMatrix factorise(const Streams& streams, const TileLayout& layout, const TileGenerator& generate,
                      const SimulationSettings& settings, const Execution& execution, SimulatedSet& report,
                      std::vector<std::string>& warnings) {
-  Attempts attempts(engines, layout, generate, settings.precision, execution, report);
+  Attempts attempts(streams, layout, generate, settings.precision, execution, report);
   require_room(layout, memory_to_simulate(layout, 0, settings.precision, execution.device), execution.device);
   require(layout.tile_rows() <= 2048, "tiles of {} rows are too small for {} sites", layout.tile_size,
           layout.order);
   bool is_done = false;
   if (settings.precision == SimulationPrecision::mixed && layout.tile_rows() > 1) {
-    const Survey survey(*engines.blas, layout, generate);
-    is_done = settings.tolerance ? obey(*settings.tolerance, layout, survey, attempts, warnings)
-                                 : escalate(layout, survey, attempts, warnings);
+    const MatrixSketch sketch(*streams.blas, layout, generate);
+    is_done = settings.tolerance ? factorise_at(*settings.tolerance, layout, sketch, attempts, warnings)
+                                 : escalate(layout, sketch, attempts, warnings);
   }
   if (!is_done) {
     smallest_jitter("the covariance matrix of the prediction errors",

@@ -19,7 +19,7 @@ void require_room(const TileLayout& layout, double bytes, Device device);
 /// Factorises a correlation matrix as coarsely as the checks allow. A tolerance that the settings give is
 /// obeyed. Otherwise, a breakdown or an error above 1% raises the precision; in FP64, a breakdown adds
 /// jitter. Collective.
-TileMatrix factorise(const Engines& engines, const TileLayout& layout, const TileGenerator& generate,
+TileMatrix factorise(const Streams& streams, const TileLayout& layout, const TileGenerator& generate,
                      const SimulationSettings& settings, const Execution& execution, SimulatedSet& report,
                      std::vector<std::string>& warnings);
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "brink/communicator.hpp"
-#include "platform/portable.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::uq {
 

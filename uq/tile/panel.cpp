@@ -19,10 +19,11 @@ bool updates_with(const TileLayout& layout, TileIndex tile, int rank) {
 Panel::Panel(Queue& queue, TileMatrix& a, Index k) : a_(&a), first_row_(k + 1) {
   std::vector<TileIndex> column;
   for (Index i = first_row_; i < a.layout().tile_rows(); ++i) column.push_back({i, k});
-  loan_ =
-      a.share(queue, column, [&](TileIndex tile, int rank) { return updates_with(a.layout(), tile, rank); });
+  received_ = a.broadcast(queue, column,
+                          [&](TileIndex tile, int rank) { return updates_with(a.layout(), tile, rank); });
   if (a.plan().is_all_fp64()) return;
-  for (const Tile* tile : loan_.tiles) halves_.push_back(tile == nullptr ? Halves{} : split(queue, *tile));
+  for (const Tile* tile : received_.tiles)
+    halves_.push_back(tile == nullptr ? Halves{} : split(queue, *tile));
 }
 
 Panel::Halves Panel::split(Queue& queue, const Tile& tile) {
@@ -42,14 +43,14 @@ Panel::Halves Panel::split(Queue& queue, const Tile& tile) {
 
 void Panel::update_in_fp64(Blas& blas, TileIndex target, MatrixView<double> scratch) const {
   const MatrixView<double> c = (*a_)(target.i, target.j).view<double>();
-  const MatrixView<double> left = loan_.tiles[target.i - first_row_]->in_fp64(blas.queue(), scratch);
+  const MatrixView<double> left = received_.tiles[target.i - first_row_]->in_fp64(blas.queue(), scratch);
   if (target.i == target.j) {
-    blas.subtract_square(left, c);
+    blas.syrk_update(left, c);
     return;
   }
-  const MatrixView<double> right = loan_.tiles[target.j - first_row_]->in_fp64(
+  const MatrixView<double> right = received_.tiles[target.j - first_row_]->in_fp64(
       blas.queue(), scratch.column_range(left.columns, left.columns));
-  blas.multiply(-1, left, Use::plain, right, Use::transposed, 1, c);
+  blas.gemm(-1, left, Op::none, right, Op::transpose, 1, c);
 }
 
 void Panel::update(Blas& blas, TileIndex target, MatrixView<double> scratch) const {
@@ -62,15 +63,14 @@ void Panel::update(Blas& blas, TileIndex target, MatrixView<double> scratch) con
   const Halves& right = halves_[target.j - first_row_];
   const auto alpha = static_cast<float>(-c.scale() / (left.scale * right.scale));
   if (c.precision() == TilePrecision::fp16) {
-    blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<Half>());
+    blas.gemm(alpha, left.high, right.high, Op::transpose, 1, c.view<Half>());
     return;
   }
-  blas.multiply(alpha, left.high, right.high, Use::transposed, 1, c.view<float>());
+  blas.gemm(alpha, left.high, right.high, Op::transpose, 1, c.view<float>());
   const auto low_alpha = static_cast<float>(alpha / low_half_scale);
   if (right.low.data != nullptr)
-    blas.multiply(low_alpha, left.high, right.low, Use::transposed, 1, c.view<float>());
-  if (left.low.data != nullptr)
-    blas.multiply(low_alpha, left.low, right.high, Use::transposed, 1, c.view<float>());
+    blas.gemm(low_alpha, left.high, right.low, Op::transpose, 1, c.view<float>());
+  if (left.low.data != nullptr) blas.gemm(low_alpha, left.low, right.high, Op::transpose, 1, c.view<float>());
 }
 
 }  // namespace brink::uq

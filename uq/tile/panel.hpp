@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "platform/blas.hpp"
+#include "platform/linalg/blas.hpp"
 #include "uq/tile/tile_matrix.hpp"
 
 namespace brink::uq {
@@ -32,7 +32,7 @@ class Panel {
 
   const TileMatrix* a_ = nullptr;
   Index first_row_ = 0;
-  TileMatrix::Loan loan_;
+  TileMatrix::ReceivedTiles received_;
   std::vector<Halves> halves_;
   std::deque<Matrix<Half>> storage_;
 };

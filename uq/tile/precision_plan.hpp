@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "brink/regions.hpp"
-#include "platform/matrix.hpp"
+#include "platform/linalg/matrix.hpp"
 #include "uq/tile/layout.hpp"
 
 namespace brink::uq {

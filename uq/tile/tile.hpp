@@ -3,7 +3,7 @@
 #include <span>
 
 #include "brink/regions.hpp"
-#include "platform/loops.hpp"
+#include "platform/device/loops.hpp"
 #include "uq/tile/conversions.hpp"
 #include "uq/tile/layout.hpp"
 

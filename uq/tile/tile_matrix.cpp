@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "platform/messages.hpp"
+#include "platform/mpi/messages.hpp"
 
 namespace brink::uq {
 namespace {
@@ -47,10 +47,10 @@ double* TileMatrix::staging(Queue& queue, Index words) {
   return static_cast<double*>(staging_.get());
 }
 
-TileMatrix::Loan TileMatrix::share(Queue& queue, std::span<const TileIndex> tiles,
-                                   const std::function<bool(TileIndex, int rank)>& needs) {
+TileMatrix::ReceivedTiles TileMatrix::broadcast(Queue& queue, std::span<const TileIndex> tiles,
+                                                const std::function<bool(TileIndex, int rank)>& needs) {
   const Communicator& ranks = layout_.ranks;
-  Loan loan;
+  ReceivedTiles received;
   std::vector<Transfer> transfers;
   for (const TileIndex index : tiles) {
     const Tile* tile = &(*this)(index.i, index.j);
@@ -60,15 +60,15 @@ TileMatrix::Loan TileMatrix::share(Queue& queue, std::span<const TileIndex> tile
         if (rank != ranks.rank() && needs(index, rank)) transfer.receivers.push_back(rank);
       }
     } else if (needs(index, ranks.rank())) {
-      tile = &loan.copies.emplace_back(make_tile(queue, index));
+      tile = &received.copies.emplace_back(make_tile(queue, index));
       transfer.sender = layout_.owner(index);
     }
     transfer.words = transfer.on_host = tile->words();
     if (transfer.sender >= 0 || !transfer.receivers.empty()) transfers.push_back(transfer);
-    loan.tiles.push_back(needs(index, ranks.rank()) ? tile : nullptr);
+    received.tiles.push_back(needs(index, ranks.rank()) ? tile : nullptr);
   }
   carry_out(queue, transfers);
-  return loan;
+  return received;
 }
 
 void TileMatrix::carry_out(Queue& queue, std::vector<Transfer>& transfers) {

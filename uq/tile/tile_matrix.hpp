@@ -23,14 +23,14 @@ class TileMatrix {
   [[nodiscard]] const Tile& operator()(Index i, Index j) const { return tiles_[TileLayout::number({i, j})]; }
   void release(TileIndex tile) { tiles_[TileLayout::number(tile)] = {}; }
 
-  /// Tiles that a rank uses for a while.
-  struct Loan {
+  /// The tiles of a broadcast that a rank needs: its own, and copies of the others'.
+  struct ReceivedTiles {
     std::vector<const Tile*> tiles;  ///< null where it does not need one
     std::deque<Tile> copies;
   };
   /// Sends each of the tiles, in its stored precision, to the ranks that need it. Collective.
-  Loan share(Queue& queue, std::span<const TileIndex> tiles,
-             const std::function<bool(TileIndex, int rank)>& needs);
+  ReceivedTiles broadcast(Queue& queue, std::span<const TileIndex> tiles,
+                          const std::function<bool(TileIndex, int rank)>& needs);
   /// By this rank, so far.
   [[nodiscard]] double sent_bytes() const { return sent_bytes_; }
 

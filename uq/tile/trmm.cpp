@@ -37,11 +37,13 @@ Trmm<T>::Trmm(Blas& blas, TileMatrix& factor)
   for (Index i = 0; i < layout_.tile_rows(); ++i) {
     std::vector<TileIndex> tiles;
     for (Index j = 0; j <= i; ++j) tiles.push_back({i, j});
-    const auto loan = factor.share(queue, tiles, [&](TileIndex, int rank) { return shares_.holds(rank, i); });
+    const auto received =
+        factor.broadcast(queue, tiles, [&](TileIndex, int rank) { return shares_.holds(rank, i); });
     if (shares_.holds(layout_.ranks.rank(), i)) {
       rows_[i] = {queue, padded(layout_.extent(i)), layout_.first(i) + layout_.extent(i)};
       for (Index j = 0; j <= i; ++j)
-        loan.tiles[j]->read(queue, rows_[i].view().column_range(layout_.first(j), layout_.extent(j)), scale);
+        received.tiles[j]->read(queue, rows_[i].view().column_range(layout_.first(j), layout_.extent(j)),
+                                scale);
     }
     for (const TileIndex tile : tiles) factor.release(tile);
   }
@@ -67,10 +69,9 @@ void Trmm<T>::draw(std::uint64_t seed, Index draws, const Consume& consume,
       const MatrixView<T> row = rows_[i].view().row_range(0, layout_.extent(i));
       const auto product = scratch.view().row_range(0, row.rows).column_range(0, z.columns);
       if constexpr (std::is_same_v<T, Half>) {
-        blas_->multiply(static_cast<float>(1 / scale), row, z.row_range(0, row.columns), Use::plain, 0,
-                        product);
+        blas_->gemm(static_cast<float>(1 / scale), row, z.row_range(0, row.columns), Op::none, 0, product);
       } else {
-        blas_->multiply(row, z.row_range(0, row.columns), product);
+        blas_->gemm(row, z.row_range(0, row.columns), product);
       }
       consume(product, layout_.first(i), own.first + done);
     }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <type_traits>
 
-#include "platform/blas.hpp"
-#include "platform/random.hpp"
+#include "platform/linalg/blas.hpp"
+#include "platform/math/random.hpp"
 #include "uq/tile/tile_matrix.hpp"
 
 namespace brink::uq {

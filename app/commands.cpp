@@ -1,0 +1,71 @@
+#include "app/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "app/signals.hpp"
+#include "app/terminal.hpp"
+
+namespace brink::app {
+namespace {
+
+Job load_job(const Options& options, const Communicator& ranks) {
+  Job job = Job::from_tree(Tree::map());
+  ranks.together([&] {
+    job = Job::from_file(options.file);
+    for (const std::string& assignment : options.assignments) job.set(assignment);
+  });
+  return job;
+}
+
+JobResult call(const Options& options, const JobOptions& common) {
+  const auto job = [&] { return load_job(options, common.ranks); };
+  switch (options.command) {
+    case Command::run: catch_stop_signals(); return job().run(common, options.run);
+    case Command::converge: return job().converge(common, options.converge);
+    case Command::emulate: return job().emulate(common);
+    case Command::regions: return job().regions(common);
+    case Command::coverage: return job().coverage(common, options.coverage);
+    case Command::study: return job().study(common);
+    case Command::bench: return benchmark(common, options.benchmark);
+    case Command::check: break;
+  }
+  return job().check(common);
+}
+
+void fail_if_interrupted(const Tree& summary, const ResultFolder& folder, const Communicator& ranks) {
+  if (!summary.contains("interrupted") || !summary["interrupted"].boolean()) return;
+  throw std::runtime_error(fmt::format("{} stopped the run at step {}, time {:.6g}; go on with --restart {}",
+                                       signal_name(static_cast<int>(ranks.max(stop_signal()))),
+                                       summary["steps"].integer(), summary["time"].number(),
+                                       folder.last_snapshot().string()));
+}
+
+}  // namespace
+
+void execute(const Options& options, const Communicator& world) {
+  Terminal terminal(world.is_root(), !options.quiet);
+  JobOptions common{
+      .device = options.device, .threads = options.threads, .observer = &terminal, .keep_arrays = false};
+  if (options.command == Command::check) {
+    if (world.size() > 1)
+      terminal.on_warning(
+          fmt::format("this command computes on one rank; the other {} are idle", world.size() - 1));
+    if (world.is_root()) terminal.print(to_text(call(options, common)));
+    return;
+  }
+
+  ResultFolder folder(options.output, &terminal);
+  common.ranks = world;
+  common.folder = &folder;
+  const JobResult result = call(options, common);
+  terminal.print(to_text(result));
+  folder.save(result);
+  terminal.print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}\n",
+                             result.summary["seconds"]["compute"].number(),
+                             result.summary["device"] == "gpu" ? "GPU" : "CPU", options.output.string()));
+  fail_if_interrupted(result.summary, folder, world);
+}
+
+}  // namespace brink::app

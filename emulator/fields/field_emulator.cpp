@@ -1,0 +1,214 @@
+#include "emulator/fields/field_emulator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "emulator/intervals.hpp"
+#include "platform/first_error.hpp"
+#include "platform/math/sampling.hpp"
+
+namespace brink::emulator {
+namespace {
+
+using Fields = FieldEmulator::Fields;
+
+/// The global fit is cubic in the fields.
+constexpr Index most_fitted_fields = 256;
+constexpr Index most_validated_fields = 256;
+constexpr Index most_validated_cells = 256;
+
+std::vector<double> mean_field(Fields fields) {
+  // Summing differences keeps a cell exact if it is the same in every field.
+  const std::vector<double>& first = fields.front();
+  std::vector<double> mean(first.size());
+  for (const std::vector<double>& field : fields) {
+    for (std::size_t cell = 0; cell < mean.size(); ++cell) mean[cell] += field[cell] - first[cell];
+  }
+  for (std::size_t cell = 0; cell < mean.size(); ++cell) {
+    mean[cell] = first[cell] + mean[cell] / static_cast<double>(fields.size());
+  }
+  return mean;
+}
+
+Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields, Queue& queue) {
+  std::vector<double> values;
+  values.reserve(centre.size() * fields.size());
+  for (const std::vector<double>& field : fields) {
+    std::ranges::transform(field, centre, std::back_inserter(values), std::minus());
+  }
+  return {queue, std::ssize(centre), values};
+}
+
+GlobalFit fit_lengthscales(const Table& points, MatrixView<double> deviations, Blas& blas) {
+  const Matrix<double> product(blas.queue(), points.rows(), points.rows());
+  blas.gemm(1, deviations, Op::transpose, deviations, Op::none, 0, product.view());
+  const std::vector<double> all = product.to_host();
+  const std::vector<Index> chosen =
+      sample_without_replacement(points.rows(), most_fitted_fields, {.use = RandomUse::training_subset});
+  std::vector<double> gram;
+  for (const Index j : chosen) {
+    for (const Index i : chosen) gram.push_back(all[i + j * points.rows()]);
+  }
+  return fit_globally(points.select_rows(chosen), gram);
+}
+
+LocalGp local_model(const Table& scaled_points, double nugget, int size, Queue& queue) {
+  EmulatorSettings settings{.size = size, .theta = {1}, .nugget = nugget, .fit = ThetaFit::none};
+  settings.candidates = std::max(settings.candidates, size);
+  settings = resolve(settings, scaled_points);
+  return {scaled_points, {}, NeighbourTree(scaled_points, settings.input_scales), settings, queue};
+}
+
+/// Some of the cells that differ from field to field, with a row for each field.
+Table varying_cells(Fields fields, const std::vector<double>& centre) {
+  std::vector<Index> varying;
+  for (Index cell = 0; cell < std::ssize(centre); ++cell) {
+    if (std::ranges::any_of(fields, [&](const auto& field) { return field[cell] != centre[cell]; }))
+      varying.push_back(cell);
+  }
+  const std::vector<Index> chosen = sample_without_replacement(std::ssize(varying), most_validated_cells,
+                                                               {.use = RandomUse::calibration_rows});
+  Table cells{.names = std::vector<std::string>(chosen.size())};
+  for (const std::vector<double>& field : fields) {
+    for (const Index k : chosen) cells.values.push_back(field[varying[k]] - centre[varying[k]]);
+  }
+  return cells;
+}
+
+/// Columns of weights that give the predictive mean and then the n entries of √(v/n) L⁻¹(Y − Ȳ), whose length
+/// is the scale of Student's t.
+std::vector<double> mean_and_scale_weights(const LocalFactor& factor, Index fields) {
+  const std::vector<double> w = factor.whitened_correlation();
+  const Index n = std::ssize(w);
+  std::vector<double> columns(fields * (1 + n));
+  factor.to_weights(w, 1, std::span(columns).first(fields));
+  const double length = std::sqrt(factor.variance() / static_cast<double>(n));
+  for (Index j = 0; j < n; ++j) {
+    std::vector<double> axis(n);
+    axis[j] = length;
+    factor.to_weights(std::move(axis), 0, std::span(columns).subspan((1 + j) * fields, fields));
+  }
+  return columns;
+}
+
+double length_of(std::span<const double> entries) {
+  return std::sqrt(std::inner_product(entries.begin(), entries.end(), entries.begin(), 0.0));
+}
+
+}  // namespace
+
+FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, int design_size)
+    : blas_(&blas),
+      centre_(mean_field(fields)),
+      deviations_(deviations_from(centre_, fields, blas.queue())),
+      fit_(fit_lengthscales(points, deviations(), blas)),
+      points_(scaled(points)),
+      local_(local_model(points_, fit_.nugget, design_size, blas.queue())),
+      interval_factor_(cross_validate(fields)) {}
+
+Table FieldEmulator::scaled(Table points) const {
+  const std::vector<double> weights = weights_of(fit_.input_scales);
+  for (std::size_t k = 0; k < points.values.size(); ++k) points.values[k] *= weights[k % weights.size()];
+  return points;
+}
+
+template <class Work>
+void FieldEmulator::for_each_factor(const Table& sites, std::span<const int> designs,
+                                    const Work& work) const {
+  const Index n = std::ssize(designs) / std::max<Index>(sites.rows(), 1);
+  FirstError error;
+#pragma omp parallel for
+  for (Index i = 0; i < sites.rows(); ++i) {
+    error.guard([&] { work(i, LocalFactor(points_, designs.subspan(i * n, n), sites.row(i), fit_.nugget)); });
+  }
+  error.rethrow();
+}
+
+double FieldEmulator::cross_validate(Fields fields) const {
+  const Table cells = varying_cells(fields, centre_);
+  if (cells.columns() == 0) return 1;
+  const Index count = points_.rows();
+  const Index n = local_.left_out_size();
+  const std::vector<Index> left_out =
+      sample_without_replacement(points_.rows(), most_validated_fields, {.use = RandomUse::local_designs});
+  const std::vector<int> designs = local_.solve_left_out(points_, left_out, true).designs;
+  std::vector<double> errors(left_out.size() * cells.columns());
+  for_each_factor(points_.select_rows(left_out), designs, [&](Index i, const LocalFactor& factor) {
+    const std::vector<double> weights = mean_and_scale_weights(factor, count);
+    const auto design = std::span(designs).subspan(i * n, n);
+    for (Index cell = 0; cell < cells.columns(); ++cell) {
+      const double base = cells.at(design[0], cell);  // so that a flat design has a scale of exactly 0
+      std::vector<double> sums(1 + n);
+      for (const int row : design) {
+        for (Index j = 0; j <= n; ++j) sums[j] += weights[j * count + row] * (cells.at(row, cell) - base);
+      }
+      errors[i * cells.columns() + cell] =
+          (base + sums[0] - cells.at(left_out[i], cell)) / length_of(std::span(sums).subspan(1));
+    }
+  });
+  std::erase_if(errors, [](double error) { return !std::isfinite(error); });
+  return calibration_factor(std::move(errors), static_cast<int>(n));
+}
+
+template <class Perturb>
+Matrix<double> FieldEmulator::weights(const Table& points, const Perturb& perturb) const {
+  const Table sites = scaled(points);
+  const Index count = points_.rows();
+  std::vector<double> all(count * points.rows());
+  for_each_factor(sites, local_.solve({.sites = sites.values, .wants_designs = true}).designs,
+                  [&](Index i, const LocalFactor& factor) {
+                    std::vector<double> w = factor.whitened_correlation();
+                    perturb(i, factor.variance(), w);
+                    factor.to_weights(std::move(w), 1, std::span(all).subspan(i * count, count));
+                  });
+  return {blas_->queue(), count, all};
+}
+
+Matrix<double> FieldEmulator::mean_weights(const Table& points) const {
+  return weights(points, [](Index, double, std::vector<double>&) {});
+}
+
+Matrix<double> FieldEmulator::draw_weights(const Table& points, std::uint64_t seed, Index first_draw) const {
+  const Random errors{.seed = seed, .use = RandomUse::study_emulator_error};
+  const Random scales{.seed = seed, .use = RandomUse::study_error_scale};
+  // w + √(v/χ²) z gives each cell its Student's t, and the cells the correlation that the fields show.
+  return weights(points, [&](Index i, double variance, std::vector<double>& w) {
+    double chi_squared = 0;
+    for (const double z : scales.normal_column(std::ssize(w), first_draw + i)) chi_squared += square(z);
+    const std::vector<double> z = errors.normal_column(std::ssize(w), first_draw + i);
+    for (std::size_t j = 0; j < w.size(); ++j)
+      w[j] += interval_factor_ * std::sqrt(variance / chi_squared) * z[j];
+  });
+}
+
+PredictedField FieldEmulator::predict(std::span<const double> point) const {
+  const Table site = scaled({.names = points_.names, .values = {point.begin(), point.end()}});
+  const std::vector<int> design = local_.solve({.sites = site.values, .wants_designs = true}).designs;
+  const Matrix<double> weights(
+      blas_->queue(), points_.rows(),
+      mean_and_scale_weights({points_, design, site.values, fit_.nugget}, points_.rows()));
+  const Intervals intervals(local_.design_size());
+  const Index sums = weights.view().columns;
+  constexpr Index chunk = 32768;
+
+  PredictedField field;
+  for (Index first = 0; first < deviations().rows; first += chunk) {
+    const Index count = std::min(chunk, deviations().rows - first);
+    const Matrix<double> product(blas_->queue(), sums, count);
+    blas_->gemm(1, weights.view(), Op::transpose, deviations().row_range(first, count), Op::transpose, 0,
+                product.view());
+    const std::vector<double> values = product.to_host();
+    for (Index cell = 0; cell < count; ++cell) {
+      const double mean = centre_[first + cell] + values[cell * sums];
+      const double scale = interval_factor_ * length_of(std::span(values).subspan(cell * sums + 1, sums - 1));
+      field.mean.push_back(mean);
+      field.sd.push_back(intervals.sd * scale);
+      field.lower.push_back(mean - intervals.half_width * scale);
+      field.upper.push_back(mean + intervals.half_width * scale);
+    }
+  }
+  return field;
+}
+
+}  // namespace brink::emulator

@@ -1,0 +1,106 @@
+// Every command of the program, as a call:
+//
+//     const JobResult result = Job::from_file("sod.yaml").run();
+//     result.summary["steps"].integer();
+//     result.fields.at("rho").values;
+//     save(result, "out");
+//
+// A call prints nothing, and writes no file unless it is given a folder. It throws InputError or
+// NumericalError with the text that the program would show.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "brink/errors.hpp"
+#include "brink/execution.hpp"
+#include "brink/observers.hpp"
+#include "brink/results.hpp"
+
+namespace brink {
+namespace jobs {
+struct Input;
+}
+
+/// What the pointers refer to must outlive the call.
+struct JobOptions {
+  static constexpr int most_threads = 4096;
+
+  std::optional<Device> device;  ///< If empty, the GPU if every rank has one.
+  int threads = 0;               ///< Of each rank; 0 takes its share of the cores.
+  Communicator ranks;            ///< All of them must make the same call.
+  Observer* observer = nullptr;
+  ResultFolder* folder = nullptr;  ///< Takes snapshots, probes and members while the job runs.
+  /// If false, the result has no fields or tables, which saves their memory. A run can then be saved only to
+  /// the folder above.
+  bool keep_arrays = true;
+};
+
+struct RunOptions {
+  std::filesystem::path restart;  ///< An HDF5 snapshot of the same case to go on from.
+  SnapshotObserver* snapshots = nullptr;
+};
+
+struct ConvergeOptions {
+  std::vector<Index> cells;             ///< Along x; at least two sizes.
+  std::vector<int> orders;              ///< If empty, the case's own.
+  std::vector<std::string> precisions;  ///< Likewise, spelt as in a case file.
+  std::string field = "rho";
+};
+
+struct CoverageOptions {
+  static constexpr double smallest_tolerance = 1e-20;
+
+  std::vector<double> tolerances;  ///< Compares mixed precision at each of these with FP64.
+};
+
+/// A case or a job, with any data that it has in memory. Copies are cheap, and independent of one another.
+class Job {
+ public:
+  static Job from_file(const std::filesystem::path& file);
+  /// From YAML. The name stands for the file that is not there: messages begin with it, and relative paths
+  /// start from its folder.
+  static Job from_text(std::string_view yaml, const std::filesystem::path& name = "job");
+  static Job from_tree(const Tree& settings, const std::filesystem::path& name = "job");
+
+  /// Overrides a value, as `--set key.path=YAML` does.
+  Job& set(const std::string& assignment);
+
+  /// Wherever the job has `file: NAME`, it reads this table, in which NaN is a missing value.
+  Job& attach(const std::string& name, Table table);
+  /// Likewise for whole fields, among which `variable` chooses. A pattern under `files` matches these names
+  /// too, and `parameters` then chooses among the parameters.
+  Job& attach(const std::string& name, ByName<Field> fields, ByName<double> parameters = {});
+
+  // NOLINTBEGIN(modernize-use-nodiscard): a caller may want only what the observers see.
+  JobResult run(const JobOptions& options = {}, const RunOptions& run_options = {}) const;
+  JobResult converge(const JobOptions& options, const ConvergeOptions& converge_options) const;
+  JobResult emulate(const JobOptions& options = {}) const;
+  JobResult regions(const JobOptions& options = {}) const;
+  JobResult coverage(const JobOptions& options = {}, const CoverageOptions& coverage_options = {}) const;
+  JobResult study(const JobOptions& options = {}) const;
+  /// Validates any kind of job, on this rank alone. The summary adds `kind`, `bytes_needed` and `bytes_free`.
+  JobResult check(const JobOptions& options = {}) const;
+  // NOLINTEND(modernize-use-nodiscard)
+
+ private:
+  explicit Job(jobs::Input input);
+
+  std::shared_ptr<const jobs::Input> input_;
+};
+
+struct BenchmarkOptions {
+  std::string name;    ///< One of benchmark_names(), or empty for all that suit the device and the ranks.
+  bool quick = false;  ///< Tiny sizes, only to see that it runs.
+};
+
+std::vector<std::string> benchmark_names();
+
+/// The root's result has the figures.
+JobResult benchmark(const JobOptions& options = {}, const BenchmarkOptions& benchmark_options = {});
+
+}  // namespace brink

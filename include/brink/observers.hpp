@@ -1,0 +1,53 @@
+// How a caller follows a job while it runs. Each rank calls its own observers, from one thread at a time,
+// though not always from the thread that started the job.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "brink/field.hpp"
+
+namespace brink {
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_progress(std::string_view /*task*/, double /*fraction*/) {}
+  /// Called once for each warning, as it arises.
+  virtual void on_warning(const std::string& /*message*/) {}
+  /// Asked whenever there is progress. Once it is true on any rank, `run` returns what it has reached, with
+  /// `interrupted` in its summary, and any other job throws Cancelled.
+  virtual bool should_stop() { return false; }
+};
+
+/// One state of a run.
+struct Snapshot {
+  enum class Reason {
+    restart,      ///< The run goes on from this state.
+    output_time,  ///< The case's `every_time` or `every_steps` asks for it.
+    end,
+    stop,     ///< The observer asked for it.
+    failure,  ///< The next step failed, and the job is about to throw.
+  };
+
+  Reason reason = Reason::end;
+  Index number = 0;  ///< In the run's series. A state that comes again for another reason keeps its number.
+  Index step = 0;
+  double time = 0;
+  /// This rank's block of a conserved variable (`rho`, `momentum_x` ... `energy`) or of any field that a
+  /// case's `output` can name; a peak must be named there. It is collective, and valid only during the call.
+  std::function<Field(const std::string& name)> field;
+};
+
+class SnapshotObserver {
+ public:
+  virtual ~SnapshotObserver() = default;
+
+  virtual void on_snapshot(const Snapshot& /*snapshot*/) {}
+  /// The rows of probes.csv since the last call, if the case has probes.
+  virtual void on_probes(const Table& /*rows*/) {}
+};
+
+}  // namespace brink

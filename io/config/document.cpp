@@ -1,0 +1,96 @@
+#include "io/config/document.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "platform/contains.hpp"
+#include "platform/require.hpp"
+
+namespace brink::io {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+void forget_lines(YamlNode& node) {
+  node.line = YamlNode::overridden;
+  for (YamlNode& child : node.children) forget_lines(child);
+}
+
+/// The child that one part of a key path names. A map gains it if need be.
+YamlNode& descend(YamlNode& parent, const std::string& key, const std::string& assignment) {
+  if (parent.kind == Kind::list) {
+    const auto position = parse_plain<std::size_t>(key);
+    require(position && *position < parent.children.size(),
+            "--set {}: '{}' is not a position in a list of {}", assignment, key, parent.children.size());
+    return parent.children[position.value_or(0)];
+  }
+  require(!key.empty(), "--set {}: a key is empty", assignment);
+  require(parent.kind != Kind::scalar, "--set {}: '{}' is a single value, so set it whole", assignment,
+          parent.key);
+  parent.kind = Kind::map;
+  YamlNode* const found = parent.find(key);
+  return found != nullptr ? *found : parent.children.emplace_back(YamlNode{.key = key});
+}
+
+YamlNode to_node(const Tree& tree, std::size_t depth, const Path& file) {
+  require(depth <= deepest_nesting, "{}: the values are nested too deeply", file.string());
+  YamlNode node{.kind = Kind::scalar, .line = YamlNode::from_a_tree};
+  switch (tree.kind()) {
+    case Tree::Kind::null: node.kind = Kind::null; break;
+    case Tree::Kind::boolean: node.text = tree.boolean() ? "true" : "false"; break;
+    case Tree::Kind::integer: node.text = std::to_string(tree.integer()); break;
+    case Tree::Kind::real: node.text = fmt::format("{}", tree.number()); break;
+    case Tree::Kind::text: node.text = tree.text(); break;
+    case Tree::Kind::list:
+    case Tree::Kind::map:
+      node.kind = tree.kind() == Tree::Kind::map ? Kind::map : Kind::list;
+      for (Index n = 0; n < tree.size(); ++n) {
+        node.children.push_back(to_node(tree.items()[n], depth + 1, file));
+        if (node.kind == Kind::map) node.children.back().key = tree.keys()[n];
+      }
+  }
+  return node;
+}
+
+Document from_clean_text(const std::string& text, const Path& file) {
+  Document document{.file = file, .root = parse_yaml(text, file.string())};
+  require(document.root.kind == Kind::map, "{}:1: a job file is a YAML map of settings", file.string());
+  return document;
+}
+
+}  // namespace
+
+Document Document::load(const Path& file) {
+  return from_clean_text(read_text(file, most_bytes), file);
+}
+
+Document Document::parse(std::string_view yaml, const Path& file) {
+  require_size(static_cast<double>(yaml.size()), most_bytes, file);
+  return from_clean_text(decode_text(yaml, file), file);
+}
+
+Document Document::of(const Tree& settings, const Path& file) {
+  require(settings.kind() == Tree::Kind::map, "{}: a job is a map of settings", file.string());
+  return {.file = file, .root = to_node(settings, 0, file)};
+}
+
+void Document::set(const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  require(equals != std::string::npos && equals > 0, "--set {}: write key.path=value", assignment);
+  const std::string keys = assignment.substr(0, equals);
+  require(!contains(overridden, keys), "--set {}: '{}' is set twice", assignment, keys);
+  require(std::cmp_less(std::ranges::count(keys, '.'), deepest_nesting),
+          "--set: the keys are nested too deeply");
+  overridden.push_back(keys);
+  YamlNode* node = &root;
+  std::istringstream path(keys);
+  for (std::string key; std::getline(path, key, '.');) node = &descend(*node, key, assignment);
+
+  YamlNode value = parse_yaml(assignment.substr(equals + 1), "--set " + assignment);
+  forget_lines(value);
+  value.key = node->key;
+  *node = std::move(value);
+}
+
+}  // namespace brink::io

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "brink/tree.hpp"
+#include "io/config/yaml_tree.hpp"
+#include "io/files.hpp"
+#include "io/spelling.hpp"
+
+namespace brink::io {
+
+/// A job file's values, with any overrides applied.
+struct Document {
+  Path file;
+  YamlNode root;
+  Words overridden;  ///< the key paths that set() has had
+
+  static constexpr double most_bytes = 2e6;
+
+  static Document load(const Path& file);
+  /// These two take the name of a file that need not exist.
+  static Document parse(std::string_view yaml, const Path& file);
+  static Document of(const Tree& settings, const Path& file);
+
+  /// Applies "key.path=YAML".
+  void set(const std::string& assignment);
+};
+
+}  // namespace brink::io

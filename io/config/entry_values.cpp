@@ -1,0 +1,146 @@
+// The part of Entry that reads values, and records them.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/config/job_reader.hpp"
+
+namespace brink::io {
+
+void Entry::record(Tree value) const {
+  Tree* place = &job_->resolved_;
+  for (const std::string& key : path_) {
+    const auto position = parse_plain<Index>(key);
+    if (position && place->kind() == Tree::Kind::list) {
+      while (place->size() <= *position) place->push_back({});
+      place = &(*place)[*position];
+    } else {
+      if (place->kind() != Tree::Kind::map) *place = Tree::map();
+      place = &(*place)[key];
+    }
+  }
+  *place = std::move(value);
+}
+
+bool Entry::is_word(std::string_view word) const {
+  return is(YamlNode::Kind::scalar) && lowercase(node_->text) == word;
+}
+
+bool Entry::is_auto() const {
+  if (present() && !is_word("auto")) return false;
+  record("auto");
+  return true;
+}
+
+bool Entry::has_scalar() const {
+  if (!present()) {
+    complain("this key is required");
+  } else if (is(YamlNode::Kind::null)) {
+    complain("the value is missing");
+  } else if (!is(YamlNode::Kind::scalar)) {
+    complain("expected a single value; an expression with ',' or ':' needs quotes");
+  }
+  return is(YamlNode::Kind::scalar);
+}
+
+const std::string& Entry::scalar() const {
+  if (!has_scalar()) fail("there is no stand-in for this value");
+  return node_->text;
+}
+
+std::string Entry::text() const {
+  record(scalar());
+  return scalar();
+}
+
+Path Entry::file() const {
+  Path path = (job_->document_.file.parent_path() / scalar()).lexically_normal();
+  record(std::filesystem::absolute(path).lexically_normal().string());
+  blame([&] { require_readable(path); });
+  return path;
+}
+
+std::vector<Path> Entry::files() const {
+  std::string folder;  // its own name is no pattern
+  for (const char c : std::filesystem::absolute(job_->document_.file).parent_path().string()) {
+    if (std::string_view("*?[\\").find(c) != std::string_view::npos) folder += '\\';
+    folder += c;
+  }
+  const Path pattern = (Path(folder) / scalar()).lexically_normal();
+  record(pattern.string());
+  return matching_files(pattern);
+}
+
+bool Entry::flag(bool fallback) const {
+  const bool value = word({"true", "false"}, fallback ? "true" : "false") == 0;
+  record(value);
+  return value;
+}
+
+double Entry::number(Rule rule, std::optional<double> fallback) const {
+  const auto refuse = [&](const std::string& message) {
+    complain(message);
+    return fallback.value_or(1);
+  };
+  if ((present() || !fallback) && !has_scalar()) return fallback.value_or(1);
+  std::optional<double> value = present() ? parse_plain<double>(scalar()) : fallback;
+  try {
+    if (!value) value = job_->scope_.evaluate(scalar());
+  } catch (const ExpressionError& error) {
+    return refuse(error.what());
+  }
+  if (!std::isfinite(*value)) return refuse(fmt::format("'{}' is not a finite number", scalar()));
+  if (!rule.holds(*value)) return refuse(fmt::format("must be {}, not {}", rule.description, *value));
+  record(*value);
+  return *value;
+}
+
+std::vector<double> Entry::numbers(Rule rule) const {
+  std::vector<double> values;
+  for (const Entry& item : items()) values.push_back(item.number(rule));
+  if (values.empty()) fail("the list is empty");
+  return values;
+}
+
+Index Entry::count(Index least, std::optional<Index> fallback, Index most) const {
+  const bool had_stand_in = std::exchange(job_->has_stand_in_, false);
+  const double value = number(any_number, fallback);
+  // An expression such as 0.07*100 is whole only up to rounding.
+  const double whole = std::round(value);
+  const auto demand = [&](bool holds, const std::string& rule) {
+    if (!holds && !job_->has_stand_in_) complain(fmt::format("must be {}, not {}", rule, value));
+  };
+  demand(std::abs(value - whole) <= 1e-13 * std::abs(whole), "a whole number");
+  demand(whole >= static_cast<double>(least), fmt::format("at least {}", least));
+  demand(whole <= static_cast<double>(most), fmt::format("at most {}", most));
+  if (job_->has_stand_in_) return std::max(least, std::min(most, fallback.value_or(least)));
+  job_->has_stand_in_ = had_stand_in;
+  record(static_cast<Index>(whole));
+  return static_cast<Index>(whole);
+}
+
+Formula Entry::formula() const {
+  try {
+    if (has_scalar()) return job_->scope_.compile(text());
+  } catch (const ExpressionError& error) {
+    complain(error.what());
+  }
+  return job_->scope_.compile("1");
+}
+
+std::size_t Entry::word(const Words& choices, const std::string& fallback) const {
+  const std::size_t stand_in = (std::ranges::find(choices, fallback) - choices.begin()) % choices.size();
+  if ((present() || fallback.empty()) && !has_scalar()) return stand_in;
+  const std::string& written = present() ? scalar() : fallback;
+  const auto found = std::ranges::find(choices, lowercase(written));
+  if (found == choices.end()) {
+    complain(fmt::format("'{}' is not a choice; {}", written, suggest(written, choices)));
+    return stand_in;
+  }
+  record(*found);
+  return found - choices.begin();
+}
+
+}  // namespace brink::io

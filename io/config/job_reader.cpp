@@ -1,0 +1,97 @@
+#include "io/config/job_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace brink::io {
+namespace {
+
+struct Failure : InputError {
+  int line;
+  Failure(int line_number, const std::string& message) : InputError(message), line(line_number) {}
+};
+
+}  // namespace
+
+JobReader::JobReader(Document document) : document_(std::move(document)) {
+  note_repeated_keys(root());
+}
+
+void JobReader::note_repeated_keys(const Entry& entry) {
+  for (const YamlNode& node : entry.node_->children) {
+    const Entry child =
+        entry.child(&node, entry.is_map() ? node.key : std::to_string(&node - entry.node_->children.data()));
+    if (const YamlNode* first = entry.node_->find(node.key); first != nullptr && first != &node) {
+      note(node.line,
+           child.describe(first->line > 0 ? fmt::format("this key repeats the one on line {}", first->line)
+                                          : "this key is repeated"));
+    }
+    note_repeated_keys(child);
+  }
+}
+
+void JobReader::note(int line, const std::string& message) {
+  constexpr std::size_t most_problems = 50;
+  if (problems_.size() < most_problems &&
+      std::ranges::find(problems_, message, &Problem::message) == problems_.end()) {
+    problems_.insert(std::ranges::upper_bound(problems_, line, {}, &Problem::line),
+                     {.line = line, .message = message});
+  }
+}
+
+bool JobReader::attempt(const std::function<void()>& read) {
+  is_attempting_ = true;
+  has_stand_in_ = false;
+  try {
+    read();
+  } catch (const Failure& failure) {
+    // After a stand-in, a failure is more likely its effect than a problem of its own.
+    if (!std::exchange(has_stand_in_, true)) note(failure.line, failure.what());
+  } catch (const ExpressionError& error) {
+    if (!std::exchange(has_stand_in_, true)) note(0, document_.file.string() + ": " + error.what());
+  } catch (const InputError& error) {
+    if (!std::exchange(has_stand_in_, true)) note(std::numeric_limits<int>::max(), error.what());
+  }
+  is_attempting_ = false;
+  return !std::exchange(has_stand_in_, false);
+}
+
+void JobReader::report_problems() {
+  if (problems_.empty()) return;
+  std::string text = problems_.size() > 1 ? fmt::format("there are {} problems:", problems_.size()) : "";
+  for (const Problem& problem : problems_) text += (problems_.size() > 1 ? "\n  " : "") + problem.message;
+  throw InputError(text);
+}
+
+Entry JobReader::root() {
+  return {this, &document_.root, {}, document_.root.line};
+}
+
+std::string Entry::describe(const std::string& message) const {
+  std::string place = line_ == YamlNode::overridden ? " (--set)" : "";
+  if (line_ > 0) place = fmt::format(":{}", line_);
+  return fmt::format("{}{}: {}{}{}", job_->document_.file.string(), place, fmt::join(path_, "."),
+                     path_.empty() ? "" : ": ", message);
+}
+
+void Entry::fail(const std::string& message) const {
+  throw Failure(line_, describe(message));
+}
+
+void Entry::complain(const std::string& message) const {
+  if (!job_->is_attempting_) fail(message);
+  job_->has_stand_in_ = true;
+  const bool is_explained = !present() && std::ranges::any_of(job_->misspelt_, [&](const Words& meant) {
+    return std::ranges::mismatch(meant, path_).in1 == meant.end();
+  });
+  if (!is_explained) job_->note(line_, describe(message));
+}
+
+void Entry::stop_if_faulty() const {
+  if (job_->has_stand_in_) fail("this depends on a faulty value");
+}
+
+}  // namespace brink::io

@@ -1,0 +1,52 @@
+// Reading a job file strictly. Every complaint names the file, the line and the key, and every value that is
+// read, defaults included, is recorded as the job's resolved settings.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "io/config/document.hpp"
+#include "io/config/entry.hpp"
+#include "io/expression/scope.hpp"
+
+namespace brink::io {
+
+/// One reading of a document. Its entries must not outlive it.
+class JobReader {
+ public:
+  explicit JobReader(Document document);
+  JobReader(const JobReader&) = delete;
+  JobReader& operator=(const JobReader&) = delete;
+
+  Entry root();
+  Entry operator[](const std::string& key) { return root()[key]; }
+  Scope& scope() { return scope_; }
+  [[nodiscard]] const Tree& resolved() const { return resolved_; }
+
+  /// Reads one part of the job, and notes its problems. A faulty value is replaced by a stand-in, so that the
+  /// others get checked too. Says whether that part is sound.
+  bool attempt(const std::function<void()>& read);
+  /// Throws an InputError that lists every problem so far, if there is one.
+  void report_problems();
+
+ private:
+  friend class Entry;
+  struct Problem {
+    int line;
+    std::string message;
+  };
+
+  void note(int line, const std::string& message);
+  void note_repeated_keys(const Entry& entry);
+
+  std::vector<Problem> problems_;
+  std::vector<Words> misspelt_;  ///< the paths that unknown keys seem to mean
+  bool is_attempting_ = false;
+  bool has_stand_in_ = false;  ///< in the present attempt
+  Document document_;
+  Scope scope_;
+  Tree resolved_ = Tree::map();
+};
+
+}  // namespace brink::io

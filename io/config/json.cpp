@@ -1,0 +1,35 @@
+// The one file that includes the JSON library, which is slow to compile.
+#include <nlohmann/json.hpp>
+
+#include "brink/tree.hpp"
+
+namespace brink {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json converted(const Tree& tree) {
+  switch (tree.kind()) {
+    case Tree::Kind::null: return nullptr;
+    case Tree::Kind::boolean: return tree.boolean();
+    case Tree::Kind::integer: return tree.integer();
+    case Tree::Kind::real: return tree.number();
+    case Tree::Kind::text: return tree.text();
+    case Tree::Kind::list:
+    case Tree::Kind::map: break;
+  }
+  const bool is_map = tree.kind() == Tree::Kind::map;
+  Json json = is_map ? Json::object() : Json::array();
+  for (Index n = 0; n < tree.size(); ++n)
+    (is_map ? json[tree.keys()[n]] : json[n]) = converted(tree.items()[n]);
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Tree& tree) {
+  // A name that is not valid UTF-8 must not make it fail.
+  return converted(tree).dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace brink

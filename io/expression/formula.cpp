@@ -1,0 +1,189 @@
+#include "io/expression/formula.hpp"
+
+#include <fmt/core.h>
+#include <muParser.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <list>
+#include <memory>
+#include <mutex>
+
+#include "platform/first_error.hpp"
+
+namespace brink::io {
+namespace {
+
+std::unique_ptr<mu::Parser> make_parser() {
+  auto parser = std::make_unique<mu::Parser>();
+  parser->ClearConst();  // its _pi is off by 8e-13
+  const auto define = [&](const char* name, auto function) { parser->DefineFun(name, +function); };
+  define("log", [](double x) { return std::log(x); });
+  define("floor", [](double x) { return std::floor(x); });
+  define("ceil", [](double x) { return std::ceil(x); });
+  define("erf", [](double x) { return std::erf(x); });
+  define("pow", [](double x, double y) { return std::pow(x, y); });
+  define("atan2", [](double y, double x) { return std::atan2(y, x); });
+  // It has the divisor's sign, so that it wraps a periodic coordinate.
+  define("mod", [](double x, double y) { return x - y * std::floor(x / y); });
+  return parser;
+}
+
+/// Refuses what muParser would accept with a meaning that nobody intends.
+void refuse_traps(const std::string& text) {
+  const auto refuse = [&](const char* reason) {
+    throw ExpressionError(fmt::format("in '{}', {}", text, reason));
+  };
+  std::vector<bool> has_comparison{false};  // for the operand being read, at each depth of parentheses
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool before_equals = text[i + 1] == '=';
+    if (c == '(') {
+      has_comparison.push_back(false);
+    } else if (c == ')' && has_comparison.size() > 1) {
+      has_comparison.pop_back();
+    } else if (c == ',' && has_comparison.size() == 1) {
+      refuse("a comma stands outside any function; decimals need a point");
+    } else if (c == '=' && !before_equals) {
+      refuse("'=' is not an operator; compare with '=='");
+    } else if (c == '<' || c == '>' || c == '=' || (c == '!' && before_equals)) {
+      if (has_comparison.back()) refuse("comparisons cannot be chained; write 'a < b && b < c'");
+      has_comparison.back() = true;
+      if (before_equals) ++i;
+    } else if (std::string_view("&|?:,").find(c) != std::string_view::npos) {
+      has_comparison.back() = false;
+    }
+  }
+}
+
+/// muParser's errors are not std::exception.
+template <class Work>
+auto translating_errors(const std::string& text, const Work& work) {
+  try {
+    return work();
+  } catch (const mu::ParserError& error) {
+    throw ExpressionError(fmt::format("cannot read the expression '{:.200}': {}", text, error.GetMsg()));
+  }
+}
+
+}  // namespace
+
+/// One thread's means of evaluating a formula.
+class Evaluator {
+ public:
+  explicit Evaluator(const Formula& formula) : text_(formula.text), values_(formula.definitions.size() + 1) {
+    for (const auto& definition : formula.definitions) add_parser(formula, definition.second);
+    add_parser(formula, formula.text);
+  }
+
+  double at(const Point& point, double time) {
+    coordinates_ = {point[0], point[1], point[2], time};
+    return translating_errors(text_, [&] {
+      for (std::size_t i = 0; i < parsers_.size(); ++i) values_[i] = parsers_[i]->Eval();
+      return values_.back();
+    });
+  }
+
+ private:
+  void add_parser(const Formula& formula, const std::string& text) {
+    translating_errors(text, [&] {
+      auto parser = make_parser();
+      for (const auto& [name, value] : formula.constants) parser->DefineConst(name, value);
+      for (std::size_t i = 0; i < coordinates_.size(); ++i)
+        parser->DefineVar(coordinate_names[i], &coordinates_[i]);
+      for (std::size_t i = 0; i < parsers_.size(); ++i)
+        parser->DefineVar(formula.definitions[i].first, &values_[i]);
+      parser->SetExpr(text);
+      parsers_.push_back(std::move(parser));
+    });
+  }
+
+  std::string text_;
+  std::array<double, 4> coordinates_{};
+  std::vector<double> values_;
+  std::vector<std::unique_ptr<mu::Parser>> parsers_;
+};
+
+struct Formula::Pool {
+  std::mutex mutex;
+  std::list<Evaluator> idle;
+
+  template <class Work>
+  void lend(const Formula& formula, const Work& work) {
+    std::list<Evaluator> borrowed;
+    if (const std::scoped_lock lock(mutex); !idle.empty())
+      borrowed.splice(borrowed.end(), idle, idle.begin());
+    work(borrowed.empty() ? borrowed.emplace_back(formula) : borrowed.front());
+    const std::scoped_lock lock(mutex);
+    idle.splice(idle.end(), borrowed);
+  }
+};
+
+std::shared_ptr<Formula::Pool> Formula::make_pool() {
+  return std::make_shared<Pool>();
+}
+
+void Formula::operator()(Field& field, double time) const {
+  if (coordinate.empty()) {
+    pool->lend(*this, [&](Evaluator& evaluator) { std::ranges::fill(field.values, evaluator.at({}, time)); });
+    return;
+  }
+  constexpr Index cells_per_task = 256;
+  const Index size = field.block.size();
+  FirstError error;
+#pragma omp parallel for if (size > 2 * cells_per_task)
+  for (Index first = 0; first < size; first += cells_per_task) {
+    error.guard([&] {
+      pool->lend(*this, [&](Evaluator& evaluator) {
+        for (Index n = first; n < std::min(size, first + cells_per_task); ++n) {
+          field.values[n] = evaluator.at(field.centre(n), time);
+        }
+      });
+    });
+  }
+  error.rethrow();
+}
+
+double Formula::at(const Point& place) const {
+  double value = 0;
+  pool->lend(*this, [&](Evaluator& evaluator) { value = evaluator.at(place, 0); });
+  return value;
+}
+
+std::vector<double> Formula::at(const Table& points) const {
+  std::vector<double> values(points.rows());
+  for (Index row = 0; row < std::ssize(values); ++row) {
+    Point place{};
+    std::copy_n(points.row(row).begin(), std::min<Index>(3, points.columns()), place.begin());
+    values[row] = at(place);
+  }
+  return values;
+}
+
+Words names_in(const std::string& text) {
+  refuse_traps(text);
+  return translating_errors(text, [&] {
+    const auto parser = make_parser();
+    for (std::size_t open = text.find('('); open != std::string::npos; open = text.find('(', open + 1)) {
+      std::size_t start = open;
+      while (start > 0 && is_identifier(std::string("_") + text[start - 1])) --start;
+      const std::string function = text.substr(start, open - start);
+      if (!is_identifier(function) || parser->GetFunDef().contains(function)) continue;
+      Words functions;
+      for (const auto& known : parser->GetFunDef()) functions.push_back(known.first);
+      throw ExpressionError(fmt::format("unknown function '{}'; {}", function, suggest(function, functions)));
+    }
+    parser->SetExpr(text);
+    Words names;
+    for (const auto& variable : parser->GetUsedVar()) names.push_back(variable.first);
+    return names;
+  });
+}
+
+bool is_identifier(const std::string& name) {
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+}  // namespace brink::io

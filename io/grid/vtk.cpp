@@ -1,0 +1,125 @@
+#include "io/grid/vtk.hpp"
+
+#include <vtkAppendPolyData.h>
+#include <vtkCellArray.h>
+#include <vtkContourFilter.h>
+#include <vtkDoubleArray.h>
+#include <vtkErrorCode.h>
+#include <vtkImageData.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+#include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPolyDataWriter.h>
+
+#include <algorithm>
+
+#include "io/markup.hpp"
+
+namespace brink::io {
+namespace {
+
+/// Shares the values, which must outlive the data set.
+void attach(vtkDataSet* data, const NamedArray& array) {
+  const vtkNew<vtkDoubleArray> wrapper;
+  wrapper->SetName(escape_markup(array.name).c_str());  // VTK copies names into its XML as they are
+  wrapper->SetNumberOfComponents(array.components);
+  wrapper->SetArray(const_cast<double*>(array.values.data()), std::ssize(array.values), 1);
+  vtkPointData* const points = data->GetPointData();
+  if (array.components == 1 && points->GetScalars() == nullptr) {
+    points->SetScalars(wrapper);
+  } else if (array.components == 3 && points->GetVectors() == nullptr) {
+    points->SetVectors(wrapper);
+  } else {
+    points->AddArray(wrapper);
+  }
+}
+
+vtkSmartPointer<vtkImageData> image_of(const Grid& grid, const Block& block) {
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetExtent(vtk_extent(block).data());
+  image->SetOrigin(grid.centre({0, 0, 0}).data());
+  image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
+  return image;
+}
+
+template <class Writer>
+void write(const Path& path, vtkDataSet* data) {
+  vtkObject::GlobalWarningDisplayOff();
+  const PendingFile file(path);
+  const vtkNew<Writer> writer;
+  writer->SetFileName(file.temporary().c_str());
+  writer->SetInputData(data);
+  writer->SetDataModeToBinary();  // some ParaView builds read nothing from the default appended mode
+  writer->SetHeaderTypeToUInt64();
+  writer->SetCompressorTypeToLZ4();
+  // Write() can report success for a truncated file.
+  if (writer->Write() == 0 || writer->GetErrorCode() != vtkErrorCode::NoError) fail_to_write(path);
+  file.commit();
+}
+
+}  // namespace
+
+std::array<int, 6> vtk_extent(const Block& block) {
+  std::array<int, 6> extent{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    extent[2 * axis] = static_cast<int>(block.offset[axis]);
+    extent[2 * axis + 1] = static_cast<int>(block.offset[axis] + block.cells[axis] - 1);
+  }
+  return extent;
+}
+
+void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
+  write_vtk_image(path, grid, grid.whole(), arrays);
+}
+
+void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays) {
+  const auto image = image_of(grid, block);
+  for (const NamedArray& array : arrays) attach(image, array);
+  write<vtkXMLImageDataWriter>(path, image);
+}
+
+void write_vtk_points(const Path& path, const Table& points, const Arrays& arrays) {
+  const vtkNew<vtkPoints> positions;
+  positions->SetDataTypeToDouble();
+  const vtkNew<vtkCellArray> vertices;
+  for (Index row = 0; row < points.rows(); ++row) {
+    Point position{};
+    std::ranges::copy(points.row(row), position.begin());
+    vertices->InsertNextCell({positions->InsertNextPoint(position.data())});
+  }
+  const vtkNew<vtkPolyData> cloud;
+  cloud->SetPoints(positions);
+  cloud->SetVerts(vertices);
+  for (const NamedArray& array : arrays) attach(cloud, array);
+  write<vtkXMLPolyDataWriter>(path, cloud);
+}
+
+void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {
+  const vtkNew<vtkAppendPolyData> outlines;
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    const auto image = image_of(grid, grid.whole());
+    attach(image, masks[i]);
+    const vtkNew<vtkContourFilter> contour;
+    contour->SetInputData(image);
+    contour->SetValue(0, 0.5);
+    contour->ComputeScalarsOff();
+    contour->ComputeNormalsOff();
+    contour->Update();
+
+    vtkPolyData* const outline = contour->GetOutput();
+    const vtkNew<vtkDoubleArray> labels;
+    labels->SetName(label.c_str());
+    labels->SetNumberOfValues(outline->GetNumberOfPoints());
+    labels->FillValue(static_cast<double>(i));
+    outline->GetPointData()->Initialize();
+    outline->GetPointData()->SetScalars(labels);
+    outlines->AddInputData(outline);
+  }
+  outlines->Update();
+  write<vtkXMLPolyDataWriter>(path, outlines->GetOutput());
+}
+
+}  // namespace brink::io

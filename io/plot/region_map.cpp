@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "io/plot/pictures.hpp"
+#include "io/plot/png.hpp"
+#include "io/plot/svg.hpp"
+
+namespace brink::io {
+namespace {
+
+constexpr const char* inner_colour = "#d55e00";
+constexpr const char* outer_colour = "#0050b2";
+constexpr double map_left = 70;
+constexpr double map_top = 12;
+constexpr double longest_side = 520;
+
+/// Pale, so that the outlines stand out at every value.
+void append_shade(std::vector<std::uint8_t>& pixels, double fraction) {
+  constexpr std::array lowest{252.0, 252.0, 240.0};
+  constexpr std::array highest{70.0, 140.0, 120.0};
+  constexpr std::uint8_t grey = 190;
+  for (int channel = 0; channel < 3; ++channel) {
+    pixels.push_back(std::isnan(fraction)
+                         ? grey
+                         : static_cast<std::uint8_t>(std::lerp(lowest[channel], highest[channel], fraction)));
+  }
+}
+
+std::string bitmap(double x, double y, double width, double height, const std::string& url) {
+  return fmt::format(
+      R"(<image x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" )"
+      R"(style="image-rendering:pixelated" href="{}"/>)",
+      x, y, width, height, url);
+}
+
+class Painter {
+ public:
+  explicit Painter(const RegionMap& map) : map_(&map), x_(extent(0)), y_(extent(1)) {
+    const bool is_line = map.sites.columns() == 1 || y_.upper == y_.lower || x_.upper == x_.lower;
+    const double aspect =
+        is_line ? 0.15 : std::clamp((y_.upper - y_.lower) / (x_.upper - x_.lower), 0.15, 4.0);
+    x_.from = map_left;
+    x_.to = map_left + longest_side / std::max(aspect, 1.0);
+    y_.to = map_top;
+    y_.from = map_top + longest_side * std::min(aspect, 1.0);
+  }
+
+  [[nodiscard]] std::string paint() const {
+    const std::optional<Grid>& grid = map_->grid;
+    std::string content = grid ? shading(*grid) + outline(*grid, map_->outer, outer_colour, 4) +
+                                     outline(*grid, map_->inner, inner_colour, 2)
+                               : scattered_sites();
+    const Index markers = map_->markers.rows();
+    for (Index row = 0; row < markers; row += 1 + markers / 20000)
+      content += mark(map_->markers, row, markers > 1500 ? 0.6 : 1.3, "#222");
+    content += axes() + svg::legend_entry(x_.to + 20, map_top + 8, inner_colour, "inner region") +
+               svg::legend_entry(x_.to + 20, map_top + 30, outer_colour, "outer region");
+    return svg::picture(x_.to + 170, std::max(y_.from + 35, 190.0), content);
+  }
+
+ private:
+  [[nodiscard]] svg::Scale extent(int axis) const {
+    if (const auto& grid = map_->grid) return {.lower = grid->lower[axis], .upper = grid->upper[axis]};
+    if (axis >= map_->sites.columns()) return {};
+    const auto [lowest, highest] = std::ranges::minmax(map_->sites.column(axis));
+    return {.lower = lowest, .upper = highest};
+  }
+
+  static Index cell(const Grid& grid, Index i, Index j) {
+    return grid.whole().number({i, j, grid.cells[2] / 2});
+  }
+
+  [[nodiscard]] std::string shading(const Grid& grid) const {
+    const double lowest = std::reduce(map_->values.begin(), map_->values.end(), HUGE_VAL,
+                                      [](double a, double b) { return std::fmin(a, b); });
+    const double highest = std::reduce(map_->values.begin(), map_->values.end(), -HUGE_VAL,
+                                       [](double a, double b) { return std::fmax(a, b); });
+    const svg::Scale fraction{.lower = lowest, .upper = highest, .from = 0, .to = 1};
+    std::vector<std::uint8_t> pixels;
+    for (Index j = 0; j < grid.cells[1]; ++j) {
+      for (Index i = 0; i < grid.cells[0]; ++i)
+        append_shade(pixels, fraction(map_->values[cell(grid, i, j)]));
+    }
+    constexpr int bar_steps = 64;
+    std::vector<std::uint8_t> bar;
+    for (int step = 0; step < bar_steps; ++step) append_shade(bar, step / (bar_steps - 1.0));
+    return bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
+                  png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
+           bitmap(x_.to + 20, map_top + 60, 18, 110, png_url(1, bar_steps, bar)) +
+           svg::text(x_.to + 46, map_top + 66, "start", fmt::format("{:.5g}", highest)) +
+           svg::text(x_.to + 46, map_top + 164, "start", fmt::format("{:.5g}", lowest));
+  }
+
+  [[nodiscard]] std::string outline(const Grid& grid, const std::vector<double>& region, const char* colour,
+                                    double width) const {
+    const auto inside = [&](Index i, Index j) {
+      return i >= 0 && j >= 0 && i < grid.cells[0] && j < grid.cells[1] && region[cell(grid, i, j)] != 0;
+    };
+    const auto x = [&](Index i) { return x_(grid.lower[0] + static_cast<double>(i) * grid.spacing(0)); };
+    const auto y = [&](Index j) { return y_(grid.lower[1] + static_cast<double>(j) * grid.spacing(1)); };
+    std::string edges;
+    for (Index j = 0; j <= grid.cells[1]; ++j) {
+      for (Index i = 0; i <= grid.cells[0]; ++i) {
+        if (inside(i, j) != inside(i - 1, j)) edges += svg::segment(x(i), y(j), x(i), y(j + 1));
+        if (inside(i, j) != inside(i, j - 1)) edges += svg::segment(x(i), y(j), x(i + 1), y(j));
+      }
+    }
+    return svg::path(edges, colour, width);
+  }
+
+  [[nodiscard]] std::string scattered_sites() const {
+    std::string dots;
+    for (Index row = 0; row < map_->sites.rows(); row += 1 + map_->sites.rows() / 50000) {
+      const char* const unless_inner = map_->outer[row] != 0 ? outer_colour : "#ddd";
+      dots += mark(map_->sites, row, 3, map_->inner[row] != 0 ? inner_colour : unless_inner);
+    }
+    return dots;
+  }
+
+  /// Empty for a point outside the frame.
+  [[nodiscard]] std::string mark(const Table& points, Index row, double radius, const char* colour) const {
+    const double x = x_(points.at(row, 0));
+    const double y = points.columns() > 1 ? y_(points.at(row, 1)) : (y_.from + y_.to) / 2;
+    return x < x_.from || x > x_.to || y > y_.from || y < y_.to ? "" : svg::dot(x, y, radius, colour);
+  }
+
+  [[nodiscard]] std::string axes() const {
+    const auto number = [](double value) { return fmt::format("{:.6g}", value); };
+    const std::vector<std::string>& names = map_->sites.names;
+    std::string labels = svg::text(x_.from, y_.from + 16, "start", number(x_.lower)) +
+                         svg::text((x_.from + x_.to) / 2, y_.from + 16, "middle", names[0]) +
+                         svg::text(x_.to, y_.from + 16, "end", number(x_.upper));
+    if (names.size() == 1) return labels;
+    return labels + svg::text(map_left - 8, y_.from - 4, "end", number(y_.lower)) +
+           svg::text(map_left - 8, (y_.from + y_.to) / 2, "end", names[1]) +
+           svg::text(map_left - 8, map_top + 4, "end", number(y_.upper));
+  }
+
+  const RegionMap* map_;
+  svg::Scale x_;
+  svg::Scale y_;
+};
+
+}  // namespace
+
+std::string draw(const RegionMap& map) {
+  return Painter(map).paint();
+}
+
+}  // namespace brink::io

@@ -1,0 +1,63 @@
+#include "io/plot/report.hpp"
+
+#include <fmt/core.h>
+
+#include "io/markup.hpp"
+
+namespace brink::io {
+namespace {
+
+constexpr std::string_view style = R"(
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .8rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
+th:first-child, td:first-child { text-align: left }
+figure { margin: 1rem 0 }
+figcaption { color: #555; font-size: .9rem }
+svg { max-width: 100%; height: auto; font-size: 13px }
+pre { background: #f6f6f6; padding: 1rem; overflow: auto; max-height: 24rem }
+.warning { background: #fff3cd; border-left: 4px solid #c77700; padding: .5rem 1rem }
+)";
+
+std::string element(std::string_view tag, std::string_view text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escape_markup(text));
+}
+
+}  // namespace
+
+Report::Report(std::string_view title)
+    : html_(fmt::format(
+          "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>{}</style>\n{}",
+          element("title", title), style, element("h1", title))) {}
+
+void Report::heading(std::string_view text) {
+  html_ += element("h2", text);
+}
+
+void Report::paragraph(std::string_view text) {
+  html_ += element("p", text);
+}
+
+void Report::warning(std::string_view text) {
+  html_ += fmt::format("<p class=\"warning\">Warning: {}</p>\n", escape_markup(text));
+}
+
+void Report::listing(std::string_view text) {
+  html_ += element("pre", text);
+}
+
+void Report::table(const std::vector<Words>& rows) {
+  html_ += "<table>\n";
+  for (const Words& row : rows) {
+    html_ += "<tr>";
+    for (const std::string& cell : row) html_ += element(&row == rows.data() ? "th" : "td", cell);
+    html_ += "</tr>\n";
+  }
+  html_ += "</table>\n";
+}
+
+void Report::figure(std::string_view svg, std::string_view caption) {
+  html_ += fmt::format("<figure>\n{}\n{}</figure>\n", svg, element("figcaption", caption));
+}
+
+}  // namespace brink::io

@@ -1,0 +1,41 @@
+#include "io/table/csv_writer.hpp"
+
+#include <fmt/format.h>
+
+#include "io/table/text.hpp"
+
+namespace brink::io {
+
+std::string csv_line(const Words& cells) {
+  std::string text;
+  for (const std::string& cell : cells) {
+    if (&cell != cells.data()) text += ',';
+    const bool is_formula = cell.find_first_of("=+-@\t\r") == 0 && Cell::of(cell).kind == Cell::Kind::text;
+    const bool needs_quotes = cell.find_first_of(",;|\"\n\r\t") != std::string::npos || cell.starts_with('#');
+    if (needs_quotes) text += '"';
+    if (is_formula) text += '\'';
+    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+    if (needs_quotes) text += '"';
+  }
+  return text + '\n';
+}
+
+void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
+  Words names = table.names;
+  for (const NamedArray& array : arrays) names.push_back(array.name);
+  std::string text = csv_line(names);
+  for (Index row = 0; row < table.rows(); ++row) {
+    fmt::format_to(std::back_inserter(text), "{}", fmt::join(table.row(row), ","));
+    for (const NamedArray& array : arrays) fmt::format_to(std::back_inserter(text), ",{}", array.values[row]);
+    text += '\n';
+  }
+  write_text(path, text);
+}
+
+void write_csv(const Path& path, const std::vector<Words>& rows) {
+  std::string text;
+  for (const Words& row : rows) text += csv_line(row);
+  write_text(path, text);
+}
+
+}  // namespace brink::io

@@ -1,0 +1,186 @@
+#include "io/table/layout.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "io/table/text.hpp"
+#include "platform/require.hpp"
+
+namespace brink::io {
+namespace {
+
+using Kind = Cell::Kind;
+
+Index count_of(Kind kind, const Record& record) {
+  return std::ranges::count(record.cells, kind, [](const std::string& cell) { return Cell::of(cell).kind; });
+}
+
+bool is_name_or_year(const std::string& cell) {
+  const bool is_year =
+      cell.size() == 4 && cell >= "1800" && cell <= "2200" && Cell::of(cell).mark == Cell::Mark::none;
+  return is_year || (Cell::of(cell).kind != Kind::number && cell.find_first_of("0123456789") != 0);
+}
+
+/// The first rows of a table, as one separator would cut them.
+class Sample {
+ public:
+  Sample(std::string_view text, char separator) : separator_(separator) {
+    constexpr std::size_t most_rows = 200;
+    constexpr std::size_t most_cells = 100'000;
+    RecordReader reader(text, separator);
+    std::size_t cells = 0;
+    for (Record record; rows_.size() < most_rows && cells < most_cells && reader.next(record);) {
+      if (record.is_comment && rows_.empty()) comment_ = record;
+      if (record.is_comment) continue;
+      cells += rows_.emplace_back(record).cells.size();
+    }
+    find_columns();
+    data_ = std::ranges::find_if(rows_, [&](const Record& row) { return is_data(row); }) - rows_.begin();
+  }
+
+  /// The share of cells that are numbers, and 1 more if a header matches them.
+  [[nodiscard]] double merit() const {
+    double numbers = 0;
+    for (const Record& row : std::span(rows_).subspan(data_)) {
+      if (row.cells.size() == width_) numbers += static_cast<double>(count_of(Kind::number, row));
+    }
+    if (numbers == 0) return 0;
+    // Rows such as 1,5 also read as one column with decimal commas, but only under a header that is one name.
+    if (width_ == 1 && data_ > 0 && rows_[data_ - 1].cells[0].find_first_of(",;|\t") != std::string::npos)
+      return 0;
+    return numbers / static_cast<double>(width_ * (rows_.size() - data_)) +
+           (data_ > 0 && is_header(rows_[data_ - 1]) ? 1 : 0);
+  }
+
+  [[nodiscard]] TableLayout layout(const std::string& origin) const {
+    const std::size_t width = data_ < rows_.size() || rows_.empty() ? width_ : rows_.front().cells.size();
+    require(width <= TableLayout::most_columns, "{}: a table has at most {} columns", origin,
+            TableLayout::most_columns);
+    require(data_ < rows_.size(), "{}: the table has no rows of numbers", origin);
+    const auto header =
+        std::find_if(rows_.begin(), rows_.begin() + static_cast<Index>(data_), [&](const Record& row) {
+          const bool is_title =
+              (&row + 1)->follows_gap && &row + 1 != &rows_[data_] && is_header(*(&row + 1));
+          return is_header(row) && !is_title;
+        });
+    if (header - rows_.begin() == static_cast<Index>(data_)) return without_header(origin);
+    return named(*header, header[1].line, origin);
+  }
+
+ private:
+  /// The commonest width among rows with a number, and which of its columns hold numbers.
+  void find_columns() {
+    std::map<std::size_t, int> widths;
+    int most = 0;
+    for (const Record& row : rows_) {
+      if (count_of(Kind::number, row) == 0 || ++widths[row.cells.size()] <= most) continue;
+      width_ = row.cells.size();
+      most = widths[width_];
+    }
+    std::vector<int> lead(width_);  // of numbers over text, among those rows
+    for (const Record& row : rows_) {
+      if (row.cells.size() != width_ || count_of(Kind::number, row) == 0) continue;
+      for (std::size_t c = 0; c < width_; ++c) {
+        const Kind kind = Cell::of(row.cells[c]).kind;
+        lead[c] += (kind == Kind::number ? 3 : 0) - (kind == Kind::text ? 1 : 0);
+      }
+    }
+    for (const int margin : lead) is_numeric_.push_back(margin > 0);
+  }
+
+  [[nodiscard]] bool is_data(const Record& row) const {
+    if (row.cells.size() != width_ || count_of(Kind::number, row) == 0 || counts_columns(row, 1))
+      return false;
+    for (std::size_t c = 0; c < width_; ++c) {
+      if (is_numeric_[c] && Cell::of(row.cells[c]).kind == Kind::text) return false;
+    }
+    return true;
+  }
+
+  /// pandas calls unnamed columns 0, 1, 2 ..., after an empty cell for its row labels.
+  [[nodiscard]] static bool counts_columns(const Record& row, std::size_t empty_cells) {
+    for (std::size_t c = 0; c < row.cells.size(); ++c) {
+      if (row.cells[c] != (c < empty_cells ? "" : std::to_string(c - empty_cells))) return false;
+    }
+    return row.cells.size() >= 3;
+  }
+
+  /// R writes row labels as a first column, and gives it no cell in the header.
+  [[nodiscard]] bool has_row_labels() const {
+    const auto rows = std::span(rows_).subspan(data_);
+    return !is_numeric_[0] || rows.front().starts_quoted || std::ranges::all_of(rows, [&](const Record& row) {
+      return row.cells[0] == std::to_string(&row - rows.data() + 1);
+    });
+  }
+
+  /// Whether it names every column of numbers, but perhaps the first.
+  [[nodiscard]] bool is_header(const Record& row) const {
+    if (data_ == rows_.size()) return false;
+    const std::size_t shift = row.cells.size() + 1 == width_ && has_row_labels() ? 1 : 0;
+    for (std::size_t c = shift; c < width_; ++c) {
+      if (c > 0 && is_numeric_[c] && (c - shift >= row.cells.size() || row.cells[c - shift].empty()))
+        return false;
+    }
+    const auto beyond = row.cells.begin() + static_cast<Index>(std::min(width_, row.cells.size()));
+    return std::all_of(beyond, row.cells.end(), [](const std::string& cell) { return cell.empty(); });
+  }
+
+  [[nodiscard]] TableLayout named(const Record& header, Index first_line, const std::string& origin) const {
+    Words names = header.cells;
+    require(count_of(Kind::number, header) == 0 || counts_columns(header, 1) ||
+                std::ranges::all_of(names, is_name_or_year),
+            "{}:{}: this row has both numbers and text, so it could be a header or faulty data; mend it, or "
+            "put a row of names above it",
+            origin, header.line);
+    if (names.size() + 1 == width_ && has_row_labels()) names.insert(names.begin(), "");
+    names.resize(width_);
+    std::set<std::string> seen;
+    for (std::string& name : names) {
+      if (name == "Unnamed: 0") name.clear();  // pandas' row labels, saved twice
+      require(name.empty() || seen.insert(name).second, "{}:{}: two columns are named '{}'", origin,
+              header.line, name);
+    }
+    return {.separator = separator_, .names = names, .has_header = true, .first_line = first_line};
+  }
+
+  [[nodiscard]] TableLayout without_header(const std::string& origin) const {
+    const Record& first = rows_[data_];
+    require(data_ == 0,
+            "{}:{}: this row is no header for the {} cells of line {}; mend it, or start it with #", origin,
+            rows_[data_ - (data_ > 0 ? 1 : 0)].line, width_, first.line);
+    require(
+        !counts_columns(first, 0),
+        "{}:{}: this row could be data or the columns' numbers; put a row of names in its place or above it",
+        origin, first.line);
+    // NumPy writes its header as a comment.
+    if (comment_.cells.size() == width_ && count_of(Kind::text, comment_) == std::ssize(comment_.cells)) {
+      TableLayout layout = named(comment_, first.line, origin);
+      layout.has_header = false;
+      return layout;
+    }
+    TableLayout layout{.separator = separator_, .first_line = first.line};
+    for (std::size_t c = 1; c <= width_; ++c) layout.names.push_back(fmt::format("column{}", c));
+    return layout;
+  }
+
+  char separator_;
+  std::vector<Record> rows_;
+  Record comment_;  ///< the last one before them
+  std::size_t width_ = 0;
+  std::vector<bool> is_numeric_;
+  std::size_t data_ = 0;  ///< the first row that is data
+};
+
+}  // namespace
+
+TableLayout TableLayout::of(std::string_view text, const std::string& origin) {
+  const std::string_view start = text.substr(0, std::size_t{4} << 20);
+  Sample best(start, ',');
+  for (const char separator : {'\t', ';', '|', no_separator, blanks}) {
+    if (Sample sample(start, separator); sample.merit() > best.merit()) best = std::move(sample);
+  }
+  return best.layout(origin);
+}
+
+}  // namespace brink::io

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "bench/bench.hpp"
+#include "jobs/session.hpp"
+#include "platform/contains.hpp"
+
+namespace brink {
+namespace {
+
+/// When a benchmark is run without being named.
+enum class Suits { always, gpu, several_ranks, never };
+
+struct Benchmark {
+  const char* name;
+  Suits suits;
+  bench::Results (*measure)(const bench::Settings&);
+
+  [[nodiscard]] bool is_chosen(const std::string& wanted, const Execution& execution) const {
+    if (!wanted.empty()) return wanted == name;
+    return suits == Suits::always || (suits == Suits::gpu && execution.device == Device::gpu) ||
+           (suits == Suits::several_ranks && execution.ranks.size() > 1);
+  }
+};
+
+bench::Results all_scaling(const bench::Settings& settings) {
+  bench::Results results = bench::scaling(settings);
+  std::ranges::copy(bench::tile_scaling(settings), std::back_inserter(results));
+  return results;
+}
+
+constexpr std::array benchmarks{Benchmark{"weno", Suits::always, bench::weno},
+                                Benchmark{"step", Suits::always, bench::step},
+                                Benchmark{"overlap", Suits::gpu, bench::overlap},
+                                Benchmark{"emulator", Suits::always, bench::emulation},
+                                Benchmark{"tiles", Suits::always, bench::tiles},
+                                Benchmark{"regions", Suits::always, bench::regions},
+                                Benchmark{"regions-full", Suits::never, bench::largest_regions},
+                                Benchmark{"scaling", Suits::several_ranks, all_scaling}};
+
+Tree to_tree(const bench::Result& table) {
+  Tree rows = Tree::list();
+  for (const auto& row : table.rows) {
+    Tree entry;
+    for (std::size_t column = 0; column < row.size(); ++column)
+      std::visit([&](const auto& value) { entry[table.columns[column]] = value; }, row[column]);
+    rows.push_back(std::move(entry));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<std::string> benchmark_names() {
+  return io::words_of(benchmarks);
+}
+
+JobResult benchmark(const JobOptions& options, const BenchmarkOptions& benchmark_options) {
+  const std::string& name = benchmark_options.name;
+  if (!name.empty() && !contains(benchmark_names(), name))
+    throw InputError(
+        fmt::format("there is no benchmark '{}'; {}", name, io::suggest(name, benchmark_names())));
+  jobs::Session session("bench", name, options);
+  // A benchmark is stopped only as a whole, which every rank can agree on.
+  bench::Settings settings{.execution = session.pausing_execution(), .quick = benchmark_options.quick};
+  settings.execution.should_pause = {};
+  session.begin();
+
+  jobs::BenchmarkFindings findings;
+  for (const Benchmark& one : benchmarks) {
+    if (!one.is_chosen(name, settings.execution)) continue;
+    if (session.should_stop()) throw Cancelled();
+    const auto measure = [&] {
+      std::ranges::copy(session.compute([&] { return one.measure(settings); }),
+                        std::back_inserter(findings.tables));
+    };
+    if (one.suits == Suits::several_ranks) {
+      measure();
+    } else {
+      session.ranks().on_root(measure);
+    }
+  }
+  Tree summary = Tree::map();
+  for (const bench::Result& table : findings.tables) summary[table.name] = to_tree(table);
+  return session.finish({{"benchmark", name.empty() ? "all" : name}, {"quick", settings.quick}}, summary,
+                        std::move(findings));
+}
+
+}  // namespace brink

@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "jobs/commands.hpp"
+#include "jobs/emulate/emulator_job.hpp"
+#include "jobs/flow/case_file.hpp"
+#include "jobs/flow/case_start.hpp"
+#include "jobs/regions/regions_job.hpp"
+#include "platform/device/devices.hpp"
+
+namespace brink::jobs {
+namespace {
+
+// Each of these validates its kind of job, and returns the bytes that it needs on the device.
+
+double check_case(io::JobReader& job, const Attachments& /*attachments*/, Session& /*session*/) {
+  const Case checked = read_case(job);
+  const Problem& problem = checked.problem;
+  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
+  return checked.study ? memory_needed(problem, *checked.study) : memory_needed(problem);
+}
+
+double check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+  if (predicts_fields(job)) {
+    const RunSet runs = read_field_emulator_job(job, attachments).train;
+    return static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double));
+  }
+  const EmulatorJob checked = read_emulator_job(job, attachments, session.warner());
+  return memory_needed(checked.train.inputs, checked.train.outputs,
+                       resolve(checked.settings, checked.train.inputs), session.execution().device);
+}
+
+double check_regions_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+  RegionsJob checked = read_regions_job(job, attachments, session.warner());
+  checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
+  if (checked.is_exact) return static_cast<double>(checked.problem.observations.size() * sizeof(double));
+  return memory_needed(checked.problem, session.execution());
+}
+
+double check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& /*session*/) {
+  const CoverageJob checked = read_coverage_job(job, attachments);
+  return memory_needed(checked.problem, checked.experiment);
+}
+
+struct Kind {
+  const char* name;
+  io::Words keys;
+  double (*check)(io::JobReader&, const Attachments&, Session&);
+};
+
+}  // namespace
+
+JobResult check(const Input& input, Session& session) {
+  io::JobReader job(input.document);
+  const std::vector<Kind> kinds{
+      {.name = "case", .keys = case_keys(), .check = check_case},
+      {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},
+      {.name = "regions job", .keys = regions_job_keys(), .check = check_regions_job},
+      {.name = "coverage job", .keys = coverage_job_keys(), .check = check_coverage_job}};
+  // Counting keys still finds the kind when one of them is misspelt.
+  const Kind& kind = *std::ranges::max_element(kinds, {}, [&](const Kind& candidate) {
+    return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
+  });
+  const double bytes = kind.check(job, input.attachments, session);
+
+  const double available = free_memory(session.execution().device);
+  if (bytes > available) session.warn("the job does not fit in this machine's memory");
+  return session.finish(job.resolved(),
+                        {{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}},
+                        CheckFindings{});
+}
+
+}  // namespace brink::jobs

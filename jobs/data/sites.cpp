@@ -1,0 +1,148 @@
+#include "jobs/data/sites.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/table/input_table.hpp"
+#include "jobs/data/data_source.hpp"
+#include "jobs/shared_blocks.hpp"
+#include "platform/device/devices.hpp"
+#include "platform/require.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using io::Entry;
+using io::Words;
+
+template <class Wanted>
+void keep_sites(Sites& sites, const Wanted& wanted) {
+  std::vector<Index> kept;
+  for (Index site = 0, count = sites.points.rows(); site < count; ++site) {
+    if (wanted(site)) kept.push_back(site);
+  }
+  if (std::ssize(kept) == sites.points.rows()) return;
+  sites.points = sites.points.select_rows(kept);
+  sites.truth = sites.truth.select_rows(kept);
+  for (Index& site : kept) site = sites.cell_of(site);
+  sites.cells = std::move(kept);
+}
+
+/// What the file calls each input, and then each output, or "" where it lacks one. Without a header, columns
+/// count by position. A field in degrees calls its coordinates x and y, and a table may call them longitude
+/// and latitude.
+Words columns_for(const DataSource& source, const io::InputTable& file) {
+  Words columns = source.inputs.names;
+  for (const std::string& name : source.outputs.names) columns.push_back(file.own_name(name));
+  Words own = file.names();
+  const bool is_unnamed = !file.has_header() && !file.has(columns[0]);
+  if (is_unnamed && (own.size() == columns.size() || std::ssize(own) == source.inputs.columns())) {
+    own.resize(columns.size());
+    return own;
+  }
+  if (!source.field || !source.field->in_degrees) return columns;
+  for (const std::string& name : own) {
+    if (io::names_longitude(name)) columns[0] = name;
+    if (io::names_latitude(name)) columns[1] = name;
+  }
+  return columns;
+}
+
+Sites read_site_table(const Entry& entry, const DataSource& source, const Attachments& attachments) {
+  entry.refuse({"lower", "upper"}, "this is for a grid of sites, not a file");
+  const DataFile data = DataFile::named_by(entry["file"], attachments);
+  const io::InputTable file = data.table();
+  const Words columns = columns_for(source, file);
+  const auto outputs = columns.begin() + source.inputs.columns();
+  Words known(outputs, columns.end());
+  std::erase(known, "");
+  Sites sites = entry.blame(
+      [&] { return Sites{.points = file.select({columns.begin(), outputs}), .truth = file.select(known)}; });
+  sites.points.names = source.inputs.names;
+  sites.truth.names.clear();
+  for (Index o = 0; o < source.outputs.columns(); ++o) {
+    if (!outputs[o].empty()) sites.truth.names.push_back(source.outputs.names[o]);
+  }
+  for (Index row = 0; row < sites.points.rows(); ++row) {
+    require(all_finite(sites.points.row(row)), "{}:{}: this site has a missing coordinate", data.name(),
+            file.line_of(row));
+  }
+  return sites;
+}
+
+Sites read_site_grid(const Entry& entry, const DataSource& source) {
+  const Grid grid = read_grid(entry, site_keys());
+  if (source.field && grid == source.field->grid)
+    return Sites::of(*source.field, source.outputs.names.front());
+  entry.stop_if_faulty();
+  if (grid.dimensions != source.inputs.columns()) {
+    entry["cells"].fail(fmt::format("has {} axes, but the data have {} inputs ({})", grid.dimensions,
+                                    source.inputs.columns(), fmt::join(source.inputs.names, ", ")));
+  }
+  constexpr double bytes_per_site = 200;  // coordinates, results and their text
+  entry["cells"].blame([&] {
+    require_memory(Device::cpu, bytes_per_site * static_cast<double>(grid.size()), "this many sites",
+                   "use fewer cells");
+  });
+  Sites sites{.points = {.names = source.inputs.names, .values = grid.centres().values}, .grid = grid};
+  if (source.field)
+    keep_sites(sites, [&](Index site) { return !source.field->is_masked_at(sites.points.row(site)); });
+  if (sites.points.rows() == 0) entry.fail("the field has no value at any of these cells");
+  return sites;
+}
+
+}  // namespace
+
+Sites Sites::of(const io::Raster& field, const std::string& variable) {
+  Sites sites{.points = {.names = {axis_names.begin(), axis_names.begin() + std::ssize(field.axes)}},
+              .grid = field.grid,
+              .truth = {.names = {variable}, .values = field.values}};
+  const Block shape = field.shape();
+  for (Index n = 0; n < shape.size(); ++n) {
+    const Index3 cell = shape.cell(n);
+    for (std::size_t d = 0; d < field.axes.size(); ++d) sites.points.values.push_back(field.axes[d][cell[d]]);
+  }
+  keep_sites(sites, [&](Index site) { return std::isfinite(field.values[site]); });
+  return sites;
+}
+
+std::vector<double> Sites::on_grid(std::vector<double> values, double elsewhere) const {
+  if (cells.empty() || !grid) return values;
+  std::vector<double> spread(grid->size(), elsewhere);
+  for (std::size_t site = 0; site < cells.size(); ++site) spread[cells[site]] = values[site];
+  return spread;
+}
+
+io::Arrays Sites::on_grid(io::Arrays arrays) const {
+  for (io::NamedArray& array : arrays) array.values = on_grid(std::move(array.values), NAN);
+  return arrays;
+}
+
+Words site_keys() {
+  return {"file", "cells", "lower", "upper", "where"};
+}
+
+Sites read_sites(const Entry& entry, const DataSource& source, const Attachments& attachments) {
+  entry.allow(site_keys());
+  const Entry where = entry["where"];
+  Sites sites;
+  if (source.field && std::ssize(entry.members()) == (where.present() ? 1 : 0)) {
+    sites = Sites::of(*source.field, source.outputs.names.front());
+  } else if (entry.present()) {
+    sites = entry.one_of({"file", "cells"}).key() == "file" ? read_site_table(entry, source, attachments)
+                                                            : read_site_grid(entry, source);
+  } else {
+    entry.fail("this key is required when the data come from a table");
+  }
+  if (where.present()) {
+    const std::vector<double> holds = where.formula().at(sites.points);
+    if (!all_finite(holds)) where.fail("is not a number at some site");
+    keep_sites(sites, [&](Index site) { return holds[site] != 0; });
+    if (sites.points.rows() == 0) where.fail("holds at no site");
+  }
+  return sites;
+}
+
+}  // namespace brink::jobs

@@ -1,0 +1,36 @@
+// Where `emulate` and `regions` give their answers.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "brink/field.hpp"
+#include "io/config/job_reader.hpp"
+#include "io/grid/raster.hpp"
+#include "io/named_array.hpp"
+#include "jobs/data/data_file.hpp"
+
+namespace brink::jobs {
+
+struct DataSource;
+
+struct Sites {
+  Table points;
+  std::optional<Grid> grid;  ///< If the points are cells of one.
+  std::vector<Index> cells;  ///< Their numbers, if they are not all of its cells.
+  Table truth;               ///< Those outputs that are known at the sites.
+
+  /// The cells that have a value, which is their truth.
+  static Sites of(const io::Raster& field, const std::string& variable);
+
+  [[nodiscard]] Index cell_of(Index site) const { return cells.empty() ? site : cells[site]; }
+  /// Values of the sites, spread over all cells of the grid.
+  [[nodiscard]] std::vector<double> on_grid(std::vector<double> values, double elsewhere) const;
+  /// Likewise, with NaN elsewhere.
+  [[nodiscard]] io::Arrays on_grid(io::Arrays arrays) const;
+};
+
+io::Words site_keys();
+Sites read_sites(const io::Entry& entry, const DataSource& source, const Attachments& attachments);
+
+}  // namespace brink::jobs

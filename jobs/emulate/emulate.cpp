@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/commands.hpp"
+#include "jobs/emulate/emulator_job.hpp"
+#include "platform/device/portable.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using Score = EmulateFindings::Score;
+
+std::vector<Score> score(const Table& truth, const Emulation& result) {
+  std::vector<Score> scores;
+  for (Index column = 0; column < truth.columns(); ++column) {
+    const std::string& name = truth.names[column];
+    const Index output = std::ranges::find(result.mean.names, name) - result.mean.names.begin();
+    Index known = 0;
+    double squared_error = 0;
+    double covered = 0;
+    for (Index site = 0; site < truth.rows(); ++site) {
+      const double value = truth.at(site, column);
+      if (std::isnan(value)) continue;
+      ++known;
+      squared_error += square(result.mean.at(site, output) - value);
+      if (result.lower.at(site, output) <= value && value <= result.upper.at(site, output)) ++covered;
+    }
+    if (known == 0) continue;
+    const auto count = static_cast<double>(known);
+    scores.push_back({.name = name,
+                      .known = known,
+                      .rmse = std::sqrt(squared_error / count),
+                      .coverage = covered / count});
+  }
+  return scores;
+}
+
+JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Session& session) {
+  EmulatorJob task;
+  session.ranks().together([&] { task = read_emulator_job(job, attachments, session.warner()); });
+  session.begin();
+  Emulation emulation = session.compute([&] {
+    return brink::emulate(task.train.inputs, task.train.outputs, task.sites.points, task.settings,
+                          session.execution());
+  });
+  std::ranges::for_each(emulation.warnings, session.warner());
+  if (task.settings.method == DesignMethod::mspe) session.note_cpu_only();
+  record_choices(job["emulator"], emulation.settings);
+  for (Index& row : emulation.designs) row = task.train.file_rows[row];
+
+  Tree summary{{"sites", task.sites.points.rows()}, {"failed_fits", emulation.failed_fits}};
+  for (Index o = 0; o < emulation.mean.columns(); ++o)
+    summary["interval_factors"][emulation.mean.names[o]] = emulation.interval_factors[o];
+  std::vector<Score> scores = score(task.sites.truth, emulation);
+  for (const Score& one : scores)
+    summary["scores"][one.name] = {{"rmse", one.rmse}, {"coverage", one.coverage}};
+  return session.finish(
+      job.resolved(), summary,
+      EmulateFindings{.predicted = {.sites = std::move(task.sites), .emulation = std::move(emulation)},
+                      .training_rows = task.train.inputs.rows(),
+                      .scores = std::move(scores)});
+}
+
+/// This is quick, so each rank does all of it.
+JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachments, Session& session) {
+  FieldEmulatorJob task;
+  session.ranks().together([&] { task = read_field_emulator_job(job, attachments); });
+  session.begin();
+  RunSet& runs = task.train;
+  FieldEmulation emulation;
+  session.ranks().together([&] {
+    emulation = session.compute([&] {
+      return emulate_fields(runs.parameters, runs.fields, task.sites, task.design_size, session.execution());
+    });
+  });
+  std::ranges::for_each(emulation.warnings, session.warner());
+
+  const Tree summary{{"sites", task.sites.rows()},
+                     {"runs", runs.fields.size()},
+                     {"input_scales", emulation.input_scales},
+                     {"nugget", emulation.nugget},
+                     {"interval_factors", {{runs.variable, emulation.interval_factor}}}};
+  return session.finish(job.resolved(), summary,
+                        EmulateFieldsFindings{.predicted = {.variable = runs.variable,
+                                                            .grid = runs.cells.grid.value_or(Grid{}),
+                                                            .parameters = std::move(task.sites),
+                                                            .fields = std::move(emulation.fields),
+                                                            .cells = std::move(runs.cells.points)},
+                                              .runs = std::ssize(runs.fields)});
+}
+
+}  // namespace
+
+JobResult emulate(const Input& input, Session& session) {
+  io::JobReader job(input.document);
+  return (predicts_fields(job) ? emulate_whole_fields : emulate_sites)(job, input.attachments, session);
+}
+
+}  // namespace brink::jobs

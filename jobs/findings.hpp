@@ -1,0 +1,115 @@
+// What each command found, in the types of the numerics. results/ makes its text, reports and files from
+// these.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "bench/bench.hpp"
+#include "brink/study.hpp"
+#include "jobs/emulate/predictions.hpp"
+#include "jobs/recorder.hpp"
+#include "jobs/regions/site_regions.hpp"
+
+namespace brink::jobs {
+
+struct RunFindings {
+  std::shared_ptr<const RunPlan> plan;
+  Snapshot last;  ///< without its fields
+};
+
+struct ConvergeFindings {
+  /// One scheme on every grid. The orders are of the L2 error.
+  struct Series {
+    int order = 0;
+    std::string precision;
+    std::vector<Index> cells;
+    std::vector<double> l1;
+    std::vector<double> l2;
+    std::vector<double> linf;
+    std::vector<double> local_orders;  ///< from each grid to the next
+    double fitted_order = 0;
+
+    [[nodiscard]] std::string label() const { return "WENO" + std::to_string(order) + ' ' + precision; }
+  };
+
+  std::string field;
+  std::vector<Series> series;
+
+  void add_arrays(JobResult& result) const;
+};
+
+struct EmulateFindings {
+  /// Of one output, against its true values.
+  struct Score {
+    std::string name;
+    Index known = 0;
+    double rmse = 0;
+    double coverage = 0;
+  };
+
+  PredictedSites predicted;
+  Index training_rows = 0;
+  std::vector<Score> scores;
+
+  void add_arrays(JobResult& result) const { predicted.add_to(result); }
+};
+
+struct EmulateFieldsFindings {
+  PredictedFields predicted;
+  Index runs = 0;
+
+  void add_arrays(JobResult& result) const { predicted.add_to(result); }
+};
+
+struct RegionsFindings {
+  SiteRegions found;
+  KrigedRegions kriged;  ///< without its regions, which are above
+  Table locations;       ///< of the observations; none if the field is exact
+  bool is_exact = false;
+  bool covariance_was_fitted = false;
+  std::optional<RegionCheck> truth;
+
+  void add_arrays(JobResult& result) const { found.add_to(result); }
+};
+
+struct CoverageFindings {
+  std::vector<double> tolerances;  ///< of all simulations but the last, if they were compared
+  std::vector<SimulationSettings> simulations;
+  std::vector<MeasuredCoverage> measured;
+  Index replicates = 0;
+  double nominal = 0;
+  double standard_error = 0;
+};
+
+struct StudyFindings {
+  StudySettings settings;
+  SiteRegions found;
+  PredictedFields predicted;
+  StudyResult result;  ///< without its regions and predictions, which are above
+
+  /// Each member's number, role, parameters and failure.
+  [[nodiscard]] Columns design() const;
+  void add_arrays(JobResult& to) const;
+};
+
+struct BenchmarkFindings {
+  bench::Results tables;
+};
+
+/// The summary has it all.
+struct CheckFindings {};
+
+struct Findings {
+  using OfCommand =
+      std::variant<RunFindings, ConvergeFindings, EmulateFindings, EmulateFieldsFindings, RegionsFindings,
+                   CoverageFindings, StudyFindings, BenchmarkFindings, CheckFindings>;
+
+  std::shared_ptr<const Call> call;
+  OfCommand of_command;
+};
+
+}  // namespace brink::jobs

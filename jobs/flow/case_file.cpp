@@ -1,0 +1,202 @@
+#include "jobs/flow/case_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobs/flow/flow_blocks.hpp"
+#include "jobs/names.hpp"
+#include "jobs/shared_blocks.hpp"
+#include "jobs/study/study_block.hpp"
+#include "platform/contains.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using io::Entry;
+
+double read_gamma(const Entry& entry) {
+  return entry.number({[](double value) { return value > 1; }, "above 1"}, Gas{}.gamma);
+}
+
+int read_order(const Entry& entry) {
+  for (const int order : {5, 7, 9}) {
+    if (!entry.is_word(fmt::format("weno{}", order)) && !entry.is_word(fmt::format("weno-z{}", order)))
+      continue;
+    entry.record(order);
+    return order;
+  }
+  constexpr io::Rule valid{[](double value) { return value == 5 || value == 7 || value == 9; }, "5, 7 or 9"};
+  const auto order = static_cast<int>(entry.number(valid, Scheme{}.order));
+  entry.record(order);
+  return order;
+}
+
+void declare_names(io::JobReader& job) {
+  io::Scope& scope = job.scope();
+  const Entry root = job.root();
+  scope.add_number("order", [root] { return read_order(root["scheme"]["order"]); });
+  scope.add_number("h", [root] { return read_grid(root["grid"]).smallest_spacing(); });
+  // A parameter may be called gamma, so that a study can vary it.
+  if (!root["parameters"].is_map() || !root["parameters"]["gamma"].present())
+    scope.add_number("gamma", [root] { return read_gamma(root["gas"]["gamma"]); });
+
+  const auto check_name = [&](const Entry& entry) {
+    if (!io::is_identifier(entry.key()))
+      entry.complain("a name has only letters, digits and _, and starts with no digit");
+    if (scope.contains(entry.key())) entry.complain("this name is taken; choose another");
+    return io::is_identifier(entry.key()) && !scope.contains(entry.key());
+  };
+  for (const Entry& parameter : root["parameters"].members()) {
+    if (check_name(parameter))
+      scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
+  }
+  for (const Entry& definition : root["define"].members()) {
+    if (check_name(definition)) scope.add_definition(definition.key(), definition.text());
+  }
+  for (const Entry& definition : root["define"].members()) definition.formula();
+}
+
+/// `--set parameters.mcah=2` would otherwise add a parameter and change nothing.
+void refuse_unused_overrides(io::JobReader& job, const std::string& block) {
+  const std::vector<Entry> entries = job[block].members();
+  io::Words used;
+  for (const Entry& entry : entries) {
+    if (job.scope().was_used(entry.key())) used.push_back(entry.key());
+  }
+  for (const Entry& entry : entries) {
+    if (entry.is_from_command_line() && !job.scope().was_used(entry.key())) {
+      entry.fail("nothing in the case uses this name; " + io::suggest(entry.key(), used));
+    }
+  }
+}
+
+Gas read_gas(io::JobReader& job) {
+  const Entry entry = job["gas"];
+  entry.allow({"gamma", "gas_constant"});
+  const Gas gas{.gamma = read_gamma(entry["gamma"]),
+                .gas_constant = entry["gas_constant"].number(io::positive, Gas{}.gas_constant)};
+  entry.stop_if_faulty();
+  if (job.scope().evaluate("gamma") != gas.gamma) {
+    job["parameters"]["gamma"].fail("this differs from the gas's gamma; write gas: {gamma: gamma}");
+  }
+  return gas;
+}
+
+Scheme read_scheme(const Entry& entry) {
+  entry.allow({"order", "precision", "variables", "speed_factor", "positivity"});
+  const Scheme defaults;
+  const Scheme scheme{.order = read_order(entry["order"]),
+                      .precision = entry["precision"].choice(precision_names, defaults.precision),
+                      .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
+                      .variables = entry["variables"].choice(variables_names, defaults.variables),
+                      .positivity = entry["positivity"].flag(defaults.positivity)};
+  if (!takes(scheme.precision, scheme.variables)) {
+    entry["precision"].fail("this placement takes only 'variables: component'");
+  }
+  return scheme;
+}
+
+TimeSettings read_time(const Entry& entry) {
+  entry.allow({"end", "dt", "cfl", "max_steps"});
+  TimeSettings time{.end = entry["end"].number(io::not_negative)};
+  if (entry["dt"].present()) {
+    time.dt = entry["dt"].number(io::positive);
+    if (entry["cfl"].present()) entry["cfl"].complain("dt already sets the step; give one of the two");
+  } else {
+    time.cfl = entry["cfl"].number(io::positive, time.cfl);
+  }
+  if (entry["max_steps"].present()) time.max_steps = entry["max_steps"].count(0, {}, Index{1} << 53);
+  return time;
+}
+
+OutputSettings read_output(const Entry& entry, int dimensions) {
+  entry.allow({"formats", "fields", "every_time", "every_steps"});
+  OutputSettings output;
+  if (entry["formats"].present()) {
+    output.vtk = output.hdf5 = false;
+    for (const Entry& format : entry["formats"].items())
+      (format.word({"vtk", "hdf5"}) == 0 ? output.vtk : output.hdf5) = true;
+  } else {
+    entry["formats"].record(Tree::list({"vtk", "hdf5"}));
+  }
+
+  std::vector fields{Quantity::rho, Quantity::u, Quantity::v, Quantity::w, Quantity::p};
+  if (entry["fields"].present()) {
+    fields.clear();
+    for (const Entry& field : entry["fields"].items()) fields.push_back(field.choice(quantity_names));
+  }
+  for (int axis = dimensions; axis < 3; ++axis) std::erase(fields, velocity_quantities[axis]);
+  io::Words names;
+  for (const Quantity field : fields) {
+    if (contains(output.fields, field)) continue;
+    output.fields.push_back(field);
+    names.push_back(io::name_of(quantity_names, field));
+  }
+  entry["fields"].record(names);
+
+  if (entry["every_time"].present()) output.every_time = entry["every_time"].number(io::positive);
+  if (entry["every_steps"].present()) output.every_steps = entry["every_steps"].count(1);
+  return output;
+}
+
+void read_probes(const Entry& entry, Case& result) {
+  const Grid& grid = result.problem.grid;
+  if (entry.present()) entry.record(Tree::map());
+  for (const Entry& probe : entry.members()) {
+    const Point point = read_point(probe, grid.dimensions);
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      if (grid.spans(axis, point[axis])) continue;
+      probe.complain(fmt::format("{} = {} is outside the grid, which spans {} to {}", axis_names[axis],
+                                 point[axis], grid.lower[axis], grid.upper[axis]));
+    }
+    result.probe_names.push_back(probe.key());
+    result.problem.probes.push_back(point);
+  }
+}
+
+/// Of a faulty grid, so that the other blocks can still be checked.
+int likely_dimensions(io::JobReader& job) {
+  const bool has_list = job["grid"].is_map() && job["grid"]["cells"].is_list();
+  return has_list ? std::clamp(static_cast<int>(job["grid"]["cells"].items().size()), 1, 3) : 3;
+}
+
+}  // namespace
+
+io::Words case_keys() {
+  return {"parameters", "define", "gas",  "grid",   "boundaries", "initial",
+          "exact",      "scheme", "time", "output", "probes",     "study"};
+}
+
+Case read_case(io::JobReader& job) {
+  Case result;
+  Problem& problem = result.problem;
+  job.attempt([&] { job.root().allow(case_keys()); });
+  job.attempt([&] {
+    declare_names(job);
+    for (const Entry& parameter : job["parameters"].members())
+      result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
+  });
+  job.attempt([&] { problem.gas = read_gas(job); });
+  const bool has_grid = job.attempt([&] { problem.grid = read_grid(job["grid"]); });
+  if (!has_grid) problem.grid = {.dimensions = likely_dimensions(job)};
+  job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions); });
+  job.attempt([&] { read_initial(job["initial"], problem); });
+  job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
+  job.attempt([&] { problem.scheme = read_scheme(job["scheme"]); });
+  job.attempt([&] { problem.time = read_time(job["time"]); });
+  job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions); });
+  if (has_grid) job.attempt([&] { read_probes(job["probes"], result); });
+  if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
+  job.report_problems();
+
+  problem.wanted = result.output.fields;
+  for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
+  job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
+
+  refuse_unused_overrides(job, "parameters");
+  refuse_unused_overrides(job, "define");
+  return result;
+}
+
+}  // namespace brink::jobs

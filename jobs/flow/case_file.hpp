@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "brink/study.hpp"
+#include "io/config/job_reader.hpp"
+
+namespace brink::jobs {
+
+struct OutputSettings {
+  bool vtk = true;
+  bool hdf5 = true;
+  std::vector<Quantity> fields;
+  std::optional<double> every_time;
+  std::optional<Index> every_steps;
+
+  [[nodiscard]] bool is_series() const { return every_time || every_steps; }
+};
+
+struct Case {
+  std::vector<std::pair<std::string, double>> parameters;
+  Problem problem;
+  std::map<Quantity, FieldFunction> exact;
+  OutputSettings output;
+  io::Words probe_names;
+  std::optional<StudySettings> study;
+};
+
+/// The top-level keys of a case file.
+io::Words case_keys();
+
+Case read_case(io::JobReader& job);
+
+}  // namespace brink::jobs

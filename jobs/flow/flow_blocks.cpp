@@ -1,0 +1,209 @@
+#include "jobs/flow/flow_blocks.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "jobs/names.hpp"
+#include "jobs/shared_blocks.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using io::Entry;
+
+io::Words state_keys() {
+  return {"rho", "u", "v", "w", "p"};
+}
+
+Entry velocity_entry(const Entry& state, int axis) {
+  return state[io::name_of(quantity_names, velocity_quantities[axis])];
+}
+
+struct State {
+  StateFunction function;
+  bool uses_time = false;
+};
+
+State read_state(const Entry& entry, int dimensions) {
+  State state;
+  const auto read = [&](const Entry& variable) {
+    io::Formula formula = variable.formula();
+    state.uses_time = state.uses_time || formula.uses_time;
+    return formula;
+  };
+  state.function.rho = read(entry["rho"]);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Entry velocity = velocity_entry(entry, axis);
+    if (axis < dimensions && velocity.present()) {
+      state.function.velocity[axis] = read(velocity);
+    } else if (axis < dimensions) {
+      velocity.record("0");
+      state.function.velocity[axis] = [](Field& field, double) { std::ranges::fill(field.values, 0); };
+    } else if (velocity.present()) {
+      velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"});
+    }
+  }
+  state.function.p = read(entry["p"]);
+  return state;
+}
+
+io::Words boundary_keys() {
+  return {"state", "where", "then", "else"};
+}
+
+Boundary read_boundary(const Entry& entry, int dimensions) {
+  if (entry.is_word("state"))
+    entry.fail("a state boundary needs its values, such as {state: {rho: 1, u: 2, p: 1}}");
+  if (!entry.is_map()) return {.kind = entry.choice(boundary_names)};
+  entry.allow(boundary_keys());
+  if (entry.one_of({"state", "where"}).key() == "state") {
+    entry.allow({"state"});
+    entry["state"].allow(state_keys());
+    State state = read_state(entry["state"], dimensions);
+    return {.kind = BoundaryKind::state, .state = std::move(state.function), .steady = !state.uses_time};
+  }
+  const io::Formula where = entry["where"].formula();
+  Boundary boundary{.kind = BoundaryKind::conditional, .where = where, .steady = !where.uses_time};
+  for (const Entry& branch : {entry["then"], entry["else"]}) {
+    if (branch.is_word("periodic")) branch.fail("a side cannot be periodic in part");
+    boundary.branches.push_back(read_boundary(branch, dimensions));
+  }
+  return boundary;
+}
+
+/// The axis across the plane where a Riemann problem's states meet, and the plane's place on it.
+std::pair<int, double> read_plane(const Entry& riemann, const Grid& grid) {
+  const auto axis =
+      static_cast<int>(riemann["axis"].word({axis_names.begin(), axis_names.begin() + grid.dimensions}, "x"));
+  return {axis, riemann["at"].number(io::any_number, (grid.lower[axis] + grid.upper[axis]) / 2)};
+}
+
+/// One function below a plane, and another from there on.
+struct Joined {
+  FieldFunction below;
+  FieldFunction above;
+  int axis;
+  double at;
+
+  void operator()(Field& field, double time) const {
+    Field other = field;
+    below(field, time);
+    above(other, time);
+    for (Index n = 0; n < field.block.size(); ++n) {
+      if (field.centre(n)[axis] >= at) field.values[n] = other.values[n];
+    }
+  }
+};
+
+StateFunction read_riemann_state(const Entry& entry, const Grid& grid) {
+  entry.allow({"left", "right", "at", "axis"});
+  for (const Entry& side : {entry["left"], entry["right"]}) {
+    if (!side.present()) side.fail("this key is required");
+    side.allow(state_keys());
+  }
+  const StateFunction left = read_state(entry["left"], grid.dimensions).function;
+  const StateFunction right = read_state(entry["right"], grid.dimensions).function;
+  const auto [normal, at] = read_plane(entry, grid);
+  StateFunction state;
+  state.rho = Joined{left.rho, right.rho, normal, at};
+  state.p = Joined{left.p, right.p, normal, at};
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    state.velocity[axis] = Joined{left.velocity[axis], right.velocity[axis], normal, at};
+  }
+  return state;
+}
+
+GasState read_uniform_state(const Entry& entry, int dimensions) {
+  const auto read = [](const Entry& variable, io::Rule rule) {
+    if (variable.present() && !variable.formula().coordinate.empty()) {
+      variable.fail("'exact: riemann' needs uniform states, and this varies");
+    }
+    return variable.number(rule, 0);
+  };
+  GasState state{.rho = read(entry["rho"], io::positive), .p = read(entry["p"], io::positive)};
+  for (int axis = 0; axis < dimensions; ++axis)
+    state.velocity[axis] = read(velocity_entry(entry, axis), io::any_number);
+  return state;
+}
+
+StateFunction named_solution(const Entry& entry, const Entry& initial, const Problem& problem) {
+  const bool is_riemann = entry.word({"initial", "riemann"}) == 1;
+  if (problem.deposit) entry.fail("this solution would leave out the deposit; give expressions instead");
+  if (!is_riemann) return problem.initial;
+
+  const Entry riemann = initial["riemann"];
+  if (!riemann.present()) entry.fail("needs an initial state of the form {riemann: {left: ..., right: ...}}");
+  const auto [axis, at] = read_plane(riemann, problem.grid);
+  return exact_solution({.left = read_uniform_state(riemann["left"], problem.grid.dimensions),
+                         .right = read_uniform_state(riemann["right"], problem.grid.dimensions),
+                         .at = at,
+                         .axis = axis},
+                        problem.gas);
+}
+
+}  // namespace
+
+std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, int dimensions) {
+  std::array<std::array<Boundary, 2>, 3> boundaries{};
+  if (!entry.is_map() ||
+      std::ranges::any_of(boundary_keys(), [&](const std::string& key) { return entry[key].present(); })) {
+    const Boundary everywhere = read_boundary(entry, dimensions);
+    boundaries.fill({everywhere, everywhere});
+    return boundaries;
+  }
+  const std::array<std::string, 2> suffixes{"_lower", "_upper"};
+  io::Words keys = {"state", "where"};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    keys.insert(keys.end(),
+                {axis_names[axis], axis_names[axis] + suffixes[0], axis_names[axis] + suffixes[1]});
+  }
+  entry.allow(keys);
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const Entry both = entry[axis_names[axis]];
+    if (both.present()) boundaries[axis].fill(read_boundary(both, dimensions));
+    for (int side = 0; side < 2; ++side) {
+      const Entry one = entry[axis_names[axis] + suffixes[side]];
+      if (one.present() || !both.present()) boundaries[axis][side] = read_boundary(one, dimensions);
+    }
+  }
+  return boundaries;
+}
+
+void read_initial(const Entry& entry, Problem& problem) {
+  const int dimensions = problem.grid.dimensions;
+  entry.allow({"rho", "u", "v", "w", "p", "riemann", "deposit"});
+  if (entry["riemann"].present()) {
+    for (const std::string& key : state_keys()) {
+      if (entry[key].present()) entry[key].fail("riemann already gives the state");
+    }
+    problem.initial = read_riemann_state(entry["riemann"], problem.grid);
+  } else {
+    problem.initial = read_state(entry, dimensions).function;
+  }
+  if (const Entry deposit = entry["deposit"]; deposit.present()) {
+    deposit.allow({"energy", "at", "radius"});
+    problem.deposit = {.energy = deposit["energy"].number(io::not_negative),
+                       .at = read_point(deposit["at"], dimensions),
+                       .radius = deposit["radius"].number(io::not_negative)};
+  }
+}
+
+std::map<Quantity, FieldFunction> read_exact(const Entry& entry, const Entry& initial,
+                                             const Problem& problem) {
+  std::map<Quantity, FieldFunction> exact;
+  if (entry.present() && !entry.is_map()) {
+    const StateFunction state = named_solution(entry, initial, problem);
+    exact = {{Quantity::rho, state.rho}, {Quantity::p, state.p}};
+    for (int axis = 0; axis < problem.grid.dimensions; ++axis)
+      exact[velocity_quantities[axis]] = state.velocity[axis];
+    return exact;
+  }
+  entry.allow(io::words_of(quantity_names));
+  for (const auto& [name, quantity] : quantity_names) {
+    if (entry[name].present()) exact[quantity] = entry[name].formula();
+  }
+  return exact;
+}
+
+}  // namespace brink::jobs

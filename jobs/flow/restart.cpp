@@ -1,0 +1,66 @@
+#include "jobs/flow/restart.hpp"
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <set>
+#include <span>
+
+#include "io/grid/hdf5.hpp"
+#include "jobs/flow/run_plan.hpp"
+#include "jobs/names.hpp"
+#include "platform/require.hpp"
+
+namespace brink::jobs {
+namespace {
+
+std::string describe(const Grid& grid) {
+  const auto list = [&](const auto& values) {
+    return fmt::format("[{}]", fmt::join(std::span(values).first(grid.dimensions), ", "));
+  };
+  return fmt::format("{} cells from {} to {}", list(grid.cells), list(grid.lower), list(grid.upper));
+}
+
+}  // namespace
+
+Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn) : path_(path) {
+  const io::Hdf5File file(path);
+  const std::string name = path.string();
+  require(file.has_field("energy") && file.has_number("step"), "{} is not a snapshot of a run", name);
+  const Grid grid = file.grid_of("energy");
+  require(grid == problem.grid, "{} has {}, but the case has {}", name, describe(grid),
+          describe(problem.grid));
+  require(file.number("gamma") == problem.gas.gamma, "{} holds a gas with gamma {}, but the case has {}",
+          name, file.number("gamma"), problem.gas.gamma);
+
+  const auto count = [&](const char* attribute) {
+    const double value = file.number(attribute);
+    require(value >= 0 && value < 0x1p53, "{} is damaged: its {} is {}", name, attribute, value);
+    return static_cast<Index>(value);
+  };
+  step_ = count("step");
+  number_ = count("number");
+  time_ = file.number("time");
+  require(time_ <= problem.time.end, "{} is at time {}, past the case's end at {}; raise time.end", name,
+          time_, problem.time.end);
+
+  for (const Quantity quantity : std::set(problem.wanted.begin(), problem.wanted.end())) {
+    const std::string field = io::name_of(quantity_names, quantity);
+    if (!is_peak(quantity) || file.has_field(field)) continue;
+    warn(fmt::format("{} has no {}, so that covers only the times from {:.6g} on", name, field, time_));
+  }
+}
+
+Simulation Restart::resume(const Problem& problem, const Execution& execution) const {
+  std::unique_ptr<io::Hdf5File> file;
+  execution.ranks.together([&] { file = std::make_unique<io::Hdf5File>(path_); });
+  const io::Words names = conserved_names(problem.grid.dimensions);
+  const auto read_conserved = [&](int variable, Field& field) { file->read(names[variable], field); };
+  const auto read_peak = [&](Quantity peak, Field& field) {
+    if (const std::string name = io::name_of(quantity_names, peak); file->has_field(name))
+      file->read(name, field);
+  };
+  return {problem, execution, {.time = time_, .step = step_, .conserved = read_conserved, .peak = read_peak}};
+}
+
+}  // namespace brink::jobs

@@ -1,0 +1,209 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "jobs/arrays.hpp"
+#include "jobs/commands.hpp"
+#include "jobs/flow/case_start.hpp"
+#include "jobs/flow/run_plan.hpp"
+#include "jobs/names.hpp"
+#include "platform/contains.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using Reason = Snapshot::Reason;
+
+/// The first multiple of the interval after `now`. One within rounding of the end is the end.
+double next_output_time(double now, double end, std::optional<double> interval) {
+  if (!interval) return end;
+  constexpr double rounding = 1e-9;
+  const double next = (std::floor(now / *interval + rounding) + 1) * *interval;
+  return next > end - rounding * std::min(*interval, end) ? end : next;
+}
+
+Index next_output_step(Index now, std::optional<Index> interval) {
+  return interval ? (now / *interval + 1) * *interval : std::numeric_limits<Index>::max();
+}
+
+Field field_named(const std::string& name, const Simulation& simulation, int dimensions) {
+  io::Words known = conserved_names(dimensions);
+  if (const auto found = std::ranges::find(known, name); found != known.end())
+    return simulation.conserved(static_cast<int>(found - known.begin()));
+  for (const auto& [word, quantity] : quantity_names) {
+    if (word == name) return simulation.field(quantity);
+    if (quantity != Quantity::rho) known.emplace_back(word);
+  }
+  throw InputError(fmt::format("there is no field '{}'; {}", name, io::suggest(name, known)));
+}
+
+/// Takes a simulation to its end, and hands out its snapshots and probes on the way.
+class Run {
+ public:
+  Run(const RunPlan& plan, Simulation& simulation, SnapshotObserver* observer, Session& session)
+      : plan_(&plan),
+        simulation_(&simulation),
+        observer_(observer),
+        session_(&session),
+        probes_{.names = plan.probe_columns()} {}
+
+  /// A fault in a boundary's values is blamed on that entry.
+  void solve(const io::Entry& boundaries) {
+    if (plan_->restart) {
+      last_ = {.number = plan_->restart->number(), .step = simulation_->steps()};
+      hand_out(Reason::restart);
+    }
+    take_probes();
+    while (!simulation_->finished()) {
+      if (session_->should_stop()) {
+        hand_out(Reason::stop);
+        return;
+      }
+      if (plan_->run_case.output.is_series() && last_.step != simulation_->steps())
+        hand_out(Reason::output_time);
+      advance(boundaries);
+      take_probes();
+    }
+    hand_out(Reason::end);
+  }
+
+  [[nodiscard]] const Snapshot& last() const { return last_; }
+
+  void add_arrays(JobResult& result) const {
+    for (const io::Words& names : {plan_->stored_fields(), plan_->velocity_fields()}) {
+      for (const std::string& name : names) {
+        if (!result.fields.contains(name))
+          result.fields.add(name, field_named(name, *simulation_, dimensions()));
+      }
+    }
+    if (!plan_->run_case.probe_names.empty()) result.tables.add("probes", columns_of(probes_));
+  }
+
+ private:
+  [[nodiscard]] int dimensions() const { return plan_->run_case.problem.grid.dimensions; }
+
+  void advance(const io::Entry& boundaries) {
+    const OutputSettings& output = plan_->run_case.output;
+    const double time =
+        next_output_time(simulation_->time(), plan_->run_case.problem.time.end, output.every_time);
+    const Index step = next_output_step(simulation_->steps(), output.every_steps);
+    try {
+      session_->compute([&] { simulation_->advance(time, step); });
+    } catch (const NumericalError& error) {
+      throw NumericalError(error.what() + keep_last_good_state());
+    } catch (const InputError& error) {
+      boundaries.fail(error.what() + keep_last_good_state());
+    }
+  }
+
+  /// Returns what to add to the message.
+  std::string keep_last_good_state() {
+    take_probes();
+    hand_out(Reason::failure);
+    const Recorder* const recorder = session_->recorder();
+    if (recorder == nullptr || !plan_->run_case.output.hdf5) return {};
+    return ". The last good state is in " + recorder->last_snapshot().string();
+  }
+
+  void hand_out(Reason reason) {
+    last_ = {.reason = reason,
+             .number = last_.number + (last_.step == simulation_->steps() ? 0 : 1),
+             .step = simulation_->steps(),
+             .time = simulation_->time()};
+    Snapshot snapshot = last_;
+    snapshot.field = [this](const std::string& name) {
+      return field_named(name, *simulation_, dimensions());
+    };
+    if (Recorder* const recorder = session_->recorder()) recorder->keep_snapshot(snapshot);
+    session_->ranks().together([&] {
+      if (observer_ != nullptr) observer_->on_snapshot(snapshot);
+    });
+  }
+
+  void take_probes() {
+    if (plan_->run_case.probe_names.empty()) return;
+    Table rows{.names = probes_.names};
+    std::vector<double>& values = rows.values;
+    for (const ProbeSample& sample : simulation_->take_probe_samples()) {
+      values.push_back(sample.time);
+      for (const GasState& state : sample.states) {
+        values.push_back(state.rho);
+        values.insert(values.end(), state.velocity.begin(), state.velocity.begin() + dimensions());
+        values.push_back(state.p);
+      }
+    }
+    if (Recorder* const recorder = session_->recorder()) recorder->keep_probes(rows);
+    session_->ranks().together([&] {
+      if (observer_ != nullptr) observer_->on_probes(rows);
+    });
+    if (session_->keeps_arrays()) probes_.values.insert(probes_.values.end(), values.begin(), values.end());
+  }
+
+  const RunPlan* plan_;
+  Simulation* simulation_;
+  SnapshotObserver* observer_;
+  Session* session_;
+  Snapshot last_{.number = -1, .step = -1};
+  Table probes_;
+};
+
+Tree to_tree(const Totals& totals) {
+  return {{"mass", totals.mass}, {"energy", totals.energy}};
+}
+
+Tree measure_errors(const Case& run_case, const Simulation& simulation, const Communicator& ranks) {
+  Tree errors = Tree::map();
+  for (const auto& [quantity, exact] : run_case.exact) {
+    const ErrorNorms error = error_norms(simulation.field(quantity), exact, simulation.time(), ranks);
+    errors[io::name_of(quantity_names, quantity)] = {
+        {"l1", error.l1}, {"l2", error.l2}, {"linf", error.linf}};
+  }
+  return errors;
+}
+
+}  // namespace
+
+JobResult run(const Input& input, const RunOptions& options, Session& session) {
+  const Communicator& ranks = session.ranks();
+  io::JobReader job(input.document);
+  const auto plan = std::make_shared<RunPlan>(RunPlan{.run_case = read_case(job)});
+  const Problem& problem = plan->run_case.problem;
+  std::ranges::for_each(scheme_warnings(problem), session.warner());
+  if (!options.restart.empty())
+    ranks.together([&] { plan->restart.emplace(options.restart, problem, session.warner()); });
+  Simulation simulation =
+      start_simulation(job, problem, session.pausing_execution(), plan->restart ? &*plan->restart : nullptr);
+  plan->resolved_case = to_json(job.resolved());
+  plan->block = simulation.block();
+  session.begin(plan);
+
+  const Totals initial = simulation.totals();
+  const Index first_step = simulation.steps();
+  Run solver(*plan, simulation, options.snapshots, session);
+  solver.solve(job["boundaries"]);
+  const bool was_stopped = solver.last().reason == Reason::stop;
+  if (!was_stopped && simulation.time() < problem.time.end)
+    session.warn(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()));
+
+  const double cell_stages =
+      4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
+  const auto minimum = [&](Quantity quantity) {
+    return ranks.min(std::ranges::min(simulation.field(quantity).values));
+  };
+  const Tree summary{
+      {"steps", simulation.steps()},
+      {"time", simulation.time()},
+      {"interrupted", was_stopped},
+      {"ns_per_cell_stage", cell_stages > 0 ? 1e9 * session.compute_seconds() / cell_stages : 0},
+      {"errors", measure_errors(plan->run_case, simulation, ranks)},
+      {"totals", {{"initial", to_tree(initial)}, {"final", to_tree(simulation.totals())}}},
+      {"minima", {{"rho", minimum(Quantity::rho)}, {"p", minimum(Quantity::p)}}}};
+  JobResult result =
+      session.finish(job.resolved(), summary, RunFindings{.plan = plan, .last = solver.last()});
+  if (session.keeps_arrays()) solver.add_arrays(result);
+  return result;
+}
+
+}  // namespace brink::jobs

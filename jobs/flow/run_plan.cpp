@@ -1,0 +1,55 @@
+#include "jobs/flow/run_plan.hpp"
+
+#include <algorithm>
+
+#include "jobs/names.hpp"
+#include "platform/contains.hpp"
+
+namespace brink::jobs {
+namespace {
+
+io::Words velocity_names(int dimensions) {
+  io::Words names(dimensions);
+  for (int axis = 0; axis < dimensions; ++axis)
+    names[axis] = io::name_of(quantity_names, velocity_quantities[axis]);
+  return names;
+}
+
+}  // namespace
+
+io::Words conserved_names(int dimensions) {
+  io::Words names{"rho"};
+  for (int axis = 0; axis < dimensions; ++axis) names.push_back(std::string("momentum_") + axis_names[axis]);
+  names.emplace_back("energy");
+  return names;
+}
+
+io::Words RunPlan::stored_fields() const {
+  io::Words names = conserved_names(run_case.problem.grid.dimensions);
+  for (const auto& [name, quantity] : quantity_names) {
+    const std::vector<Quantity>& listed =
+        is_peak(quantity) ? run_case.problem.wanted : run_case.output.fields;
+    if (quantity != Quantity::rho && contains(listed, quantity)) names.emplace_back(name);
+  }
+  return names;
+}
+
+io::Words RunPlan::velocity_fields() const {
+  const std::vector<Quantity>& fields = run_case.output.fields;
+  if (std::ranges::find_first_of(fields, velocity_quantities) == fields.end()) return {};
+  return velocity_names(run_case.problem.grid.dimensions);
+}
+
+io::Words RunPlan::probe_columns() const {
+  io::Words names{"time"};
+  for (const std::string& probe : run_case.probe_names) {
+    const std::string prefix = probe + '_';
+    names.push_back(prefix + "rho");
+    for (const std::string& component : velocity_names(run_case.problem.grid.dimensions))
+      names.push_back(prefix + component);
+    names.push_back(prefix + "p");
+  }
+  return names;
+}
+
+}  // namespace brink::jobs

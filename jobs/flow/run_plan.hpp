@@ -1,0 +1,30 @@
+// What is settled before a run's first step.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "jobs/flow/case_file.hpp"
+#include "jobs/flow/restart.hpp"
+
+namespace brink::jobs {
+
+/// What a snapshot calls the conserved variables, in the solver's order.
+io::Words conserved_names(int dimensions);
+
+struct RunPlan {
+  Case run_case;
+  std::string resolved_case;  ///< as JSON
+  std::optional<Restart> restart;
+  Block block;  ///< this rank's cells
+
+  /// The fields of a whole snapshot: the conserved variables, the chosen fields, and every peak that is
+  /// tracked, which a restart needs.
+  [[nodiscard]] io::Words stored_fields() const;
+  /// Every component of the velocity if any is chosen, because it is then also shown as a vector.
+  [[nodiscard]] io::Words velocity_fields() const;
+  /// "time", and each probe's variables.
+  [[nodiscard]] io::Words probe_columns() const;
+};
+
+}  // namespace brink::jobs

@@ -1,0 +1,92 @@
+// How job files spell the library's choices.
+#pragma once
+
+#include <array>
+
+#include "brink/emulator.hpp"
+#include "brink/regions.hpp"
+#include "brink/solver.hpp"
+#include "io/spelling.hpp"
+
+namespace brink::jobs {
+
+inline constexpr auto device_names =
+    std::to_array<io::Named<Device>>({{"cpu", Device::cpu}, {"gpu", Device::gpu}});
+
+inline constexpr auto boundary_names = std::to_array<io::Named<BoundaryKind>>(
+    {{"periodic", BoundaryKind::periodic}, {"wall", BoundaryKind::wall}, {"outflow", BoundaryKind::outflow}});
+
+inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
+    {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
+
+inline constexpr auto precision_names =
+    std::to_array<io::Named<Precision>>({{"fp64", Precision::fp64},
+                                         {"w32p64", Precision::w32p64},
+                                         {"df", Precision::df},
+                                         {"fp32", Precision::fp32},
+                                         {"w32p64-naive", Precision::w32p64_naive},
+                                         {"auto", Precision::automatic}});
+
+inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
+    {"rho", Quantity::rho},
+    {"u", Quantity::u},
+    {"v", Quantity::v},
+    {"w", Quantity::w},
+    {"p", Quantity::p},
+    {"mach", Quantity::mach},
+    {"temperature", Quantity::temperature},
+    {"vorticity", Quantity::vorticity},
+    {"schlieren", Quantity::schlieren},
+    {"peak_p", Quantity::peak_p},
+    {"peak_rho", Quantity::peak_rho},
+    {"peak_mach", Quantity::peak_mach},
+});
+
+inline constexpr std::array velocity_quantities{Quantity::u, Quantity::v, Quantity::w};
+
+inline constexpr auto design_method_names = std::to_array<io::Named<DesignMethod>>(
+    {{"nn", DesignMethod::nn}, {"alc", DesignMethod::alc}, {"mspe", DesignMethod::mspe}});
+
+inline constexpr auto preprocess_names =
+    std::to_array<io::Named<Preprocess>>({{"auto", Preprocess::automatic}, {"none", Preprocess::none}});
+
+inline constexpr auto theta_fit_names =
+    std::to_array<io::Named<ThetaFit>>({{"none", ThetaFit::none}, {"local", ThetaFit::local}});
+
+inline constexpr auto covariance_names = std::to_array<io::Named<CovarianceModel>>({
+    {"exponential", CovarianceModel::exponential},
+    {"matern", CovarianceModel::matern},
+    {"gaussian", CovarianceModel::gaussian},
+    {"power_exponential", CovarianceModel::power_exponential},
+});
+
+inline constexpr auto fit_criterion_names =
+    std::to_array<io::Named<FitCriterion>>({{"ml", FitCriterion::ml}, {"reml", FitCriterion::reml}});
+
+inline constexpr auto coordinates_names = std::to_array<io::Named<Coordinates>>(
+    {{"cartesian", Coordinates::cartesian}, {"lonlat", Coordinates::lonlat}});
+
+inline constexpr auto transform_names =
+    std::to_array<io::Named<Transform>>({{"none", Transform::none}, {"log", Transform::log}});
+
+inline constexpr auto simulation_method_names = std::to_array<io::Named<SimulationMethod>>(
+    {{"screened", SimulationMethod::screened}, {"full", SimulationMethod::full}});
+
+inline constexpr auto tile_precision_names = std::to_array<io::Named<TilePrecision>>(
+    {{"fp64", TilePrecision::fp64}, {"fp32", TilePrecision::fp32}, {"fp16", TilePrecision::fp16}});
+
+inline constexpr auto trend_names =
+    std::to_array<io::Named<Trend>>({{"constant", Trend::constant}, {"linear", Trend::linear}});
+
+inline constexpr auto side_names =
+    std::to_array<io::Named<Side>>({{"above", Side::above}, {"below", Side::below}});
+
+inline constexpr auto guarantee_names =
+    std::to_array<io::Named<Guarantee>>({{"each", Guarantee::each}, {"both", Guarantee::both}});
+
+inline constexpr auto simulation_precision_names =
+    std::to_array<io::Named<SimulationPrecision>>({{"auto", SimulationPrecision::mixed},
+                                                   {"mixed", SimulationPrecision::mixed},
+                                                   {"fp64", SimulationPrecision::fp64}});
+
+}  // namespace brink::jobs

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "brink/results.hpp"
+#include "brink/study.hpp"
+#include "io/files.hpp"
+
+namespace brink::jobs {
+
+struct RunPlan;
+
+/// One call of a command.
+struct Call {
+  std::string command;
+  std::string job_name;
+  Communicator ranks;
+};
+
+/// Tells a study's members from those of any other.
+struct MemberKey {
+  std::string shared;    ///< all that the members have in common, as text
+  std::string variable;  ///< the field that is kept
+  std::vector<std::string> parameters;
+};
+
+/// The side of a ResultFolder that a job sees. results/ implements it, so that no job knows what is written.
+/// Its functions are collective.
+class Recorder {
+ public:
+  Recorder() = default;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  virtual ~Recorder() = default;
+
+  /// The job is valid, and its work is about to start. Only a run has a plan.
+  virtual void begin(std::shared_ptr<const Call> call, std::shared_ptr<const RunPlan> plan) = 0;
+  virtual void keep_snapshot(const Snapshot& snapshot) = 0;
+  virtual void keep_probes(const Table& rows) = 0;
+  virtual MemberStore& member_store(const MemberKey& key) = 0;
+  virtual void finish(const JobResult& result) = 0;
+
+  /// The newest HDF5 snapshot, if any.
+  [[nodiscard]] virtual io::Path last_snapshot() const = 0;
+};
+
+}  // namespace brink::jobs

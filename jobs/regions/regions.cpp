@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "jobs/commands.hpp"
+#include "jobs/regions/kriging_summary.hpp"
+#include "jobs/regions/regions_job.hpp"
+#include "platform/linalg/blas.hpp"
+#include "platform/require.hpp"
+
+namespace brink::jobs {
+namespace {
+
+RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
+  RegionsProblem& problem = task.problem;
+  RegionsFindings findings{.found = {.variable = task.variable,
+                                     .sites = std::move(task.sites),
+                                     .regions = std::move(kriged.regions),
+                                     .settings = problem.regions,
+                                     .in_degrees = problem.coordinates == Coordinates::lonlat,
+                                     .is_logarithm = problem.transform == Transform::log && !task.is_exact},
+                           .is_exact = task.is_exact,
+                           .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete()};
+  findings.kriged = std::move(kriged);
+  if (!task.is_exact) findings.locations = std::move(problem.locations);
+  if (const std::vector<double>& truth = findings.found.sites.truth.values;
+      !truth.empty() && all_finite(truth))
+    findings.truth = check_regions(findings.found.regions, truth, problem.regions);
+  return findings;
+}
+
+Tree summarise(const RegionsFindings& findings) {
+  Tree summary = findings.found.summary();
+  summary["uncertainty_modelled"] = !findings.is_exact && findings.kriged.covariance.variance > 0;
+  summary.merge(jobs::summarise(findings.kriged));
+  if (const std::optional<RegionCheck>& truth = findings.truth) {
+    summary["truth"] = {
+        {"cells", truth->cells}, {"inner_holds", truth->inner_holds}, {"outer_holds", truth->outer_holds}};
+  }
+  return summary;
+}
+
+}  // namespace
+
+JobResult regions(const Input& input, Session& session) {
+  io::JobReader job(input.document);
+  RegionsJob task;
+  session.ranks().together([&] {
+    task = read_regions_job(job, input.attachments, session.warner());
+    if (!task.is_exact) load_blas(session.execution().device);
+  });
+  session.begin();
+  KrigedRegions kriged = session.compute([&] {
+    if (task.is_exact)
+      return KrigedRegions{.regions = threshold_field(task.problem.observations, task.problem.regions)};
+    return find_regions(task.problem, session.execution());
+  });
+  std::ranges::for_each(kriged.warnings, session.warner());
+  RegionsFindings findings = findings_of(std::move(task), std::move(kriged));
+  const Tree summary = summarise(findings);
+  return session.finish(job.resolved(), summary, std::move(findings));
+}
+
+}  // namespace brink::jobs

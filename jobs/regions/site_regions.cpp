@@ -1,0 +1,62 @@
+#include "jobs/regions/site_regions.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "jobs/arrays.hpp"
+
+namespace brink::jobs {
+
+io::Arrays SiteRegions::arrays() const {
+  return {{.name = "mean", .values = regions.mean},
+          {.name = "sd", .values = regions.sd},
+          {.name = "score", .values = regions.score},
+          {.name = "probability", .values = regions.probability},
+          {.name = "inner", .values = {regions.inner.begin(), regions.inner.end()}},
+          {.name = "outer", .values = {regions.outer.begin(), regions.outer.end()}},
+          {.name = "confidence", .values = regions.confidence}};
+}
+
+io::Arrays SiteRegions::arrays_on_grid() const {
+  io::Arrays all = arrays();
+  for (io::NamedArray& array : all) {
+    const bool is_region = array.name == "inner" || array.name == "outer";
+    array.values = sites.on_grid(std::move(array.values), is_region ? 0 : NAN);
+  }
+  return all;
+}
+
+std::vector<double> SiteRegions::spread(const std::vector<bool>& region) const {
+  return sites.on_grid({region.begin(), region.end()}, 0);
+}
+
+double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) const {
+  if (!in_degrees) return static_cast<double>(cells_in(region)) * grid.cell_volume();
+  constexpr double radians = std::numbers::pi / 180;
+  const auto height = [&](double latitude) { return std::sin(radians * std::clamp(latitude, -90.0, 90.0)); };
+  double area = 0;
+  for (Index site = 0; site < std::ssize(region); ++site) {
+    const double latitude = sites.points.at(site, 1);
+    if (region[site]) area += height(latitude + grid.spacing(1) / 2) - height(latitude - grid.spacing(1) / 2);
+  }
+  return earth_radius_km * earth_radius_km * radians * grid.spacing(0) * area;
+}
+
+Tree SiteRegions::summary() const {
+  Tree summary{{"q_inner", regions.q_inner},
+               {"q_outer", regions.q_outer},
+               {"inner_cells", cells_in(regions.inner)},
+               {"outer_cells", cells_in(regions.outer)}};
+  if (sites.grid) {
+    summary["inner_area"] = area_of(regions.inner, *sites.grid);
+    summary["outer_area"] = area_of(regions.outer, *sites.grid);
+  }
+  return summary;
+}
+
+void SiteRegions::add_to(JobResult& result) const {
+  result.tables.add("regions", columns_of(sites.points, arrays()));
+  if (sites.grid) add_fields(result, *sites.grid, arrays_on_grid());
+}
+
+}  // namespace brink::jobs

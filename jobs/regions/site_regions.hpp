@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "brink/regions.hpp"
+#include "brink/results.hpp"
+#include "jobs/data/sites.hpp"
+
+namespace brink::jobs {
+
+inline Index cells_in(const std::vector<bool>& region) {
+  return std::ranges::count(region, true);
+}
+
+/// Regions with the places that they cover. `regions` and `study` share these.
+struct SiteRegions {
+  std::string variable;
+  Sites sites;
+  Regions regions;
+  RegionSettings settings;
+  bool in_degrees = false;
+  bool is_logarithm = false;  ///< whether the mean and sd are
+
+  /// The critical values and the regions' sizes.
+  [[nodiscard]] Tree summary() const;
+  /// The mean, sd, score, probability, both regions and the confidence, at the sites.
+  [[nodiscard]] io::Arrays arrays() const;
+  /// The same on the whole grid. Other cells are NaN, and outside both regions.
+  [[nodiscard]] io::Arrays arrays_on_grid() const;
+  /// 1 or 0 for each cell of the grid, or else for each site.
+  [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
+  /// In km² on the globe.
+  [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
+  void add_to(JobResult& result) const;
+};
+
+}  // namespace brink::jobs

@@ -1,0 +1,106 @@
+#include "jobs/session.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "io/grid/hdf5.hpp"
+#include "jobs/names.hpp"
+#include "platform/contains.hpp"
+#include "platform/require.hpp"
+
+namespace brink::jobs {
+namespace {
+
+/// Ranks that are not bound to cores would otherwise each start a thread on every core.
+int default_threads(const Communicator& ranks) {
+  const int share = std::max(1, static_cast<int>(std::thread::hardware_concurrency()) / ranks.node_size());
+  return std::getenv("OMP_NUM_THREADS") != nullptr ? omp_get_max_threads()
+                                                   : std::min(omp_get_max_threads(), share);
+}
+
+Device choose_device(const JobOptions& options) {
+  const Communicator& ranks = options.ranks;
+  if (options.device ? options.device == Device::cpu : ranks.min(gpu_available() ? 1 : 0) == 0)
+    return Device::cpu;
+  ranks.together([&] { choose_gpu(ranks); });  // this also keeps its start-up out of seconds.compute
+  return Device::gpu;
+}
+
+}  // namespace
+
+Session::Threads::Threads(const JobOptions& options) : before_(omp_get_max_threads()) {
+  require(options.threads >= 0 && options.threads <= JobOptions::most_threads,
+          "threads must be from 0 to {}, not {}", JobOptions::most_threads, options.threads);
+  omp_set_num_threads(options.threads > 0 ? options.threads : default_threads(options.ranks));
+}
+
+Session::Threads::~Threads() {
+  omp_set_num_threads(before_);
+}
+
+Session::Session(std::string command, const io::Path& job_file, const JobOptions& options)
+    : threads_(options),
+      call_(std::make_shared<const Call>(
+          Call{.command = std::move(command), .job_name = job_file.stem().string(), .ranks = options.ranks})),
+      observer_(options.observer != nullptr ? options.observer : &silent_),
+      recorder_(options.folder != nullptr ? options.folder->recorder_.get() : nullptr),
+      keeps_arrays_(options.keep_arrays),
+      execution_{.device = choose_device(options), .ranks = options.ranks} {
+  execution_.on_progress = [this](std::string_view task, double fraction) {
+    observer_->on_progress(task, fraction);
+    if (observer_->should_stop()) throw Cancelled();
+  };
+}
+
+Execution Session::pausing_execution() const {
+  return {.device = execution_.device,
+          .on_progress = [this](std::string_view task,
+                                double fraction) { observer_->on_progress(task, fraction); },
+          .ranks = ranks(),
+          .should_pause = [this] { return observer_->should_stop(); }};
+}
+
+bool Session::should_stop() const {
+  return ranks().max(observer_->should_stop() ? 1 : 0) > 0;
+}
+
+void Session::begin(std::shared_ptr<const RunPlan> plan) {
+  if (recorder_ != nullptr) recorder_->begin(call_, std::move(plan));
+}
+
+void Session::warn(const std::string& message) {
+  if (contains(warnings_, message)) return;
+  warnings_.push_back(message);
+  observer_->on_warning(message);
+}
+
+Warn Session::warner() {
+  return [this](const std::string& message) { warn(message); };
+}
+
+JobResult Session::finish(const Tree& settings, const Tree& own_keys, Findings::OfCommand found) const {
+  Tree summary{{"format_version", io::format_version},
+               {"command", call_->command},
+               {"device", io::name_of(device_names, execution_.device)},
+               {"ranks", ranks().size()},
+               {"warnings", warnings_},
+               {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
+  summary.merge(own_keys);
+  summary["settings"] = settings;
+  JobResult result{.summary = std::move(summary), .warnings = warnings_};
+  std::visit(
+      [&](const auto& findings) {
+        if constexpr (requires { findings.add_arrays(result); }) {
+          if (keeps_arrays_) findings.add_arrays(result);
+        }
+      },
+      found);
+  result.findings = std::make_shared<const Findings>(Findings{.call = call_, .of_command = std::move(found)});
+  return result;
+}
+
+}  // namespace brink::jobs

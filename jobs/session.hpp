@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "brink/job.hpp"
+#include "jobs/findings.hpp"
+#include "jobs/recorder.hpp"
+#include "jobs/warn.hpp"
+#include "platform/stopwatch.hpp"
+
+namespace brink::jobs {
+
+/// What every command needs while it runs: the device, the observers, the warnings and the clock.
+class Session {
+ public:
+  /// Collective.
+  Session(std::string command, const io::Path& job_file, const JobOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  /// Its progress throws Cancelled if the observer asks to stop.
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+  /// For a Simulation, which pauses instead.
+  [[nodiscard]] Execution pausing_execution() const;
+  [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
+  /// On any rank. Collective.
+  [[nodiscard]] bool should_stop() const;
+  [[nodiscard]] bool keeps_arrays() const { return keeps_arrays_; }
+  /// Null unless the caller gave a folder.
+  [[nodiscard]] Recorder* recorder() const { return recorder_; }
+
+  /// For a method that has no GPU code.
+  void note_cpu_only() { execution_.device = Device::cpu; }
+
+  /// Call once the job is known to be valid, and before the work. Collective.
+  void begin(std::shared_ptr<const RunPlan> plan = {});
+
+  /// Does the work, and counts its time as seconds.compute.
+  template <class Work>
+  decltype(auto) compute(const Work& work) {
+    const Timing timing{.total = &compute_seconds_};
+    return work();
+  }
+  [[nodiscard]] double compute_seconds() const { return compute_seconds_; }
+
+  void warn(const std::string& message);
+  Warn warner();
+
+  /// The result, with any arrays that the findings add. In the summary, the command's own keys follow the
+  /// common ones.
+  [[nodiscard]] JobResult finish(const Tree& settings, const Tree& own_keys, Findings::OfCommand found) const;
+
+ private:
+  struct Timing {
+    double* total;
+    Stopwatch stopwatch;
+    ~Timing() { *total += stopwatch.seconds(); }
+  };
+
+  /// Sets OpenMP's thread count while it lives.
+  class Threads {
+   public:
+    explicit Threads(const JobOptions& options);
+    Threads(const Threads&) = delete;
+    Threads& operator=(const Threads&) = delete;
+    ~Threads();
+
+   private:
+    int before_;
+  };
+
+  Stopwatch stopwatch_;
+  Threads threads_;
+  std::shared_ptr<const Call> call_;
+  Observer silent_;
+  Observer* observer_;
+  Recorder* recorder_;
+  bool keeps_arrays_;
+  Execution execution_;
+  std::vector<std::string> warnings_;
+  double compute_seconds_ = 0;
+};
+
+}  // namespace brink::jobs

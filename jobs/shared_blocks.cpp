@@ -1,0 +1,65 @@
+#include "jobs/shared_blocks.hpp"
+
+#include <fmt/core.h>
+
+#include "jobs/names.hpp"
+
+namespace brink::jobs {
+
+std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions) {
+  std::vector<double> values = entry.numbers(io::any_number);
+  if (std::ssize(values) != dimensions) {
+    entry.fail(fmt::format("needs {} number{}, one for each axis, and has {}", dimensions,
+                           dimensions == 1 ? "" : "s", values.size()));
+  }
+  return values;
+}
+
+Point read_point(const io::Entry& entry, int dimensions) {
+  Point point{};
+  std::ranges::copy(read_coordinates(entry, dimensions), point.begin());
+  return point;
+}
+
+Grid read_grid(const io::Entry& entry, const io::Words& keys) {
+  entry.allow(keys);
+  const std::vector<io::Entry> cells = entry["cells"].items();
+  if (cells.empty() || cells.size() > 3) entry["cells"].fail("needs 1 to 3 entries, one for each axis");
+  Grid grid{.dimensions = static_cast<int>(cells.size())};
+  double size = 1;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    grid.cells[axis] = cells[axis].count(1);
+    size *= static_cast<double>(grid.cells[axis]);
+  }
+  if (size > 1e13) entry["cells"].fail(fmt::format("{:.3g} cells are more than any machine holds", size));
+
+  std::ranges::copy(read_coordinates(entry["lower"], grid.dimensions), grid.lower.begin());
+  std::ranges::copy(read_coordinates(entry["upper"], grid.dimensions), grid.upper.begin());
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    if (grid.upper[axis] <= grid.lower[axis])
+      entry["upper"].fail(fmt::format("must exceed lower along {}", axis_names[axis]));
+  }
+  return grid;
+}
+
+std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback) {
+  constexpr Index largest_exact = Index{1} << 53;
+  return entry.count(0, fallback, largest_exact);
+}
+
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults) {
+  constexpr io::Rule confidence{[](double value) { return value >= 0.5 && value < 1; },
+                                "at least 0.5 and below 1"};
+  entry.allow({"above", "below", "confidence", "guarantee", "draws", "seed"});
+  const io::Entry limit = entry.one_of({"above", "below"});
+  const RegionSettings settings{.side = limit.key() == "above" ? Side::above : Side::below,
+                                .threshold = limit.number(io::any_number),
+                                .confidence = entry["confidence"].number(confidence, defaults.confidence),
+                                .guarantee = entry["guarantee"].choice(guarantee_names, defaults.guarantee),
+                                .draws = entry["draws"].count(1, defaults.draws),
+                                .seed = read_seed(entry["seed"], defaults.seed)};
+  entry["draws"].blame([&] { validate(settings); });
+  return settings;
+}
+
+}  // namespace brink::jobs

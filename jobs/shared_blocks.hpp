@@ -1,0 +1,24 @@
+// Blocks that several kinds of job have in common.
+#pragma once
+
+#include <cstdint>
+
+#include "brink/field.hpp"
+#include "brink/regions.hpp"
+#include "io/config/job_reader.hpp"
+
+namespace brink::jobs {
+
+/// {cells, lower, upper}
+Grid read_grid(const io::Entry& entry, const io::Words& keys = {"cells", "lower", "upper"});
+
+/// A list with one number for each axis.
+std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions);
+Point read_point(const io::Entry& entry, int dimensions);
+
+std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback);
+
+/// A `regions` block; what it leaves out comes from the defaults.
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults);
+
+}  // namespace brink::jobs

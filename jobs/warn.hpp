@@ -1,0 +1,10 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace brink::jobs {
+
+using Warn = std::function<void(const std::string& message)>;
+
+}  // namespace brink::jobs

@@ -1,0 +1,171 @@
+#include "platform/device/queue_gpu.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <stdexcept>
+
+#include "platform/first_error.hpp"
+
+namespace brink::gpu {
+namespace {
+
+std::atomic<int> chosen_gpu = -1;
+std::atomic<int> shared_memory_cap = std::numeric_limits<int>::max();
+
+/// CUDA keeps the choice for each thread.
+void use_chosen_gpu() {
+  if (chosen_gpu >= 0) check(cudaSetDevice(chosen_gpu), "starting");
+}
+
+int attribute(cudaDeviceAttr which) {
+  use_chosen_gpu();
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device), "identifying itself");
+  check(cudaDeviceGetAttribute(&value, which, device), "describing itself");
+  return value;
+}
+
+cudaMemPool_t memory_pool() {
+  int device = 0;
+  cudaMemPool_t pool = nullptr;
+  check(cudaGetDevice(&device), "identifying itself");
+  check(cudaDeviceGetMemPool(&pool, device), "finding its memory");
+  return pool;
+}
+
+double pool_bytes(cudaMemPoolAttr which) {
+  std::uint64_t bytes = 0;
+  check(cudaMemPoolGetAttribute(memory_pool(), which, &bytes), "measuring its memory");
+  return static_cast<double>(bytes);
+}
+
+// Allocation is ordered on the stream too, so that queues on different threads never stall one another.
+class GpuQueue final : public Queue {
+ public:
+  explicit GpuQueue(Priority priority) {
+    const int level = priority == Priority::urgent ? -1 : 0;
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
+    check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
+    // Without a reserve, every wait would hand freed memory back, at a millisecond a time.
+    std::uint64_t kept = std::uint64_t{8} << 30;
+    check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &kept),
+          "keeping its memory");
+  }
+  ~GpuQueue() override {
+    cudaStreamSynchronize(stream_);
+    cudaEventDestroy(event_);
+    cudaStreamDestroy(stream_);
+  }
+
+  [[nodiscard]] Device device() const override { return Device::gpu; }
+  [[nodiscard]] CUstream_st* stream() const override { return stream_; }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(cudaMallocAsync(&memory, bytes, stream_), "allocating memory");
+    check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+    return memory;
+  }
+  void release(void* memory) noexcept override { cudaFreeAsync(memory, stream_); }
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
+    wait();
+  }
+
+  std::shared_ptr<void> allocate_staging(std::size_t bytes) override {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), "pinning host memory");
+    return {memory, cudaFreeHost};
+  }
+  void wait() override { check(cudaStreamSynchronize(stream_), "waiting for its work"); }
+  void follow(Queue& other) override {
+    check(cudaEventRecord(event_, other.stream()), "marking a stream");
+    check(cudaStreamWaitEvent(stream_, event_), "ordering two streams");
+  }
+
+  std::function<void()> record(const std::function<void()>& work) override {
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "starting a graph");
+    FirstError error;
+    error.guard(work);
+    cudaGraph_t captured = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(stream_, &captured);
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> graph(captured, cudaGraphDestroy);
+    error.rethrow();
+    check(status, "recording a graph");
+
+    cudaGraphExec_t ready = nullptr;
+    check(cudaGraphInstantiate(&ready, captured, 0), "preparing a graph");
+    return [stream = stream_, replay = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
+      check(cudaGraphLaunch(replay.get(), stream), "launching a graph");
+    };
+  }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+  cudaEvent_t event_ = nullptr;
+};
+
+}  // namespace
+
+int count() {
+  static const int found = [] {
+    int gpus = 0;
+    return cudaGetDeviceCount(&gpus) == cudaSuccess ? gpus : 0;
+  }();
+  return found;
+}
+
+void choose(int number) {
+  chosen_gpu = number;
+  use_chosen_gpu();
+}
+
+double free_memory() {
+  use_chosen_gpu();
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring its memory");
+  return static_cast<double>(free) + pool_bytes(cudaMemPoolAttrReservedMemCurrent) -
+         pool_bytes(cudaMemPoolAttrUsedMemCurrent);
+}
+
+int multiprocessors() {
+  return attribute(cudaDevAttrMultiProcessorCount);
+}
+
+int shared_memory_limit() {
+  return std::min<int>(shared_memory_cap, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+}
+
+void cap_shared_memory(int bytes) {
+  shared_memory_cap = bytes;
+}
+
+int fp32_per_fp64() {
+  return attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+}
+
+std::unique_ptr<Queue> make_queue(Priority priority) {
+  use_chosen_gpu();
+  return std::make_unique<GpuQueue>(priority);
+}
+
+void check(int status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // clears it, or the next launch would be blamed
+  throw std::runtime_error(fmt::format("the GPU failed while {}: {}", action,
+                                       cudaGetErrorString(static_cast<cudaError_t>(status))));
+}
+
+void check_launch(const char* kernel) {
+  if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
+    check(status, fmt::format("launching {}", kernel).c_str());
+  }
+}
+
+}  // namespace brink::gpu

@@ -1,0 +1,100 @@
+#include <cblas.h>
+#include <lapack.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "platform/linalg/blas.hpp"
+
+namespace brink {
+namespace {
+
+int narrow(Index size) {
+  return static_cast<int>(size);
+}
+
+CBLAS_TRANSPOSE operation(Op op) {
+  return op == Op::none ? CblasNoTrans : CblasTrans;
+}
+
+void widen(MatrixView<Half> from, std::vector<float>& to) {
+  to.resize(std::max(std::ssize(to), from.rows * from.columns));
+#pragma omp parallel for
+  for (Index j = 0; j < from.columns; ++j) widen(&from(0, j), &to[j * from.rows], from.rows);
+}
+
+class CpuBlas final : public Blas {
+ public:
+  using Blas::Blas;
+
+  bool cholesky(View a) override {
+    const int order = narrow(a.rows);
+    const int stride = narrow(a.stride);
+    int failed_pivot = 0;
+    LAPACK_dpotrf("L", &order, a.data, &stride, &failed_pivot);
+    return failed_pivot == 0 && std::isfinite(a(a.rows - 1, a.rows - 1));  // NaN passes its test of a pivot
+  }
+
+  void trsm_left(View l, View b) override { solve(CblasLeft, CblasNoTrans, l, b); }
+  void trsm_right_transposed(View l, View b) override { solve(CblasRight, CblasTrans, l, b); }
+
+  void syrk_update(View a, View c) override {
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, narrow(c.rows), narrow(a.columns), -1, a.data,
+                narrow(a.stride), 1, c.data, narrow(c.stride));
+  }
+
+  void gemm(double alpha, View a, Op op_a, View b, Op op_b, double beta, View c) override {
+    cblas_dgemm(CblasColMajor, operation(op_a), operation(op_b), narrow(c.rows), narrow(c.columns),
+                narrow(op_a == Op::none ? a.columns : a.rows), alpha, a.data, narrow(a.stride), b.data,
+                narrow(b.stride), beta, c.data, narrow(c.stride));
+  }
+
+  void gemm(float alpha, MatrixView<Half> a, MatrixView<Half> b, Op op_b, float beta,
+            MatrixView<float> c) override {
+    constexpr Index slab = 512;  // bounds the widened copies
+    for (Index first = 0; first < a.columns; first += slab) {
+      const Index depth = std::min(slab, a.columns - first);
+      const MatrixView<Half> part =
+          op_b == Op::none ? b.row_range(first, depth) : b.column_range(first, depth);
+      widen(a.column_range(first, depth), wide_a_);
+      widen(part, wide_b_);
+      cblas_sgemm(CblasColMajor, CblasNoTrans, operation(op_b), narrow(c.rows), narrow(c.columns),
+                  narrow(depth), alpha, wide_a_.data(), narrow(a.rows), wide_b_.data(), narrow(part.rows),
+                  first == 0 ? beta : 1, c.data, narrow(c.stride));
+    }
+  }
+
+  void gemm(float alpha, MatrixView<Half> a, MatrixView<Half> b, Op op_b, float beta,
+            MatrixView<Half> c) override {
+    widen(c, wide_c_);
+    gemm(alpha, a, b, op_b, beta,
+         MatrixView<float>{.data = wide_c_.data(), .rows = c.rows, .columns = c.columns, .stride = c.rows});
+#pragma omp parallel for
+    for (Index j = 0; j < c.columns; ++j) {
+      for (Index i = 0; i < c.rows; ++i)
+        c(i, j) = Half(std::clamp(wide_c_[i + j * c.rows], -Half::largest, Half::largest));
+    }
+  }
+
+ private:
+  static void solve(CBLAS_SIDE side, CBLAS_TRANSPOSE op, View l, View b) {
+    cblas_dtrsm(CblasColMajor, side, CblasLower, op, CblasNonUnit, narrow(b.rows), narrow(b.columns), 1,
+                l.data, narrow(l.stride), b.data, narrow(b.stride));
+  }
+
+  std::vector<float> wide_a_;
+  std::vector<float> wide_b_;
+  std::vector<float> wide_c_;
+};
+
+}  // namespace
+
+namespace cpu {
+
+std::unique_ptr<Blas> make_blas(Queue& queue) {
+  return std::make_unique<CpuBlas>(queue);
+}
+
+}  // namespace cpu
+}  // namespace brink

@@ -1,0 +1,149 @@
+#include "brink/tree.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "platform/require.hpp"
+
+namespace brink {
+namespace {
+
+const char* name_of(Tree::Kind kind) {
+  constexpr std::array names{"null", "true or false", "an integer", "a number", "text", "a list", "a map"};
+  return names[static_cast<int>(kind)];
+}
+
+}  // namespace
+
+Tree::Tree() = default;
+Tree::Tree(Kind kind, Index integer) : kind_(kind), integer_(integer) {}
+Tree::Tree(double value) : kind_(Kind::real), real_(value) {}
+Tree::Tree(const char* text) : Tree(std::string(text)) {}
+Tree::Tree(std::string text) : kind_(Kind::text), text_(std::move(text)) {}
+
+Tree::Tree(std::initializer_list<std::pair<std::string, Tree>> members) : kind_(Kind::map) {
+  for (const auto& [key, value] : members) {
+    require(!contains(key), "the key '{}' is repeated", key);
+    (*this)[key] = value;
+  }
+}
+
+Tree Tree::list(std::initializer_list<Tree> items) {
+  Tree tree(Kind::list, 0);
+  tree.items_ = items;
+  return tree;
+}
+
+Tree Tree::map() {
+  return {Kind::map, 0};
+}
+
+Tree::Tree(const Tree&) = default;
+Tree::Tree(Tree&&) noexcept = default;
+Tree::~Tree() = default;
+
+/// The argument is a copy, so a tree may be given one of its own parts.
+Tree& Tree::operator=(Tree other) noexcept {
+  kind_ = other.kind_;
+  integer_ = other.integer_;
+  real_ = other.real_;
+  text_.swap(other.text_);
+  keys_.swap(other.keys_);
+  items_.swap(other.items_);
+  return *this;
+}
+
+void Tree::expect(Kind kind) const {
+  require(kind_ == kind, "expected {}, and found {}", name_of(kind), name_of(kind_));
+}
+
+bool Tree::boolean() const {
+  expect(Kind::boolean);
+  return integer_ != 0;
+}
+
+Index Tree::integer() const {
+  expect(Kind::integer);
+  return integer_;
+}
+
+double Tree::number() const {
+  if (kind_ == Kind::integer) return static_cast<double>(integer_);
+  expect(Kind::real);
+  return real_;
+}
+
+const std::string& Tree::text() const {
+  expect(Kind::text);
+  return text_;
+}
+
+const std::vector<Tree>& Tree::items() const {
+  if (kind_ != Kind::map) expect(Kind::list);
+  return items_;
+}
+
+const std::vector<std::string>& Tree::keys() const {
+  expect(Kind::map);
+  return keys_;
+}
+
+bool Tree::contains(std::string_view key) const {
+  return std::ranges::find(keys_, key) != keys_.end();
+}
+
+const Tree& Tree::operator[](std::string_view key) const {
+  const auto found = std::ranges::find(keys(), key);
+  if (found == keys_.end())
+    throw InputError(fmt::format("there is no key '{}' among: {}", key, fmt::join(keys_, ", ")));
+  return items_[found - keys_.begin()];
+}
+
+const Tree& Tree::operator[](Index position) const {
+  expect(Kind::list);
+  require(position >= 0 && position < size(), "there is no item {} in a list of {}", position, size());
+  return items_[position];
+}
+
+Tree& Tree::operator[](std::string_view key) {
+  if (is_null()) kind_ = Kind::map;
+  const auto found = std::ranges::find(keys(), key);
+  if (found != keys_.end()) return items_[found - keys_.begin()];
+  keys_.emplace_back(key);
+  return items_.emplace_back();
+}
+
+Tree& Tree::operator[](Index position) {
+  return const_cast<Tree&>(std::as_const(*this)[position]);
+}
+
+void Tree::push_back(Tree item) {
+  if (is_null()) kind_ = Kind::list;
+  expect(Kind::list);
+  items_.push_back(std::move(item));
+}
+
+void Tree::merge(const Tree& other) {
+  for (std::size_t n = 0; n < other.keys().size(); ++n) {
+    Tree& own = (*this)[other.keys_[n]];
+    const Tree& given = other.items_[n];
+    if (own.kind_ == Kind::map && given.kind_ == Kind::map) {
+      own.merge(given);
+    } else {
+      own = given;
+    }
+  }
+}
+
+bool Tree::operator==(const Tree& other) const {
+  if (kind_ != other.kind_) {
+    const auto is_number = [](Kind kind) { return kind == Kind::integer || kind == Kind::real; };
+    return is_number(kind_) && is_number(other.kind_) && number() == other.number();
+  }
+  return integer_ == other.integer_ && real_ == other.real_ && text_ == other.text_ && keys_ == other.keys_ &&
+         items_ == other.items_;
+}
+
+}  // namespace brink

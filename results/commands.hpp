@@ -1,0 +1,59 @@
+// What each command's findings look like: as text, as the body of a report, and as files of their own. A
+// command without an overload has no report, or no such files.
+#pragma once
+
+#include <string>
+
+#include "io/plot/report.hpp"
+#include "jobs/findings.hpp"
+#include "results/destination.hpp"
+#include "results/text.hpp"
+
+namespace brink::results {
+
+class MemberFolder;
+
+void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::ConvergeFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::EmulateFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::EmulateFieldsFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::RegionsFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::CoverageFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::BenchmarkFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::CheckFindings& findings, const Tree& summary, Text& text);
+
+/// What every report opens with.
+struct ReportOpening {
+  std::string job_name;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] io::Report start(const std::string& title) const;
+};
+
+io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::CoverageFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& opening);
+
+/// The whole page, with the settings at its end; empty if the command has none.
+std::string report_page(const jobs::Findings& findings, const std::vector<std::string>& warnings,
+                        const Tree& settings);
+
+/// What the root needs to write those files.
+struct Saving {
+  Destination& to;
+  const Tree& settings;
+  const MemberFolder* members;  ///< if they were stored there
+};
+
+void write_files(const jobs::ConvergeFindings& findings, const Saving& saving);
+void write_files(const jobs::EmulateFindings& findings, const Saving& saving);
+void write_files(const jobs::EmulateFieldsFindings& findings, const Saving& saving);
+void write_files(const jobs::RegionsFindings& findings, const Saving& saving);
+void write_files(const jobs::StudyFindings& findings, const Saving& saving);
+
+/// Throws InputError unless a job made the result.
+const jobs::Findings& findings_of(const JobResult& result);
+
+}  // namespace brink::results

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "brink/communicator.hpp"
+#include "jobs/warn.hpp"
+#include "results/file_ledger.hpp"
+
+namespace brink::results {
+
+/// The folder into which one command writes. Unless that is committed, its earlier results there return, as
+/// far as the rules say.
+class Destination {
+ public:
+  /// Creates the folder, and sets those results aside. Collective.
+  Destination(io::Path folder, const std::string& command, const FileLedger::Rules& rules, Communicator ranks,
+              jobs::Warn warn);
+  Destination(const Destination&) = delete;
+  Destination& operator=(const Destination&) = delete;
+  ~Destination();
+
+  [[nodiscard]] const io::Path& folder() const { return folder_; }
+  [[nodiscard]] const Communicator& ranks() const { return ranks_; }
+  void warn(const std::string& message) const { warn_(message); }
+
+  /// The path of a file that is about to be written. The root must ask for each.
+  io::Path file(const io::Path& name);
+  /// For the root, once every file is whole.
+  void commit();
+
+ private:
+  io::Path folder_;
+  Communicator ranks_;
+  jobs::Warn warn_;
+  std::optional<FileLedger> ledger_;  ///< on the root, until the commit
+};
+
+}  // namespace brink::results

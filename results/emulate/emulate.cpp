@@ -1,0 +1,37 @@
+#include "io/grid/vtk.hpp"
+#include "io/table/csv_writer.hpp"
+#include "results/commands.hpp"
+#include "results/emulate/predictions.hpp"
+
+namespace brink::results {
+
+void describe(const jobs::EmulateFindings& findings, const Tree& /*summary*/, Text& text) {
+  text.line("Predicted {} sites from {} rows.", findings.predicted.sites.points.rows(),
+            findings.training_rows);
+  for (const jobs::EmulateFindings::Score& score : findings.scores) {
+    text.line("{}: RMSE {:.4g}; the 95% intervals cover {:.1f}% of {} known values.", score.name, score.rmse,
+              100 * score.coverage, score.known);
+  }
+}
+
+void write_files(const jobs::EmulateFindings& findings, const Saving& saving) {
+  const jobs::PredictedSites& predicted = findings.predicted;
+  const jobs::Sites& sites = predicted.sites;
+  io::Arrays arrays = predicted.arrays();
+  io::write_csv(saving.to.file("predictions.csv"), sites.points, arrays);
+  if (sites.grid)
+    io::write_vtk_image(saving.to.file("predictions.vti"), *sites.grid, sites.on_grid(std::move(arrays)));
+  if (predicted.emulation.settings.save_designs)
+    io::write_csv(saving.to.file("designs.csv"), predicted.designs());
+}
+
+void describe(const jobs::EmulateFieldsFindings& findings, const Tree& /*summary*/, Text& text) {
+  text.line("Predicted {} at {} parameter values from {} runs.", findings.predicted.variable,
+            findings.predicted.parameters.rows(), findings.runs);
+}
+
+void write_files(const jobs::EmulateFieldsFindings& findings, const Saving& saving) {
+  write_predicted_fields(findings.predicted, saving.to);
+}
+
+}  // namespace brink::results

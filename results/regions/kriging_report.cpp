@@ -1,0 +1,76 @@
+#include "results/regions/kriging_report.hpp"
+
+#include <boost/math/distributions/normal.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/plot/pictures.hpp"
+#include "jobs/names.hpp"
+
+namespace brink::results {
+namespace {
+
+std::string quantile_plot(std::vector<double> residuals) {
+  std::ranges::sort(residuals);
+  io::Curve points{.label = "observations", .y = residuals, .is_joined = false};
+  for (std::size_t i = 0; i < residuals.size(); ++i) {
+    points.x.push_back(quantile(boost::math::normal(),
+                                (static_cast<double>(i) + 0.5) / static_cast<double>(residuals.size())));
+  }
+  const std::vector<double> ends{points.x.front(), points.x.back()};
+  return io::line_plot({points, {.label = "the model", .x = ends, .y = ends}}, "standard normal quantile",
+                       "standardised residual");
+}
+
+}  // namespace
+
+std::string in_words(const Covariance& covariance) {
+  return fmt::format(
+      "{} with variance {:.4g}, range {:.4g}{} and noise variance {:.4g}",
+      io::name_of(jobs::covariance_names, covariance.model), covariance.variance,
+      fmt::join(covariance.range, " by "),
+      has_smoothness(covariance.model) ? fmt::format(", smoothness {:.3g}", covariance.smoothness) : "",
+      covariance.noise_variance);
+}
+
+void add_model_checks(io::Report& report, const KrigedRegions& found, const std::string& distance_unit) {
+  const ModelChecks& checks = found.checks;
+  if (checks.residuals.empty()) return;
+  report.heading("Model checks");
+  report.paragraph(fmt::format("The covariance is {}.", in_words(found.covariance)));
+  report.figure(quantile_plot(checks.residuals),
+                fmt::format("Each of {} observations is predicted from the others. Under the model, the "
+                            "errors over their standard deviations follow the line, with mean 0, root mean "
+                            "square 1 and kurtosis 3. Here those are {:.2f}, {:.2f} and {:.1f}.",
+                            checks.residuals.size(), checks.mean, checks.rms, checks.kurtosis));
+  io::Curve empirical{.label = "observations", .is_joined = false};
+  io::Curve fitted{.label = "the model", .x = {0}, .y = {found.covariance.noise_variance}};
+  for (const VariogramBin& bin : checks.variogram) {
+    empirical.x.push_back(bin.distance);
+    empirical.y.push_back(bin.empirical);
+    fitted.x.push_back(bin.distance);
+    fitted.y.push_back(bin.fitted);
+  }
+  report.figure(io::line_plot({empirical, fitted}, "distance" + distance_unit, "semivariance"),
+                "The variogram of the residuals from the trend. Short distances matter most; at long ones, "
+                "taking out the trend lowers the points.");
+}
+
+void add_precision_map(io::Report& report, const KrigedRegions& found) {
+  const auto largest = std::ranges::max_element(found.simulated, {}, &SimulatedSet::sites);
+  if (largest == found.simulated.end() || largest->precisions.tile_rows < 2) return;
+  const PrecisionMap& map = largest->precisions;
+  std::vector<int> kinds;
+  kinds.reserve(map.tiles.size());
+  for (const TilePrecision precision : map.tiles) kinds.push_back(static_cast<int>(precision));
+  io::Words labels;
+  for (const auto& [name, precision] : jobs::tile_precision_names)
+    labels.push_back(fmt::format("{}: {} tiles", name, std::ranges::count(map.tiles, precision)));
+  report.heading("Simulation");
+  report.figure(io::draw_triangle(map.tile_rows, kinds, labels),
+                fmt::format("The precision of each tile in the factorisation of {} sites, in tiles of {}.",
+                            largest->sites, largest->tile_size));
+}
+
+}  // namespace brink::results

@@ -1,0 +1,93 @@
+#include "results/regions/site_regions.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "io/grid/hdf5.hpp"
+#include "io/grid/vtk.hpp"
+#include "io/plot/pictures.hpp"
+#include "io/table/csv_writer.hpp"
+#include "jobs/names.hpp"
+
+namespace brink::results {
+
+using jobs::cells_in;
+using jobs::SiteRegions;
+
+void describe_sizes(const SiteRegions& found, Text& text) {
+  text.line("Where {}, at {:g}% confidence:", condition_of(found), 100 * found.settings.confidence);
+  text.line("  surely (inner region): {} of {} sites", cells_in(found.regions.inner),
+            found.sites.points.rows());
+  text.line("  possibly (outer region): {} sites", cells_in(found.regions.outer));
+}
+
+std::string draw_map(const SiteRegions& found, const std::vector<double>& values, Table markers) {
+  const jobs::Sites& sites = found.sites;
+  const double middle =
+      sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
+  for (Index i = 0; found.in_degrees && i < markers.rows(); ++i)
+    markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
+  return io::draw({.sites = sites.points,
+                   .grid = sites.grid,
+                   .values = sites.on_grid(values, NAN),
+                   .inner = found.spread(found.regions.inner),
+                   .outer = found.spread(found.regions.outer),
+                   .markers = markers});
+}
+
+void add_regions(io::Report& report, const SiteRegions& found, const Table& markers) {
+  const jobs::Sites& sites = found.sites;
+  std::string caption = sites.grid ? fmt::format("The two regions over the mean of {}{}.",
+                                                 found.is_logarithm ? "log " : "", found.variable)
+                                   : "The sites, by region.";
+  if (sites.points.columns() == 3)
+    caption += sites.grid ? " This is the middle plane along z." : " The view is along z.";
+  if (sites.grid && !sites.cells.empty()) caption += " Grey cells are not sites.";
+  if (markers.rows() > 0) caption += " Black dots are observations.";
+  report.figure(draw_map(found, found.regions.mean, markers), caption);
+  const auto row = [&](const char* name, const std::vector<bool>& region) -> io::Words {
+    const auto cells = static_cast<double>(cells_in(region));
+    return {name, fmt::format("{}", cells),
+            fmt::format("{:.1f}%", 100 * cells / static_cast<double>(region.size()))};
+  };
+  report.table(
+      {{"Region", "Sites", "Share"}, row("Inner", found.regions.inner), row("Outer", found.regions.outer)});
+}
+
+std::string condition_of(const SiteRegions& found) {
+  return fmt::format("{} is at or {} {:g}", found.variable,
+                     io::name_of(jobs::side_names, found.settings.side), found.settings.threshold);
+}
+
+std::string guarantee_of(const SiteRegions& found) {
+  const bool each = found.settings.guarantee == Guarantee::each;
+  return fmt::format(
+      "With {:g}% confidence, {} at every site of the inner region{} at no site outside the outer region.{}",
+      100 * found.settings.confidence, condition_of(found),
+      each ? ". With the same confidence, that is so" : ", and",
+      each ? " The chance that both statements hold is lower." : "");
+}
+
+void write_regions(const SiteRegions& found, const Saving& saving) {
+  const jobs::Sites& sites = found.sites;
+  Destination& to = saving.to;
+  const io::Metadata metadata{.attributes = {{.name = "q_inner", .value = found.regions.q_inner},
+                                             {.name = "q_outer", .value = found.regions.q_outer},
+                                             {.name = "settings", .value = to_json(saving.settings)}}};
+  if (sites.grid) {
+    const io::Arrays arrays = found.arrays_on_grid();
+    io::write_hdf5(to.file("regions.h5"), *sites.grid, arrays, metadata);
+    io::write_vtk_image(to.file("regions.vti"), *sites.grid, arrays);
+    io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid,
+                           {{.name = "outer", .values = found.spread(found.regions.outer)},
+                            {.name = "inner", .values = found.spread(found.regions.inner)}},
+                           "inner");
+  } else {
+    const io::Arrays arrays = found.arrays();
+    io::write_hdf5(to.file("regions.h5"), sites.points, arrays, metadata);
+    io::write_vtk_points(to.file("regions.vtp"), sites.points, arrays);
+  }
+  io::write_csv(to.file("regions.csv"), sites.points, found.arrays());
+}
+
+}  // namespace brink::results

@@ -1,0 +1,159 @@
+#include <utility>
+#include <variant>
+
+#include "platform/contains.hpp"
+#include "platform/require.hpp"
+#include "platform/stopwatch.hpp"
+#include "results/commands.hpp"
+#include "results/flow/probe_log.hpp"
+#include "results/flow/snapshots.hpp"
+#include "results/study/member_folder.hpp"
+
+namespace brink {
+namespace results {
+namespace {
+
+/// One call's files, from its beginning to its summary.
+class Writing {
+ public:
+  Writing(const io::Path& folder, std::shared_ptr<const jobs::Call> call,
+          std::shared_ptr<const jobs::RunPlan> plan, Observer* observer)
+      : call_(std::move(call)),
+        plan_(std::move(plan)),
+        observer_(observer),
+        to_(folder, call_->command, plan_ ? rules_for(*plan_, folder) : FileLedger::Rules{}, call_->ranks,
+            [this](const std::string& message) { warn(message); }) {
+    if (!plan_) return;
+    probes_ = std::make_unique<ProbeLog>(*plan_, to_);
+    snapshots_ = std::make_unique<SnapshotSeries>(*plan_, to_);
+  }
+
+  [[nodiscard]] bool is_for(const jobs::Findings& findings) const { return call_ == findings.call; }
+  /// These two are for a run.
+  [[nodiscard]] SnapshotSeries& snapshots() const { return *snapshots_; }
+  [[nodiscard]] const ProbeLog& probes() const { return *probes_; }
+
+  MemberStore& open_members(const jobs::MemberKey& key) {
+    members_ = std::make_unique<MemberFolder>(to_.folder() / "members", key);
+    return *members_;
+  }
+
+  void finish(const JobResult& result, const Stopwatch& saving_time) {
+    const jobs::Findings& findings = findings_of(result);
+    to_.ranks().on_root([&] {
+      Tree summary = result.summary;
+      const Saving saving{.to = to_, .settings = result.summary["settings"], .members = members_.get()};
+      std::visit(
+          [&](const auto& found) {
+            if constexpr (requires { write_files(found, saving); }) write_files(found, saving);
+          },
+          findings.of_command);
+      if (const std::string page = report_page(findings, all_warnings(result), saving.settings);
+          !page.empty())
+        io::write_text(to_.file("report.html"), page);
+
+      const io::Path path = to_.file("summary.json");
+      summary["warnings"] = all_warnings(result);
+      summary["seconds"]["total"] = summary["seconds"]["total"].number() + saving_time.seconds();
+      io::write_text(path, to_json(summary) + '\n');
+      to_.commit();
+    });
+  }
+
+ private:
+  void warn(const std::string& message) {
+    if (contains(warnings_, message)) return;
+    warnings_.push_back(message);
+    if (observer_ != nullptr) observer_->on_warning(message);
+  }
+
+  [[nodiscard]] io::Words all_warnings(const JobResult& result) const {
+    io::Words all = result.warnings;
+    all.insert(all.end(), warnings_.begin(), warnings_.end());
+    return all;
+  }
+
+  std::shared_ptr<const jobs::Call> call_;
+  std::shared_ptr<const jobs::RunPlan> plan_;
+  Observer* observer_;
+  io::Words warnings_;
+  Destination to_;
+  std::unique_ptr<ProbeLog> probes_;
+  std::unique_ptr<SnapshotSeries> snapshots_;
+  std::unique_ptr<MemberFolder> members_;
+};
+
+Table table_of(const Columns& columns) {
+  Table table = Table::zeros(columns.names(), std::ssize(columns.begin()->second.numbers));
+  Index c = 0;
+  for (const auto& [name, column] : columns) {
+    for (Index row = 0; row < table.rows(); ++row) table.at(row, c) = column.numbers.at(row);
+    ++c;
+  }
+  return table;
+}
+
+class FolderRecorder final : public jobs::Recorder {
+ public:
+  FolderRecorder(io::Path folder, Observer* observer) : folder_(std::move(folder)), observer_(observer) {}
+
+  void begin(std::shared_ptr<const jobs::Call> call, std::shared_ptr<const jobs::RunPlan> plan) override {
+    writing_.reset();  // an unfinished call's earlier results must be back first
+    last_snapshot_.clear();
+    writing_ = std::make_unique<Writing>(folder_, std::move(call), std::move(plan), observer_);
+  }
+
+  void keep_snapshot(const Snapshot& snapshot) override {
+    if (io::Path written = writing_->snapshots().add(snapshot); !written.empty())
+      last_snapshot_ = std::move(written);
+  }
+  void keep_probes(const Table& rows) override { writing_->probes().append(rows); }
+  MemberStore& member_store(const jobs::MemberKey& key) override { return writing_->open_members(key); }
+
+  void finish(const JobResult& result) override {
+    const Stopwatch saving_time;
+    const jobs::Findings& findings = findings_of(result);
+    if (!writing_ || !writing_->is_for(findings)) catch_up(findings, result);
+    writing_->finish(result, saving_time);
+    writing_.reset();
+  }
+
+  [[nodiscard]] io::Path last_snapshot() const override { return last_snapshot_; }
+
+ private:
+  /// For a job that ran without this folder. Of a run's states, the result holds only the last.
+  void catch_up(const jobs::Findings& findings, const JobResult& result) {
+    const auto* const run = std::get_if<jobs::RunFindings>(&findings.of_command);
+    require(run == nullptr || !result.fields.empty(),
+            "this run's fields were not kept, so it can be saved only to the folder that it was given");
+    begin(findings.call, run != nullptr ? run->plan : nullptr);
+    if (run == nullptr) return;
+    if (result.tables.contains("probes")) keep_probes(table_of(result.tables.at("probes")));
+    Snapshot last = run->last;
+    last.field = [&](const std::string& name) { return result.fields.at(name); };
+    keep_snapshot(last);
+  }
+
+  io::Path folder_;
+  Observer* observer_;
+  std::unique_ptr<Writing> writing_;
+  io::Path last_snapshot_;
+};
+
+}  // namespace
+}  // namespace results
+
+ResultFolder::ResultFolder(std::filesystem::path path, Observer* observer)
+    : recorder_(std::make_unique<results::FolderRecorder>(std::move(path), observer)) {}
+
+ResultFolder::~ResultFolder() = default;
+
+void ResultFolder::save(const JobResult& result) {
+  recorder_->finish(result);
+}
+
+std::filesystem::path ResultFolder::last_snapshot() const {
+  return recorder_->last_snapshot();
+}
+
+}  // namespace brink

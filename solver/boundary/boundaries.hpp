@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "platform/device/buffer.hpp"
+#include "solver/boundary/halo_loops.hpp"
+#include "solver/parallel/decomposition.hpp"
+
+namespace brink::solver {
+
+/// The times within a step at which the stages need the boundaries.
+enum StageTime { step_start, step_middle, step_end, stage_times };
+
+/// The grid's boundaries, where they touch one rank's block. States and conditions are evaluated on the host
+/// into tables, which the device copies into the halo.
+class Boundaries {
+ public:
+  /// The problem must outlive this.
+  Boundaries(const Problem& problem, const Subdomain& subdomain, Queue& queue);
+
+  /// On any rank.
+  [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
+
+  /// Returns the speeds of the given states. Throws InputError for an unphysical one.
+  WaveSpeeds evaluate(StageTime when, double time);
+  /// Sends what has been evaluated to the device.
+  void upload();
+  void fill_halos(const System& system, int stage);
+
+ private:
+  struct Table {
+    int side = 0;
+    Block cells;      ///< in the grid's coordinates
+    Index start = 0;  ///< among one stage time's values
+    bool steady = false;
+    std::array<double, stage_times> time{};  ///< NaN until it is evaluated
+    std::array<double, stage_times> speed{};
+  };
+
+  void tabulate(Table& table, StageTime when, double time);
+  [[nodiscard]] Index offset(StageTime when) const { return vary_in_time_ ? when * values_per_time_ : 0; }
+
+  const Problem* problem_;
+  Queue* queue_;
+  bool vary_in_time_ = false;
+  std::array<SideRule, 6> rules_;
+  std::vector<Table> tables_;
+  Index values_per_time_ = 0;
+  std::vector<double> values_;
+  Buffer<double> device_values_;
+};
+
+}  // namespace brink::solver

@@ -1,0 +1,7 @@
+#include "solver/cpu/stage.hpp"
+
+namespace brink::solver {
+
+template StageFunction cpu_stage<weno::Fp64>(const System&, const Scheme&);
+
+}  // namespace brink::solver

@@ -1,0 +1,42 @@
+#include <algorithm>
+#include <cmath>
+
+#include "brink/solver.hpp"
+#include "platform/device/portable.hpp"
+
+namespace brink {
+
+ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
+                       const Communicator& ranks) {
+  Field expected = Field::zeros(computed.grid, computed.block);
+  ranks.together([&] { exact(expected, time); });
+  ErrorNorms norms;
+  for (Index n = 0; n < computed.block.size(); ++n) {
+    const double error = std::abs(computed.values[n] - expected.values[n]);
+    norms.l1 += error;
+    norms.l2 += square(error);
+    norms.linf = std::max(norms.linf, error);
+  }
+  const double cells = ranks.sum(static_cast<double>(computed.block.size()));
+  norms = {.l1 = ranks.sum(norms.l1) / cells,
+           .l2 = std::sqrt(ranks.sum(norms.l2) / cells),
+           .linf = ranks.max(norms.linf)};
+  if (std::isnan(norms.l1)) norms.linf = norms.l1;  // a maximum passes over NaN
+  return norms;
+}
+
+double fitted_order(std::span<const Index> cells, std::span<const double> errors) {
+  double mean_log_cells = 0;
+  for (const Index count : cells) mean_log_cells += std::log(count) / static_cast<double>(cells.size());
+  double covariance = 0;
+  double variance = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (errors[i] == 0) return std::numeric_limits<double>::quiet_NaN();
+    const double offset = std::log(cells[i]) - mean_log_cells;
+    covariance += offset * std::log(errors[i]);
+    variance += square(offset);
+  }
+  return -covariance / variance;
+}
+
+}  // namespace brink

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "platform/device/buffer.hpp"
+#include "solver/parallel/decomposition.hpp"
+#include "solver/system.hpp"
+
+namespace brink::solver {
+
+/// Records the cells around each probe on the device, so that a batch of steps never waits for the host.
+class Probes {
+ public:
+  /// The problem must outlive this.
+  Probes(const Problem& problem, const Subdomain& subdomain, Queue& queue, Index longest_batch);
+
+  void record_start(const System& system);
+  /// Queues a record of the state that the stages have just made.
+  void record_step(const System& system);
+  /// Moves a batch's records to the host.
+  void collect(Index steps);
+
+  /// Collective.
+  std::vector<ProbeSample> take_samples(const Communicator& ranks);
+
+ private:
+  void record(const System& system, bool of_new_state);
+  [[nodiscard]] GasState interpolate(const double* record, Index probe) const;
+
+  const Problem* problem_;
+  Queue* queue_;
+  std::vector<double> weights_;  ///< of the corners around each probe
+  Index record_size_ = 0;
+  Buffer<Index> places_;
+  Buffer<double> batch_;
+  std::vector<double> records_;
+};
+
+}  // namespace brink::solver

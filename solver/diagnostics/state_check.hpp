@@ -1,0 +1,73 @@
+// What the solver learns from each new state: its wave speeds, and whether it is physical.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "solver/diagnostics/accumulators.hpp"
+#include "solver/layout.hpp"
+
+namespace brink::solver {
+
+inline constexpr Index no_failure = std::numeric_limits<Index>::max();
+
+/// max(|u_d| + c) along each axis.
+using WaveSpeeds = std::array<double, 3>;
+
+BRINK_PORTABLE void raise_to(double& largest, double value) {
+  largest = value > largest ? value : largest;
+}
+
+struct StateCheck {
+  WaveSpeeds speed{};
+  Index failed_place = no_failure;  ///< the first unphysical cell
+
+  BRINK_PORTABLE void merge(const StateCheck& other) {
+    unrolled<3>([&]<int D>() { raise_to(speed[D], other.speed[D]); });
+    failed_place = std::min(failed_place, other.failed_place);
+  }
+};
+
+/// Adds a cell to the check and, if it is physical, to the accumulators.
+template <int Dim>
+BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place,
+                               const Accumulation& accumulation, StateCheck& check) {
+  const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
+  if (!w.is_physical()) {
+    check.failed_place = std::min(check.failed_place, place);
+    return;
+  }
+  const double sound_speed = w.sound_speed(gamma);
+  unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], std::abs(w.velocity[D]) + sound_speed); });
+  accumulation.add(w, gamma, place);
+}
+
+/// A loop body that checks each row of a starting state. It runs on the device that takes the steps, so that
+/// a restart finds the very speeds that the last step found.
+template <int Dim>
+struct CheckRows {
+  using Value = StateCheck;
+
+  Layout layout;
+  const double* state;
+  double gamma;
+  Accumulators accumulators;
+  Index step;
+  StateCheck* rows;
+
+  [[nodiscard]] BRINK_PORTABLE StateCheck term(Index x, Index row) const {
+    const Index place = layout.place({x, row % layout.cells[1], row / layout.cells[1]});
+    StateCheck check;
+    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, accumulators.at_start(step), check);
+    return check;
+  }
+  BRINK_PORTABLE static StateCheck combine(StateCheck a, const StateCheck& b) {
+    a.merge(b);
+    return a;
+  }
+  BRINK_PORTABLE void store(Index row, const StateCheck& check) const { rows[row] = check; }
+};
+
+}  // namespace brink::solver

@@ -1,0 +1,7 @@
+#include "solver/gpu/stage.cuh"
+
+namespace brink::solver {
+
+template StageFunction gpu_stage<weno::Fp64>(const System&, const Scheme&);
+
+}  // namespace brink::solver

@@ -1,4 +1,0 @@
-#include "solver/stage_cpu.hpp"
-
-template brink::solver::StageFunction brink::solver::cpu_stage<brink::weno::W32P64>(int,
-                                                                                    const brink::Scheme&);

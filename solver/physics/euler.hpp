@@ -1,0 +1,125 @@
+// The Euler equations of an ideal gas, in any number of dimensions.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "platform/device/portable.hpp"
+#include "reconstruction/scaling.hpp"
+
+namespace brink::solver {
+
+/// Mass, momentum along each axis and total energy, per volume.
+template <int Dim>
+using Conserved = std::array<double, Dim + 2>;
+
+/// A sum that rounds alike whatever the order of its terms, so that no axis is special. Shocks and shear
+/// layers would amplify the difference until a symmetric flow looked lopsided.
+template <int Dim>
+BRINK_PORTABLE double sum_over_axes(const std::array<double, Dim>& terms) {
+  if constexpr (Dim == 3) {
+    const bool ordered = terms[0] < terms[1];
+    const double low = ordered ? terms[0] : terms[1];
+    const double high = ordered ? terms[1] : terms[0];
+    const double third = terms[2];
+    const bool is_lowest = third < low;
+    const bool is_highest = third > high;
+    const double capped = is_highest ? high : third;
+    return ((is_lowest ? third : low) + (is_highest ? third : high)) + (is_lowest ? low : capped);
+  } else {
+    return Dim == 2 ? terms[0] + terms[Dim - 1] : terms[0];
+  }
+}
+
+template <int Dim>
+struct Primitive {
+  double rho;
+  std::array<double, Dim> velocity;
+  double p;
+
+  [[nodiscard]] BRINK_PORTABLE double speed_squared() const {
+    std::array<double, Dim> terms;
+    unrolled<Dim>([&]<int D>() { terms[D] = unfused_product(velocity[D], velocity[D]); });
+    return sum_over_axes<Dim>(terms);
+  }
+  [[nodiscard]] BRINK_PORTABLE double sound_speed(double gamma) const {
+    return std::sqrt(gamma * p * reciprocal(rho));
+  }
+  [[nodiscard]] BRINK_PORTABLE double mach(double gamma) const {
+    return std::sqrt(speed_squared() * rho * reciprocal(gamma * p));
+  }
+  /// False for NaN too. An infinite velocity makes p NaN or negative, so it needs no test of its own.
+  [[nodiscard]] BRINK_PORTABLE bool is_physical() const { return rho > 0 && p > 0 && rho + p < HUGE_VAL; }
+};
+
+/// Its products are unfused, so that no axis is special and every kernel finds the same bits.
+template <int Dim>
+BRINK_PORTABLE Primitive<Dim> to_primitive(const Conserved<Dim>& q, double gamma) {
+  Primitive<Dim> w;
+  w.rho = q[0];
+  const double volume = reciprocal(q[0]);
+  std::array<double, Dim> twice_kinetic;
+  unrolled<Dim>([&]<int D>() {
+    w.velocity[D] = unfused_product(q[1 + D], volume);
+    twice_kinetic[D] = unfused_product(q[1 + D], w.velocity[D]);
+  });
+  w.p = unfused_product(gamma - 1, q[Dim + 1] - 0.5 * sum_over_axes<Dim>(twice_kinetic));
+  return w;
+}
+
+template <int Dim>
+BRINK_PORTABLE Conserved<Dim> to_conserved(const Primitive<Dim>& w, double gamma) {
+  Conserved<Dim> q;
+  q[0] = w.rho;
+  unrolled<Dim>([&]<int D>() { q[1 + D] = w.rho * w.velocity[D]; });
+  q[Dim + 1] = w.p / (gamma - 1) + 0.5 * w.rho * w.speed_squared();
+  return q;
+}
+
+template <int Dim>
+BRINK_PORTABLE Conserved<Dim> flux(const Conserved<Dim>& q, double gamma, int axis) {
+  const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
+  // Selecting, not indexing, keeps the state in registers.
+  double normal_velocity = 0;
+  unrolled<Dim>([&]<int D>() { normal_velocity = D == axis ? w.velocity[D] : normal_velocity; });
+  Conserved<Dim> f;
+  f[0] = unfused_product(q[0], normal_velocity);
+  unrolled<Dim>([&]<int D>() { f[1 + D] = multiply_add(q[1 + D], normal_velocity, D == axis ? w.p : 0); });
+  f[Dim + 1] = unfused_product(q[Dim + 1] + w.p, normal_velocity);
+  return f;
+}
+
+/// The variables as a face across one axis sees them: mass, normal momentum, the other momenta, energy. One
+/// formula then serves every axis, and rounds alike on each.
+template <int Dim>
+struct FaceFrame {
+  int axis;
+
+  /// The usual number of the frame's V-th variable.
+  template <int V>
+  [[nodiscard]] BRINK_PORTABLE int variable() const {
+    if constexpr (V == 0 || V == Dim + 1) return V;
+    return V == 1 ? 1 + axis : V - static_cast<int>(V - 2 < axis);
+  }
+
+  template <class T, class Stride>
+  BRINK_PORTABLE std::array<T, Dim + 2> load(const T* first, Stride variable_stride) const {
+    std::array<T, Dim + 2> values;
+    unrolled<Dim + 2>([&]<int V>() { values[V] = first[variable<V>() * variable_stride]; });
+    return values;
+  }
+  template <class T, class Stride>
+  BRINK_PORTABLE void store(T* first, Stride variable_stride, const std::array<T, Dim + 2>& values) const {
+    unrolled<Dim + 2>([&]<int V>() { first[variable<V>() * variable_stride] = values[V]; });
+  }
+};
+
+/// Calls body<Dim>() for a dimension known at run time.
+template <class Body>
+decltype(auto) with_dimensions(int dimensions, const Body& body) {
+  if (dimensions == 1) return body.template operator()<1>();
+  if (dimensions == 2) return body.template operator()<2>();
+  return body.template operator()<3>();
+}
+
+}  // namespace brink::solver

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "solver/parallel/decomposition.hpp"
+
+namespace brink::solver {
+
+/// The conserved variables at time 0, on the host, arranged as the layout says. Collective.
+std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
+                                  const Communicator& ranks);
+
+/// The same, from a checkpoint. Collective.
+std::vector<double> stored_state(const Problem& problem, const Subdomain& subdomain,
+                                 const Checkpoint& checkpoint, const Communicator& ranks);
+
+/// Copies a block's values into an array with a halo.
+void scatter(const Field& field, const Layout& layout, double* array);
+
+}  // namespace brink::solver

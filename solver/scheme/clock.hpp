@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "platform/device/portable.hpp"
+#include "solver/diagnostics/state_check.hpp"
+
+namespace brink::solver {
+
+/// Chooses the time steps. It lives in device memory, so that the GPU takes many steps without the host;
+/// steps that were queued past the stop do nothing.
+struct Clock {
+  double fixed_dt = 0;  ///< 0 leaves the step to `cfl`
+  double cfl = 0;
+  double speed_factor = 1;
+  std::array<double, 3> inverse_spacing{};
+
+  double stop_time = 0;
+  Index stop_step = 0;
+  Index batch_start = 0;  ///< the step at which the host last looked
+
+  double time = 0;
+  Index step = 0;
+  WaveSpeeds flow_speed{};
+  WaveSpeeds boundary_speed{};  ///< of the states given beyond the grid
+
+  bool running = false;
+  WaveSpeeds splitting_speed{};
+  double dt = 0;
+  double next_time = 0;
+  StateCheck check;
+
+  /// Σ speed / spacing over the axes. It is unfused, so that host and device choose the same step.
+  [[nodiscard]] BRINK_PORTABLE double splitting_rate() const {
+    double rate = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      rate += unfused_product(splitting_speed[axis], inverse_spacing[axis]);
+    return rate;
+  }
+
+  /// Times dt, this is the Courant number.
+  [[nodiscard]] BRINK_PORTABLE double crossing_rate() const {
+    return speed_factor < 1 ? splitting_rate() / speed_factor : splitting_rate();
+  }
+
+  /// Takes over the speeds of the checked state.
+  BRINK_PORTABLE void adopt_speeds() {
+    flow_speed = check.speed;
+    check = {};
+  }
+
+  BRINK_PORTABLE void plan_step() {
+    for (int axis = 0; axis < 3; ++axis) {
+      splitting_speed[axis] = speed_factor * std::fmax(flow_speed[axis], boundary_speed[axis]);
+    }
+    const double wanted = fixed_dt > 0 ? fixed_dt : cfl / crossing_rate();
+    // Stretching the last step a little leaves no sliver after it. A Courant number is a limit, so it bends
+    // less.
+    const double longest = (fixed_dt > 0 ? 1.001 : 1.000001) * wanted;
+    next_time = stop_time - time <= longest ? stop_time : time + wanted;
+    dt = next_time - time;  // so that the steps sum to the time, whatever the rounding
+    running = dt > 0 && step < stop_step && check.failed_place == no_failure;
+  }
+
+  BRINK_PORTABLE void finish_step() {
+    if (running && check.failed_place == no_failure) {
+      time = next_time;
+      ++step;
+      adopt_speeds();
+      plan_step();
+    } else {
+      running = false;
+    }
+  }
+};
+
+/// A loop body that ends a step where the clock lives.
+struct FinishStep {
+  Clock* clock;
+  BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const { clock->finish_step(); }
+};
+
+}  // namespace brink::solver

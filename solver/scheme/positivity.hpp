@@ -1,0 +1,79 @@
+// A conservative flux limiter after Hu, Adams and Shu (2013).
+//
+// Every stage's flux F is pulled towards the first-order flux of qⁿ until a whole Euler step from qⁿ with it
+// is physical. Each RK4 stage and the final state are convex combinations of qⁿ and such steps, so they are
+// physical too, and no flux has to be kept from one stage to the next.
+//
+// That Euler step is in turn a convex combination of one trial state for each of the cell's faces,
+// qⁿ ∓ λ (F − f(qⁿ)) with λ = 2 × Courant number / splitting speed, so each face is limited on its
+// own. With the first-order flux, the trial states are physical up to a Courant number of 0.5.
+#pragma once
+
+#include "solver/physics/euler.hpp"
+#include "solver/scheme/clock.hpp"
+
+namespace brink::solver {
+
+/// A trial state keeps at least this part of the density and pressure that first order gives it. A floor near
+/// zero would be positive too, but would leave cells so empty that their speeds stall the run.
+inline constexpr double positivity_floor = 0.01;
+
+/// How far one can go from a safe value towards another before meeting the floor.
+BRINK_PORTABLE double share_above_floor(double safe, double bold) {
+  const double share = (1 - positivity_floor) * safe * reciprocal(safe - bold);
+  const double at_least_none = share > 0 ? share : 0;
+  return bold >= positivity_floor * safe ? 1 : at_least_none;
+}
+
+/// The share of a change that a safe state can take. Pressure is concave in the state, so interpolating it
+/// errs on the safe side.
+template <int Dim>
+BRINK_PORTABLE double admissible_share(const Conserved<Dim>& safe, const Conserved<Dim>& change,
+                                       double gamma) {
+  const double for_density = share_above_floor(safe[0], safe[0] + change[0]);
+  Conserved<Dim> bold;
+  unrolled<Dim + 2>([&]<int V>() { bold[V] = safe[V] + for_density * change[V]; });
+  return for_density * share_above_floor(to_primitive<Dim>(safe, gamma).p, to_primitive<Dim>(bold, gamma).p);
+}
+
+template <int Dim>
+struct FluxLimiter {
+  double gamma;
+  double speed;
+  double lambda;
+
+  BRINK_PORTABLE FluxLimiter(const Clock& clock, double gas_gamma, int axis)
+      : gamma(gas_gamma),
+        speed(clock.splitting_speed[axis]),
+        lambda(2 * clock.dt * clock.splitting_rate() * reciprocal(speed)) {}
+
+  /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.
+  BRINK_PORTABLE Conserved<Dim> operator()(const Conserved<Dim>& high, const Conserved<Dim>& lower,
+                                           const Conserved<Dim>& upper) const {
+    const Conserved<Dim> lower_flux = flux<Dim>(lower, gamma, 0);
+    const Conserved<Dim> upper_flux = flux<Dim>(upper, gamma, 0);
+    Conserved<Dim> low;
+    unrolled<Dim + 2>(
+        [&]<int V>() { low[V] = 0.5 * (lower_flux[V] + upper_flux[V] - speed * (upper[V] - lower[V])); });
+
+    const auto share_for = [&](const Conserved<Dim>& q, const Conserved<Dim>& own_flux, double inflow) {
+      Conserved<Dim> safe;
+      Conserved<Dim> change;
+      unrolled<Dim + 2>([&]<int V>() {
+        safe[V] = q[V] + inflow * (low[V] - own_flux[V]);
+        change[V] = unfused_product(inflow, high[V] - low[V]);
+      });
+      return admissible_share<Dim>(safe, change, gamma);
+    };
+    const double for_lower = share_for(lower, lower_flux, -lambda);
+    const double for_upper = share_for(upper, upper_flux, lambda);
+    const double share = for_lower < for_upper ? for_lower : for_upper;
+
+    Conserved<Dim> limited;
+    unrolled<Dim + 2>(
+        [&]<int V>() { limited[V] = share < 1 ? low[V] + share * (high[V] - low[V]) : high[V]; });
+    return limited;
+  }
+};
+
+}  // namespace brink::solver

@@ -1,0 +1,104 @@
+#include "study/analyse/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "brink/errors.hpp"
+#include "platform/stopwatch.hpp"
+#include "study/analyse/field_regions.hpp"
+#include "study/analyse/sensitivity.hpp"
+#include "study/analyse/validation.hpp"
+#include "study/parameter_space.hpp"
+
+namespace brink::study {
+namespace {
+
+/// Moves the fields of one role out of the ensemble.
+Sample take_sample(Ensemble& ensemble, bool validates) {
+  Sample sample{.points = {.names = ensemble.points.names}};
+  for (Index i = 0; i < std::ssize(ensemble.members); ++i) {
+    const Member& member = ensemble.members[i];
+    if (member.validates != validates || !member.failure.empty()) continue;
+    std::ranges::copy(ensemble.points.row(i), std::back_inserter(sample.points.values));
+    sample.fields.push_back(std::move(ensemble.fields[i]));
+  }
+  return sample;
+}
+
+/// Empty if no member blew up.
+std::string describe_failures(const std::vector<Member>& members, const StudySettings& settings) {
+  const auto failed = [](const Member& member) { return !member.failure.empty(); };
+  const auto first = std::ranges::find_if(members, failed);
+  if (first == members.end()) return {};
+  return fmt::format("{} of {} members blew up. In the first, {}, {}", std::ranges::count_if(members, failed),
+                     members.size(), describe(*first, settings), first->failure);
+}
+
+void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings) {
+  const Validation& validation = result.validation;
+  if (validation.runs == 0) {
+    result.warnings.emplace_back("there were no validation runs, so the regions' coverage is unchecked");
+    return;
+  }
+  for (const auto& [name, coverage] :
+       {std::pair("inner", validation.inner), std::pair("outer", validation.outer)}) {
+    if (coverage.upper >= 1 - settings.alpha()) continue;
+    result.warnings.push_back(fmt::format(
+        "the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, significantly short of "
+        "{:g}%; use more runs",
+        name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
+  }
+}
+
+/// Ten runs for each parameter is the usual least for a Gaussian process (Loeppky, Sacks and Welch 2009).
+void warn_of_few_members(StudyResult& result, Index members, const StudySettings& settings) {
+  const Index enough = 10 * std::ssize(settings.uncertain);
+  if (members >= enough) return;
+  result.warnings.push_back(
+      fmt::format("the regions cannot be trusted: {} members are too few for this many uncertain inputs; use "
+                  "at least {} runs",
+                  members, enough));
+}
+
+void predict(const emulator::FieldEmulator& emulator, const StudySettings& settings, StudyResult& result) {
+  const ParameterSpace space(settings.uncertain);
+  for (Index row = 0; row < settings.predict.rows(); ++row) {
+    const std::vector<double> point = space.point_of(settings.predict.row(row));
+    result.predictions.push_back(emulator.predict(point));
+    if (std::ranges::any_of(point, [](double coordinate) { return std::abs(coordinate - 0.5) > 0.6; })) {
+      result.warnings.push_back(fmt::format("prediction {} lies outside the design, so it is a guess", row));
+    }
+  }
+}
+
+}  // namespace
+
+StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution) {
+  const Stopwatch stopwatch;
+  const Sample training = take_sample(ensemble, false);
+  const Sample fresh = take_sample(ensemble, true);
+  const std::string failures = describe_failures(ensemble.members, settings);
+  if (training.points.rows() < fewest_runs(settings)) throw NumericalError(failures);
+
+  StudyResult result{.grid = ensemble.grid, .members = std::move(ensemble.members)};
+  if (!failures.empty()) result.warnings.push_back("the regions are biased, because " + failures);
+  warn_of_few_members(result, training.points.rows(), settings);
+  // Each rank does all of this, and sends nothing.
+  execution.ranks.together([&] {
+    const auto queue = make_queue(execution.device);
+    const auto blas = make_blas(*queue);
+    const emulator::FieldEmulator emulator(training.points, training.fields, *blas);
+    result.interval_factor = emulator.interval_factor();
+    result.regions = field_regions(emulator, settings, *blas, execution);
+    result.region_seconds = stopwatch.seconds();
+    result.sensitivities = sensitivities(emulator, settings, *blas, execution);
+    result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, *blas);
+    warn_of_short_coverage(result, settings.regions);
+    predict(emulator, settings, result);
+  });
+  return result;
+}
+
+}  // namespace brink::study

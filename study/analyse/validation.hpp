@@ -1,0 +1,20 @@
+#pragma once
+
+#include "brink/study.hpp"
+#include "emulator/fields/field_emulator.hpp"
+
+namespace brink::study {
+
+/// The members of one role that did not fail.
+struct Sample {
+  Table points;  ///< in ParameterSpace's coordinates
+  std::vector<std::vector<double>> fields;
+};
+
+Coverage coverage_of(Index held, Index runs);
+
+/// Holds the regions and the emulator against runs that neither has seen.
+Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& emulator,
+                            const Regions& regions, const RegionSettings& settings, Blas& blas);
+
+}  // namespace brink::study

@@ -1,0 +1,133 @@
+#include "study/collect/solver_members.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "platform/device/devices.hpp"
+#include "platform/first_error.hpp"
+#include "platform/mpi/messages.hpp"
+#include "platform/require.hpp"
+
+namespace brink::study {
+namespace {
+
+/// Does the work, naming the member in any complaint about its input.
+template <class Work>
+auto for_member(const Member& member, const StudySettings& settings, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; this is in {}", error.what(), describe(member, settings)));
+  }
+}
+
+/// All problems are set up first, so that a bad one is refused before any time is spent.
+std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Member>& members,
+                            const StudySettings& settings, const Communicator& ranks) {
+  std::vector<Problem> problems;
+  for (const Member& member : members) {
+    for_member(member, settings, [&] {
+      problems.push_back(family(member.parameters));
+      problems.back().wanted = {settings.quantity};
+      problems.back().probes.clear();
+      validate(problems.back());
+      require(problems.back().grid == problems.front().grid,
+              "the grid must not depend on an uncertain parameter");
+    });
+    if (problems.size() == 1) require_room(problems.front(), settings, ranks);
+  }
+  return problems;
+}
+
+/// Leaves the field empty, and the reason in the member, if the flow blows up.
+Field solve(const Problem& problem, Quantity quantity, const Execution& execution, Member& member) {
+  try {
+    Simulation simulation(problem, execution);
+    simulation.advance();
+    member.steps = simulation.steps();
+    return simulation.field(quantity);
+  } catch (const NumericalError& error) {
+    member.failure = error.what();
+    return {};
+  }
+}
+
+/// Each thread runs whole members. On a GPU, their streams overlap.
+int concurrency(const Problem& problem, const Execution& execution) {
+  const double fitting = free_memory(execution.device) /
+                         (2 * memory_needed(problem) * ranks_sharing(execution.device, execution.ranks));
+  return static_cast<int>(std::clamp<double>(fitting, 1, omp_get_max_threads()));
+}
+
+/// Takes this rank's members from the store, and solves those that it lacks.
+void run_own_members(const std::vector<Problem>& problems, const StudySettings& settings, MemberStore& store,
+                     const Execution& execution, Ensemble& ensemble) {
+  std::vector<Member>& members = ensemble.members;
+  std::vector<Index> missing;
+  for (Index i = execution.ranks.rank(); i < std::ssize(members); i += execution.ranks.size()) {
+    std::optional<Field> stored = store.load(members[i]);
+    if (stored &&
+        (!members[i].failure.empty() || (stored->grid == problems[i].grid && all_finite(stored->values)))) {
+      members[i].was_reused = true;
+      ensemble.fields[i] = std::move(stored->values);
+    } else {
+      missing.push_back(i);
+    }
+  }
+  std::mutex one_at_a_time;
+  FirstError error;
+  Index done = 0;
+  const auto report = [&] {
+    execution.report("running members", static_cast<double>(done) / static_cast<double>(missing.size()));
+  };
+  // A member reports while it runs, so that a long one can be cancelled.
+  const Execution alone{.device = execution.device, .on_progress = [&](std::string_view, double) {
+                          if (const std::unique_lock lock(one_at_a_time, std::try_to_lock); lock) report();
+                        }};
+  // Fewer members than threads are faster one by one, each on all the threads.
+  [[maybe_unused]] const int threads =
+      execution.device == Device::cpu && 2 * std::ssize(missing) <= omp_get_max_threads()
+          ? 1
+          : concurrency(problems.front(), execution);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (const Index i : missing) {
+    error.guard([&] {
+      Member& member = members[i];
+      Field field =
+          for_member(member, settings, [&] { return solve(problems[i], settings.quantity, alone, member); });
+      const std::scoped_lock lock(one_at_a_time);
+      store.save(member, field);
+      ensemble.fields[i] = std::move(field.values);
+      ++done;
+      report();
+    });
+  }
+  error.rethrow();
+}
+
+/// Gives every rank what the member's own rank found. The others have nothing to add.
+void share(const Communicator& ranks, Member& member, std::vector<double>& field) {
+  if (ranks.size() == 1) return;
+  field = ranks.concatenate(field);
+  member.failure = concatenate_text(member.failure, ranks);
+  member.was_reused = ranks.max(member.was_reused ? 1 : 0) > 0;
+  member.steps = static_cast<Index>(ranks.max(static_cast<double>(member.steps)));
+}
+
+}  // namespace
+
+void collect_from_solver(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
+                         const Execution& execution, Ensemble& ensemble) {
+  execution.ranks.together([&] {
+    const std::vector<Problem> problems = set_up(family, ensemble.members, settings, execution.ranks);
+    ensemble.grid = problems.front().grid;
+    run_own_members(problems, settings, store, execution, ensemble);
+  });
+  for (Member& member : ensemble.members) share(execution.ranks, member, ensemble.fields[member.number]);
+}
+
+}  // namespace brink::study

@@ -1,0 +1,173 @@
+#include "uq/covariance/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "brink/errors.hpp"
+#include "platform/linalg/small_cholesky.hpp"
+#include "platform/math/minimise.hpp"
+#include "uq/covariance/geometry.hpp"
+#include "uq/covariance/likelihood.hpp"
+
+namespace brink::uq {
+namespace {
+
+double root_mean_square(std::span<const double> values) {
+  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
+                   static_cast<double>(values.size()));
+}
+
+/// The logarithms over which the search runs. Variances are in units of the residuals' own, and the noise is
+/// relative to the variance. Where only a common factor on both is unknown, that has a closed form and is not
+/// searched for.
+class Parameters {
+ public:
+  Parameters(const CovarianceSettings& settings, const Table& points, Index axes, double unit)
+      : settings_(settings), given_(given_covariance(settings)) {
+    given_.variance = settings.variance ? given_.variance / unit : 1;
+    given_.noise_variance /= unit;
+    if (settings.range.empty()) {
+      given_.range.assign(settings.range_per_axis ? axes : 1, 0);
+      const std::vector<double> extents = extents_of(points);
+      for (std::size_t d = 0; d < given_.range.size(); ++d) {
+        const double length = settings.range_per_axis && extents[d] > 0 ? extents[d] : diameter_of(points);
+        add("range", 0.2 * length, 1e-4 * length, 10 * length);
+      }
+    }
+    if (fits_smoothness()) add("smoothness", 1, 0.1, settings.model == CovarianceModel::matern ? 10 : 2);
+    if (!settings.variance && !profiles_variance()) add("variance", 1, 1e-6, 1e6);
+    if (!settings.noise_variance) add("noise variance", 0.05, 1e-10, 1e4);
+  }
+
+  [[nodiscard]] bool profiles_variance() const { return !settings_.variance && given_.noise_variance == 0; }
+  [[nodiscard]] const std::vector<BoundedVariable>& unknowns() const { return unknowns_; }
+
+  [[nodiscard]] Covariance at(std::span<const double> logarithms) const {
+    auto next = logarithms.begin();
+    Covariance covariance = given_;
+    for (double& range : covariance.range) range = settings_.range.empty() ? std::exp(*next++) : range;
+    if (fits_smoothness()) covariance.smoothness = std::exp(*next++);
+    if (!settings_.variance && !profiles_variance()) covariance.variance = std::exp(*next++);
+    if (!settings_.noise_variance) covariance.noise_variance = covariance.variance * std::exp(*next++);
+    // The Matérn function reaches about √(2ν) ranges, and the search is easier over that reach.
+    if (settings_.range.empty() && settings_.model == CovarianceModel::matern) {
+      for (double& range : covariance.range) range /= std::sqrt(2 * covariance.smoothness);
+    }
+    return covariance;
+  }
+
+  void warn_of_bounds(std::span<const double> logarithms, std::vector<std::string>& warnings) const {
+    for (std::size_t k = 0; k < unknowns_.size(); ++k) {
+      const bool is_low = logarithms[k] < unknowns_[k].lower + 0.05;
+      if (!is_low && logarithms[k] < unknowns_[k].upper - 0.05) continue;
+      warnings.push_back(
+          fmt::format("the fitted {} is at its {} bound: the data do not fix it, so give it if you know it",
+                      names_[k], is_low ? "lower" : "upper"));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool fits_smoothness() const { return settings_.has_smoothness() && !settings_.smoothness; }
+  void add(const char* name, double start, double lower, double upper) {
+    names_.push_back(name);
+    unknowns_.push_back({.start = std::log(start), .lower = std::log(lower), .upper = std::log(upper)});
+  }
+
+  CovarianceSettings settings_;
+  Covariance given_;
+  std::vector<const char*> names_;
+  std::vector<BoundedVariable> unknowns_;
+};
+
+struct Deviance {
+  double value = HUGE_VAL;  ///< −2 log likelihood, up to a constant
+  double scale = 1;         ///< the best factor on the whole covariance, if that is free
+};
+
+Deviance deviance_of(const std::optional<WhitenedData>& data, Index terms, FitCriterion criterion,
+                     bool scale_is_free) {
+  if (!data) return {};
+  // The factor of DᵀΣ⁻¹D has log |XᵀΣ⁻¹X| in its first pivots, and the residual sum of squares in its last.
+  SmallCholesky gram(terms + 1, 0);
+  for (Index k = 0; k < std::ssize(data->gram); ++k) gram(k % (terms + 1), k / (terms + 1)) = data->gram[k];
+  if (!gram.factorise()) return {};
+  double determinants = data->log_determinant;
+  for (Index k = 0; k < terms && criterion == FitCriterion::reml; ++k)
+    determinants += 2 * std::log(gram(k, k));
+  const auto freedom = static_cast<double>(data->count - (criterion == FitCriterion::reml ? terms : 0));
+  const double squares = square(gram(terms, terms));
+  const double scale = scale_is_free ? squares / freedom : 1;
+  return {.value = determinants + freedom * std::log(scale) + squares / scale, .scale = scale};
+}
+
+}  // namespace
+
+Covariance given_covariance(const CovarianceSettings& settings) {
+  return {.model = settings.model,
+          .variance = settings.variance.value_or(1),
+          .range = settings.range,
+          .smoothness = settings.smoothness.value_or(0.5),
+          .noise_variance = settings.noise_variance.value_or(0)};
+}
+
+std::vector<double> residuals_from_trend(const Table& trend_terms, std::span<const double> values) {
+  std::vector<double> residuals(values.begin(), values.end());
+  for (double& residual : residuals) residual -= values.front();
+  std::vector<std::vector<double>> basis;
+  const auto project_out = [&](std::vector<double>& vector) {
+    for (const std::vector<double>& unit : basis) {
+      const double along = std::inner_product(unit.begin(), unit.end(), vector.begin(), 0.0) /
+                           static_cast<double>(unit.size());
+      for (std::size_t i = 0; i < unit.size(); ++i) vector[i] -= along * unit[i];
+    }
+  };
+  for (Index term = 0; term < trend_terms.columns(); ++term) {
+    std::vector<double> column = trend_terms.column(term);
+    project_out(column);
+    const double size = root_mean_square(column);
+    for (double& entry : column) entry /= size;
+    basis.push_back(std::move(column));
+  }
+  project_out(residuals);
+  return residuals;
+}
+
+Covariance fit_covariance(const CovarianceSettings& settings, const Table& points, Index axes,
+                          const Table& trend_terms, std::span<const double> residuals, Blas& blas,
+                          const Execution& execution, std::vector<std::string>& warnings) {
+  const double size = root_mean_square(residuals);
+  Table data{.names = std::vector<std::string>(trend_terms.columns() + 1)};
+  for (Index i = 0; i < points.rows(); ++i) {
+    std::ranges::copy(trend_terms.row(i), std::back_inserter(data.values));
+    data.values.push_back(residuals[i] / size);
+  }
+  const auto likelihood = points.rows() <= Likelihood::most_exact ? exact_likelihood(points, data, blas)
+                                                                  : vecchia_likelihood(points, data);
+  const Parameters parameters(settings, points, axes, square(size));
+  double evaluations = 0;
+  const auto deviance = [&](std::span<const double> logarithms) {
+    Covariance covariance = parameters.at(logarithms);
+    // Repeated locations without noise are singular.
+    covariance.noise_variance += 1e-12 * covariance.variance;
+    execution.report("fitting", 1 - std::exp(-++evaluations / 100));
+    return deviance_of(likelihood->whiten(covariance), trend_terms.columns(), settings.fit,
+                       parameters.profiles_variance());
+  };
+  const std::vector<double> best = minimise(
+      [&](std::span<const double> point) { return deviance(point).value; }, parameters.unknowns(), 2e-4);
+  const Deviance least = deviance(best);
+  if (!std::isfinite(least.value))
+    throw NumericalError(
+        "no covariance of this model fits the observations; try a rougher model, or allow noise");
+  parameters.warn_of_bounds(best, warnings);
+
+  Covariance covariance = parameters.at(best);
+  covariance.variance = settings.variance.value_or(covariance.variance * least.scale * square(size));
+  covariance.noise_variance =
+      settings.noise_variance.value_or(covariance.noise_variance * least.scale * square(size));
+  return covariance;
+}
+
+}  // namespace brink::uq

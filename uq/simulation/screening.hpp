@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "brink/table.hpp"
+
+namespace brink::uq {
+
+/// The sites that can decide the outer region's critical value. A site of score t passes the limit in a share
+/// Φ(t) of the draws, and whether ψ ≤ q depends only on the sites with t ≤ q. So the band leaves out the
+/// lowest scores while their summed Φ stays under α/10,000, which bounds the change in coverage, and ends
+/// where that sum passes 3α.
+class ScreeningBand {
+ public:
+  ScreeningBand(std::span<const double> scores, double alpha);
+
+  [[nodiscard]] std::vector<Index> sites() const;
+  [[nodiscard]] bool has_all() const { return end_ == std::ssize(ranked_); }
+  /// For when too few draws have a passing site in it: triples the sum.
+  void widen();
+
+ private:
+  std::vector<std::pair<double, Index>> ranked_;
+  Index begin_ = 0;
+  Index end_ = 0;
+  double sum_ = 0;
+  double target_;
+};
+
+}  // namespace brink::uq
