@@ -1,5 +1,6 @@
 #include "solver/stage.hpp"
 
+#include "brink/errors.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "reconstruction/lossy_placements.hpp"
 
@@ -22,10 +23,10 @@ StageFunction choose_stage(Device device, const System& system, const Scheme& sc
     case Precision::df: return on_device<weno::Df>(device, system, scheme);
     case Precision::fp32: return on_device<weno::Fp32>(device, system, scheme);
     case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, system, scheme);
-    case Precision::automatic:
-    case Precision::fp64: break;
+    case Precision::fp64: return on_device<weno::Fp64>(device, system, scheme);
+    case Precision::automatic: break;
   }
-  return on_device<weno::Fp64>(device, system, scheme);
+  throw InputError("the scheme's precision is not a known placement");
 }
 
 Precision fastest_on_gpu(int fp32_per_fp64) {

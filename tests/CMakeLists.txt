@@ -32,8 +32,18 @@ foreach(module platform reconstruction solver uq study jobs)
 endforeach()
 brink_tests(emulator brink_bench)  # for its workloads
 brink_tests(io ${VTK_LIBRARIES} ${NETCDF_LIBRARY})
+brink_tests(results test_support)
 brink_tests(app test_support ${VTK_LIBRARIES} HDF5::HDF5 MPI::MPI_CXX)
 add_dependencies(test_app brink)
+
+# These tests are collective, so they run in one MPI job.
+file(GLOB sources CONFIGURE_DEPENDS ranks/*.cpp)
+add_executable(test_ranks ${sources})
+target_include_directories(test_ranks PRIVATE support)
+target_link_libraries(test_ranks PRIVATE brink_jobs GTest::gmock MPI::MPI_CXX fmt::fmt)
+add_test(NAME ranks.TheLibraryInsideAUsersMpiProgram
+         COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_ranks>)
+set_tests_properties(ranks.TheLibraryInsideAUsersMpiProgram PROPERTIES TIMEOUT ${timeout})
 
 if(BRINK_WITH_CUDA)
   add_test(NAME reconstruction.DoubleFloat.CompilesToNoFp64Instruction

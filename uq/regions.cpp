@@ -7,6 +7,7 @@
 
 #include "platform/device/devices.hpp"
 #include "platform/mpi/messages.hpp"
+#include "platform/require.hpp"
 #include "uq/covariance/fit.hpp"
 #include "uq/kriging/model_checks.hpp"
 #include "uq/kriging/scores.hpp"
@@ -178,6 +179,11 @@ Regions threshold_field(std::span<const double> values, const RegionSettings& se
 
 RegionCheck check_regions(const Regions& regions, std::span<const double> truth,
                           const RegionSettings& settings) {
+  require(regions.inner.size() == truth.size() && regions.outer.size() == truth.size(),
+          "the true field has {} values, but the inner region has {} sites and the outer {}", truth.size(),
+          regions.inner.size(), regions.outer.size());
+  require(std::ranges::none_of(truth, [](double value) { return std::isnan(value); }),
+          "the true field must have a value at every site");
   RegionCheck check;
   for (std::size_t i = 0; i < truth.size(); ++i) {
     if (settings.is_passed_by(truth[i])) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,8 @@ class Communicator {
  public:
   /// All ranks of the MPI job, or one rank if MPI has not been initialised. Collective.
   static Communicator world();
-  /// The ranks of an MPI communicator, given as MPI_Comm_c2f(it). Collective.
+  /// The ranks of an MPI communicator, given as MPI_Comm_c2f(it). Brink works on a duplicate, so that its
+  /// messages never meet the caller's. Collective.
   static Communicator from_handle(int handle);
 
   [[nodiscard]] int rank() const { return rank_; }
@@ -60,11 +62,15 @@ class Communicator {
   void on_root(const std::function<void()>& work) const;
 
  private:
+  /// Takes over an MPI communicator that Brink has made.
+  static Communicator adopt(int handle);
+
   int rank_ = 0;
   int size_ = 1;
   int node_rank_ = 0;
   int node_size_ = 1;
   int handle_ = 0;
+  std::shared_ptr<void> owner_;  ///< frees the MPI communicator with the last copy
 };
 
 }  // namespace brink

@@ -221,6 +221,7 @@ struct RegionCheck {
   bool outer_holds = true;
 };
 
+/// Throws InputError unless the truth has a value for each site.
 RegionCheck check_regions(const Regions& regions, std::span<const double> truth,
                           const RegionSettings& settings);
 

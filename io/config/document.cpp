@@ -33,7 +33,10 @@ YamlNode& descend(YamlNode& parent, const std::string& key, const std::string& a
   return found != nullptr ? *found : parent.children.emplace_back(YamlNode{.key = key});
 }
 
-YamlNode to_node(const Tree& tree, std::size_t depth, const Path& file) {
+/// It counts the values so far.
+YamlNode to_node(const Tree& tree, std::size_t depth, std::size_t& values, const Path& file) {
+  require(++values <= most_values, "{}: the job has over {} values; attach data as a table", file.string(),
+          most_values);
   require(depth <= deepest_nesting, "{}: the values are nested too deeply", file.string());
   YamlNode node{.kind = Kind::scalar, .line = YamlNode::from_a_tree};
   switch (tree.kind()) {
@@ -46,7 +49,7 @@ YamlNode to_node(const Tree& tree, std::size_t depth, const Path& file) {
     case Tree::Kind::map:
       node.kind = tree.kind() == Tree::Kind::map ? Kind::map : Kind::list;
       for (Index n = 0; n < tree.size(); ++n) {
-        node.children.push_back(to_node(tree.items()[n], depth + 1, file));
+        node.children.push_back(to_node(tree.items()[n], depth + 1, values, file));
         if (node.kind == Kind::map) node.children.back().key = tree.keys()[n];
       }
   }
@@ -72,7 +75,8 @@ Document Document::parse(std::string_view yaml, const Path& file) {
 
 Document Document::of(const Tree& settings, const Path& file) {
   require(settings.kind() == Tree::Kind::map, "{}: a job is a map of settings", file.string());
-  return {.file = file, .root = to_node(settings, 0, file)};
+  std::size_t values = 0;
+  return {.file = file, .root = to_node(settings, 0, values, file)};
 }
 
 void Document::set(const std::string& assignment) {

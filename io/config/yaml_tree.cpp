@@ -18,7 +18,6 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
-constexpr std::size_t most_values = 100'000;
 constexpr std::size_t most_keys = 1000;
 constexpr std::size_t letters_in_a_value = 100;  // longer text counts as several values
 

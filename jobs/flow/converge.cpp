@@ -53,6 +53,7 @@ void check_runs(const io::Document& document, const Grid& grid, const Series& se
 void measure(const io::Document& document, const Grid& grid, Quantity quantity, Session& session,
              Series& series) {
   for (const Index cells : series.cells) {
+    if (session.should_stop()) throw Cancelled();
     io::JobReader job(variant(document, grid, series, cells));
     Case run_case = read_case(job);
     run_case.problem.probes.clear();

@@ -21,6 +21,15 @@ void reduce(const Communicator& ranks, std::span<double> values, MPI_Op operatio
                 MPI_Comm_f2c(ranks.handle()));
 }
 
+/// A Communicator may outlive MPI, which has then freed everything.
+void release(int handle) {
+  int finalised = 0;
+  MPI_Finalized(&finalised);
+  if (finalised != 0) return;
+  MPI_Comm ranks = MPI_Comm_f2c(handle);
+  MPI_Comm_free(&ranks);
+}
+
 /// An exception in a form that can be sent.
 struct Failure {
   enum Kind { none, input, numerical, cancelled, other };
@@ -69,8 +78,15 @@ Communicator Communicator::world() {
 }
 
 Communicator Communicator::from_handle(int handle) {
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_Comm_f2c(handle), &duplicate);
+  return adopt(MPI_Comm_c2f(duplicate));
+}
+
+Communicator Communicator::adopt(int handle) {
   Communicator result;
   result.handle_ = handle;
+  result.owner_ = {nullptr, [handle](void*) { release(handle); }};
   MPI_Comm all = MPI_Comm_f2c(handle);
   MPI_Comm_rank(all, &result.rank_);
   MPI_Comm_size(all, &result.size_);
@@ -129,7 +145,7 @@ Communicator Communicator::split(int group) const {
   if (size_ == 1) return *this;
   MPI_Comm part = MPI_COMM_NULL;
   MPI_Comm_split(MPI_Comm_f2c(handle_), group, rank_, &part);
-  return from_handle(MPI_Comm_c2f(part));
+  return adopt(MPI_Comm_c2f(part));
 }
 
 void Communicator::together(const std::function<void()>& work) const {

@@ -152,9 +152,9 @@ void Boundaries::upload() {
 }
 
 void Boundaries::fill_halos(const System& system, int stage) {
-  constexpr std::array<StageTime, stages> moment_of{step_start, step_middle, step_middle, step_end};
+  constexpr std::array<StageTime, stages> time_of{step_start, step_middle, step_middle, step_end};
   for (const Table& table : tables_) {
-    rules_[table.side].table = device_values_.data() + offset(moment_of[stage]) + table.start;
+    rules_[table.side].table = device_values_.data() + offset(time_of[stage]) + table.start;
   }
   for_each_entry(*queue_, system.layout.largest_layer(), system.layout.sides(),
                  ApplyBoundaries{.system = system, .stage = stage, .rules = rules_});

@@ -19,8 +19,14 @@ struct SideRule {
 
 /// The interior position whose state a halo position takes, on an axis of `cells` cells.
 BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index cells) {
-  if (kind == BoundaryKind::periodic) return (position % cells + cells) % cells;
-  if (kind == BoundaryKind::wall) return position < 0 ? -1 - position : 2 * cells - 1 - position;
+  // Without a default, the compiler names any kind that is missing here.
+  switch (kind) {
+    case BoundaryKind::periodic: return (position % cells + cells) % cells;
+    case BoundaryKind::wall: return position < 0 ? -1 - position : 2 * cells - 1 - position;
+    case BoundaryKind::outflow:
+    case BoundaryKind::state:
+    case BoundaryKind::conditional: break;
+  }
   return position < 0 ? 0 : cells - 1;
 }
 

@@ -16,10 +16,15 @@ inline constexpr int accumulator_count = accumulated_quantities.size();
 /// An accumulator's value once its cell has reached the state w. All start from 0.
 template <Quantity Which, int Dim>
 BRINK_PORTABLE double accumulated(double before, const Primitive<Dim>& w, double gamma) {
-  double now = w.p;
-  if constexpr (Which == Quantity::peak_rho) now = w.rho;
-  if constexpr (Which == Quantity::peak_mach) now = w.mach(gamma);
-  return now > before ? now : before;
+  const auto peak = [before](double now) { return now > before ? now : before; };
+  if constexpr (Which == Quantity::peak_p) {
+    return peak(w.p);
+  } else if constexpr (Which == Quantity::peak_rho) {
+    return peak(w.rho);
+  } else {
+    static_assert(Which == Quantity::peak_mach);
+    return peak(w.mach(gamma));
+  }
 }
 
 /// In the order of accumulated_quantities, and null for one that is not wanted.

@@ -3,13 +3,19 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/portable.hpp"
+#include "platform/require.hpp"
 
 namespace brink {
 
 ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
                        const Communicator& ranks) {
   Field expected = Field::zeros(computed.grid, computed.block);
-  ranks.together([&] { exact(expected, time); });
+  ranks.together([&] {
+    require(computed.values.size() == expected.values.size(),
+            "the field has {} values, and its block {} cells", computed.values.size(),
+            expected.values.size());
+    exact(expected, time);
+  });
   ErrorNorms norms;
   for (Index n = 0; n < computed.block.size(); ++n) {
     const double error = std::abs(computed.values[n] - expected.values[n]);
@@ -26,6 +32,7 @@ ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double
 }
 
 double fitted_order(std::span<const Index> cells, std::span<const double> errors) {
+  require(cells.size() == errors.size(), "there are {} grids but {} errors", cells.size(), errors.size());
   double mean_log_cells = 0;
   for (const Index count : cells) mean_log_cells += std::log(count) / static_cast<double>(cells.size());
   double covariance = 0;

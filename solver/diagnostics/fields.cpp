@@ -1,8 +1,11 @@
 #include "solver/diagnostics/fields.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "brink/errors.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -67,17 +70,40 @@ double vorticity(const Differences& d, const double* state) {
 }
 
 template <int Dim>
-double value_of(Quantity quantity, const Primitive<Dim>& w, const Gas& gas) {
-  const auto velocity = [&](int axis) { return axis < Dim ? w.velocity[axis] : 0; };
+Field derive_in(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state) {
+  const Layout& layout = subdomain.layout;
+  const Gas& gas = problem.gas;
+  const auto pointwise = [&](const auto& value_of) {
+    return tabulate(problem.grid, subdomain, [&](Index place, const Index3&) {
+      return value_of(to_primitive<Dim>(layout.load<Dim>(state, place), gas.gamma));
+    });
+  };
+  const auto velocity = [&](int axis) {
+    return pointwise([axis](const Primitive<Dim>& w) { return axis < Dim ? w.velocity[axis] : 0; });
+  };
+  const auto derivative = [&](double (*value_of)(const Differences&, const double*)) {
+    return tabulate(problem.grid, subdomain, [&](Index place, const Index3& cell) {
+      return value_of({.problem = &problem, .layout = &layout, .place = place, .cell = cell}, state);
+    });
+  };
+  // Without a default, the compiler names any quantity that is missing here.
   switch (quantity) {
+    case Quantity::rho: return interior_of(problem.grid, subdomain, state);
     case Quantity::u: return velocity(0);
     case Quantity::v: return velocity(1);
     case Quantity::w: return velocity(2);
-    case Quantity::p: return w.p;
-    case Quantity::mach: return w.mach(gas.gamma);
-    case Quantity::temperature: return w.p / (w.rho * gas.gas_constant);
-    default: return w.rho;
+    case Quantity::p: return pointwise([](const Primitive<Dim>& w) { return w.p; });
+    case Quantity::mach: return pointwise([&](const Primitive<Dim>& w) { return w.mach(gas.gamma); });
+    case Quantity::temperature:
+      return pointwise([&](const Primitive<Dim>& w) { return w.p / (w.rho * gas.gas_constant); });
+    case Quantity::vorticity: return derivative(vorticity);
+    case Quantity::schlieren: return derivative(schlieren);
+    case Quantity::peak_p:
+    case Quantity::peak_rho:
+    case Quantity::peak_mach: break;
   }
+  throw InputError(
+      fmt::format("quantity number {} cannot be derived from a state", static_cast<int>(quantity)));
 }
 
 }  // namespace
@@ -87,19 +113,8 @@ Field interior_of(const Grid& grid, const Subdomain& subdomain, const double* ar
 }
 
 Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state) {
-  const Layout& layout = subdomain.layout;
-  if (is_derivative(quantity)) {
-    return tabulate(problem.grid, subdomain, [&](Index place, const Index3& cell) {
-      const Differences differences{.problem = &problem, .layout = &layout, .place = place, .cell = cell};
-      return quantity == Quantity::schlieren ? schlieren(differences, state) : vorticity(differences, state);
-    });
-  }
-  return with_dimensions(layout.dimensions, [&]<int Dim>() {
-    return tabulate(problem.grid, subdomain, [&](Index place, const Index3&) {
-      return value_of(quantity, to_primitive<Dim>(layout.load<Dim>(state, place), problem.gas.gamma),
-                      problem.gas);
-    });
-  });
+  return with_dimensions(subdomain.layout.dimensions,
+                         [&]<int Dim>() { return derive_in<Dim>(quantity, problem, subdomain, state); });
 }
 
 double integral(const Field& field) {

@@ -13,7 +13,8 @@ inline bool is_derivative(Quantity quantity) {
   return quantity == Quantity::vorticity || quantity == Quantity::schlieren;
 }
 
-/// Any quantity but a peak. A derivative reads the halos that lie within the grid, or wrap around it.
+/// Throws InputError for a peak or an unknown quantity. A derivative reads the halos that lie within the
+/// grid, or wrap around it.
 Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state);
 
 /// The integral over the field's block, with compensated summation.

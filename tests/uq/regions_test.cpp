@@ -191,5 +191,18 @@ TEST_F(RegionsOnGpu, MatchTheCpuWithTheSameSeed) {
   }
 }
 
+TEST(CheckRegions, RefusesATruthThatDoesNotCoverTheSites) {
+  const RegionSettings settings{.threshold = 1};
+  const Regions regions = threshold_field(std::vector{0.0, 2.0, 2.0}, settings);
+  const auto refusal = [&](const std::vector<double>& truth) {
+    return error_of([&] { return check_regions(regions, truth, settings); });
+  };
+  // The inner region fails at the third site, which a shorter truth would leave unchecked.
+  EXPECT_FALSE(check_regions(regions, std::vector{0.0, 2.0, 0.0}, settings).inner_holds);
+  EXPECT_THAT(refusal({0, 2}), HasSubstr("has 2 values, but the inner region has 3 sites"));
+  EXPECT_THAT(refusal({0, 2, 2, 2}), HasSubstr("has 4 values"));
+  EXPECT_THAT(refusal({NAN, 2, 2}), HasSubstr("a value at every site"));
+}
+
 }  // namespace
 }  // namespace brink::testing

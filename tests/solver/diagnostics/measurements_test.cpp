@@ -106,5 +106,21 @@ TEST(Deposit, OutsideTheGridIsRefused) {
   EXPECT_THAT(error_of([&] { return Simulation(problem, on_cpu); }), HasSubstr("outside the grid"));
 }
 
+TEST(Diagnostics, OfMismatchedArraysOrUnknownQuantitiesAreRefused) {
+  EXPECT_THAT(error_of([] { return fitted_order(std::vector<Index>{8, 16, 32}, std::vector{1.0, 0.1}); }),
+              HasSubstr("3 grids but 2 errors"));
+  const Simulation simulation(entropy_wave(8), on_cpu);
+  Field cut = simulation.field(Quantity::rho);
+  cut.values.pop_back();
+  EXPECT_THAT(error_of([&] { return error_norms(cut, constant(1), 0); }),
+              HasSubstr("7 values, and its block 8"));
+  // These stand for values that a later version adds.
+  EXPECT_THAT(error_of([&] { return simulation.field(static_cast<Quantity>(99)); }),
+              HasSubstr("cannot be derived"));
+  EXPECT_THAT(
+      error_of([] { return Simulation(entropy_wave(8, {.precision = static_cast<Precision>(99)}), on_cpu); }),
+      HasSubstr("not a known placement"));
+}
+
 }  // namespace
 }  // namespace brink::testing
