@@ -205,7 +205,8 @@ struct ErrorNorms {
 ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
                        const Communicator& ranks = {});
 
-/// The least-squares slope of log(error) against log(1 / cells). NaN if an error is zero.
+/// The least-squares slope of log(error) against log(1 / cells). NaN if an error is zero. Throws
+/// InputError if a grid lacks its error.
 double fitted_order(std::span<const Index> cells, std::span<const double> errors);
 
 }  // namespace brink

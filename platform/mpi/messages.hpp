@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "brink/communicator.hpp"
@@ -12,7 +13,7 @@ namespace brink {
 /// Transfers between ranks that go on in the background. Their host memory is in use until wait() returns.
 class Messages {
  public:
-  explicit Messages(const Communicator& ranks) : ranks_(ranks) {}
+  explicit Messages(Communicator ranks) : ranks_(std::move(ranks)) {}
 
   void send(std::span<const double> values, int to, int tag);
   void receive(std::span<double> values, int from, int tag);

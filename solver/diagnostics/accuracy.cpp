@@ -32,7 +32,7 @@ ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double
 }
 
 double fitted_order(std::span<const Index> cells, std::span<const double> errors) {
-  require(cells.size() == errors.size(), "there are {} grids but {} errors", cells.size(), errors.size());
+  require(errors.size() >= cells.size(), "there are {} grids but {} errors", cells.size(), errors.size());
   double mean_log_cells = 0;
   for (const Index count : cells) mean_log_cells += std::log(count) / static_cast<double>(cells.size());
   double covariance = 0;

@@ -14,8 +14,8 @@ struct ComponentFlux {
 
   /// The flux through the face in the middle of 2R cells, which start at the pointers and lie `step` apart.
   template <class Step>
-  BRINK_PORTABLE static double at(const typename Placement::Value* forward,
-                                  const typename Placement::Value* backward, Step step) {
+  BRINK_PORTABLE static double at(const Placement::Value* forward, const Placement::Value* backward,
+                                  Step step) {
     return static_cast<double>(weno::reconstruct<R, Placement>(forward, step) +
                                weno::reconstruct<R, Placement>(backward + (2 * R - 1) * step, -step));
   }
