@@ -19,7 +19,13 @@ Job load_job(const Options& options, const Communicator& ranks) {
   return job;
 }
 
-JobResult call(const Options& options, const JobOptions& common) {
+/// Benchmarks take minutes, so each table is shown as it comes.
+JobResult show_benchmarks(BenchmarkOptions options, const JobOptions& common, Terminal& terminal) {
+  options.on_part = [&](const JobResult& part) { terminal.print(to_text(part)); };
+  return benchmark(common, options);
+}
+
+JobResult call(const Options& options, const JobOptions& common, Terminal& terminal) {
   const auto job = [&] { return load_job(options, common.ranks); };
   switch (options.command) {
     case Command::run: catch_stop_signals(); return job().run(common, options.run);
@@ -28,7 +34,7 @@ JobResult call(const Options& options, const JobOptions& common) {
     case Command::regions: return job().regions(common);
     case Command::coverage: return job().coverage(common, options.coverage);
     case Command::study: return job().study(common);
-    case Command::bench: return benchmark(common, options.benchmark);
+    case Command::bench: return show_benchmarks(options.benchmark, common, terminal);
     case Command::check: break;
   }
   return job().check(common);
@@ -52,15 +58,15 @@ void execute(const Options& options, const Communicator& world) {
     if (world.size() > 1)
       terminal.on_warning(
           fmt::format("this command computes on one rank; the other {} are idle", world.size() - 1));
-    if (world.is_root()) terminal.print(to_text(call(options, common)));
+    if (world.is_root()) terminal.print(to_text(call(options, common, terminal)));
     return;
   }
 
   ResultFolder folder(options.output, &terminal);
   common.ranks = world;
   common.folder = &folder;
-  const JobResult result = call(options, common);
-  terminal.print(to_text(result));
+  const JobResult result = call(options, common, terminal);
+  if (options.command != Command::bench) terminal.print(to_text(result));
   folder.save(result);
   terminal.print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}\n",
                              result.summary["seconds"]["compute"].number(),

@@ -51,6 +51,38 @@ Tree to_tree(const bench::Result& table) {
   return rows;
 }
 
+JobResult result_of(bench::Results tables, const BenchmarkOptions& options, const jobs::Session& session) {
+  Tree summary = Tree::map();
+  for (const bench::Result& table : tables) summary[table.name] = to_tree(table);
+  return session.finish(
+      {{"benchmark", options.name.empty() ? "all" : options.name}, {"quick", options.quick}}, summary,
+      jobs::BenchmarkFindings{.tables = std::move(tables)});
+}
+
+JobResult measure(const BenchmarkOptions& options, jobs::Session& session) {
+  // A benchmark is stopped only as a whole, which every rank can agree on.
+  bench::Settings settings{.execution = session.pausing_execution(), .quick = options.quick};
+  settings.execution.should_pause = {};
+  session.begin();
+  bench::Results all;
+  for (const Benchmark& one : benchmarks) {
+    if (!one.is_chosen(options.name, settings.execution)) continue;
+    if (session.should_stop()) throw Cancelled();
+    bench::Results tables;
+    const auto work = [&] { tables = session.compute([&] { return one.measure(settings); }); };
+    if (one.suits == Suits::several_ranks) {
+      work();
+    } else {
+      session.ranks().on_root(work);
+    }
+    session.ranks().on_root([&] {
+      if (options.on_part) options.on_part(result_of(tables, options, session));
+    });
+    std::ranges::move(tables, std::back_inserter(all));
+  }
+  return result_of(std::move(all), options, session);
+}
+
 }  // namespace
 
 std::vector<std::string> benchmark_names() {
@@ -63,29 +95,7 @@ JobResult benchmark(const JobOptions& options, const BenchmarkOptions& benchmark
     throw InputError(
         fmt::format("there is no benchmark '{}'; {}", name, io::suggest(name, benchmark_names())));
   jobs::Session session("bench", name, options);
-  // A benchmark is stopped only as a whole, which every rank can agree on.
-  bench::Settings settings{.execution = session.pausing_execution(), .quick = benchmark_options.quick};
-  settings.execution.should_pause = {};
-  session.begin();
-
-  jobs::BenchmarkFindings findings;
-  for (const Benchmark& one : benchmarks) {
-    if (!one.is_chosen(name, settings.execution)) continue;
-    if (session.should_stop()) throw Cancelled();
-    const auto measure = [&] {
-      std::ranges::copy(session.compute([&] { return one.measure(settings); }),
-                        std::back_inserter(findings.tables));
-    };
-    if (one.suits == Suits::several_ranks) {
-      measure();
-    } else {
-      session.ranks().on_root(measure);
-    }
-  }
-  Tree summary = Tree::map();
-  for (const bench::Result& table : findings.tables) summary[table.name] = to_tree(table);
-  return session.finish({{"benchmark", name.empty() ? "all" : name}, {"quick", settings.quick}}, summary,
-                        std::move(findings));
+  return session.carry_out([&] { return measure(benchmark_options, session); });
 }
 
 }  // namespace brink

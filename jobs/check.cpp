@@ -21,7 +21,7 @@ double check_case(io::JobReader& job, const Attachments& /*attachments*/, Sessio
 
 double check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
   if (predicts_fields(job)) {
-    const RunSet runs = read_field_emulator_job(job, attachments).train;
+    const RunSet runs = read_field_emulator_job(job, attachments, {}).train;
     return static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double));
   }
   const EmulatorJob checked = read_emulator_job(job, attachments, session.warner());

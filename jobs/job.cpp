@@ -37,6 +37,12 @@ Job& Job::set(const std::string& assignment) {
   return *this = Job(std::move(changed));
 }
 
+Job& Job::set(const std::string& key_path, const Tree& value) {
+  jobs::Input changed = *input_;
+  changed.document.set(key_path, value);
+  return *this = Job(std::move(changed));
+}
+
 Job& Job::attach(const std::string& name, Table table) {
   input_ = with_attachment(*input_, name, {.table = std::move(table)});
   return *this;
@@ -49,39 +55,39 @@ Job& Job::attach(const std::string& name, ByName<Field> fields, ByName<double> p
 
 JobResult Job::run(const JobOptions& options, const RunOptions& run_options) const {
   Session session("run", input_->document.file, options);
-  return jobs::run(*input_, run_options, session);
+  return session.carry_out([&] { return jobs::run(*input_, run_options, session); });
 }
 
 JobResult Job::converge(const JobOptions& options, const ConvergeOptions& converge_options) const {
   Session session("converge", input_->document.file, options);
-  return jobs::converge(*input_, converge_options, session);
+  return session.carry_out([&] { return jobs::converge(*input_, converge_options, session); });
 }
 
 JobResult Job::emulate(const JobOptions& options) const {
   Session session("emulate", input_->document.file, options);
-  return jobs::emulate(*input_, session);
+  return session.carry_out([&] { return jobs::emulate(*input_, session); });
 }
 
 JobResult Job::regions(const JobOptions& options) const {
   Session session("regions", input_->document.file, options);
-  return jobs::regions(*input_, session);
+  return session.carry_out([&] { return jobs::regions(*input_, session); });
 }
 
 JobResult Job::coverage(const JobOptions& options, const CoverageOptions& coverage_options) const {
   Session session("coverage", input_->document.file, options);
-  return jobs::coverage(*input_, coverage_options, session);
+  return session.carry_out([&] { return jobs::coverage(*input_, coverage_options, session); });
 }
 
 JobResult Job::study(const JobOptions& options) const {
   Session session("study", input_->document.file, options);
-  return jobs::study(*input_, session);
+  return session.carry_out([&] { return jobs::study(*input_, session); });
 }
 
 JobResult Job::check(const JobOptions& options) const {
   JobOptions alone = options;
   alone.ranks = {};
   Session session("check", input_->document.file, alone);
-  return jobs::check(*input_, session);
+  return session.carry_out([&] { return jobs::check(*input_, session); });
 }
 
 }  // namespace brink

@@ -16,6 +16,7 @@ struct Call {
   std::string command;
   std::string job_name;
   Communicator ranks;
+  io::Path folder;  ///< into which it writes as it runs, if any
 };
 
 /// Tells a study's members from those of any other.
@@ -41,6 +42,8 @@ class Recorder {
   virtual MemberStore& member_store(const MemberKey& key) = 0;
   virtual void finish(const JobResult& result) = 0;
 
+  /// As an absolute path.
+  [[nodiscard]] virtual io::Path folder() const = 0;
   /// The newest HDF5 snapshot, if any.
   [[nodiscard]] virtual io::Path last_snapshot() const = 0;
 };

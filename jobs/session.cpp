@@ -45,27 +45,60 @@ Session::Threads::~Threads() {
 Session::Session(std::string command, const io::Path& job_file, const JobOptions& options)
     : threads_(options),
       call_(std::make_shared<const Call>(
-          Call{.command = std::move(command), .job_name = job_file.stem().string(), .ranks = options.ranks})),
-      observer_(options.observer != nullptr ? options.observer : &silent_),
+          Call{.command = std::move(command),
+               .job_name = job_file.stem().string(),
+               .ranks = options.ranks,
+               .folder = options.folder != nullptr ? options.folder->recorder_->folder() : io::Path()})),
+      observer_(options.observer),
       recorder_(options.folder != nullptr ? options.folder->recorder_.get() : nullptr),
       keeps_arrays_(options.keep_arrays),
       execution_{.device = choose_device(options), .ranks = options.ranks} {
   execution_.on_progress = [this](std::string_view task, double fraction) {
-    observer_->on_progress(task, fraction);
-    if (observer_->should_stop()) throw Cancelled();
+    tell([&](Observer& observer) { observer.on_progress(task, fraction); });
+    if (is_asked_to_stop()) throw Cancelled();
   };
 }
 
-Execution Session::pausing_execution() const {
-  return {.device = execution_.device,
-          .on_progress = [this](std::string_view task,
-                                double fraction) { observer_->on_progress(task, fraction); },
-          .ranks = ranks(),
-          .should_pause = [this] { return observer_->should_stop(); }};
+JobResult Session::carry_out(const std::function<JobResult()>& command) {
+  const auto rethrow = [&] {
+    if (observer_error_) std::rethrow_exception(observer_error_);
+  };
+  try {
+    JobResult result = command();
+    ranks().together(rethrow);
+    return result;
+  } catch (const Cancelled&) {
+    rethrow();
+    throw;
+  }
 }
 
-bool Session::should_stop() const {
-  return ranks().max(observer_->should_stop() ? 1 : 0) > 0;
+void Session::tell(const std::function<void(Observer&)>& call) {
+  if (observer_ == nullptr || observer_error_) return;
+  try {
+    call(*observer_);
+  } catch (...) {
+    observer_error_ = std::current_exception();
+    stops_ = true;
+  }
+}
+
+bool Session::is_asked_to_stop() {
+  tell([&](Observer& observer) { stops_ = stops_ || observer.should_stop(); });
+  return stops_;
+}
+
+Execution Session::pausing_execution() {
+  const auto report = [this](std::string_view task, double fraction) {
+    tell([&](Observer& observer) { observer.on_progress(task, fraction); });
+  };
+  return {.device = execution_.device, .on_progress = report, .ranks = ranks(), .should_pause = [this] {
+            return is_asked_to_stop();
+          }};
+}
+
+bool Session::should_stop() {
+  return ranks().max(is_asked_to_stop() ? 1 : 0) > 0;
 }
 
 void Session::begin(std::shared_ptr<const RunPlan> plan) {
@@ -75,7 +108,7 @@ void Session::begin(std::shared_ptr<const RunPlan> plan) {
 void Session::warn(const std::string& message) {
   if (contains(warnings_, message)) return;
   warnings_.push_back(message);
-  observer_->on_warning(message);
+  tell([&](Observer& observer) { observer.on_warning(message); });
 }
 
 Warn Session::warner() {

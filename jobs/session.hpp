@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,13 +22,16 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
+  /// Does a command's whole work. If the observer has thrown on the way, which stops the job, so does this.
+  JobResult carry_out(const std::function<JobResult()>& command);
+
   /// Its progress throws Cancelled if the observer asks to stop.
   [[nodiscard]] const Execution& execution() const { return execution_; }
   /// For a Simulation, which pauses instead.
-  [[nodiscard]] Execution pausing_execution() const;
+  [[nodiscard]] Execution pausing_execution();
   [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
   /// On any rank. Collective.
-  [[nodiscard]] bool should_stop() const;
+  [[nodiscard]] bool should_stop();
   [[nodiscard]] bool keeps_arrays() const { return keeps_arrays_; }
   /// Null unless the caller gave a folder.
   [[nodiscard]] Recorder* recorder() const { return recorder_; }
@@ -71,11 +76,17 @@ class Session {
     int before_;
   };
 
+  /// Holds back what the observer throws, because other ranks may be waiting for this one.
+  void tell(const std::function<void(Observer&)>& call);
+  /// On this rank. Once true, it stays so.
+  bool is_asked_to_stop();
+
   Stopwatch stopwatch_;
   Threads threads_;
   std::shared_ptr<const Call> call_;
-  Observer silent_;
   Observer* observer_;
+  std::exception_ptr observer_error_;
+  bool stops_ = false;
   Recorder* recorder_;
   bool keeps_arrays_;
   Execution execution_;

@@ -32,7 +32,7 @@ Tree::Tree(std::initializer_list<std::pair<std::string, Tree>> members) : kind_(
 
 Tree Tree::list(std::initializer_list<Tree> items) {
   Tree tree(Kind::list, 0);
-  tree.items_ = items;
+  for (const Tree& item : items) tree.push_back(item);
   return tree;
 }
 
@@ -40,7 +40,15 @@ Tree Tree::map() {
   return {Kind::map, 0};
 }
 
-Tree::Tree(const Tree&) = default;
+Tree::Tree(const Tree& other)
+    : kind_(other.kind_),
+      integer_(other.integer_),
+      real_(other.real_),
+      text_(other.text_),
+      keys_(other.keys_) {
+  for (const auto& item : other.items_) items_.push_back(std::make_unique<Tree>(*item));
+}
+
 Tree::Tree(Tree&&) noexcept = default;
 Tree::~Tree() = default;
 
@@ -80,9 +88,16 @@ const std::string& Tree::text() const {
   return text_;
 }
 
-const std::vector<Tree>& Tree::items() const {
+Index Tree::size() const {
   if (kind_ != Kind::map) expect(Kind::list);
-  return items_;
+  return std::ssize(items_);
+}
+
+std::vector<std::reference_wrapper<const Tree>> Tree::items() const {
+  std::vector<std::reference_wrapper<const Tree>> all;
+  all.reserve(size());
+  for (const auto& item : items_) all.emplace_back(*item);
+  return all;
 }
 
 const std::vector<std::string>& Tree::keys() const {
@@ -94,25 +109,24 @@ bool Tree::contains(std::string_view key) const {
   return std::ranges::find(keys_, key) != keys_.end();
 }
 
-const Tree& Tree::operator[](std::string_view key) const {
+const Tree& Tree::at(std::string_view key) const {
   const auto found = std::ranges::find(keys(), key);
   if (found == keys_.end())
     throw InputError(fmt::format("there is no key '{}' among: {}", key, fmt::join(keys_, ", ")));
-  return items_[found - keys_.begin()];
+  return *items_[found - keys_.begin()];
 }
 
 const Tree& Tree::operator[](Index position) const {
-  expect(Kind::list);
   require(position >= 0 && position < size(), "there is no item {} in a list of {}", position, size());
-  return items_[position];
+  return *items_[position];
 }
 
 Tree& Tree::operator[](std::string_view key) {
   if (is_null()) kind_ = Kind::map;
   const auto found = std::ranges::find(keys(), key);
-  if (found != keys_.end()) return items_[found - keys_.begin()];
+  if (found != keys_.end()) return *items_[found - keys_.begin()];
   keys_.emplace_back(key);
-  return items_.emplace_back();
+  return *items_.emplace_back(std::make_unique<Tree>());
 }
 
 Tree& Tree::operator[](Index position) {
@@ -122,17 +136,17 @@ Tree& Tree::operator[](Index position) {
 void Tree::push_back(Tree item) {
   if (is_null()) kind_ = Kind::list;
   expect(Kind::list);
-  items_.push_back(std::move(item));
+  items_.push_back(std::make_unique<Tree>(std::move(item)));
 }
 
-void Tree::merge(const Tree& other) {
+void Tree::merge(Tree other) {
   for (std::size_t n = 0; n < other.keys().size(); ++n) {
     Tree& own = (*this)[other.keys_[n]];
-    const Tree& given = other.items_[n];
+    Tree& given = *other.items_[n];
     if (own.kind_ == Kind::map && given.kind_ == Kind::map) {
-      own.merge(given);
+      own.merge(std::move(given));
     } else {
-      own = given;
+      own = std::move(given);
     }
   }
 }
@@ -143,7 +157,7 @@ bool Tree::operator==(const Tree& other) const {
     return is_number(kind_) && is_number(other.kind_) && number() == other.number();
   }
   return integer_ == other.integer_ && real_ == other.real_ && text_ == other.text_ && keys_ == other.keys_ &&
-         items_ == other.items_;
+         std::ranges::equal(items_, other.items_, [](const auto& a, const auto& b) { return *a == *b; });
 }
 
 }  // namespace brink

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "platform/first_error.hpp"
+
 namespace brink::results {
 
 Destination::Destination(io::Path folder, const std::string& command, const FileLedger::Rules& rules,
@@ -12,13 +14,15 @@ Destination::Destination(io::Path folder, const std::string& command, const File
   ranks_.on_root([&] { ledger_.emplace(folder_, command, rules); });
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only an observer that throws could end the program here.
 Destination::~Destination() {
-  try {
-    if (ledger_) ledger_->abandon();
-  } catch (const std::exception& error) {
-    warn(fmt::format("earlier results stay in a subfolder: {}", error.what()));
-  }
+  FirstError ignored;  // a destructor can pass on nothing that an observer throws
+  ignored.guard([&] {
+    try {
+      if (ledger_) ledger_->abandon();
+    } catch (const std::exception& error) {
+      warn(fmt::format("earlier results stay in a subfolder: {}", error.what()));
+    }
+  });
 }
 
 io::Path Destination::file(const io::Path& name) {

@@ -93,6 +93,18 @@ Table table_of(const Columns& columns) {
   return table;
 }
 
+void require_last_state(const jobs::RunPlan& plan, const JobResult& result) {
+  require(!result.fields.empty(),
+          "this run's fields were not kept, so it can be saved only to the folder that it was given");
+  for (const io::Words& names : {plan.stored_fields(), plan.velocity_fields()}) {
+    for (const std::string& name : names) {
+      const Field& field = result.fields.at(name);
+      require(field.block == plan.block && std::ssize(field.values) == plan.block.size(),
+              "the result's field '{}' does not have the cells of its run", name);
+    }
+  }
+}
+
 class FolderRecorder final : public jobs::Recorder {
  public:
   FolderRecorder(io::Path folder, Observer* observer) : folder_(std::move(folder)), observer_(observer) {}
@@ -100,6 +112,7 @@ class FolderRecorder final : public jobs::Recorder {
   void begin(std::shared_ptr<const jobs::Call> call, std::shared_ptr<const jobs::RunPlan> plan) override {
     writing_.reset();  // an unfinished call's earlier results must be back first
     last_snapshot_.clear();
+    saved_.reset();
     writing_ = std::make_unique<Writing>(folder_, std::move(call), std::move(plan), observer_);
   }
 
@@ -113,19 +126,29 @@ class FolderRecorder final : public jobs::Recorder {
   void finish(const JobResult& result) override {
     const Stopwatch saving_time;
     const jobs::Findings& findings = findings_of(result);
+    if (findings.call == saved_ && !saved_->folder.empty()) return;  // its files are there already
     if (!writing_ || !writing_->is_for(findings)) catch_up(findings, result);
     writing_->finish(result, saving_time);
     writing_.reset();
+    saved_ = findings.call;
   }
 
+  [[nodiscard]] io::Path folder() const override { return std::filesystem::absolute(folder_); }
   [[nodiscard]] io::Path last_snapshot() const override { return last_snapshot_; }
 
  private:
   /// For a job that ran without this folder. Of a run's states, the result holds only the last.
   void catch_up(const jobs::Findings& findings, const JobResult& result) {
     const auto* const run = std::get_if<jobs::RunFindings>(&findings.of_command);
-    require(run == nullptr || !result.fields.empty(),
-            "this run's fields were not kept, so it can be saved only to the folder that it was given");
+    findings.call->ranks.together([&] {
+      // Starting again there would delete the snapshots that the job has written.
+      std::error_code absent;
+      require(!std::filesystem::equivalent(findings.call->folder, folder_, absent),
+              "this job wrote to {} as it ran, so only that ResultFolder can save it there, before it takes "
+              "another job",
+              folder_.string());
+      if (run != nullptr) require_last_state(*run->plan, result);
+    });
     begin(findings.call, run != nullptr ? run->plan : nullptr);
     if (run == nullptr) return;
     if (result.tables.contains("probes")) keep_probes(table_of(result.tables.at("probes")));
@@ -137,6 +160,7 @@ class FolderRecorder final : public jobs::Recorder {
   io::Path folder_;
   Observer* observer_;
   std::unique_ptr<Writing> writing_;
+  std::shared_ptr<const jobs::Call> saved_;
   io::Path last_snapshot_;
 };
 

@@ -24,10 +24,10 @@ double largest_size(std::span<const double> values) {
 }
 
 /// Only the root fits, so that all ranks work from the same bits.
-Covariance from_root(const Covariance& covariance, const Communicator& ranks) {
+Covariance as_on_root(const Covariance& covariance, const Communicator& ranks) {
   std::vector<double> numbers = covariance.range;
   numbers.insert(numbers.begin(), {covariance.variance, covariance.smoothness, covariance.noise_variance});
-  numbers = ranks.concatenate(ranks.is_root() ? numbers : std::vector<double>{});
+  numbers = from_root(numbers, ranks);
   return {.model = covariance.model,
           .variance = numbers[0],
           .range = {numbers.begin() + 3, numbers.end()},
@@ -80,10 +80,8 @@ class Analysis {
           fit_covariance(problem_->covariance, geometry_.observed_points(), problem_->locations.columns(),
                          geometry_.observed_trend_terms(), residuals_, *streams_.blas, *execution_, warnings);
     });
-    result_.covariance = from_root(result_.covariance, execution_->ranks);
-    warnings.resize(static_cast<std::size_t>(execution_->ranks.max(static_cast<double>(warnings.size()))));
-    for (const std::string& warning : warnings)
-      result_.warnings.push_back(concatenate_text(warning, execution_->ranks));
+    result_.covariance = as_on_root(result_.covariance, execution_->ranks);
+    std::ranges::move(from_root(warnings, execution_->ranks), std::back_inserter(result_.warnings));
   }
 
   void krige_and_simulate() {

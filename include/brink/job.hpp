@@ -10,6 +10,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -67,8 +68,9 @@ class Job {
   static Job from_text(std::string_view yaml, const std::filesystem::path& name = "job");
   static Job from_tree(const Tree& settings, const std::filesystem::path& name = "job");
 
-  /// Overrides a value, as `--set key.path=YAML` does.
+  /// Overrides a value, as `--set key.path=YAML` does. The last one for a key wins.
   Job& set(const std::string& assignment);
+  Job& set(const std::string& key_path, const Tree& value);
 
   /// Wherever the job has `file: NAME`, it reads this table, in which NaN is a missing value.
   Job& attach(const std::string& name, Table table);
@@ -96,6 +98,8 @@ class Job {
 struct BenchmarkOptions {
   std::string name;    ///< One of benchmark_names(), or empty for all that suit the device and the ranks.
   bool quick = false;  ///< Tiny sizes, only to see that it runs.
+  /// On the root, gets each benchmark's own result as soon as it is measured.
+  std::function<void(const JobResult& part)> on_part;
 };
 
 std::vector<std::string> benchmark_names();

@@ -10,6 +10,7 @@
 
 namespace brink {
 
+/// An exception from one of these stops the job, which then throws it. Other ranks throw too.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -46,7 +47,8 @@ class SnapshotObserver {
   virtual ~SnapshotObserver() = default;
 
   virtual void on_snapshot(const Snapshot& /*snapshot*/) {}
-  /// The rows of probes.csv since the last call, if the case has probes.
+  /// The rows of probes.csv since the last call, if the case has probes. They come at each output time, and
+  /// at the end.
   virtual void on_probes(const Table& /*rows*/) {}
 };
 

@@ -47,7 +47,8 @@ std::string to_html(const JobResult& result);
 ///
 /// Given to a job as JobOptions::folder, it also keeps what a result does not hold: every snapshot of a run,
 /// and the members of a study, which a later study reuses. If it is then destroyed or given another job
-/// before save(), the earlier results come back.
+/// before save(), the earlier results come back, unless a run has restarted or written a snapshot: they then
+/// stay in a subfolder. Do not change the working folder in between.
 class ResultFolder {
  public:
   /// The observer, which must outlive this, gets the warnings about files. They go into summary.json too.
@@ -56,7 +57,7 @@ class ResultFolder {
   ResultFolder& operator=(const ResultFolder&) = delete;
   ~ResultFolder();
 
-  /// Collective over the ranks that ran the job.
+  /// Writes the result as the job returned it. Collective over the ranks that ran the job.
   void save(const JobResult& result);
   /// The newest HDF5 snapshot, from which a run can go on; empty if none was written.
   [[nodiscard]] std::filesystem::path last_snapshot() const;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,7 +18,8 @@ namespace brink {
 ///     Tree grid{{"cells", Tree::list({64, 32})}, {"lower", std::vector{0.0, 0.0}}};
 ///     grid["upper"] = Tree::list({2, 1});
 ///
-/// Asking a tree for what it does not hold throws InputError.
+/// Asking a tree for what it does not hold throws InputError. A reference to one of its parts stays valid
+/// when others are added.
 class Tree {
  public:
   enum class Kind { null, boolean, integer, real, text, list, map };
@@ -52,19 +55,22 @@ class Tree {
   [[nodiscard]] const std::string& text() const;
 
   /// A list's items, or a map's values in the order of its keys.
-  [[nodiscard]] const std::vector<Tree>& items() const;
+  [[nodiscard]] std::vector<std::reference_wrapper<const Tree>> items() const;
   [[nodiscard]] const std::vector<std::string>& keys() const;
-  [[nodiscard]] Index size() const { return std::ssize(items()); }
+  [[nodiscard]] Index size() const;
   [[nodiscard]] bool contains(std::string_view key) const;
 
-  const Tree& operator[](std::string_view key) const;
+  [[nodiscard]] const Tree& at(std::string_view key) const;
+  const Tree& operator[](std::string_view key) const { return at(key); }
+  /// Of a list, or of a map's values.
   const Tree& operator[](Index position) const;
-  /// Adds the key if it is new. Here and below, a null tree first becomes a map or a list.
+  /// Adds the key if it is new, where at() would throw. Here and below, a null tree first becomes a map or a
+  /// list.
   Tree& operator[](std::string_view key);
   Tree& operator[](Index position);
   void push_back(Tree item);
   /// Takes over the members of another map. Where both have a map under one key, those are merged too.
-  void merge(const Tree& other);
+  void merge(Tree other);
 
   /// An integer equals the real of the same value.
   bool operator==(const Tree& other) const;
@@ -78,7 +84,7 @@ class Tree {
   double real_ = 0;
   std::string text_;
   std::vector<std::string> keys_;
-  std::vector<Tree> items_;
+  std::vector<std::unique_ptr<Tree>> items_;
 };
 
 /// As indented JSON, which is also YAML. JSON has neither NaN nor infinity, so those become null.

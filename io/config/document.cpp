@@ -4,7 +4,7 @@
 #include <sstream>
 #include <utility>
 
-#include "platform/contains.hpp"
+#include "io/spelling.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
@@ -33,6 +33,21 @@ YamlNode& descend(YamlNode& parent, const std::string& key, const std::string& a
   return found != nullptr ? *found : parent.children.emplace_back(YamlNode{.key = key});
 }
 
+YamlNode& find_place(YamlNode& root, const std::string& keys, const std::string& assignment) {
+  require(std::cmp_less(std::ranges::count(keys, '.'), deepest_nesting),
+          "--set: the keys are nested too deeply");
+  YamlNode* node = &root;
+  std::istringstream path(keys);
+  for (std::string key; std::getline(path, key, '.');) node = &descend(*node, key, assignment);
+  return *node;
+}
+
+void replace(YamlNode& node, YamlNode value) {
+  forget_lines(value);
+  value.key = node.key;
+  node = std::move(value);
+}
+
 /// It counts the values so far.
 YamlNode to_node(const Tree& tree, std::size_t depth, std::size_t& values, const Path& file) {
   require(++values <= most_values, "{}: the job has over {} values; attach data as a table", file.string(),
@@ -49,7 +64,7 @@ YamlNode to_node(const Tree& tree, std::size_t depth, std::size_t& values, const
     case Tree::Kind::map:
       node.kind = tree.kind() == Tree::Kind::map ? Kind::map : Kind::list;
       for (Index n = 0; n < tree.size(); ++n) {
-        node.children.push_back(to_node(tree.items()[n], depth + 1, values, file));
+        node.children.push_back(to_node(tree[n], depth + 1, values, file));
         if (node.kind == Kind::map) node.children.back().key = tree.keys()[n];
       }
   }
@@ -82,19 +97,14 @@ Document Document::of(const Tree& settings, const Path& file) {
 void Document::set(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   require(equals != std::string::npos && equals > 0, "--set {}: write key.path=value", assignment);
-  const std::string keys = assignment.substr(0, equals);
-  require(!contains(overridden, keys), "--set {}: '{}' is set twice", assignment, keys);
-  require(std::cmp_less(std::ranges::count(keys, '.'), deepest_nesting),
-          "--set: the keys are nested too deeply");
-  overridden.push_back(keys);
-  YamlNode* node = &root;
-  std::istringstream path(keys);
-  for (std::string key; std::getline(path, key, '.');) node = &descend(*node, key, assignment);
+  YamlNode& node = find_place(root, assignment.substr(0, equals), assignment);
+  replace(node, parse_yaml(assignment.substr(equals + 1), "--set " + assignment));
+}
 
-  YamlNode value = parse_yaml(assignment.substr(equals + 1), "--set " + assignment);
-  forget_lines(value);
-  value.key = node->key;
-  *node = std::move(value);
+void Document::set(const std::string& keys, const Tree& value) {
+  require(!keys.empty(), "--set: a key is empty");
+  std::size_t values = 0;
+  replace(find_place(root, keys, keys), to_node(value, 0, values, file));
 }
 
 }  // namespace brink::io

@@ -5,7 +5,6 @@
 #include "brink/tree.hpp"
 #include "io/config/yaml_tree.hpp"
 #include "io/files.hpp"
-#include "io/spelling.hpp"
 
 namespace brink::io {
 
@@ -13,7 +12,6 @@ namespace brink::io {
 struct Document {
   Path file;
   YamlNode root;
-  Words overridden;  ///< the key paths that set() has had
 
   static constexpr double most_bytes = 2e6;
 
@@ -22,8 +20,9 @@ struct Document {
   static Document parse(std::string_view yaml, const Path& file);
   static Document of(const Tree& settings, const Path& file);
 
-  /// Applies "key.path=YAML".
+  /// Applies "key.path=YAML", over any earlier value.
   void set(const std::string& assignment);
+  void set(const std::string& keys, const Tree& value);
 };
 
 }  // namespace brink::io

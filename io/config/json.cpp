@@ -20,8 +20,7 @@ Json converted(const Tree& tree) {
   }
   const bool is_map = tree.kind() == Tree::Kind::map;
   Json json = is_map ? Json::object() : Json::array();
-  for (Index n = 0; n < tree.size(); ++n)
-    (is_map ? json[tree.keys()[n]] : json[n]) = converted(tree.items()[n]);
+  for (Index n = 0; n < tree.size(); ++n) (is_map ? json[tree.keys()[n]] : json[n]) = converted(tree[n]);
   return json;
 }
 

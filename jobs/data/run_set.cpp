@@ -7,7 +7,7 @@
 
 namespace brink::jobs {
 
-RunSet read_run_set(const io::Entry& entry, const Attachments& attachments) {
+RunSet read_run_set(const io::Entry& entry, const Attachments& attachments, const Communicator& ranks) {
   entry.allow({"files", "variable", "parameters", "window"});
   const io::Entry files = entry["files"];
   const std::vector<DataFile> found = DataFile::matching(files, attachments);
@@ -18,6 +18,7 @@ RunSet read_run_set(const io::Entry& entry, const Attachments& attachments) {
   for (const DataFile& file : found) {
     std::ranges::copy(entry.blame([&] { return file.parameters(runs.parameters.names); }),
                       std::back_inserter(runs.parameters.values));
+    if (!ranks.is_root() && !runs.fields.empty()) continue;
     io::Raster field = read_raster(entry, file);
     if (!all_finite(field.values)) files.fail(file.name() + " has cells without a value");
     if (runs.fields.empty()) runs.cells = Sites::of(field, runs.variable);

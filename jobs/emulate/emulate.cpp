@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "jobs/commands.hpp"
 #include "jobs/emulate/emulator_job.hpp"
 #include "platform/device/portable.hpp"
+#include "platform/mpi/messages.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -61,22 +63,36 @@ JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Sess
                       .scores = std::move(scores)});
 }
 
-/// This is quick, so each rank does all of it.
+void take_from_root(FieldEmulation& emulation, Index fields, const Communicator& ranks) {
+  if (ranks.size() == 1) return;
+  emulation.fields.resize(fields);
+  for (PredictedField& field : emulation.fields) {
+    for (std::vector<double>* values : {&field.mean, &field.sd, &field.lower, &field.upper})
+      *values = from_root(*values, ranks);
+  }
+  emulation.input_scales = from_root(emulation.input_scales, ranks);
+  emulation.nugget = from_root(std::array{emulation.nugget}, ranks).front();
+  emulation.interval_factor = from_root(std::array{emulation.interval_factor}, ranks).front();
+  emulation.warnings = from_root(emulation.warnings, ranks);
+}
+
+/// This is quick, so the root does it alone.
 JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachments, Session& session) {
   FieldEmulatorJob task;
-  session.ranks().together([&] { task = read_field_emulator_job(job, attachments); });
+  session.ranks().together([&] { task = read_field_emulator_job(job, attachments, session.ranks()); });
   session.begin();
   RunSet& runs = task.train;
   FieldEmulation emulation;
-  session.ranks().together([&] {
+  session.ranks().on_root([&] {
     emulation = session.compute([&] {
       return emulate_fields(runs.parameters, runs.fields, task.sites, task.design_size, session.execution());
     });
   });
+  take_from_root(emulation, task.sites.rows(), session.ranks());
   std::ranges::for_each(emulation.warnings, session.warner());
 
   const Tree summary{{"sites", task.sites.rows()},
-                     {"runs", runs.fields.size()},
+                     {"runs", runs.parameters.rows()},
                      {"input_scales", emulation.input_scales},
                      {"nugget", emulation.nugget},
                      {"interval_factors", {{runs.variable, emulation.interval_factor}}}};
@@ -86,7 +102,7 @@ JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachment
                                                             .parameters = std::move(task.sites),
                                                             .fields = std::move(emulation.fields),
                                                             .cells = std::move(runs.cells.points)},
-                                              .runs = std::ssize(runs.fields)});
+                                              .runs = runs.parameters.rows()});
 }
 
 }  // namespace

@@ -94,10 +94,11 @@ bool predicts_fields(io::JobReader& job) {
   return job["train"]["files"].present();
 }
 
-FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& attachments) {
+FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& attachments,
+                                         const Communicator& ranks) {
   FieldEmulatorJob result;
   job.attempt([&] { job.root().allow(emulator_job_keys()); });
-  const bool has_data = job.attempt([&] { result.train = read_run_set(job["train"], attachments); });
+  const bool has_data = job.attempt([&] { result.train = read_run_set(job["train"], attachments, ranks); });
   job.attempt([&] {
     job["sites"].allow({"at"});
     const Entry at = job["sites"]["at"];

@@ -33,7 +33,6 @@ io::Document variant(io::Document document, const Grid& grid, const Series& seri
     const double ratio = static_cast<double>(grid.cells[axis]) / static_cast<double>(grid.cells[0]);
     shape[axis] = std::max<Index>(1, std::llround(ratio * static_cast<double>(cells)));
   }
-  document.overridden.clear();  // the user's own --set may have given the values that are replaced here
   document.set(fmt::format("grid.cells=[{}]", fmt::join(shape, ", ")));
   document.set(fmt::format("scheme.order={}", series.order));
   document.set("scheme.precision=" + series.precision);

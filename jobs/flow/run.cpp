@@ -10,6 +10,7 @@
 #include "jobs/flow/run_plan.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
+#include "platform/require.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -28,12 +29,16 @@ Index next_output_step(Index now, std::optional<Index> interval) {
   return interval ? (now / *interval + 1) * *interval : std::numeric_limits<Index>::max();
 }
 
-Field field_named(const std::string& name, const Simulation& simulation, int dimensions) {
-  io::Words known = conserved_names(dimensions);
+Field field_named(const std::string& name, const Simulation& simulation, const Problem& problem) {
+  io::Words known = conserved_names(problem.grid.dimensions);
   if (const auto found = std::ranges::find(known, name); found != known.end())
     return simulation.conserved(static_cast<int>(found - known.begin()));
   for (const auto& [word, quantity] : quantity_names) {
-    if (word == name) return simulation.field(quantity);
+    if (word == name) {
+      require(!is_peak(quantity) || contains(problem.wanted, quantity),
+              "to have {}, list it in output.fields", name);
+      return simulation.field(quantity);
+    }
     if (quantity != Quantity::rho) known.emplace_back(word);
   }
   throw InputError(fmt::format("there is no field '{}'; {}", name, io::suggest(name, known)));
@@ -75,7 +80,7 @@ class Run {
     for (const io::Words& names : {plan_->stored_fields(), plan_->velocity_fields()}) {
       for (const std::string& name : names) {
         if (!result.fields.contains(name))
-          result.fields.add(name, field_named(name, *simulation_, dimensions()));
+          result.fields.add(name, field_named(name, *simulation_, plan_->run_case.problem));
       }
     }
     if (!plan_->run_case.probe_names.empty()) result.tables.add("probes", columns_of(probes_));
@@ -114,7 +119,7 @@ class Run {
              .time = simulation_->time()};
     Snapshot snapshot = last_;
     snapshot.field = [this](const std::string& name) {
-      return field_named(name, *simulation_, dimensions());
+      return field_named(name, *simulation_, plan_->run_case.problem);
     };
     if (Recorder* const recorder = session_->recorder()) recorder->keep_snapshot(snapshot);
     session_->ranks().together([&] {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <new>
 #include <numeric>
 #include <string>
@@ -21,11 +22,17 @@ void reduce(const Communicator& ranks, std::span<double> values, MPI_Op operatio
                 MPI_Comm_f2c(ranks.handle()));
 }
 
+bool mpi_is_running() {
+  int initialised = 0;
+  int finalised = 0;
+  MPI_Initialized(&initialised);
+  MPI_Finalized(&finalised);
+  return initialised != 0 && finalised == 0;
+}
+
 /// A Communicator may outlive MPI, which has then freed everything.
 void release(int handle) {
-  int finalised = 0;
-  MPI_Finalized(&finalised);
-  if (finalised != 0) return;
+  if (!mpi_is_running()) return;
   MPI_Comm ranks = MPI_Comm_f2c(handle);
   MPI_Comm_free(&ranks);
 }
@@ -36,9 +43,9 @@ struct Failure {
   int kind = none;
   std::string message;
 
-  static Failure of(const std::function<void()>& work) {
+  static Failure of(const std::exception_ptr& thrown) {
     try {
-      work();
+      if (thrown) std::rethrow_exception(thrown);
       return {};
     } catch (const InputError& error) {
       return {input, error.what()};
@@ -50,6 +57,8 @@ struct Failure {
       return {other, "out of memory"};
     } catch (const std::exception& error) {
       return {other, error.what()};
+    } catch (...) {
+      return {other, "another rank has failed"};
     }
   }
 
@@ -72,12 +81,13 @@ struct Failure {
 }  // namespace
 
 Communicator Communicator::world() {
-  int initialised = 0;
-  MPI_Initialized(&initialised);
-  return initialised != 0 ? from_handle(MPI_Comm_c2f(MPI_COMM_WORLD)) : Communicator();
+  return mpi_is_running() ? from_handle(MPI_Comm_c2f(MPI_COMM_WORLD)) : Communicator();
 }
 
 Communicator Communicator::from_handle(int handle) {
+  if (!mpi_is_running()) throw InputError("a communicator needs MPI to be running; call MPI_Init first");
+  if (MPI_Comm given = MPI_Comm_f2c(handle); given == MPI_COMM_NULL || given == MPI_Comm{})
+    throw InputError("this is not the handle of an MPI communicator that this rank belongs to");
   MPI_Comm duplicate = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_Comm_f2c(handle), &duplicate);
   return adopt(MPI_Comm_c2f(duplicate));
@@ -153,10 +163,17 @@ void Communicator::together(const std::function<void()>& work) const {
     work();
     return;
   }
-  Failure failure = Failure::of(work);
+  std::exception_ptr thrown;
+  try {
+    work();
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  Failure failure = Failure::of(thrown);
   const auto first = static_cast<int>(min(failure.kind == Failure::none ? size_ : rank_));
   if (first == size_) return;
   failure.broadcast(first, MPI_Comm_f2c(handle_));
+  if (first == rank_) std::rethrow_exception(thrown);  // with its own type, which the others cannot know
   failure.raise();
 }
 

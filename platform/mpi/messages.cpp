@@ -71,6 +71,17 @@ std::string concatenate_text(const std::string& text, const Communicator& ranks)
   return {letters.begin(), letters.end()};
 }
 
+std::vector<double> from_root(std::span<const double> values, const Communicator& ranks) {
+  return ranks.concatenate(ranks.is_root() ? values : std::span<const double>());
+}
+
+std::vector<std::string> from_root(std::vector<std::string> texts, const Communicator& ranks) {
+  if (!ranks.is_root()) texts.clear();
+  texts.resize(static_cast<std::size_t>(ranks.max(static_cast<double>(texts.size()))));
+  for (std::string& text : texts) text = concatenate_text(text, ranks);
+  return texts;
+}
+
 std::vector<Block> gather_blocks(const Block& block, const Communicator& ranks) {
   const std::vector<Index> offsets = ranks.gather(block.offset);
   const std::vector<Index> cells = ranks.gather(block.cells);

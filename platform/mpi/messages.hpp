@@ -30,6 +30,10 @@ Field fetch(const Field& part, const Block& wanted, const Communicator& ranks);
 /// Every rank's text, in order of rank. Collective.
 std::string concatenate_text(const std::string& text, const Communicator& ranks);
 
+/// The root's values, whatever the others give. Collective.
+std::vector<double> from_root(std::span<const double> values, const Communicator& ranks);
+std::vector<std::string> from_root(std::vector<std::string> texts, const Communicator& ranks);
+
 /// Every rank's block, in order of rank. Collective.
 std::vector<Block> gather_blocks(const Block& block, const Communicator& ranks);
 

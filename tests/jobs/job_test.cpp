@@ -130,5 +130,33 @@ TEST(JobArrays, AreLeftOutOnRequest) {
   }
 }
 
+TEST(AnObserversException, ReachesTheCallerAsItIs) {
+  Throws observer;
+  for (const SmallJob& job : small_jobs())
+    EXPECT_THROW(job.call({.observer = &observer}), Throws::Own) << job.command;
+  EXPECT_THROW(wave_job().set("time.end", 1e9).run({.observer = &observer}), Throws::Own);
+}
+
+TEST(ARequestToStop, CountsEvenIfItIsMadeOnlyOnce) {
+  struct AsksOnce final : Observer {
+    int asked = 0;
+    bool should_stop() override { return ++asked == 3; }
+  } observer;
+  EXPECT_EQ(wave_job().set("time.end", 100).run({.observer = &observer}).summary["interrupted"], true);
+}
+
+TEST(Benchmarks, HandOverEachPartAsItIsMeasured) {
+  std::vector<Tree> parts;
+  const JobResult whole =
+      benchmark({}, {.name = "weno", .quick = true, .on_part = [&](const JobResult& part) {
+                       parts.push_back(part.summary["weno"]);
+                     }});
+  EXPECT_THAT(parts, ::testing::ElementsAre(whole.summary["weno"]));
+}
+
+TEST(Communicators, AreRefusedWithoutMpi) {
+  EXPECT_THAT(error_of([] { return Communicator::from_handle(0); }), HasSubstr("call MPI_Init first"));
+}
+
 }  // namespace
 }  // namespace brink::testing

@@ -45,5 +45,18 @@ TEST(ValuesByName, KeepTheirOrderAndNameWhatThereIs) {
   EXPECT_EQ(error_of([&] { return values.at("c"); }), "there is no 'c' among: b, a");
 }
 
+TEST(Trees, KeepReferencesToTheirPartsValid) {
+  Tree tree;
+  Tree& grid = tree["grid"];
+  for (int n = 0; n < 100; ++n) tree[std::to_string(n)] = n;
+  grid["cells"] = 4;
+  tree.merge(tree["grid"]);
+  EXPECT_EQ(tree.at("cells").integer(), 4);
+  EXPECT_THAT(error_of([&] { return tree.at("cels"); }), HasSubstr("no key 'cels'"));
+  const Tree copy = tree;
+  grid["cells"] = 8;
+  EXPECT_EQ(copy["grid"]["cells"].integer(), 4);
+}
+
 }  // namespace
 }  // namespace brink::testing

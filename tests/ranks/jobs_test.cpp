@@ -49,5 +49,37 @@ TEST_P(JobsOnRanks, StopTogetherWhenOneRankAsks) {
   EXPECT_EQ(stopped.summary["interrupted"], true);
 }
 
+TEST(AnObserverThatThrowsOnOneRank, EndsTheJobOnAll) {
+  const Communicator ranks = Communicator::world();
+  Throws observer;
+  const JobOptions options{
+      .device = Device::cpu, .ranks = ranks, .observer = ranks.is_root() ? &observer : nullptr};
+  const auto expect_all_to_throw = [&](const auto& call) {
+    if (ranks.is_root()) {
+      EXPECT_THROW(call(), Throws::Own);
+    } else {
+      EXPECT_THROW(call(), std::runtime_error);
+    }
+  };
+  for (const SmallJob& job : small_jobs()) expect_all_to_throw([&] { return job.call(options); });
+  expect_all_to_throw([&] { return wave_job().set("time.end", 1e9).run(options); });
+  expect_all_to_throw([&] { return wave_job().set("scheme.precision", "fp32").run(options); });
+}
+
+TEST(WholeFields, AreEmulatedOnTheRootForAllRanks) {
+  Job job = Job::from_text(
+      "train: {files: run_*, variable: rho, parameters: [a]}\nsites: {at: [{a: 0.2}, {a: 9}]}");
+  for (const double a : {0.1, 0.15, 0.25, 0.3})
+    job.attach("run_" + std::to_string(a), wave_job().set("parameters.amplitude", a).run().fields,
+               {{"a", a}});
+  const JobResult alone = job.emulate({.threads = 1});
+  const JobResult shared = job.emulate({.threads = 1, .ranks = Communicator::world()});
+  EXPECT_EQ(shared.tables.at("predictions").at("rho_upper").numbers,
+            alone.tables.at("predictions").at("rho_upper").numbers);
+  EXPECT_EQ(shared.warnings.size(), 1U);
+  for (const char* key : {"runs", "nugget", "input_scales", "interval_factors", "warnings", "settings"})
+    EXPECT_EQ(shared.summary[key], alone.summary[key]);
+}
+
 }  // namespace
 }  // namespace brink::testing

@@ -142,5 +142,26 @@ TEST(ResultFolders, WarnOfTheUsersFilesThatTheyRename) {
   EXPECT_EQ(io::read_text(folder / "convergence.csv.kept1"), "mine");
 }
 
+TEST(SavedRuns, LoseNoSnapshotToASecondSave) {
+  const Scratch folder;
+  ResultFolder out(folder / "out");
+  const JobResult result = wave_job().set("output.every_steps", 5).run({.folder = &out});
+  const auto save_through_another = [&] { save(result, folder / "out/"); };
+  EXPECT_THAT(error_of(save_through_another), HasSubstr("only that ResultFolder can save it there"));
+  out.save(result);
+  out.save(result);
+  EXPECT_THAT(error_of(save_through_another), HasSubstr("only that ResultFolder can save it there"));
+  EXPECT_EQ(io::matching_files(folder / "out/snapshot_*").size(), 5U);
+}
+
+TEST(SavedRuns, MustStillHaveTheirOwnFields) {
+  const Scratch folder;
+  JobResult result = wave_job().run();
+  result.fields = wave_job().set("grid.cells.0", 8).run().fields;
+  EXPECT_THAT(error_of([&] { save(result, folder / "out"); }),
+              HasSubstr("does not have the cells of its run"));
+  EXPECT_FALSE(exists(folder / "out"));
+}
+
 }  // namespace
 }  // namespace brink::testing

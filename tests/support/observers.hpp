@@ -39,4 +39,12 @@ struct StopsAt final : Observer {
   bool should_stop() override { return has_reached_it; }
 };
 
+/// Throws something of the caller's own, at its first progress or warning.
+struct Throws final : Observer {
+  struct Own {};
+
+  void on_progress(std::string_view /*task*/, double /*fraction*/) override { throw Own(); }
+  void on_warning(const std::string& /*message*/) override { throw Own(); }
+};
+
 }  // namespace brink::testing

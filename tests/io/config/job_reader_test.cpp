@@ -67,11 +67,12 @@ TEST(JobReader, RecordsValuesAndDefaults) {
 
 TEST(JobReader, OverridesReplaceAndAddValues) {
   io::Document changed = document("grid: {cells: [4, 4]}\nname: x\n");
-  changed.set("grid.cells.1=9");
+  changed.set("grid.cells.1=7");
+  changed.set("grid.cells.1", 9);
+  changed.set("time.end=2");
   changed.set("time.end=-1");
   EXPECT_THAT(error_of([&] { changed.set("name.first=1"); }), HasSubstr("single value"));
   EXPECT_THAT(error_of([&] { changed.set("grid"); }), HasSubstr("key.path=value"));
-  EXPECT_THAT(error_of([&] { changed.set("time.end=2"); }), HasSubstr("set twice"));
   io::JobReader job(changed);
   EXPECT_EQ(job["grid"]["cells"].numbers(io::positive), (std::vector{4.0, 9.0}));
   EXPECT_THAT(error_of([&] { return job["time"]["end"].number(io::positive); }),

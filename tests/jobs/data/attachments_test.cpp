@@ -52,7 +52,7 @@ TEST(AttachedFields, CarryARunIntoRegions) {
 
 TEST(AttachedFields, TrainTheEmulatorOfWholeFields) {
   const auto flow = [](double amplitude) {
-    return wave_job().set(fmt::format("parameters.amplitude={}", amplitude)).run().fields;
+    return wave_job().set("parameters.amplitude", amplitude).run().fields;
   };
   Job job = Job::from_text("train: {files: run_*, variable: rho, parameters: [a]}\nsites: {at: [{a: 0.23}]}");
   for (int i = 0; i < 6; ++i)
