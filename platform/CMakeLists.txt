@@ -10,5 +10,7 @@ brink_module(platform
 target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(brink_platform PUBLIC BRINK_WITH_CUDA=$<BOOL:${BRINK_WITH_CUDA}>)
 if(BRINK_WITH_CUDA)
-  target_link_libraries(brink_platform PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver)
+  target_link_libraries(brink_platform PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  # cuBLAS and cuSOLVER are opened at run time, from where they were at build time if they are still there.
+  target_link_options(brink_platform INTERFACE "$<HOST_LINK:LINKER:-rpath,$<TARGET_FILE_DIR:CUDA::cublas>>")
 endif()

@@ -46,6 +46,7 @@ add_test(NAME ranks.TheLibraryInsideAUsersMpiProgram
 set_tests_properties(ranks.TheLibraryInsideAUsersMpiProgram PROPERTIES TIMEOUT ${timeout})
 
 if(BRINK_WITH_CUDA)
+  target_link_libraries(test_platform PRIVATE CUDA::toolkit)
   add_test(NAME reconstruction.DoubleFloat.CompilesToNoFp64Instruction
            COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -O3 --expt-relaxed-constexpr -DBRINK_WITH_CUDA=1 -I. --ptx -o -
                    tests/reconstruction/df_kernel.cu

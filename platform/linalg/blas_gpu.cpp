@@ -1,18 +1,17 @@
-#include <cublas_v2.h>
-#include <cusolverDn.h>
 #include <fmt/core.h>
 
 #include <stdexcept>
 #include <utility>
 
 #include "platform/linalg/blas.hpp"
+#include "platform/linalg/routines_gpu.hpp"
 
 namespace brink::gpu {
 namespace {
 
 void check(cublasStatus_t status) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw std::runtime_error(fmt::format("cuBLAS failed: {}", cublasGetStatusString(status)));
+  throw std::runtime_error(fmt::format("cuBLAS failed: {}", cublas().status_string(status)));
 }
 
 void check(cusolverStatus_t status) {
@@ -32,21 +31,21 @@ class GpuBlas final : public Blas {
  public:
   explicit GpuBlas(Queue& queue) : Blas(queue), failed_pivot_(queue, 1) {
     cublasHandle_t handle = nullptr;
-    check(cublasCreate(&handle));
+    check(cublas().create(&handle));
     cublas_.reset(handle);
-    check(cublasSetStream(handle, queue.stream()));
-    check(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
+    check(cublas().set_stream(handle, queue.stream()));
+    check(cublas().set_math_mode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   }
 
   bool cholesky(View a) override {
     std::size_t device_bytes = 0;
     std::size_t host_bytes = 0;
-    check(cusolverDnXpotrf_bufferSize(cusolver(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride,
-                                      CUDA_R_64F, &device_bytes, &host_bytes));
+    check(cusolver().potrf_buffer_size(solver_handle(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride,
+                                       CUDA_R_64F, &device_bytes, &host_bytes));
     if (std::cmp_less(work_.size(), device_bytes))
       work_ = Buffer<std::byte>(queue(), static_cast<Index>(device_bytes));
     std::vector<std::byte> host_work(host_bytes);
-    check(cusolverDnXpotrf(cusolver(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride, CUDA_R_64F,
+    check(cusolver().potrf(solver_handle(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride, CUDA_R_64F,
                            work_.data(), device_bytes, host_work.data(), host_bytes, failed_pivot_.data()));
     return failed_pivot_.to_host().front() == 0;
   }
@@ -55,12 +54,12 @@ class GpuBlas final : public Blas {
   void trsm_right_transposed(View l, View b) override { solve(CUBLAS_SIDE_RIGHT, CUBLAS_OP_T, l, b); }
 
   void syrk_update(View a, View c) override {
-    check(cublasDsyrk_64(cublas_.get(), lower, CUBLAS_OP_N, c.rows, a.columns, &minus_one, a.data, a.stride,
+    check(cublas().dsyrk(cublas_.get(), lower, CUBLAS_OP_N, c.rows, a.columns, &minus_one, a.data, a.stride,
                          &one, c.data, c.stride));
   }
 
   void gemm(double alpha, View a, Op op_a, View b, Op op_b, double beta, View c) override {
-    check(cublasDgemm_64(cublas_.get(), operation(op_a), operation(op_b), c.rows, c.columns,
+    check(cublas().dgemm(cublas_.get(), operation(op_a), operation(op_b), c.rows, c.columns,
                          op_a == Op::none ? a.columns : a.rows, &alpha, a.data, a.stride, b.data, b.stride,
                          &beta, c.data, c.stride));
   }
@@ -78,29 +77,29 @@ class GpuBlas final : public Blas {
   template <class T>
   void multiply_halves(float alpha, MatrixView<Half> a, MatrixView<Half> b, Op op_b, float beta,
                        MatrixView<T> c, cudaDataType type) {
-    check(cublasGemmEx_64(cublas_.get(), CUBLAS_OP_N, operation(op_b), c.rows, c.columns, a.columns, &alpha,
-                          a.data, CUDA_R_16F, a.stride, b.data, CUDA_R_16F, b.stride, &beta, c.data, type,
-                          c.stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    check(cublas().gemm_ex(cublas_.get(), CUBLAS_OP_N, operation(op_b), c.rows, c.columns, a.columns, &alpha,
+                           a.data, CUDA_R_16F, a.stride, b.data, CUDA_R_16F, b.stride, &beta, c.data, type,
+                           c.stride, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
   }
 
   struct Destroy {
-    void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
-    void operator()(cusolverDnHandle_t handle) const { cusolverDnDestroy(handle); }
+    void operator()(cublasHandle_t handle) const { cublas().destroy(handle); }
+    void operator()(cusolverDnHandle_t handle) const { cusolver().destroy(handle); }
   };
 
   // Made on first use, because it is slow to start and many jobs never factorise.
-  cusolverDnHandle_t cusolver() {
+  cusolverDnHandle_t solver_handle() {
     if (!cusolver_) {
       cusolverDnHandle_t handle = nullptr;
-      check(cusolverDnCreate(&handle));
+      check(cusolver().create(&handle));
       cusolver_.reset(handle);
-      check(cusolverDnSetStream(handle, queue().stream()));
+      check(cusolver().set_stream(handle, queue().stream()));
     }
     return cusolver_.get();
   }
 
   void solve(cublasSideMode_t side, cublasOperation_t op, View l, View b) {
-    check(cublasDtrsm_64(cublas_.get(), side, lower, op, CUBLAS_DIAG_NON_UNIT, b.rows, b.columns, &one,
+    check(cublas().dtrsm(cublas_.get(), side, lower, op, CUBLAS_DIAG_NON_UNIT, b.rows, b.columns, &one,
                          l.data, l.stride, b.data, b.stride));
   }
 
