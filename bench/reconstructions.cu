@@ -81,7 +81,7 @@ struct Whole {
 
 enum class Part { weights, polynomials, both, serialised, independent };
 
-/// Its inputs stand for the differences.
+/// Its inputs stand for the differences, and the first of them for the size too.
 template <int R, Part Which>
 struct OfW32P64 {
   static constexpr int inputs = 2 * R - 2;
@@ -90,7 +90,7 @@ struct OfW32P64 {
     if constexpr (Which == Part::polynomials) {
       unrolled<R>([&]<int K>() { z[K] = delta[K]; });
     } else {
-      z = weno::W32P64::z_factors<R>(delta);
+      z = weno::W32P64::z_factors<R>(delta, delta[0]);
     }
     std::uint32_t awaited = 0;
     unrolled<R>([&]<int K>() { awaited ^= digest(Which == Part::independent ? delta[K] : z[K]); });

@@ -53,7 +53,7 @@ int fp64_operations(const Scheme& scheme) {
   const int r = solver::stencil_width(scheme);
   const int differences = 2 * r - 2;
   const int smoothness = r == 3 ? 15 : r * (r - 1) * (r + 2) / 2;
-  const int weights = r == 3 ? 16 : 7 * r - 4;
+  const int weights = r == 3 ? 20 : 7 * r;
   const int weighted_sums = r * r + r + 4;
   return differences + weighted_sums + (scheme.precision == Precision::fp64 ? smoothness + weights : 0);
 }

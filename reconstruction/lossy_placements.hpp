@@ -11,9 +11,10 @@ struct Fp32 {
   static constexpr bool keeps_order = false;
 
   template <int R>
-  BRINK_PORTABLE static float increment(const Differences<R, float>& delta) {
+  BRINK_PORTABLE static float increment(const Differences<R, float>& delta, float size) {
     const auto [scaled, scale] = normalised(delta);
-    const auto sums = weighted_sums<R, float>(scaled, fp32_z_factors<R>(smoothness<R, float>(scaled)));
+    const auto sums = weighted_sums<R, float>(
+        scaled, fp32_z_factors<R>(smoothness<R, float>(scaled), fp32_epsilon<R>(size, scale)));
     return unfused_product(sums.numerator * reciprocal(sums.denominator), normalising_power(scale));
   }
 };
@@ -38,6 +39,7 @@ struct W32P64Naive {
   using Value = double;
   static constexpr bool keeps_order = false;
 
+  /// It serves only component variables, whose size is the upwind value.
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double centre) {
     std::array<double, 2 * R - 1> f;
@@ -73,7 +75,7 @@ struct W32P64Naive {
       });
       beta[K] = std::abs(beta[K]);
     });
-    std::array<float, R> weights = fp32_z_factors<R>(beta);
+    std::array<float, R> weights = fp32_z_factors<R>(beta, fp32_epsilon<R>(f[R - 1], 1));
     float total = 0;
     unrolled<R>([&]<int K>() {
       constexpr auto linear_weight = static_cast<float>(coefficients<R>.linear_weight[K]);

@@ -2,7 +2,9 @@
 // is stored, and `increment`, the face value less the upwind cell's.
 //
 // The weights are α_k = d_k (1 + (τ/(β_k + ε))²). Every placement first scales the stencil by a power of two,
-// so ε is relative: the weights do not depend on units, and nothing overflows beside a jump.
+// so nothing overflows beside a jump. ε is (10⁻⁶ × size)², where the size is that of the flux in the upwind
+// cell, plus a far smaller part that is relative to the stencil's differences. So the weights do not depend
+// on units.
 #pragma once
 
 #include <array>
@@ -13,6 +15,14 @@
 #include "reconstruction/weno_z.hpp"
 
 namespace brink::weno {
+
+/// Differences below this share of the size count as smooth. Weights that reacted to them would amplify
+/// wiggles where the flow is nearly uniform, until a fine grid gave a worse answer than a coarse one.
+inline constexpr double negligible_share = 1e-6;
+
+/// √ε for a size of 1, in the units of smoothness().
+template <int R>
+inline constexpr double root_of_epsilon = R == 3 ? 2 * negligible_share : negligible_share;
 
 template <int R>
 BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const std::array<double, R>& z) {
@@ -25,11 +35,14 @@ struct Fp64 {
   static constexpr bool keeps_order = true;
 
   template <int R>
-  BRINK_PORTABLE static double increment(const Differences<R, double>& delta) {
-    constexpr double epsilon = 1e-30;  // its 2R-th power is still a normal number
+  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
+    constexpr double least_epsilon = 1e-30;  // its 2R-th power is still a normal number
+    const double root = unfused_product(root_of_epsilon<R>, size);
+    const double floor = unfused_product(root, root);
     const auto beta = smoothness<R, double>(delta);
     // The outer stencils hold every difference between them, so they bound the others' β.
-    const double scale = normalising_power(beta[0] + beta[R - 1]);
+    const double scale = normalising_power(beta[0] + beta[R - 1] + floor);
+    const double epsilon = multiply_add(scale, floor, least_epsilon);
     std::array<double, R> scaled;
     unrolled<R>([&]<int K>() { scaled[K] = multiply_add(scale, beta[K], epsilon); });
     const double tau_squared = square(global_smoothness<R, double>(scaled));
@@ -52,8 +65,17 @@ struct Fp64 {
   }
 };
 
-/// Keeps (τ/(β + ε))² within FP32's range when the differences sum to less than 2.
-inline constexpr float fp32_epsilon = 1e-15F;
+/// ε for a stencil whose differences have been multiplied by `scale`, and so sum to less than 2.
+template <int R>
+BRINK_PORTABLE float fp32_epsilon(float size, float scale) {
+  // These keep (τ/(β + ε))² within FP32's range. At the upper one, the weights are already linear.
+  constexpr float least_epsilon = 1e-15F;
+  constexpr float largest_root = 0x1p16F;
+  constexpr auto share = static_cast<float>(root_of_epsilon<R>);
+  const float unbounded = unfused_product(scale, share * std::abs(size));
+  const float root = unbounded < largest_root ? unbounded : largest_root;
+  return multiply_add(root, root, least_epsilon);
+}
 
 template <class T, std::size_t N>
 struct Normalised {
@@ -74,11 +96,11 @@ BRINK_PORTABLE Normalised<float, N> normalised(const std::array<T, N>& values) {
 }
 
 template <int R>
-BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& beta) {
+BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& beta, float epsilon) {
   const float tau = global_smoothness<R, float>(beta);
   std::array<float, R> z;
   unrolled<R>([&]<int K>() {
-    const float ratio = tau * reciprocal(beta[K] + fp32_epsilon);
+    const float ratio = tau * reciprocal(beta[K] + epsilon);
     z[K] = multiply_add(ratio, ratio, 1.0F);
   });
   return z;
@@ -91,16 +113,18 @@ struct W32P64 {
   static constexpr bool keeps_order = true;
 
   template <int R>
-  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta) {
-    const auto narrow = fp32_z_factors<R>(smoothness<R, float>(normalised(delta).values));
+  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta, double size) {
+    const auto [scaled, scale] = normalised(delta);
+    const auto narrow =
+        fp32_z_factors<R>(smoothness<R, float>(scaled), fp32_epsilon<R>(static_cast<float>(size), scale));
     std::array<double, R> wide;
     unrolled<R>([&]<int K>() { wide[K] = widened(narrow[K]); });
     return wide;
   }
 
   template <int R>
-  BRINK_PORTABLE static double increment(const Differences<R, double>& delta) {
-    return weighted_mean<R>(delta, z_factors<R>(delta));
+  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
+    return weighted_mean<R>(delta, z_factors<R>(delta, size));
   }
 };
 
@@ -120,41 +144,39 @@ struct Df {
   }
 
   template <int R>
-  BRINK_PORTABLE static std::array<DoubleFloat, R> z_factors(const Differences<R, DoubleFloat>& scaled) {
-    const auto beta = smoothness<R, DoubleFloat>(scaled);
+  BRINK_PORTABLE static std::array<DoubleFloat, R> z_factors(const Normalised<DoubleFloat, 2 * R - 2>& scaled,
+                                                             float size) {
+    const DoubleFloat epsilon(fp32_epsilon<R>(size, scaled.scale), 0);
+    const auto beta = smoothness<R, DoubleFloat>(scaled.values);
     const DoubleFloat tau = global_smoothness<R, DoubleFloat>(beta);
     std::array<DoubleFloat, R> result;
-    unrolled<R>([&]<int K>() {
-      result[K] = DoubleFloat(1, 0) + square(tau / (beta[K] + DoubleFloat(fp32_epsilon, 0)));
-    });
+    unrolled<R>([&]<int K>() { result[K] = DoubleFloat(1, 0) + square(tau / (beta[K] + epsilon)); });
     return result;
   }
 
   template <int R>
-  BRINK_PORTABLE static DoubleFloat increment(const Differences<R, DoubleFloat>& delta) {
+  BRINK_PORTABLE static DoubleFloat increment(const Differences<R, DoubleFloat>& delta, DoubleFloat size) {
     const auto scaled = normalised(delta);
-    const auto sums = weighted_sums<R, DoubleFloat>(scaled.values, z_factors<R>(scaled.values));
+    const auto sums = weighted_sums<R, DoubleFloat>(scaled.values, z_factors<R>(scaled, size.high));
     return (sums.numerator / sums.denominator).times_power_of_two(normalising_power(scaled.scale));
   }
 };
 
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
-/// upwind. The face follows the middle one.
+/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε.
 template <int R, class Placement, class Step>
-BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step) {
+BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
+                                          typename Placement::Value size) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  if constexpr (requires { Placement::template increment<R>(delta); }) {
-    return Placement::template increment<R>(delta);
-  } else {
-    return Placement::template increment<R>(delta, f[(R - 1) * step]);
-  }
+  return Placement::template increment<R>(delta, size);
 }
 
 /// The value at that face.
 template <int R, class Placement, class Step>
 BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
-  return f[(R - 1) * step] + increment<R, Placement>(f, step);
+  const typename Placement::Value upwind = f[(R - 1) * step];
+  return upwind + increment<R, Placement>(f, step, upwind);
 }
 
 }  // namespace brink::weno

@@ -11,7 +11,7 @@ namespace brink::jobs {
 namespace {
 
 /// Raise this when a correction changes the solver's results, so that older members are run again.
-constexpr int solver_revision = 1;
+constexpr int solver_revision = 2;
 
 /// Text that depends on neither layout, comments nor the order of keys.
 std::string canonical(const io::YamlNode& node) {  // NOLINT(misc-no-recursion)

@@ -101,7 +101,8 @@ BRINK_VECTORISED void faces_by_wave(const System& system, const double* first, c
       const WaveKind<Dim> kind(wave);
       BRINK_INDEPENDENT
       for (Index x = 0; x < length; ++x)
-        faces[wave * size + x] = stencils.strength(row + x, averages[x].left_eigenvector(kind, gamma));
+        faces[wave * size + x] = stencils.strength(row + x, averages[x].left_eigenvector(kind, gamma),
+                                                   averages[x].full_strength(kind));
     }
     BRINK_INDEPENDENT
     for (Index x = 0; x < length; ++x) {

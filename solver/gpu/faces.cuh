@@ -92,8 +92,9 @@ __device__ void faces_by_wave(const System& system, const double* first, const P
 #pragma unroll 1
     for (int wave = 0; wave < dimensions + 2; ++wave) {
       asm volatile("" ::: "memory");  // or the whole stencil is loaded before the loop, and spills
+      const WaveKind<dimensions> kind(wave);
       const double strength =
-          stencils.strength(at, average.left_eigenvector(WaveKind<dimensions>(wave), system.gamma));
+          stencils.strength(at, average.left_eigenvector(kind, system.gamma), average.full_strength(kind));
       // Selecting, not indexing, keeps them in registers.
       unrolled<dimensions + 2>([&]<int W>() { strengths[W] = W == wave ? strength : strengths[W]; });
     }

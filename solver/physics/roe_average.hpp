@@ -39,10 +39,11 @@ template <int Dim>
 struct WaveKind {
   double direction;  ///< −1 and 1 for sound, else 0
   double entropy;
+  bool is_shear;
   std::array<double, Dim> shear{};
 
   BRINK_PORTABLE explicit WaveKind(int number)
-      : direction(number < 2 ? 2 * number - 1 : 0), entropy(number == 2 ? 1 : 0) {
+      : direction(number < 2 ? 2 * number - 1 : 0), entropy(number == 2 ? 1 : 0), is_shear(number > 2) {
     unrolled<Dim - 1>([&]<int D>() { shear[D + 1] = number == 3 + D ? 1 : 0; });
   }
 };
@@ -97,6 +98,11 @@ struct RoeAverage {
     });
     left[Dim + 1] = per_energy;
     return left;
+  }
+
+  /// The strength of a wave that is as large as the gas itself, for each unit of density.
+  [[nodiscard]] BRINK_PORTABLE double full_strength(const WaveKind<Dim>& kind) const {
+    return kind.is_shear ? sound_speed : 1;
   }
 
   /// The sum of the right eigenvectors with these strengths.

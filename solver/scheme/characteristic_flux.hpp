@@ -23,11 +23,13 @@ class CharacteristicStencils {
   }
 
   /// Of the wave by which the reconstruction exceeds the first-order flux.
-  [[nodiscard]] BRINK_PORTABLE double strength(Stride face, const Conserved<Dim>& left_eigenvector) const {
+  [[nodiscard]] BRINK_PORTABLE double strength(Stride face, const Conserved<Dim>& left_eigenvector,
+                                               double full_strength) const {
     std::array<Value, Dim + 2> left;
     unrolled<Dim + 2>([&]<int V>() { left[V] = Value(left_eigenvector[V]); });
-    const Value from_lower = increment(left, forward_ + face, step_);
-    const Value from_upper = increment(left, backward_ + face + (2 * R - 1) * step_, -step_);
+    const Value full(full_strength);
+    const Value from_lower = increment(left, full, forward_ + face, step_);
+    const Value from_upper = increment(left, full, backward_ + face + (2 * R - 1) * step_, -step_);
     return static_cast<double>(unfused_sum(from_lower, from_upper));
   }
 
@@ -45,8 +47,8 @@ class CharacteristicStencils {
     return cell[offsets_[V]];
   }
 
-  BRINK_PORTABLE Value increment(const std::array<Value, Dim + 2>& left, const Value* upwind,
-                                 Stride downwind) const {
+  BRINK_PORTABLE Value increment(const std::array<Value, Dim + 2>& left, Value full_strength,
+                                 const Value* upwind, Stride downwind) const {
     std::array<Value, 2 * R - 1> projected;
     unrolled<2 * R - 1>([&]<int J>() {
       const Value* const cell = upwind + J * downwind;
@@ -56,7 +58,9 @@ class CharacteristicStencils {
         sum = sum + (unfused_product(left[2], of<2>(cell)) + unfused_product(left[3], of<3>(cell)));
       projected[J] = sum + left[1] * of<1>(cell) + left[0] * of<0>(cell);
     });
-    return weno::increment<R, Placement>(projected.data(), 1);
+    // A shear wave's own value is near zero, so the mass flux gives every wave its size.
+    return weno::increment<R, Placement>(projected.data(), 1,
+                                         unfused_product(full_strength, of<0>(upwind + (R - 1) * downwind)));
   }
 
   const Value* forward_;

@@ -149,24 +149,30 @@ TEST(Names, FromAUsersFileStayText) {
 }
 
 // These files were written by the first release. They must never be made again.
-TEST(FormatVersion1, ASnapshotRestartsAndAMemberIsReused) {
-  const std::string file = "tests/data/format_1/case.yaml ";
-  const Outcome restarted("run " + file + "--set time.end=0.2 --restart tests/data/format_1/snapshot.h5");
+TEST(FormatVersion1, ASnapshotOpensWholeAndGoesOn) {
+  const std::string run = "run tests/data/format_1/case.yaml ";
+  const std::string snapshot = "tests/data/format_1/snapshot.h5";
+  const Outcome opened(
+      fmt::format("{} --set time.end={} --restart {}", run, io::Hdf5File(snapshot).number("time"), snapshot));
+  const Outcome restarted(run + "--set time.end=0.2 --restart " + snapshot);
+  const Outcome from_a_copy(run + "--set time.end=0.2 --restart " + opened.file("final.h5").string());
   ASSERT_EQ(restarted.status(), 0) << restarted.errors();
   EXPECT_EQ(restarted.summary()["steps"], 20);
-  for (const char* name : {"rho", "energy", "peak_p"}) {
-    EXPECT_LT(largest_difference(restarted.final_field(name).values,
-                                 Outcome("run " + file + "--set time.end=0.2").final_field(name).values),
-              1e-12)
-        << name;
+  for (const char* name : {"rho", "momentum_x", "energy", "peak_p"}) {
+    EXPECT_EQ(opened.final_field(name).values, io::read_hdf5_field(snapshot, name).values) << name;
+    EXPECT_EQ(restarted.final_field(name).values, from_a_copy.final_field(name).values) << name;
   }
+}
 
+TEST(FormatVersion1, AMemberOpensButTheCorrectedSolverRunsItAgain) {
+  const std::string file = "tests/data/format_1/case.yaml ";
   const Scratch folder;
   std::filesystem::create_directory(folder / "out");
   std::filesystem::copy("tests/data/format_1/members", folder / "out/members",
                         std::filesystem::copy_options::recursive);
   EXPECT_EQ(Outcome("study " + file, Device::cpu, {.results = folder / "out"}).summary()["members"]["reused"],
-            1);
+            0);
+  EXPECT_EQ(io::matching_files(folder / "out/members/998d3cb6349b2349/*.h5").size(), 1U);
   const io::Path member = io::matching_files("tests/data/format_1/members/*/*.h5").at(0);
   const Outcome alone(
       fmt::format("run {} --set parameters.amplitude={}", file, io::Hdf5File(member).parameter("amplitude")));

@@ -14,7 +14,7 @@ double reconstruct(std::span<const double> values) {
   return static_cast<double>(weno::reconstruct<R, Placement>(stored.data(), 1));
 }
 
-/// WENO5-Z as Borges et al. (2008) print it.
+/// WENO5-Z as Borges et al. (2008) print it, but for ε.
 double textbook_weno5(std::span<const double> f) {
   const std::array p{(2 * f[0] - 7 * f[1] + 11 * f[2]) / 6, (-f[1] + 5 * f[2] + 2 * f[3]) / 6,
                      (2 * f[2] + 5 * f[3] - f[4]) / 6};
@@ -25,7 +25,7 @@ double textbook_weno5(std::span<const double> f) {
   double sum = 0;
   double total = 0;
   for (int k = 0; k < 3; ++k) {
-    const double alpha = d[k] * (1 + square((beta[0] - beta[2]) / (beta[k] + 1e-30)));
+    const double alpha = d[k] * (1 + square((beta[0] - beta[2]) / (beta[k] + square(1e-6 * f[2]))));
     sum += alpha * p[k];
     total += alpha;
   }
@@ -40,6 +40,18 @@ TEST(Weno, MatchesTheTextbookOnRoughData) {
     ASSERT_NEAR((reconstruct<3, weno::W32P64>(f)), textbook_weno5(f), 1e-5);
     ASSERT_NEAR((reconstruct<3, weno::Fp32>(f)), textbook_weno5(f), 1e-5);
     ASSERT_NEAR((reconstruct<3, weno::W32P64Naive>(f)), textbook_weno5(f), 1e-3);
+  }
+}
+
+TEST(Weno, MatchesTheTextbookWhereEpsilonMatters) {
+  for (const double roughness : {1e-7, 1e-6, 1e-5}) {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+      std::vector<double> f = normals(5, seed);
+      for (double& value : f) value = -3 * (1 + roughness * value);
+      ASSERT_NEAR((reconstruct<3, weno::Fp64>(f)), textbook_weno5(f), 1e-13);
+      ASSERT_NEAR((reconstruct<3, weno::Df>(f)), textbook_weno5(f), 1e-5 * roughness);
+      ASSERT_NEAR((reconstruct<3, weno::W32P64>(f)), textbook_weno5(f), 1e-5 * roughness);
+    }
   }
 }
 

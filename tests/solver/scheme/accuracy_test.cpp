@@ -103,7 +103,53 @@ TEST_P(Accuracy, VortexErrors) {
   expect(128, 5, 1.008e-5);
   if (device() == Device::cpu) return;  // the rest take minutes there
   expect(128, 9, 2.572e-7);
-  expect(256, 5, 1.039e-6);
+  // That implementation's ε was too small for finer grids. Another, with ε = 1e-12, gives this.
+  expect(512, 5, 2.2e-8);
+}
+
+/// A uniform flow with rough wiggles of 1e-10, which are the sum of several random sets, after a few steps.
+/// The result has each conserved variable in turn.
+std::vector<double> wiggles_after_steps(const std::vector<std::uint64_t>& seeds, const Scheme& scheme,
+                                        const Execution& execution) {
+  const auto wiggling = [&](double mean, Index variable) -> FieldFunction {
+    return [=](Field& field, double) {
+      std::ranges::fill(field.values, mean);
+      for (const std::uint64_t seed : seeds) {
+        const std::vector<double> noise = Random{.seed = seed}.normal_column(field.block.size(), variable);
+        for (Index n = 0; n < field.block.size(); ++n) field.values[n] += 1e-10 * noise[n];
+      }
+    };
+  };
+  const Problem problem{.grid = {.dimensions = 2, .cells = {12, 12, 1}},
+                        .initial = {.rho = wiggling(1, 0),
+                                    .velocity = {wiggling(0.3, 1), wiggling(0.2, 2)},
+                                    .p = wiggling(1, 3)},
+                        .scheme = scheme,
+                        .time = {.end = 0.05, .dt = 0.01}};
+  const Simulation simulation = solved(problem, execution);
+  std::vector<double> state;
+  for (int variable = 0; variable < 4; ++variable)
+    std::ranges::copy(simulation.conserved(variable).values, std::back_inserter(state));
+  return state;
+}
+
+// Sound this faint is linear, so two sets of wiggles must not affect each other. Weights that react to them
+// break that by the wiggles' own size, and on fine grids they feed the wiggles until the error grows again.
+TEST_P(Accuracy, FaintWigglesAddUp) {
+  for (const auto& [order, precision] : orders_and_placements()) {
+    for (const Variables variables : all_variables) {
+      const Scheme scheme{.order = order, .precision = precision, .variables = variables};
+      const auto after = [&](const std::vector<std::uint64_t>& seeds) {
+        return wiggles_after_steps(seeds, scheme, execution());
+      };
+      std::vector<double> together = after({1, 2});
+      std::vector<double> apart = after({1});
+      std::ranges::transform(together, after({}), together.begin(), std::plus());
+      std::ranges::transform(apart, after({2}), apart.begin(), std::plus());
+      EXPECT_LT(largest_difference(together, apart), 1e-3 * 1e-10)
+          << "order " << order << ", placement " << static_cast<int>(precision);
+    }
+  }
 }
 
 TEST_P(Accuracy, CharacteristicVariablesKeepTheOrderOfAnObliqueWave) {

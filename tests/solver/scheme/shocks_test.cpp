@@ -175,5 +175,26 @@ TEST_P(Shocks, CharacteristicVariablesRingLess) {
   EXPECT_LT(excess_variation(Variables::characteristic), 0.5 * excess_variation(Variables::component));
 }
 
+// A linear scheme overshoots a jump by about 7% of it, as WENO would if ε hid the jump.
+TEST_P(Shocks, AJumpOfATenThousandthDoesNotRing) {
+  constexpr double ambient = 101325;
+  constexpr double jump = 1e-4 * ambient;
+  for (const auto& [order, precision] : orders_and_placements()) {
+    Problem problem{.grid = {.cells = {200, 1, 1}},
+                    .initial = {.rho = constant(1.225), .p = pointwise([](const Point& at) {
+                                                          return ambient + (at[0] < 0.5 ? jump : 0);
+                                                        })},
+                    .scheme = for_shocks(order, precision),
+                    .time = {.end = 0.3 / 340}};
+    problem.boundaries[0] = sides(BoundaryKind::outflow, BoundaryKind::outflow);
+    const std::vector<double> p = solved(problem, execution()).field(Quantity::p).values;
+    // Two acoustic fronts each take half the jump, so the exact pressure only falls along x.
+    double rises = 0;
+    for (std::size_t n = 1; n < p.size(); ++n) rises += std::max(0.0, p[n] - p[n - 1]);
+    EXPECT_LT(rises, 0.02 * jump) << "order " << order << ", placement " << static_cast<int>(precision);
+    EXPECT_NEAR(p[100], ambient + jump / 2, 1e-3 * jump);
+  }
+}
+
 }  // namespace
 }  // namespace brink::testing
