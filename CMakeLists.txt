@@ -5,7 +5,7 @@ option(BRINK_CUDA "Build the GPU code if CUDA Toolkit 12 or later is found" ON)
 option(BRINK_TESTS "Build the tests" ON)
 option(BRINK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BRINK_PORTABLE_GPU "Compile for every GPU from compute capability 8.0 to 12.0 that the toolkit knows" OFF)
-option(BRINK_UNITY "Compile a folder's sources together, which is faster from nothing but slower after an edit" ON)
+option(BRINK_UNITY "Compile a module's sources together, which is faster from nothing but slower after an edit" ON)
 option(BRINK_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

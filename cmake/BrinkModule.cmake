@@ -2,7 +2,7 @@
 #
 # Declares the target brink_NAME. Its include path holds a link to its own folder and nothing else of the
 # source tree, so including a module that is not listed under USES fails to compile. With BRINK_UNITY, the
-# SOURCES of each folder are one translation unit, so their private names must differ.
+# SOURCES are one translation unit, so their private names must differ.
 function(brink_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;GPU_SOURCES;USES;LIBRARIES")
   set(target brink_${name})
@@ -14,13 +14,9 @@ function(brink_module name)
     set(scope PUBLIC)
     add_library(${target} STATIC ${module_SOURCES})
     target_link_libraries(${target} PRIVATE ${module_LIBRARIES} fmt::fmt OpenMP::OpenMP_CXX)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-    foreach(source ${module_SOURCES})
-      cmake_path(GET source PARENT_PATH folder)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name}_${folder})
-    endforeach()
     if(BRINK_WITH_CUDA AND module_GPU_SOURCES)
       target_sources(${target} PRIVATE ${module_GPU_SOURCES})
+      set_source_files_properties(${module_GPU_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
   else()
     set(scope INTERFACE)

@@ -41,7 +41,7 @@ double check_coverage_job(io::JobReader& job, const Attachments& attachments, Se
   return memory_needed(checked.problem, checked.experiment);
 }
 
-struct Kind {
+struct JobKind {
   const char* name;
   io::Words keys;
   double (*check)(io::JobReader&, const Attachments&, Session&);
@@ -51,13 +51,13 @@ struct Kind {
 
 JobResult check(const Input& input, Session& session) {
   io::JobReader job(input.document);
-  const std::vector<Kind> kinds{
+  const std::vector<JobKind> kinds{
       {.name = "case", .keys = case_keys(), .check = check_case},
       {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},
       {.name = "regions job", .keys = regions_job_keys(), .check = check_regions_job},
       {.name = "coverage job", .keys = coverage_job_keys(), .check = check_coverage_job}};
   // Counting keys still finds the kind when one of them is misspelt.
-  const Kind& kind = *std::ranges::max_element(kinds, {}, [&](const Kind& candidate) {
+  const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
   const double bytes = kind.check(job, input.attachments, session);

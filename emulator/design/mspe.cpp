@@ -21,7 +21,7 @@ struct Conditioned {
   double covariance = 0;  ///< with the site
 };
 
-Jet correlation(const Conditioned& a, const Conditioned& b) {
+Jet correlation_of(const Conditioned& a, const Conditioned& b) {
   const double exponent = squared_distance(a.inputs, b.inputs);
   const double k = std::exp(-exponent);
   return {.value = k, .first = k * exponent, .second = k * exponent * (exponent - 2)};
@@ -44,7 +44,7 @@ class MspeSearch {
         extend_distance(candidate.place.key, offset);
         candidate.inputs[d] = offset / std::sqrt(site.theta[model.theta_of(d)]);
       }
-      candidate.covariance = correlation(candidate, site_).value;
+      candidate.covariance = correlation_of(candidate, site_).value;
     }
     std::ranges::sort(pool_, [](const Conditioned& a, const Conditioned& b) { return a.place < b.place; });
     for (int o = 0; o < model.output_count && model.centre; ++o) {
@@ -127,7 +127,7 @@ class MspeSearch {
       psi_[o] = psi_[o] + square(innovation[o]);
     }
     const auto condition = [&](Conditioned& point) {
-      Jet entry = correlation(point, chosen);
+      Jet entry = correlation_of(point, chosen);
       for (int i = 0; i < size_; ++i) entry = entry - point.whitened[i] * chosen.whitened[i];
       entry = entry * inverse_root;
       point.whitened.push_back(entry);

@@ -17,7 +17,7 @@ constexpr double top = 30;
 constexpr double bottom = 330;
 
 /// It runs from its first tick to its last.
-struct Axis {
+struct PlotAxis {
   std::string label;
   std::map<double, std::string> ticks;
 
@@ -38,7 +38,7 @@ std::pair<double, double> extent_of(const std::vector<Curve>& curves, Coordinate
   return extent;
 }
 
-Axis with_round_ticks(const std::string& label, const std::vector<Curve>& curves, Coordinate values) {
+PlotAxis with_round_ticks(const std::string& label, const std::vector<Curve>& curves, Coordinate values) {
   const auto [lowest, highest] = extent_of(curves, values);
   if (!std::isfinite(highest - lowest)) return {.label = label, .ticks = {{0, "0"}, {1, "1"}}};
   const double rough = (highest > lowest ? highest - lowest : std::max(std::abs(highest), 1.0)) / 6;
@@ -46,7 +46,7 @@ Axis with_round_ticks(const std::string& label, const std::vector<Curve>& curves
   constexpr std::array multiples{1, 2, 5, 10};
   const double step = decade * *std::ranges::lower_bound(multiples, std::min(rough / decade, 10.0));
   const double first = std::floor(lowest / step);
-  Axis axis{.label = label};
+  PlotAxis axis{.label = label};
   for (int number = 0; number <= std::max(1.0, std::ceil(highest / step - first)); ++number) {
     const double tick = step * (first + number);
     axis.ticks[tick] = fmt::format("{:.5g}", tick);
@@ -54,7 +54,7 @@ Axis with_round_ticks(const std::string& label, const std::vector<Curve>& curves
   return axis;
 }
 
-std::string plot(const std::vector<Curve>& curves, const Axis& across, const Axis& up,
+std::string plot(const std::vector<Curve>& curves, const PlotAxis& across, const PlotAxis& up,
                  bool marks_all_points) {
   const svg::Scale x = across.onto(left, right);
   const svg::Scale y = up.onto(bottom, top);
@@ -93,7 +93,7 @@ std::string line_plot(const std::vector<Curve>& curves, const std::string& x_lab
 
 std::string log_plot(const std::vector<Curve>& curves, const std::string& x_label,
                      const std::string& y_label) {
-  Axis across{.label = x_label};
+  PlotAxis across{.label = x_label};
   std::vector<Curve> logarithms;
   for (const Curve& curve : curves) {
     Curve& kept = logarithms.emplace_back(Curve{.label = curve.label});
@@ -106,7 +106,7 @@ std::string log_plot(const std::vector<Curve>& curves, const std::string& x_labe
   }
   if (across.ticks.empty()) return svg::picture(200, 30, svg::text(0, 20, "start", "Nothing is above zero."));
 
-  Axis up{.label = y_label};
+  PlotAxis up{.label = y_label};
   const auto [lowest, highest] = extent_of(logarithms, &Curve::y);
   for (auto decade = static_cast<int>(std::floor(lowest)); decade <= std::ceil(highest); ++decade)
     up.ticks[decade] = fmt::format("1e{}", decade);

@@ -10,16 +10,14 @@
 namespace brink::io {
 namespace {
 
-using Kind = Cell::Kind;
-
-Index count_of(Kind kind, const Record& record) {
+Index count_of(Cell::Kind kind, const Record& record) {
   return std::ranges::count(record.cells, kind, [](const std::string& cell) { return Cell::of(cell).kind; });
 }
 
 bool is_name_or_year(const std::string& cell) {
   const bool is_year =
       cell.size() == 4 && cell >= "1800" && cell <= "2200" && Cell::of(cell).mark == Cell::Mark::none;
-  return is_year || (Cell::of(cell).kind != Kind::number && cell.find_first_of("0123456789") != 0);
+  return is_year || (Cell::of(cell).kind != Cell::Kind::number && cell.find_first_of("0123456789") != 0);
 }
 
 /// The first rows of a table, as one separator would cut them.
@@ -43,7 +41,7 @@ class Sample {
   [[nodiscard]] double merit() const {
     double numbers = 0;
     for (const Record& row : std::span(rows_).subspan(data_)) {
-      if (row.cells.size() == width_) numbers += static_cast<double>(count_of(Kind::number, row));
+      if (row.cells.size() == width_) numbers += static_cast<double>(count_of(Cell::Kind::number, row));
     }
     if (numbers == 0) return 0;
     // Rows such as 1,5 also read as one column with decimal commas, but only under a header that is one name.
@@ -74,26 +72,26 @@ class Sample {
     std::map<std::size_t, int> widths;
     int most = 0;
     for (const Record& row : rows_) {
-      if (count_of(Kind::number, row) == 0 || ++widths[row.cells.size()] <= most) continue;
+      if (count_of(Cell::Kind::number, row) == 0 || ++widths[row.cells.size()] <= most) continue;
       width_ = row.cells.size();
       most = widths[width_];
     }
     std::vector<int> lead(width_);  // of numbers over text, among those rows
     for (const Record& row : rows_) {
-      if (row.cells.size() != width_ || count_of(Kind::number, row) == 0) continue;
+      if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0) continue;
       for (std::size_t c = 0; c < width_; ++c) {
-        const Kind kind = Cell::of(row.cells[c]).kind;
-        lead[c] += (kind == Kind::number ? 3 : 0) - (kind == Kind::text ? 1 : 0);
+        const Cell::Kind kind = Cell::of(row.cells[c]).kind;
+        lead[c] += (kind == Cell::Kind::number ? 3 : 0) - (kind == Cell::Kind::text ? 1 : 0);
       }
     }
     for (const int margin : lead) is_numeric_.push_back(margin > 0);
   }
 
   [[nodiscard]] bool is_data(const Record& row) const {
-    if (row.cells.size() != width_ || count_of(Kind::number, row) == 0 || counts_columns(row, 1))
+    if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0 || counts_columns(row, 1))
       return false;
     for (std::size_t c = 0; c < width_; ++c) {
-      if (is_numeric_[c] && Cell::of(row.cells[c]).kind == Kind::text) return false;
+      if (is_numeric_[c] && Cell::of(row.cells[c]).kind == Cell::Kind::text) return false;
     }
     return true;
   }
@@ -128,7 +126,7 @@ class Sample {
 
   [[nodiscard]] TableLayout named(const Record& header, Index first_line, const std::string& origin) const {
     Words names = header.cells;
-    require(count_of(Kind::number, header) == 0 || counts_columns(header, 1) ||
+    require(count_of(Cell::Kind::number, header) == 0 || counts_columns(header, 1) ||
                 std::ranges::all_of(names, is_name_or_year),
             "{}:{}: this row has both numbers and text, so it could be a header or faulty data; mend it, or "
             "put a row of names above it",
@@ -154,7 +152,8 @@ class Sample {
         "{}:{}: this row could be data or the columns' numbers; put a row of names in its place or above it",
         origin, first.line);
     // NumPy writes its header as a comment.
-    if (comment_.cells.size() == width_ && count_of(Kind::text, comment_) == std::ssize(comment_.cells)) {
+    if (comment_.cells.size() == width_ &&
+        count_of(Cell::Kind::text, comment_) == std::ssize(comment_.cells)) {
       TableLayout layout = named(comment_, first.line, origin);
       layout.has_header = false;
       return layout;
