@@ -12,7 +12,7 @@ namespace brink::emulator {
 namespace {
 
 // The search runs over log θ, for inputs of width 1, and over log(100 g), which has the same bounds.
-constexpr ThetaBounds bounds{.lower = 100 * smallest_nugget, .upper = 1e5};
+constexpr ThetaBounds search_bounds{.lower = 100 * smallest_nugget, .upper = 1e5};
 
 double nugget_at(std::span<const double> logarithms) {
   return std::exp(logarithms.back()) / 100;
@@ -101,8 +101,8 @@ GlobalFit fit_to_designs(const Table& inputs, const Table& outputs, const Design
 
   std::vector<double> storage(BoundedBfgs::storage_size(dimensions + 1));
   BoundedBfgs bfgs(dimensions + 1, storage.data(),
-                   {.lower = std::log(bounds.lower),
-                    .upper = std::log(bounds.upper),
+                   {.lower = std::log(search_bounds.lower),
+                    .upper = std::log(search_bounds.upper),
                     .tolerance = 2e-3,
                     .curvature = 0.1});
   const std::span best(bfgs.trial(), dimensions + 1);
