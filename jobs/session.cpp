@@ -54,7 +54,7 @@ Session::Session(std::string command, const io::Path& job_file, const JobOptions
       keeps_arrays_(options.keep_arrays),
       execution_{.device = choose_device(options), .ranks = options.ranks} {
   execution_.on_progress = [this](std::string_view task, double fraction) {
-    tell([&](Observer& observer) { observer.on_progress(task, fraction); });
+    report(task, fraction);
     if (is_asked_to_stop()) throw Cancelled();
   };
 }
@@ -83,18 +83,20 @@ void Session::tell(const std::function<void(Observer&)>& call) {
   }
 }
 
+void Session::report(std::string_view task, double fraction) {
+  tell([&](Observer& observer) { observer.on_progress(task, fraction); });
+}
+
 bool Session::is_asked_to_stop() {
   tell([&](Observer& observer) { stops_ = stops_ || observer.should_stop(); });
   return stops_;
 }
 
 Execution Session::pausing_execution() {
-  const auto report = [this](std::string_view task, double fraction) {
-    tell([&](Observer& observer) { observer.on_progress(task, fraction); });
-  };
-  return {.device = execution_.device, .on_progress = report, .ranks = ranks(), .should_pause = [this] {
-            return is_asked_to_stop();
-          }};
+  Execution pausing = execution_;
+  pausing.on_progress = [this](std::string_view task, double fraction) { report(task, fraction); };
+  pausing.should_pause = [this] { return is_asked_to_stop(); };
+  return pausing;
 }
 
 bool Session::should_stop() {

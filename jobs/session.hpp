@@ -78,6 +78,7 @@ class Session {
 
   /// Holds back what the observer throws, because other ranks may be waiting for this one.
   void tell(const std::function<void(Observer&)>& call);
+  void report(std::string_view task, double fraction);
   /// On this rank. Once true, it stays so.
   bool is_asked_to_stop();
 

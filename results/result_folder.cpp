@@ -96,12 +96,10 @@ Table table_of(const Columns& columns) {
 void require_last_state(const jobs::RunPlan& plan, const JobResult& result) {
   require(!result.fields.empty(),
           "this run's fields were not kept, so it can be saved only to the folder that it was given");
-  for (const io::Words& names : {plan.stored_fields(), plan.velocity_fields()}) {
-    for (const std::string& name : names) {
-      const Field& field = result.fields.at(name);
-      require(field.block == plan.block && std::ssize(field.values) == plan.block.size(),
-              "the result's field '{}' does not have the cells of its run", name);
-    }
+  for (const std::string& name : plan.result_fields()) {
+    const Field& field = result.fields.at(name);
+    require(field.block == plan.block && std::ssize(field.values) == plan.block.size(),
+            "the result's field '{}' does not have the cells of its run", name);
   }
 }
 

@@ -77,12 +77,8 @@ class Run {
   [[nodiscard]] const Snapshot& last() const { return last_; }
 
   void add_arrays(JobResult& result) const {
-    for (const io::Words& names : {plan_->stored_fields(), plan_->velocity_fields()}) {
-      for (const std::string& name : names) {
-        if (!result.fields.contains(name))
-          result.fields.add(name, field_named(name, *simulation_, plan_->run_case.problem));
-      }
-    }
+    for (const std::string& name : plan_->result_fields())
+      result.fields.add(name, field_named(name, *simulation_, plan_->run_case.problem));
     if (!plan_->run_case.probe_names.empty()) result.tables.add("probes", columns_of(probes_));
   }
 

@@ -40,6 +40,14 @@ io::Words RunPlan::velocity_fields() const {
   return velocity_names(run_case.problem.grid.dimensions);
 }
 
+io::Words RunPlan::result_fields() const {
+  io::Words names = stored_fields();
+  for (const std::string& component : velocity_fields()) {
+    if (!contains(names, component)) names.push_back(component);
+  }
+  return names;
+}
+
 io::Words RunPlan::probe_columns() const {
   io::Words names{"time"};
   for (const std::string& probe : run_case.probe_names) {

@@ -23,6 +23,8 @@ struct RunPlan {
   [[nodiscard]] io::Words stored_fields() const;
   /// Every component of the velocity if any is chosen, because it is then also shown as a vector.
   [[nodiscard]] io::Words velocity_fields() const;
+  /// Both of those, each name once: all that is needed to save a state later.
+  [[nodiscard]] io::Words result_fields() const;
   /// "time", and each probe's variables.
   [[nodiscard]] io::Words probe_columns() const;
 };

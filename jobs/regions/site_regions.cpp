@@ -17,8 +17,7 @@ io::Arrays SiteRegions::arrays() const {
           {.name = "confidence", .values = regions.confidence}};
 }
 
-io::Arrays SiteRegions::arrays_on_grid() const {
-  io::Arrays all = arrays();
+io::Arrays SiteRegions::on_grid(io::Arrays all) const {
   for (io::NamedArray& array : all) {
     const bool is_region = array.name == "inner" || array.name == "outer";
     array.values = sites.on_grid(std::move(array.values), is_region ? 0 : NAN);
@@ -56,7 +55,7 @@ Tree SiteRegions::summary() const {
 
 void SiteRegions::add_to(JobResult& result) const {
   result.tables.add("regions", columns_of(sites.points, arrays()));
-  if (sites.grid) add_fields(result, *sites.grid, arrays_on_grid());
+  if (sites.grid) add_fields(result, *sites.grid, on_grid(arrays()));
 }
 
 }  // namespace brink::jobs

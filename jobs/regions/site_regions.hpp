@@ -26,8 +26,8 @@ struct SiteRegions {
   [[nodiscard]] Tree summary() const;
   /// The mean, sd, score, probability, both regions and the confidence, at the sites.
   [[nodiscard]] io::Arrays arrays() const;
-  /// The same on the whole grid. Other cells are NaN, and outside both regions.
-  [[nodiscard]] io::Arrays arrays_on_grid() const;
+  /// Those arrays on the whole grid. Other cells are NaN, and outside both regions.
+  [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;
   /// 1 or 0 for each cell of the grid, or else for each site.
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
   /// In km² on the globe.

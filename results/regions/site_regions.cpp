@@ -74,20 +74,20 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
   const io::Metadata metadata{.attributes = {{.name = "q_inner", .value = found.regions.q_inner},
                                              {.name = "q_outer", .value = found.regions.q_outer},
                                              {.name = "settings", .value = to_json(saving.settings)}}};
+  const io::Arrays arrays = found.arrays();
   if (sites.grid) {
-    const io::Arrays arrays = found.arrays_on_grid();
-    io::write_hdf5(to.file("regions.h5"), *sites.grid, arrays, metadata);
-    io::write_vtk_image(to.file("regions.vti"), *sites.grid, arrays);
+    const io::Arrays gridded = found.on_grid(arrays);
+    io::write_hdf5(to.file("regions.h5"), *sites.grid, gridded, metadata);
+    io::write_vtk_image(to.file("regions.vti"), *sites.grid, gridded);
     io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid,
                            {{.name = "outer", .values = found.spread(found.regions.outer)},
                             {.name = "inner", .values = found.spread(found.regions.inner)}},
                            "inner");
   } else {
-    const io::Arrays arrays = found.arrays();
     io::write_hdf5(to.file("regions.h5"), sites.points, arrays, metadata);
     io::write_vtk_points(to.file("regions.vtp"), sites.points, arrays);
   }
-  io::write_csv(to.file("regions.csv"), sites.points, found.arrays());
+  io::write_csv(to.file("regions.csv"), sites.points, arrays);
 }
 
 }  // namespace brink::results
