@@ -1,7 +1,7 @@
 #include "app/command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -37,11 +37,14 @@ void add_common_options(CLI::App& command, Options& options) {
     if (word != "auto") options.device = word == "gpu" ? Device::gpu : Device::cpu;
   };
   command.add_option("-o,--output", options.output, "Folder for the results [out/<file stem>/<command>]")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->take_last();
   command.add_option_function<std::string>("--device", choose_device, "Where to compute [auto]")
-      ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+      ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
+      ->take_last();
   command.add_option("--threads", options.threads, "CPU threads of each rank [its share of the cores]")
-      ->check(CLI::Range(1, JobOptions::most_threads));
+      ->check(CLI::Range(1, JobOptions::most_threads))
+      ->take_last();
   command.add_flag("--quiet", options.quiet, "Show no progress");
 }
 
@@ -60,7 +63,8 @@ void add_bench_options(CLI::App& command, Options& options) {
 
 void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_option("--restart", options.restart, "Go on from an HDF5 snapshot of this case")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->take_last();
 }
 
 void add_coverage_options(CLI::App& command, CoverageOptions& options) {
@@ -125,6 +129,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
   }
   const std::filesystem::path stem =
       options.command == Command::bench ? std::filesystem::path(options.benchmark.name) : options.file.stem();
+  options.names_its_output = !options.output.empty();
   if (options.output.empty()) options.output = "out" / stem / name;
   return options;
 }

@@ -16,6 +16,7 @@ struct Options {
   std::filesystem::path file;
   std::vector<std::string> assignments;
   std::filesystem::path output;
+  bool names_its_output = false;
   std::optional<Device> device;
   int threads = 0;
   bool quiet = false;

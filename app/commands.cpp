@@ -1,7 +1,10 @@
 #include "app/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <cstring>
 #include <stdexcept>
 
 #include "app/signals.hpp"
@@ -40,12 +43,25 @@ JobResult call(const Options& options, const JobOptions& common, Terminal& termi
   return job().check(common);
 }
 
-void fail_if_interrupted(const Tree& summary, const ResultFolder& folder, const Communicator& ranks) {
+std::string for_the_shell(const std::string& word) {
+  if (std::ranges::all_of(word, [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::strchr("_-+=.,/:", c) != nullptr;
+      }))
+    return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+void fail_if_interrupted(const Options& options, const Tree& summary, const ResultFolder& folder,
+                         const Communicator& ranks) {
   if (!summary.contains("interrupted") || !summary["interrupted"].boolean()) return;
-  throw std::runtime_error(fmt::format("{} stopped the run at step {}, time {:.6g}; go on with --restart {}",
+  std::string again = "--restart " + for_the_shell(folder.last_snapshot().string());
+  for (const std::string& assignment : options.assignments) again += " --set " + for_the_shell(assignment);
+  if (options.names_its_output) again += " -o " + for_the_shell(options.output.string());
+  throw std::runtime_error(fmt::format("{} stopped the run at step {}, time {:.6g}; go on with {}",
                                        signal_name(static_cast<int>(ranks.max(stop_signal()))),
-                                       summary["steps"].integer(), summary["time"].number(),
-                                       folder.last_snapshot().string()));
+                                       summary["steps"].integer(), summary["time"].number(), again));
 }
 
 }  // namespace
@@ -71,7 +87,7 @@ void execute(const Options& options, const Communicator& world) {
   terminal.print(fmt::format("Computed in {:.3g} s on the {}. The results are in {}\n",
                              result.summary["seconds"]["compute"].number(),
                              result.summary["device"] == "gpu" ? "GPU" : "CPU", options.output.string()));
-  fail_if_interrupted(result.summary, folder, world);
+  fail_if_interrupted(options, result.summary, folder, world);
 }
 
 }  // namespace brink::app

@@ -21,7 +21,9 @@ Ending run_program(int argc, const char* const* argv) {
   try {
     const auto world = brink::Communicator::world();
     const auto options = brink::app::parse_command_line(argc, argv, world.is_root());
-    if (options) brink::app::execute(*options, world);
+    if (!options) return {};
+    brink::app::MpiRuntime::require_all_ranks(world.size());
+    brink::app::execute(*options, world);
     return {};
   } catch (const brink::InputError& error) {
     return {bad_input, error.what()};

@@ -7,8 +7,10 @@
 #include <chrono>
 #include <cstdlib>
 #include <limits>
+#include <string>
 #include <thread>
 
+#include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::app {
@@ -34,6 +36,8 @@ bool completes(MPI_Request& request, double within_seconds) {
 
 MpiRuntime::MpiRuntime() : started_(started_by_launcher()) {
   if (!started_) return;
+  // With data sieving, Open MPI 4.1's OMPIO can write stale bytes over those of another rank.
+  setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", 0);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm closing = MPI_COMM_NULL;
@@ -43,6 +47,21 @@ MpiRuntime::MpiRuntime() : started_(started_by_launcher()) {
 
 MpiRuntime::~MpiRuntime() {
   if (started_) MPI_Finalize();
+}
+
+void MpiRuntime::require_all_ranks(int ranks) {
+  // An inner launcher passes on the variables of an outer one, so the likeliest inner one comes first.
+  for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* const launched = std::getenv(name);
+    if (launched == nullptr) continue;
+    require(launched == std::to_string(ranks),
+            "the launcher started {} processes, but MPI joins {}, so each would do the whole job. Use the "
+            "mpirun of "
+            "the MPI that Brink was built with, or srun --mpi=pmix. If this process is meant to work alone, "
+            "unset {}",
+            launched, ranks, name);
+    return;
+  }
 }
 
 int MpiRuntime::conclude(int status, const std::function<void()>& complain) const {

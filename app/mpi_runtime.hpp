@@ -13,6 +13,9 @@ class MpiRuntime {
   MpiRuntime& operator=(const MpiRuntime&) = delete;
   ~MpiRuntime();
 
+  /// Throws InputError if a launcher started another number of processes, as one of another MPI does.
+  static void require_all_ranks(int ranks);
+
   /// Every rank calls this last, with a status that is 0 unless it failed. The lowest failed rank complains,
   /// and all return its status. If the others do not come, because they wait for a rank that has failed, it
   /// complains and aborts the job.

@@ -21,6 +21,8 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 # NetCDF's own package files would put the serial HDF5's headers ahead of the parallel one's.
 find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
+find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2 REQUIRED)
+find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
 # The OpenMP build of OpenBLAS shares Brink's threads; the pthread build would compete with them.
 find_library(OPENBLAS_LIBRARY openblas HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp REQUIRED)

@@ -1,6 +1,6 @@
 #include "emulator/input_box.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,16 +1,14 @@
 #include "io/files.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <glob.h>
-#include <iconv.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-#include <array>
-#include <bit>
 #include <cerrno>
-#include <cstdint>
 #include <cstring>
 #include <fstream>
-#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -18,26 +16,6 @@
 #include "platform/require.hpp"
 
 namespace brink::io {
-namespace {
-
-std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text;
-  std::array<char, 65536> chunk{};
-  char* from = const_cast<char*>(bytes.data());  // iconv only reads it
-  std::size_t left = bytes.size();
-  for (bool goes_on = true; goes_on;) {
-    char* to = chunk.data();
-    std::size_t room = chunk.size();
-    goes_on = iconv(converter, &from, &left, &to, &room) == SIZE_MAX && errno == E2BIG;
-    text.append(chunk.data(), to);
-  }
-  iconv_close(converter);
-  return left == 0 ? std::optional(std::move(text)) : std::nullopt;
-}
-
-}  // namespace
 
 void require_readable(const Path& path) {
   std::error_code ignored;
@@ -60,31 +38,34 @@ void require_size(double bytes, double most_bytes, const Path& path) {
           describe_bytes(bytes), describe_bytes(most_bytes));
 }
 
-std::string decode_text(std::string_view bytes, const Path& path) {
-  const bool is_wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  std::optional<std::string> decoded = to_utf8(bytes, is_wide ? "UTF-16" : "UTF-8");
-  if (!decoded && !is_wide) decoded = to_utf8(bytes, "WINDOWS-1252");
-  if (!decoded || decoded->find('\0') != std::string::npos)
-    throw InputError(path.string() + ": this is not text that Brink can read; save it as UTF-8");
-  std::string_view raw = *decoded;
-  if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
-
-  std::string text;
-  text.reserve(raw.size());
-  for (std::size_t i = 0; i < raw.size(); ++i) {
-    if (!raw.substr(i).starts_with("\r\n")) text += raw[i] == '\r' ? '\n' : raw[i];
-  }
-  return text;
+void require_unlocked(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const int error = flock(descriptor, LOCK_SH | LOCK_NB) == 0 ? 0 : errno;
+  close(descriptor);
+  require(error != EWOULDBLOCK,
+          "another program has {} open for writing; close it there, or wait until it is done", path.string());
+  require(error == 0 || error == ENOSYS,
+          "{} cannot be locked on its file system ({}); set HDF5_USE_FILE_LOCKING=FALSE", path.string(),
+          std::strerror(error));
 }
 
-std::string read_text(const Path& path, double most_bytes) {
+std::string read_bytes(const Path& path, double most_bytes) {
   require_readable(path);
   const auto size = static_cast<double>(std::filesystem::file_size(path));
   require_size(size, most_bytes, path);
   if (size > 1e8) require_memory(Device::cpu, 6 * size, "reading " + path.string(), "use a part of it");
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();
-  return decode_text(contents.view(), path);
+  return std::move(contents).str();
+}
+
+std::string read_part(const Path& path, std::uintmax_t offset, std::size_t count) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(count, '\0');
+  file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+  bytes.resize(file.gcount());
+  return bytes;
 }
 
 void fail_to_write(const Path& path) {
@@ -121,6 +102,13 @@ void write_text(const Path& path, std::string_view text) {
 void append_text(const Path& path, std::string_view text) {
   std::ofstream stream(path, std::ios::binary | std::ios::app);
   stream << text;
+  stream.close();
+  if (!stream) fail_to_write(path);
+}
+
+void overwrite_text(const Path& path, std::uintmax_t offset, std::string_view text) {
+  std::ofstream stream(path, std::ios::binary | std::ios::in);
+  stream.seekp(static_cast<std::streamoff>(offset)) << text;
   stream.close();
   if (!stream) fail_to_write(path);
 }

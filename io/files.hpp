@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -20,12 +21,13 @@ inline constexpr double largest_table_bytes = 4e9;
 /// Throws InputError, naming the file, if it has more bytes than it may.
 void require_size(double bytes, double most_bytes, const Path& path);
 
-/// A file's bytes as UTF-8, without a byte-order mark and with every line ending as "\n". They may be UTF-8,
-/// UTF-16 with a byte-order mark, or Windows-1252.
-std::string decode_text(std::string_view bytes, const Path& path);
+/// HDF5 fails alike on a locked file and on a damaged one. This throws InputError if the lock is the cause.
+void require_unlocked(const Path& path);
 
-/// The decoded text of a file.
-std::string read_text(const Path& path, double most_bytes = largest_table_bytes);
+std::string read_bytes(const Path& path, double most_bytes = largest_table_bytes);
+
+/// Fewer bytes, if the file ends first.
+std::string read_part(const Path& path, std::uintmax_t offset, std::size_t count);
 
 /// Throws, naming the file and the system's last error.
 [[noreturn]] void fail_to_write(const Path& path);
@@ -52,5 +54,6 @@ class PendingFile {
 
 void write_text(const Path& path, std::string_view text);
 void append_text(const Path& path, std::string_view text);
+void overwrite_text(const Path& path, std::uintmax_t offset, std::string_view text);
 
 }  // namespace brink::io

@@ -1,12 +1,12 @@
 #include "io/spelling.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
+#include <set>
+#include <span>
 #include <utility>
-
-#include "platform/contains.hpp"
 
 namespace brink::io {
 namespace {
@@ -30,7 +30,28 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return cost.back().back();
 }
 
+std::size_t remoteness(std::string_view word, const std::string& choice) {
+  constexpr std::size_t longest = 64;
+  const std::string typed = lowercase(word.substr(0, longest));
+  const std::string meant = lowercase(choice.substr(0, longest));
+  // An abbreviation, such as "noise" for "noise_variance", is nearer than its many edits suggest.
+  const bool abbreviates = typed.size() >= 3 && meant.starts_with(typed);
+  return std::min(edit_distance(typed, meant), abbreviates ? 1 : std::string::npos);
+}
+
 }  // namespace
+
+Words made_distinct(Words names) {
+  std::set<std::string> taken(names.begin(), names.end());
+  std::set<std::string> seen;
+  for (std::string& name : names) {
+    if (seen.insert(name).second) continue;
+    int number = 2;
+    while (!taken.insert(fmt::format("{}_{}", name, number)).second) ++number;
+    name = fmt::format("{}_{}", name, number);
+  }
+  return names;
+}
 
 std::string lowercase(std::string_view text) {
   std::string lower(text);
@@ -39,27 +60,23 @@ std::string lowercase(std::string_view text) {
   return lower;
 }
 
-bool names_longitude(const std::string& name) {
-  return contains(Words{"lon", "long", "lng", "longitude"}, lowercase(name));
-}
-
-bool names_latitude(const std::string& name) {
-  return contains(Words{"lat", "latitude"}, lowercase(name));
-}
-
 std::string nearest(std::string_view word, const Words& choices) {
-  const std::string typed = lowercase(word.substr(0, 64));
-  return *std::ranges::min_element(choices, {}, [&](const std::string& choice) {
-    // An abbreviation, such as "noise" for "noise_variance", is nearer than its many edits suggest.
-    const bool abbreviates = typed.size() >= 3 && lowercase(choice).starts_with(typed);
-    return std::min(edit_distance(typed, lowercase(choice)), abbreviates ? 1 : std::string::npos);
-  });
+  return *std::ranges::min_element(choices, {},
+                                   [&](const std::string& choice) { return remoteness(word, choice); });
+}
+
+std::string abridge(const Words& words, std::size_t most) {
+  if (words.size() <= most) return fmt::format("{}", fmt::join(words, ", "));
+  return fmt::format("{} and {} more", fmt::join(std::span(words).first(most), ", "), words.size() - most);
 }
 
 std::string suggest(std::string_view word, const Words& choices) {
   if (choices.empty()) return "there is none to choose from";
-  if (word.empty()) return fmt::format("name one of {}", fmt::join(choices, ", "));
-  return fmt::format("did you mean '{}'? (valid: {})", nearest(word, choices), fmt::join(choices, ", "));
+  const std::string valid = abridge(choices, 60);
+  if (word.empty()) return "name one of " + valid;
+  const std::string guess = nearest(word, choices);
+  const bool is_close = remoteness(word, guess) <= std::max<std::size_t>(2, word.size() / 2);
+  return fmt::format("{} (valid: {})", is_close ? "did you mean '" + guess + "'?" : "none is like it", valid);
 }
 
 }  // namespace brink::io

@@ -43,14 +43,17 @@ std::optional<Number> parse_plain(const std::string& text) {
 
 std::string lowercase(std::string_view text);
 
-/// Whether a column's or an axis's name means that coordinate.
-bool names_longitude(const std::string& name);
-bool names_latitude(const std::string& name);
+/// A name that repeats an earlier one gets _2, or the next number that is free.
+Words made_distinct(Words names);
+
+/// "a, b, c", or "a, b and 7 more".
+std::string abridge(const Words& words, std::size_t most);
 
 /// The choice that the fewest edits reach, ignoring case. There must be one.
 std::string nearest(std::string_view word, const Words& choices);
 
 /// "did you mean 'order'? (valid: order, precision)", to end a message about a word that is not a choice.
+/// It offers no choice that is unlike the word.
 std::string suggest(std::string_view word, const Words& choices);
 
 }  // namespace brink::io

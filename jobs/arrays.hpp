@@ -5,15 +5,19 @@
 
 #include "brink/results.hpp"
 #include "io/named_array.hpp"
+#include "io/spelling.hpp"
 
 namespace brink::jobs {
 
-/// The table's columns, and then the arrays.
+/// The table's columns, and then the arrays, under distinct names.
 inline Columns columns_of(const Table& table, io::Arrays arrays = {}) {
+  io::Words names = table.names;
+  for (const io::NamedArray& array : arrays) names.push_back(array.name);
+  names = io::made_distinct(std::move(names));
   Columns columns;
-  for (Index c = 0; c < table.columns(); ++c) columns.add(table.names[c], {.numbers = table.column(c)});
-  for (io::NamedArray& array : arrays)
-    columns.add(std::move(array.name), {.numbers = std::move(array.values)});
+  auto name = names.begin();
+  for (Index c = 0; c < table.columns(); ++c) columns.add(*name++, {.numbers = table.column(c)});
+  for (io::NamedArray& array : arrays) columns.add(*name++, {.numbers = std::move(array.values)});
   return columns;
 }
 

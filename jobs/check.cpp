@@ -21,7 +21,7 @@ double check_case(io::JobReader& job, const Attachments& /*attachments*/, Sessio
 
 double check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
   if (predicts_fields(job)) {
-    const RunSet runs = read_field_emulator_job(job, attachments, {}).train;
+    const RunSet runs = read_field_emulator_job(job, attachments, {}, session.warner()).train;
     return static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double));
   }
   const EmulatorJob checked = read_emulator_job(job, attachments, session.warner());
@@ -36,8 +36,8 @@ double check_regions_job(io::JobReader& job, const Attachments& attachments, Ses
   return memory_needed(checked.problem, session.execution());
 }
 
-double check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& /*session*/) {
-  const CoverageJob checked = read_coverage_job(job, attachments);
+double check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+  const CoverageJob checked = read_coverage_job(job, attachments, session.warner());
   return memory_needed(checked.problem, checked.experiment);
 }
 

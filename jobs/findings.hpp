@@ -22,16 +22,22 @@ struct RunFindings {
 };
 
 struct ConvergeFindings {
-  /// One scheme on every grid. The orders are of the L2 error.
+  /// One scheme on every grid.
   struct Series {
+    struct Orders {
+      std::vector<double> local;  ///< from each grid to the next
+      double fitted = 0;
+    };
+
     int order = 0;
     std::string precision;
     std::vector<Index> cells;
     std::vector<double> l1;
     std::vector<double> l2;
     std::vector<double> linf;
-    std::vector<double> local_orders;  ///< from each grid to the next
-    double fitted_order = 0;
+    Orders l1_orders;
+    Orders l2_orders;
+    Orders linf_orders;
 
     [[nodiscard]] std::string label() const { return "WENO" + std::to_string(order) + ' ' + precision; }
   };
@@ -54,6 +60,7 @@ struct EmulateFindings {
   PredictedSites predicted;
   Index training_rows = 0;
   std::vector<Score> scores;
+  std::string chosen_columns;
 
   void add_arrays(JobResult& result) const { predicted.add_to(result); }
 };
@@ -72,6 +79,7 @@ struct RegionsFindings {
   bool is_exact = false;
   bool covariance_was_fitted = false;
   std::optional<RegionCheck> truth;
+  std::string chosen_columns;
 
   void add_arrays(JobResult& result) const { found.add_to(result); }
 };

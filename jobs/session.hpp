@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "brink/job.hpp"
+#include "io/warn.hpp"
 #include "jobs/findings.hpp"
 #include "jobs/recorder.hpp"
-#include "jobs/warn.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::jobs {

@@ -1,6 +1,6 @@
 #include "jobs/shared_blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "jobs/names.hpp"
 

@@ -1,10 +1,10 @@
 brink_module(platform
   SOURCES field.cpp table.cpp tree.cpp
-          device/devices.cpp device/queue.cpp
+          device/devices.cpp device/host_memory.cpp device/queue.cpp
           linalg/blas.cpp linalg/blas_cpu.cpp linalg/half.cpp
           math/kd_order.cpp math/minimise.cpp
           mpi/communicator.cpp mpi/messages.cpp
-  GPU_SOURCES device/queue_gpu.cpp
+  GPU_SOURCES device/build_probe.cu device/queue_gpu.cpp
               linalg/blas_gpu.cpp
   LIBRARIES MPI::MPI_CXX PkgConfig::NLopt ${OPENBLAS_LIBRARY})
 target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})

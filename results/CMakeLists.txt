@@ -1,5 +1,6 @@
 brink_module(results
-  SOURCES benchmark.cpp check.cpp commands.cpp destination.cpp file_ledger.cpp result_folder.cpp
+  SOURCES benchmark.cpp check.cpp commands.cpp destination.cpp file_ledger.cpp folder_lock.cpp
+          result_folder.cpp
           emulate/emulate.cpp emulate/predictions.cpp
           flow/converge.cpp flow/probe_log.cpp flow/run.cpp flow/snapshots.cpp
           regions/coverage.cpp regions/kriging_report.cpp regions/regions.cpp regions/site_regions.cpp

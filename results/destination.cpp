@@ -1,6 +1,6 @@
 #include "results/destination.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -9,9 +9,12 @@
 namespace brink::results {
 
 Destination::Destination(io::Path folder, const std::string& command, const FileLedger::Rules& rules,
-                         Communicator ranks, jobs::Warn warn)
+                         Communicator ranks, Warn warn)
     : folder_(std::move(folder)), ranks_(std::move(ranks)), warn_(std::move(warn)) {
-  ranks_.on_root([&] { ledger_.emplace(folder_, command, rules); });
+  ranks_.on_root([&] {
+    lock_.emplace(folder_, warn_);
+    ledger_.emplace(folder_, command, rules, warn_);
+  });
 }
 
 Destination::~Destination() {
@@ -26,9 +29,7 @@ Destination::~Destination() {
 }
 
 io::Path Destination::file(const io::Path& name) {
-  if (const io::Path renamed = ledger_ ? ledger_->claim(name) : io::Path(); !renamed.empty())
-    warn(fmt::format("{} was there already and is not Brink's, so it is now {}", name.string(),
-                     renamed.string()));
+  if (ledger_) ledger_->claim(name);
   return folder_ / name;
 }
 

@@ -4,8 +4,9 @@
 #include <string>
 
 #include "brink/communicator.hpp"
-#include "jobs/warn.hpp"
+#include "io/warn.hpp"
 #include "results/file_ledger.hpp"
+#include "results/folder_lock.hpp"
 
 namespace brink::results {
 
@@ -13,9 +14,9 @@ namespace brink::results {
 /// far as the rules say.
 class Destination {
  public:
-  /// Creates the folder, and sets those results aside. Collective.
+  /// Creates and locks the folder, and sets those results aside. Collective.
   Destination(io::Path folder, const std::string& command, const FileLedger::Rules& rules, Communicator ranks,
-              jobs::Warn warn);
+              Warn warn);
   Destination(const Destination&) = delete;
   Destination& operator=(const Destination&) = delete;
   ~Destination();
@@ -32,7 +33,8 @@ class Destination {
  private:
   io::Path folder_;
   Communicator ranks_;
-  jobs::Warn warn_;
+  Warn warn_;
+  std::optional<FolderLock> lock_;    ///< on the root
   std::optional<FileLedger> ledger_;  ///< on the root, until the commit
 };
 

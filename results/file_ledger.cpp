@@ -1,7 +1,6 @@
 #include "results/file_ledger.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -49,58 +48,98 @@ void move_file(const io::Path& from, const io::Path& to, const io::Path& name) {
 
 }  // namespace
 
-FileLedger::FileLedger(io::Path folder, const std::string& command, Rules rules)
+FileLedger::FileLedger(io::Path folder, const std::string& command, Rules rules, Warn warn)
     : folder_(std::move(folder)),
       command_(command),
       list_name_(std::string(list_prefix) + command),
-      rules_(std::move(rules)) {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  if (!error && access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
-  if (error)
-    throw std::runtime_error(fmt::format("cannot write to {}: {}", folder_.string(), error.message()));
-
+      rules_(std::move(rules)),
+      warn_(std::move(warn)) {
+  read_owners();
+  const Names earlier = files_of(command_);
+  if (earlier != read_list(folder_ / list_name_)) write_list(folder_ / list_name_, earlier);
   Names leaving;
-  for (const io::Path& name : read_list(folder_ / list_name_)) {
-    if (fs::exists(folder_ / name)) (rules_.stays && rules_.stays(name) ? stayed_ : leaving).insert(name);
-  }
-  // Another command's summary would vouch for files that are about to change.
-  if (fs::exists(folder_ / "summary.json") && is_from_brink("summary.json")) leaving.insert("summary.json");
+  for (const io::Path& name : earlier) (rules_.stays && rules_.stays(name) ? stayed_ : leaving).insert(name);
   while (fs::exists(aside(aside_number_))) ++aside_number_;
   if (!leaving.empty()) {
     fs::create_directory(aside(aside_number_));
     try {
       write_list(aside(aside_number_) / list_name_, leaving);
     } catch (const std::runtime_error&) {
-      fs::remove(aside(aside_number_), error);
+      std::error_code ignored;
+      fs::remove(aside(aside_number_), ignored);
       throw;
     }
     for (const io::Path& name : leaving) move_file(folder_, aside(aside_number_), name);
   }
+  // Another command's summary would seem to vouch for this one's files while they are written.
+  if (owners_.contains("summary.json")) make_way("summary.json");
 }
 
 io::Path FileLedger::aside(int number) const {
   return folder_ / fmt::format("earlier-{}-{}", command_, number);
 }
 
-bool FileLedger::is_from_brink(const io::Path& name) const {
-  return std::ranges::any_of(fs::directory_iterator(folder_), [&](const fs::directory_entry& entry) {
-    return entry.path().filename().string().starts_with(list_prefix) &&
-           read_list(entry.path()).contains(name);
-  });
+/// A name in several lists, as an earlier release leaves them, belongs to the newest.
+void FileLedger::read_owners() {
+  std::multimap<fs::file_time_type, std::string> lists;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(list_prefix) && !entry.path().has_extension())
+      lists.emplace(entry.last_write_time(), name);
+  }
+  for (const auto& [time, list] : lists) {
+    for (const io::Path& name : read_list(folder_ / list)) {
+      if (fs::exists(folder_ / name)) owners_[name] = list.substr(list_prefix.size());
+    }
+  }
 }
 
-io::Path FileLedger::claim(const io::Path& name) {
-  if (stayed_.contains(name) || claimed_.contains(name)) return {};
-  io::Path renamed;
-  if (fs::is_regular_file(folder_ / name) && !is_from_brink(name)) {
-    for (int number = 1; renamed.empty() || fs::exists(renamed); ++number)
-      renamed = fmt::format("{}.kept{}", (folder_ / name).string(), number);
-    fs::rename(folder_ / name, renamed);
+FileLedger::Names FileLedger::files_of(const std::string& command) const {
+  Names names;
+  for (const auto& [name, owner] : owners_) {
+    if (owner == command) names.insert(name);
   }
+  return names;
+}
+
+void FileLedger::rename_owned(const io::Path& from, const io::Path& to) {
+  const std::string owner = owners_.at(from);
+  fs::rename(folder_ / from, folder_ / to);
+  owners_.erase(from);
+  owners_[to] = owner;
+  write_list(folder_ / (std::string(list_prefix) + owner), files_of(owner));
+}
+
+void FileLedger::make_way(const io::Path& name) {
+  if (!fs::is_regular_file(folder_ / name)) return;
+  const auto owned = owners_.find(name);
+  if (owned == owners_.end()) {
+    io::Path kept;
+    for (int number = 1; kept.empty() || fs::exists(kept); ++number)
+      kept = fmt::format("{}.kept{}", (folder_ / name).string(), number);
+    fs::rename(folder_ / name, kept);
+    warn_(fmt::format("{} was there already and is not Brink's, so it is now {}", name.string(),
+                      kept.string()));
+    return;
+  }
+  const std::string owner = owned->second;
+  if (owner == command_) return;
+  io::Path renamed;
+  for (int number = 1; renamed.empty() || fs::exists(folder_ / renamed); ++number) {
+    renamed =
+        name.parent_path() / fmt::format("{}-{}{}{}", name.stem().string(), owner,
+                                         number > 1 ? std::to_string(number) : "", name.extension().string());
+  }
+  rename_owned(name, renamed);
+  displaced_[name] = renamed;
+  warn_(fmt::format("the {} that {} wrote in this folder is now {}", name.string(), owner, renamed.string()));
+}
+
+void FileLedger::claim(const io::Path& name) {
+  if (stayed_.contains(name) || claimed_.contains(name)) return;
+  make_way(name);
   io::append_text(folder_ / list_name_, name.string() + '\n');
   claimed_.insert(name);
-  return renamed;
 }
 
 void FileLedger::commit() const {
@@ -116,7 +155,7 @@ void FileLedger::commit() const {
   }
 }
 
-void FileLedger::abandon() const {
+void FileLedger::abandon() {
   const auto outlasts = [&](const io::Path& name) {
     return rules_.outlasts_failure(name) && fs::exists(folder_ / name);
   };
@@ -126,6 +165,8 @@ void FileLedger::abandon() const {
   for (const io::Path& name : read_list(aside(aside_number_) / list_name_))
     move_file(aside(aside_number_), folder_, name);
   remove_file(folder_, aside(aside_number_).filename() / list_name_);
+  if (!displaced_.empty()) write_list(folder_ / list_name_, files_of(command_));
+  for (const auto& [name, renamed] : displaced_) rename_owned(renamed, name);
 }
 
 }  // namespace brink::results

@@ -1,6 +1,6 @@
 #include "solver/problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

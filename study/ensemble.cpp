@@ -1,6 +1,6 @@
 #include "study/ensemble.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "study/parameter_space.hpp"
 

@@ -12,15 +12,6 @@
 #include "uq/simulation/calibration.hpp"
 
 namespace brink {
-namespace {
-
-/// The design's products with one another, twice over, and each draw's extrema.
-double memory_on_any_grid(const StudySettings& settings) {
-  return 2 * sizeof(double) * square(static_cast<double>(settings.runs)) +
-         uq::Calibration::bytes(settings.regions.draws);
-}
-
-}  // namespace
 
 void validate(const StudySettings& settings) {
   require(!settings.uncertain.empty(), "a study needs at least one uncertain parameter");
@@ -43,18 +34,18 @@ double memory_needed(const Problem& problem, const StudySettings& settings) {
   // The members, the emulator's centred copy of the design's, and that copy on its way to the device.
   const auto fields = static_cast<double>(3 * settings.runs + settings.validation_runs);
   return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
-         memory_on_any_grid(settings);
+         uq::Calibration::bytes(settings.regions.draws);
 }
 
 void require_room(const Problem& problem, const StudySettings& settings, const Communicator& ranks) {
-  require_memory(Device::cpu, memory_needed(problem, settings) * ranks.node_size(), "this study",
-                 "use fewer runs, cells or draws");
+  require_share_of_memory(Device::cpu, memory_needed(problem, settings), ranks.node_size(), "this study",
+                          "use fewer runs, cells or draws");
 }
 
 StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                       const Execution& execution) {
   validate(settings);
-  require_memory(Device::cpu, memory_on_any_grid(settings), "this study", "use fewer runs or draws",
+  require_memory(Device::cpu, uq::Calibration::bytes(settings.regions.draws), "this study", "use fewer draws",
                  execution.ranks);
   const Stopwatch stopwatch;
   study::Ensemble ensemble = study::plan_ensemble(settings);

@@ -21,10 +21,9 @@ FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vect
     require(!field.empty() && field.size() == fields.front().size(), "all fields must have the same cells");
     require(all_finite(field), "the fields must be finite");
   }
-  require_memory(
-      execution.device,
-      static_cast<double>(fields.size() * (fields.front().size() + fields.size()) * sizeof(double)),
-      "emulating these fields", "use fewer of them, or a window");
+  require_memory(execution.device,
+                 static_cast<double>(2 * fields.size() * fields.front().size() * sizeof(double)),
+                 "emulating these fields", "use fewer of them, or a window");
 
   const auto queue = make_queue(execution.device);
   const auto blas = make_blas(*queue);

@@ -40,17 +40,20 @@ Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields,
   return {queue, std::ssize(centre), values};
 }
 
-GlobalFit fit_lengthscales(const Table& points, MatrixView<double> deviations, Blas& blas) {
-  const Matrix<double> product(blas.queue(), points.rows(), points.rows());
+std::vector<double> gram_of(MatrixView<double> deviations, Blas& blas) {
+  const Matrix<double> product(blas.queue(), deviations.columns, deviations.columns);
   blas.gemm(1, deviations, Op::transpose, deviations, Op::none, 0, product.view());
-  const std::vector<double> all = product.to_host();
+  return product.to_host();
+}
+
+GlobalFit fit_lengthscales(const Table& points, MatrixView<double> deviations, Blas& blas) {
+  if (points.rows() <= most_fitted_fields) return fit_globally(points, gram_of(deviations, blas));
   const std::vector<Index> chosen =
       sample_without_replacement(points.rows(), most_fitted_fields, {.use = RandomUse::training_subset});
-  std::vector<double> gram;
-  for (const Index j : chosen) {
-    for (const Index i : chosen) gram.push_back(all[i + j * points.rows()]);
-  }
-  return fit_globally(points.select_rows(chosen), gram);
+  const Matrix<double> gathered(blas.queue(), deviations.rows, most_fitted_fields);
+  for (Index j = 0; j < most_fitted_fields; ++j)
+    blas.queue().copy(&gathered.view()(0, j), &deviations(0, chosen[j]), deviations.rows * sizeof(double));
+  return fit_globally(points.select_rows(chosen), gram_of(gathered.view(), blas));
 }
 
 LocalGp local_model(const Table& scaled_points, double nugget, int size, Queue& queue) {

@@ -47,7 +47,11 @@ struct Member {
   std::vector<double> parameters;
   std::string failure;  ///< Why it blew up; empty if it did not.
   bool was_reused = false;
-  Index steps = 0;  ///< 0 if it was reused.
+  Index steps = 0;                     ///< 0 if it was reused.
+  std::optional<double> stopped_at{};  ///< The time, if max_steps ended it early.
+  /// The levels through which some peaks still rose near its end; none if these are equal.
+  double rose_from = 0;
+  double rose_to = 0;
 };
 
 /// Keeps the members' fields. Each rank calls its own for its own members, from one thread at a time.
@@ -58,7 +62,8 @@ class MemberStore {
   MemberStore& operator=(const MemberStore&) = delete;
   virtual ~MemberStore() = default;
 
-  /// What was saved for these parameter values of this same study, if anything. It sets any saved failure.
+  /// What was saved for these parameter values of this same study, if anything. It sets any saved failure,
+  /// and what was saved of how the member ended.
   virtual std::optional<Field> load(Member& /*member*/) { return std::nullopt; }
   /// The field of a member that blew up is empty.
   virtual void save(const Member& member, const Field& field) = 0;

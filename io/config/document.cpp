@@ -4,6 +4,7 @@
 #include <sstream>
 #include <utility>
 
+#include "io/decoding.hpp"
 #include "io/spelling.hpp"
 #include "platform/require.hpp"
 
@@ -85,7 +86,7 @@ Document Document::load(const Path& file) {
 
 Document Document::parse(std::string_view yaml, const Path& file) {
   require_size(static_cast<double>(yaml.size()), most_bytes, file);
-  return from_clean_text(decode_text(yaml, file), file);
+  return from_clean_text(decode_text(yaml, file).text, file);
 }
 
 Document Document::of(const Tree& settings, const Path& file) {

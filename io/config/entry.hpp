@@ -59,6 +59,8 @@ class Entry {
   std::vector<Path> files() const;
   bool flag(bool fallback) const;
   double number(Rule rule, std::optional<double> fallback = {}) const;
+  /// For a value that may also be a word or a date.
+  std::optional<double> number_if_any() const;
   std::vector<double> numbers(Rule rule) const;
   Index count(Index least, std::optional<Index> fallback = {}, Index most = largest_count) const;
   /// An expression of place and time.

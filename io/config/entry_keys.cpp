@@ -1,5 +1,5 @@
 // The part of Entry that walks a job's maps and lists.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

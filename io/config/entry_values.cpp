@@ -3,11 +3,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 #include <utility>
 
 #include "io/config/job_reader.hpp"
 
 namespace brink::io {
+namespace {
+
+/// As arithmetic, 2020-01-01 would be 2018.
+bool looks_like_a_date(const std::string& text) {
+  if (text.size() < 7 || text.size() > 10 || parse_plain<double>(text)) return false;
+  static const std::regex date(
+      R"(\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(1[89]|2[01])\d\d|(1[89]|2[01])\d\d-(0[1-9]|1[0-2]))");
+  return std::regex_match(text, date);
+}
+
+}  // namespace
 
 void Entry::record(Tree value) const {
   Tree* place = &job_->resolved_;
@@ -85,6 +97,8 @@ double Entry::number(Rule rule, std::optional<double> fallback) const {
     return fallback.value_or(1);
   };
   if ((present() || !fallback) && !has_scalar()) return fallback.value_or(1);
+  if (present() && looks_like_a_date(scalar()))
+    return refuse(fmt::format("'{}' looks like a date, and a number is needed here", scalar()));
   std::optional<double> value = present() ? parse_plain<double>(scalar()) : fallback;
   try {
     if (!value) value = job_->scope_.evaluate(scalar());
@@ -95,6 +109,19 @@ double Entry::number(Rule rule, std::optional<double> fallback) const {
   if (!rule.holds(*value)) return refuse(fmt::format("must be {}, not {}", rule.description, *value));
   record(*value);
   return *value;
+}
+
+std::optional<double> Entry::number_if_any() const {
+  const std::string written = text();
+  std::optional<double> value = parse_plain<double>(written);
+  try {
+    if (!value && !looks_like_a_date(written)) value = job_->scope_.evaluate(written);
+  } catch (const ExpressionError&) {
+    return std::nullopt;
+  }
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  record(*value);
+  return value;
 }
 
 std::vector<double> Entry::numbers(Rule rule) const {

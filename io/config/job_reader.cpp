@@ -1,6 +1,6 @@
 #include "io/config/job_reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

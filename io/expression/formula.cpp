@@ -1,6 +1,6 @@
 #include "io/expression/formula.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <muParser.h>
 
 #include <algorithm>
@@ -20,6 +20,13 @@ std::unique_ptr<mu::Parser> make_parser() {
   parser->ClearConst();  // its _pi is off by 8e-13
   const auto define = [&](const char* name, auto function) { parser->DefineFun(name, +function); };
   define("log", [](double x) { return std::log(x); });
+  // muParser's own lose digits, overflow, or round halves upwards.
+  define("log2", [](double x) { return std::log2(x); });
+  define("log10", [](double x) { return std::log10(x); });
+  define("asinh", [](double x) { return std::asinh(x); });
+  define("acosh", [](double x) { return std::acosh(x); });
+  define("atanh", [](double x) { return std::atanh(x); });
+  define("rint", [](double x) { return std::nearbyint(x); });
   define("floor", [](double x) { return std::floor(x); });
   define("ceil", [](double x) { return std::ceil(x); });
   define("erf", [](double x) { return std::erf(x); });
@@ -28,6 +35,16 @@ std::unique_ptr<mu::Parser> make_parser() {
   // It has the divisor's sign, so that it wraps a periodic coordinate.
   define("mod", [](double x, double y) { return x - y * std::floor(x / y); });
   return parser;
+}
+
+/// muParser knows a function only if its bracket follows at once.
+std::string close_up_brackets(const std::string& text) {
+  std::string closed;
+  for (const char c : text) {
+    if (c == '(') closed.erase(closed.find_last_not_of(" \t\n") + 1);
+    closed += c;
+  }
+  return closed;
 }
 
 /// Refuses what muParser would accept with a meaning that nobody intends.
@@ -94,7 +111,9 @@ class Evaluator {
         parser->DefineVar(coordinate_names[i], &coordinates_[i]);
       for (std::size_t i = 0; i < parsers_.size(); ++i)
         parser->DefineVar(formula.definitions[i].first, &values_[i]);
-      parser->SetExpr(text);
+      // Its optimiser cuts the constant operands of && and || to whole numbers, which makes 0.2 false.
+      parser->EnableOptimizer(text.find_first_of("&|") == std::string::npos);
+      parser->SetExpr(close_up_brackets(text));
       parsers_.push_back(std::move(parser));
     });
   }
@@ -161,9 +180,10 @@ std::vector<double> Formula::at(const Table& points) const {
   return values;
 }
 
-Words names_in(const std::string& text) {
-  refuse_traps(text);
-  return translating_errors(text, [&] {
+Words names_in(const std::string& written) {
+  refuse_traps(written);
+  const std::string text = close_up_brackets(written);
+  return translating_errors(written, [&] {
     const auto parser = make_parser();
     for (std::size_t open = text.find('('); open != std::string::npos; open = text.find('(', open + 1)) {
       std::size_t start = open;

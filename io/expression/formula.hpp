@@ -44,7 +44,7 @@ struct Formula {
 };
 
 /// The variables and constants that an expression uses. Throws ExpressionError if it cannot be read.
-Words names_in(const std::string& text);
+Words names_in(const std::string& written);
 
 /// Letters, digits and underscores, not starting with a digit.
 bool is_identifier(const std::string& name);

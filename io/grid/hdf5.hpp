@@ -1,4 +1,5 @@
 // Brink's HDF5 files. A field is a dataset with x varying fastest and the dimension scales /x, /y and /z.
+// It has a checksum, unless an earlier release wrote it.
 #pragma once
 
 #include <memory>
@@ -7,9 +8,11 @@
 #include <variant>
 #include <vector>
 
+#include "brink/by_name.hpp"
 #include "brink/communicator.hpp"
 #include "brink/field.hpp"
 #include "io/files.hpp"
+#include "io/grid/raster.hpp"
 #include "io/named_array.hpp"
 #include "io/spelling.hpp"
 
@@ -51,18 +54,23 @@ class Hdf5File {
 
   [[nodiscard]] bool has_field(const std::string& variable) const;
   [[nodiscard]] Grid grid_of(const std::string& variable) const;
-  /// Fills the field's block.
+  /// Fills the field's block. Unless that is the whole grid, the checksum is left to verify().
   void read(const std::string& variable, Field& field) const;
+  /// Checks a variable's checksum, of which each rank reads a share. Collective.
+  void verify(const std::string& variable, const Communicator& ranks = {}) const;
+  [[nodiscard]] const Words& fields() const { return fields_; }
 
   /// These are about the root's attributes.
-  [[nodiscard]] bool has_number(const char* name) const;
+  [[nodiscard]] bool has_attribute(const char* name) const;
   [[nodiscard]] double number(const char* name) const;
-  /// An attribute of /parameters.
-  [[nodiscard]] double parameter(const std::string& name) const;
+  [[nodiscard]] std::string text(const char* name) const;
+  /// The attributes of /parameters.
+  [[nodiscard]] ByName<double> parameters() const;
 
  private:
   template <class Work>
   auto guarded(const Work& work) const;
+  void require_checksum(const std::string& variable, std::uint64_t found) const;
 
   std::string origin_;
   std::unique_ptr<hdf5::Handle> file_;
@@ -70,5 +78,8 @@ class Hdf5File {
 };
 
 Field read_hdf5_field(const Path& path, const std::string& variable);
+
+/// It holds no more of the field than the window.
+Raster read_hdf5_raster(const Path& path, const std::string& variable, const Window& window);
 
 }  // namespace brink::io

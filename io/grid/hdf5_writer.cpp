@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "io/grid/checksum.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/hdf5_handle.hpp"
 
@@ -59,7 +60,17 @@ Handle write_axis(hid_t file, const Grid& grid, int axis) {
   return scale;
 }
 
-void write_fields(hid_t file, const Grid& grid, const Arrays& fields) {
+using Checksums = std::vector<std::uint64_t>;
+
+Checksums checksums_of(const Grid& grid, const Block& block, const Arrays& fields,
+                       const Communicator& ranks) {
+  Checksums sums;
+  for (const NamedArray& field : fields)
+    sums.push_back(add_checksums(checksum_of(grid, block, field.values), ranks));
+  return sums;
+}
+
+void write_fields(hid_t file, const Grid& grid, const Arrays& fields, const Checksums& checksums) {
   std::vector<Handle> scales;
   std::vector<hsize_t> shape;
   for (int axis = grid.dimensions - 1; axis >= 0; --axis) {
@@ -68,6 +79,7 @@ void write_fields(hid_t file, const Grid& grid, const Arrays& fields) {
   }
   for (const NamedArray& field : fields) {
     const Handle dataset = write_dataset(file, field.name.c_str(), shape, field.values);
+    write_attribute(dataset, "checksum", H5T_NATIVE_UINT64, &checksums[&field - fields.data()]);
     for (unsigned i = 0; i < scales.size(); ++i) checked(H5DSattach_scale(dataset, scales[i], i));
   }
 }
@@ -85,7 +97,10 @@ template <class WriteDatasets>
 void create(const PendingFile& pending, const Metadata& metadata, const WriteDatasets& write_datasets) {
   naming_the_file(pending.path(), [&] {
     hdf5::start_library();
-    Handle file(H5Fcreate(pending.temporary().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    // From the layout of version 1.8 on, HDF5 keeps checksums of its own on attributes and on its structure.
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    Handle file(H5Fcreate(pending.temporary().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
     write_attribute(file, {.name = "format_version", .value = format_version});
     for (const Attribute& attribute : metadata.attributes) write_attribute(file, attribute);
     {
@@ -137,7 +152,8 @@ void fill_together(const Path& path, int dimensions, const Block& block, const A
 
 void write_hdf5(const Path& path, const Grid& grid, const Arrays& fields, const Metadata& metadata) {
   const PendingFile pending(path);
-  create(pending, metadata, [&](hid_t file) { write_fields(file, grid, fields); });
+  create(pending, metadata,
+         [&](hid_t file) { write_fields(file, grid, fields, checksums_of(grid, grid.whole(), fields, {})); });
   pending.commit();
 }
 
@@ -149,12 +165,13 @@ void write_hdf5(const Path& path, const Grid& grid, const Block& block, const Ar
   }
   // The root lays the file out alone, because parallel HDF5 does not promise to write text or dimension
   // scales.
+  const Checksums checksums = checksums_of(grid, block, fields, ranks);
   std::unique_ptr<PendingFile> pending;
   ranks.on_root([&] {
     Arrays empty;
     for (const NamedArray& field : fields) empty.push_back({.name = field.name});
     pending = std::make_unique<PendingFile>(path);
-    create(*pending, metadata, [&](hid_t file) { write_fields(file, grid, empty); });
+    create(*pending, metadata, [&](hid_t file) { write_fields(file, grid, empty, checksums); });
     reserve_disk(*pending);
   });
   fill_together(path, grid.dimensions, block, fields, ranks);

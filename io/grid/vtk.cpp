@@ -2,6 +2,7 @@
 
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkContourFilter.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
@@ -15,6 +16,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/markup.hpp"
 
@@ -22,26 +24,34 @@ namespace brink::io {
 namespace {
 
 /// Shares the values, which must outlive the data set.
-void attach(vtkDataSet* data, const NamedArray& array) {
+void attach(vtkDataSetAttributes* to, const NamedArray& array) {
   const vtkNew<vtkDoubleArray> wrapper;
   wrapper->SetName(escape_markup(array.name).c_str());  // VTK copies names into its XML as they are
   wrapper->SetNumberOfComponents(array.components);
   wrapper->SetArray(const_cast<double*>(array.values.data()), std::ssize(array.values), 1);
-  vtkPointData* const points = data->GetPointData();
-  if (array.components == 1 && points->GetScalars() == nullptr) {
-    points->SetScalars(wrapper);
-  } else if (array.components == 3 && points->GetVectors() == nullptr) {
-    points->SetVectors(wrapper);
+  if (array.components == 1 && to->GetScalars() == nullptr) {
+    to->SetScalars(wrapper);
+  } else if (array.components == 3 && to->GetVectors() == nullptr) {
+    to->SetVectors(wrapper);
   } else {
-    points->AddArray(wrapper);
+    to->AddArray(wrapper);
   }
 }
 
 vtkSmartPointer<vtkImageData> image_of(const Grid& grid, const Block& block) {
   auto image = vtkSmartPointer<vtkImageData>::New();
-  image->SetExtent(vtk_extent(block).data());
-  image->SetOrigin(grid.centre({0, 0, 0}).data());
+  image->SetExtent(vtk_extent(grid, block).data());
+  image->SetOrigin(vtk_origin(grid).data());
   image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
+  return image;
+}
+
+/// An image whose points are the cells' centres, because contours are drawn between points.
+vtkSmartPointer<vtkImageData> centres_of(const Grid& grid) {
+  auto image = image_of(grid, grid.whole());
+  image->SetDimensions(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]),
+                       static_cast<int>(grid.cells[2]));
+  image->SetOrigin(grid.centre({0, 0, 0}).data());
   return image;
 }
 
@@ -62,13 +72,19 @@ void write(const Path& path, vtkDataSet* data) {
 
 }  // namespace
 
-std::array<int, 6> vtk_extent(const Block& block) {
+std::array<int, 6> vtk_extent(const Grid& grid, const Block& block) {
   std::array<int, 6> extent{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+  for (std::size_t axis = 0; std::cmp_less(axis, grid.dimensions); ++axis) {
     extent[2 * axis] = static_cast<int>(block.offset[axis]);
-    extent[2 * axis + 1] = static_cast<int>(block.offset[axis] + block.cells[axis] - 1);
+    extent[2 * axis + 1] = static_cast<int>(block.offset[axis] + block.cells[axis]);
   }
   return extent;
+}
+
+Point vtk_origin(const Grid& grid) {
+  Point origin{};
+  std::copy_n(grid.lower.begin(), grid.dimensions, origin.begin());
+  return origin;
 }
 
 void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
@@ -77,7 +93,7 @@ void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
 
 void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays) {
   const auto image = image_of(grid, block);
-  for (const NamedArray& array : arrays) attach(image, array);
+  for (const NamedArray& array : arrays) attach(image->GetCellData(), array);
   write<vtkXMLImageDataWriter>(path, image);
 }
 
@@ -93,15 +109,15 @@ void write_vtk_points(const Path& path, const Table& points, const Arrays& array
   const vtkNew<vtkPolyData> cloud;
   cloud->SetPoints(positions);
   cloud->SetVerts(vertices);
-  for (const NamedArray& array : arrays) attach(cloud, array);
+  for (const NamedArray& array : arrays) attach(cloud->GetPointData(), array);
   write<vtkXMLPolyDataWriter>(path, cloud);
 }
 
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {
   const vtkNew<vtkAppendPolyData> outlines;
   for (std::size_t i = 0; i < masks.size(); ++i) {
-    const auto image = image_of(grid, grid.whole());
-    attach(image, masks[i]);
+    const auto image = centres_of(grid);
+    attach(image->GetPointData(), masks[i]);
     const vtkNew<vtkContourFilter> contour;
     contour->SetInputData(image);
     contour->SetValue(0, 0.5);

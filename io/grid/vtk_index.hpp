@@ -10,16 +10,15 @@
 
 namespace brink::io {
 
-/// A block with one more layer on its upper sides. VTK draws between points, so pieces that did not share a
-/// layer would leave seams.
-Block vtk_piece(const Grid& grid, Block block);
-
 /// A rank's piece of a .pvti file, relative to that file's folder.
 Path piece_name(const Path& path, std::size_t rank);
 
 /// A .pvti file, and each rank's piece in a folder named after it. Collective.
 void write_vtk_pieces(const Path& path, const Grid& grid, const Block& piece, const Arrays& arrays,
                       const Communicator& ranks);
+
+/// The files that a .pvti file names.
+std::vector<Path> read_vtk_pieces(const Path& path);
 
 struct TimeStep {
   double time = 0;
@@ -28,6 +27,9 @@ struct TimeStep {
 
 /// A .pvd file. It names the steps' files relative to itself.
 void write_vtk_series(const Path& path, const std::vector<TimeStep>& steps);
+
+/// Adds a step to one that this process has written, in a time that does not grow with its length.
+void extend_vtk_series(const Path& path, const TimeStep& step);
 
 /// Empty if there is no such file.
 std::vector<TimeStep> read_vtk_series(const Path& path);

@@ -12,7 +12,10 @@
 #include <vtkXMLImageDataReader.h>
 #include <vtkXMLPImageDataReader.h>
 
+#include <cmath>
+
 #include "io/grid/vtk.hpp"
+#include "io/grid/vtk_index.hpp"
 #include "io/spelling.hpp"
 #include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
@@ -34,20 +37,36 @@ class Complaints {
   ~Complaints() { vtkObject::GlobalWarningDisplayOff(); }
 
   [[nodiscard]] bool any() const { return !window_->GetOutput().empty(); }
+  /// Without its opening, which gives a place in VTK's source and an object's address.
+  [[nodiscard]] std::string first() const {
+    const std::string all = window_->GetOutput();
+    const std::size_t start = std::min(all.find("): ") + 3, all.size());
+    return all.substr(start, all.find('\n', start) - start);
+  }
 
  private:
   vtkNew<vtkStringOutputWindow> window_;
 };
 
+/// VTK reads past the end of raw appended data without a word.
+void require_ending(const Path& path) {
+  require_readable(path);
+  constexpr std::uintmax_t tail = 4096;
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  const bool ends =
+      read_part(path, size - std::min(size, tail), tail).find("</VTKFile>") != std::string::npos;
+  require(ends || read_part(path, 0, tail).find("<VTKFile") == std::string::npos,
+          "{} is damaged: it was cut off before its closing </VTKFile>", path.string());
+}
+
 template <class Reader>
 vtkSmartPointer<vtkImageData> read_image(const Path& path) {
   const Complaints complaints;
   const vtkNew<Reader> reader;
-  const bool is_image = reader->CanReadFile(path.c_str()) != 0;
+  require(reader->CanReadFile(path.c_str()) != 0, "{} is not a VTK image file", path.string());
   const auto check = [&] {
-    require(is_image && !complaints.any(), "{} is damaged, or is not a VTK image file", path.string());
+    require(!complaints.any(), "{} is damaged: {}", path.string(), complaints.first());
   };
-  check();
   reader->SetFileName(path.c_str());
   reader->UpdateInformation();
   check();
@@ -89,13 +108,25 @@ Grid grid_of(vtkImageData& image, bool of_cells) {
   return grid;
 }
 
+/// Filters that resample put 0 where they found nothing, and mark those places.
+void blank(vtkImageData& image, bool of_cells, std::vector<double>& values) {
+  vtkDataArray* const valid = image.GetAttributes(of_cells ? vtkDataObject::CELL : vtkDataObject::POINT)
+                                  ->GetArray("vtkValidPointMask");
+  const bool has_ghosts = image.GetPointGhostArray() != nullptr || image.GetCellGhostArray() != nullptr;
+  for (vtkIdType n = 0; n < std::ssize(values); ++n) {
+    const bool is_hidden = has_ghosts && (of_cells ? image.IsCellVisible(n) : image.IsPointVisible(n)) == 0;
+    if (is_hidden || (valid != nullptr && valid->GetComponent(n, 0) == 0)) values[n] = NAN;
+  }
+}
+
 }  // namespace
 
-Field read_vtk_image(const Path& path, const std::string& variable) {
-  require_readable(path);
-  const auto image = lowercase(path.extension().string()) == ".pvti"
-                         ? read_image<vtkXMLPImageDataReader>(path)
-                         : read_image<vtkXMLImageDataReader>(path);
+Raster read_vtk_image(const Path& path, const std::string& variable, const Window& window) {
+  require_ending(path);
+  const bool has_pieces = lowercase(path.extension().string()) == ".pvti";
+  if (has_pieces) std::ranges::for_each(read_vtk_pieces(path), require_ending);
+  const auto image =
+      has_pieces ? read_image<vtkXMLPImageDataReader>(path) : read_image<vtkXMLImageDataReader>(path);
   const Words names = scalar_names(*image);
   require(!names.empty(), "{} holds no scalar variable", path.string());
   if (!contains(names, variable)) {
@@ -112,7 +143,10 @@ Field read_vtk_image(const Path& path, const std::string& variable) {
           "{} is rotated or mirrored; resample it to an image along x, y and z", path.string());
   Field field = Field::zeros(grid, grid.whole());
   for (Index n = 0; n < grid.size(); ++n) field.values[n] = array->GetComponent(n, 0);
-  return field;
+  blank(*image, of_points == nullptr, field.values);
+  Raster raster = Raster::of(std::move(field), window);
+  raster.is_single = array->GetDataType() == VTK_FLOAT;
+  return raster;
 }
 
 }  // namespace brink::io

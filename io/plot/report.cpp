@@ -1,6 +1,6 @@
 #include "io/plot/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/markup.hpp"
 

@@ -1,7 +1,7 @@
 // The little of SVG that the report's pictures share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

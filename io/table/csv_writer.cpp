@@ -1,8 +1,8 @@
 #include "io/table/csv_writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "io/table/text.hpp"
+#include "io/table/cell.hpp"
 
 namespace brink::io {
 
@@ -23,7 +23,7 @@ std::string csv_line(const Words& cells) {
 void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
   Words names = table.names;
   for (const NamedArray& array : arrays) names.push_back(array.name);
-  std::string text = csv_line(names);
+  std::string text = csv_line(made_distinct(names));
   for (Index row = 0; row < table.rows(); ++row) {
     fmt::format_to(std::back_inserter(text), "{}", fmt::join(table.row(row), ","));
     for (const NamedArray& array : arrays) fmt::format_to(std::back_inserter(text), ",{}", array.values[row]);
@@ -34,7 +34,7 @@ void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
 
 void write_csv(const Path& path, const std::vector<Words>& rows) {
   std::string text;
-  for (const Words& row : rows) text += csv_line(row);
+  for (const Words& row : rows) text += csv_line(&row == rows.data() ? made_distinct(row) : row);
   write_text(path, text);
 }
 

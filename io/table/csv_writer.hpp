@@ -10,10 +10,11 @@
 
 namespace brink::io {
 
-/// The table's columns and then the arrays. Each number has the fewest digits that read back exactly.
+/// The table's columns and then the arrays. Each number has the fewest digits that read back exactly. No two
+/// columns get the same name.
 void write_csv(const Path& path, const Table& table, const Arrays& arrays = {});
 
-/// For cells that are not all numbers.
+/// For cells that are not all numbers. The first row is the header.
 void write_csv(const Path& path, const std::vector<Words>& rows);
 
 /// One row, with its line ending. Text that a spreadsheet would run as a formula gets an apostrophe before

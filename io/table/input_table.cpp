@@ -1,28 +1,99 @@
 #include "io/table/input_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "io/decoding.hpp"
 #include "io/table/layout.hpp"
-#include "io/table/text.hpp"
+#include "platform/contains.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
+namespace {
 
-InputTable::InputTable(std::string_view text, std::string origin) : origin_(std::move(origin)) {
-  const TableLayout layout = TableLayout::of(text, origin_);
+bool labels_a_summary(std::string_view text) {
+  constexpr auto labels = std::to_array<std::string_view>({"mean",
+                                                           "average",
+                                                           "avg",
+                                                           "median",
+                                                           "sum",
+                                                           "total",
+                                                           "totals",
+                                                           "grandtotal",
+                                                           "subtotal",
+                                                           "count",
+                                                           "min",
+                                                           "max",
+                                                           "minimum",
+                                                           "maximum",
+                                                           "sd",
+                                                           "std",
+                                                           "stdev",
+                                                           "stddev",
+                                                           "sem",
+                                                           "stderr",
+                                                           "var",
+                                                           "variance",
+                                                           "standarddeviation",
+                                                           "standarderror"});
+  if (text.size() > 24) return false;
+  std::string word = lowercase(text);
+  std::erase_if(word, [](char c) { return std::string_view(" .:_").find(c) != std::string_view::npos; });
+  return contains(labels, word);
+}
+
+bool is_ascii(const std::string& text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 128; });
+}
+
+}  // namespace
+
+InputTable::InputTable(const Path& path, const TableFormat& format) : origin_(path.string()) {
+  DecodedText decoded;
+  try {
+    decoded = decode_text(read_bytes(path), path, format.encoding);
+  } catch (const UnreadableText& error) {
+    throw UnreadableText(error.what() + std::string(", or give its encoding with the encoding key"));
+  }
+  encoding_is_a_guess_ = decoded.is_a_guess;
+  read(decoded.text, format);
+}
+
+InputTable::InputTable(std::string_view text, std::string origin, const TableFormat& format)
+    : origin_(std::move(origin)) {
+  read(text, format);
+}
+
+void InputTable::read(std::string_view text, const TableFormat& format) {
+  const TableLayout layout = TableLayout::of(text, format, origin_);
   table_.names = layout.names;
   has_header_ = layout.has_header;
+  header_doubt_ = layout.doubt;
   columns_.resize(layout.names.size());
-  RecordReader reader(text, layout.separator);
+  index_names();
+  RecordReader reader(from_line(text, layout.first_line), layout.separator, format, layout.first_line);
   for (Record record; reader.next(record);) {
     require(!record.is_unclosed, "{}:{}: a quote is never closed", origin_, record.line);
-    if (record.line >= layout.first_line && !record.is_comment) read_row(record.cells, record.line);
+    if (!record.is_comment) read_row(record);
   }
 }
 
-InputTable::InputTable(Table numbers, std::string origin)
+void InputTable::index_names() {
+  for (Index c = 0; c < table_.columns(); ++c) {
+    by_name_.emplace(table_.names[c], c);
+    if (const auto [place, is_new] = by_lowercase_.emplace(lowercase(table_.names[c]), c); !is_new)
+      place->second = -1;
+  }
+  // These serve even where a comment gave the names.
+  for (Index c = 0; c < table_.columns() && !has_header_; ++c)
+    by_lowercase_.emplace(fmt::format("column{}", c + 1), c);
+}
+
+InputTable::InputTable(Table numbers, std::string origin, const Words& missing)
     : origin_(std::move(origin)), table_(std::move(numbers)), has_header_(true), columns_(table_.columns()) {
+  index_names();
+  for (const std::string& code : missing) std::ranges::replace(table_.values, Cell::of(code).value, NAN);
   for (Index row = 0; row < table_.rows(); ++row) {
     lines_.push_back(row + 1);
     for (Index c = 0; c < table_.columns(); ++c) {
@@ -35,7 +106,9 @@ InputTable::InputTable(Table numbers, std::string origin)
   }
 }
 
-void InputTable::read_row(const Words& cells, Index line) {
+void InputTable::read_row(const Record& row) {
+  const Words& cells = row.cells;
+  const Index line = row.line;
   const bool fits =
       cells.size() >= columns_.size() && std::all_of(cells.begin() + table_.columns(), cells.end(),
                                                      [](const std::string& cell) { return cell.empty(); });
@@ -44,7 +117,7 @@ void InputTable::read_row(const Words& cells, Index line) {
   lines_.push_back(line);
   for (std::size_t c = 0; c < columns_.size(); ++c) {
     using enum Cell::Mark;
-    const Cell cell = Cell::of(cells[c]);
+    const Cell cell = row.values[c];
     Column& column = columns_[c];
     const auto note = [&](Column::Example& example) {
       if (example.line == 0) example = {.line = line, .text = cells[c].substr(0, 60)};
@@ -52,7 +125,12 @@ void InputTable::read_row(const Words& cells, Index line) {
     table_.values.push_back(cell.value);
     column.has_number = column.has_number || cell.kind == Cell::Kind::number;
     has_decimal_comma_ = has_decimal_comma_ || cell.mark == comma;
-    if (cell.kind == Cell::Kind::text) note(column.text);
+    if (cell.kind == Cell::Kind::text) {
+      // Only the first is tried, because a column of labels would otherwise cost more than all the numbers.
+      if (column.text.line == 0 && is_formatted_number(cells[c])) column.has_number = true;
+      if (labels_a_summary(cells[c])) summary_labels_[std::ssize(lines_) - 1] = cells[c];
+      note(column.text);
+    }
     if (cell.mark == point) note(column.point);
     if (cell.mark == comma || cell.mark == grouped_comma) note(column.comma);
   }
@@ -75,44 +153,60 @@ Words InputTable::other_names() const {
 }
 
 Index InputTable::find(const std::string& name) const {
-  const Words& all = table_.names;
   if (name.empty()) return -1;
-  if (const auto exact = std::ranges::find(all, name); exact != all.end()) return exact - all.begin();
-  const auto folded = [](const std::string& word) { return lowercase(word); };
-  return std::ranges::count(all, folded(name), folded) == 1
-             ? std::ranges::find(all, folded(name), folded) - all.begin()
-             : -1;
+  if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
+  const auto folded = by_lowercase_.find(lowercase(name));
+  return folded != by_lowercase_.end() ? folded->second : -1;
+}
+
+std::string InputTable::encoding_note() const {
+  if (!encoding_is_a_guess_) return {};
+  return ". The file is not valid UTF-8, so Windows-1252 was assumed; the encoding key sets another";
+}
+
+Words InputTable::doubts(const Words& used) const {
+  Words messages;
+  if (!header_doubt_.empty()) messages.push_back(header_doubt_);
+  if (const auto name = std::ranges::find_if_not(used, is_ascii); encoding_is_a_guess_ && name != used.end())
+    messages.push_back(
+        fmt::format("{}: a column's name was read as '{}'{}", origin_, *name, encoding_note()));
+  return messages;
 }
 
 void InputTable::require_numbers(Index column) const {
   const auto refuse = [&](const Column::Example& example, const char* fault) {
-    require(example.line == 0, "{}:{}: '{}' in column '{}' {}", origin_, example.line, example.text,
-            table_.names[column], fault);
+    require(example.line == 0, "{}:{}: '{}' in column '{}' {}{}", origin_, example.line, example.text,
+            table_.names[column], fault, is_ascii(example.text) ? "" : encoding_note());
   };
   const Column& cells = columns_[column];
   refuse(cells.infinite, "is not a finite number");
+  if (groups_thousands(cells.text.text))
+    refuse(cells.text,
+           "has a mark for thousands; remove it, or say which mark is decimal with the decimal key");
   refuse(cells.text,
-         cells.text.line == lines_.front() && cells.has_number
+         cells.text.line == lines_.front() && cells.has_number && !is_formatted_number(cells.text.text)
              ? "is not a finite number; if this row or the one above is a title or units, start it with #"
-             : "is not a finite number");
+             : "is not a finite number; if it stands for no value, list it under missing");
   if (has_decimal_comma_) {
     refuse(cells.point,
-           "has a point, but other numbers have a decimal comma; use one mark, and none for thousands");
+           "has a point, but other numbers have a decimal comma; use one mark, or set the decimal key");
   } else {
     refuse(
         cells.comma,
-        "has a comma that could mark decimals or thousands; use decimal points, and no mark for thousands");
+        "has a comma that could mark decimals or thousands; say which mark is decimal with the decimal key");
   }
 }
 
 Table InputTable::select(const Words& wanted) const {
   std::vector<Index> columns;
+  std::vector<bool> is_taken(columns_.size());
   for (const std::string& name : wanted) {
     if (!has(name))
-      throw InputError(fmt::format("{} has no column '{}'; {}", origin_, name, suggest(name, names())));
+      throw InputError(
+          fmt::format("{} has no column '{}'; {}{}", origin_, name, suggest(name, names()), encoding_note()));
     columns.push_back(find(name));
-    require(std::ranges::count(columns, columns.back()) == 1, "{}: the column '{}' is asked for twice",
-            origin_, name);
+    require(!is_taken[columns.back()], "{}: the column '{}' is asked for twice", origin_, name);
+    is_taken[columns.back()] = true;
     require_numbers(columns.back());
   }
   Table table = table_.select_columns(columns);

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "brink/table.hpp"
 #include "io/files.hpp"
-#include "io/spelling.hpp"
+#include "io/table/text.hpp"
 
 namespace brink::io {
 
@@ -14,12 +15,13 @@ namespace brink::io {
 /// that names the file.
 class InputTable {
  public:
-  explicit InputTable(const Path& path) : InputTable(read_text(path), path.string()) {}
-  InputTable(std::string_view text, std::string origin);
+  explicit InputTable(const Path& path, const TableFormat& format = {});
+  InputTable(std::string_view text, std::string origin, const TableFormat& format = {});
   /// Its lines are its rows, counted from 1.
-  InputTable(Table numbers, std::string origin);
+  InputTable(Table numbers, std::string origin, const Words& missing = {});
 
-  /// Of the columns that hold a number. Those of a table without a header are column1, column2 ...
+  /// Of the columns that hold a number, readable or not. Those of a table without a header are column1,
+  /// column2 ...
   [[nodiscard]] Words names() const;
   /// Of the other columns that have a name.
   [[nodiscard]] Words other_names() const;
@@ -34,6 +36,10 @@ class InputTable {
   /// The named columns, with NaN for a missing value. Only they need to hold numbers.
   [[nodiscard]] Table select(const Words& wanted) const;
   [[nodiscard]] Index line_of(Index row) const { return lines_[row]; }
+  /// The rows that a word such as "Total" or "Std dev" labels, each with that word.
+  [[nodiscard]] const std::map<Index, std::string>& summary_labels() const { return summary_labels_; }
+  /// Warnings about what was assumed in order to find these columns.
+  [[nodiscard]] Words doubts(const Words& used) const;
 
  private:
   /// Where a column first has each kind of cell that may be a fault.
@@ -49,13 +55,21 @@ class InputTable {
     Example comma;
   };
 
-  void read_row(const Words& cells, Index line);
+  void read(std::string_view text, const TableFormat& format);
+  void read_row(const Record& row);
+  void index_names();
+  [[nodiscard]] std::string encoding_note() const;
   [[nodiscard]] Index find(const std::string& name) const;
   void require_numbers(Index column) const;
 
   std::string origin_;
   Table table_;
   bool has_header_ = false;
+  bool encoding_is_a_guess_ = false;
+  std::string header_doubt_;
+  std::map<std::string, Index> by_name_;
+  std::map<std::string, Index> by_lowercase_;  ///< -1 where two names share it
+  std::map<Index, std::string> summary_labels_;
   std::vector<Index> lines_;
   std::vector<Column> columns_;
   bool has_decimal_comma_ = false;  ///< in a number where it cannot mark thousands

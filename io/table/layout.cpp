@@ -4,14 +4,15 @@
 #include <map>
 #include <set>
 
-#include "io/table/text.hpp"
+#include "io/coordinate_names.hpp"
+#include "io/table/geo_eas.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
 namespace {
 
 Index count_of(Cell::Kind kind, const Record& record) {
-  return std::ranges::count(record.cells, kind, [](const std::string& cell) { return Cell::of(cell).kind; });
+  return std::ranges::count(record.values, kind, &Cell::kind);
 }
 
 bool is_name_or_year(const std::string& cell) {
@@ -20,17 +21,31 @@ bool is_name_or_year(const std::string& cell) {
   return is_year || (Cell::of(cell).kind != Cell::Kind::number && cell.find_first_of("0123456789") != 0);
 }
 
+/// Such as "-----", under a header.
+bool is_ruler(const Record& comment) {
+  return std::ranges::all_of(comment.cells, [](const std::string& cell) {
+    return cell.find_first_not_of("-=_*#+|~. \t") == std::string::npos;
+  });
+}
+
 /// The first rows of a table, as one separator would cut them.
 class Sample {
  public:
-  Sample(std::string_view text, char separator) : separator_(separator) {
+  /// If the format gives the header's line, the text begins there.
+  Sample(std::string_view text, char separator, const TableFormat& format)
+      : separator_(separator), header_line_(format.header_line) {
     constexpr std::size_t most_rows = 200;
     constexpr std::size_t most_cells = 100'000;
-    RecordReader reader(text, separator);
+    RecordReader reader(text, separator, format, std::max<Index>(1, header_line_.value_or(1)));
     std::size_t cells = 0;
     for (Record record; rows_.size() < most_rows && cells < most_cells && reader.next(record);) {
-      if (record.is_comment && rows_.empty()) comment_ = record;
-      if (record.is_comment) continue;
+      if (record.line == header_line_) {
+        // Whatever it holds, it is no data.
+        std::ranges::fill(record.values, Cell{});
+      } else if (record.is_comment) {
+        if (rows_.empty() && !is_ruler(record)) comments_.push_back(record);
+        continue;
+      }
       cells += rows_.emplace_back(record).cells.size();
     }
     find_columns();
@@ -56,6 +71,13 @@ class Sample {
     require(width <= TableLayout::most_columns, "{}: a table has at most {} columns", origin,
             TableLayout::most_columns);
     require(data_ < rows_.size(), "{}: the table has no rows of numbers", origin);
+    if (header_line_ == 0) return numbered(rows_.front().line);
+    if (header_line_) {
+      require(rows_[0].line == header_line_ && is_header(rows_[0]),
+              "{}:{}: this line is no header for the {} cells of line {}", origin, *header_line_, width_,
+              rows_[data_].line);
+      return named(rows_[0], rows_[1].line, origin);
+    }
     const auto header =
         std::find_if(rows_.begin(), rows_.begin() + static_cast<Index>(data_), [&](const Record& row) {
           const bool is_title =
@@ -80,7 +102,7 @@ class Sample {
     for (const Record& row : rows_) {
       if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0) continue;
       for (std::size_t c = 0; c < width_; ++c) {
-        const Cell::Kind kind = Cell::of(row.cells[c]).kind;
+        const Cell::Kind kind = row.values[c].kind;
         lead[c] += (kind == Cell::Kind::number ? 3 : 0) - (kind == Cell::Kind::text ? 1 : 0);
       }
     }
@@ -91,7 +113,7 @@ class Sample {
     if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0 || counts_columns(row, 1))
       return false;
     for (std::size_t c = 0; c < width_; ++c) {
-      if (is_numeric_[c] && Cell::of(row.cells[c]).kind == Cell::Kind::text) return false;
+      if (is_numeric_[c] && row.values[c].kind == Cell::Kind::text) return false;
     }
     return true;
   }
@@ -128,8 +150,8 @@ class Sample {
     Words names = header.cells;
     require(count_of(Cell::Kind::number, header) == 0 || counts_columns(header, 1) ||
                 std::ranges::all_of(names, is_name_or_year),
-            "{}:{}: this row has both numbers and text, so it could be a header or faulty data; mend it, or "
-            "put a row of names above it",
+            "{}:{}: this row has both numbers and text, so it could be a header or faulty data; mend it, put "
+            "a row of names above it, or set header_line",
             origin, header.line);
     if (names.size() + 1 == width_ && has_row_labels()) names.insert(names.begin(), "");
     names.resize(width_);
@@ -145,27 +167,48 @@ class Sample {
   [[nodiscard]] TableLayout without_header(const std::string& origin) const {
     const Record& first = rows_[data_];
     require(data_ == 0,
-            "{}:{}: this row is no header for the {} cells of line {}; mend it, or start it with #", origin,
-            rows_[data_ - (data_ > 0 ? 1 : 0)].line, width_, first.line);
+            "{}:{}: this row is no header for the {} cells of line {}; mend it, start it with #, or set "
+            "separator",
+            origin, rows_[data_ - (data_ > 0 ? 1 : 0)].line, width_, first.line);
     require(
         !counts_columns(first, 0),
-        "{}:{}: this row could be data or the columns' numbers; put a row of names in its place or above it",
+        "{}:{}: this row could be data or the columns' numbers; put a row of names in its place or above it, "
+        "or set header_line",
         origin, first.line);
     // NumPy writes its header as a comment.
-    if (comment_.cells.size() == width_ &&
-        count_of(Cell::Kind::text, comment_) == std::ssize(comment_.cells)) {
-      TableLayout layout = named(comment_, first.line, origin);
-      layout.has_header = false;
-      return layout;
+    const bool is_commented = !comments_.empty() && could_be_header(comments_.back());
+    TableLayout layout = is_commented ? named(comments_.back(), first.line, origin) : numbered(first.line);
+    layout.has_header = false;
+    for (const Record& comment : std::span(comments_).first(comments_.size() - (is_commented ? 1 : 0))) {
+      if (!could_be_header(comment) && !names_places(comment)) continue;
+      layout.doubt = fmt::format(
+          "{}:{}: this comment was not taken as the header, so the columns are {}; "
+          "if it is, set header_line: {}",
+          origin, comment.line, abridge(layout.names, 6), comment.line);
     }
-    TableLayout layout{.separator = separator_, .first_line = first.line};
+    return layout;
+  }
+
+  [[nodiscard]] bool could_be_header(const Record& comment) const {
+    return comment.cells.size() == width_ && count_of(Cell::Kind::text, comment) == std::ssize(comment.cells);
+  }
+
+  [[nodiscard]] static bool names_places(const Record& comment) {
+    return std::ranges::count_if(comment.cells, [](const std::string& cell) {
+             return direction_of(cell) != Direction::unknown;
+           }) >= 2;
+  }
+
+  [[nodiscard]] TableLayout numbered(Index first_line) const {
+    TableLayout layout{.separator = separator_, .first_line = first_line};
     for (std::size_t c = 1; c <= width_; ++c) layout.names.push_back(fmt::format("column{}", c));
     return layout;
   }
 
   char separator_;
+  std::optional<Index> header_line_;
   std::vector<Record> rows_;
-  Record comment_;  ///< the last one before them
+  std::vector<Record> comments_;  ///< those before them
   std::size_t width_ = 0;
   std::vector<bool> is_numeric_;
   std::size_t data_ = 0;  ///< the first row that is data
@@ -173,11 +216,22 @@ class Sample {
 
 }  // namespace
 
-TableLayout TableLayout::of(std::string_view text, const std::string& origin) {
-  const std::string_view start = text.substr(0, std::size_t{4} << 20);
-  Sample best(start, ',');
+std::string_view from_line(std::string_view text, Index line) {
+  for (; line > 1 && !text.empty(); --line)
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return text;
+}
+
+TableLayout TableLayout::of(std::string_view text, const TableFormat& format, const std::string& origin) {
+  const std::string_view start =
+      from_line(text, format.header_line.value_or(1)).substr(0, std::size_t{4} << 20);
+  if (!format.header_line) {
+    if (std::optional<TableLayout> layout = geo_eas_layout(start, format)) return *layout;
+  }
+  if (format.separator) return Sample(start, *format.separator, format).layout(origin);
+  Sample best(start, ',', format);
   for (const char separator : {'\t', ';', '|', no_separator, blanks}) {
-    if (Sample sample(start, separator); sample.merit() > best.merit()) best = std::move(sample);
+    if (Sample sample(start, separator, format); sample.merit() > best.merit()) best = std::move(sample);
   }
   return best.layout(origin);
 }

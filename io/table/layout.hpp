@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "brink/table.hpp"
-#include "io/spelling.hpp"
+#include "io/table/text.hpp"
 
 namespace brink::io {
 
@@ -16,9 +16,13 @@ struct TableLayout {
   Words names;  ///< empty for a column of row labels
   bool has_header = false;
   Index first_line = 0;  ///< of the data
+  std::string doubt;     ///< a warning, if a comment may be the header
 
   /// Throws InputError, naming the origin and the line, where it would have to guess.
-  static TableLayout of(std::string_view text, const std::string& origin);
+  static TableLayout of(std::string_view text, const TableFormat& format, const std::string& origin);
 };
+
+/// The text from the start of that line on.
+std::string_view from_line(std::string_view text, Index line);
 
 }  // namespace brink::io

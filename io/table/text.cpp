@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "platform/contains.hpp"
@@ -11,7 +10,6 @@ namespace brink::io {
 namespace {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
-constexpr std::string_view minus_sign = "\xE2\x88\x92";
 
 void trim(std::string& text) {
   for (std::size_t size = 0; size != text.size();) {
@@ -30,19 +28,18 @@ bool opens_comment(std::string_view line) {
          std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
 }
 
-/// One to three digits, not starting with 0, then the mark and exactly three more.
-bool could_be_thousands(std::string_view number, std::size_t mark) {
-  const std::size_t first = number.starts_with('-') ? 1 : 0;
-  return mark > first && mark <= first + 3 && number[first] != '0' && number.size() == mark + 4 &&
-         number.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
-}
-
-bool names_a_missing_value(std::string_view text) {
-  constexpr std::array<std::string_view, 8> names{"", "na", "n/a", "#n/a", "<na>", "null", "none", "missing"};
-  return text.size() < 8 && contains(names, lowercase(text));
-}
-
 }  // namespace
+
+RecordReader::RecordReader(std::string_view text, char separator, const TableFormat& format, Index first_line)
+    : rest_(text), separator_(separator), format_(&format), line_(first_line) {
+  for (const std::string& code : format.missing) missing_numbers_.push_back(Cell::of(code).value);
+}
+
+Cell RecordReader::value_of(const std::string& text) const {
+  const Cell cell = format_->decimal ? Cell::of(text, *format_->decimal) : Cell::of(text);
+  const bool is_code = contains(format_->missing, text) || contains(missing_numbers_, cell.value);
+  return is_code ? Cell{.kind = Cell::Kind::missing, .value = NAN} : cell;
+}
 
 bool RecordReader::ends_cell(char c) const {
   return c == '\n' || c == separator_ || (separator_ == blanks && c == '\t');
@@ -92,32 +89,12 @@ bool RecordReader::next(Record& record) {
       skip_padding();
     }
     read_cells(record);
-    if (std::ranges::any_of(record.cells, [](const std::string& cell) { return !cell.empty(); })) return true;
+    if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
+    record.values.clear();
+    for (const std::string& cell : record.cells) record.values.push_back(value_of(cell));
+    return true;
   }
   return false;
-}
-
-Cell Cell::of(std::string_view text) {
-  if (text.size() > 400) return {.value = NAN};
-  std::string number(text);
-  if (number.starts_with(minus_sign)) number.replace(0, minus_sign.size(), "-");
-  if (number.starts_with('+') && !number.starts_with("+-")) number.erase(0, 1);
-  Cell cell;
-  if (const std::size_t mark = number.find_first_of(".,"); mark != std::string::npos) {
-    const Mark comma = could_be_thousands(number, mark) ? Mark::grouped_comma : Mark::comma;
-    cell.mark = number[mark] == '.' ? Mark::point : comma;
-    number[mark] = '.';
-  }
-  std::ranges::replace_if(number, [](char c) { return c == 'D' || c == 'd'; }, 'e');  // Fortran's exponent
-
-  const char* const end = number.data() + number.size();
-  const auto result = std::from_chars(number.data(), end, cell.value);
-  const bool is_whole = result.ec == std::errc() && result.ptr == end;
-  if (is_whole ? std::isnan(cell.value) : names_a_missing_value(text))
-    return {.kind = Kind::missing, .value = NAN};
-  if (!is_whole || std::isinf(cell.value)) return {.value = NAN};
-  cell.kind = Kind::number;
-  return cell;
 }
 
 }  // namespace brink::io

@@ -1,4 +1,4 @@
-// The records and cells of a text table, before anything is known of its layout.
+// The records of a text table, before anything is known of its layout.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 
 #include "brink/table.hpp"
 #include "io/spelling.hpp"
+#include "io/table/cell.hpp"
 
 namespace brink::io {
 
@@ -13,10 +14,20 @@ namespace brink::io {
 inline constexpr char blanks = ' ';
 inline constexpr char no_separator = '\0';
 
+/// What a job says of a table. Brink finds the rest from the text.
+struct TableFormat {
+  std::string encoding;
+  std::optional<char> separator;
+  std::optional<char> decimal;
+  std::optional<Index> header_line;  ///< from 1, or 0 if there is no header
+  Words missing;                     ///< numbers or words that stand for no value
+};
+
 struct Record {
   Index line = 0;
-  Words cells;              ///< unquoted and trimmed
-  bool is_comment = false;  ///< its cells are then what follows the #
+  Words cells;               ///< unquoted and trimmed
+  std::vector<Cell> values;  ///< one for each cell
+  bool is_comment = false;   ///< its cells are then what follows the #
   bool starts_quoted = false;
   bool follows_gap = false;  ///< whether an empty row came just before it
   bool is_unclosed = false;  ///< whether a quote runs to the end of the text
@@ -25,7 +36,8 @@ struct Record {
 /// Reads record after record, and passes over empty ones. Quotes follow RFC 4180.
 class RecordReader {
  public:
-  RecordReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  /// The text and the format must outlive it.
+  RecordReader(std::string_view text, char separator, const TableFormat& format, Index first_line = 1);
 
   /// False at the end.
   bool next(Record& record);
@@ -35,22 +47,13 @@ class RecordReader {
   void read_quoted(Record& record);
   void skip_padding();
   [[nodiscard]] bool ends_cell(char c) const;
+  [[nodiscard]] Cell value_of(const std::string& text) const;
 
   std::string_view rest_;
   char separator_;
-  Index line_ = 1;
-};
-
-struct Cell {
-  enum class Kind { missing, number, text };
-  /// A number's decimal mark. A grouped comma, as in 1,234, could also mark thousands.
-  enum class Mark { none, point, comma, grouped_comma };
-
-  Kind kind = Kind::text;
-  Mark mark = Mark::none;
-  double value = 0;
-
-  static Cell of(std::string_view text);
+  const TableFormat* format_;
+  std::vector<double> missing_numbers_;
+  Index line_;
 };
 
 }  // namespace brink::io

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
@@ -41,12 +42,35 @@ void require_whole(const Field& field, const std::string& variable, const std::s
           origin, variable, field.values.size(), cells);
 }
 
-template <class T>
-const T& choose(const ByName<T>& among, const std::string& name, const char* what,
-                const std::string& origin) {
-  if (among.contains(name)) return among.at(name);
-  throw InputError(fmt::format("{} has no {} '{}'{}", origin, what, name,
-                               among.empty() ? "" : "; " + io::suggest(name, among.names())));
+/// What to say of a format that Brink knows by its extension, and cannot read. Empty for any other.
+std::string refusal_for(const std::string& extension) {
+  if (contains(Words{".xlsx", ".xls", ".ods"}, extension)) return "save the sheet as a CSV file first";
+  if (contains(Words{".gz", ".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz"}, extension))
+    return "this file is compressed or archived; unpack it first";
+  const std::vector<std::pair<const char*, Words>> formats{
+      {"TIFF and GeoTIFF", {".tif", ".tiff", ".gtiff"}},
+      {"NumPy", {".npy", ".npz"}},
+      {"VTK's other",
+       {".vtk", ".vtp", ".vtu", ".vtr", ".vts", ".vtm", ".pvd", ".pvtu", ".pvtp", ".pvtr", ".pvts"}},
+      {"ESRI", {".adf", ".flt", ".bil", ".shp"}},
+      {"GRIB", {".grib", ".grib2", ".grb", ".grb2"}},
+      {"GeoPackage and GeoJSON", {".gpkg", ".geojson"}},
+      {"Parquet and Arrow", {".parquet", ".feather", ".arrow"}},
+      {"MATLAB", {".mat"}},
+      {"Zarr", {".zarr"}}};
+  for (const auto& [format, extensions] : formats) {
+    if (contains(extensions, extension)) return fmt::format("{} files cannot be read", format);
+  }
+  return {};
+}
+
+/// These come under several extensions that text tables have too.
+bool is_esri_grid(const io::Path& path) {
+  std::istringstream start(io::lowercase(io::read_part(path, 0, 100)));
+  std::string first;
+  std::string second;
+  Index columns = 0;
+  return start >> first >> columns >> second && first == "ncols" && second == "nrows";
 }
 
 }  // namespace
@@ -80,39 +104,44 @@ std::vector<DataFile> DataFile::matching(const io::Entry& pattern, const Attachm
 bool DataFile::holds_fields(const io::Entry& file) const {
   if (attachment_ != nullptr) return !attachment_->fields.empty();
   const std::string extension = extension_of(path_);
-  if (contains(Words{".xlsx", ".xls", ".ods"}, extension)) file.fail("save the sheet as a CSV file first");
-  if (contains(Words{".vtk", ".vtp", ".vtu", ".vtr", ".vts", ".pvd"}, extension))
-    file.fail("of VTK's files, only images (.vti and .pvti) can be read");
+  std::string refusal = refusal_for(extension);
+  if (refusal.empty() && is_esri_grid(path_)) refusal = "ESRI grids cannot be read";
+  if (!refusal.empty()) {
+    file.fail(refusal +
+              ". Brink reads text tables such as CSV, NetCDF, its own HDF5, and VTK images (.vti and .pvti)");
+  }
   return io::is_netcdf(path_) || contains(Words{".h5", ".hdf5", ".vti", ".pvti"}, extension);
 }
 
-io::InputTable DataFile::table() const {
-  if (attachment_ == nullptr) return io::InputTable(path_);
-  require(attachment_->fields.empty(), "{} holds fields, and a table is needed here", name());
-  return {attachment_->table, name()};
+io::InputTable DataFile::table(const io::TableFormat& format) const {
+  if (attachment_ == nullptr) return io::InputTable(path_, format);
+  return {attachment_->table, name(), format.missing};
 }
 
-io::Raster DataFile::field(const std::string& variable, const io::Slice& slice) const {
-  if (attachment_ == nullptr && io::is_netcdf(path_)) return io::read_netcdf(path_, variable, slice);
-  require(slice.index.empty() && slice.select.empty(), "index and select are for NetCDF files; use window");
+io::Raster DataFile::field(const std::string& variable, const io::Slice& slice, const io::Window& window,
+                           const Warn& warn) const {
+  if (attachment_ == nullptr && io::is_netcdf(path_))
+    return io::read_netcdf(path_, variable, slice, window, warn);
+  require(slice.is_empty(), "index, select and axes are for NetCDF files; use window");
   if (attachment_ != nullptr)
-    return io::Raster::of(choose(attachment_->fields, variable, "variable", name()));
-  return io::Raster::of(extension_of(path_).ends_with("vti") ? io::read_vtk_image(path_, variable)
-                                                             : io::read_hdf5_field(path_, variable));
+    return io::Raster::of(choose(attachment_->fields, variable, "variable", name()), window);
+  return extension_of(path_).ends_with("vti") ? io::read_vtk_image(path_, variable, window)
+                                              : io::read_hdf5_raster(path_, variable, window);
 }
 
-std::vector<double> DataFile::parameters(const Words& names) const {
-  std::vector<double> values(names.size());
-  if (attachment_ != nullptr) {
-    std::ranges::transform(names, values.begin(), [&](const std::string& parameter) {
-      return choose(attachment_->parameters, parameter, "parameter", name());
-    });
-  } else {
-    const io::Hdf5File file(path_);
-    std::ranges::transform(names, values.begin(),
-                           [&](const std::string& parameter) { return file.parameter(parameter); });
+RunRecord DataFile::run_record() const {
+  if (attachment_ != nullptr) return {.parameters = attachment_->parameters};
+  const io::Hdf5File file(path_);
+  RunRecord record{.parameters = file.parameters()};
+  if (file.has_attribute("case")) record.settings = flow_settings(file.text("case"), name());
+  if (file.has_attribute("members_share")) {
+    record.members_share = file.text("members_share");
+    record.time = "the case's end";
   }
-  return values;
+  for (const char* const attribute : {"time", "stopped_at"}) {
+    if (file.has_attribute(attribute)) record.time = fmt::format("{:.12g}", file.number(attribute));
+  }
+  return record;
 }
 
 }  // namespace brink::jobs

@@ -1,6 +1,8 @@
 // What a job's `file` or `files` names. This is the one place that knows which formats there are.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <map>
 #include <memory>
 #include <string>
@@ -8,8 +10,9 @@
 
 #include "brink/by_name.hpp"
 #include "io/config/entry.hpp"
-#include "io/grid/netcdf.hpp"
+#include "io/netcdf/reader.hpp"
 #include "io/table/input_table.hpp"
+#include "jobs/flow/stored_case.hpp"
 
 namespace brink::jobs {
 
@@ -25,6 +28,14 @@ struct Attachment {
 
 using Attachments = std::map<std::string, std::shared_ptr<const Attachment>>;
 
+/// What a file says of the run that made it.
+struct RunRecord {
+  ByName<double> parameters;
+  std::string time;           ///< of its fields, as text; empty if it does not say
+  std::string members_share;  ///< if it is a study's member
+  FlowSettings settings;      ///< if it is a snapshot
+};
+
 /// An attachment if one has that name, or else a file. It must not outlive the attachments.
 class DataFile {
  public:
@@ -37,10 +48,10 @@ class DataFile {
   [[nodiscard]] bool holds_fields(const io::Entry& file) const;
 
   // These throw InputError.
-  [[nodiscard]] io::InputTable table() const;
-  [[nodiscard]] io::Raster field(const std::string& variable, const io::Slice& slice) const;
-  /// The values that a run was made with.
-  [[nodiscard]] std::vector<double> parameters(const io::Words& names) const;
+  [[nodiscard]] io::InputTable table(const io::TableFormat& format) const;
+  [[nodiscard]] io::Raster field(const std::string& variable, const io::Slice& slice,
+                                 const io::Window& window, const Warn& warn) const;
+  [[nodiscard]] RunRecord run_record() const;
 
  private:
   explicit DataFile(io::Path path, const Attachment* attachment = nullptr)
@@ -49,5 +60,14 @@ class DataFile {
   io::Path path_;
   const Attachment* attachment_;
 };
+
+/// Throws InputError, naming the origin, if there is none of that name.
+template <class T>
+const T& choose(const ByName<T>& among, const std::string& name, const char* what,
+                const std::string& origin) {
+  if (among.contains(name)) return among.at(name);
+  throw InputError(fmt::format("{} has no {} '{}'{}", origin, what, name,
+                               among.empty() ? "" : "; " + io::suggest(name, among.names())));
+}
 
 }  // namespace brink::jobs

@@ -15,7 +15,8 @@ struct RunSet {
 
 /// `{files: PATTERN, variable: NAME, parameters: [NAME, ...]}`. Only the root gets the fields; other ranks
 /// read just the first, for its cells.
-RunSet read_run_set(const io::Entry& entry, const Attachments& attachments, const Communicator& ranks);
+RunSet read_run_set(const io::Entry& entry, const Attachments& attachments, const Communicator& ranks,
+                    const Warn& warn);
 
 /// A list of maps, each with a value for every one of these parameters.
 Table read_parameter_values(const io::Entry& entry, const io::Words& names);

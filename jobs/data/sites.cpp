@@ -1,12 +1,15 @@
 #include "jobs/data/sites.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "io/coordinate_names.hpp"
 #include "io/table/input_table.hpp"
 #include "jobs/data/data_source.hpp"
+#include "jobs/data/file_keys.hpp"
+#include "jobs/data/suspect_values.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
@@ -50,11 +53,15 @@ Words columns_for(const DataSource& source, const io::InputTable& file) {
   return columns;
 }
 
-Sites read_site_table(const Entry& entry, const DataSource& source, const Attachments& attachments) {
+Sites read_site_table(const Entry& entry, const DataSource& source, const Attachments& attachments,
+                      const Warn& warn) {
   entry.refuse({"lower", "upper"}, "this is for a grid of sites, not a file");
   const DataFile data = DataFile::named_by(entry["file"], attachments);
-  const io::InputTable file = data.table();
+  if (data.holds_fields(entry["file"]))
+    entry["file"].fail(data.name() + " holds fields, and a table is needed here");
+  const io::InputTable file = read_table(entry, data);
   const Words columns = columns_for(source, file);
+  std::ranges::for_each(file.doubts(columns), warn);
   const auto outputs = columns.begin() + source.inputs.columns();
   Words known(outputs, columns.end());
   std::erase(known, "");
@@ -69,10 +76,14 @@ Sites read_site_table(const Entry& entry, const DataSource& source, const Attach
     require(all_finite(sites.points.row(row)), "{}:{}: this site has a missing coordinate", data.name(),
             file.line_of(row));
   }
+  for (Index c = 0; c < sites.truth.columns(); ++c)
+    warn_of_no_data_codes(sites.truth.column(c), fmt::format("{}, column '{}'", data.name(), known[c]), warn);
   return sites;
 }
 
 Sites read_site_grid(const Entry& entry, const DataSource& source) {
+  entry.refuse(table_format_keys(), "this is for a file of sites, not a grid");
+  entry.refuse({"missing"}, "this is for a file of sites, not a grid");
   const Grid grid = read_grid(entry, site_keys());
   if (source.field && grid == source.field->grid)
     return Sites::of(*source.field, source.outputs.names.front());
@@ -96,14 +107,8 @@ Sites read_site_grid(const Entry& entry, const DataSource& source) {
 }  // namespace
 
 Sites Sites::of(const io::Raster& field, const std::string& variable) {
-  Sites sites{.points = {.names = {axis_names.begin(), axis_names.begin() + std::ssize(field.axes)}},
-              .grid = field.grid,
-              .truth = {.names = {variable}, .values = field.values}};
-  const Block shape = field.shape();
-  for (Index n = 0; n < shape.size(); ++n) {
-    const Index3 cell = shape.cell(n);
-    for (std::size_t d = 0; d < field.axes.size(); ++d) sites.points.values.push_back(field.axes[d][cell[d]]);
-  }
+  Sites sites{
+      .points = field.places(), .grid = field.grid, .truth = {.names = {variable}, .values = field.values}};
   keep_sites(sites, [&](Index site) { return std::isfinite(field.values[site]); });
   return sites;
 }
@@ -121,18 +126,22 @@ io::Arrays Sites::on_grid(io::Arrays arrays) const {
 }
 
 Words site_keys() {
-  return {"file", "cells", "lower", "upper", "where"};
+  Words keys{"file", "cells", "lower", "upper", "where", "missing"};
+  std::ranges::copy(table_format_keys(), std::back_inserter(keys));
+  return keys;
 }
 
-Sites read_sites(const Entry& entry, const DataSource& source, const Attachments& attachments) {
+Sites read_sites(const Entry& entry, const DataSource& source, const Attachments& attachments,
+                 const Warn& warn) {
   entry.allow(site_keys());
   const Entry where = entry["where"];
   Sites sites;
   if (source.field && std::ssize(entry.members()) == (where.present() ? 1 : 0)) {
     sites = Sites::of(*source.field, source.outputs.names.front());
   } else if (entry.present()) {
-    sites = entry.one_of({"file", "cells"}).key() == "file" ? read_site_table(entry, source, attachments)
-                                                            : read_site_grid(entry, source);
+    sites = entry.one_of({"file", "cells"}).key() == "file"
+                ? read_site_table(entry, source, attachments, warn)
+                : read_site_grid(entry, source);
   } else {
     entry.fail("this key is required when the data come from a table");
   }

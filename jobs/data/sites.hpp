@@ -31,6 +31,7 @@ struct Sites {
 };
 
 io::Words site_keys();
-Sites read_sites(const io::Entry& entry, const DataSource& source, const Attachments& attachments);
+Sites read_sites(const io::Entry& entry, const DataSource& source, const Attachments& attachments,
+                 const Warn& warn);
 
 }  // namespace brink::jobs

@@ -5,6 +5,7 @@
 #include "jobs/commands.hpp"
 #include "jobs/emulate/emulator_job.hpp"
 #include "platform/device/portable.hpp"
+#include "platform/linalg/blas.hpp"
 #include "platform/mpi/messages.hpp"
 
 namespace brink::jobs {
@@ -60,7 +61,8 @@ JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Sess
       job.resolved(), summary,
       EmulateFindings{.predicted = {.sites = std::move(task.sites), .emulation = std::move(emulation)},
                       .training_rows = task.train.inputs.rows(),
-                      .scores = std::move(scores)});
+                      .scores = std::move(scores),
+                      .chosen_columns = task.train.chosen_columns});
 }
 
 void take_from_root(FieldEmulation& emulation, Index fields, const Communicator& ranks) {
@@ -79,7 +81,10 @@ void take_from_root(FieldEmulation& emulation, Index fields, const Communicator&
 /// This is quick, so the root does it alone.
 JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachments, Session& session) {
   FieldEmulatorJob task;
-  session.ranks().together([&] { task = read_field_emulator_job(job, attachments, session.ranks()); });
+  session.ranks().together([&] {
+    task = read_field_emulator_job(job, attachments, session.ranks(), session.warner());
+    load_blas(session.execution().device);
+  });
   session.begin();
   RunSet& runs = task.train;
   FieldEmulation emulation;

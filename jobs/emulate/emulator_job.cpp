@@ -1,6 +1,6 @@
 #include "jobs/emulate/emulator_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "jobs/names.hpp"
 
@@ -81,7 +81,7 @@ EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments
       job.attempt([&] { result.train = read_data_source(job["train"], attachments, warn); });
   job.attempt([&] {
     job["sites"].allow(site_keys());
-    if (has_data) result.sites = read_sites(job["sites"], result.train, attachments);
+    if (has_data) result.sites = read_sites(job["sites"], result.train, attachments, warn);
   });
   job.attempt([&] { result.settings = read_settings(job["emulator"], result.train.inputs.columns()); });
   job.report_problems();
@@ -95,10 +95,11 @@ bool predicts_fields(io::JobReader& job) {
 }
 
 FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& attachments,
-                                         const Communicator& ranks) {
+                                         const Communicator& ranks, const Warn& warn) {
   FieldEmulatorJob result;
   job.attempt([&] { job.root().allow(emulator_job_keys()); });
-  const bool has_data = job.attempt([&] { result.train = read_run_set(job["train"], attachments, ranks); });
+  const bool has_data =
+      job.attempt([&] { result.train = read_run_set(job["train"], attachments, ranks, warn); });
   job.attempt([&] {
     job["sites"].allow({"at"});
     const Entry at = job["sites"]["at"];

@@ -25,7 +25,7 @@ io::Words emulator_job_keys();
 bool predicts_fields(io::JobReader& job);
 EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
 FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& attachments,
-                                         const Communicator& ranks);
+                                         const Communicator& ranks, const Warn& warn);
 
 /// Puts what Brink chose into the job's resolved settings.
 void record_choices(const io::Entry& entry, const EmulatorSettings& settings);

@@ -1,17 +1,11 @@
 // What comes between reading a case and solving it.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "brink/solver.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/flow/restart.hpp"
 
 namespace brink::jobs {
-
-/// What is allowed, but deserves a warning.
-std::vector<std::string> scheme_warnings(const Problem& problem);
 
 /// Starts the case's simulation, pointing any complaint at the line that caused it.
 Simulation start_simulation(io::JobReader& job, const Problem& problem, const Execution& execution,

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +8,7 @@
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
+#include "jobs/flow/case_warnings.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
 
@@ -49,40 +50,104 @@ void check_runs(const io::Document& document, const Grid& grid, const Series& se
   }
 }
 
-void measure(const io::Document& document, const Grid& grid, Quantity quantity, Session& session,
-             Series& series) {
-  for (const Index cells : series.cells) {
-    if (session.should_stop()) throw Cancelled();
-    io::JobReader job(variant(document, grid, series, cells));
+/// Runs one series of the case on any grid.
+class SeriesRunner {
+ public:
+  struct Solved {
+    Field field;
+    ErrorNorms error;
+    Index steps = 0;
+    bool reached_the_end = false;
+  };
+
+  SeriesRunner(const io::Document& document, const Grid& grid, Quantity quantity, Session& session)
+      : document_(&document), grid_(grid), quantity_(quantity), session_(&session) {}
+
+  [[nodiscard]] Solved solve(const Series& series, Index cells, double step_factor = 1) const {
+    if (session_->should_stop()) throw Cancelled();
+    io::JobReader job(variant(*document_, grid_, series, cells));
     Case run_case = read_case(job);
-    run_case.problem.probes.clear();
-    std::ranges::for_each(scheme_warnings(run_case.problem), session.warner());
+    Problem& problem = run_case.problem;
+    problem.probes.clear();
+    warn_of_scheme(problem, session_->warner());
+    (problem.time.dt ? *problem.time.dt : problem.time.cfl) *= step_factor;
     const std::string task = fmt::format("{}, {} cells", series.label(), cells);
-    Execution execution = session.pausing_execution();
+    Execution execution = session_->pausing_execution();
     execution.on_progress = [&task, report = execution.on_progress](std::string_view, double fraction) {
       report(task, fraction);
     };
-    Simulation simulation = start_simulation(job, run_case.problem, execution);
+    Simulation simulation = start_simulation(job, problem, execution);
     try {
-      session.compute([&] { simulation.advance(); });
+      session_->compute([&] { simulation.advance(); });
     } catch (const NumericalError& error) {
       throw NumericalError(fmt::format("with {}, {}", task, error.what()));
     }
     if (!simulation.finished()) throw Cancelled();
-    if (simulation.time() < run_case.problem.time.end) {
-      session.warn(
+    Solved solved{.field = simulation.field(quantity_),
+                  .steps = simulation.steps(),
+                  .reached_the_end = simulation.time() >= problem.time.end};
+    solved.error =
+        error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
+    if (!solved.reached_the_end && step_factor == 1) {
+      session_->warn(
           fmt::format("with {}, max_steps stopped the run before its end, so the orders mean little", task));
     }
-    const ErrorNorms error = error_norms(simulation.field(quantity), run_case.exact.at(quantity),
-                                         simulation.time(), session.ranks());
+    return solved;
+  }
+
+  /// The share of the finest grid's error that comes from its time step. A coarser grid is solved again with
+  /// half its step, and RK4's error is scaled from there.
+  [[nodiscard]] double share_of_time_step(const Series& series, const Solved& coarse,
+                                          const Solved& finest) const {
+    const Solved halved = solve(series, coarse.field.grid.cells[0], 0.5);
+    if (!halved.reached_the_end) return 0;
+    const auto distance_to = [&](const FieldFunction& other) {
+      return error_norms(coarse.field, other, 0, session_->ranks()).l2;
+    };
+    const double change = distance_to([&](Field& field, double) { field.values = halved.field.values; });
+    const double size = distance_to([](Field& field, double) { std::ranges::fill(field.values, 0); });
+    const double step_ratio = static_cast<double>(coarse.steps) / static_cast<double>(finest.steps);
+    const double time_error = change * 16 / 15 * std::pow(step_ratio, 4);
+    constexpr double rounding = 1e-14;
+    return time_error > rounding * size ? time_error / finest.error.l2 : 0;
+  }
+
+ private:
+  const io::Document* document_;
+  Grid grid_;
+  Quantity quantity_;
+  Session* session_;
+};
+
+Series::Orders orders_of(const std::vector<Index>& cells, const std::vector<double>& errors) {
+  Series::Orders orders{.fitted = fitted_order(cells, errors)};
+  for (std::size_t i = 0; i + 1 < cells.size(); ++i)
+    orders.local.push_back(fitted_order(std::span(cells).subspan(i, 2), std::span(errors).subspan(i, 2)));
+  return orders;
+}
+
+void measure(const SeriesRunner& runner, Session& session, Series& series) {
+  std::vector<SeriesRunner::Solved> runs;
+  for (const Index cells : series.cells) {
+    const ErrorNorms& error = runs.emplace_back(runner.solve(series, cells)).error;
     series.l1.push_back(error.l1);
     series.l2.push_back(error.l2);
     series.linf.push_back(error.linf);
   }
-  for (std::size_t i = 0; i + 1 < series.cells.size(); ++i)
-    series.local_orders.push_back(
-        fitted_order(std::span(series.cells).subspan(i, 2), std::span(series.l2).subspan(i, 2)));
-  series.fitted_order = fitted_order(series.cells, series.l2);
+  series.l1_orders = orders_of(series.cells, series.l1);
+  series.l2_orders = orders_of(series.cells, series.l2);
+  series.linf_orders = orders_of(series.cells, series.linf);
+
+  if (runs.back().steps == 0 || !std::ranges::all_of(runs, &SeriesRunner::Solved::reached_the_end)) return;
+  // The coarsest grid is cheap, and clears most cases. The finest but one is closer to the truth.
+  double share = runner.share_of_time_step(series, runs.front(), runs.back());
+  if (share > 0.05 && runs.size() > 2)
+    share = runner.share_of_time_step(series, runs[runs.size() - 2], runs.back());
+  if (share < 0.25) return;
+  session.warn(
+      fmt::format("with {}, the time step limits the orders: it causes about {:.0f}% of the error on {} "
+                  "cells; use a smaller time.cfl or time.dt",
+                  series.label(), 100 * std::min(share, 1.0), series.cells.back()));
 }
 
 Tree to_tree(const Series& series) {
@@ -92,15 +157,20 @@ Tree to_tree(const Series& series) {
           {"l1", series.l1},
           {"l2", series.l2},
           {"linf", series.linf},
-          {"local_orders", series.local_orders},
-          {"fitted_order", series.fitted_order}};
+          {"local_orders", series.l2_orders.local},
+          {"fitted_order", series.l2_orders.fitted},
+          {"local_orders_l1", series.l1_orders.local},
+          {"fitted_order_l1", series.l1_orders.fitted},
+          {"local_orders_linf", series.linf_orders.local},
+          {"fitted_order_linf", series.linf_orders.fitted}};
 }
 
 }  // namespace
 
 /// A row for each series and grid. A series' first row has no local order.
 void ConvergeFindings::add_arrays(JobResult& result) const {
-  Table numbers{.names = {"cells", "l1", "l2", "linf", "local_order", "fitted_order"}};
+  Table numbers{.names = {"cells", "l1", "l2", "linf", "local_order", "fitted_order", "local_order_l1",
+                          "fitted_order_l1", "local_order_linf", "fitted_order_linf"}};
   Column orders;
   Column precisions;
   for (const Series& one : series) {
@@ -108,8 +178,9 @@ void ConvergeFindings::add_arrays(JobResult& result) const {
       orders.numbers.push_back(one.order);
       precisions.text.push_back(one.precision);
       numbers.values.insert(numbers.values.end(),
-                            {static_cast<double>(one.cells[i]), one.l1[i], one.l2[i], one.linf[i],
-                             i == 0 ? NAN : one.local_orders[i - 1], one.fitted_order});
+                            {static_cast<double>(one.cells[i]), one.l1[i], one.l2[i], one.linf[i]});
+      for (const Series::Orders* const norm : {&one.l2_orders, &one.l1_orders, &one.linf_orders})
+        numbers.values.insert(numbers.values.end(), {i == 0 ? NAN : norm->local[i - 1], norm->fitted});
     }
   }
   Columns columns{{"order", orders}, {"precision", precisions}};
@@ -138,8 +209,9 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
   }
   session.begin();
   Tree summary{{"field", options.field}};
+  const SeriesRunner runner(input.document, base.problem.grid, quantity, session);
   for (Series& series : all) {
-    measure(input.document, base.problem.grid, quantity, session, series);
+    measure(runner, session, series);
     summary["series"].push_back(to_tree(series));
   }
   return session.finish(job.resolved(), summary,

@@ -1,5 +1,7 @@
 #include "jobs/flow/flow_blocks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -52,9 +54,32 @@ io::Words boundary_keys() {
   return {"state", "where", "then", "else"};
 }
 
+/// Other solvers' words for a side, whose spelling would suggest the wrong kind.
+void refuse_foreign_word(const Entry& entry) {
+  const std::vector<std::pair<io::Words, const char*>> meanings{
+      {{"reflect", "reflecting", "reflective", "mirror", "symmetric", "slip", "solid", "closed"},
+       "did you mean 'wall'?"},
+      {{"noslip", "no_slip", "no-slip"}, "the gas has no viscosity, so it slips along a 'wall'"},
+      {{"transmissive", "extrapolate", "extrapolation", "zero_gradient", "zerogradient", "neumann", "outlet"},
+       "did you mean 'outflow'?"},
+      {{"inflow", "inlet", "dirichlet", "fixed"},
+       "give the gas beyond it, as in {state: {rho: 1, u: 2, p: 1}}"},
+      {{"cyclic", "wrap"}, "did you mean 'periodic'?"}};
+  for (const auto& [words, hint] : meanings) {
+    for (const std::string& word : words) {
+      if (entry.is_word(word)) entry.fail(fmt::format("'{}' is not a choice; {}", word, hint));
+    }
+  }
+}
+
 Boundary read_boundary(const Entry& entry, int dimensions) {
   if (entry.is_word("state"))
     entry.fail("a state boundary needs its values, such as {state: {rho: 1, u: 2, p: 1}}");
+  refuse_foreign_word(entry);
+  if (entry.is_word("symmetry")) {
+    entry.record("wall");
+    return {.kind = BoundaryKind::wall};
+  }
   if (!entry.is_map()) return {.kind = entry.choice(boundary_names)};
   entry.allow(boundary_keys());
   if (entry.one_of({"state", "where"}).key() == "state") {

@@ -1,6 +1,6 @@
 #include "jobs/flow/restart.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 #include <set>
@@ -8,6 +8,7 @@
 
 #include "io/grid/hdf5.hpp"
 #include "jobs/flow/run_plan.hpp"
+#include "jobs/flow/stored_case.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
 
@@ -26,7 +27,7 @@ std::string describe(const Grid& grid) {
 Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn) : path_(path) {
   const io::Hdf5File file(path);
   const std::string name = path.string();
-  require(file.has_field("energy") && file.has_number("step"), "{} is not a snapshot of a run", name);
+  require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run", name);
   const Grid grid = file.grid_of("energy");
   require(grid == problem.grid, "{} has {}, but the case has {}", name, describe(grid),
           describe(problem.grid));
@@ -51,10 +52,31 @@ Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn)
   }
 }
 
+void Restart::warn_of_changes(const Case& now, const std::string& resolved_case, const Warn& warn) const {
+  const io::Hdf5File file(path_);
+  io::Words changes;
+  const ByName<double> stored = file.parameters();
+  for (const auto& [name, value] : now.parameters) {
+    if (stored.contains(name) && stored.at(name) != value)
+      changes.push_back(fmt::format("parameters.{} was {} and is now {}", name, stored.at(name), value));
+  }
+  if (file.has_attribute("case")) {
+    const FlowSettings settings = flow_settings(resolved_case, "the case");
+    for (const auto& [key, before] : flow_settings(file.text("case"), path_.string())) {
+      if (const std::string value = value_in(settings, key); value != before)
+        changes.push_back(fmt::format("{} was {} and is now {}", key, before, value));
+    }
+  }
+  if (!changes.empty())
+    warn(fmt::format("the case differs from the one that made {}: {}", path_.string(),
+                     io::abridge(changes, 6)));
+}
+
 Simulation Restart::resume(const Problem& problem, const Execution& execution) const {
   std::unique_ptr<io::Hdf5File> file;
   execution.ranks.together([&] { file = std::make_unique<io::Hdf5File>(path_); });
   const io::Words names = conserved_names(problem.grid.dimensions);
+  for (const std::string& name : file->fields()) file->verify(name, execution.ranks);
   const auto read_conserved = [&](int variable, Field& field) { file->read(names[variable], field); };
   const auto read_peak = [&](Quantity peak, Field& field) {
     if (const std::string name = io::name_of(quantity_names, peak); file->has_field(name))

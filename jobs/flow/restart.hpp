@@ -2,7 +2,8 @@
 
 #include "brink/solver.hpp"
 #include "io/files.hpp"
-#include "jobs/warn.hpp"
+#include "io/warn.hpp"
+#include "jobs/flow/case_file.hpp"
 
 namespace brink::jobs {
 
@@ -13,6 +14,9 @@ class Restart {
   Restart(const io::Path& path, const Problem& problem, const Warn& warn);
 
   [[nodiscard]] Simulation resume(const Problem& problem, const Execution& execution) const;
+
+  /// Of parameters and settings that are not those with which the snapshot was made.
+  void warn_of_changes(const Case& now, const std::string& resolved_case, const Warn& warn) const;
 
   [[nodiscard]] const io::Path& path() const { return path_; }
   [[nodiscard]] double time() const { return time_; }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,7 @@
 #include "jobs/arrays.hpp"
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_start.hpp"
+#include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/run_plan.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
@@ -47,11 +48,13 @@ Field field_named(const std::string& name, const Simulation& simulation, const P
 /// Takes a simulation to its end, and hands out its snapshots and probes on the way.
 class Run {
  public:
-  Run(const RunPlan& plan, Simulation& simulation, SnapshotObserver* observer, Session& session)
+  Run(const RunPlan& plan, Simulation& simulation, SnapshotObserver* observer, Session& session,
+      Stopwatch& since_probes)
       : plan_(&plan),
         simulation_(&simulation),
         observer_(observer),
         session_(&session),
+        since_probes_(&since_probes),
         probes_{.names = plan.probe_columns()} {}
 
   /// A fault in a boundary's values is blamed on that entry.
@@ -68,8 +71,7 @@ class Run {
       }
       if (plan_->run_case.output.is_series() && last_.step != simulation_->steps())
         hand_out(Reason::output_time);
-      advance(boundaries);
-      take_probes();
+      advance_to_next_output(boundaries);
     }
     hand_out(Reason::end);
   }
@@ -85,11 +87,19 @@ class Run {
  private:
   [[nodiscard]] int dimensions() const { return plan_->run_case.problem.grid.dimensions; }
 
-  void advance(const io::Entry& boundaries) {
+  void advance_to_next_output(const io::Entry& boundaries) {
     const OutputSettings& output = plan_->run_case.output;
     const double time =
         next_output_time(simulation_->time(), plan_->run_case.problem.time.end, output.every_time);
     const Index step = next_output_step(simulation_->steps(), output.every_steps);
+    do {
+      advance(time, step, boundaries);
+      take_probes();
+    } while (simulation_->time() < time && simulation_->steps() < step && !simulation_->finished() &&
+             !session_->should_stop());
+  }
+
+  void advance(double time, Index step, const io::Entry& boundaries) {
     try {
       session_->compute([&] { simulation_->advance(time, step); });
     } catch (const NumericalError& error) {
@@ -125,6 +135,7 @@ class Run {
 
   void take_probes() {
     if (plan_->run_case.probe_names.empty()) return;
+    *since_probes_ = {};
     Table rows{.names = probes_.names};
     std::vector<double>& values = rows.values;
     for (const ProbeSample& sample : simulation_->take_probe_samples()) {
@@ -146,9 +157,20 @@ class Run {
   Simulation* simulation_;
   SnapshotObserver* observer_;
   Session* session_;
+  Stopwatch* since_probes_;
   Snapshot last_{.number = -1, .step = -1};
   Table probes_;
 };
+
+/// It also pauses so that probes are handed out while the run goes on, and a kill loses few of them.
+Execution pausing_for_probes(Execution execution, const Problem& problem, const Stopwatch& since_probes) {
+  if (problem.probes.empty()) return execution;
+  constexpr double longest_wait = 0.5;
+  execution.should_pause = [is_asked = execution.should_pause, &since_probes] {
+    return is_asked() || since_probes.seconds() > longest_wait;
+  };
+  return execution;
+}
 
 Tree to_tree(const Totals& totals) {
   return {{"mass", totals.mass}, {"energy", totals.energy}};
@@ -171,18 +193,27 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   io::JobReader job(input.document);
   const auto plan = std::make_shared<RunPlan>(RunPlan{.run_case = read_case(job)});
   const Problem& problem = plan->run_case.problem;
-  std::ranges::for_each(scheme_warnings(problem), session.warner());
+  warn_of_scheme(problem, session.warner());
   if (!options.restart.empty())
     ranks.together([&] { plan->restart.emplace(options.restart, problem, session.warner()); });
+  Stopwatch since_probes;
   Simulation simulation =
-      start_simulation(job, problem, session.pausing_execution(), plan->restart ? &*plan->restart : nullptr);
+      start_simulation(job, problem, pausing_for_probes(session.pausing_execution(), problem, since_probes),
+                       plan->restart ? &*plan->restart : nullptr);
   plan->resolved_case = to_json(job.resolved());
+  if (plan->restart) {
+    ranks.together(
+        [&] { plan->restart->warn_of_changes(plan->run_case, plan->resolved_case, session.warner()); });
+  } else {
+    warn_of_small_features(problem, session.warner());
+    warn_if_nothing_can_happen(problem, simulation, ranks, session.warner());
+  }
   plan->block = simulation.block();
   session.begin(plan);
 
   const Totals initial = simulation.totals();
   const Index first_step = simulation.steps();
-  Run solver(*plan, simulation, options.snapshots, session);
+  Run solver(*plan, simulation, options.snapshots, session, since_probes);
   solver.solve(job["boundaries"]);
   const bool was_stopped = solver.last().reason == Reason::stop;
   if (!was_stopped && simulation.time() < problem.time.end)

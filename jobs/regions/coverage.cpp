@@ -41,7 +41,7 @@ JobResult coverage(const Input& input, const CoverageOptions& options, Session& 
             "a tolerance must be from {} to 1, not {}", CoverageOptions::smallest_tolerance, tolerance);
   }
   io::JobReader job(input.document);
-  const CoverageJob task = read_coverage_job(job, input.attachments);
+  const CoverageJob task = read_coverage_job(job, input.attachments, session.warner());
   const double nominal = 1 - task.problem.regions.alpha();
   const Index replicates = task.experiment.replicates;
   CoverageFindings findings{

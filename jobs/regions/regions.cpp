@@ -18,7 +18,8 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
                                      .in_degrees = problem.coordinates == Coordinates::lonlat,
                                      .is_logarithm = problem.transform == Transform::log && !task.is_exact},
                            .is_exact = task.is_exact,
-                           .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete()};
+                           .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete(),
+                           .chosen_columns = task.chosen_columns};
   findings.kriged = std::move(kriged);
   if (!task.is_exact) findings.locations = std::move(problem.locations);
   if (const std::vector<double>& truth = findings.found.sites.truth.values;

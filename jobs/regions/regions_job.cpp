@@ -1,9 +1,14 @@
 #include "jobs/regions/regions_job.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "io/coordinate_names.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -100,6 +105,41 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
   return source;
 }
 
+/// The usual causes are swapped axes and unlike units.
+void warn_if_sites_are_far(const RegionsProblem& problem, const Warn& warn) {
+  const Index axes = problem.sites.columns();
+  const double first = problem.locations.at(0, 0);
+  const auto coordinate = [&](const Table& points, Index row, Index axis) {
+    const double value = points.at(row, axis);
+    return problem.coordinates == Coordinates::lonlat && axis == 0
+               ? first + std::remainder(value - first, 360)
+               : value;
+  };
+  std::vector<double> lower(axes, INFINITY);
+  std::vector<double> upper(axes, -INFINITY);
+  double diagonal_squared = 0;
+  for (Index d = 0; d < axes; ++d) {
+    for (Index row = 0; row < problem.locations.rows(); ++row) {
+      lower[d] = std::min(lower[d], coordinate(problem.locations, row, d));
+      upper[d] = std::max(upper[d], coordinate(problem.locations, row, d));
+    }
+    diagonal_squared += square(upper[d] - lower[d]);
+  }
+  if (diagonal_squared == 0) return;
+  for (Index site = 0; site < problem.sites.rows(); ++site) {
+    double gap_squared = 0;
+    for (Index d = 0; d < axes; ++d) {
+      const double value = coordinate(problem.sites, site, d);
+      gap_squared += square(value - std::clamp(value, lower[d], upper[d]));
+    }
+    if (gap_squared <= diagonal_squared / 4) return;
+  }
+  warn(fmt::format(
+      "every site is far from the observations, whose [{}] span [{:.6g}] to [{:.6g}]; check the order "
+      "and the units of the coordinates",
+      fmt::join(problem.sites.names, ", "), fmt::join(lower, ", "), fmt::join(upper, ", ")));
+}
+
 SyntheticExperiment read_experiment(const Entry& entry) {
   entry.allow({"observations", "trend", "replicates"});
   SyntheticExperiment experiment{.observations = entry["observations"].count(1),
@@ -133,7 +173,8 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
     job["sites"].allow(site_keys());
     if (!has_data) return;
     result.variable = source.outputs.names.front();
-    result.sites = read_sites(job["sites"], source, attachments);
+    result.sites = read_sites(job["sites"], source, attachments, warn);
+    result.chosen_columns = source.chosen_columns;
     result.is_exact = source.field && observations["add_noise_sd"].number(io::not_negative, 0) == 0 &&
                       !observations["sample"].present() && !job["sites"].present() &&
                       !job["covariance"].present();
@@ -144,11 +185,18 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
   problem.sites = result.sites.points;
   read_model(job, source.field && source.field->in_degrees ? Coordinates::lonlat : Coordinates::cartesian,
              result.is_exact, problem);
-  if (!result.is_exact) observations.blame([&] { validate(problem); });  // all else has been checked above
+  if (source.field) {  // a stored 0.1 in single precision is at a limit of 0.1, and not to one side of it
+    const double limit = problem.regions.threshold;
+    std::ranges::replace(result.sites.truth.values, source.field->as_stored(limit), limit);
+    if (result.is_exact) std::ranges::replace(problem.observations, source.field->as_stored(limit), limit);
+  }
+  if (result.is_exact) return result;
+  observations.blame([&] { validate(problem); });  // all else has been checked above
+  warn_if_sites_are_far(problem, warn);
   return result;
 }
 
-CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments) {
+CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments, const Warn& warn) {
   CoverageJob result;
   SyntheticExperiment& experiment = result.experiment;
   job.attempt([&] { job.root().allow(coverage_job_keys()); });
@@ -157,7 +205,7 @@ CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments
     job["sites"].allow(site_keys());
     if (!has_experiment) return;
     const io::Words axes(axis_names.begin(), axis_names.begin() + std::ssize(experiment.trend) - 1);
-    Sites sites = read_sites(job["sites"], {.inputs = {.names = axes}}, attachments);
+    Sites sites = read_sites(job["sites"], {.inputs = {.names = axes}}, attachments, warn);
     for (Index d = 0; d < std::ssize(axes); ++d) {
       const auto [lowest, highest] = std::ranges::minmax(sites.points.column(d));
       experiment.lower.push_back(sites.grid ? sites.grid->lower[d] : lowest);

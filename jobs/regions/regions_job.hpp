@@ -11,6 +11,7 @@ struct RegionsJob {
   Sites sites;
   RegionsProblem problem;
   bool is_exact = false;  ///< A whole field, which is only thresholded.
+  std::string chosen_columns;
 };
 
 struct CoverageJob {
@@ -23,6 +24,6 @@ io::Words regions_job_keys();
 io::Words coverage_job_keys();
 
 RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
-CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments);
+CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
 
 }  // namespace brink::jobs

@@ -1,9 +1,12 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
+#include "jobs/flow/case_warnings.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/members.hpp"
 #include "platform/linalg/blas.hpp"
@@ -48,6 +51,17 @@ Tree summarise(const StudySettings& settings, const StudyResult& result) {
   return summary;
 }
 
+void warn_if_past_the_limit(const Field& start, const StudySettings& settings, const Warn& warn) {
+  const RegionSettings& regions = settings.regions;
+  const double least = std::ranges::min(start.values);
+  if (least < regions.threshold || (regions.side == Side::below && !is_peak(settings.quantity))) return;
+  const bool is_pressure = settings.quantity == Quantity::p || settings.quantity == Quantity::peak_p;
+  warn(fmt::format(
+      "the gas is past the limit of {:g} everywhere at the start, where {} is at least {:g}{}",
+      regions.threshold, io::name_of(quantity_names, settings.quantity), least,
+      is_pressure ? "; pressures are absolute, so add the ambient pressure to an overpressure" : ""));
+}
+
 StudyFindings findings_of(const StudySettings& settings, StudyResult result) {
   const std::string variable = io::name_of(quantity_names, settings.quantity);
   StudyFindings findings{.settings = settings,
@@ -79,9 +93,12 @@ Columns StudyFindings::design() const {
     failures.text.push_back(member.failure);
     for (std::size_t d = 0; d < values.size(); ++d) values[d].numbers.push_back(member.parameters[d]);
   }
+  io::Words names{"member", "role", "failure", "file"};  // these keep their names
+  const std::size_t own = names.size();
+  for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
+  names = io::made_distinct(std::move(names));
   Columns columns{{"member", numbers}, {"role", roles}};
-  for (std::size_t d = 0; d < values.size(); ++d)
-    columns.add(settings.uncertain[d].name, std::move(values[d]));
+  for (std::size_t d = 0; d < values.size(); ++d) columns.add(names[own + d], std::move(values[d]));
   columns.add("failure", std::move(failures));
   return columns;
 }
@@ -99,17 +116,17 @@ JobResult study(const Input& input, Session& session) {
   session.ranks().together([&] {
     nominal = read_case(job);
     if (!nominal.study) job["study"].fail("this key is required");
-    for (const UncertainParameter& parameter : nominal.study->uncertain) {
-      if (!job.scope().was_used(parameter.name))
-        job["study"]["uncertain"][parameter.name].fail("nothing in the case uses it");
-    }
+    check_uncertain_parameters(job, input.document, *nominal.study, session.warner());
     job["study"].blame([&] { require_room(nominal.problem, *nominal.study, session.ranks()); });
     // A fault that all members share then names its line.
-    start_simulation(job, nominal.problem, {.device = device});
+    nominal.problem.wanted.push_back(nominal.study->quantity);
+    const Simulation start = start_simulation(job, nominal.problem, {.device = device});
+    warn_if_past_the_limit(start.field(nominal.study->quantity), *nominal.study, session.warner());
     load_blas(device);
   });
   const StudySettings settings = nominal.study.value_or(StudySettings{});
-  std::ranges::for_each(scheme_warnings(nominal.problem), session.warner());
+  warn_of_scheme(nominal.problem, session.warner());
+  warn_of_small_features(nominal.problem, session.warner());
   session.begin();
 
   NoStore nowhere;

@@ -1,10 +1,9 @@
 #include "platform/device/devices.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
+#include <algorithm>
 #include <string>
 
+#include "platform/device/host_memory.hpp"
 #include "platform/device/portable.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "platform/require.hpp"
@@ -12,13 +11,23 @@
 namespace brink {
 namespace {
 
-double free_host_memory() {
-  // MemAvailable includes the page cache that the kernel would give up.
-  std::ifstream info("/proc/meminfo");
-  for (std::string word; info >> word;) {
-    if (double kibibytes = 0; word == "MemAvailable:" && info >> kibibytes) return 1024 * kibibytes;
+struct Room {
+  double bytes = 0;
+  const char* bound = "";  ///< words to follow "is free"
+};
+
+/// For that many processes together.
+Room room_on(Device device, int processes) {
+  if (device == Device::gpu) {
+    require_gpu();
+    if constexpr (with_cuda) return {.bytes = gpu::free_memory()};
   }
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const HostMemory host = HostMemory::now();
+  return std::ranges::min(
+      {Room{.bytes = host.machine},
+       Room{.bytes = host.control_group, .bound = " within this job's or container's limit"},
+       Room{.bytes = host.process * processes, .bound = " within the limit that ulimit sets"}},
+      {}, &Room::bytes);
 }
 
 }  // namespace
@@ -37,7 +46,10 @@ bool gpu_available() {
 
 void choose_gpu(const Communicator& ranks) {
   require_gpu();
-  if constexpr (with_cuda) gpu::choose(ranks.node_rank() % gpu::count());
+  if constexpr (with_cuda) {
+    gpu::choose(ranks.node_rank() % gpu::count());
+    gpu::require_code();
+  }
 }
 
 int ranks_sharing(Device device, const Communicator& ranks) {
@@ -49,11 +61,7 @@ int ranks_sharing(Device device, const Communicator& ranks) {
 }
 
 double free_memory(Device device) {
-  if (device == Device::gpu) {
-    require_gpu();
-    if constexpr (with_cuda) return gpu::free_memory();
-  }
-  return free_host_memory();
+  return room_on(device, 1).bytes;
 }
 
 std::string describe_bytes(double bytes) {
@@ -64,14 +72,17 @@ std::string describe_bytes(double bytes) {
   return fmt::format("{:.3g} PB", bytes / 1000);
 }
 
+void require_share_of_memory(Device device, double bytes, int processes, std::string_view job,
+                             std::string_view advice) {
+  const double needed = bytes * processes;
+  const Room room = room_on(device, processes);
+  require(needed <= room.bytes, "{} needs {} of {} memory, and {} is free{}; {}", job, describe_bytes(needed),
+          device == Device::gpu ? "GPU" : "host", describe_bytes(room.bytes), room.bound, advice);
+}
+
 void require_memory(Device device, double bytes, std::string_view job, std::string_view advice,
                     const Communicator& ranks) {
-  ranks.together([&] {
-    const double needed = bytes * ranks_sharing(device, ranks);
-    const double available = free_memory(device);
-    require(needed <= available, "{} needs {} of {} memory, and {} is free; {}", job, describe_bytes(needed),
-            device == Device::gpu ? "GPU" : "host", describe_bytes(available), advice);
-  });
+  ranks.together([&] { require_share_of_memory(device, bytes, ranks_sharing(device, ranks), job, advice); });
 }
 
 }  // namespace brink

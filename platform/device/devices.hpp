@@ -24,4 +24,8 @@ std::string describe_bytes(double bytes);
 void require_memory(Device device, double bytes, std::string_view job, std::string_view advice,
                     const Communicator& ranks = {});
 
+/// The same on this rank alone, where that many processes each need the bytes.
+void require_share_of_memory(Device device, double bytes, int processes, std::string_view job,
+                             std::string_view advice);
+
 }  // namespace brink

@@ -1,13 +1,16 @@
 #include "platform/device/queue_gpu.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <limits>
 #include <stdexcept>
 
+#include "brink/errors.hpp"
+#include "platform/contains.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::gpu {
@@ -123,6 +126,30 @@ int count() {
 void choose(int number) {
   chosen_gpu = number;
   use_chosen_gpu();
+}
+
+void require_code() {
+  use_chosen_gpu();
+  const int status = load_a_kernel();
+  constexpr auto lacks_code = std::to_array<int>(
+      {cudaErrorNoKernelImageForDevice, cudaErrorInvalidDeviceFunction, cudaErrorUnsupportedPtxVersion,
+       cudaErrorJitCompilerNotFound, cudaErrorJitCompilationDisabled});
+  if (!contains(lacks_code, status)) {
+    check(status, "starting");
+    return;
+  }
+  cudaGetLastError();
+  std::vector<int> built = built_architectures();
+  for (int& architecture : built) architecture /= 10;
+  const int found =
+      10 * attribute(cudaDevAttrComputeCapabilityMajor) + attribute(cudaDevAttrComputeCapabilityMinor);
+  constexpr int oldest = 80;
+  throw InputError(
+      fmt::format("this build's GPU code is for sm_{}, and does not load on this GPU, which is sm_{}; {}, or "
+                  "use --device cpu",
+                  fmt::join(built, ", sm_"), found,
+                  found >= oldest ? fmt::format("rebuild with cmake -DCMAKE_CUDA_ARCHITECTURES={}", found)
+                                  : fmt::format("use one of sm_{} or later", oldest)));
 }
 
 double free_memory() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "platform/device/queue.hpp"
 
@@ -9,6 +10,12 @@ namespace brink::gpu {
 
 int count();
 void choose(int number);
+/// Throws InputError, saying how to rebuild, unless this build has code for the chosen GPU.
+void require_code();
+/// What CUDA says, as a cudaError_t, when it is asked for a kernel of this build.
+int load_a_kernel();
+/// The compute capabilities that nvcc compiled for, times 100.
+std::vector<int> built_architectures();
 double free_memory();
 int multiprocessors();
 /// The bytes of shared memory that a block can ask for.

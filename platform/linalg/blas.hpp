@@ -52,8 +52,10 @@ std::unique_ptr<Blas> make_blas(Queue& queue);
 void load_blas(Device device);
 
 namespace cpu {
-std::unique_ptr<Blas> make_blas(Queue& queue);
-}
+/// OpenBLAS's threaded dsyrk, which its dpotrf calls too, overruns its buffers at large orders. Larger
+/// matrices than this are therefore worked on in blocks.
+std::unique_ptr<Blas> make_blas(Queue& queue, Index largest_order = 16'384);
+}  // namespace cpu
 namespace gpu {
 std::unique_ptr<Blas> make_blas(Queue& queue);
 }

@@ -26,22 +26,37 @@ void widen(MatrixView<Half> from, std::vector<float>& to) {
 
 class CpuBlas final : public Blas {
  public:
-  using Blas::Blas;
+  CpuBlas(Queue& queue, Index largest_order) : Blas(queue), largest_order_(largest_order) {}
 
   bool cholesky(View a) override {
-    const int order = narrow(a.rows);
-    const int stride = narrow(a.stride);
-    int failed_pivot = 0;
-    LAPACK_dpotrf("L", &order, a.data, &stride, &failed_pivot);
-    return failed_pivot == 0 && std::isfinite(a(a.rows - 1, a.rows - 1));  // NaN passes its test of a pivot
+    for (Index first = 0; first < a.rows; first += largest_order_) {
+      const Index order = std::min(largest_order_, a.rows - first);
+      const Index rest = a.rows - first - order;
+      const View diagonal = a.column_range(first, order).row_range(first, order);
+      if (!factorise(diagonal)) return false;
+      if (rest == 0) break;
+      const View below = a.column_range(first, order).row_range(first + order, rest);
+      trsm_right_transposed(diagonal, below);
+      syrk_update(below, a.column_range(first + order, rest).row_range(first + order, rest));
+    }
+    return true;
   }
 
   void trsm_left(View l, View b) override { solve(CblasLeft, CblasNoTrans, l, b); }
   void trsm_right_transposed(View l, View b) override { solve(CblasRight, CblasTrans, l, b); }
 
   void syrk_update(View a, View c) override {
-    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, narrow(c.rows), narrow(a.columns), -1, a.data,
-                narrow(a.stride), 1, c.data, narrow(c.stride));
+    for (Index first = 0; first < c.rows; first += largest_order_) {
+      const Index order = std::min(largest_order_, c.rows - first);
+      const Index rest = c.rows - first - order;
+      const View rows = a.row_range(first, order);
+      cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, narrow(order), narrow(a.columns), -1, rows.data,
+                  narrow(a.stride), 1, &c(first, first), narrow(c.stride));
+      if (rest > 0) {
+        gemm(-1, a.row_range(first + order, rest), Op::none, rows, Op::transpose, 1,
+             c.column_range(first, order).row_range(first + order, rest));
+      }
+    }
   }
 
   void gemm(double alpha, View a, Op op_a, View b, Op op_b, double beta, View c) override {
@@ -78,11 +93,20 @@ class CpuBlas final : public Blas {
   }
 
  private:
+  static bool factorise(View a) {
+    const int order = narrow(a.rows);
+    const int stride = narrow(a.stride);
+    int failed_pivot = 0;
+    LAPACK_dpotrf("L", &order, a.data, &stride, &failed_pivot);
+    return failed_pivot == 0 && std::isfinite(a(a.rows - 1, a.rows - 1));  // NaN passes its test of a pivot
+  }
+
   static void solve(CBLAS_SIDE side, CBLAS_TRANSPOSE op, View l, View b) {
     cblas_dtrsm(CblasColMajor, side, CblasLower, op, CblasNonUnit, narrow(b.rows), narrow(b.columns), 1,
                 l.data, narrow(l.stride), b.data, narrow(b.stride));
   }
 
+  Index largest_order_;
   std::vector<float> wide_a_;
   std::vector<float> wide_b_;
   std::vector<float> wide_c_;
@@ -92,8 +116,8 @@ class CpuBlas final : public Blas {
 
 namespace cpu {
 
-std::unique_ptr<Blas> make_blas(Queue& queue) {
-  return std::make_unique<CpuBlas>(queue);
+std::unique_ptr<Blas> make_blas(Queue& queue, Index largest_order) {
+  return std::make_unique<CpuBlas>(queue, largest_order);
 }
 
 }  // namespace cpu

@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -47,7 +48,10 @@ class GpuBlas final : public Blas {
     std::vector<std::byte> host_work(host_bytes);
     check(cusolver().potrf(solver_handle(), nullptr, lower, a.rows, CUDA_R_64F, a.data, a.stride, CUDA_R_64F,
                            work_.data(), device_bytes, host_work.data(), host_bytes, failed_pivot_.data()));
-    return failed_pivot_.to_host().front() == 0;
+    if (failed_pivot_.to_host().front() != 0) return false;
+    double last = 0;  // cuSOLVER can let NaN pass as a pivot, and it then spreads to the last one
+    queue().copy(&last, &a(a.rows - 1, a.rows - 1), sizeof last);
+    return std::isfinite(last);
   }
 
   void trsm_left(View l, View b) override { solve(CUBLAS_SIDE_LEFT, CUBLAS_OP_N, l, b); }

@@ -4,22 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <list>
 
 namespace brink {
-namespace {
-
-constexpr int fetch_tag = 100;
-
-void copy_shared_cells(const Field& from, Field& to) {
-  const Block shared = from.block.overlap(to.block);
-  for (Index first = 0; first < shared.size(); first += shared.cells[0]) {
-    const Index3 cell = shared.cell(first);
-    std::copy_n(&from.values[from.block.number(cell)], shared.cells[0], &to.values[to.block.number(cell)]);
-  }
-}
-
-}  // namespace
 
 void Messages::send(std::span<const double> values, int to, int tag) {
   MPI_Request request = MPI_REQUEST_NULL;
@@ -41,29 +27,6 @@ void Messages::wait() {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
   requests_.clear();
-}
-
-Field fetch(const Field& part, const Block& wanted, const Communicator& ranks) {
-  const std::vector<Block> held_by = gather_blocks(part.block, ranks);
-  const std::vector<Block> wanted_by = gather_blocks(wanted, ranks);
-  Messages messages(ranks);
-  std::list<Field> outgoing;
-  std::list<Field> incoming;
-  for (int other = 0; other < ranks.size(); ++other) {
-    if (other == ranks.rank()) continue;
-    if (const Block block = held_by[other].overlap(wanted); block.size() > 0) {
-      messages.receive(incoming.emplace_back(Field::zeros(part.grid, block)).values, other, fetch_tag);
-    }
-    if (const Block block = part.block.overlap(wanted_by[other]); block.size() > 0) {
-      copy_shared_cells(part, outgoing.emplace_back(Field::zeros(part.grid, block)));
-      messages.send(outgoing.back().values, other, fetch_tag);
-    }
-  }
-  Field result = Field::zeros(part.grid, wanted);
-  copy_shared_cells(part, result);
-  messages.wait();
-  for (const Field& piece : incoming) copy_shared_cells(piece, result);
-  return result;
 }
 
 std::string concatenate_text(const std::string& text, const Communicator& ranks) {

@@ -24,9 +24,6 @@ class Messages {
   std::vector<int> requests_;
 };
 
-/// Any block of a field that the ranks hold in parts. Collective; each rank names the block that it wants.
-Field fetch(const Field& part, const Block& wanted, const Communicator& ranks);
-
 /// Every rank's text, in order of rank. Collective.
 std::string concatenate_text(const std::string& text, const Communicator& ranks);
 

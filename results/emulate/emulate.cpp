@@ -6,6 +6,7 @@
 namespace brink::results {
 
 void describe(const jobs::EmulateFindings& findings, const Tree& /*summary*/, Text& text) {
+  if (!findings.chosen_columns.empty()) text.line("{}", findings.chosen_columns);
   text.line("Predicted {} sites from {} rows.", findings.predicted.sites.points.rows(),
             findings.training_rows);
   for (const jobs::EmulateFindings::Score& score : findings.scores) {

@@ -1,6 +1,6 @@
 #include "results/emulate/predictions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/grid/vtk.hpp"
 #include "io/grid/vtk_index.hpp"

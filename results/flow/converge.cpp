@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/plot/pictures.hpp"
 #include "io/table/csv_writer.hpp"
@@ -20,14 +20,32 @@ std::vector<io::Words> tabulate(const std::vector<Series>& all, Digits digits) {
   };
   std::vector<io::Words> rows{
       {"order", "precision", "cells", "l1", "l2", "linf", "local_order", "fitted_order"}};
+  if (digits == Digits::all)
+    rows[0].insert(rows[0].end(),
+                   {"local_order_l1", "fitted_order_l1", "local_order_linf", "fitted_order_linf"});
   for (const Series& series : all) {
     for (std::size_t i = 0; i < series.cells.size(); ++i) {
       const bool shows_fit = digits == Digits::all || i + 1 == series.cells.size();
-      rows.push_back({std::to_string(series.order), series.precision, std::to_string(series.cells[i]),
-                      error(series.l1[i]), error(series.l2[i]), error(series.linf[i]),
-                      i == 0 ? "" : order(series.local_orders[i - 1]),
-                      shows_fit ? order(series.fitted_order) : ""});
+      io::Words row{std::to_string(series.order), series.precision,    std::to_string(series.cells[i]),
+                    error(series.l1[i]),          error(series.l2[i]), error(series.linf[i])};
+      for (const Series::Orders* const norm : {&series.l2_orders, &series.l1_orders, &series.linf_orders})
+        row.insert(row.end(),
+                   {i == 0 ? "" : order(norm->local[i - 1]), shows_fit ? order(norm->fitted) : ""});
+      row.resize(rows[0].size());
+      rows.push_back(std::move(row));
     }
+  }
+  return rows;
+}
+
+constexpr const char* norms_note = "Those orders are of the L2 error. The fitted orders in each norm are:";
+
+std::vector<io::Words> orders_by_norm(const std::vector<Series>& all) {
+  std::vector<io::Words> rows{{"scheme", "l1", "l2", "linf"}};
+  for (const Series& series : all) {
+    io::Words& row = rows.emplace_back(io::Words{series.label()});
+    for (const double order : {series.l1_orders.fitted, series.l2_orders.fitted, series.linf_orders.fitted})
+      row.push_back(fmt::format("{:.2f}", order));
   }
   return rows;
 }
@@ -37,6 +55,8 @@ std::vector<io::Words> tabulate(const std::vector<Series>& all, Digits digits) {
 void describe(const jobs::ConvergeFindings& findings, const Tree& /*summary*/, Text& text) {
   for (const io::Words& row : tabulate(findings.series, Digits::few))
     text.line("{:>12}", fmt::join(row, " "));
+  text.line("{}", norms_note);
+  text.table(orders_by_norm(findings.series));
 }
 
 io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening& opening) {
@@ -49,6 +69,8 @@ io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening
   report.figure(io::log_plot(curves, "cells along x", "L2 error in " + findings.field),
                 "The root-mean-square error at the end time. An order is minus a slope in this plot.");
   report.table(tabulate(findings.series, Digits::few));
+  report.paragraph(norms_note);
+  report.table(orders_by_norm(findings.series));
   return report;
 }
 

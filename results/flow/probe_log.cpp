@@ -1,10 +1,11 @@
 #include "results/flow/probe_log.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <sstream>
 
+#include "io/decoding.hpp"
 #include "io/table/csv_writer.hpp"
 
 namespace brink::results {

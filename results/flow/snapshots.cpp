@@ -1,6 +1,6 @@
 #include "results/flow/snapshots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,7 +9,6 @@
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
 #include "jobs/names.hpp"
-#include "platform/mpi/messages.hpp"
 
 namespace brink::results {
 namespace {
@@ -72,12 +71,14 @@ SnapshotSeries::SnapshotSeries(const jobs::RunPlan& plan, Destination& to) : pla
   const Restart& restart = *plan.restart;
   last_number_ = restart.number();
   if (!plan.run_case.output.vtk) return;
+  std::vector<io::TimeStep> series;
   to.ranks().on_root([&] {
-    series_ = leading_up_to(restart, restart.path().parent_path() / "fields.pvd");
-    if (series_.empty()) series_ = leading_up_to(restart, to.folder() / "fields.pvd");
+    series = leading_up_to(restart, restart.path().parent_path() / "fields.pvd");
+    if (series.empty()) series = leading_up_to(restart, to.folder() / "fields.pvd");
+    io::write_vtk_series(to.file("fields.pvd"), series);
   });
-  write_index();
-  const bool is_listed = !series_.empty() && series_.back().time == restart.time();
+  has_index_ = true;
+  const bool is_listed = !series.empty() && series.back().time == restart.time();
   if (to.ranks().max(is_listed ? 1 : 0) > 0) last_listed_ = restart.number();
 }
 
@@ -126,10 +127,8 @@ io::Path SnapshotSeries::write_hdf5(const Snapshot& snapshot, const std::vector<
 void SnapshotSeries::write_vtk(const Snapshot& snapshot) {
   const Communicator& ranks = to_->ranks();
   const Grid& grid = plan_->run_case.problem.grid;
-  const Block piece = io::vtk_piece(grid, plan_->block);
-  const auto values_of = [&](const std::string& name) {
-    return fetch(snapshot.field(name), piece, ranks).values;
-  };
+  const Block& piece = plan_->block;
+  const auto values_of = [&](const std::string& name) { return snapshot.field(name).values; };
 
   io::Arrays arrays;
   for (const Quantity field : plan_->run_case.output.fields) {
@@ -156,13 +155,13 @@ void SnapshotSeries::write_vtk(const Snapshot& snapshot) {
   } else {
     io::write_vtk_image(path, grid, arrays);
   }
-  series_.push_back({.time = snapshot.time, .file = path});
+  ranks.on_root([&] {
+    const io::TimeStep step{.time = snapshot.time, .file = path};
+    has_index_ ? io::extend_vtk_series(to_->file("fields.pvd"), step)
+               : io::write_vtk_series(to_->file("fields.pvd"), {step});
+  });
+  has_index_ = true;
   last_listed_ = snapshot.number;
-  write_index();
-}
-
-void SnapshotSeries::write_index() const {
-  to_->ranks().on_root([&] { io::write_vtk_series(to_->file("fields.pvd"), series_); });
 }
 
 }  // namespace brink::results

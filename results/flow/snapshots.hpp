@@ -26,13 +26,12 @@ class SnapshotSeries {
   [[nodiscard]] std::vector<io::Path> hdf5_names(const Snapshot& snapshot) const;
   [[nodiscard]] io::Path write_hdf5(const Snapshot& snapshot, const std::vector<io::Path>& names) const;
   void write_vtk(const Snapshot& snapshot);
-  void write_index() const;
 
   const jobs::RunPlan* plan_;
   Destination* to_;
   Index last_number_ = -1;
-  Index last_listed_ = -1;            ///< in fields.pvd
-  std::vector<io::TimeStep> series_;  ///< on the root
+  Index last_listed_ = -1;  ///< in fields.pvd
+  bool has_index_ = false;
 };
 
 /// A run's snapshots outlast its failure. After a restart, the files that lead up to the snapshot stay too.

@@ -1,7 +1,7 @@
 #include "results/regions/kriging_report.hpp"
 
 #include <boost/math/distributions/normal.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -25,6 +25,7 @@ std::string assumptions(const jobs::RegionsFindings& findings) {
 }  // namespace
 
 void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Text& text) {
+  if (!findings.chosen_columns.empty()) text.line("{}", findings.chosen_columns);
   if (findings.covariance_was_fitted)
     text.line("The fitted covariance is {}.", in_words(findings.kriged.covariance));
   describe_sizes(findings.found, text);
@@ -38,6 +39,7 @@ void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Te
 io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening& opening) {
   io::Report report = opening.start("Confidence regions");
   report.paragraph(findings.is_exact ? exact_note : guarantee_of(findings.found) + assumptions(findings));
+  if (!findings.chosen_columns.empty()) report.paragraph(findings.chosen_columns);
   add_regions(report, findings.found, findings.locations);
   if (findings.truth && !findings.is_exact) report.paragraph(verdict(*findings.truth));
   add_model_checks(report, findings.kriged, findings.found.in_degrees ? ", km" : "");

@@ -1,10 +1,11 @@
 #include "results/study/member_folder.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
 
+#include "io/decoding.hpp"
 #include "io/grid/hdf5.hpp"
 
 namespace brink::results {
@@ -42,11 +43,17 @@ std::optional<Field> MemberFolder::load(Member& member) {
       member.failure = io::read_text(failure_path_of(member));
       return member.failure.empty() ? std::nullopt : std::optional(Field{});
     }
-    if (std::filesystem::exists(path_of(member))) return io::read_hdf5_field(path_of(member), key_.variable);
+    if (!std::filesystem::exists(path_of(member))) return std::nullopt;
+    const io::Hdf5File file(path_of(member));
+    if (file.has_attribute("stopped_at")) member.stopped_at = file.number("stopped_at");
+    if (file.has_attribute("rose_to")) {
+      member.rose_from = file.number("rose_from");
+      member.rose_to = file.number("rose_to");
+    }
+    return io::read_hdf5_field(path_of(member), key_.variable);
   } catch (const InputError&) {
     return std::nullopt;  // a damaged member is run again
   }
-  return std::nullopt;
 }
 
 void MemberFolder::save(const Member& member, const Field& field) {
@@ -56,6 +63,11 @@ void MemberFolder::save(const Member& member, const Field& field) {
     return;
   }
   io::Metadata metadata{.attributes = {{.name = "members_share", .value = key_.shared}}};
+  if (member.stopped_at) metadata.attributes.push_back({.name = "stopped_at", .value = *member.stopped_at});
+  if (member.rose_from < member.rose_to) {
+    metadata.attributes.push_back({.name = "rose_from", .value = member.rose_from});
+    metadata.attributes.push_back({.name = "rose_to", .value = member.rose_to});
+  }
   for (std::size_t d = 0; d < member.parameters.size(); ++d) {
     metadata.parameters.push_back({.name = key_.parameters[d], .value = member.parameters[d]});
   }

@@ -1,6 +1,6 @@
 #include "solver/parallel/decomposition.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

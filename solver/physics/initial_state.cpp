@@ -40,14 +40,12 @@ void evaluate_initial(const Problem& problem, const Subdomain& subdomain, double
 double deposit_weight(const Problem& problem, const Deposit& deposit, const Point& centre) {
   const Grid& grid = problem.grid;
   double distance_squared = 0;
-  double diagonal_squared = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     const double offset = centre[axis] - deposit.at[axis];
     const double period = grid.upper[axis] - grid.lower[axis];
     distance_squared += square(is_periodic(problem, axis) ? std::remainder(offset, period) : offset);
-    diagonal_squared += square(grid.spacing(axis));
   }
-  const double radius = std::max(deposit.radius, 0.75 * std::sqrt(diagonal_squared));
+  const double radius = radius_on(grid, deposit);
   const double weight =
       std::clamp((radius - std::sqrt(distance_squared)) / grid.smallest_spacing(), 0.0, 1.0);
   return std::round(0x1p20 * weight) * 0x1p-20;
@@ -67,6 +65,12 @@ void add_deposit(const Problem& problem, const Deposit& deposit, const Subdomain
 }
 
 }  // namespace
+
+double radius_on(const Grid& grid, const Deposit& deposit) {
+  double diagonal_squared = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) diagonal_squared += square(grid.spacing(axis));
+  return std::max(deposit.radius, 0.75 * std::sqrt(diagonal_squared));
+}
 
 std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
                                   const Communicator& ranks) {

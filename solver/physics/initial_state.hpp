@@ -7,6 +7,9 @@
 
 namespace brink::solver {
 
+/// The deposit's own radius, or the least that surely reaches a cell.
+double radius_on(const Grid& grid, const Deposit& deposit);
+
 /// The conserved variables at time 0, on the host, arranged as the layout says. Collective.
 std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
                                   const Communicator& ranks);

@@ -1,8 +1,9 @@
 #include "study/analyse/analysis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "brink/errors.hpp"
@@ -62,6 +63,33 @@ void warn_of_few_members(StudyResult& result, Index members, const StudySettings
                   members, enough));
 }
 
+void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
+  const std::vector<Member>& members = result.members;
+  const auto stopped = [](const Member& member) { return member.stopped_at.has_value(); };
+  if (const auto first = std::ranges::find_if(members, stopped); first != members.end()) {
+    result.warnings.push_back(
+        fmt::format("the regions are of an unfinished flow: max_steps stopped {} of {} members before the "
+                    "end, {} at time {:.6g}",
+                    std::ranges::count_if(members, stopped), members.size(), describe(*first, settings),
+                    first->stopped_at.value_or(0)));
+  }
+  const double limit = settings.regions.threshold;
+  const auto rising = std::ranges::count_if(
+      members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
+  if (rising == 0) return;
+  result.warnings.push_back(
+      fmt::format("peaks were still rising past the limit at the end of {} of {} members, so the regions say "
+                  "nothing of later "
+                  "times; raise time.end",
+                  rising, members.size()));
+}
+
+void warn_if_all_are_alike(StudyResult& result, const Sample& training) {
+  if (std::ranges::adjacent_find(training.fields, std::not_equal_to()) != training.fields.end()) return;
+  result.warnings.emplace_back(
+      "every member gave the same field, so the uncertain parameters change nothing on this grid");
+}
+
 void predict(const emulator::FieldEmulator& emulator, const StudySettings& settings, StudyResult& result) {
   const ParameterSpace space(settings.uncertain);
   for (Index row = 0; row < settings.predict.rows(); ++row) {
@@ -85,6 +113,8 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   StudyResult result{.grid = ensemble.grid, .members = std::move(ensemble.members)};
   if (!failures.empty()) result.warnings.push_back("the regions are biased, because " + failures);
   warn_of_few_members(result, training.points.rows(), settings);
+  warn_of_early_ends(result, settings);
+  warn_if_all_are_alike(result, training);
   // Each rank does all of this, and sends nothing.
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);

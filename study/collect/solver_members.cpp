@@ -1,9 +1,10 @@
 #include "study/collect/solver_members.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "platform/first_error.hpp"
 #include "platform/mpi/messages.hpp"
 #include "platform/require.hpp"
+#include "study/collect/member_run.hpp"
 
 namespace brink::study {
 namespace {
@@ -43,19 +45,6 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
   return problems;
 }
 
-/// Leaves the field empty, and the reason in the member, if the flow blows up.
-Field solve(const Problem& problem, Quantity quantity, const Execution& execution, Member& member) {
-  try {
-    Simulation simulation(problem, execution);
-    simulation.advance();
-    member.steps = simulation.steps();
-    return simulation.field(quantity);
-  } catch (const NumericalError& error) {
-    member.failure = error.what();
-    return {};
-  }
-}
-
 /// Each thread runs whole members. On a GPU, their streams overlap.
 int concurrency(const Problem& problem, const Execution& execution) {
   const double fitting = free_memory(execution.device) /
@@ -63,8 +52,9 @@ int concurrency(const Problem& problem, const Execution& execution) {
   return static_cast<int>(std::clamp<double>(fitting, 1, omp_get_max_threads()));
 }
 
-/// Takes this rank's members from the store, and solves those that it lacks.
-void run_own_members(const std::vector<Problem>& problems, const StudySettings& settings, MemberStore& store,
+/// Takes this rank's members from the store, and solves those that it lacks. A solved problem is dropped,
+/// since its expressions then hold parsers.
+void run_own_members(std::vector<Problem>& problems, const StudySettings& settings, MemberStore& store,
                      const Execution& execution, Ensemble& ensemble) {
   std::vector<Member>& members = ensemble.members;
   std::vector<Index> missing;
@@ -75,6 +65,7 @@ void run_own_members(const std::vector<Problem>& problems, const StudySettings& 
       members[i].was_reused = true;
       ensemble.fields[i] = std::move(stored->values);
     } else {
+      members[i] = {.number = i, .validates = members[i].validates, .parameters = members[i].parameters};
       missing.push_back(i);
     }
   }
@@ -97,8 +88,9 @@ void run_own_members(const std::vector<Problem>& problems, const StudySettings& 
   for (const Index i : missing) {
     error.guard([&] {
       Member& member = members[i];
-      Field field =
-          for_member(member, settings, [&] { return solve(problems[i], settings.quantity, alone, member); });
+      Field field = for_member(member, settings, [&] {
+        return solve_member(std::exchange(problems[i], {}), settings.quantity, alone, member);
+      });
       const std::scoped_lock lock(one_at_a_time);
       store.save(member, field);
       ensemble.fields[i] = std::move(field.values);
@@ -114,8 +106,14 @@ void share(const Communicator& ranks, Member& member, std::vector<double>& field
   if (ranks.size() == 1) return;
   field = ranks.concatenate(field);
   member.failure = concatenate_text(member.failure, ranks);
-  member.was_reused = ranks.max(member.was_reused ? 1 : 0) > 0;
-  member.steps = static_cast<Index>(ranks.max(static_cast<double>(member.steps)));
+  std::array shared{member.was_reused ? 1.0 : 0.0, static_cast<double>(member.steps),
+                    member.stopped_at.value_or(-1), member.rose_from, member.rose_to};
+  ranks.max(shared);
+  member.was_reused = shared[0] > 0;
+  member.steps = static_cast<Index>(shared[1]);
+  if (shared[2] >= 0) member.stopped_at = shared[2];
+  member.rose_from = shared[3];
+  member.rose_to = shared[4];
 }
 
 }  // namespace
@@ -123,7 +121,7 @@ void share(const Communicator& ranks, Member& member, std::vector<double>& field
 void collect_from_solver(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
                          const Execution& execution, Ensemble& ensemble) {
   execution.ranks.together([&] {
-    const std::vector<Problem> problems = set_up(family, ensemble.members, settings, execution.ranks);
+    std::vector<Problem> problems = set_up(family, ensemble.members, settings, execution.ranks);
     ensemble.grid = problems.front().grid;
     run_own_members(problems, settings, store, execution, ensemble);
   });

@@ -91,7 +91,7 @@ TEST_P(EmulatorJobs, ASetOfRunsPredictsTheFieldOfAnotherRun) {
   const Outcome outcome("emulate " + job.string(), device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const Field truth = run(0.23, "truth");
-  const Field predicted = io::read_vtk_image(outcome.file("predictions_0001.vti"), "rho_mean");
+  const io::Raster predicted = io::read_vtk_image(outcome.file("predictions_0001.vti"), "rho_mean");
   EXPECT_EQ(predicted.grid, truth.grid);
   EXPECT_LT(largest_difference(predicted.values, truth.values), 1e-4);
   EXPECT_EQ(column_of(outcome.file("predictions.csv"), "amplitude").size(), 2 * truth.values.size());

@@ -174,8 +174,8 @@ TEST(FormatVersion1, AMemberOpensButTheCorrectedSolverRunsItAgain) {
             0);
   EXPECT_EQ(io::matching_files(folder / "out/members/998d3cb6349b2349/*.h5").size(), 1U);
   const io::Path member = io::matching_files("tests/data/format_1/members/*/*.h5").at(0);
-  const Outcome alone(
-      fmt::format("run {} --set parameters.amplitude={}", file, io::Hdf5File(member).parameter("amplitude")));
+  const Outcome alone(fmt::format("run {} --set parameters.amplitude={}", file,
+                                  io::Hdf5File(member).parameters().at("amplitude")));
   EXPECT_LT(
       largest_difference(io::read_hdf5_field(member, "peak_p").values, alone.final_field("peak_p").values),
       1e-12);

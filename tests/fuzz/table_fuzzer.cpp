@@ -1,6 +1,6 @@
 // For libFuzzer; see scripts/fuzz. A table is either refused, or reads back the same once written out
 // cleanly.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,11 @@
 // Seeded random inputs, each checked against the values that it was made from.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 
 #include "errors.hpp"
 #include "io/config/job_reader.hpp"
+#include "io/decoding.hpp"
 #include "io/table/input_table.hpp"
 #include "numbers.hpp"
 

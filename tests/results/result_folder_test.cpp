@@ -1,6 +1,7 @@
 #include <map>
 
 #include "errors.hpp"
+#include "io/decoding.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
 #include "io/grid/vtk_index.hpp"

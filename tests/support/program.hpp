@@ -1,12 +1,13 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <csignal>
 #include <string>
 
 #include "brink/execution.hpp"
+#include "io/decoding.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/table/input_table.hpp"
 #include "scratch.hpp"

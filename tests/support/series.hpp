@@ -1,9 +1,9 @@
 #pragma once
 
+#include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkDataSet.h>
 #include <vtkNew.h>
-#include <vtkPointData.h>
 #include <vtkXMLGenericDataObjectReader.h>
 
 #include <vector>
@@ -18,7 +18,7 @@ inline std::vector<double> vtk_values(const io::Path& path, const char* name) {
   reader->SetFileName(path.c_str());
   reader->Update();
   vtkDataSet* const data = reader->GetOutputAsDataSet();
-  vtkDataArray* const array = data != nullptr ? data->GetPointData()->GetArray(name) : nullptr;
+  vtkDataArray* const array = data != nullptr ? data->GetCellData()->GetArray(name) : nullptr;
   std::vector<double> values;
   for (vtkIdType n = 0; array != nullptr && n < array->GetNumberOfValues(); ++n) {
     values.push_back(array->GetVariantValue(n).ToDouble());

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/decoding.hpp"
+
 namespace brink::testing {
 namespace {
 

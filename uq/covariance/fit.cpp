@@ -1,6 +1,6 @@
 #include "uq/covariance/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "uq/kriging/model_checks.hpp"
 
 #include <boost/math/special_functions/erf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

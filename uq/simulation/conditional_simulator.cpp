@@ -1,6 +1,6 @@
 #include "uq/simulation/conditional_simulator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "uq/tile/factorise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "io/config/job_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "errors.hpp"
 

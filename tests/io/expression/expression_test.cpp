@@ -31,6 +31,24 @@ TEST(Expressions, FollowMathematicalConvention) {
   for (const auto& [text, value] : cases) EXPECT_DOUBLE_EQ(io::Scope().evaluate(text), value) << text;
 }
 
+TEST(Expressions, ComputeAsCDoes) {
+  const std::vector<std::pair<std::string, double>> cases{{"0.2 && 1", 1},
+                                                          {"0.2 || 0", 1},
+                                                          {"0 && 0.2", 0},
+                                                          {"sin (0.5)", std::sin(0.5)},
+                                                          {"asinh(-1.0e6)", -14.50865773852447},
+                                                          {"asinh(1.0e-17)", 1e-17},
+                                                          {"asinh(-1.0e9)", -21.416413017506354},
+                                                          {"asinh(1.0e200)", 461.2101657793691},
+                                                          {"acosh(1.0e200)", 461.2101657793691},
+                                                          {"atanh(1.0e-17)", 1e-17},
+                                                          {"log2(8) == 3 && log10(1000) == 3", 1},
+                                                          {"rint(0.5)", 0},
+                                                          {"rint(2.5)", 2},
+                                                          {"rint(-1.5)", -2}};
+  for (const auto& [text, value] : cases) EXPECT_DOUBLE_EQ(io::Scope().evaluate(text), value) << text;
+}
+
 TEST(Expressions, RefuseWhatWouldBeMisread) {
   EXPECT_THAT(formula_refusal("0,5"), HasSubstr("decimals need a point"));
   EXPECT_THAT(formula_refusal("x=0.5?1:2"), HasSubstr("compare with '=='"));

@@ -1,3 +1,4 @@
+#include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
@@ -6,9 +7,12 @@
 #include <vtkXMLImageDataReader.h>
 #include <vtkXMLPolyDataReader.h>
 
+#include <bit>
+
 #include "errors.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
+#include "io/grid/vtk_index.hpp"
 #include "io/plot/report.hpp"
 #include "numbers.hpp"
 #include "scratch.hpp"
@@ -31,20 +35,60 @@ TEST(Hdf5, AFieldReadsBackWithItsGrid) {
   EXPECT_THAT(error_of([&] { return io::read_hdf5_field(folder / "f.h5", "rho"); }), HasSubstr("is damaged"));
 }
 
-TEST(Vtk, AnImageHasItsValuesAtTheCellCentres) {
+TEST(Vtk, AnImageHasTheGridsCells) {
   const Scratch folder;
   const std::vector<double> values = normals(12, 2);
   io::write_vtk_image(folder / "f.vti", grid, {{.name = "a<b & \"c\"", .values = values}});
   const vtkNew<vtkXMLImageDataReader> reader;
   reader->SetFileName((folder / "f.vti").c_str());
   reader->Update();
-  vtkDataArray* const array = reader->GetOutput()->GetPointData()->GetArray("a<b & \"c\"");
+  vtkDataArray* const array = reader->GetOutput()->GetCellData()->GetArray("a<b & \"c\"");
   ASSERT_NE(array, nullptr);
   for (Index n = 0; n < 12; ++n) {
-    Point position{};
-    reader->GetOutput()->GetPoint(n, position.data());
-    EXPECT_EQ(position, grid.centre(grid.whole().cell(n)));
+    std::array<double, 6> bounds{};
+    reader->GetOutput()->GetCellBounds(n, bounds.data());
+    const Point centre = grid.centre(grid.whole().cell(n));
+    EXPECT_THAT(bounds, ::testing::ElementsAre(centre[0] - 0.25, centre[0] + 0.25, centre[1] - 0.5,
+                                               centre[1] + 0.5, 0, 0));
     EXPECT_EQ(array->GetTuple1(n), values[n]);
+  }
+}
+
+TEST(Vtk, ABoxReachesTheGround) {
+  const Scratch folder;
+  const Grid box{.dimensions = 3, .cells = {8, 8, 8}};
+  io::write_vtk_image(folder / "f.vti", box, {{.name = "rho", .values = std::vector(512, 1.0)}});
+  const vtkNew<vtkXMLImageDataReader> reader;
+  reader->SetFileName((folder / "f.vti").c_str());
+  reader->Update();
+  EXPECT_THAT(std::span(reader->GetOutput()->GetBounds(), 6), ::testing::ElementsAre(0, 1, 0, 1, 0, 1));
+  EXPECT_EQ(reader->GetOutput()->GetNumberOfCells(), 512);
+}
+
+TEST(Vtk, ASeriesThatIsExtendedIsTheOneWrittenWhole) {
+  const Scratch folder;
+  const std::vector<io::TimeStep> steps{
+      {0, folder / "a.vti"}, {0.25, folder / "b&c.vti"}, {1, folder / "d.vti"}};
+  io::write_vtk_series(folder / "whole.pvd", steps);
+  io::write_vtk_series(folder / "grown.pvd", {});
+  for (const io::TimeStep& step : steps) io::extend_vtk_series(folder / "grown.pvd", step);
+  EXPECT_EQ(io::read_bytes(folder / "grown.pvd"), io::read_bytes(folder / "whole.pvd"));
+}
+
+TEST(Hdf5, AChangeToAnyValueIsFound) {
+  const Scratch folder;
+  const std::vector<double> values = normals(12, 1);
+  io::write_hdf5(folder / "f.h5", grid, {{.name = "rho", .values = values}}, {});
+  const std::string bytes = io::read_bytes(folder / "f.h5");
+  const std::size_t start = bytes.find(std::bit_cast<std::array<char, 8>>(values[0]).data(), 0, 8);
+  ASSERT_NE(start, std::string::npos);
+  for (std::size_t offset = 0; offset < sizeof(double) * values.size(); ++offset) {
+    std::string changed = bytes;
+    changed[start + offset] ^= 1;
+    const io::Path path = folder.write("changed.h5", changed);
+    EXPECT_THAT(error_of([&] { return io::read_hdf5_field(path, "rho"); }), HasSubstr("checksum"));
+    EXPECT_THAT(error_of([&] { return io::read_hdf5_raster(path, "rho", {{-1, 10}, {0, 11}}); }),
+                HasSubstr("checksum"));
   }
 }
 

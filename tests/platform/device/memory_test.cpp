@@ -2,7 +2,9 @@
 #include "errors.hpp"
 #include "platform/device/buffer.hpp"
 #include "platform/device/devices.hpp"
+#include "platform/device/host_memory.hpp"
 #include "platform/device/queue_gpu.hpp"
+#include "scratch.hpp"
 
 namespace brink::testing {
 namespace {
@@ -13,7 +15,31 @@ TEST_P(Memory, AJobIsRefusedOnlyPastWhatIsFree) {
   const double available = free_memory(device());
   EXPECT_NO_THROW(require_memory(device(), available / 100, "this job", "use less"));
   EXPECT_THAT(error_of([&] { require_memory(device(), 100 * available, "this job", "use less"); }),
-              AllOf(HasSubstr("this job needs"), HasSubstr("is free; use less")));
+              AllOf(HasSubstr("this job needs"), HasSubstr("is free"), HasSubstr("; use less")));
+}
+
+TEST(HostLimits, AreTheTightestOfAllControlGroupsAbove) {
+  const Scratch root;
+  for (const char* const folder : {"proc/self", "sys/fs/cgroup/job/step/task", "sys/fs/cgroup/memory"})
+    std::filesystem::create_directories(root / folder);
+  root.write("proc/meminfo", "MemTotal: 90 kB\nMemAvailable: 50 kB\n");
+  EXPECT_EQ(HostMemory::now(root / "").machine, 51'200);
+  EXPECT_EQ(HostMemory::now(root / "").control_group, INFINITY);
+
+  root.write("proc/self/cgroup", "0::/job/step/task\n");
+  root.write("sys/fs/cgroup/job/step/task/memory.max", "max\n");
+  root.write("sys/fs/cgroup/job/step/memory.max", "9000\n");
+  root.write("sys/fs/cgroup/job/memory.max", "8000\n");
+  root.write("sys/fs/cgroup/job/memory.current", "5000\n");
+  root.write("sys/fs/cgroup/job/memory.stat", "anon 3500\nfile 1500\ninactive_file 1000\nactive_file 200\n");
+  EXPECT_EQ(HostMemory::now(root / "").control_group, 4200);
+
+  // In a container of version 1, its own group is mounted as the root.
+  root.write("proc/self/cgroup", "5:cpu,cpuacct:/docker/abc\n4:memory:/docker/abc\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n");
+  root.write("sys/fs/cgroup/memory/memory.usage_in_bytes", "2000\n");
+  root.write("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 300\n");
+  EXPECT_EQ(HostMemory::now(root / "").control_group, 5300);
 }
 
 TEST(Bytes, AreDescribedInTheirOwnUnit) {

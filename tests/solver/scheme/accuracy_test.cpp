@@ -1,6 +1,6 @@
 // The expected errors come from an independent C++ and NumPy implementation, and the orders from Hatayama et
 // al. (2026).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "devices.hpp"
 #include "flows.hpp"

@@ -1,5 +1,5 @@
 // Riemann problems. The star states are from an independent implementation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "devices.hpp"
 #include "errors.hpp"

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-namespace brink::jobs {
+namespace brink {
 
 using Warn = std::function<void(const std::string& message)>;
 
-}  // namespace brink::jobs
+}  // namespace brink

@@ -1,0 +1,25 @@
+// Which columns of a table are the inputs, and which the outputs.
+#pragma once
+
+#include <string>
+
+#include "io/config/entry.hpp"
+#include "io/table/input_table.hpp"
+#include "io/warn.hpp"
+
+namespace brink::jobs {
+
+struct ColumnChoice {
+  io::Words inputs;
+  io::Words outputs;
+  std::string remark;  ///< a sentence that gives them, unless the job named them all
+};
+
+/// The entry's `inputs` and `outputs`, or else the usual ones. It records them.
+ColumnChoice choose_columns(const io::Entry& entry, const io::InputTable& file, const std::string& origin,
+                            const Warn& warn);
+
+/// A list of names, none twice.
+io::Words read_names(const io::Entry& entry);
+
+}  // namespace brink::jobs

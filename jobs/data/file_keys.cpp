@@ -1,0 +1,81 @@
+#include "jobs/data/file_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/data/column_choice.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using io::Entry;
+
+/// One of some marks, written as itself or by its name.
+std::optional<char> read_mark(const Entry& entry, const std::vector<io::Named<char>>& marks) {
+  if (!entry.present() || entry.is_word("auto")) return std::nullopt;
+  for (const auto& [name, mark] : marks) {
+    if (entry.is_word(std::string(1, mark))) {
+      entry.record(name);
+      return mark;
+    }
+  }
+  return entry.choice(marks);
+}
+
+io::TableFormat read_table_format(const Entry& entry) {
+  io::TableFormat format{
+      .separator =
+          read_mark(entry["separator"],
+                    {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", io::blanks}}),
+      .decimal = read_mark(entry["decimal"], {{"point", '.'}, {"comma", ','}})};
+  if (entry["encoding"].present()) format.encoding = entry["encoding"].text();
+  if (entry["header_line"].present()) format.header_line = entry["header_line"].count(0);
+  if (entry["missing"].present()) format.missing = read_names(entry["missing"]);
+  entry.stop_if_faulty();
+  return format;
+}
+
+io::Slice read_slice(const Entry& entry) {
+  io::Slice slice;
+  for (const Entry& axis : entry["index"].members()) slice.index[axis.key()] = axis.count(0);
+  for (const Entry& axis : entry["select"].members())
+    slice.select[axis.key()] = {.text = axis.text(), .number = axis.number_if_any()};
+  if (entry["axes"].present()) slice.axes = read_names(entry["axes"]);
+  return slice;
+}
+
+io::Window read_window(const Entry& entry) {
+  if (!entry.present()) return {};
+  entry.allow({"lower", "upper"});
+  io::Window window{.lower = entry["lower"].numbers(io::any_number),
+                    .upper = entry["upper"].numbers(io::any_number)};
+  if (window.lower.empty() || window.lower.size() != window.upper.size())
+    entry.fail("lower and upper need one number each for every axis");
+  return window;
+}
+
+}  // namespace
+
+io::Words table_format_keys() {
+  return {"encoding", "separator", "decimal", "header_line"};
+}
+
+io::InputTable read_table(const Entry& entry, const DataFile& file) {
+  return file.table(read_table_format(entry));
+}
+
+io::Raster read_raster(const Entry& entry, const DataFile& file, const Warn& warn) {
+  const std::string variable = entry["variable"].present() ? entry["variable"].text() : "";
+  const io::Slice slice = read_slice(entry);
+  const io::Window window = read_window(entry["window"]);
+  const std::vector<double> codes =
+      entry["missing"].present() ? entry["missing"].numbers(io::any_number) : std::vector<double>{};
+  entry.stop_if_faulty();
+  io::Raster field = entry.blame([&] { return file.field(variable, slice, window, warn); });
+  for (const double code : codes) std::ranges::replace(field.values, field.as_stored(code), NAN);
+  return field;
+}
+
+}  // namespace brink::jobs

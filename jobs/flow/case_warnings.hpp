@@ -1,0 +1,18 @@
+// What a case may do, but probably does not mean to.
+#pragma once
+
+#include "brink/solver.hpp"
+#include "io/warn.hpp"
+
+namespace brink::jobs {
+
+void warn_of_scheme(const Problem& problem, const Warn& warn);
+
+/// Of a deposit or an initial feature that is too small for the grid.
+void warn_of_small_features(const Problem& problem, const Warn& warn);
+
+/// The simulation must be at its start. Collective.
+void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation,
+                                const Communicator& ranks, const Warn& warn);
+
+}  // namespace brink::jobs
