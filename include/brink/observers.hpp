@@ -47,8 +47,8 @@ class SnapshotObserver {
   virtual ~SnapshotObserver() = default;
 
   virtual void on_snapshot(const Snapshot& /*snapshot*/) {}
-  /// The rows of probes.csv since the last call, if the case has probes. They come at each output time, and
-  /// at the end.
+  /// The rows of probes.csv since the last call, if the case has probes. They come at each output time, at
+  /// the end, and about twice a second.
   virtual void on_probes(const Table& /*rows*/) {}
 };
 

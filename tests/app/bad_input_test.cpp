@@ -105,7 +105,7 @@ TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
 
 TEST(BadInput, ProblemsPastTheLimitsAreRefusedBeforeAnyWork) {
   const std::string study = "study cases/blast_study.yaml --set ";
-  expect_refusal(study + "study.runs=1e6", "TB of host memory");
+  expect_refusal(study + "study.runs=1e6 --set grid.cells=[512,512]", "TB of host memory");
   expect_refusal(study + "study.runs=5e4 --set grid.cells=[4000,4000]", "this study needs");
   expect_refusal(study + "study.regions.draws=1e9", "at most 100000000 draws");
   expect_refusal("converge cases/wave_3d.yaml --cells 8,4000", "this grid needs");

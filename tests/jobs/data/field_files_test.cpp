@@ -54,7 +54,7 @@ TEST(UsersFields, AreCutAtADateALabelOrASingleNumber) {
   EXPECT_THAT(error_of([] {
                 return thresholded("netcdf/select_date.nc", "variable: sst, select: {time: 2020-01-02}");
               }),
-              HasSubstr("2020-01-01"));
+              HasSubstr("is 2192 days since 2014-01-01, which is not a value of time"));
   for (const char* const cut : {"index: {scenario: 1}", "select: {scenario: high}"}) {
     EXPECT_THAT(
         counts_of(thresholded("netcdf/string_axis.nc", fmt::format("variable: sst, {}", cut), "above: 26")),
