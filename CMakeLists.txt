@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Brink VERSION 0.2.0 LANGUAGES C CXX)
 
-option(BRINK_CUDA "Build the GPU code if CUDA Toolkit 12 or later is found" ON)
+option(BRINK_CUDA "Build the GPU code if a CUDA Toolkit is found" ON)
 option(BRINK_TESTS "Build the tests" ON)
 option(BRINK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BRINK_PORTABLE_GPU "Compile for every GPU from compute capability 8.0 to 12.0 that the toolkit knows" OFF)

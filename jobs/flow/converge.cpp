@@ -95,21 +95,20 @@ class SeriesRunner {
     return solved;
   }
 
-  /// The share of the finest grid's error that comes from its time step. A coarser grid is solved again with
-  /// half its step, and RK4's error is scaled from there.
-  [[nodiscard]] double share_of_time_step(const Series& series, const Solved& coarse,
-                                          const Solved& finest) const {
+  /// Whether the finest grid's time step could cause a tenth of its error. A coarser grid is solved again
+  /// with half its step, and the change is scaled as RK4's error would be.
+  [[nodiscard]] bool suspects_time_step(const Series& series, const Solved& coarse,
+                                        const Solved& finest) const {
     const Solved halved = solve(series, coarse.field.grid.cells[0], 0.5);
-    if (!halved.reached_the_end) return 0;
     const auto distance_to = [&](const FieldFunction& other) {
       return error_norms(coarse.field, other, 0, session_->ranks()).l2;
     };
     const double change = distance_to([&](Field& field, double) { field.values = halved.field.values; });
     const double size = distance_to([](Field& field, double) { std::ranges::fill(field.values, 0); });
     const double step_ratio = static_cast<double>(coarse.steps) / static_cast<double>(finest.steps);
-    const double time_error = change * 16 / 15 * std::pow(step_ratio, 4);
-    constexpr double rounding = 1e-14;
-    return time_error > rounding * size ? time_error / finest.error.l2 : 0;
+    constexpr double rounding = 1e-13;
+    return halved.reached_the_end && finest.error.l2 > rounding * size &&
+           change * std::pow(step_ratio, 4) > 0.1 * finest.error.l2;
   }
 
  private:
@@ -139,15 +138,15 @@ void measure(const SeriesRunner& runner, Session& session, Series& series) {
   series.linf_orders = orders_of(series.cells, series.linf);
 
   if (runs.back().steps == 0 || !std::ranges::all_of(runs, &SeriesRunner::Solved::reached_the_end)) return;
-  // The coarsest grid is cheap, and clears most cases. The finest but one is closer to the truth.
-  double share = runner.share_of_time_step(series, runs.front(), runs.back());
-  if (share > 0.05 && runs.size() > 2)
-    share = runner.share_of_time_step(series, runs[runs.size() - 2], runs.back());
-  if (share < 0.25) return;
-  session.warn(
-      fmt::format("with {}, the time step limits the orders: it causes about {:.0f}% of the error on {} "
-                  "cells; use a smaller time.cfl or time.dt",
-                  series.label(), 100 * std::min(share, 1.0), series.cells.back()));
+  // Coarse grids are cheap, and clear most cases. Only the finest can confirm a suspicion.
+  if (!runner.suspects_time_step(series, runs.front(), runs.back())) return;
+  if (runs.size() > 2 && !runner.suspects_time_step(series, runs[runs.size() - 2], runs.back())) return;
+  const SeriesRunner::Solved halved = runner.solve(series, series.cells.back(), 0.5);
+  if (!halved.reached_the_end || std::abs(std::log(halved.error.l2 / series.l2.back())) < 0.2) return;
+  session.warn(fmt::format(
+      "with {}, the time step limits the orders: halving it changes the L2 error on {} cells from "
+      "{:.2e} to {:.2e}; use a smaller time.cfl or time.dt",
+      series.label(), series.cells.back(), series.l2.back(), halved.error.l2));
 }
 
 Tree to_tree(const Series& series) {

@@ -35,7 +35,7 @@ Room room_on(Device device, int processes) {
 void require_gpu() {
   if (gpu_available()) return;
   throw InputError(with_cuda ? "no usable GPU was found; check the NVIDIA driver, or run on the CPU"
-                             : "this build has no GPU code; rebuild with CUDA Toolkit 12 or later, or run "
+                             : "this build has no GPU code; rebuild with CUDA Toolkit 12.4 or later, or run "
                                "on the CPU");
 }
 
