@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "io/spelling.hpp"
 #include "platform/contains.hpp"
@@ -65,6 +66,17 @@ Direction direction_of(std::string_view name) {
   if (parts.size() != 1) return unknown;
   const std::string_view part = parts.front();
   return direction_among(terse, part.size() > 3 && is_affix(part.substr(1)) ? part.substr(0, 1) : part);
+}
+
+bool are_north_and_east(std::string_view first, std::string_view second) {
+  const std::string a = lowercase(first);
+  const std::string b = lowercase(second);
+  for (const auto& [north, east] : {std::pair("lat", "lon"), {"lat", "lng"}, {"north", "east"}}) {
+    if (a.find(north) != std::string::npos && a.find(north) == b.find(east)) return true;
+  }
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  if (a.size() != b.size() || in_a == a.end() || !std::equal(in_a + 1, a.end(), in_b + 1)) return false;
+  return (*in_a == 'y' && *in_b == 'x') || (*in_a == 'n' && *in_b == 'e');
 }
 
 int usual_axis(Direction direction) {

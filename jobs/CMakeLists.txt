@@ -1,7 +1,7 @@
 brink_module(jobs
   SOURCES benchmark.cpp check.cpp job.cpp session.cpp shared_blocks.cpp
-          data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/run_set.cpp
-          data/sites.cpp data/suspect_values.cpp
+          data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/no_data_codes.cpp
+          data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp flow/flow_blocks.cpp
           flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp

@@ -90,6 +90,10 @@ Crop Window::crop(const std::vector<StoredAxis>& axes, bool in_degrees) const {
     std::ranges::sort(kept);
     const auto repeats = std::ranges::unique(kept, {}, &std::pair<double, Index>::first);
     kept.erase(repeats.begin(), repeats.end());
+    if (in_degrees && d == 0) {  // some global files repeat their first meridians at the end
+      const double full_turn = kept.front().first + 360 - rounding_in_steps * step;
+      std::erase_if(kept, [&](const auto& entry) { return entry.first > full_turn; });
+    }
     result.positions[d].clear();
     for (const auto& [coordinate, position] : kept) {
       result.axes[d].push_back(coordinate);

@@ -37,17 +37,34 @@ Direction direction_of_axis(const std::string& written) {
   return has_letter("z") || begins(vertical) ? z : unknown;
 }
 
+/// By CF's units and their usual misspellings, or by the names of an angle or of a curvilinear coordinate.
+Direction direction_on_globe(const Variable& variable) {
+  std::string units = lowercase(variable.text("units"));
+  std::erase_if(units, [](char c) { return c == ' ' || c == '_'; });
+  const std::string names = lowercase(variable.name + ' ' + variable.text("long_name"));
+  const bool is_named = (is_one_of(units, {"degree", "degrees", "deg", "rad", "radian", "radians"}) ||
+                         (units.empty() && variable.dimensions.size() > 1)) &&
+                        !names.starts_with("rl") && names.find("rotated") == std::string::npos &&
+                        !variable.text("standard_name").starts_with("grid_");
+  const auto is = [&](const std::string& word, const std::string& way) {
+    const std::string stem = word.substr(0, 3);
+    const std::string name = lowercase(variable.name);
+    return is_one_of(units, {"degrees" + way, "degree" + way, "degrees" + way.substr(0, 1),
+                             "degree" + way.substr(0, 1)}) ||
+           variable.text("standard_name") == word ||
+           (is_named &&
+            (names.find(word) != std::string::npos || name.starts_with(stem) || name.ends_with(stem)));
+  };
+  if (is("longitude", "east")) return Direction::longitude;
+  return is("latitude", "north") ? Direction::latitude : Direction::unknown;
+}
+
 Direction stated_direction(const Variable& variable) {
   using enum Direction;
   const std::string units = variable.text("units");
   const std::string standard = variable.text("standard_name");
   const std::string letter = variable.text("axis");
-  if (is_one_of(units, {"degrees_east", "degree_east", "degrees_e", "degree_e", "degreese", "degreee"}) ||
-      standard == "longitude")
-    return longitude;
-  if (is_one_of(units, {"degrees_north", "degree_north", "degrees_n", "degree_n", "degreesn", "degreen"}) ||
-      standard == "latitude")
-    return latitude;
+  if (const Direction on_globe = direction_on_globe(variable); on_globe != unknown) return on_globe;
   if (standard == "projection_x_coordinate" || standard == "grid_longitude") return x;
   if (standard == "projection_y_coordinate" || standard == "grid_latitude") return y;
   if (const Direction named = io::direction_of(variable.name); named == longitude || named == latitude)
@@ -78,6 +95,8 @@ Coordinate own_coordinate(const File& file, const Variable& field, int place) {
             .direction = off_the_globe(direction_of_axis(dimension.name))};
   }
   stored->along = {place};
+  if (const std::string bounds = variable->text("bounds"); !bounds.empty())
+    stored->bounds = file.find(bounds, field.folder);
   return *stored;
 }
 

@@ -17,6 +17,7 @@ struct Coordinate {
   std::string units;
   Direction direction = Direction::unknown;
   double to_degrees = 1;
+  const Variable* bounds = nullptr;  ///< the two ends of each entry's cell, if the file has them
 
   /// Empty if the variable has a dimension that the field lacks.
   static std::optional<Coordinate> of(const Variable& variable, const Variable& field);

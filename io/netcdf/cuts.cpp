@@ -1,6 +1,7 @@
 #include "io/netcdf/cuts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "io/netcdf/packing.hpp"
@@ -42,14 +43,21 @@ class EntryFinder {
   }
 
   [[nodiscard]] Index find_number(double wanted) const {
+    if (coordinate_->direction == Direction::longitude) {
+      const auto [west, east] = std::ranges::minmax(entries_);
+      if (wanted < west - 1 || wanted > east + 1)
+        wanted += 360 * std::round(((west + east) / 2 - wanted) / 360);
+    }
     const Index position = nearest_to(wanted);
     const double entry = entries_[position];
     double gap = HUGE_VAL;
     for (const double other : entries_) gap = other != entry ? std::fmin(gap, std::abs(other - entry)) : gap;
     // Seven digits are what programs print of a float.
     const double slack = std::min(6e-7 * std::abs(wanted), 0.01 * gap) + (std::isinf(gap) ? 0 : 1e-9 * gap);
-    require(std::abs(entry - wanted) <= slack || is_stored_as(wanted, entry),
-            "{} is not a value of {}; the nearest is {}", wanted, all_->describe(*coordinate_), entry);
+    require(
+        std::abs(entry - wanted) <= slack || is_stored_as(wanted, entry),
+        "{} is not a value of {}; the nearest is {}{}", wanted, all_->describe(*coordinate_), entry,
+        coordinate_->direction == Direction::time ? ", and select also takes a date such as 2020-01-31" : "");
     if (coordinate_->units.find(" since ") != std::string::npos && wanted >= 1850 && wanted <= 2200 &&
         wanted == std::round(wanted)) {
       (*warn_)(fmt::format(
@@ -75,6 +83,7 @@ class EntryFinder {
               coordinate_->units, all_->describe(*coordinate_), entry);
       return alone(std::ranges::find_if(entries_, is_within) - entries_.begin(), count, text);
     }
+    warn_if_it_ends_then(position, text, span);
     if (count > 1) {
       (*warn_)(
           fmt::format("{} has {} entries in {}, and the first, at midnight, was taken; select can also give "
@@ -82,6 +91,19 @@ class EntryFinder {
                       coordinate_->name, count, text));
     }
     return alone(position, std::ranges::count(entries_, entry), text);
+  }
+
+  /// Some models stamp a month's mean with the first moment of the next.
+  void warn_if_it_ends_then(Index position, const std::string& text, const TimeSpan& span) const {
+    const Variable* const bounds = coordinate_->bounds;
+    if (bounds == nullptr || bounds->dimensions.size() != 2 || bounds->dimensions[1].length != 2) return;
+    const std::vector<double> ends = bounds->read(
+        std::array<std::size_t, 2>{static_cast<std::size_t>(position), 0}, std::array<std::size_t, 2>{1, 2});
+    if (ends[0] == ends[1] || std::max(ends[0], ends[1]) > span.start + span.second) return;
+    (*warn_)(
+        fmt::format("by {}, the entry stamped {} is of the period that ends then; the next entry is of the "
+                    "one that begins then",
+                    bounds->name, text));
   }
 
   [[nodiscard]] Index nearest_to(double wanted) const {

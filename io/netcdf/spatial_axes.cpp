@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/netcdf/units.hpp"
 #include "platform/contains.hpp"
@@ -66,14 +67,11 @@ class AxisChooser {
   }
 
  private:
-  /// Whether it says no more than an entry's position does.
+  /// Whether it only numbers the entries, as indices and the ids of stations do.
   [[nodiscard]] bool only_counts(const Coordinate& own) const {
     if (own.variable == nullptr || own.has_labels()) return true;
-    if (!own.units.empty() && own.units != "1") return false;
-    const std::vector<double> entries = all_->entries(own);
-    return (entries[0] == 0 || entries[0] == 1) &&
-           std::ranges::adjacent_find(entries, [](double a, double b) { return b != a + 1; }) ==
-               entries.end();
+    return contains(Words{"", "1", "count", "index", "none"}, lowercase(own.units)) &&
+           std::ranges::all_of(all_->entries(own), [](double entry) { return entry == std::floor(entry); });
   }
 
   [[nodiscard]] const Coordinate* varying_auxiliary(Direction direction) const {
@@ -192,7 +190,11 @@ class AxisChooser {
     const bool is_rotated = axes[0].direction == Direction::x && lowercase(axes[0].units).starts_with("deg");
     Words names;
     for (const Variable& variable : file_->variables()) {
-      if (!(counts || is_rotated) || &variable == all_->field || usual_axis(direction_of(variable)) < 0 ||
+      const Direction direction = direction_of(variable);
+      const bool is_listed = std::ranges::count(all_->auxiliary, &variable, &Coordinate::variable) > 0;
+      const bool may_place = usual_axis(direction) >= 0 ||
+                             (is_listed && direction == Direction::unknown && variable.is_numeric());
+      if (!(counts || is_rotated) || &variable == all_->field || !may_place ||
           std::ranges::count(axes, &variable, &Coordinate::variable) > 0)
         continue;
       const std::optional<Coordinate> other = Coordinate::of(variable, *all_->field);

@@ -38,7 +38,7 @@ bool labels_a_summary(std::string_view text) {
                                                            "standarddeviation",
                                                            "standarderror"});
   if (text.size() > 24) return false;
-  std::string word = lowercase(text);
+  std::string word = lowercase(text.substr(0, text.find('(')));
   std::erase_if(word, [](char c) { return std::string_view(" .:_").find(c) != std::string_view::npos; });
   return contains(labels, word);
 }

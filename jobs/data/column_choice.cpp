@@ -131,6 +131,10 @@ ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, cons
     if (!inputs.present()) {
       choice.inputs = rest;
       put_in_usual_order(choice.inputs);
+      // An emulator's inputs, such as n and e, need not be places.
+      if (entry.key() == "observations" && rest.size() > 1 &&
+          io::are_north_and_east(choice.inputs[0], choice.inputs[1]))
+        std::swap(choice.inputs[0], choice.inputs[1]);
     }
   }
   if (choice.inputs.empty() || choice.outputs.empty()) {

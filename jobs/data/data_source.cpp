@@ -7,8 +7,9 @@
 
 #include "jobs/data/column_choice.hpp"
 #include "jobs/data/file_keys.hpp"
+#include "jobs/data/no_data_codes.hpp"
 #include "jobs/data/sites.hpp"
-#include "jobs/data/suspect_values.hpp"
+#include "jobs/data/summary_rows.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/math/sampling.hpp"
 #include "platform/require.hpp"
@@ -59,7 +60,10 @@ DataSource read_field_source(const Entry& entry, const DataFile& file, const War
   warn_of_no_data_codes(field.values, file.name(), warn);
   const Sites valid = Sites::of(field, entry["variable"].text());
   const Index cells = valid.points.rows();
-  if (cells == 0) entry["variable"].fail("no cell has a value");
+  if (cells == 0)
+    entry["variable"].fail(
+        "no cell has a value; each is a fill value, masked, or outside the valid range that the file "
+        "declares");
 
   const Index count = entry["sample"].present() ? entry["sample"].count(1, {}, cells) : cells;
   const double noise_sd = entry["add_noise_sd"].number(io::not_negative, 0);

@@ -9,7 +9,6 @@
 
 #include "jobs/data/column_choice.hpp"
 #include "jobs/data/file_keys.hpp"
-#include "platform/contains.hpp"
 #include "platform/require.hpp"
 
 namespace brink::jobs {
@@ -28,17 +27,26 @@ class SharedValue {
 
   [[nodiscard]] bool differs() const { return usual_count_ < std::ssize(values_); }
 
-  /// Whether a few runs differ from the rest, in a way that no listed parameter explains.
-  [[nodiscard]] bool has_exceptions(const Table& listed) const {
-    if (!differs() || 2 * usual_count_ <= std::ssize(values_)) return false;
+  /// As is a setting that several of the listed parameters go into.
+  [[nodiscard]] bool is_mostly_distinct() const {
+    return 2 * std::set(values_.begin(), values_.end()).size() > values_.size() + 1;
+  }
+
+  /// Whether it changes exactly when one of the listed parameters does, and if it is a number, always the
+  /// same way.
+  [[nodiscard]] bool follows_one_of(const Table& listed) const {
     for (Index c = 0; c < listed.columns(); ++c) {
-      std::set<double> usual;
-      std::set<double> odd;
-      for (Index run = 0; run < listed.rows(); ++run)
-        (values_[run] == usual_ ? usual : odd).insert(listed.at(run, c));
-      if (usual.size() == 1 && !odd.contains(*usual.begin())) return false;
+      std::multimap<double, std::string> ordered;
+      for (Index run = 0; run < listed.rows(); ++run) ordered.emplace(listed.at(run, c), values_[run]);
+      std::set<bool> rises;
+      const auto departs = [&](const auto& a, const auto& b) {
+        if (a.first != b.first)
+          rises.insert(io::parse_plain<double>(a.second) < io::parse_plain<double>(b.second));
+        return (a.first == b.first) != (a.second == b.second) || rises.size() > 1;
+      };
+      if (std::adjacent_find(ordered.begin(), ordered.end(), departs) == ordered.end()) return true;
     }
-    return true;
+    return false;
   }
 
   [[nodiscard]] std::string odd_files(const std::vector<DataFile>& files, bool with_values) const {
@@ -63,7 +71,8 @@ class SharedValue {
 
 void warn_of_unlike_runs(const std::vector<DataFile>& files, const std::vector<RunRecord>& records,
                          const Table& listed, const Warn& warn) {
-  if (const SharedValue time(records, std::mem_fn(&RunRecord::time)); time.differs())
+  if (const SharedValue time(records, std::mem_fn(&RunRecord::time));
+      time.differs() && !time.follows_one_of(listed))
     warn(time.warning("the time", files));
   if (const SharedValue study(records, std::mem_fn(&RunRecord::members_share)); study.differs())
     warn(fmt::format("the runs are not all members of one study; the others are {}",
@@ -79,13 +88,14 @@ void warn_of_unlike_runs(const std::vector<DataFile>& files, const std::vector<R
     const SharedValue parameter(records, [&](const RunRecord& record) {
       return record.parameters.contains(name) ? fmt::format("{}", record.parameters.at(name)) : "absent";
     });
-    if (parameter.differs() && !contains(listed.names, name))
+    if (parameter.differs() && !parameter.follows_one_of(listed))
       warn(parameter.warning("the parameter " + name, files));
   }
   for (const std::string& key : keys) {
     const SharedValue setting(records,
                               [&](const RunRecord& record) { return value_in(record.settings, key); });
-    if (setting.has_exceptions(listed)) warn(setting.warning(key, files));
+    if (setting.differs() && !setting.is_mostly_distinct() && !setting.follows_one_of(listed))
+      warn(setting.warning(key, files));
   }
 }
 

@@ -9,7 +9,7 @@
 #include "io/table/input_table.hpp"
 #include "jobs/data/data_source.hpp"
 #include "jobs/data/file_keys.hpp"
-#include "jobs/data/suspect_values.hpp"
+#include "jobs/data/no_data_codes.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"

@@ -53,12 +53,17 @@ Tree summarise(const StudySettings& settings, const StudyResult& result) {
 
 void warn_if_past_the_limit(const Field& start, const StudySettings& settings, const Warn& warn) {
   const RegionSettings& regions = settings.regions;
-  const double least = std::ranges::min(start.values);
-  if (least < regions.threshold || (regions.side == Side::below && !is_peak(settings.quantity))) return;
+  const auto [least, most] = std::ranges::minmax(start.values);
+  // Peaks only rise, so it is usual for all to start below a limit.
+  const bool is_safe_zone = regions.side == Side::below && is_peak(settings.quantity);
+  const bool is_decided =
+      is_safe_zone ? !regions.is_passed_by(least) : regions.is_passed_by(least) && regions.is_passed_by(most);
+  if (!is_decided) return;
   const bool is_pressure = settings.quantity == Quantity::p || settings.quantity == Quantity::peak_p;
   warn(fmt::format(
-      "the gas is past the limit of {:g} everywhere at the start, where {} is at least {:g}{}",
-      regions.threshold, io::name_of(quantity_names, settings.quantity), least,
+      "the gas is {} the limit of {:g} everywhere at the start, where {} is from {:g} to {:g}{}",
+      is_safe_zone ? "already above" : "past", regions.threshold,
+      io::name_of(quantity_names, settings.quantity), least, most,
       is_pressure ? "; pressures are absolute, so add the ambient pressure to an overpressure" : ""));
 }
 

@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <numbers>
+
 #include "errors.hpp"
 #include "jobs.hpp"
 #include "scratch.hpp"
@@ -78,6 +80,15 @@ TEST(UsersFields, LieWhereTheirCoordinatesSay) {
   for (const char* const variable : {"variable: v", "variable: p"})
     EXPECT_GT(std::ranges::max(listed(thresholded("netcdf/staggered.nc", variable), "x")), 400);
   expect_span(thresholded("netcdf/staggered.nc", "variable: v"), "x", 0, 500);
+}
+
+TEST(UsersFields, KeepTheirPlacesInASubsetAndCountAMeridianOnce) {
+  const JobResult subset = thresholded("netcdf/curvilinear_subset.nc", "variable: sst");
+  expect_span(subset, "x", 151, 152.25);
+  const JobResult globe =
+      thresholded("netcdf/cyclic_months.nc", "variable: t, select: {time: 2000-02}", "above: 0");
+  EXPECT_NEAR(globe.summary["inner_area"].number() / (4 * std::numbers::pi * 6371 * 6371), 1, 1e-12);
+  EXPECT_THAT(globe.warnings, ElementsAre(HasSubstr("the period that ends then")));
 }
 
 TEST(UsersFields, AreUnpackedAsNetcdfsOwnReadersDo) {

@@ -61,6 +61,11 @@ TEST(UsersTables, WarnOfAFooterThatShowsOnlyOneSign) {
   EXPECT_THAT(warnings(""), Not(Contains(HasSubstr("a.csv"))));
   EXPECT_THAT(warnings(fmt::format(",{:.3f}\n", fmt::join(sums, ","))),
               Contains(HasSubstr("a.csv:22: this row is the mean, sum")));
+  const std::string means = fmt::format(",{:.2f},{:.2f},{:.1f}\n", sums[0] / 20, sums[1] / 20, sums[2] / 20);
+  EXPECT_THAT(warnings(",20,20,20\n" + means),
+              Contains(HasSubstr("a.csv:22: left out the 2 rows from here on")));
+  for (const std::string code : {"-7777", "-9999.999", "1e10", "9999"})
+    EXPECT_THAT(warnings("w,0.1,0.9," + code), Contains(HasSubstr("set missing:"))) << code;
   EXPECT_THAT(warnings("Max,0.5,0.5,1.5\n"), Contains(HasSubstr("a.csv:22: the row 'Max' is used as data")));
 }
 
@@ -106,12 +111,17 @@ TEST(UsersTables, PutTheEastwardColumnFirstHoweverItIsSpelt) {
   for (const auto& [north, east] : {std::pair("lat_dd", "lon_dd"),
                                     {"northing", "easting"},
                                     {"y [m]", "x [m]"},
-                                    {"Y_UTM", "X_UTM"},
-                                    {"decimalLatitude", "decimalLongitude"}}) {
-    Table table = wells();
-    table.names = {north, east, "v"};
-    const JobResult result = Job::from_text(emulator_of_wells).attach("wells.csv", table).check({});
-    EXPECT_EQ(result.summary["settings"]["train"]["inputs"], Tree::list({east, north}));
+                                    {"Y_UTM33", "X_UTM33"},
+                                    {"decimalLatitude", "decimalLongitude"},
+                                    {"start_lat", "start_lon"},
+                                    {"ylat", "xlon"},
+                                    {"N", "E"}}) {
+    for (const bool is_swapped : {false, true}) {
+      Table table = wells();
+      table.names = {is_swapped ? north : east, is_swapped ? east : north, "v"};
+      const JobResult result = Job::from_text(regions_of_wells).attach("wells.csv", table).check({});
+      EXPECT_EQ(result.summary["settings"]["observations"]["inputs"], Tree::list({east, north}));
+    }
   }
 }
 
