@@ -27,5 +27,11 @@ find_library(NETCDF_LIBRARY netcdf REQUIRED)
 find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2 REQUIRED)
 find_library(UDUNITS_LIBRARY udunits2 REQUIRED)
 
+# GDAL is opened at run time, under the name that the linker would have recorded.
+find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal REQUIRED)
+find_library(GDAL_LIBRARY gdal REQUIRED)
+file(REAL_PATH ${GDAL_LIBRARY} gdal_file)
+string(REGEX MATCH "libgdal[.]so([.][0-9]+)?" BRINK_GDAL_SONAME ${gdal_file})
+
 # The OpenMP build of OpenBLAS shares Brink's threads; the pthread build would compete with them.
 find_library(OPENBLAS_LIBRARY openblas HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp REQUIRED)

@@ -3,6 +3,7 @@ brink_module(io
           config/document.cpp config/entry_keys.cpp config/entry_values.cpp config/job_reader.cpp
           config/json.cpp config/yaml_tree.cpp
           expression/formula.cpp expression/scope.cpp
+          geo/gdal.cpp geo/reader.cpp geo/writer.cpp
           grid/checksum.cpp grid/hdf5_reader.cpp grid/hdf5_writer.cpp grid/raster.cpp grid/vtk.cpp
           grid/vtk_index.cpp grid/vtk_reader.cpp grid/window.cpp
           netcdf/calendar.cpp netcdf/classic_size.cpp netcdf/coordinates.cpp netcdf/cuts.cpp netcdf/file.cpp
@@ -12,5 +13,7 @@ brink_module(io
           table/text.cpp
   USES platform
   LIBRARIES PkgConfig::MuParser PkgConfig::YamlCpp HDF5::HDF5 hdf5::hdf5_hl MPI::MPI_CXX ${VTK_LIBRARIES}
-            ${NETCDF_LIBRARY} ${UDUNITS_LIBRARY} nlohmann_json::nlohmann_json)
-target_include_directories(brink_io SYSTEM PUBLIC ${NETCDF_INCLUDE_DIR} PRIVATE ${UDUNITS_INCLUDE_DIR})
+            ${NETCDF_LIBRARY} ${UDUNITS_LIBRARY} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(brink_io SYSTEM PUBLIC ${NETCDF_INCLUDE_DIR}
+                                           PRIVATE ${UDUNITS_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
+target_compile_definitions(brink_io PRIVATE BRINK_GDAL_SONAME="${BRINK_GDAL_SONAME}")

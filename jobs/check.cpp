@@ -4,7 +4,7 @@
 #include "jobs/emulate/emulator_job.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
-#include "jobs/regions/regions_job.hpp"
+#include "jobs/regions/coverage_job.hpp"
 #include "platform/device/devices.hpp"
 
 namespace brink::jobs {
@@ -30,14 +30,16 @@ double check_emulator_job(io::JobReader& job, const Attachments& attachments, Se
 }
 
 double check_regions_job(io::JobReader& job, const Attachments& attachments, Session& session) {
-  RegionsJob checked = read_regions_job(job, attachments, session.warner());
+  RegionsJob checked = job["observations"]["replicates"].present()
+                           ? read_field_coverage_job(job, attachments, session.warner()).regions
+                           : read_regions_job(job, attachments, session.warner());
   checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
   if (checked.is_exact) return static_cast<double>(checked.problem.observations.size() * sizeof(double));
   return memory_needed(checked.problem, session.execution());
 }
 
 double check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& session) {
-  const CoverageJob checked = read_coverage_job(job, attachments, session.warner());
+  const SyntheticCoverageJob checked = read_synthetic_job(job, attachments, session.warner());
   return memory_needed(checked.problem, checked.experiment);
 }
 
@@ -55,7 +57,7 @@ JobResult check(const Input& input, Session& session) {
       {.name = "case", .keys = case_keys(), .check = check_case},
       {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},
       {.name = "regions job", .keys = regions_job_keys(), .check = check_regions_job},
-      {.name = "coverage job", .keys = coverage_job_keys(), .check = check_coverage_job}};
+      {.name = "coverage job", .keys = synthetic_job_keys(), .check = check_coverage_job}};
   // Counting keys still finds the kind when one of them is misspelt.
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });

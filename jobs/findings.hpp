@@ -91,6 +91,7 @@ struct CoverageFindings {
   Index replicates = 0;
   double nominal = 0;
   double standard_error = 0;
+  Errors errors = Errors::gaussian;
 };
 
 struct StudyFindings {

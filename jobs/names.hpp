@@ -78,6 +78,9 @@ inline constexpr auto tile_precision_names = std::to_array<io::Named<TilePrecisi
 inline constexpr auto trend_names =
     std::to_array<io::Named<Trend>>({{"constant", Trend::constant}, {"linear", Trend::linear}});
 
+inline constexpr auto errors_names =
+    std::to_array<io::Named<Errors>>({{"robust", Errors::robust}, {"gaussian", Errors::gaussian}});
+
 inline constexpr auto side_names =
     std::to_array<io::Named<Side>>({{"above", Side::above}, {"below", Side::below}});
 

@@ -47,10 +47,12 @@ std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback) {
   return entry.count(0, fallback, largest_exact);
 }
 
-RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults) {
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
+                                    io::Words further_keys) {
   constexpr io::Rule confidence{[](double value) { return value >= 0.5 && value < 1; },
                                 "at least 0.5 and below 1"};
-  entry.allow({"above", "below", "confidence", "guarantee", "draws", "seed"});
+  further_keys.insert(further_keys.begin(), {"above", "below", "confidence", "guarantee", "draws", "seed"});
+  entry.allow(further_keys);
   const io::Entry limit = entry.one_of({"above", "below"});
   const RegionSettings settings{.side = limit.key() == "above" ? Side::above : Side::below,
                                 .threshold = limit.number(io::any_number),

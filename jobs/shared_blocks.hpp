@@ -19,6 +19,7 @@ Point read_point(const io::Entry& entry, int dimensions);
 std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback);
 
 /// A `regions` block; what it leaves out comes from the defaults.
-RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults);
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
+                                    io::Words further_keys = {});
 
 }  // namespace brink::jobs

@@ -2,10 +2,10 @@ brink_module(platform
   SOURCES field.cpp table.cpp tree.cpp
           device/devices.cpp device/host_memory.cpp device/queue.cpp
           linalg/blas.cpp linalg/blas_cpu.cpp linalg/half.cpp
-          math/kd_order.cpp math/minimise.cpp
+          math/kd_order.cpp math/minimise.cpp math/nearest_points.cpp
           mpi/communicator.cpp mpi/messages.cpp
   GPU_SOURCES device/build_probe.cu device/queue_gpu.cpp
-              linalg/blas_gpu.cpp
+              linalg/blas_gpu.cpp linalg/loops.cu
   LIBRARIES MPI::MPI_CXX PkgConfig::NLopt ${OPENBLAS_LIBRARY})
 target_include_directories(brink_platform SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(brink_platform PUBLIC BRINK_WITH_CUDA=$<BOOL:${BRINK_WITH_CUDA}>)

@@ -1,7 +1,9 @@
 brink_module(uq
-  SOURCES coverage.cpp problem.cpp regions.cpp synthetic.cpp
+  SOURCES coverage.cpp observations.cpp problem.cpp regions.cpp synthetic.cpp trials.cpp
           covariance/fit.cpp covariance/geometry.cpp covariance/kernel.cpp covariance/likelihood.cpp
+          covariance/matern_series.cpp
           kriging/kriging.cpp kriging/model_checks.cpp kriging/scores.cpp
+          robust/budgets.cpp robust/error_model.cpp
           simulation/calibration.cpp simulation/conditional_simulator.cpp simulation/screening.cpp
           tile/cholesky.cpp tile/factorise.cpp tile/panel.cpp tile/precision_plan.cpp tile/sketch.cpp
           tile/tile_matrix.cpp tile/trmm.cpp

@@ -8,6 +8,7 @@
 #include "uq/kriging/scores.hpp"
 #include "uq/simulation/conditional_simulator.hpp"
 #include "uq/synthetic.hpp"
+#include "uq/trials.hpp"
 
 namespace brink {
 namespace {
@@ -64,21 +65,23 @@ class Replicates {
         sd_(standard_errors(prediction_.mspe, covariance_.variance)) {}
 
   [[nodiscard]] MeasuredCoverage coverage(const SimulationSettings& settings) const {
+    if (problem_->chosen_errors() == Errors::robust) return coverage_one_by_one(settings);
     const bool is_full = settings.method == SimulationMethod::full;
     const Execution quiet{.device = execution_->device, .ranks = execution_->ranks};
     ConditionalSimulator simulator(kriging_, problem_->sites, sd_, problem_->regions, settings, streams_,
                                    is_full ? *execution_ : quiet);
-    MeasuredCoverage held;
+    std::vector<TrialScore> trials;
     for (Index first = 0, step = is_full ? simulated_together : 1; first < count_; first += step) {
       std::vector<std::vector<double>> scores;
       for (Index r = first; r < std::min(count_, first + step); ++r) scores.push_back(scores_in(r));
       const std::vector<Tails> tails = simulator.tails(scores);
-      for (Index k = 0; k < std::ssize(scores); ++k) tally(first + k, std::move(scores[k]), tails[k], held);
+      for (Index k = 0; k < std::ssize(scores); ++k)
+        trials.push_back(score_of(first + k, std::move(scores[k]), tails[k]));
       if (!is_full)
         execution_->report_together("replicating",
                                     static_cast<double>(first + 1) / static_cast<double>(count_));
     }
-    for (double* share : {&held.inner, &held.outer, &held.both}) *share /= static_cast<double>(count_);
+    MeasuredCoverage held = tally(trials);
     // Each replicate may repeat the warning, with numbers of its own.
     if (!simulator.warnings().empty()) held.warnings = {simulator.warnings().front()};
     return held;
@@ -113,15 +116,26 @@ class Replicates {
     return scores_of(mean, sd_, problem_->regions, rounding_of(covariance_.variance));
   }
 
-  void tally(Index replicate, std::vector<double> scores, const Tails& tails, MeasuredCoverage& held) const {
+  [[nodiscard]] TrialScore score_of(Index replicate, std::vector<double> scores, const Tails& tails) const {
     Regions regions{.score = std::move(scores)};
     classify(tails, problem_->regions, regions);
-    const RegionCheck check = check_regions(regions, field(replicate).first(sd_.size()), problem_->regions);
-    held.inner_held.push_back(check.inner_holds);
-    held.outer_held.push_back(check.outer_holds);
-    held.inner += check.inner_holds ? 1 : 0;
-    held.outer += check.outer_holds ? 1 : 0;
-    held.both += check.inner_holds && check.outer_holds ? 1 : 0;
+    return TrialScore::of(regions, field(replicate).first(sd_.size()), problem_->regions);
+  }
+
+  /// Robust errors depend on a replicate's own values, so nothing can be shared.
+  [[nodiscard]] MeasuredCoverage coverage_one_by_one(const SimulationSettings& settings) const {
+    const std::vector<double> values = observations();
+    const auto trial = [&](Index replicate) {
+      const std::span<const double> truth = field(replicate).first(sd_.size());
+      const auto own = std::span(values).subspan(replicate * places_.rows(), places_.rows());
+      Trial one{.problem = *problem_, .truth = {truth.begin(), truth.end()}};
+      one.problem.locations = places_;
+      one.problem.observations.assign(own.begin(), own.end());
+      one.problem.simulation = settings;
+      one.problem.simulation.process_grid.reset();
+      return one;
+    };
+    return measure_coverage(trial, count_, *execution_);
   }
 
   const RegionsProblem* problem_;

@@ -1,14 +1,10 @@
 // The GPU kernels of this module: one for each loop body.
 #include "platform/device/loops.cuh"
-#include "uq/dense/column_sizes.hpp"
-#include "uq/dense/diagonal.hpp"
 #include "uq/simulation/conditional_simulator.hpp"
 #include "uq/tile/trmm.hpp"
 
 namespace brink::gpu {
 
-template void for_each_entry(Queue&, Index, Index, const uq::AddToDiagonal&);
-template void for_each_entry(Queue&, Index, Index, const uq::ClearUpperTriangle&);
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<double, double>&);
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<double, float>&);
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<double, Half>&);
@@ -16,16 +12,13 @@ template void for_each_entry(Queue&, Index, Index, const uq::Convert<float, doub
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<float, Half>&);
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<Half, double>&);
 template void for_each_entry(Queue&, Index, Index, const uq::Convert<Half, Half>&);
-template void for_each_entry(Queue&, Index, Index, const uq::CopyDiagonal&);
 template void for_each_entry(Queue&, Index, Index, const uq::FillCovariance&);
 template void for_each_entry(Queue&, Index, Index, const uq::FillNormals<double>&);
 template void for_each_entry(Queue&, Index, Index, const uq::FillNormals<Half>&);
 template void for_each_entry(Queue&, Index, Index, const uq::ScaleToUnitDiagonal&);
-template void for_each_entry(Queue&, Index, Index, const uq::SetUnitVectors&);
 template void for_each_entry(Queue&, Index, Index, const uq::Split<double>&);
 template void for_each_entry(Queue&, Index, Index, const uq::Split<float>&);
 template void reduce_columns(Queue&, Index, Index, const uq::FindExtrema<double>&);
 template void reduce_columns(Queue&, Index, Index, const uq::FindExtrema<float>&);
-template void reduce_columns(Queue&, Index, Index, const uq::MeasureColumns&);
 
 }  // namespace brink::gpu

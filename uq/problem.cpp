@@ -14,6 +14,10 @@ void validate(const CovarianceSettings& covariance, Index dimensions) {
           "the covariance has {} ranges; give one, or one for each of the {} axes", covariance.range.size(),
           dimensions);
   require(std::ranges::all_of(covariance.range, is_positive), "the covariance's range must be positive");
+  require(!covariance.range_is_ellipse || dimensions > 1,
+          "an ellipse of ranges needs at least 2 coordinates");
+  require(std::isfinite(covariance.angle) && (covariance.angle == 0 || covariance.range.size() > 1),
+          "the covariance's angle must be finite, and needs a range for each axis");
   const double nu = covariance.smoothness.value_or(1);
   require(covariance.model != CovarianceModel::matern || (nu > 0 && nu <= 100),
           "the Matérn smoothness must be above 0 and at most 100; for more, use the gaussian model");
@@ -40,7 +44,8 @@ void validate_model(const RegionsProblem& problem, Index observations) {
   require(dimensions >= 1 && dimensions <= 3, "sites need 1 to 3 coordinates, and have {}", dimensions);
   require(problem.sites.rows() > 0, "there are no sites");
   validate_places(problem.sites, problem.coordinates, "sites");
-  const Index trend_terms = problem.trend == Trend::linear ? 1 + dimensions : 1;
+  const Index trend_terms =
+      1 + (problem.trend == Trend::linear ? dimensions : 0) + problem.covariates.columns();
   require(observations >= trend_terms, "this trend needs at least {} observations, and has {}", trend_terms,
           observations);
   require(problem.covariance.is_complete() || observations >= trend_terms + 3,
@@ -75,6 +80,19 @@ void validate(const RegionsProblem& problem) {
   validate_places(problem.locations, problem.coordinates, "observations");
   require(std::ranges::all_of(problem.observations, [](double value) { return std::abs(value) <= 1e100; }),
           "the observations must be numbers of size 1e100 at most");
+  require(problem.noise_sd.empty() || std::ssize(problem.noise_sd) == count,
+          "there are {} observations but {} deviations of their noise", count, problem.noise_sd.size());
+  const auto is_deviation = [](double sd) { return sd >= 0 && sd <= 1e100; };
+  require(std::ranges::all_of(problem.noise_sd, is_deviation) &&
+              is_deviation(problem.sensor_noise_sd.value_or(0)),
+          "a deviation of noise must be finite and not negative");
+  const Index covariates = problem.covariates.columns();
+  require(problem.site_covariates.columns() == covariates &&
+              (covariates == 0 || (problem.covariates.rows() == count &&
+                                   problem.site_covariates.rows() == problem.sites.rows())),
+          "each observation and each site needs a value of every covariate");
+  require(all_finite(problem.covariates.values) && all_finite(problem.site_covariates.values),
+          "the covariates must be finite");
   if (problem.transform == Transform::log) {
     require(problem.regions.threshold > 0, "the log transform needs a positive limit");
     const double lowest = std::ranges::min(problem.observations);
@@ -87,6 +105,7 @@ void validate(const RegionsProblem& problem, const SyntheticExperiment& experime
           "an experiment draws from the covariance, so give all of its numbers");
   require(problem.transform == Transform::none,
           "an experiment draws Gaussian fields, so it takes no transform");
+  require(problem.covariates.columns() == 0, "an experiment takes no covariates");
   validate_model(problem, experiment.observations);
   const auto dimensions = static_cast<std::size_t>(problem.sites.columns());
   require(experiment.lower.size() == dimensions && experiment.upper.size() == dimensions &&

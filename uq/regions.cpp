@@ -11,6 +11,9 @@
 #include "uq/covariance/fit.hpp"
 #include "uq/kriging/model_checks.hpp"
 #include "uq/kriging/scores.hpp"
+#include "uq/observations.hpp"
+#include "uq/robust/budgets.hpp"
+#include "uq/robust/error_model.hpp"
 #include "uq/simulation/conditional_simulator.hpp"
 #include "uq/tile/factorise.hpp"
 
@@ -26,13 +29,15 @@ double largest_size(std::span<const double> values) {
 /// Only the root fits, so that all ranks work from the same bits.
 Covariance as_on_root(const Covariance& covariance, const Communicator& ranks) {
   std::vector<double> numbers = covariance.range;
-  numbers.insert(numbers.begin(), {covariance.variance, covariance.smoothness, covariance.noise_variance});
+  numbers.insert(numbers.begin(),
+                 {covariance.variance, covariance.smoothness, covariance.noise_variance, covariance.angle});
   numbers = from_root(numbers, ranks);
   return {.model = covariance.model,
           .variance = numbers[0],
-          .range = {numbers.begin() + 3, numbers.end()},
+          .range = {numbers.begin() + 4, numbers.end()},
           .smoothness = numbers[1],
-          .noise_variance = numbers[2]};
+          .noise_variance = numbers[2],
+          .angle = numbers[3]};
 }
 
 class Analysis {
@@ -41,24 +46,31 @@ class Analysis {
       : problem_(&problem),
         execution_(&execution),
         streams_(execution.device),
-        geometry_(problem.locations, problem.coordinates, problem.trend),
+        observed_(Observations::of(problem, result_.warnings)),
+        sites_(with_covariates(problem.sites, problem.site_covariates)),
+        geometry_(observed_.locations, problem.coordinates, problem.trend, problem.covariates.columns()),
         settings_(problem.regions),
-        values_(problem.observations) {
-    if (problem.transform == Transform::log) {
-      for (double& value : values_) value = std::log(value);
-      settings_.threshold = std::log(settings_.threshold);
-    }
-    residuals_ = residuals_from_trend(geometry_.observed_trend_terms(), values_);
+        residuals_(residuals_from_trend(geometry_.observed_trend_terms(), observed_.values)) {
+    if (problem.transform == Transform::log) settings_.threshold = std::log(settings_.threshold);
+    require(problem.covariance.is_complete() ||
+                std::ssize(residuals_) >= geometry_.observed_trend_terms().columns() + 3,
+            "observations at {} places are too few to fit a covariance; give all of its numbers",
+            residuals_.size());
     if (geometry_.lacks_a_direction()) {
       result_.warnings.emplace_back(
-          "the observations lie on one line or plane, so the trend is taken as level across it, and sites "
-          "off it may be less certain than stated");
+          problem.covariates.columns() > 0
+              ? "among the observations, a term of the trend is constant or follows from the others, so its "
+                "effect is "
+                "unknown, and sites where it does not may be less certain than stated"
+              : "the observations lie on one line or plane, so the trend is taken as level across it, and "
+                "sites "
+                "off it may be less certain than stated");
     }
   }
 
   KrigedRegions run() {
     result_.covariance = given_covariance(problem_->covariance);
-    const double rounding = 1e-13 * largest_size(values_);
+    const double rounding = 1e-13 * largest_size(observed_.values);
     if (problem_->covariance.is_complete()) {
       krige_and_simulate();
     } else if (largest_size(residuals_) <= rounding) {
@@ -68,7 +80,8 @@ class Analysis {
       krige_and_simulate();
     }
     Regions& regions = result_.regions;
-    std::ranges::transform(regions.score, std::back_inserter(regions.probability), normal_probability);
+    if (!result_.robust)
+      std::ranges::transform(regions.score, std::back_inserter(regions.probability), normal_probability);
     return std::move(result_);
   }
 
@@ -76,9 +89,8 @@ class Analysis {
   void fit() {
     std::vector<std::string> warnings;
     execution_->ranks.on_root([&] {
-      result_.covariance =
-          fit_covariance(problem_->covariance, geometry_.observed_points(), problem_->locations.columns(),
-                         geometry_.observed_trend_terms(), residuals_, *streams_.blas, *execution_, warnings);
+      result_.covariance = fit_covariance(problem_->covariance, geometry_, residuals_, observed_.own_noise,
+                                          *streams_.blas, *execution_, warnings);
     });
     result_.covariance = as_on_root(result_.covariance, execution_->ranks);
     std::ranges::move(from_root(warnings, execution_->ranks), std::back_inserter(result_.warnings));
@@ -86,7 +98,7 @@ class Analysis {
 
   void krige_and_simulate() {
     const Covariance& covariance = result_.covariance;
-    const Kriging kriging(geometry_, values_, covariance, *streams_.blas);
+    const Kriging kriging(geometry_, observed_.values, covariance, *streams_.blas, observed_.own_noise);
     result_.observation_jitter = kriging.jitter();
     if (kriging.jitter() > 0) {
       result_.warnings.push_back(
@@ -94,20 +106,60 @@ class Analysis {
                       "smooth model without noise); {:g} of the variance was added as noise",
                       kriging.jitter()));
     }
+    const std::vector<LeftOut> left_out = leave_some_out(kriging);
     result_.checks =
-        check_model(kriging, covariance, geometry_.observed_points(), residuals_, result_.warnings);
+        check_model(left_out, covariance, geometry_.observed_points(), residuals_, observed_.own_noise);
+    warn_of_misfit(result_.checks, problem_->chosen_errors(), result_.warnings);
 
-    Prediction prediction = kriging.predict(problem_->sites, *execution_);
-    Regions& regions = result_.regions;
-    regions = {.mean = std::move(prediction.mean),
-               .sd = standard_errors(prediction.mspe, covariance.variance)};
-    regions.score = scores_of(regions.mean, regions.sd, settings_, rounding_of(covariance.variance));
+    const Prediction prediction = kriging.predict(sites_, *execution_);
+    const std::vector<double> left_out_sd = problem_->chosen_errors() == Errors::robust
+                                                ? find_robust_regions(kriging, prediction, left_out)
+                                                : find_gaussian_regions(kriging, prediction, left_out);
+    std::vector<double> left_out_means;
+    left_out_means.reserve(left_out.size());
+    for (const LeftOut& one : left_out) left_out_means.push_back(observed_.values[one.row] - one.error);
+    result_.checks.misplaced = count_misplaced(left_out, scores_of(left_out_means, left_out_sd, settings_, 0),
+                                               observed_.values, result_.regions, settings_);
+  }
 
-    ConditionalSimulator simulator(kriging, problem_->sites, regions.sd, settings_, problem_->simulation,
-                                   streams_, *execution_);
+  /// Simulates errors whose correlations are the kriging errors' covariances over these deviations.
+  void calibrate(const Kriging& kriging, std::span<const double> sd, Regions& regions) {
+    ConditionalSimulator simulator(kriging, sites_, sd, settings_, problem_->simulation, streams_,
+                                   *execution_);
     classify(simulator.tails({&regions.score, 1}).front(), settings_, regions);
     result_.simulated = simulator.reports();
     std::ranges::copy(simulator.warnings(), std::back_inserter(result_.warnings));
+  }
+
+  /// These two return the deviation that each left-out observation would have as a site.
+  std::vector<double> find_gaussian_regions(const Kriging& kriging, const Prediction& prediction,
+                                            std::span<const LeftOut> left_out) {
+    const Covariance& covariance = result_.covariance;
+    Regions& regions = result_.regions;
+    regions = {.mean = prediction.mean, .sd = standard_errors(prediction.mspe, covariance.variance)};
+    regions.score = scores_of(regions.mean, regions.sd, settings_, rounding_of(covariance.variance));
+    calibrate(kriging, regions.sd, regions);
+    std::vector<double> mspe;
+    for (const LeftOut& one : left_out)
+      mspe.push_back(one.variance - covariance.noise_variance -
+                     (observed_.own_noise.empty() ? 0 : observed_.own_noise[one.row]));
+    return standard_errors(mspe, covariance.variance);
+  }
+
+  std::vector<double> find_robust_regions(const Kriging& kriging, const Prediction& prediction,
+                                          std::span<const LeftOut> left_out) {
+    const ErrorModel model(observed_, geometry_, result_.covariance, !problem_->covariance.noise_variance,
+                           left_out, result_.checks);
+    SiteErrors errors = model.at(sites_, prediction);
+    Regions gaussian{.score = scores_of(errors.mean, errors.gaussian_sd, settings_, 0)};
+    calibrate(kriging, errors.unread_sd, gaussian);
+
+    Regions& regions = result_.regions;
+    regions = {.mean = std::move(errors.mean), .sd = std::move(errors.sd)};
+    regions.score = scores_of(regions.mean, regions.sd, settings_, 0);
+    classify_within_budgets(gaussian, model.parameters().degrees_of_freedom, settings_, regions);
+    result_.robust = model.parameters();
+    return model.left_out_sd();
   }
 
   /// Without any scatter, the fitted variance is 0, and kriging under any covariance gives the trend.
@@ -116,13 +168,13 @@ class Analysis {
         "the observations are constant or follow the trend exactly, so no covariance can be fitted and no "
         "uncertainty was modelled");
     const double length = diameter_of(geometry_.observed_points());
-    const Kriging kriging(geometry_, values_,
+    const Kriging kriging(geometry_, observed_.values,
                           {.model = CovarianceModel::exponential, .range = {length}, .noise_variance = 1},
                           *streams_.blas);
     result_.covariance.variance = 0;
     if (result_.covariance.range.empty()) result_.covariance.range = {length};
     Regions& regions = result_.regions;
-    regions = {.mean = kriging.predict(problem_->sites, *execution_).mean,
+    regions = {.mean = kriging.predict(sites_, *execution_).mean,
                .sd = std::vector<double>(problem_->sites.rows())};
     regions.score = scores_of(regions.mean, regions.sd, settings_, rounding);
     classify({}, settings_, regions);
@@ -131,11 +183,12 @@ class Analysis {
   const RegionsProblem* problem_;
   const Execution* execution_;
   Streams streams_;
+  KrigedRegions result_;
+  Observations observed_;
+  Table sites_;  // with their covariates
   Geometry geometry_;
   RegionSettings settings_;  // like the values, after the transform
-  std::vector<double> values_;
   std::vector<double> residuals_;
-  KrigedRegions result_;
 };
 
 }  // namespace

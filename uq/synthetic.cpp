@@ -1,7 +1,7 @@
 #include "uq/synthetic.hpp"
 
+#include "platform/linalg/jitter.hpp"
 #include "uq/covariance/kernel.hpp"
-#include "uq/dense/jitter.hpp"
 
 namespace brink::uq {
 

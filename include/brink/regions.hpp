@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -62,6 +63,7 @@ struct Covariance {
   std::vector<double> range;  ///< One, or one for each axis.
   double smoothness = 0.5;    ///< ν, for the Matérn and power-exponential models.
   double noise_variance = 0;
+  double angle = 0;  ///< In degrees, anticlockwise from the first axis to the first of several ranges.
 };
 
 /// Maximum likelihood, or restricted maximum likelihood, which allows for the fitted trend.
@@ -76,6 +78,8 @@ struct CovarianceSettings {
   std::optional<double> smoothness;
   std::optional<double> noise_variance;
   FitCriterion fit = FitCriterion::reml;
+  bool range_is_ellipse = false;  ///< Whether a fit finds a range for each axis, and the angle too.
+  double angle = 0;               ///< For given ranges.
 
   [[nodiscard]] bool has_smoothness() const { return brink::has_smoothness(model); }
   [[nodiscard]] bool is_complete() const {
@@ -109,6 +113,10 @@ struct SimulationSettings {
   std::optional<std::array<int, 2>> process_grid;  ///< Rows and columns of ranks.
 };
 
+/// gaussian is the paper's method, which trusts the covariance. robust allows for the errors that real fields
+/// show: heavy tails, rougher and smoother parts, and variation below the observations' spacing.
+enum class Errors { gaussian, robust };
+
 struct RegionsProblem {
   Table locations;  ///< Of the observations, in 1 to 3 columns.
   std::vector<double> observations;
@@ -119,6 +127,18 @@ struct RegionsProblem {
   Trend trend = Trend::linear;
   RegionSettings regions;
   SimulationSettings simulation;
+  std::optional<Errors> errors{};  ///< If empty, gaussian for a complete covariance, and else robust.
+  /// Each observation's own known noise, if any, in the data's units. It adds to the covariance's.
+  std::vector<double> noise_sd{};
+  /// That of all sensors, if it is known and a fitted noise variance is to include it; 0 for exact readings.
+  /// Robust errors take the rest of a fitted noise variance, or else all of it, as part of the field.
+  std::optional<double> sensor_noise_sd{};
+  Table covariates{};       ///< More terms of the trend, if any, at the observations.
+  Table site_covariates{};  ///< The same at the sites.
+
+  [[nodiscard]] Errors chosen_errors() const {
+    return errors.value_or(covariance.is_complete() ? Errors::gaussian : Errors::robust);
+  }
 };
 
 enum class TilePrecision { fp64, fp32, fp16 };
@@ -153,6 +173,21 @@ struct VariogramBin {
   double fitted = 0;
 };
 
+/// A check that needs no model. Each observation is left out, and judged as a site would be.
+struct Misplaced {
+  Index sure = 0;   ///< Those inside the inner or outside the outer region.
+  Index wrong = 0;  ///< Those of them that lie on the other side of the limit.
+  /// With 95% confidence, at most this share of the sure sites is wrong, if the observations lie at random.
+  double bound = 1;
+};
+
+/// How robust errors depart from Gaussian ones.
+struct RobustErrors {
+  double degrees_of_freedom = 0;    ///< Of their Student's t.
+  double local_weight = 0;          ///< The share of a site's variance that follows its neighbours' scatter.
+  double short_range_variance = 0;  ///< What of the noise variance counts as part of the field.
+};
+
 struct ModelChecks {
   /// Of up to 4,096 observations, each predicted from the others: the error over its standard deviation.
   std::vector<double> residuals;
@@ -161,6 +196,7 @@ struct ModelChecks {
   double kurtosis = 3;
   double largest = 0;
   std::vector<VariogramBin> variogram;
+  Misplaced misplaced{};
 };
 
 struct KrigedRegions {
@@ -170,6 +206,7 @@ struct KrigedRegions {
   std::vector<SimulatedSet> simulated;
   double observation_jitter = 0;  ///< Added to the observations' variance, as a fraction of it.
   std::vector<std::string> warnings;
+  std::optional<RobustErrors> robust{};  ///< If they were used.
 };
 
 /// These throw InputError for what cannot be used.
@@ -200,6 +237,7 @@ struct MeasuredCoverage {
   std::vector<bool> inner_held;  ///< For each replicate.
   std::vector<bool> outer_held;
   std::vector<std::string> warnings;
+  double band = 0;  ///< The mean share of the sites that lay between the two regions.
 };
 
 void validate(const RegionsProblem& problem, const SyntheticExperiment& experiment);
@@ -211,6 +249,17 @@ std::vector<MeasuredCoverage> measure_coverage(const RegionsProblem& problem,
                                                const SyntheticExperiment& experiment,
                                                std::span<const SimulationSettings> simulations,
                                                const Execution& execution);
+
+/// A problem whose answer is known.
+struct Trial {
+  RegionsProblem problem;
+  std::vector<double> truth;  ///< At each site.
+};
+
+/// Finds the regions of each trial afresh, fit included. The execution's ranks share out the trials, and
+/// several threads may ask for one at once.
+MeasuredCoverage measure_coverage(const std::function<Trial(Index replicate)>& trial, Index replicates,
+                                  const Execution& execution);
 
 /// The regions of a field that is known exactly; they coincide.
 Regions threshold_field(std::span<const double> values, const RegionSettings& settings);

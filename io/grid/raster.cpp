@@ -46,19 +46,24 @@ Table Raster::places() const {
   return table;
 }
 
-bool Raster::is_masked_at(std::span<const double> point) const {
-  if (axes.empty()) return false;
+std::optional<Index> Raster::cell_at(std::span<const double> point) const {
+  if (axes.empty()) return std::nullopt;
   Index3 cell{};
   for (std::size_t d = 0; d < axes.size(); ++d) {
     const std::vector<double>& axis = axes[d];
-    const double margin = mean_step(axis) / 2;
+    const double margin = (grid ? grid->spacing(static_cast<int>(d)) : mean_step(axis)) / 2;
     const double coordinate = in_degrees && d == 0 ? turned(point[d], axis.front() - margin) : point[d];
-    if (coordinate < axis.front() - margin || coordinate > axis.back() + margin) return false;
+    if (coordinate < axis.front() - margin || coordinate > axis.back() + margin) return std::nullopt;
     Index i = std::ranges::lower_bound(axis, coordinate) - axis.begin();
     if (i == std::ssize(axis) || (i > 0 && coordinate - axis[i - 1] < axis[i] - coordinate)) --i;
     cell[d] = i;
   }
-  return !std::isfinite(values[shape_of(*this).number(cell)]);
+  return shape_of(*this).number(cell);
+}
+
+bool Raster::is_masked_at(std::span<const double> point) const {
+  const std::optional<Index> cell = cell_at(point);
+  return cell && !std::isfinite(values[*cell]);
 }
 
 }  // namespace brink::io

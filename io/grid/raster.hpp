@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "brink/field.hpp"
@@ -18,6 +19,9 @@ struct Raster {
   std::vector<double> values;             ///< x varying fastest; NaN where there is none
   bool in_degrees = false;                ///< whether x and y are longitude and latitude
   bool is_single = false;                 ///< whether the values were stored in single precision
+  std::string name{};                     ///< of the variable
+  /// If it comes from a GIS format: its projection as well-known text, which is empty if the file names none.
+  std::optional<std::string> projection{};
 
   /// The part of a whole field that lies within the window.
   static Raster of(Field field, const Window& window = {});
@@ -26,7 +30,9 @@ struct Raster {
 
   /// Of every cell, in columns x, y and z.
   [[nodiscard]] Table places() const;
-  /// Whether the point lies in a cell that has no value. Scattered cells have no extent.
+  /// The number of the cell that holds the point. Scattered cells have no extent.
+  [[nodiscard]] std::optional<Index> cell_at(std::span<const double> point) const;
+  /// Whether the point lies in a cell that has no value.
   [[nodiscard]] bool is_masked_at(std::span<const double> point) const;
   /// What the file would hold for a number that a user typed.
   [[nodiscard]] double as_stored(double typed) const { return is_single ? static_cast<float>(typed) : typed; }

@@ -46,9 +46,13 @@ bool counts_rows(const Table& table, Index column) {
 
 /// The columns of numbers, without those that the job names and those that only identify the rows.
 Words free_columns(const Entry& entry, const io::InputTable& file, const ColumnChoice& named,
-                   const std::string& origin, const Warn& warn) {
+                   const Words& otherwise_used, const std::string& origin, const Warn& warn) {
   std::set<std::string> taken;
   for (const std::string& name : named.outputs) taken.insert(file.own_name(name));
+  for (const std::string& name : otherwise_used) {
+    const int axis = io::usual_axis(io::direction_of(name));
+    if (axis != 0 && axis != 1 && io::lowercase(name) != "z") taken.insert(file.own_name(name));
+  }
   Words names = file.names();
   std::erase_if(names, [&](const std::string& name) { return taken.contains(name); });
   const std::size_t needed = named.outputs.empty() ? 2 : 1;
@@ -111,8 +115,8 @@ Words read_names(const Entry& entry) {
   return names;
 }
 
-ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, const std::string& origin,
-                            const Warn& warn) {
+ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, const Words& otherwise_used,
+                            const std::string& origin, const Warn& warn) {
   const Entry inputs = entry["inputs"];
   const Entry outputs = entry["outputs"];
   if (file.names().empty()) entry.fail(origin + " has no named column of numbers");
@@ -123,8 +127,8 @@ ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, cons
     if (!file.other_names().empty())
       warn(fmt::format("{}: left out '{}', where no cell is a number", origin,
                        fmt::join(file.other_names(), "', '")));
-    Words rest = free_columns(entry, file, choice, origin, warn);
-    if (!outputs.present()) {
+    Words rest = free_columns(entry, file, choice, otherwise_used, origin, warn);
+    if (!outputs.present() && !rest.empty()) {
       choice.outputs = {rest.back()};
       rest.pop_back();
     }

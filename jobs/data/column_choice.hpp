@@ -15,9 +15,10 @@ struct ColumnChoice {
   std::string remark;  ///< a sentence that gives them, unless the job named them all
 };
 
-/// The entry's `inputs` and `outputs`, or else the usual ones. It records them.
-ColumnChoice choose_columns(const io::Entry& entry, const io::InputTable& file, const std::string& origin,
-                            const Warn& warn);
+/// The entry's `inputs` and `outputs`, or else the usual ones. It records them. Of the columns that have
+/// another use, only those named for an axis can be chosen.
+ColumnChoice choose_columns(const io::Entry& entry, const io::InputTable& file,
+                            const io::Words& otherwise_used, const std::string& origin, const Warn& warn);
 
 /// A list of names, none twice.
 io::Words read_names(const io::Entry& entry);

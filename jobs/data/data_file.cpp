@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "io/geo/geo.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
 #include "platform/contains.hpp"
@@ -48,11 +48,10 @@ std::string refusal_for(const std::string& extension) {
   if (contains(Words{".gz", ".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz"}, extension))
     return "this file is compressed or archived; unpack it first";
   const std::vector<std::pair<const char*, Words>> formats{
-      {"TIFF and GeoTIFF", {".tif", ".tiff", ".gtiff"}},
       {"NumPy", {".npy", ".npz"}},
       {"VTK's other",
        {".vtk", ".vtp", ".vtu", ".vtr", ".vts", ".vtm", ".pvd", ".pvtu", ".pvtp", ".pvtr", ".pvts"}},
-      {"ESRI", {".adf", ".flt", ".bil", ".shp"}},
+      {"ESRI shape", {".shp"}},
       {"GRIB", {".grib", ".grib2", ".grb", ".grb2"}},
       {"GeoPackage and GeoJSON", {".gpkg", ".geojson"}},
       {"Parquet and Arrow", {".parquet", ".feather", ".arrow"}},
@@ -62,15 +61,6 @@ std::string refusal_for(const std::string& extension) {
     if (contains(extensions, extension)) return fmt::format("{} files cannot be read", format);
   }
   return {};
-}
-
-/// These come under several extensions that text tables have too.
-bool is_esri_grid(const io::Path& path) {
-  std::istringstream start(io::lowercase(io::read_part(path, 0, 100)));
-  std::string first;
-  std::string second;
-  Index columns = 0;
-  return start >> first >> columns >> second && first == "ncols" && second == "nrows";
 }
 
 }  // namespace
@@ -104,13 +94,13 @@ std::vector<DataFile> DataFile::matching(const io::Entry& pattern, const Attachm
 bool DataFile::holds_fields(const io::Entry& file) const {
   if (attachment_ != nullptr) return !attachment_->fields.empty();
   const std::string extension = extension_of(path_);
-  std::string refusal = refusal_for(extension);
-  if (refusal.empty() && is_esri_grid(path_)) refusal = "ESRI grids cannot be read";
-  if (!refusal.empty()) {
+  if (const std::string refusal = refusal_for(extension); !refusal.empty()) {
     file.fail(refusal +
-              ". Brink reads text tables such as CSV, NetCDF, its own HDF5, and VTK images (.vti and .pvti)");
+              ". Brink reads text tables such as CSV, NetCDF, GeoTIFF, ESRI grids, its own HDF5, and VTK "
+              "images (.vti and .pvti)");
   }
-  return io::is_netcdf(path_) || contains(Words{".h5", ".hdf5", ".vti", ".pvti"}, extension);
+  return io::is_netcdf(path_) || io::is_gis_raster(path_) ||
+         contains(Words{".h5", ".hdf5", ".vti", ".pvti"}, extension);
 }
 
 io::InputTable DataFile::table(const io::TableFormat& format) const {
@@ -125,6 +115,7 @@ io::Raster DataFile::field(const std::string& variable, const io::Slice& slice, 
   require(slice.is_empty(), "index, select and axes are for NetCDF files; use window");
   if (attachment_ != nullptr)
     return io::Raster::of(choose(attachment_->fields, variable, "variable", name()), window);
+  if (io::is_gis_raster(path_)) return io::read_gis_raster(path_, variable, window);
   return extension_of(path_).ends_with("vti") ? io::read_vtk_image(path_, variable, window)
                                               : io::read_hdf5_raster(path_, variable, window);
 }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/geo/geo.hpp"
 #include "jobs/data/column_choice.hpp"
+#include "platform/require.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -62,6 +64,10 @@ io::Words table_format_keys() {
   return {"encoding", "separator", "decimal", "header_line"};
 }
 
+io::Words field_keys() {
+  return {"variable", "index", "select", "axes", "window"};
+}
+
 io::InputTable read_table(const Entry& entry, const DataFile& file) {
   return file.table(read_table_format(entry));
 }
@@ -74,8 +80,19 @@ io::Raster read_raster(const Entry& entry, const DataFile& file, const Warn& war
       entry["missing"].present() ? entry["missing"].numbers(io::any_number) : std::vector<double>{};
   entry.stop_if_faulty();
   io::Raster field = entry.blame([&] { return file.field(variable, slice, window, warn); });
+  if (field.name.empty()) field.name = variable;
   for (const double code : codes) std::ranges::replace(field.values, field.as_stored(code), NAN);
   return field;
+}
+
+void require_same_frame(const io::Raster& field, const io::Raster& other) {
+  io::require_same_projection(field.projection.value_or(""), other.projection.value_or(""));
+  const auto is_projected = [](const io::Raster& one) {
+    return !one.in_degrees && !one.projection.value_or("").empty();
+  };
+  require(!(is_projected(field) && other.in_degrees) && !(is_projected(other) && field.in_degrees),
+          "one of the job's fields is in degrees and another in a map projection; warp one to the other, as "
+          "gdalwarp does");
 }
 
 }  // namespace brink::jobs

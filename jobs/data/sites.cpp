@@ -11,6 +11,7 @@
 #include "jobs/data/file_keys.hpp"
 #include "jobs/data/no_data_codes.hpp"
 #include "jobs/shared_blocks.hpp"
+#include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
@@ -26,11 +27,7 @@ void keep_sites(Sites& sites, const Wanted& wanted) {
   for (Index site = 0, count = sites.points.rows(); site < count; ++site) {
     if (wanted(site)) kept.push_back(site);
   }
-  if (std::ssize(kept) == sites.points.rows()) return;
-  sites.points = sites.points.select_rows(kept);
-  sites.truth = sites.truth.select_rows(kept);
-  for (Index& site : kept) site = sites.cell_of(site);
-  sites.cells = std::move(kept);
+  sites.keep(std::move(kept));
 }
 
 /// What the file calls each input, and then each output, or "" where it lacks one. Without a header, columns
@@ -53,12 +50,9 @@ Words columns_for(const DataSource& source, const io::InputTable& file) {
   return columns;
 }
 
-Sites read_site_table(const Entry& entry, const DataSource& source, const Attachments& attachments,
+Sites read_site_table(const Entry& entry, const DataFile& data, const DataSource& source, Words extras,
                       const Warn& warn) {
-  entry.refuse({"lower", "upper"}, "this is for a grid of sites, not a file");
-  const DataFile data = DataFile::named_by(entry["file"], attachments);
-  if (data.holds_fields(entry["file"]))
-    entry["file"].fail(data.name() + " holds fields, and a table is needed here");
+  entry.refuse(field_keys(), "this is for a field, not a table");
   const io::InputTable file = read_table(entry, data);
   const Words columns = columns_for(source, file);
   std::ranges::for_each(file.doubts(columns), warn);
@@ -67,6 +61,8 @@ Sites read_site_table(const Entry& entry, const DataSource& source, const Attach
   std::erase(known, "");
   Sites sites = entry.blame(
       [&] { return Sites{.points = file.select({columns.begin(), outputs}), .truth = file.select(known)}; });
+  std::erase_if(extras, [&](const std::string& name) { return !file.has(name); });
+  sites.extras = entry.blame([&] { return file.select(extras); });
   sites.points.names = source.inputs.names;
   sites.truth.names.clear();
   for (Index o = 0; o < source.outputs.columns(); ++o) {
@@ -78,11 +74,38 @@ Sites read_site_table(const Entry& entry, const DataSource& source, const Attach
   }
   for (Index c = 0; c < sites.truth.columns(); ++c)
     warn_of_no_data_codes(sites.truth.column(c), fmt::format("{}, column '{}'", data.name(), known[c]), warn);
+  for (Index c = 0; c < sites.extras.columns(); ++c)
+    warn_of_no_data_codes(sites.extras.column(c), fmt::format("{}, column '{}'", data.name(), extras[c]),
+                          warn);
   return sites;
+}
+
+/// The cells that have a value. By its name, that value is an output's truth or a further column.
+Sites read_site_field(const Entry& entry, const DataFile& data, const DataSource& source, const Words& extras,
+                      const Warn& warn) {
+  entry.refuse(table_format_keys(), "this is for a table, not a field");
+  const io::Raster field = read_raster(entry, data, warn);
+  entry["file"].blame([&] { require_suits(field, source); });
+  warn_of_no_data_codes(field.values, data.name(), warn);
+  Sites sites = Sites::of(field, field.name);
+  if (sites.points.rows() == 0) entry["file"].fail("no cell has a value");
+  sites.points.names = source.inputs.names;
+  if (contains(extras, field.name)) sites.extras = sites.truth;
+  if (!contains(source.outputs.names, field.name)) sites.truth = {};
+  return sites;
+}
+
+Sites read_site_file(const Entry& entry, const DataSource& source, const Attachments& attachments,
+                     const Words& extras, const Warn& warn) {
+  entry.refuse({"lower", "upper"}, "this is for a grid of sites, not a file");
+  const DataFile data = DataFile::named_by(entry["file"], attachments);
+  return data.holds_fields(entry["file"]) ? read_site_field(entry, data, source, extras, warn)
+                                          : read_site_table(entry, data, source, extras, warn);
 }
 
 Sites read_site_grid(const Entry& entry, const DataSource& source) {
   entry.refuse(table_format_keys(), "this is for a file of sites, not a grid");
+  entry.refuse(field_keys(), "this is for a file of sites, not a grid");
   entry.refuse({"missing"}, "this is for a file of sites, not a grid");
   const Grid grid = read_grid(entry, site_keys());
   if (source.field && grid == source.field->grid)
@@ -98,8 +121,10 @@ Sites read_site_grid(const Entry& entry, const DataSource& source) {
                    "use fewer cells");
   });
   Sites sites{.points = {.names = source.inputs.names, .values = grid.centres().values}, .grid = grid};
-  if (source.field)
+  if (source.field) {
     keep_sites(sites, [&](Index site) { return !source.field->is_masked_at(sites.points.row(site)); });
+    sites.projection = source.field->projection;
+  }
   if (sites.points.rows() == 0) entry.fail("the field has no value at any of these cells");
   return sites;
 }
@@ -107,10 +132,20 @@ Sites read_site_grid(const Entry& entry, const DataSource& source) {
 }  // namespace
 
 Sites Sites::of(const io::Raster& field, const std::string& variable) {
-  Sites sites{
-      .points = field.places(), .grid = field.grid, .truth = {.names = {variable}, .values = field.values}};
+  Sites sites{.points = field.places(),
+              .grid = field.grid,
+              .truth = {.names = {variable}, .values = field.values},
+              .in_degrees = field.in_degrees,
+              .projection = field.projection};
   keep_sites(sites, [&](Index site) { return std::isfinite(field.values[site]); });
   return sites;
+}
+
+void Sites::keep(std::vector<Index> kept) {
+  if (std::ssize(kept) == points.rows()) return;
+  for (Table* const table : {&points, &truth, &extras}) *table = table->select_rows(kept);
+  for (Index& site : kept) site = cell_of(site);
+  cells = std::move(kept);
 }
 
 std::vector<double> Sites::on_grid(std::vector<double> values, double elsewhere) const {
@@ -127,12 +162,31 @@ io::Arrays Sites::on_grid(io::Arrays arrays) const {
 
 Words site_keys() {
   Words keys{"file", "cells", "lower", "upper", "where", "missing"};
-  std::ranges::copy(table_format_keys(), std::back_inserter(keys));
+  for (const Words& more : {field_keys(), table_format_keys()})
+    std::ranges::copy(more, std::back_inserter(keys));
   return keys;
 }
 
+void require_suits(const io::Raster& field, const DataSource& source) {
+  const Words& inputs = source.inputs.names;
+  const Index axes = field.axes.empty() ? field.scattered.columns() : std::ssize(field.axes);
+  require(axes == std::ssize(inputs), "this field has {} axes, but the data have {} inputs ({})", axes,
+          inputs.size(), fmt::join(inputs, ", "));
+  if (source.field) {
+    require_same_frame(field, *source.field);
+  } else if (axes > 1) {
+    require(io::usual_axis(io::direction_of(inputs[0])) != 1,
+            "a field's axes run east and then north, and the inputs are {}; list them in that order",
+            fmt::join(inputs, ", "));
+    require(field.in_degrees || field.projection.value_or("").empty() || !io::names_longitude(inputs[0]),
+            "this raster is in a map projection, and the inputs are {}; give them in that projection, or "
+            "warp the raster to degrees",
+            fmt::join(inputs, ", "));
+  }
+}
+
 Sites read_sites(const Entry& entry, const DataSource& source, const Attachments& attachments,
-                 const Warn& warn) {
+                 const Warn& warn, const Words& extra_columns) {
   entry.allow(site_keys());
   const Entry where = entry["where"];
   Sites sites;
@@ -140,7 +194,7 @@ Sites read_sites(const Entry& entry, const DataSource& source, const Attachments
     sites = Sites::of(*source.field, source.outputs.names.front());
   } else if (entry.present()) {
     sites = entry.one_of({"file", "cells"}).key() == "file"
-                ? read_site_table(entry, source, attachments, warn)
+                ? read_site_file(entry, source, attachments, extra_columns, warn)
                 : read_site_grid(entry, source);
   } else {
     entry.fail("this key is required when the data come from a table");

@@ -16,14 +16,19 @@ struct DataSource;
 
 struct Sites {
   Table points;
-  std::optional<Grid> grid;  ///< If the points are cells of one.
-  std::vector<Index> cells;  ///< Their numbers, if they are not all of its cells.
-  Table truth;               ///< Those outputs that are known at the sites.
+  std::optional<Grid> grid;                 ///< If the points are cells of one.
+  std::vector<Index> cells;                 ///< Their numbers, if they are not all of its cells.
+  Table truth;                              ///< Those outputs that are known at the sites.
+  Table extras{};                           ///< Those of the further columns that their file has.
+  bool in_degrees = false;                  ///< Whether they are cells of a field that says so.
+  std::optional<std::string> projection{};  ///< Of the GIS raster whose cells they are.
 
   /// The cells that have a value, which is their truth.
   static Sites of(const io::Raster& field, const std::string& variable);
 
   [[nodiscard]] Index cell_of(Index site) const { return cells.empty() ? site : cells[site]; }
+  /// Leaves only these sites, which must be in ascending order.
+  void keep(std::vector<Index> kept);
   /// Values of the sites, spread over all cells of the grid.
   [[nodiscard]] std::vector<double> on_grid(std::vector<double> values, double elsewhere) const;
   /// Likewise, with NaN elsewhere.
@@ -32,6 +37,9 @@ struct Sites {
 
 io::Words site_keys();
 Sites read_sites(const io::Entry& entry, const DataSource& source, const Attachments& attachments,
-                 const Warn& warn);
+                 const Warn& warn, const io::Words& extra_columns = {});
+
+/// Throws InputError unless the field can be looked up at the source's inputs.
+void require_suits(const io::Raster& field, const DataSource& source);
 
 }  // namespace brink::jobs

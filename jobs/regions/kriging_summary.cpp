@@ -23,7 +23,16 @@ Tree to_tree(const ModelChecks& checks) {
                 {"kurtosis", checks.kurtosis},
                 {"largest", checks.largest}};
   }
-  return {{"leave_one_out", left_out}, {"variogram", bins}};
+  const Misplaced& misplaced = checks.misplaced;
+  return {{"leave_one_out", left_out},
+          {"misplaced", {{"sure", misplaced.sure}, {"wrong", misplaced.wrong}, {"bound", misplaced.bound}}},
+          {"variogram", bins}};
+}
+
+Tree to_tree(const RobustErrors& errors) {
+  return {{"degrees_of_freedom", errors.degrees_of_freedom},
+          {"local_weight", errors.local_weight},
+          {"short_range_variance", errors.short_range_variance}};
 }
 
 Tree count_tiles(std::span<const SimulatedSet> sets) {
@@ -41,6 +50,7 @@ Tree to_tree(const Covariance& covariance) {
       {"model", io::name_of(covariance_names, covariance.model)},
       {"variance", covariance.variance},
       {"range", covariance.range.size() == 1 ? Tree(covariance.range.front()) : Tree(covariance.range)}};
+  if (covariance.angle != 0) tree["angle"] = covariance.angle;
   if (has_smoothness(covariance.model)) tree["smoothness"] = covariance.smoothness;
   tree["noise_variance"] = covariance.noise_variance;
   return tree;
@@ -65,6 +75,8 @@ Tree summarise(const KrigedRegions& found) {
                     {"sent_bytes", set.sent_bytes}});
   }
   return {{"covariance", found.covariance.range.empty() ? Tree() : to_tree(found.covariance)},
+          {"errors", io::name_of(errors_names, found.robust ? Errors::robust : Errors::gaussian)},
+          {"robust_errors", found.robust ? to_tree(*found.robust) : Tree()},
           {"checks", to_tree(found.checks)},
           {"simulated_sites", sites},
           {"tiles", count_tiles(found.simulated)},

@@ -2,7 +2,7 @@
 
 #include "brink/regions.hpp"
 #include "jobs/data/data_source.hpp"
-#include "jobs/data/sites.hpp"
+#include "jobs/regions/trend_terms.hpp"
 
 namespace brink::jobs {
 
@@ -12,18 +12,19 @@ struct RegionsJob {
   RegionsProblem problem;
   bool is_exact = false;  ///< A whole field, which is only thresholded.
   std::string chosen_columns;
+
+  std::optional<Sites> sampled_cells;  ///< All that the sensors could have read, if there is a `sample`.
+  Sampling sampling;
+  TrendTerms terms;
+  std::optional<double> noise_sd;  ///< If all observations share one.
+
+  /// The problem that the job would have with another seed for its sensors.
+  [[nodiscard]] RegionsProblem resampled(std::uint64_t seed) const;
 };
 
-struct CoverageJob {
-  RegionsProblem problem;
-  SyntheticExperiment experiment;
-};
-
-/// The top-level keys of each.
+/// Its top-level keys.
 io::Words regions_job_keys();
-io::Words coverage_job_keys();
 
 RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
-CoverageJob read_coverage_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
 
 }  // namespace brink::jobs

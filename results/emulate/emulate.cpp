@@ -1,3 +1,4 @@
+#include "io/geo/geo.hpp"
 #include "io/grid/vtk.hpp"
 #include "io/table/csv_writer.hpp"
 #include "results/commands.hpp"
@@ -20,6 +21,9 @@ void write_files(const jobs::EmulateFindings& findings, const Saving& saving) {
   const jobs::Sites& sites = predicted.sites;
   io::Arrays arrays = predicted.arrays();
   io::write_csv(saving.to.file("predictions.csv"), sites.points, arrays);
+  if (sites.grid && sites.projection)
+    io::write_geotiff(saving.to.file("predictions.tif"), *sites.grid, *sites.projection,
+                      sites.on_grid(arrays));
   if (sites.grid)
     io::write_vtk_image(saving.to.file("predictions.vti"), *sites.grid, sites.on_grid(std::move(arrays)));
   if (predicted.emulation.settings.save_designs)

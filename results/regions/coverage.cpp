@@ -10,19 +10,22 @@ namespace {
 std::string heading_of(const jobs::CoverageFindings& findings) {
   return fmt::format(
       "The shares of {} replicates in which the regions held. Each alone should reach {:g}, with a standard "
-      "error of {:.2g}.",
-      findings.replicates, findings.nominal, findings.standard_error);
+      "error of {:.2g}. The errors are {}, and the band is the mean share of the sites between the two "
+      "regions.",
+      findings.replicates, findings.nominal, findings.standard_error,
+      findings.errors == Errors::robust ? "robust" : "Gaussian");
 }
 
 std::vector<io::Words> tabulate(const jobs::CoverageFindings& findings) {
-  std::vector<io::Words> rows{{"precision", "tolerance", "inner", "outer", "both"}};
+  std::vector<io::Words> rows{{"precision", "tolerance", "inner", "outer", "both", "band"}};
   for (std::size_t k = 0; k < findings.measured.size(); ++k) {
     const MeasuredCoverage& measured = findings.measured[k];
     const bool is_mixed = findings.simulations[k].precision == SimulationPrecision::mixed;
     const std::optional<double> given = findings.simulations[k].tolerance;
     const std::string asked = given ? fmt::format("{:g}", *given) : "auto";
     rows.push_back({is_mixed ? "mixed" : "fp64", is_mixed ? asked : "", fmt::format("{:.3f}", measured.inner),
-                    fmt::format("{:.3f}", measured.outer), fmt::format("{:.3f}", measured.both)});
+                    fmt::format("{:.3f}", measured.outer), fmt::format("{:.3f}", measured.both),
+                    fmt::format("{:.3f}", measured.band)});
   }
   return rows;
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/plot/pictures.hpp"
 #include "jobs/names.hpp"
@@ -27,11 +28,26 @@ std::string quantile_plot(std::vector<double> residuals) {
 
 std::string in_words(const Covariance& covariance) {
   return fmt::format(
-      "{} with variance {:.4g}, range {:.4g}{} and noise variance {:.4g}",
+      "{} with variance {:.4g}, range {:.4g}{}{} and noise variance {:.4g}",
       io::name_of(jobs::covariance_names, covariance.model), covariance.variance,
       fmt::join(covariance.range, " by "),
+      covariance.angle != 0
+          ? fmt::format(" with the first at {:.3g}° anticlockwise from the first axis", covariance.angle)
+          : "",
       has_smoothness(covariance.model) ? fmt::format(", smoothness {:.3g}", covariance.smoothness) : "",
       covariance.noise_variance);
+}
+
+std::string in_words(const Misplaced& misplaced, Index left_out) {
+  const std::string opening = fmt::format(
+      "As a check that needs no model, each of {} observations was judged from the others.", left_out);
+  if (misplaced.sure == 0) return opening + " None was called sure, so this check says nothing.";
+  return fmt::format(
+      "{} Of the {} that were called surely inside or surely outside, {} {} wrong. If the observations lie "
+      "at random among the "
+      "sites, then with 95% confidence at most {:g}% of the sure sites are wrong.",
+      opening, misplaced.sure, misplaced.wrong, misplaced.wrong == 1 ? "was" : "were",
+      std::ceil(1000 * misplaced.bound) / 10);
 }
 
 void add_model_checks(io::Report& report, const KrigedRegions& found, const std::string& distance_unit) {
@@ -39,6 +55,13 @@ void add_model_checks(io::Report& report, const KrigedRegions& found, const std:
   if (checks.residuals.empty()) return;
   report.heading("Model checks");
   report.paragraph(fmt::format("The covariance is {}.", in_words(found.covariance)));
+  if (const std::optional<RobustErrors>& robust = found.robust) {
+    report.paragraph(fmt::format(
+        "The errors are Student's t with {:.3g} degrees of freedom. {:.0f}% of a site's variance follows the "
+        "scatter of the "
+        "observations around it, and a variance of {:.4g} at short range counts as part of the field.",
+        robust->degrees_of_freedom, 100 * robust->local_weight, robust->short_range_variance));
+  }
   report.figure(quantile_plot(checks.residuals),
                 fmt::format("Each of {} observations is predicted from the others. Under the model, the "
                             "errors over their standard deviations follow the line, with mean 0, root mean "

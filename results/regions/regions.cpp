@@ -15,6 +15,12 @@ std::string verdict(const RegionCheck& check) {
 }
 
 std::string assumptions(const jobs::RegionsFindings& findings) {
+  if (findings.kriged.robust) {
+    return " The errors are robust: they allow for outliers, for rougher and smoother parts, and for "
+           "variation below the "
+           "observations' spacing. A feature that no observation touches can still be missed, and nothing is "
+           "said of places between the sites.";
+  }
   return fmt::format(
       " This assumes that {} is Gaussian, with the covariance and trend below{}. It says nothing of places "
       "between the sites.",
@@ -29,6 +35,8 @@ void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Te
   if (findings.covariance_was_fitted)
     text.line("The fitted covariance is {}.", in_words(findings.kriged.covariance));
   describe_sizes(findings.found, text);
+  if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
+    text.line("{}", in_words(checks.misplaced, std::ssize(checks.residuals)));
   if (findings.is_exact) {
     text.line("{}", exact_note);
   } else if (findings.truth) {
@@ -41,6 +49,8 @@ io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening&
   report.paragraph(findings.is_exact ? exact_note : guarantee_of(findings.found) + assumptions(findings));
   if (!findings.chosen_columns.empty()) report.paragraph(findings.chosen_columns);
   add_regions(report, findings.found, findings.locations);
+  if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
+    report.paragraph(in_words(checks.misplaced, std::ssize(checks.residuals)));
   if (findings.truth && !findings.is_exact) report.paragraph(verdict(*findings.truth));
   add_model_checks(report, findings.kriged, findings.found.in_degrees ? ", km" : "");
   add_precision_map(report, findings.kriged);

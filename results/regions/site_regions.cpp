@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/geo/geo.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
 #include "io/plot/pictures.hpp"
@@ -79,10 +80,13 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
     const io::Arrays gridded = found.on_grid(arrays);
     io::write_hdf5(to.file("regions.h5"), *sites.grid, gridded, metadata);
     io::write_vtk_image(to.file("regions.vti"), *sites.grid, gridded);
-    io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid,
-                           {{.name = "outer", .values = found.spread(found.regions.outer)},
-                            {.name = "inner", .values = found.spread(found.regions.inner)}},
-                           "inner");
+    const io::Arrays masks{{.name = "outer", .values = found.spread(found.regions.outer)},
+                           {.name = "inner", .values = found.spread(found.regions.inner)}};
+    io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid, masks, "inner");
+    if (sites.projection) {
+      io::write_geotiff(to.file("regions.tif"), *sites.grid, *sites.projection, sites.on_grid(arrays));
+      io::write_geojson_outlines(to.file("regions.geojson"), *sites.grid, *sites.projection, masks, "region");
+    }
   } else {
     io::write_hdf5(to.file("regions.h5"), sites.points, arrays, metadata);
     io::write_vtk_points(to.file("regions.vtp"), sites.points, arrays);

@@ -18,7 +18,8 @@ std::string draw_map(const jobs::SiteRegions& found, const std::vector<double>& 
 /// That map over the mean, and the regions' sizes.
 void add_regions(io::Report& report, const jobs::SiteRegions& found, const Table& markers);
 
-/// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp.
+/// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp. For a GIS raster, also regions.tif and
+/// regions.geojson.
 void write_regions(const jobs::SiteRegions& found, const Saving& saving);
 
 }  // namespace brink::results

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "brink/errors.hpp"
@@ -24,11 +26,14 @@ double root_mean_square(std::span<const double> values) {
 /// searched for.
 class Parameters {
  public:
-  Parameters(const CovarianceSettings& settings, const Table& points, Index axes, double unit)
-      : settings_(settings), given_(given_covariance(settings)) {
+  Parameters(const CovarianceSettings& settings, const Table& points, Index axes, double unit,
+             bool has_own_noise)
+      : settings_(settings), given_(given_covariance(settings)), has_own_noise_(has_own_noise) {
     given_.variance = settings.variance ? given_.variance / unit : 1;
     given_.noise_variance /= unit;
-    if (settings.range.empty()) {
+    if (fits_ellipse()) {
+      add_ellipse(points, axes);
+    } else if (settings.range.empty()) {
       given_.range.assign(settings.range_per_axis ? axes : 1, 0);
       const std::vector<double> extents = extents_of(points);
       for (std::size_t d = 0; d < given_.range.size(); ++d) {
@@ -41,13 +46,27 @@ class Parameters {
     if (!settings.noise_variance) add("noise variance", 0.05, 1e-10, 1e4);
   }
 
-  [[nodiscard]] bool profiles_variance() const { return !settings_.variance && given_.noise_variance == 0; }
+  [[nodiscard]] bool profiles_variance() const {
+    return !settings_.variance && given_.noise_variance == 0 && !has_own_noise_;
+  }
   [[nodiscard]] const std::vector<BoundedVariable>& unknowns() const { return unknowns_; }
 
   [[nodiscard]] Covariance at(std::span<const double> logarithms) const {
     auto next = logarithms.begin();
     Covariance covariance = given_;
-    for (double& range : covariance.range) range = settings_.range.empty() ? std::exp(*next++) : range;
+    if (fits_ellipse()) {
+      // Two components of the stretch are smooth at a circle, where an angle would mean nothing.
+      const double mean = *next++;
+      const double along_axes = *next++;
+      const double along_diagonals = *next++;
+      const double stretch = std::hypot(along_axes, along_diagonals);
+      covariance.range[0] = std::exp(mean + stretch);
+      covariance.range[1] = std::exp(mean - stretch);
+      covariance.angle = std::atan2(along_diagonals, along_axes) * 90 / std::numbers::pi;
+      if (covariance.range.size() > 2) covariance.range[2] = std::exp(*next++);
+    } else if (settings_.range.empty()) {
+      for (double& range : covariance.range) range = std::exp(*next++);
+    }
     if (fits_smoothness()) covariance.smoothness = std::exp(*next++);
     if (!settings_.variance && !profiles_variance()) covariance.variance = std::exp(*next++);
     if (!settings_.noise_variance) covariance.noise_variance = covariance.variance * std::exp(*next++);
@@ -69,6 +88,18 @@ class Parameters {
   }
 
  private:
+  [[nodiscard]] bool fits_ellipse() const { return settings_.range_is_ellipse && settings_.range.empty(); }
+  void add_ellipse(const Table& points, Index axes) {
+    given_.range.assign(axes, 0);
+    const std::vector<double> extents = extents_of(points);
+    const auto add_range = [&](double extent) {
+      const double length = extent > 0 ? extent : diameter_of(points);
+      add("range", 0.2 * length, 1e-4 * length, 10 * length);
+    };
+    add_range(std::hypot(extents[0], extents[1]));
+    for (int component = 0; component < 2; ++component) add("ellipse's stretch", 1, 1.0 / 30, 30);
+    if (axes > 2) add_range(extents[2]);
+  }
   [[nodiscard]] bool fits_smoothness() const { return settings_.has_smoothness() && !settings_.smoothness; }
   void add(const char* name, double start, double lower, double upper) {
     names_.push_back(name);
@@ -77,6 +108,7 @@ class Parameters {
 
   CovarianceSettings settings_;
   Covariance given_;
+  bool has_own_noise_;
   std::vector<const char*> names_;
   std::vector<BoundedVariable> unknowns_;
 };
@@ -109,7 +141,8 @@ Covariance given_covariance(const CovarianceSettings& settings) {
           .variance = settings.variance.value_or(1),
           .range = settings.range,
           .smoothness = settings.smoothness.value_or(0.5),
-          .noise_variance = settings.noise_variance.value_or(0)};
+          .noise_variance = settings.noise_variance.value_or(0),
+          .angle = settings.angle};
 }
 
 std::vector<double> residuals_from_trend(const Table& trend_terms, std::span<const double> values) {
@@ -134,18 +167,22 @@ std::vector<double> residuals_from_trend(const Table& trend_terms, std::span<con
   return residuals;
 }
 
-Covariance fit_covariance(const CovarianceSettings& settings, const Table& points, Index axes,
-                          const Table& trend_terms, std::span<const double> residuals, Blas& blas,
+Covariance fit_covariance(const CovarianceSettings& settings, const Geometry& geometry,
+                          std::span<const double> residuals, std::vector<double> own_noise, Blas& blas,
                           const Execution& execution, std::vector<std::string>& warnings) {
+  const Table& points = geometry.observed_points();
+  const Table& trend_terms = geometry.observed_trend_terms();
   const double size = root_mean_square(residuals);
   Table data{.names = std::vector<std::string>(trend_terms.columns() + 1)};
   for (Index i = 0; i < points.rows(); ++i) {
     std::ranges::copy(trend_terms.row(i), std::back_inserter(data.values));
     data.values.push_back(residuals[i] / size);
   }
-  const auto likelihood = points.rows() <= Likelihood::most_exact ? exact_likelihood(points, data, blas)
-                                                                  : vecchia_likelihood(points, data);
-  const Parameters parameters(settings, points, axes, square(size));
+  for (double& variance : own_noise) variance /= square(size);
+  const auto likelihood = points.rows() <= Likelihood::most_exact
+                              ? exact_likelihood(points, data, blas, own_noise)
+                              : vecchia_likelihood(points, data, own_noise);
+  const Parameters parameters(settings, points, geometry.axes(), square(size), !own_noise.empty());
   double evaluations = 0;
   const auto deviance = [&](std::span<const double> logarithms) {
     Covariance covariance = parameters.at(logarithms);

@@ -5,16 +5,17 @@
 
 #include "brink/regions.hpp"
 #include "platform/linalg/blas.hpp"
+#include "uq/covariance/geometry.hpp"
 
 namespace brink::uq {
 
 /// The values less their least-squares trend.
 std::vector<double> residuals_from_trend(const Table& trend_terms, std::span<const double> values);
 
-/// Fits the numbers that the settings leave out, to the residuals at embedded points that have `axes` axes of
-/// their own. Adds a warning for each that ends at a bound.
-Covariance fit_covariance(const CovarianceSettings& settings, const Table& points, Index axes,
-                          const Table& trend_terms, std::span<const double> residuals, Blas& blas,
+/// Fits the numbers that the settings leave out, to the residuals at the geometry's observations, each of
+/// which may have a known noise variance of its own. Adds a warning for each number that ends at a bound.
+Covariance fit_covariance(const CovarianceSettings& settings, const Geometry& geometry,
+                          std::span<const double> residuals, std::vector<double> own_noise, Blas& blas,
                           const Execution& execution, std::vector<std::string>& warnings);
 
 /// The settings' numbers, with defaults for those that they lack.

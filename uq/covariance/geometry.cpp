@@ -56,24 +56,25 @@ double diameter_of(const Table& points) {
   return diagonal > 0 ? diagonal : 1;
 }
 
-Geometry::Geometry(const Table& locations, Coordinates coordinates, Trend trend) : coordinates_(coordinates) {
-  for (Index d = 0; d < locations.columns(); ++d) centre_[d] = midrange(locations.column(d));
+Geometry::Geometry(const Table& locations, Coordinates coordinates, Trend trend, Index covariates)
+    : coordinates_(coordinates), axes_(locations.columns() - covariates), trend_(trend) {
+  for (Index d = 0; d < axes_; ++d) centre_[d] = midrange(locations.column(d));
   if (coordinates == Coordinates::lonlat) {
     const Gap gap = widest_gap(locations.column(0));
     centre_[0] = gap.middle + 180;
     surrounds_globe_ = gap.width < 90;
   }
-  if (trend == Trend::linear) find_directions(trend_coordinates(locations));
   observed_points_ = embed(locations);
+  find_directions(trend_variables(locations), covariates);
   observed_trend_terms_ = trend_terms(locations);
 }
 
 Table Geometry::embed(const Table& points) const {
   const Index count = points.rows();
   if (coordinates_ == Coordinates::cartesian) {
-    Table centred = points;
+    Table centred = Table::zeros({points.names.begin(), points.names.begin() + axes_}, count);
     for (Index i = 0; i < count; ++i) {
-      for (Index d = 0; d < points.columns(); ++d) centred.at(i, d) -= centre_[d];
+      for (Index d = 0; d < axes_; ++d) centred.at(i, d) = points.at(i, d) - centre_[d];
     }
     return centred;
   }
@@ -95,23 +96,35 @@ Table Geometry::embed(const Table& points) const {
 /// Around the whole globe, a trend in longitude would have a seam.
 Table Geometry::trend_coordinates(const Table& points) const {
   if (coordinates_ == Coordinates::cartesian || surrounds_globe_) return embed(points);
-  Table degrees = points;
+  Table degrees = points.select_columns(std::array<Index, 2>{0, 1});
   for (Index i = 0, count = points.rows(); i < count; ++i)
     degrees.at(i, 0) = std::remainder(points.at(i, 0) - centre_[0], 360);
   return degrees;
 }
 
+Table Geometry::trend_variables(const Table& points) const {
+  Table places = trend_ == Trend::linear ? trend_coordinates(points) : Table{};
+  if (points.columns() == axes_) return places;
+  Table variables{.names = std::vector<std::string>(places.columns() + points.columns() - axes_)};
+  for (Index i = 0, count = points.rows(); i < count; ++i) {
+    if (trend_ == Trend::linear) std::ranges::copy(places.row(i), std::back_inserter(variables.values));
+    std::ranges::copy(points.row(i).subspan(axes_), std::back_inserter(variables.values));
+  }
+  return variables;
+}
+
 /// Gram-Schmidt on the rows, with each axis in units of its extent: the next direction is that of the
 /// farthest point from those found so far.
-void Geometry::find_directions(Table coordinates) {
+void Geometry::find_directions(Table coordinates, Index covariates) {
   const Index dimensions = coordinates.columns();
   const Index count = coordinates.rows();
   std::vector<double> units = extents_of(coordinates);
-  const double negligible = 1e-12 * diameter_of(coordinates);
+  const double negligible = 1e-12 * diameter_of(observed_points_);
+  const Index places = dimensions - covariates;
   for (Index d = 0; d < dimensions; ++d) {
     const std::vector<double> column = coordinates.column(d);
     trend_centre_.push_back(std::reduce(column.begin(), column.end()) / static_cast<double>(count));
-    units[d] = units[d] > negligible ? 1 / units[d] : 0;
+    units[d] = units[d] > (d < places ? negligible : 1e-12 * std::abs(trend_centre_[d])) ? 1 / units[d] : 0;
     for (Index i = 0; i < count; ++i) coordinates.at(i, d) = (column[i] - trend_centre_[d]) * units[d];
   }
   while (std::ssize(directions_) < dimensions) {
@@ -133,7 +146,7 @@ void Geometry::find_directions(Table coordinates) {
 }
 
 Table Geometry::trend_terms(const Table& points) const {
-  Table coordinates = trend_coordinates(points);
+  Table coordinates = trend_variables(points);
   Table terms{.names = std::vector<std::string>(1 + directions_.size())};
   for (Index i = 0, count = points.rows(); i < count; ++i) {
     for (Index d = 0; d < std::ssize(trend_centre_); ++d) coordinates.at(i, d) -= trend_centre_[d];

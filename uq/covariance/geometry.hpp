@@ -12,12 +12,15 @@ namespace brink::uq {
 /// observations: raw UTM offsets would cancel.
 class Geometry {
  public:
-  Geometry(const Table& locations, Coordinates coordinates, Trend trend);
+  /// The last columns of the locations may be covariates. Those of all other points must then be too.
+  Geometry(const Table& locations, Coordinates coordinates, Trend trend, Index covariates = 0);
+
+  [[nodiscard]] Index axes() const { return axes_; }
 
   /// Cartesian points. For lonlat they are km east, north and up from the middle of the observations.
   [[nodiscard]] Table embed(const Table& points) const;
 
-  /// A column of ones, and one for each direction in which the observations spread.
+  /// A column of ones, and one for each direction in which the observations and their covariates spread.
   [[nodiscard]] Table trend_terms(const Table& points) const;
   /// The same two, for the observations.
   [[nodiscard]] const Table& observed_points() const { return observed_points_; }
@@ -27,9 +30,12 @@ class Geometry {
 
  private:
   [[nodiscard]] Table trend_coordinates(const Table& points) const;
-  void find_directions(Table coordinates);
+  [[nodiscard]] Table trend_variables(const Table& points) const;
+  void find_directions(Table coordinates, Index covariates);
 
   Coordinates coordinates_;
+  Index axes_;
+  Trend trend_;
   Point centre_{};
   bool surrounds_globe_ = false;
   std::vector<double> trend_centre_;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "brink/regions.hpp"
 #include "platform/linalg/blas.hpp"
@@ -29,11 +30,13 @@ class Likelihood {
   [[nodiscard]] virtual std::optional<WhitenedData> whiten(const Covariance& covariance) = 0;
 };
 
-/// The points are embedded, and `data` is D.
-std::unique_ptr<Likelihood> exact_likelihood(const Table& points, const Table& data, Blas& blas);
+/// The points are embedded, and `data` is D. Each may have a noise variance of its own.
+std::unique_ptr<Likelihood> exact_likelihood(const Table& points, const Table& data, Blas& blas,
+                                             std::span<const double> own_noise = {});
 
 /// Vecchia's (1988): in a random order, each observation is conditioned on its nearest 30 among those before
 /// it. At most 4,000 observations get a term, though any may be a neighbour. It runs on the CPU.
-std::unique_ptr<Likelihood> vecchia_likelihood(const Table& points, const Table& data);
+std::unique_ptr<Likelihood> vecchia_likelihood(const Table& points, const Table& data,
+                                               std::span<const double> own_noise = {});
 
 }  // namespace brink::uq

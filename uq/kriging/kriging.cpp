@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "platform/device/loops.hpp"
-#include "uq/dense/column_sizes.hpp"
-#include "uq/dense/jitter.hpp"
+#include "platform/linalg/column_sizes.hpp"
+#include "platform/linalg/jitter.hpp"
 
 namespace brink::uq {
 namespace {
@@ -18,7 +18,7 @@ Table row_range(const Table& table, Index first, Index count) {
 }  // namespace
 
 Kriging::Kriging(const Geometry& geometry, std::span<const double> values, const Covariance& covariance,
-                 Blas& blas)
+                 Blas& blas, std::span<const double> own_noise)
     : blas_(&blas),
       geometry_(&geometry),
       kernel_(covariance, blas.queue()),
@@ -27,7 +27,7 @@ Kriging::Kriging(const Geometry& geometry, std::span<const double> values, const
       locations_(rows_as_columns(blas.queue(), geometry.observed_points())),
       factor_(blas.queue(), locations_.view().columns, locations_.view().columns),
       whitened_trend_(as_matrix(blas.queue(), geometry.observed_trend_terms())) {
-  factorise_observations(covariance.noise_variance);
+  factorise_observations(covariance.noise_variance, {blas.queue(), own_noise});
 
   Queue& queue = blas.queue();
   std::vector<double> centred(values.begin(), values.end());
@@ -46,10 +46,10 @@ Kriging::Kriging(const Geometry& geometry, std::span<const double> values, const
   blas.trsm_left(trend_factor_.view(), trend_coefficients_.view());
 }
 
-void Kriging::factorise_observations(double noise_variance) {
+void Kriging::factorise_observations(double noise_variance, const Buffer<double>& own_noise) {
   const MatrixView<double> matrix = factor_.view();
   jitter_ = smallest_jitter("the observations' covariance matrix", [&](double jitter) {
-    kernel_.fill_observed(locations_.view(), noise_variance + jitter * variance_, matrix);
+    kernel_.fill_observed(locations_.view(), noise_variance + jitter * variance_, matrix, own_noise.data());
     // A singular matrix can pass Cholesky on pivots that are only rounding error.
     return blas_->cholesky(matrix) &&
            square(std::ranges::min(diagonal_of(blas_->queue(), matrix))) > 5e-14 * variance_;
@@ -110,7 +110,7 @@ void Kriging::error_covariance(const WhitenedSites& rows, const WhitenedSites& c
   blas_->gemm(1, rows.trend.view(), Op::transpose, columns.trend.view(), Op::none, 1, result);
 }
 
-std::vector<double> Kriging::left_out_residuals(std::span<const Index> chosen) const {
+std::vector<LeftOut> Kriging::leave_out(std::span<const Index> chosen) const {
   // With c a unit vector and x = 0, the sums are (Q y)_i and −Q_ii, where Q is the precision of the
   // contrasts.
   Queue& queue = blas_->queue();
@@ -124,13 +124,15 @@ std::vector<double> Kriging::left_out_residuals(std::span<const Index> chosen) c
   Prediction sums;
   evaluate(units, sums);
   const auto lengths = measure_columns(queue, units.data.view());
-  std::vector<double> residuals;
+  std::vector<LeftOut> left_out;
   for (Index i = 0; i < count; ++i) {
-    const bool is_known = -sums.mspe[i] > 1e-9 * lengths[i].sum_of_squares;
-    residuals.push_back(is_known ? sums.mean[i * whitened_values_.view().columns] / std::sqrt(-sums.mspe[i])
-                                 : NAN);
+    const double precision = -sums.mspe[i];
+    if (!(precision > 1e-9 * lengths[i].sum_of_squares)) continue;
+    left_out.push_back({.row = chosen[i],
+                        .error = sums.mean[i * whitened_values_.view().columns] / precision,
+                        .variance = 1 / precision});
   }
-  return residuals;
+  return left_out;
 }
 
 }  // namespace brink::uq

@@ -17,6 +17,14 @@ struct Prediction {
   std::vector<double> mspe;
 };
 
+struct LeftOut {
+  Index row = 0;
+  double error = 0;     ///< the observation less its prediction
+  double variance = 0;  ///< of that error, noise included
+
+  [[nodiscard]] double residual() const { return error / std::sqrt(variance); }
+};
+
 /// The points, b and g of some sites, one site a column.
 struct WhitenedSites {
   Matrix<double> points;
@@ -29,8 +37,10 @@ class Kriging {
   /// Sites are predicted this many at a time.
   static Index chunk(Device device) { return device == Device::gpu ? 16384 : 2048; }
 
-  /// `values` holds one or more sets of observations at the geometry's locations, one set after another.
-  Kriging(const Geometry& geometry, std::span<const double> values, const Covariance& covariance, Blas& blas);
+  /// `values` holds one or more sets of observations at the geometry's locations, one set after another. Each
+  /// location may have a noise variance of its own.
+  Kriging(const Geometry& geometry, std::span<const double> values, const Covariance& covariance, Blas& blas,
+          std::span<const double> own_noise = {});
 
   [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] Index observations() const { return factor_.view().rows; }
@@ -43,12 +53,12 @@ class Kriging {
   void error_covariance(const WhitenedSites& rows, const WhitenedSites& columns,
                         MatrixView<double> result) const;
 
-  /// For some observations of the first set, the error of predicting each from the others, over its standard
-  /// deviation (Dubrule 1983). It is NaN for one without which the trend is unknown.
-  [[nodiscard]] std::vector<double> left_out_residuals(std::span<const Index> chosen) const;
+  /// Predicts some observations of the first set, each from the others (Dubrule 1983). One without which the
+  /// trend is unknown is passed over.
+  [[nodiscard]] std::vector<LeftOut> leave_out(std::span<const Index> chosen) const;
 
  private:
-  void factorise_observations(double noise_variance);
+  void factorise_observations(double noise_variance, const Buffer<double>& own_noise);
   /// Turns c and x into b and g.
   void whiten(const WhitenedSites& projection) const;
   /// Appends bᵀL⁻¹y + gᵀR⁻¹FᵀL⁻¹y to the means, and gᵀg − bᵀb to the MSPE.

@@ -1,9 +1,12 @@
 #include "uq/kriging/model_checks.hpp"
 
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <fmt/format.h>
 
+#include <limits>
 #include <numbers>
+#include <numeric>
 
 #include "platform/math/distance.hpp"
 #include "platform/math/sampling.hpp"
@@ -15,13 +18,15 @@ constexpr Index most_paired = 1000;
 constexpr int bins = 15;
 
 std::vector<VariogramBin> variogram(const Covariance& covariance, const Table& points,
-                                    std::span<const double> residuals) {
+                                    std::span<const double> residuals, std::span<const double> own_noise) {
   const auto queue = make_queue(Device::cpu);
-  const CovarianceKernel kernel(covariance, *queue);
+  const double diameter = diameter_of(points);
+  const CovarianceKernel kernel(covariance, *queue,
+                                {.least = std::numeric_limits<double>::min(), .greatest = diameter});
   const std::vector<Index> rows =
       sample_without_replacement(points.rows(), most_paired, {.use = RandomUse::calibration_rows});
   // Pairs that are farther apart are too few and too dependent.
-  const double width = diameter_of(points) / 3 / bins;
+  const double width = diameter / 3 / bins;
   std::vector<VariogramBin> sums(bins);
   for (std::size_t a = 0; a < rows.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
@@ -33,6 +38,7 @@ std::vector<VariogramBin> variogram(const Covariance& covariance, const Table& p
       bin.empirical += square(residuals[rows[a]] - residuals[rows[b]]) / 2;
       bin.fitted += covariance.variance + covariance.noise_variance -
                     kernel.between(points.row(rows[a]), points.row(rows[b]));
+      if (!own_noise.empty()) bin.fitted += std::midpoint(own_noise[rows[a]], own_noise[rows[b]]);
     }
   }
   std::erase_if(sums, [](const VariogramBin& bin) { return bin.pairs == 0; });
@@ -56,37 +62,64 @@ void summarise(ModelChecks& checks) {
   if (second > 0) checks.kurtosis = fourth / square(second);
 }
 
+}  // namespace
+
 /// Each limit is both large enough to matter and far beyond chance.
-void warn_of_misfit(const ModelChecks& checks, std::vector<std::string>& warnings) {
+void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::string>& warnings) {
+  if (checks.residuals.empty()) return;
   const auto count = static_cast<double>(checks.residuals.size());
   const double rarest = std::numbers::sqrt2 * boost::math::erfc_inv(1e-4 / count);
   if (checks.largest > rarest * checks.rms || checks.kurtosis > 4 + 5 * std::sqrt(24 / count)) {
     warnings.push_back(
-        fmt::format("the model fits badly, so the stated confidence may not hold: some observations are far "
+        fmt::format("the model fits badly{}: some observations are far "
                     "from what their neighbours predict (by up to {:.3g} standard deviations, with kurtosis "
-                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier",
-                    checks.largest, checks.kurtosis));
+                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier{}",
+                    errors == Errors::gaussian ? ", so the stated confidence may not hold" : "",
+                    checks.largest, checks.kurtosis,
+                    errors == Errors::robust
+                        ? ". The regions allow for that, but not for a feature that no observation touches"
+                        : ""));
   }
   if (std::abs(std::log(checks.rms)) > std::max(0.2, 4 / std::sqrt(count))) {
     warnings.push_back(
         fmt::format("the model fits badly: its errors at observations that are left out are {:.2g} times "
-                    "what it expects, so the regions are too {}",
-                    checks.rms, checks.rms > 1 ? "bold" : "cautious"));
+                    "what it expects, so the regions are {}",
+                    checks.rms,
+                    checks.rms < 1             ? "too cautious"
+                    : errors == Errors::robust ? "widened to match"
+                                               : "too bold"));
   }
 }
 
-}  // namespace
+std::vector<LeftOut> leave_some_out(const Kriging& kriging) {
+  return kriging.leave_out(sample_without_replacement(kriging.observations(), most_left_out,
+                                                      {.use = RandomUse::calibration_rows}));
+}
 
-ModelChecks check_model(const Kriging& kriging, const Covariance& covariance, const Table& points,
-                        std::span<const double> residuals, std::vector<std::string>& warnings) {
-  ModelChecks checks{.residuals = kriging.left_out_residuals(sample_without_replacement(
-                         points.rows(), most_left_out, {.use = RandomUse::calibration_rows})),
-                     .variogram = variogram(covariance, points, residuals)};
-  std::erase_if(checks.residuals, [](double residual) { return !std::isfinite(residual); });
-  if (checks.residuals.empty()) return checks;
-  summarise(checks);
-  warn_of_misfit(checks, warnings);
+ModelChecks check_model(std::span<const LeftOut> left_out, const Covariance& covariance, const Table& points,
+                        std::span<const double> residuals, std::span<const double> own_noise) {
+  ModelChecks checks{.variogram = variogram(covariance, points, residuals, own_noise)};
+  for (const LeftOut& one : left_out) checks.residuals.push_back(one.residual());
+  if (!left_out.empty()) summarise(checks);
   return checks;
+}
+
+Misplaced count_misplaced(std::span<const LeftOut> left_out, std::span<const double> scores,
+                          std::span<const double> values, const Regions& regions,
+                          const RegionSettings& settings) {
+  Misplaced misplaced;
+  for (std::size_t i = 0; i < left_out.size(); ++i) {
+    const bool passes = settings.is_passed_by(values[left_out[i].row]);
+    const bool is_inside = scores[i] > regions.q_inner && scores[i] > 0;
+    const bool is_outside = scores[i] < regions.q_outer && scores[i] < 0;
+    misplaced.sure += is_inside || is_outside ? 1 : 0;
+    misplaced.wrong += (is_inside && !passes) || (is_outside && passes) ? 1 : 0;
+  }
+  if (misplaced.sure > 0) {
+    misplaced.bound = boost::math::binomial::find_upper_bound_on_p(
+        static_cast<double>(misplaced.sure), static_cast<double>(misplaced.wrong), 0.05);
+  }
+  return misplaced;
 }
 
 }  // namespace brink::uq

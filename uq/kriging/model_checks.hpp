@@ -7,9 +7,17 @@ namespace brink::uq {
 /// The observations that are each predicted from the others.
 inline constexpr Index most_left_out = 4096;
 
-/// The points are embedded, and the residuals are from the least-squares trend. Warns if the model fits
-/// badly.
-ModelChecks check_model(const Kriging& kriging, const Covariance& covariance, const Table& points,
-                        std::span<const double> residuals, std::vector<std::string>& warnings);
+std::vector<LeftOut> leave_some_out(const Kriging& kriging);
+
+/// All but `misplaced`. The points are embedded, and the residuals are from the least-squares trend.
+ModelChecks check_model(std::span<const LeftOut> left_out, const Covariance& covariance, const Table& points,
+                        std::span<const double> residuals, std::span<const double> own_noise);
+
+void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::string>& warnings);
+
+/// Judges each of those observations by the score that it got from the others.
+Misplaced count_misplaced(std::span<const LeftOut> left_out, std::span<const double> scores,
+                          std::span<const double> values, const Regions& regions,
+                          const RegionSettings& settings);
 
 }  // namespace brink::uq

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "uq/dense/diagonal.hpp"
+#include "platform/linalg/diagonal.hpp"
 #include "uq/tile/panel.hpp"
 
 namespace brink::uq {

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "platform/device/devices.hpp"
+#include "platform/linalg/jitter.hpp"
 #include "platform/require.hpp"
-#include "uq/dense/jitter.hpp"
 #include "uq/tile/sketch.hpp"
 #include "uq/tile/trmm.hpp"
 

@@ -1,7 +1,7 @@
 #include "uq/tile/sketch.hpp"
 
+#include "platform/linalg/column_sizes.hpp"
 #include "platform/math/random.hpp"
-#include "uq/dense/column_sizes.hpp"
 
 namespace brink::uq {
 namespace {

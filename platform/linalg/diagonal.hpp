@@ -6,13 +6,16 @@
 #include "platform/device/loops.hpp"
 #include "platform/linalg/matrix.hpp"
 
-namespace brink::uq {
+namespace brink {
 
 struct AddToDiagonal {
   MatrixView<double> matrix;
   double amount;
+  const double* own_amounts = nullptr;  ///< optional: more for each entry
 
-  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const { matrix(i, i) += amount; }
+  BRINK_PORTABLE void operator()(Index i, Index /*column*/) const {
+    matrix(i, i) += own_amounts != nullptr ? amount + own_amounts[i] : amount;
+  }
 };
 
 struct CopyDiagonal {
@@ -43,4 +46,4 @@ inline std::vector<double> diagonal_of(Queue& queue, MatrixView<double> matrix) 
   return diagonal.to_host();
 }
 
-}  // namespace brink::uq
+}  // namespace brink

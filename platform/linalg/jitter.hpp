@@ -4,9 +4,9 @@
 #include <string>
 
 #include "brink/errors.hpp"
-#include "uq/dense/diagonal.hpp"
+#include "platform/linalg/diagonal.hpp"
 
-namespace brink::uq {
+namespace brink {
 
 /// Returns the smallest relative jitter at which `factorise(jitter)` succeeds. Smooth covariances and
 /// repeated points give matrices that are singular to rounding.
@@ -20,4 +20,4 @@ double smallest_jitter(const std::string& matrix_name, const Factorise& factoris
       matrix_name + " is not positive definite; try a larger noise variance or a rougher covariance model");
 }
 
-}  // namespace brink::uq
+}  // namespace brink

@@ -6,7 +6,7 @@
 #include "platform/device/loops.hpp"
 #include "platform/linalg/matrix.hpp"
 
-namespace brink::uq {
+namespace brink {
 
 /// A column reduction.
 struct MeasureColumns {
@@ -35,4 +35,4 @@ inline std::vector<MeasureColumns::Value> measure_columns(Queue& queue, MatrixVi
   return results.to_host();
 }
 
-}  // namespace brink::uq
+}  // namespace brink

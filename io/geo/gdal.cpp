@@ -1,0 +1,59 @@
+#include "io/geo/gdal.hpp"
+
+#include <array>
+
+namespace brink::io {
+
+const Gdal& gdal() {
+  static const Gdal routines = [] {
+    const Gdal loaded;
+    loaded.register_drivers();
+    return loaded;
+  }();
+  return routines;
+}
+
+GdalErrors::GdalErrors() {
+  gdal().push_error_handler(gdal().quiet_error_handler);
+  gdal().reset_error();
+}
+
+GdalErrors::~GdalErrors() {
+  gdal().pop_error_handler();
+}
+
+ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_system(wkt.c_str())) {
+  if (!handle_) throw std::runtime_error("GDAL cannot read a projection: " + GdalErrors::message());
+  gdal().drop_height(handle_.get(), nullptr);
+}
+
+std::string ReferenceSystem::name() const {
+  const char* const name = gdal().system_name(handle_.get());
+  return name != nullptr ? name : "an unnamed projection";
+}
+
+std::string ReferenceSystem::identifier() const {
+  constexpr int equivalent = 70;  // PROJ's confidence where only the names differ
+  int count = 0;
+  int* confidences = nullptr;
+  OGRSpatialReferenceH* const matches = gdal().find_matches(handle_.get(), nullptr, &count, &confidences);
+  std::string found;
+  if (count > 0 && confidences[0] >= equivalent) {
+    const char* const authority = gdal().authority(matches[0], nullptr);
+    const char* const code = gdal().code(matches[0], nullptr);
+    if (authority != nullptr && code != nullptr) found = fmt::format("{}::{}", authority, code);
+  }
+  gdal().free_matches(matches);
+  gdal().release(confidences);
+  return found;
+}
+
+bool ReferenceSystem::agrees_with(const ReferenceSystem& other) const {
+  constexpr std::array<const char*, 3> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
+                                               "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", nullptr};
+  if (gdal().is_same(handle_.get(), other.handle_.get(), options.data()) != 0) return true;
+  const std::string own = identifier();
+  return !own.empty() && own == other.identifier();
+}
+
+}  // namespace brink::io

@@ -1,0 +1,29 @@
+// Rasters as GIS programs keep them. Only is_gis_raster works without GDAL.
+#pragma once
+
+#include <string>
+
+#include "io/files.hpp"
+#include "io/grid/raster.hpp"
+#include "io/named_array.hpp"
+
+namespace brink::io {
+
+/// Whether it is a GeoTIFF or one of ESRI's grids.
+bool is_gis_raster(const Path& path);
+
+/// The band is named by its description or its number, and may be left empty if there is only one. Throws
+/// InputError.
+Raster read_gis_raster(const Path& path, const std::string& band, const Window& window = {});
+
+/// Throws InputError if both projections are known, and differ. They are well-known text.
+void require_same_projection(const std::string& first, const std::string& second);
+
+/// A band for each array, with NaN for no data.
+void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays);
+
+/// A feature for each mask of 0 and 1, which covers its cells. The property `label` holds the mask's name.
+void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,
+                            const Arrays& masks, const std::string& label);
+
+}  // namespace brink::io

@@ -1,0 +1,102 @@
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cmath>
+
+#include "io/geo/gdal.hpp"
+#include "io/geo/geo.hpp"
+
+namespace brink::io {
+namespace {
+
+using GeoJson = nlohmann::ordered_json;
+
+void require_written(bool succeeded, const Path& path) {
+  if (!succeeded || GdalErrors::has_failed())
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), GdalErrors::message()));
+}
+
+/// Its rows run from north to south, as GIS programs expect.
+GdalDataset create_raster(const char* driver, const Path& path, const Grid& grid,
+                          std::span<const NamedArray> arrays, const char* const* options) {
+  const auto columns = static_cast<int>(grid.cells[0]);
+  const auto rows = static_cast<int>(grid.cells[1]);
+  GdalDataset dataset(gdal().create(gdal().driver(driver), path.c_str(), columns, rows,
+                                    static_cast<int>(arrays.size()), GDT_Float64, options));
+  require_written(dataset != nullptr, path);
+  std::array<double, 6> affine{grid.lower[0], grid.spacing(0), 0, grid.upper[1], 0, -grid.spacing(1)};
+  gdal().set_transform(dataset.get(), affine.data());
+  for (int k = 0; k < std::ssize(arrays); ++k) {
+    gdal().set_description(gdal().band(dataset.get(), k + 1), arrays[k].name.c_str());
+    gdal().set_no_data(gdal().band(dataset.get(), k + 1), NAN);
+  }
+  for (int k = 0; k < std::ssize(arrays); ++k) {
+    auto* const top_row =
+        const_cast<double*>(&arrays[k].values[(rows - 1) * grid.cells[0]]);  // NOLINT: it is only read
+    const CPLErr status =
+        gdal().transfer(gdal().band(dataset.get(), k + 1), GF_Write, 0, 0, columns, rows, top_row, columns,
+                        rows, GDT_Float64, 0, -columns * static_cast<int>(sizeof(double)));
+    require_written(status == CE_None, path);
+  }
+  return dataset;
+}
+
+GeoJson polygons_of(const NamedArray& mask, const Grid& grid, const Path& path) {
+  const GdalDataset raster = create_raster("MEM", "", grid, {&mask, 1}, nullptr);
+  const GdalDataset shapes(gdal().create(gdal().driver("Memory"), "", 0, 0, 0, GDT_Unknown, nullptr));
+  require_written(shapes != nullptr, path);
+  OGRLayerH layer = gdal().create_layer(shapes.get(), "outlines", nullptr, wkbPolygon, nullptr);
+  GDALRasterBandH band = gdal().band(raster.get(), 1);
+  require_written(gdal().polygonise(band, band, layer, -1, nullptr, nullptr, nullptr) == CE_None, path);
+  GeoJson polygons = GeoJson::array();
+  while (OGRFeatureH feature = gdal().next_feature(layer)) {
+    char* const text = gdal().to_json(gdal().geometry(feature));
+    polygons.push_back(GeoJson::parse(text)["coordinates"]);
+    gdal().release(text);
+    gdal().destroy_feature(feature);
+  }
+  return polygons;
+}
+
+/// Without this member of the 2008 standard, readers take the coordinates as degrees.
+GeoJson crs_member(const std::string& projection) {
+  std::string name = R"(LOCAL_CS["unknown"])";
+  if (!projection.empty()) {
+    const std::string identifier = ReferenceSystem(projection).identifier();
+    name = identifier.empty()
+               ? projection
+               : "urn:ogc:def:crs:" + (identifier == "EPSG::4326" ? "OGC:1.3:CRS84" : identifier);
+  }
+  return {{"type", "name"}, {"properties", {{"name", name}}}};
+}
+
+}  // namespace
+
+void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays) {
+  constexpr std::array<const char*, 4> options{"COMPRESS=DEFLATE", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER",
+                                               nullptr};
+  const GdalErrors quiet;
+  const PendingFile file(path);
+  GdalDataset dataset = create_raster("GTiff", absolute(file.temporary()), grid, arrays, options.data());
+  if (!projection.empty()) gdal().set_projection(dataset.get(), projection.c_str());
+  dataset.reset();
+  require_written(true, path);
+  file.commit();
+}
+
+void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,
+                            const Arrays& masks, const std::string& label) {
+  const GdalErrors quiet;
+  GeoJson features = GeoJson::array();
+  for (const NamedArray& mask : masks) {
+    features.push_back(
+        {{"type", "Feature"},
+         {"properties", {{label, mask.name}}},
+         {"geometry", {{"type", "MultiPolygon"}, {"coordinates", polygons_of(mask, grid, path)}}}});
+  }
+  const GeoJson collection{
+      {"type", "FeatureCollection"}, {"crs", crs_member(projection)}, {"features", features}};
+  write_text(path, collection.dump(-1, ' ', false, GeoJson::error_handler_t::replace) + '\n');
+}
+
+}  // namespace brink::io

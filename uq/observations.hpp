@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "brink/regions.hpp"
+
+namespace brink::uq {
+
+/// A problem's observations as the model sees them: after the transform and, for robust errors, one at each
+/// place.
+struct Observations {
+  Table locations;  ///< followed by the covariates
+  std::vector<double> values;
+  std::vector<double> own_noise;       ///< each one's known variance; empty if none has any
+  std::optional<double> sensor_noise;  ///< the known part of a fitted noise variance
+  double merged_scatter = 0;           ///< the variance that merging took out, unless it is known to be noise
+
+  static Observations of(const RegionsProblem& problem, std::vector<std::string>& warnings);
+};
+
+/// The two tables side by side.
+Table with_covariates(const Table& places, const Table& covariates);
+
+}  // namespace brink::uq

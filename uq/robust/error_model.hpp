@@ -1,0 +1,59 @@
+// Errors as real fields show them. The Gaussian model gives each site a mean and an MSPE; the observations
+// that were left out say how far to trust those.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "platform/math/nearest_points.hpp"
+#include "uq/kriging/kriging.hpp"
+#include "uq/observations.hpp"
+
+namespace brink::uq {
+
+/// Each vector has an entry for each site.
+struct SiteErrors {
+  std::vector<double> mean;
+  std::vector<double> sd;           ///< the scale of Student's t
+  std::vector<double> gaussian_sd;  ///< with the short-range variance, but not the local scatter
+  std::vector<double> unread_sd;    ///< the same, without a reading at the site itself; 0 where that is exact
+};
+
+class ErrorModel {
+ public:
+  /// The arguments must outlive it.
+  ErrorModel(const Observations& observations, const Geometry& geometry, const Covariance& covariance,
+             bool noise_was_fitted, std::span<const LeftOut> left_out, const ModelChecks& checks);
+
+  [[nodiscard]] const RobustErrors& parameters() const { return parameters_; }
+  [[nodiscard]] SiteErrors at(const Table& sites, const Prediction& prediction) const;
+  /// The scale of the error in the field, at each observation that was left out.
+  [[nodiscard]] std::vector<double> left_out_sd() const;
+
+ private:
+  using Neighbours = std::span<const NearestPoints::Found>;
+
+  /// The mean squared difference of some observations from a value.
+  [[nodiscard]] double scatter(Neighbours neighbours, double value) const;
+  [[nodiscard]] double own_noise(Index row) const;
+  /// Of an observation's own error, if that is known.
+  [[nodiscard]] std::optional<double> reading_variance(Index row) const;
+  /// What a variance is multiplied by, given the scatter around it over the variance of a new observation
+  /// there.
+  [[nodiscard]] double inflation(double relative_scatter) const;
+
+  const Observations* observations_;
+  const Geometry* geometry_;
+  const Covariance* covariance_;
+  bool noise_was_fitted_;
+  std::span<const LeftOut> left_out_;
+  RangeMetric metric_;
+  NearestPoints nearest_;
+  RobustErrors parameters_;
+  double understatement_ = 1;  ///< of the variances, if the left-out errors show any
+  std::vector<double> left_out_scatter_;
+  double mean_scatter_ = 0;
+};
+
+}  // namespace brink::uq
