@@ -5,12 +5,11 @@
 #include <cmath>
 
 #include "brink/emulator.hpp"
-#include "emulator/fit/cross_validation.hpp"
 #include "emulator/fit/preprocess.hpp"
 #include "emulator/input_box.hpp"
 #include "emulator/intervals.hpp"
-#include "emulator/local_gp.hpp"
 #include "emulator/site_solver.hpp"
+#include "emulator/trained_model.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
@@ -26,54 +25,42 @@ std::vector<std::string> theta_names(const Table& inputs, const EmulatorSettings
   return names;
 }
 
-/// Fills in the result's settings and factors, and solves this rank's sites.
-SiteResults solve_share(const Table& inputs, const Table& outputs, const Table& sites, Device device,
-                        const Execution& execution, Emulation& result) {
-  const EmulatorSettings asked = result.settings;
-  const NeighbourTree tree = complete_settings(inputs, outputs, result.settings);
-  const auto queue = make_queue(device);
-  LocalGp model(inputs, outputs, tree, result.settings, *queue);
-  result.interval_factors.assign(outputs.columns(), 1);
-  if (asked.preprocess == Preprocess::automatic) {
-    const CrossValidation validation(inputs, outputs, asked);
-    if (asked.input_scales.empty()) validation.retune_weak_inputs(model, result.settings, !asked.nugget);
-    result.interval_factors = validation.interval_factors(model);
-  }
-
-  const auto share = execution.ranks.share_of(sites.rows());
-  SiteRequest request{
-      .sites = std::span(sites.values).subspan(share.first * sites.columns(), share.count * sites.columns()),
-      .wants_designs = result.settings.save_designs};
-  request.on_progress = [&](double fraction) { execution.report("emulating", fraction); };
-  return model.solve(request);
-}
-
 void predict(const Table& inputs, const Table& outputs, const Table& sites, const Execution& execution,
              Emulation& result) {
   const Communicator& ranks = execution.ranks;
-  const Device device = result.settings.method == DesignMethod::mspe ? Device::cpu : execution.device;
-  require_memory(device, memory_needed(inputs, outputs, result.settings, device), "the emulator",
-                 "use fewer candidates or a smaller design", ranks);
+  Execution own = execution;
+  if (result.settings.method == DesignMethod::mspe) own.device = Device::cpu;
+  const double bytes = memory_needed(inputs, outputs, result.settings, own.device);
+  require_memory(own.device, bytes, "the emulator",
+                 result.settings.method == DesignMethod::exact ? "use method alc"
+                                                               : "use fewer candidates or a smaller design",
+                 ranks);
   SiteResults share;
-  ranks.together([&] { share = solve_share(inputs, outputs, sites, device, execution, result); });
+  std::vector<double> sd;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  ranks.together([&] {
+    const TrainedModel model(inputs, outputs, result.settings, own);
+    result.settings = model.settings();
+    result.interval_factors = model.interval_factors();
+    share = model.predict(sites, own, result.warnings);
+    const Intervals intervals(model.degrees_of_freedom());
+    for (std::size_t k = 0; k < share.mean.size(); ++k) {
+      const double scale = share.scale[k];
+      sd.push_back(intervals.sd * scale);
+      lower.push_back(share.mean[k] - intervals.half_width * scale);
+      upper.push_back(share.mean[k] + intervals.half_width * scale);
+    }
+  });
   result.failed_fits = static_cast<Index>(ranks.sum(static_cast<double>(share.failed_fits)));
   result.theta = {.names = theta_names(inputs, result.settings), .values = ranks.concatenate(share.theta)};
   const std::vector<double> designs =
       ranks.concatenate(std::vector<double>(share.designs.begin(), share.designs.end()));
   result.designs.assign(designs.begin(), designs.end());
-
-  result.mean = result.lower =
-      result.upper = {.names = outputs.names, .values = ranks.concatenate(share.mean)};
-  result.sd = {.names = outputs.names, .values = ranks.concatenate(share.scale)};
-  const Intervals intervals(result.settings.size);
-  for (Index site = 0, count = sites.rows(); site < count; ++site) {
-    for (Index o = 0; o < outputs.columns(); ++o) {
-      const double scale = result.interval_factors[o] * result.sd.at(site, o);
-      result.sd.at(site, o) = intervals.sd * scale;
-      result.lower.at(site, o) -= intervals.half_width * scale;
-      result.upper.at(site, o) += intervals.half_width * scale;
-    }
-  }
+  result.mean = {.names = outputs.names, .values = ranks.concatenate(share.mean)};
+  result.sd = {.names = outputs.names, .values = ranks.concatenate(sd)};
+  result.lower = {.names = outputs.names, .values = ranks.concatenate(lower)};
+  result.upper = {.names = outputs.names, .values = ranks.concatenate(upper)};
   if (!all_finite(result.lower.values) || !all_finite(result.upper.values)) {
     throw NumericalError("a prediction overflowed; rescale the outputs or raise the nugget");
   }
@@ -81,7 +68,7 @@ void predict(const Table& inputs, const Table& outputs, const Table& sites, cons
 
 void add_warnings(const EmulatorSettings& asked, const Table& sites, Device device, Emulation& result) {
   const EmulatorSettings& used = result.settings;
-  if (used.size < asked.size) {
+  if (used.size < asked.size && used.method != DesignMethod::exact) {
     result.warnings.push_back(
         fmt::format("there are only {} training rows, so each design has them all", used.size));
   }
@@ -103,11 +90,14 @@ void add_warnings(const EmulatorSettings& asked, const Table& sites, Device devi
 
 double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
                      Device device) {
+  const double exact_bytes = ExactGp::bytes_needed(inputs.rows(), outputs.columns());
+  if (settings.method == DesignMethod::exact) return exact_bytes;
   constexpr double batch_bytes = 3e8;
   // A GPU works on fewer sites at a time when its memory is short.
   const double at_a_time = device == Device::gpu ? 2 : omp_get_max_threads();
   const auto data = static_cast<double>(2 * inputs.values.size() + outputs.values.size()) * sizeof(double);
-  return data + (device == Device::gpu ? batch_bytes : 0) +
+  return (may_choose_exact(inputs, settings) ? exact_bytes : 0) + data +
+         (device == Device::gpu ? batch_bytes : 0) +
          at_a_time * scratch_per_site(describe_model(inputs, outputs, settings));
 }
 

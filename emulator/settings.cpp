@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "brink/emulator.hpp"
+#include "emulator/exact/exact_gp.hpp"
 #include "emulator/input_box.hpp"
 #include "emulator/local_gp.hpp"
 #include "platform/math/sampling.hpp"
@@ -55,6 +56,10 @@ void validate(const EmulatorSettings& settings, const Table& inputs) {
           "the emulator takes at most 1e9 training rows");
   require(inputs.columns() <= EmulatorSettings::most_inputs, "the emulator takes at most {} inputs",
           EmulatorSettings::most_inputs);
+  require(settings.method != DesignMethod::exact || inputs.rows() <= EmulatorSettings::most_exact_rows,
+          "method exact takes at most {} rows; use alc", EmulatorSettings::most_exact_rows);
+  require(settings.method != DesignMethod::exact || !settings.save_designs,
+          "method exact has no designs to save");
   emulator::require_measurable(inputs, "the training inputs");
   require(settings.size >= 3 && settings.size <= EmulatorSettings::largest_size,
           "the design size must be between 3 and {}", EmulatorSettings::largest_size);
@@ -91,14 +96,17 @@ void validate(const EmulatorSettings& settings, const Table& inputs) {
 EmulatorSettings resolve(const EmulatorSettings& settings, const Table& inputs) {
   validate(settings, inputs);
   EmulatorSettings resolved = settings;
-  if (settings.preprocess == Preprocess::automatic && settings.theta.empty()) {
+  const bool is_exact = settings.method == DesignMethod::exact;
+  const bool fits_scales = settings.preprocess == Preprocess::automatic || is_exact;
+  if (fits_scales && settings.theta.empty()) {
     use_unit_theta(resolved);
   } else {
     resolved.input_scales.resize(inputs.columns(), 1);
     derive_theta_settings(resolved, inputs);
   }
-  if (settings.nugget || settings.preprocess == Preprocess::none) {
-    resolved.nugget = std::max(settings.nugget.value_or(default_nugget), emulator::smallest_nugget);
+  if (settings.nugget || !fits_scales) {
+    resolved.nugget = std::max(settings.nugget.value_or(default_nugget),
+                               is_exact ? emulator::smallest_exact_nugget : emulator::smallest_nugget);
   }
   const auto rows = static_cast<int>(inputs.rows());
   resolved.candidates = std::min(settings.candidates, rows);

@@ -68,6 +68,7 @@ struct EmulateFindings {
 struct EmulateFieldsFindings {
   PredictedFields predicted;
   Index runs = 0;
+  DesignMethod method = DesignMethod::alc;
 
   void add_arrays(JobResult& result) const { predicted.add_to(result); }
 };

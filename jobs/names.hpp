@@ -44,8 +44,12 @@ inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
 
 inline constexpr std::array velocity_quantities{Quantity::u, Quantity::v, Quantity::w};
 
-inline constexpr auto design_method_names = std::to_array<io::Named<DesignMethod>>(
-    {{"nn", DesignMethod::nn}, {"alc", DesignMethod::alc}, {"mspe", DesignMethod::mspe}});
+inline constexpr auto design_method_names =
+    std::to_array<io::Named<DesignMethod>>({{"auto", DesignMethod::automatic},
+                                            {"exact", DesignMethod::exact},
+                                            {"nn", DesignMethod::nn},
+                                            {"alc", DesignMethod::alc},
+                                            {"mspe", DesignMethod::mspe}});
 
 inline constexpr auto preprocess_names =
     std::to_array<io::Named<Preprocess>>({{"auto", Preprocess::automatic}, {"none", Preprocess::none}});

@@ -10,6 +10,16 @@ namespace brink {
 
 FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vector<double>> fields,
                               const Table& sites, int design_size, const Execution& execution) {
+  return emulate_fields(parameters, fields, sites, DesignMethod::alc, design_size, execution);
+}
+
+FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vector<double>> fields,
+                              const Table& sites, DesignMethod method, int design_size,
+                              const Execution& execution) {
+  require(method != DesignMethod::nn && method != DesignMethod::mspe,
+          "whole fields take method auto, exact or alc");
+  require(method != DesignMethod::exact || fields.size() <= EmulatorSettings::largest_size,
+          "method exact takes at most {} whole fields; use alc", EmulatorSettings::largest_size);
   require(parameters.rows() == std::ssize(fields), "there are {} rows of parameters for {} fields",
           parameters.rows(), fields.size());
   require(fields.size() >= 3, "the emulator needs at least 3 fields, and has {}", fields.size());
@@ -27,10 +37,11 @@ FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vect
 
   const auto queue = make_queue(execution.device);
   const auto blas = make_blas(*queue);
-  const emulator::FieldEmulator emulator(parameters, fields, *blas, design_size);
+  const emulator::FieldEmulator emulator(parameters, fields, *blas, method, design_size);
   FieldEmulation result{.input_scales = emulator.fit().input_scales,
                         .nugget = emulator.fit().nugget,
-                        .interval_factor = emulator.interval_factor()};
+                        .interval_factor = emulator.interval_factor(),
+                        .method = emulator.method()};
   for (Index site = 0; site < sites.rows(); ++site) {
     result.fields.push_back(emulator.predict(sites.row(site)));
     execution.report("emulating", static_cast<double>(site + 1) / static_cast<double>(sites.rows()));

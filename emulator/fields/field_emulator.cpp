@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "emulator/exact/exact_gp.hpp"
 #include "emulator/intervals.hpp"
 #include "platform/first_error.hpp"
 #include "platform/math/sampling.hpp"
@@ -81,12 +82,13 @@ Table varying_cells(Fields fields, const std::vector<double>& centre) {
 
 /// Columns of weights that give the predictive mean and then the n entries of √(v/n) L⁻¹(Y − Ȳ), whose length
 /// is the scale of Student's t.
-std::vector<double> mean_and_scale_weights(const LocalFactor& factor, Index fields) {
-  const std::vector<double> w = factor.whitened_correlation();
+std::vector<double> mean_and_scale_weights(const LocalFactor& factor, std::span<const double> site,
+                                           Index fields) {
+  const auto [w, variance] = factor.whiten(site);
   const Index n = std::ssize(w);
   std::vector<double> columns(fields * (1 + n));
   factor.to_weights(w, 1, std::span(columns).first(fields));
-  const double length = std::sqrt(factor.variance() / static_cast<double>(n));
+  const double length = std::sqrt(variance / static_cast<double>(n));
   for (Index j = 0; j < n; ++j) {
     std::vector<double> axis(n);
     axis[j] = length;
@@ -99,16 +101,43 @@ double length_of(std::span<const double> entries) {
   return std::sqrt(std::inner_product(entries.begin(), entries.end(), entries.begin(), 0.0));
 }
 
+LeftOutRows leave_out_exactly(const Table& points, const Table& cells, double nugget) {
+  const auto queue = make_queue(Device::cpu);
+  const auto blas = make_repeatable_blas(*queue);
+  const ExactGp model(points, cells,
+                      {.input_scales = std::vector<double>(points.columns(), 1), .nugget = nugget}, true,
+                      *blas);
+  SiteResults predicted = model.leave_out_last(cells, cells.rows());
+  LeftOutRows all{.rows = std::vector<Index>(cells.rows()),
+                  .mean = std::move(predicted.mean),
+                  .scale = std::move(predicted.scale),
+                  .degrees_of_freedom = static_cast<int>(cells.rows() - 1)};
+  std::iota(all.rows.begin(), all.rows.end(), 0);
+  return all;
+}
+
+/// All cells count as one output here, since they share their units and their factor.
+LeftOutRows pooled(LeftOutRows left_out, Index cells) {
+  std::vector<Index> entries;
+  for (const Index row : left_out.rows) {
+    for (Index cell = 0; cell < cells; ++cell) entries.push_back(row * cells + cell);
+  }
+  left_out.rows = std::move(entries);
+  return left_out;
+}
+
 }  // namespace
 
-FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, int design_size)
+FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, DesignMethod method,
+                             int design_size)
     : blas_(&blas),
       centre_(mean_field(fields)),
       deviations_(deviations_from(centre_, fields, blas.queue())),
       fit_(fit_lengthscales(points, deviations(), blas)),
       points_(scaled(points)),
-      local_(local_model(points_, fit_.nugget, design_size, blas.queue())),
-      interval_factor_(cross_validate(fields)) {}
+      local_(local_model(points_, fit_.nugget, design_size, blas.queue())) {
+  choose_and_calibrate(fields, method);
+}
 
 Table FieldEmulator::scaled(Table points) const {
   const std::vector<double> weights = weights_of(fit_.input_scales);
@@ -116,42 +145,69 @@ Table FieldEmulator::scaled(Table points) const {
   return points;
 }
 
+std::vector<int> FieldEmulator::designs_at(const Table& sites) const {
+  return whole_ ? std::vector<int>{} : local_.solve({.sites = sites.values, .wants_designs = true}).designs;
+}
+
 template <class Work>
-void FieldEmulator::for_each_factor(const Table& sites, std::span<const int> designs,
-                                    const Work& work) const {
-  const Index n = std::ssize(designs) / std::max<Index>(sites.rows(), 1);
+void FieldEmulator::for_each_factor(Index sites, std::span<const int> designs, const Work& work) const {
+  const Index n = std::ssize(designs) / std::max<Index>(sites, 1);
   FirstError error;
 #pragma omp parallel for
-  for (Index i = 0; i < sites.rows(); ++i) {
-    error.guard([&] { work(i, LocalFactor(points_, designs.subspan(i * n, n), sites.row(i), fit_.nugget)); });
+  for (Index i = 0; i < sites; ++i) {
+    error.guard([&] {
+      whole_ ? work(i, *whole_) : work(i, LocalFactor(points_, designs.subspan(i * n, n), fit_.nugget));
+    });
   }
   error.rethrow();
 }
 
-double FieldEmulator::cross_validate(Fields fields) const {
-  const Table cells = varying_cells(fields, centre_);
-  if (cells.columns() == 0) return 1;
+LeftOutRows FieldEmulator::leave_out_locally(const Table& cells, const std::vector<Index>& rows) const {
   const Index count = points_.rows();
-  const Index n = local_.left_out_size();
-  const std::vector<Index> left_out =
-      sample_without_replacement(points_.rows(), most_validated_fields, {.use = RandomUse::local_designs});
-  const std::vector<int> designs = local_.solve_left_out(points_, left_out, true).designs;
-  std::vector<double> errors(left_out.size() * cells.columns());
-  for_each_factor(points_.select_rows(left_out), designs, [&](Index i, const LocalFactor& factor) {
-    const std::vector<double> weights = mean_and_scale_weights(factor, count);
-    const auto design = std::span(designs).subspan(i * n, n);
-    for (Index cell = 0; cell < cells.columns(); ++cell) {
-      const double base = cells.at(design[0], cell);  // so that a flat design has a scale of exactly 0
-      std::vector<double> sums(1 + n);
-      for (const int row : design) {
-        for (Index j = 0; j <= n; ++j) sums[j] += weights[j * count + row] * (cells.at(row, cell) - base);
-      }
-      errors[i * cells.columns() + cell] =
-          (base + sums[0] - cells.at(left_out[i], cell)) / length_of(std::span(sums).subspan(1));
+  const int n = local_.left_out_size();
+  LeftOutRows result{
+      .rows = rows, .mean = std::vector<double>(rows.size() * cells.columns()), .degrees_of_freedom = n};
+  result.scale = result.mean;
+  for_each_factor(std::ssize(rows), local_.solve_left_out(points_, rows, true).designs,
+                  [&](Index i, const LocalFactor& factor) {
+                    const std::vector<double> weights =
+                        mean_and_scale_weights(factor, points_.row(rows[i]), count);
+                    for (Index cell = 0; cell < cells.columns(); ++cell) {
+                      const double base = cells.at(factor.design()[0],
+                                                   cell);  // so that a flat design has a scale of exactly 0
+                      std::vector<double> sums(1 + n);
+                      for (const int row : factor.design()) {
+                        for (Index j = 0; j <= n; ++j)
+                          sums[j] += weights[j * count + row] * (cells.at(row, cell) - base);
+                      }
+                      result.mean[i * cells.columns() + cell] = base + sums[0];
+                      result.scale[i * cells.columns() + cell] = length_of(std::span(sums).subspan(1));
+                    }
+                  });
+  return result;
+}
+
+void FieldEmulator::choose_and_calibrate(Fields fields, DesignMethod method) {
+  const Index count = points_.rows();
+  const bool is_a_contest = method == DesignMethod::automatic && count <= most_fields_for_auto;
+  // A local design of every field is the exact GP.
+  bool is_exact = method == DesignMethod::exact || (is_a_contest && count <= local_.design_size());
+  if (const Table cells = varying_cells(fields, centre_); cells.columns() > 0) {
+    const Table entries{.names = {""}, .values = cells.values};
+    const std::vector<Index> rows =
+        sample_without_replacement(count, most_validated_fields, {.use = RandomUse::local_designs});
+    LeftOutRows best = pooled(leave_out_locally(cells, rows), cells.columns());
+    if (count > local_.design_size() && (is_exact || is_a_contest)) {
+      LeftOutRows exact = pooled(leave_out_exactly(points_, cells, fit_.nugget).among(rows), cells.columns());
+      is_exact = is_exact || exact.log_error(entries) < best.log_error(entries) + std::log(0.95);
+      if (is_exact) best = std::move(exact);
     }
-  });
-  std::erase_if(errors, [](double error) { return !std::isfinite(error); });
-  return calibration_factor(std::move(errors), static_cast<int>(n));
+    interval_factor_ = best.interval_factors(entries).front();
+  }
+  if (!is_exact) return;
+  std::vector<int> all(count);
+  std::iota(all.begin(), all.end(), 0);
+  whole_.emplace(points_, all, fit_.nugget);
 }
 
 template <class Perturb>
@@ -159,12 +215,11 @@ Matrix<double> FieldEmulator::weights(const Table& points, const Perturb& pertur
   const Table sites = scaled(points);
   const Index count = points_.rows();
   std::vector<double> all(count * points.rows());
-  for_each_factor(sites, local_.solve({.sites = sites.values, .wants_designs = true}).designs,
-                  [&](Index i, const LocalFactor& factor) {
-                    std::vector<double> w = factor.whitened_correlation();
-                    perturb(i, factor.variance(), w);
-                    factor.to_weights(std::move(w), 1, std::span(all).subspan(i * count, count));
-                  });
+  for_each_factor(sites.rows(), designs_at(sites), [&](Index i, const LocalFactor& factor) {
+    WhitenedSite site = factor.whiten(sites.row(i));
+    perturb(i, site.variance, site.correlations);
+    factor.to_weights(std::move(site.correlations), 1, std::span(all).subspan(i * count, count));
+  });
   return {blas_->queue(), count, all};
 }
 
@@ -187,11 +242,10 @@ Matrix<double> FieldEmulator::draw_weights(const Table& points, std::uint64_t se
 
 PredictedField FieldEmulator::predict(std::span<const double> point) const {
   const Table site = scaled({.names = points_.names, .values = {point.begin(), point.end()}});
-  const std::vector<int> design = local_.solve({.sites = site.values, .wants_designs = true}).designs;
-  const Matrix<double> weights(
-      blas_->queue(), points_.rows(),
-      mean_and_scale_weights({points_, design, site.values, fit_.nugget}, points_.rows()));
-  const Intervals intervals(local_.design_size());
+  const LocalFactor factor = whole_ ? *whole_ : LocalFactor(points_, designs_at(site), fit_.nugget);
+  const Matrix<double> weights(blas_->queue(), points_.rows(),
+                               mean_and_scale_weights(factor, site.values, points_.rows()));
+  const Intervals intervals(static_cast<int>(factor.design().size()));
   const Index sums = weights.view().columns;
   constexpr Index chunk = 32768;
 

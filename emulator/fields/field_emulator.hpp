@@ -1,24 +1,34 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "emulator/fields/local_factor.hpp"
 #include "emulator/fit/global_fit.hpp"
+#include "emulator/left_out.hpp"
 #include "emulator/local_gp.hpp"
 #include "platform/linalg/blas.hpp"
 
 namespace brink::emulator {
 
-/// A local GP over some parameters, with every cell of a field as an output. Cells share the design and the
-/// lengthscales, so an emulated field is centre() + deviations() × weights, and a batch of them is one
-/// product.
+/// A local or exact GP over some parameters, with every cell of a field as an output. Cells share the design
+/// and the lengthscales, so an emulated field is centre() + deviations() × weights, and a batch of them is
+/// one product.
 class FieldEmulator {
  public:
   using Fields = std::span<const std::vector<double>>;
 
-  /// One field for each row of `points`; at least 3.
-  FieldEmulator(const Table& points, Fields fields, Blas& blas, int design_size = EmulatorSettings().size);
+  /// The exact GP's cost for each cell grows with the square of the fields.
+  static constexpr Index most_fields_for_auto = 512;
+
+  /// One field for each row of `points`; at least 3. The method is alc, exact or automatic.
+  FieldEmulator(const Table& points, Fields fields, Blas& blas, DesignMethod method = DesignMethod::automatic,
+                int design_size = EmulatorSettings().size);
+  FieldEmulator(const FieldEmulator&) = delete;
+  FieldEmulator& operator=(const FieldEmulator&) = delete;
+
+  [[nodiscard]] DesignMethod method() const { return whole_ ? DesignMethod::exact : DesignMethod::alc; }
 
   /// The fields' mean.
   [[nodiscard]] const std::vector<double>& centre() const { return centre_; }
@@ -38,10 +48,12 @@ class FieldEmulator {
  private:
   [[nodiscard]] Table scaled(Table points) const;
   template <class Work>
-  void for_each_factor(const Table& sites, std::span<const int> designs, const Work& work) const;
+  void for_each_factor(Index sites, std::span<const int> designs, const Work& work) const;
+  [[nodiscard]] std::vector<int> designs_at(const Table& sites) const;
   template <class Perturb>
   Matrix<double> weights(const Table& points, const Perturb& perturb) const;
-  [[nodiscard]] double cross_validate(Fields fields) const;
+  [[nodiscard]] LeftOutRows leave_out_locally(const Table& cells, const std::vector<Index>& rows) const;
+  void choose_and_calibrate(Fields fields, DesignMethod method);
 
   Blas* blas_;
   std::vector<double> centre_;
@@ -49,7 +61,8 @@ class FieldEmulator {
   GlobalFit fit_;
   Table points_;  ///< in units of the lengthscales, where the nearest are the most correlated
   LocalGp local_;
-  double interval_factor_;
+  std::optional<LocalFactor> whole_;  ///< of all fields, if the GP is exact
+  double interval_factor_ = 1;
 };
 
 }  // namespace brink::emulator

@@ -20,29 +20,26 @@ double correlation(std::span<const double> a, std::span<const double> b) {
   return exp_of_minus(squared_distance(a, b));
 }
 
-LocalFactor::LocalFactor(const Table& inputs, std::span<const int> design, std::span<const double> site,
-                         double nugget)
-    : design_(design), nugget_(nugget), factor_(std::ssize(design), 1) {
+LocalFactor::LocalFactor(const Table& inputs, std::span<const int> design, double nugget)
+    : inputs_(&inputs),
+      design_(design.begin(), design.end()),
+      nugget_(nugget),
+      factor_(std::ssize(design), 0) {
   const Index n = factor_.order();
   for (Index j = 0; j < n; ++j) {
     factor_(j, j) = 1 + nugget;
     for (Index i = j + 1; i < n; ++i)
       factor_(i, j) = correlation(inputs.row(design[i]), inputs.row(design[j]));
-    factor_(n, j) = correlation(site, inputs.row(design[j]));
   }
   if (!factorise(factor_)) throw NumericalError("a local design's correlation matrix is singular");
 }
 
-std::vector<double> LocalFactor::whitened_correlation() const {
-  std::vector<double> w(factor_.order());
-  for (Index j = 0; j < factor_.order(); ++j) w[j] = factor_(factor_.order(), j);
-  return w;
-}
-
-double LocalFactor::variance() const {
-  double explained = 0;
-  for (const double entry : whitened_correlation()) explained += square(entry);
-  return std::max(0.0, 1 + nugget_ - explained);
+WhitenedSite LocalFactor::whiten(std::span<const double> site) const {
+  std::vector<double> w;
+  for (const int row : design_) w.push_back(correlation(site, inputs_->row(row)));
+  factor_.solve(w);
+  const double explained = std::inner_product(w.begin(), w.end(), w.begin(), 0.0);
+  return {.correlations = std::move(w), .variance = std::max(0.0, 1 + nugget_ - explained)};
 }
 
 void LocalFactor::to_weights(std::vector<double> x, double mean_share, std::span<double> weights) const {

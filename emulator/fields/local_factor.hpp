@@ -8,23 +8,29 @@
 
 namespace brink::emulator {
 
-/// The Cholesky factor of a site's design, K = L Lᵀ, for inputs in units of their lengthscales. With it, a
+/// What a design says of a site.
+struct WhitenedSite {
+  std::vector<double> correlations;  ///< w = L⁻¹k
+  double variance = 0;               ///< v = 1 + g − wᵀw
+};
+
+/// The Cholesky factor of a design, K = L Lᵀ, for inputs in units of their lengthscales. With it, a
 /// prediction is a weighted sum of the design's outputs, however many outputs there are.
 class LocalFactor {
  public:
-  LocalFactor(const Table& inputs, std::span<const int> design, std::span<const double> site, double nugget);
+  /// The inputs must outlive it.
+  LocalFactor(const Table& inputs, std::span<const int> design, double nugget);
 
-  /// w = L⁻¹k
-  [[nodiscard]] std::vector<double> whitened_correlation() const;
-  /// v = 1 + g − wᵀw
-  [[nodiscard]] double variance() const;
+  [[nodiscard]] const std::vector<int>& design() const { return design_; }
+  [[nodiscard]] WhitenedSite whiten(std::span<const double> site) const;
 
   /// Sets the design's entries of `weights`, which has one for each training row, so that their sum with the
   /// outputs Y is xᵀL⁻¹(Y − Ȳ) + mean_share × Ȳ. Ȳ is the mean over the design.
   void to_weights(std::vector<double> x, double mean_share, std::span<double> weights) const;
 
  private:
-  std::span<const int> design_;
+  const Table* inputs_;
+  std::vector<int> design_;
   double nugget_;
   SmallCholesky factor_;
 };

@@ -1,12 +1,10 @@
 #include "emulator/fit/cross_validation.hpp"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
-#include <set>
 
+#include "emulator/fit/global_fit.hpp"
 #include "emulator/input_box.hpp"
-#include "emulator/intervals.hpp"
 #include "platform/math/sampling.hpp"
 
 namespace brink::emulator {
@@ -27,32 +25,22 @@ CrossValidation::CrossValidation(const Table& inputs, const Table& outputs, cons
       rows_(sample_without_replacement(inputs.rows(), affordable_rows(settings),
                                        {.use = RandomUse::calibration_rows})) {}
 
-double CrossValidation::loss(const LocalGp& model) const {
-  const std::vector<double> mean = model.solve_left_out(*inputs_, rows_, false).mean;
-  const Index outputs = outputs_->columns();
-  double total = 0;
-  for (Index o = 0; o < outputs; ++o) {
-    double sum = DBL_MIN;
-    for (Index i = 0; i < std::ssize(rows_); ++i)
-      sum += square(mean[i * outputs + o] - outputs_->at(rows_[i], o));
-    total += std::log(sum);
-  }
-  return total / static_cast<double>(outputs);
+LeftOutRows CrossValidation::leave_out(const LocalGp& model) const {
+  SiteResults predicted = model.solve_left_out(*inputs_, rows_, false);
+  return {.rows = rows_,
+          .mean = std::move(predicted.mean),
+          .scale = std::move(predicted.scale),
+          .degrees_of_freedom = model.left_out_size()};
 }
 
 void CrossValidation::retune_weak_inputs(LocalGp& model, EmulatorSettings& settings,
                                          bool nugget_is_free) const {
   constexpr std::size_t most_groups = 4;
-  constexpr double least_gain = 0.01;
+  constexpr double least_gain = 0.005;
   const std::vector<double> widths = InputBox(*inputs_).widths();
-  double strongest = HUGE_VAL;  // the shortest scale, in widths of its input
-  for (std::size_t d = 0; d < widths.size(); ++d) {
-    if (widths[d] > 0) strongest = std::min(strongest, settings.input_scales[d] / widths[d]);
-  }
-  std::vector<std::size_t> weak;
-  for (std::size_t d = 0; d < widths.size(); ++d) {
-    if (widths[d] > 0 && settings.input_scales[d] > 30 * strongest * widths[d]) weak.push_back(d);
-  }
+  const GlobalFit fit{.input_scales = settings.input_scales};
+  double strongest = fit.strongest(widths);
+  const std::vector<std::size_t> weak = fit.weak_inputs(widths);
   if (weak.empty() || rows_.size() < 100) return;
 
   double lowest = loss(model);
@@ -82,33 +70,6 @@ void CrossValidation::retune_weak_inputs(LocalGp& model, EmulatorSettings& setti
     shorten_weak_inputs(10);
   }
   model.use_scales_and_nugget(settings);
-}
-
-bool CrossValidation::has_gridded_input() const {
-  const Table sample = inputs_->select_rows(rows_);
-  for (Index d = 0; d < sample.columns(); ++d) {
-    const std::vector<double> values = sample.column(d);
-    const std::size_t levels = std::set(values.begin(), values.end()).size();
-    if (levels > 1 && 2 * levels < values.size()) return true;
-  }
-  return false;
-}
-
-std::vector<double> CrossValidation::interval_factors(const LocalGp& model) const {
-  // A grid's row has neighbours in line with it, which a site between the lines lacks, so its errors flatter.
-  const double least = has_gridded_input() ? 1 : 0;
-  const SiteResults predicted = model.solve_left_out(*inputs_, rows_, false);
-  std::vector<double> factors;
-  for (Index o = 0; o < outputs_->columns(); ++o) {
-    std::vector<double> errors;
-    for (Index i = 0; i < std::ssize(rows_); ++i) {
-      const Index k = i * outputs_->columns() + o;
-      if (predicted.scale[k] > 0)
-        errors.push_back((predicted.mean[k] - outputs_->at(rows_[i], o)) / predicted.scale[k]);
-    }
-    factors.push_back(std::max(least, calibration_factor(std::move(errors), model.left_out_size())));
-  }
-  return factors;
 }
 
 }  // namespace brink::emulator

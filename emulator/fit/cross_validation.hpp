@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "brink/emulator.hpp"
+#include "emulator/left_out.hpp"
 #include "emulator/local_gp.hpp"
 
 namespace brink::emulator {
@@ -17,13 +18,11 @@ class CrossValidation {
   /// The model and the settings keep whatever predicts better.
   void retune_weak_inputs(LocalGp& model, EmulatorSettings& settings, bool nugget_is_free) const;
 
-  /// For each output, the factor on its intervals with which they cover 95%.
-  [[nodiscard]] std::vector<double> interval_factors(const LocalGp& model) const;
+  [[nodiscard]] const std::vector<Index>& rows() const { return rows_; }
+  [[nodiscard]] LeftOutRows leave_out(const LocalGp& model) const;
 
  private:
-  /// The mean over outputs of the logarithm of the summed squared error.
-  [[nodiscard]] double loss(const LocalGp& model) const;
-  [[nodiscard]] bool has_gridded_input() const;
+  [[nodiscard]] double loss(const LocalGp& model) const { return leave_out(model).log_error(*outputs_); }
 
   const Table* inputs_;
   const Table* outputs_;

@@ -64,6 +64,29 @@ class Deviance {
 
 }  // namespace
 
+double GlobalFit::strongest(std::span<const double> widths) const {
+  double shortest = HUGE_VAL;
+  for (std::size_t d = 0; d < widths.size(); ++d) {
+    if (widths[d] > 0) shortest = std::min(shortest, input_scales[d] / widths[d]);
+  }
+  return shortest;
+}
+
+std::vector<std::size_t> GlobalFit::weak_inputs(std::span<const double> widths) const {
+  const double limit = 30 * strongest(widths);
+  std::vector<std::size_t> weak;
+  for (std::size_t d = 0; d < widths.size(); ++d) {
+    if (widths[d] > 0 && input_scales[d] > limit * widths[d]) weak.push_back(d);
+  }
+  return weak;
+}
+
+GlobalFit GlobalFit::with_weak_inputs_restored(std::span<const double> widths) const {
+  GlobalFit start{.input_scales = input_scales, .nugget = std::min(nugget / 10, 1e-2)};
+  for (const std::size_t d : weak_inputs(widths)) start.input_scales[d] = strongest(widths) * widths[d];
+  return start;
+}
+
 GlobalFit fit_globally(const Table& inputs, std::span<const double> gram) {
   std::vector<BoundedVariable> unknowns(
       inputs.columns(), {.start = std::log(0.5), .lower = std::log(1e-3), .upper = std::log(1e3)});

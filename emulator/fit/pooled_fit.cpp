@@ -109,11 +109,15 @@ GlobalFit fit_to_designs(const Table& inputs, const Table& outputs, const Design
   for (int d = 0; d < dimensions; ++d)
     best[d] = weights[d] > 0 ? 2 * std::log(start.input_scales[d] * weights[d]) : 0;
   best.back() = std::log(100 * start.nugget);
+  for (double& logarithm : best) logarithm = std::max(logarithm, std::log(search_bounds.lower));
+  double highest = -HUGE_VAL;
   for (auto state = BoundedBfgs::State::searching; state == BoundedBfgs::State::searching;) {
-    state = bfgs.advance(log_likelihood(parts, best, {bfgs.trial_gradient(), best.size()}));
+    const double value = log_likelihood(parts, best, {bfgs.trial_gradient(), best.size()});
+    highest = std::fmax(highest, value);
+    state = bfgs.advance(value);
   }
 
-  GlobalFit fit{.nugget = nugget_at(best)};
+  GlobalFit fit{.nugget = nugget_at(best), .likelihood = highest};
   for (int d = 0; d < dimensions; ++d) fit.input_scales.push_back(input_widths[d] * std::exp(best[d] / 2));
   return fit;
 }

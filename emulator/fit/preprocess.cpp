@@ -95,6 +95,11 @@ NeighbourTree complete_settings(const Table& inputs, const Table& outputs, Emula
   const std::vector<double> widths = InputBox(inputs).widths();
   const Designs scattered = scattered_rows(inputs);
   GlobalFit fit = fit_to_designs(inputs, outputs, scattered, widths, first_guess(widths));
+  if (!fit.weak_inputs(widths).empty()) {
+    const GlobalFit other =
+        fit_to_designs(inputs, outputs, scattered, widths, fit.with_weak_inputs_restored(widths));
+    if (other.likelihood > fit.likelihood + 1e-3) fit = other;
+  }
   NeighbourTree tree(inputs,
                      weights_of(settings.input_scales.empty() ? fit.input_scales : settings.input_scales));
   // Scattered rows alone take any fine structure for noise, and local designs alone can miss a front.

@@ -1,5 +1,5 @@
-// Local approximate Gaussian-process regression (Gramacy and Apley 2015): each site gets a small model of its
-// own, on training rows chosen for it. The correlation is exp(−Σ (x_d − x'_d)² / θ_d).
+// Gaussian-process regression, on all training rows or locally (Gramacy and Apley 2015), where each site gets
+// a small model of its own, on rows chosen for it. The correlation is exp(−Σ (x_d − x'_d)² / θ_d).
 #pragma once
 
 #include <optional>
@@ -17,8 +17,9 @@ namespace brink {
 enum class Preprocess { automatic, none };
 
 /// nn takes the nearest rows; alc adds the row that most reduces the variance at the site; mspe also counts
-/// what a row tells about theta, and always runs on the CPU.
-enum class DesignMethod { nn, alc, mspe };
+/// what a row tells about theta, and always runs on the CPU. exact is one GP on all rows, and automatic is
+/// exact or alc, whichever predicts left-out rows better at a bearable cost.
+enum class DesignMethod { nn, alc, mspe, exact, automatic };
 
 enum class ThetaFit { none, local };
 
@@ -38,6 +39,7 @@ struct EmulatorSettings {
   static constexpr int largest_size = 1024;
   static constexpr int most_candidates = 1'000'000;
   static constexpr int most_inputs = 1000;
+  static constexpr int most_exact_rows = 100'000;
 
   Preprocess preprocess = Preprocess::automatic;
   DesignMethod method = DesignMethod::alc;
@@ -96,11 +98,16 @@ struct FieldEmulation {
   double nugget = 0;
   double interval_factor = 1;
   std::vector<std::string> warnings;
+  DesignMethod method = DesignMethod::alc;  ///< As used.
 };
 
 /// Predicts whole fields at new parameter values, from one field for each row of `parameters`. The cells
 /// share fitted lengthscales and each site's design, which has up to `design_size` fields.
 FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vector<double>> fields,
                               const Table& sites, int design_size, const Execution& execution);
+/// The same with a choice of method: alc, exact or automatic.
+FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vector<double>> fields,
+                              const Table& sites, DesignMethod method, int design_size,
+                              const Execution& execution);
 
 }  // namespace brink

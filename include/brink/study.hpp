@@ -112,6 +112,7 @@ struct StudyResult {
   double member_seconds = 0;
   double region_seconds = 0;  ///< For the emulator, its draws and their calibration.
   std::vector<std::string> warnings;
+  DesignMethod method = DesignMethod::alc;  ///< The emulator's, which is this or exact.
 };
 
 /// These throw InputError for what cannot be used.

@@ -4,6 +4,7 @@
 
 #include "jobs/commands.hpp"
 #include "jobs/emulate/emulator_job.hpp"
+#include "jobs/names.hpp"
 #include "platform/device/portable.hpp"
 #include "platform/linalg/blas.hpp"
 #include "platform/mpi/messages.hpp"
@@ -51,7 +52,9 @@ JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Sess
   record_choices(job["emulator"], emulation.settings);
   for (Index& row : emulation.designs) row = task.train.file_rows[row];
 
-  Tree summary{{"sites", task.sites.points.rows()}, {"failed_fits", emulation.failed_fits}};
+  Tree summary{{"sites", task.sites.points.rows()},
+               {"method", io::name_of(design_method_names, emulation.settings.method)},
+               {"failed_fits", emulation.failed_fits}};
   for (Index o = 0; o < emulation.mean.columns(); ++o)
     summary["interval_factors"][emulation.mean.names[o]] = emulation.interval_factors[o];
   std::vector<Score> scores = score(task.sites.truth, emulation);
@@ -75,6 +78,8 @@ void take_from_root(FieldEmulation& emulation, Index fields, const Communicator&
   emulation.input_scales = from_root(emulation.input_scales, ranks);
   emulation.nugget = from_root(std::array{emulation.nugget}, ranks).front();
   emulation.interval_factor = from_root(std::array{emulation.interval_factor}, ranks).front();
+  emulation.method =
+      static_cast<DesignMethod>(from_root(std::array{static_cast<double>(emulation.method)}, ranks).front());
   emulation.warnings = from_root(emulation.warnings, ranks);
 }
 
@@ -90,7 +95,8 @@ JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachment
   FieldEmulation emulation;
   session.ranks().on_root([&] {
     emulation = session.compute([&] {
-      return emulate_fields(runs.parameters, runs.fields, task.sites, task.design_size, session.execution());
+      return emulate_fields(runs.parameters, runs.fields, task.sites, task.method, task.design_size,
+                            session.execution());
     });
   });
   take_from_root(emulation, task.sites.rows(), session.ranks());
@@ -98,6 +104,7 @@ JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachment
 
   const Tree summary{{"sites", task.sites.rows()},
                      {"runs", runs.parameters.rows()},
+                     {"method", io::name_of(design_method_names, emulation.method)},
                      {"input_scales", emulation.input_scales},
                      {"nugget", emulation.nugget},
                      {"interval_factors", {{runs.variable, emulation.interval_factor}}}};
@@ -107,7 +114,8 @@ JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachment
                                                             .parameters = std::move(task.sites),
                                                             .fields = std::move(emulation.fields),
                                                             .cells = std::move(runs.cells.points)},
-                                              .runs = runs.parameters.rows()});
+                                              .runs = runs.parameters.rows(),
+                                              .method = emulation.method});
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "jobs/names.hpp"
 
 namespace brink::jobs {
@@ -28,12 +30,19 @@ void read_theta(const Entry& entry, Index inputs, EmulatorSettings& settings) {
   }
 }
 
+/// A job that tunes the local GP means to use it.
+DesignMethod read_method(const Entry& entry) {
+  const bool is_tuned =
+      std::ranges::any_of(entry.members(), [](const Entry& key) { return !key.is_word("auto"); });
+  return entry["method"].choice(design_method_names, is_tuned ? DesignMethod::alc : DesignMethod::automatic);
+}
+
 EmulatorSettings read_settings(const Entry& entry, Index inputs) {
   entry.allow({"preprocess", "method", "start", "size", "candidates", "input_scales", "theta", "theta_bounds",
                "theta_prior", "nugget", "fit", "stages", "save_designs"});
   EmulatorSettings settings;
   settings.preprocess = entry["preprocess"].choice(preprocess_names, settings.preprocess);
-  settings.method = entry["method"].choice(design_method_names, settings.method);
+  settings.method = read_method(entry);
   settings.size = static_cast<int>(entry["size"].count(3, settings.size, EmulatorSettings::largest_size));
   settings.start = static_cast<int>(entry["start"].count(
       settings.method == DesignMethod::mspe ? 3 : 1, std::min(settings.start, settings.size), settings.size));
@@ -58,6 +67,7 @@ EmulatorSettings read_settings(const Entry& entry, Index inputs) {
 void record_choices(const Entry& entry, const EmulatorSettings& settings) {
   const ThetaBounds bounds = settings.theta_bounds.value_or(ThetaBounds{});
   const ThetaPrior prior = settings.theta_prior.value_or(ThetaPrior{});
+  entry["method"].record(io::name_of(design_method_names, settings.method));
   entry["start"].record(settings.start);
   entry["size"].record(settings.size);
   entry["candidates"].record(settings.candidates);
@@ -109,9 +119,13 @@ FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& 
   });
   job.attempt([&] {
     for (const Entry& setting : job["emulator"].members()) {
-      if (setting.key() != "size" && !(setting.key() == "preprocess" && setting.is_word("auto")))
-        setting.complain("with files, only size can be set");
+      if (setting.key() != "size" && setting.key() != "method" &&
+          !(setting.key() == "preprocess" && setting.is_word("auto")))
+        setting.complain("with files, only method and size can be set");
     }
+    result.method = read_method(job["emulator"]);
+    if (result.method == DesignMethod::nn || result.method == DesignMethod::mspe)
+      job["emulator"]["method"].complain("with files, write auto, exact or alc");
     result.design_size = static_cast<int>(
         job["emulator"]["size"].count(3, EmulatorSettings().size, EmulatorSettings::largest_size));
   });

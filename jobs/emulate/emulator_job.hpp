@@ -16,6 +16,7 @@ struct EmulatorJob {
 struct FieldEmulatorJob {
   RunSet train;
   Table sites;
+  DesignMethod method = DesignMethod::automatic;
   int design_size = 0;
 };
 

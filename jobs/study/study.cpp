@@ -42,6 +42,7 @@ Tree summarise(const StudySettings& settings, const StudyResult& result) {
       {"members", {{"run", std::ssize(result.members) - reused}, {"reused", reused}, {"failed", failed}}},
       {"ns_per_cell_stage", cell_stages > 0 ? Tree(1e9 * result.member_seconds / cell_stages) : Tree()},
       {"seconds", {{"members", result.member_seconds}, {"regions", result.region_seconds}}},
+      {"method", io::name_of(design_method_names, result.method)},
       {"interval_factor", result.interval_factor},
       {"validation", to_tree(result.validation)}};
   for (std::size_t d = 0; d < result.sensitivities.size(); ++d) {

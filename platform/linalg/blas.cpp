@@ -11,6 +11,10 @@ std::unique_ptr<Blas> make_blas(Queue& queue) {
   return cpu::make_blas(queue);
 }
 
+std::unique_ptr<Blas> make_repeatable_blas(Queue& queue) {
+  return queue.device() == Device::cpu ? cpu::make_blas(queue, cpu::repeatable) : make_blas(queue);
+}
+
 void load_blas(Device device) {
   if (device == Device::cpu) return;
   const auto queue = make_queue(device);

@@ -48,13 +48,25 @@ class Blas {
 
 std::unique_ptr<Blas> make_blas(Queue& queue);
 
+/// One whose FP64 results are the same to the bit for any number of threads.
+std::unique_ptr<Blas> make_repeatable_blas(Queue& queue);
+
 /// A GPU's libraries load their code on first use, which takes longer than many jobs. This is that first use.
 void load_blas(Device device);
 
 namespace cpu {
-/// OpenBLAS's threaded dsyrk, which its dpotrf calls too, overruns its buffers at large orders. Larger
-/// matrices than this are therefore worked on in blocks.
-std::unique_ptr<Blas> make_blas(Queue& queue, Index largest_order = 16'384);
+
+struct Blocking {
+  /// OpenBLAS's threaded dsyrk, which its dpotrf calls too, overruns its buffers at large orders. Larger
+  /// matrices than this are therefore worked on in blocks.
+  Index order = 16'384;
+  bool one_thread_a_block = false;  ///< or else OpenBLAS shares out each
+};
+
+inline constexpr Blocking repeatable{.order = 192, .one_thread_a_block = true};
+
+std::unique_ptr<Blas> make_blas(Queue& queue, const Blocking& blocking = {});
+
 }  // namespace cpu
 namespace gpu {
 std::unique_ptr<Blas> make_blas(Queue& queue);

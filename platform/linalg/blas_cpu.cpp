@@ -26,14 +26,16 @@ void widen(MatrixView<Half> from, std::vector<float>& to) {
 
 class CpuBlas final : public Blas {
  public:
-  CpuBlas(Queue& queue, Index largest_order) : Blas(queue), largest_order_(largest_order) {}
+  CpuBlas(Queue& queue, const cpu::Blocking& blocking) : Blas(queue), blocking_(blocking) {}
 
   bool cholesky(View a) override {
-    for (Index first = 0; first < a.rows; first += largest_order_) {
-      const Index order = std::min(largest_order_, a.rows - first);
+    for (Index first = 0; first < a.rows; first += blocking_.order) {
+      const Index order = std::min(blocking_.order, a.rows - first);
       const Index rest = a.rows - first - order;
       const View diagonal = a.column_range(first, order).row_range(first, order);
-      if (!factorise(diagonal)) return false;
+      bool is_definite = false;
+      for_each_block(1, [&](Index, Index) { is_definite = factorise(diagonal); });
+      if (!is_definite) return false;
       if (rest == 0) break;
       const View below = a.column_range(first, order).row_range(first + order, rest);
       trsm_right_transposed(diagonal, below);
@@ -42,27 +44,35 @@ class CpuBlas final : public Blas {
     return true;
   }
 
-  void trsm_left(View l, View b) override { solve(CblasLeft, CblasNoTrans, l, b); }
-  void trsm_right_transposed(View l, View b) override { solve(CblasRight, CblasTrans, l, b); }
+  void trsm_left(View l, View b) override {
+    for_each_block(b.columns, [&](Index first, Index count) {
+      solve(CblasLeft, CblasNoTrans, l, b.column_range(first, count));
+    });
+  }
+  void trsm_right_transposed(View l, View b) override {
+    for_each_block(b.rows, [&](Index first, Index count) {
+      solve(CblasRight, CblasTrans, l, b.row_range(first, count));
+    });
+  }
 
   void syrk_update(View a, View c) override {
-    for (Index first = 0; first < c.rows; first += largest_order_) {
-      const Index order = std::min(largest_order_, c.rows - first);
+    for_each_block(c.rows, [&](Index first, Index order) {
       const Index rest = c.rows - first - order;
       const View rows = a.row_range(first, order);
       cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, narrow(order), narrow(a.columns), -1, rows.data,
                   narrow(a.stride), 1, &c(first, first), narrow(c.stride));
       if (rest > 0) {
-        gemm(-1, a.row_range(first + order, rest), Op::none, rows, Op::transpose, 1,
-             c.column_range(first, order).row_range(first + order, rest));
+        multiply(-1, a.row_range(first + order, rest), Op::none, rows, Op::transpose, 1,
+                 c.column_range(first, order).row_range(first + order, rest));
       }
-    }
+    });
   }
 
   void gemm(double alpha, View a, Op op_a, View b, Op op_b, double beta, View c) override {
-    cblas_dgemm(CblasColMajor, operation(op_a), operation(op_b), narrow(c.rows), narrow(c.columns),
-                narrow(op_a == Op::none ? a.columns : a.rows), alpha, a.data, narrow(a.stride), b.data,
-                narrow(b.stride), beta, c.data, narrow(c.stride));
+    for_each_block(c.columns, [&](Index first, Index count) {
+      multiply(alpha, a, op_a, op_b == Op::none ? b.column_range(first, count) : b.row_range(first, count),
+               op_b, beta, c.column_range(first, count));
+    });
   }
 
   void gemm(float alpha, MatrixView<Half> a, MatrixView<Half> b, Op op_b, float beta,
@@ -93,6 +103,24 @@ class CpuBlas final : public Blas {
   }
 
  private:
+  /// Within a parallel region, OpenBLAS uses one thread.
+  template <class Work>
+  void for_each_block(Index size, const Work& work) const {
+    const Index step = blocking_.order;
+    if (blocking_.one_thread_a_block) {
+#pragma omp parallel for schedule(dynamic)
+      for (Index first = 0; first < size; first += step) work(first, std::min(step, size - first));
+    } else {
+      for (Index first = 0; first < size; first += step) work(first, std::min(step, size - first));
+    }
+  }
+
+  static void multiply(double alpha, View a, Op op_a, View b, Op op_b, double beta, View c) {
+    cblas_dgemm(CblasColMajor, operation(op_a), operation(op_b), narrow(c.rows), narrow(c.columns),
+                narrow(op_a == Op::none ? a.columns : a.rows), alpha, a.data, narrow(a.stride), b.data,
+                narrow(b.stride), beta, c.data, narrow(c.stride));
+  }
+
   static bool factorise(View a) {
     const int order = narrow(a.rows);
     const int stride = narrow(a.stride);
@@ -106,7 +134,7 @@ class CpuBlas final : public Blas {
                 l.data, narrow(l.stride), b.data, narrow(b.stride));
   }
 
-  Index largest_order_;
+  cpu::Blocking blocking_;
   std::vector<float> wide_a_;
   std::vector<float> wide_b_;
   std::vector<float> wide_c_;
@@ -116,8 +144,8 @@ class CpuBlas final : public Blas {
 
 namespace cpu {
 
-std::unique_ptr<Blas> make_blas(Queue& queue, Index largest_order) {
-  return std::make_unique<CpuBlas>(queue, largest_order);
+std::unique_ptr<Blas> make_blas(Queue& queue, const Blocking& blocking) {
+  return std::make_unique<CpuBlas>(queue, blocking);
 }
 
 }  // namespace cpu

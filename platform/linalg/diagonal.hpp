@@ -40,6 +40,12 @@ struct SetUnitVectors {
   BRINK_PORTABLE void operator()(Index j, Index /*column*/) const { matrix(rows[j], j) = 1; }
 };
 
+inline Matrix<double> identity(Queue& queue, Index order) {
+  Matrix<double> matrix(queue, order, order);
+  for_each_entry(queue, order, 1, AddToDiagonal{.matrix = matrix.view(), .amount = 1});
+  return matrix;
+}
+
 inline std::vector<double> diagonal_of(Queue& queue, MatrixView<double> matrix) {
   const Buffer<double> diagonal(queue, matrix.rows);
   for_each_entry(queue, matrix.rows, 1, CopyDiagonal{.matrix = matrix, .diagonal = diagonal.data()});

@@ -37,6 +37,16 @@ class SmallCholesky {
     return true;
   }
 
+  /// x ← L⁻¹x
+  void solve(std::span<double> x) const {
+    for (Index j = 0; j < order_; ++j) {
+      const double* const column = &entries_[j * rows_];
+      const double weight = x[j] /= column[j];
+      BRINK_INDEPENDENT
+      for (Index i = j + 1; i < order_; ++i) x[i] -= weight * column[i];
+    }
+  }
+
   /// x ← L⁻ᵀx
   void solve_transposed(std::span<double> x) const {
     for (Index i = order_ - 1; i >= 0; --i) {

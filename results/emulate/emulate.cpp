@@ -5,11 +5,18 @@
 #include "results/emulate/predictions.hpp"
 
 namespace brink::results {
+namespace {
+
+const char* model_in_words(DesignMethod method) {
+  return method == DesignMethod::exact ? "one exact GP" : "a local GP at each";
+}
+
+}  // namespace
 
 void describe(const jobs::EmulateFindings& findings, const Tree& /*summary*/, Text& text) {
   if (!findings.chosen_columns.empty()) text.line("{}", findings.chosen_columns);
-  text.line("Predicted {} sites from {} rows.", findings.predicted.sites.points.rows(),
-            findings.training_rows);
+  text.line("Predicted {} sites from {} rows, with {}.", findings.predicted.sites.points.rows(),
+            findings.training_rows, model_in_words(findings.predicted.emulation.settings.method));
   for (const jobs::EmulateFindings::Score& score : findings.scores) {
     text.line("{}: RMSE {:.4g}; the 95% intervals cover {:.1f}% of {} known values.", score.name, score.rmse,
               100 * score.coverage, score.known);
@@ -31,8 +38,8 @@ void write_files(const jobs::EmulateFindings& findings, const Saving& saving) {
 }
 
 void describe(const jobs::EmulateFieldsFindings& findings, const Tree& /*summary*/, Text& text) {
-  text.line("Predicted {} at {} parameter values from {} runs.", findings.predicted.variable,
-            findings.predicted.parameters.rows(), findings.runs);
+  text.line("Predicted {} at {} parameter values from {} runs, with {}.", findings.predicted.variable,
+            findings.predicted.parameters.rows(), findings.runs, model_in_words(findings.method));
 }
 
 void write_files(const jobs::EmulateFieldsFindings& findings, const Saving& saving) {

@@ -121,6 +121,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
     const auto blas = make_blas(*queue);
     const emulator::FieldEmulator emulator(training.points, training.fields, *blas);
     result.interval_factor = emulator.interval_factor();
+    result.method = emulator.method();
     result.regions = field_regions(emulator, settings, *blas, execution);
     result.region_seconds = stopwatch.seconds();
     result.sensitivities = sensitivities(emulator, settings, *blas, execution);

@@ -59,7 +59,7 @@ TEST(BlockedAlgebra, AgreesWithOpenBlasOnTheWhole) {
   constexpr Index order = 50;
   const auto queue = make_queue(Device::cpu);
   const auto results_of = [&](Index largest_order) {
-    const auto blas = cpu::make_blas(*queue, largest_order);
+    const auto blas = cpu::make_blas(*queue, {.order = largest_order});
     const Matrix<double> a(*queue, order, positive_definite(order));
     blas->syrk_update(Matrix<double>(*queue, order, normals(order, 4)).view(), a.view());
     EXPECT_TRUE(blas->cholesky(a.view()));

@@ -1,0 +1,112 @@
+#include "emulator/trained_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emulator/fit/cross_validation.hpp"
+#include "emulator/fit/levels.hpp"
+#include "emulator/fit/preprocess.hpp"
+
+namespace brink::emulator {
+
+TrainedModel::TrainedModel(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
+                           const Execution& execution)
+    : inputs_(&inputs), outputs_(&outputs), settings_(settings), interval_factors_(outputs.columns(), 1) {
+  const bool preprocesses = settings.preprocess == Preprocess::automatic;
+  const bool is_a_contest = may_choose_exact(inputs, settings);
+  const CrossValidation validation(inputs, outputs, settings);
+  LeftOutRows left_out;
+  if (settings.method != DesignMethod::exact) {
+    if (settings.method == DesignMethod::automatic) settings_.method = DesignMethod::alc;
+    const NeighbourTree tree = complete_settings(inputs, outputs, settings_);
+    queue_ = make_queue(execution.device);
+    LocalGp& local = local_.emplace(inputs, outputs, tree, settings_, *queue_);
+    if (preprocesses && settings.input_scales.empty())
+      validation.retune_weak_inputs(local, settings_, !settings.nugget);
+    if (preprocesses || is_a_contest) left_out = validation.leave_out(local);
+  }
+  if (settings.method == DesignMethod::exact || is_a_contest)
+    exact_ = train_exact_gp(inputs, outputs, settings, validation.rows(), is_a_contest ? &left_out : nullptr,
+                            execution);
+  if (exact_) adopt_exact_fit(settings);
+  validated_ = validation.rows();
+  if (preprocesses) calibrate(exact_ ? exact_->left_out : left_out);
+}
+
+void TrainedModel::calibrate(const LeftOutRows& left_out) {
+  interval_factors_ = left_out.interval_factors(*outputs_);
+  // Lengthscales that are fitted to few rows suit those rows better than new ones.
+  constexpr Index most_flattered_rows = 600;
+  if (!exact_ || inputs_->rows() > most_flattered_rows) return;
+  const LeftOutRows refitted =
+      leave_out_fifths(inputs_->rows(), exact_->fold_predictor(*inputs_, *outputs_, true));
+  std::ranges::transform(interval_factors_, refitted.interval_factors(*outputs_), interval_factors_.begin(),
+                         std::ranges::max);
+}
+
+FoldPredictor TrainedModel::fold_predictor() const {
+  if (exact_) return exact_->fold_predictor(*inputs_, *outputs_, false);
+  return [this](std::span<const Index> kept, std::span<const Index> others) {
+    const Table inputs = inputs_->select_rows(kept);
+    const NeighbourTree tree(inputs, weights_of(settings_.input_scales));
+    return LocalGp(inputs, outputs_->select_rows(kept), tree, resolve(settings_, inputs), *queue_)
+        .solve({.sites = inputs_->select_rows(others).values});
+  };
+}
+
+void TrainedModel::adopt_exact_fit(const EmulatorSettings& asked) {
+  local_.reset();
+  settings_ = asked;
+  settings_.method = DesignMethod::exact;
+  settings_.nugget = exact_->model->fit().nugget;
+  if (asked.input_scales.empty()) settings_.input_scales = exact_->model->fit().input_scales;
+}
+
+SiteResults TrainedModel::solve(const Table& sites, Communicator::Share share,
+                                const std::function<void(double)>& on_progress) const {
+  if (exact_) {
+    SiteResults results = exact_->model->predict(sites, share.first, share.count, on_progress);
+    for (Index site = 0; site < share.count; ++site)
+      std::ranges::copy(settings_.theta, std::back_inserter(results.theta));
+    return results;
+  }
+  if (!local_) return {};
+  return local_->solve(
+      {.sites = std::span(sites.values).subspan(share.first * sites.columns(), share.count * sites.columns()),
+       .wants_designs = settings_.save_designs,
+       .on_progress = on_progress});
+}
+
+SiteResults TrainedModel::predict(const Table& sites, const Execution& execution,
+                                  std::vector<std::string>& warnings) const {
+  const auto share = execution.ranks.share_of(sites.rows());
+  SiteResults results =
+      solve(sites, share, [&](double fraction) { execution.report("emulating", fraction); });
+  if (settings_.preprocess == Preprocess::none) return results;
+
+  const Levels levels(*inputs_, validated_);
+  std::vector<double> between_factors;
+  for (Index site = 0; site < sites.rows() && between_factors.empty(); ++site) {
+    if (!levels.lies_between(sites.row(site))) continue;
+    between_factors = levels.interval_factors(
+        *outputs_, degrees_of_freedom(), fold_predictor(),
+        [&](const Table& places) { return solve(places, {.first = 0, .count = places.rows()}, {}); });
+  }
+  constexpr Index enough_levels = 16;
+  if (!between_factors.empty() && levels.fewest() < enough_levels) {
+    warnings.push_back(fmt::format(
+        "an input takes only {} values among the training rows, which say little of what lies between them, "
+        "so the intervals there are rough; scattered rows, as in a Latin hypercube, do better",
+        levels.fewest()));
+  }
+  const Index width = outputs_->columns();
+  for (Index site = 0; site < share.count; ++site) {
+    const bool is_between = levels.lies_between(sites.row(share.first + site));
+    for (Index o = 0; o < width; ++o)
+      results.scale[site * width + o] *= std::max(interval_factors_[o], is_between ? between_factors[o] : 0);
+  }
+  return results;
+}
+
+}  // namespace brink::emulator

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "brink/emulator.hpp"
+#include "emulator/exact/training.hpp"
+
+namespace brink::emulator {
+
+/// The local or the exact GP, as the settings ask or as predicts better, fitted and calibrated.
+class TrainedModel {
+ public:
+  /// The settings must be resolved, and the tables must outlive it.
+  TrainedModel(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
+               const Execution& execution);
+
+  /// As used, with nothing left empty.
+  [[nodiscard]] const EmulatorSettings& settings() const { return settings_; }
+  [[nodiscard]] const std::vector<double>& interval_factors() const { return interval_factors_; }
+  [[nodiscard]] int degrees_of_freedom() const {
+    return exact_ ? static_cast<int>(inputs_->rows()) : settings_.size;
+  }
+
+  /// At this rank's share of the sites, with calibrated scales.
+  [[nodiscard]] SiteResults predict(const Table& sites, const Execution& execution,
+                                    std::vector<std::string>& warnings) const;
+
+ private:
+  void adopt_exact_fit(const EmulatorSettings& asked);
+  void calibrate(const LeftOutRows& left_out);
+  [[nodiscard]] FoldPredictor fold_predictor() const;
+  [[nodiscard]] SiteResults solve(const Table& sites, Communicator::Share share,
+                                  const std::function<void(double)>& on_progress) const;
+
+  const Table* inputs_;
+  const Table* outputs_;
+  EmulatorSettings settings_;
+  std::unique_ptr<Queue> queue_;
+  std::optional<LocalGp> local_;
+  std::optional<TrainedExactGp> exact_;
+  std::vector<Index> validated_;
+  std::vector<double> interval_factors_;
+};
+
+}  // namespace brink::emulator
