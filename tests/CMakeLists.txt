@@ -42,7 +42,8 @@ add_executable(test_ranks ${sources})
 target_include_directories(test_ranks PRIVATE support)
 target_link_libraries(test_ranks PRIVATE brink_jobs GTest::gmock MPI::MPI_CXX fmt::fmt)
 add_test(NAME ranks.TheLibraryInsideAUsersMpiProgram
-         COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_ranks>)
+         COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_ranks>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(ranks.TheLibraryInsideAUsersMpiProgram PROPERTIES TIMEOUT ${timeout})
 
 if(BRINK_WITH_CUDA)

@@ -49,6 +49,18 @@ TEST_P(JobsOnRanks, StopTogetherWhenOneRankAsks) {
   EXPECT_EQ(stopped.summary["interrupted"], true);
 }
 
+TEST_P(JobsOnRanks, ShareTheReplicatesOfARealFieldAndTheSitesOfAnExactGp) {
+  const JobOptions alone{.device = device(), .threads = 1};
+  const JobOptions shared{.device = device(), .threads = 1, .ranks = Communicator::world()};
+  const Job field = Job::from_file("tests/data/statistics/regions/shock.yaml")
+                        .set("observations.sample=60")
+                        .set("observations.replicates=4");
+  EXPECT_EQ(field.coverage(shared).summary["coverage"], field.coverage(alone).summary["coverage"]);
+  const Job wing = Job::from_file("tests/data/statistics/emulate/wing.yaml");
+  EXPECT_EQ(wing.emulate(shared).tables.at("predictions").at("weight_upper").numbers,
+            wing.emulate(alone).tables.at("predictions").at("weight_upper").numbers);
+}
+
 TEST(AnObserverThatThrowsOnOneRank, EndsTheJobOnAll) {
   const Communicator ranks = Communicator::world();
   Throws observer;

@@ -129,14 +129,9 @@ TEST(UsersFields, AreCalledDamagedOnlyIfTheyAre) {
 
 TEST(UsersFields, InOtherFormatsAreRefusedByName) {
   const Scratch folder;
-  const char* const esri = "NCOLS 2\nNROWS 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n";
-  for (const auto& [name, format] : {std::pair("a.tif", "GeoTIFF"),
-                                     {"a.npy", "NumPy"},
-                                     {"a.csv.gz", "unpack"},
-                                     {"a.vtu", "VTK"},
-                                     {"a.asc", "ESRI"},
-                                     {"a.txt", "ESRI"}}) {
-    const std::string path = folder.write(name, esri);
+  for (const auto& [name, format] :
+       {std::pair("a.shp", "shapefile"), {"a.npy", "NumPy"}, {"a.csv.gz", "unpack"}, {"a.vtu", "VTK"}}) {
+    const std::string path = folder.write(name, "1 2\n");
     EXPECT_THAT(error_of([&] { return thresholded(path, "variable: v"); }),
                 AllOf(HasSubstr(format), HasSubstr("NetCDF")));
   }
