@@ -5,31 +5,66 @@
 #include "bench/bench.hpp"
 #include "bench/emulator_baseline.hpp"
 #include "bench/emulator_workloads.hpp"
+#include "platform/linalg/blas.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::bench {
 namespace {
 
-/// Adds a row for the plain model, which is the paper's, and one for Brink's defaults.
+struct Score {
+  double seconds = 0;
+  double mse = 0;
+  double coverage = 0;
+  DesignMethod method = DesignMethod::alc;
+};
+
+Score score(const Sample& train, const Sample& test, const EmulatorSettings& settings,
+            const Execution& execution) {
+  const Stopwatch stopwatch;
+  const Emulation emulation = emulate(train.inputs, train.outputs, test.inputs, settings, execution);
+  Score result{.seconds = stopwatch.seconds(), .method = emulation.settings.method};
+  const double share = 1 / static_cast<double>(test.inputs.rows());
+  for (Index site = 0; site < test.inputs.rows(); ++site) {
+    const double truth = test.outputs.values[site];
+    result.mse += share * square(emulation.mean.values[site] - truth);
+    if (emulation.lower.values[site] <= truth && truth <= emulation.upper.values[site])
+      result.coverage += share;
+  }
+  return result;
+}
+
+/// Adds a row for the plain model, which is the paper's, and one with preprocessing.
 void measure(const char* name, const Sample& train, const Sample& test, EmulatorSettings settings,
              const Execution& execution, Result& result) {
   for (const Preprocess preprocess : {Preprocess::none, Preprocess::automatic}) {
     settings.preprocess = preprocess;
-    const Stopwatch stopwatch;
-    const Emulation emulation = emulate(train.inputs, train.outputs, test.inputs, settings, execution);
-    const double seconds = stopwatch.seconds();
-    const Index sites = test.inputs.rows();
-    double squared_error = 0;
-    double covered = 0;
-    for (Index site = 0; site < sites; ++site) {
-      const double truth = test.outputs.values[site];
-      squared_error += square(emulation.mean.values[site] - truth);
-      if (emulation.lower.values[site] <= truth && truth <= emulation.upper.values[site]) ++covered;
-    }
-    result.rows.push_back({name, preprocess == Preprocess::none ? "none" : "auto", train.inputs.rows(), sites,
-                           Index{settings.size}, Index{settings.candidates}, seconds,
-                           squared_error / static_cast<double>(sites), covered / static_cast<double>(sites)});
+    const Score found = score(train, test, settings, execution);
+    result.rows.push_back({name, preprocess == Preprocess::none ? "none" : "auto", train.inputs.rows(),
+                           test.inputs.rows(), Index{settings.size}, Index{settings.candidates},
+                           found.seconds, found.mse, found.coverage});
   }
+}
+
+Result choice_of_method(const Settings& settings) {
+  Result result{.name = "emulator_choice",
+                .caption = "What method auto chooses, beside the local GP alone",
+                .columns = {"workload", "rows", "chosen", "seconds", "rmse", "coverage", "local_seconds",
+                            "local_rmse"}};
+  const Execution execution{.device = settings.execution.device,
+                            .on_progress = settings.execution.on_progress};
+  load_blas(execution.device);
+  const auto compare = [&](const char* name, const Sample& train, const Sample& test) {
+    const Score local = score(train, test, {}, execution);
+    const Score chosen = score(train, test, {.method = DesignMethod::automatic}, execution);
+    result.rows.push_back({name, train.inputs.rows(), chosen.method == DesignMethod::exact ? "exact" : "alc",
+                           chosen.seconds, std::sqrt(chosen.mse), chosen.coverage, local.seconds,
+                           std::sqrt(local.mse)});
+  };
+  for (const Index rows : settings.quick ? std::vector<Index>{60} : std::vector<Index>{200, 1000, 8000})
+    compare("borehole", borehole(rows, 1, Units::coded),
+            borehole(settings.quick ? 10 : 8000, 2, Units::coded));
+  if (!settings.quick) compare("step", step(8000, 1), step(8000, 2));
+  return result;
 }
 
 Result workloads(const Settings& settings) {
@@ -99,7 +134,7 @@ Result against_baseline(bool quick) {
 }  // namespace
 
 Results emulation(const Settings& settings) {
-  return {workloads(settings), against_baseline(settings.quick)};
+  return {workloads(settings), choice_of_method(settings), against_baseline(settings.quick)};
 }
 
 }  // namespace brink::bench

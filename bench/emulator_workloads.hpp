@@ -53,6 +53,16 @@ inline Sample borehole(Index rows, std::uint64_t seed, Units units) {
   return sample;
 }
 
+/// A smooth surface with a jump across it.
+inline Sample step(Index rows, std::uint64_t seed) {
+  Sample sample{.inputs = latin_hypercube({"a", "b", "c"}, rows, seed), .outputs = {.names = {"height"}}};
+  for (Index i = 0; i < rows; ++i) {
+    const auto x = sample.inputs.row(i);
+    sample.outputs.values.push_back(std::sin(3 * x[0]) * x[2] + (x[0] + x[1] > 1 ? 2 : 0));
+  }
+  return sample;
+}
+
 /// A stand-in for the rocket booster's lift, whose data are not public: smooth but for a ridge where the
 /// speed passes that of sound.
 inline Sample ridge_on_grid(const Index3& cells) {

@@ -77,6 +77,24 @@ Result empty_result(const char* name) {
                       "tile_gigabytes", "seconds", "q_outer", "q_inner", "differing_cells"}};
 }
 
+Result cost_of_robust_errors(const Size& size, const Settings& settings) {
+  const Execution execution{.device = settings.execution.device,
+                            .on_progress = settings.execution.on_progress};
+  RegionsProblem problem = synthetic_problem(size, 0.1, execution.device);
+  const auto seconds_with = [&](Errors errors) {
+    problem.errors = errors;
+    const Stopwatch stopwatch;
+    find_regions(problem, execution);
+    return stopwatch.seconds();
+  };
+  const double gaussian = seconds_with(Errors::gaussian);
+  const double robust = seconds_with(Errors::robust);
+  return {.name = "robust_errors",
+          .caption = "Seconds for the same regions with each kind of errors",
+          .columns = {"observations", "sites", "gaussian", "robust", "ratio"},
+          .rows = {{size.observations, square(size.side), gaussian, robust, robust / gaussian}}};
+}
+
 constexpr SimulationSettings screened{};
 constexpr SimulationSettings full{.method = SimulationMethod::full};
 constexpr SimulationSettings full_fp64{.method = SimulationMethod::full,
@@ -95,7 +113,7 @@ Results regions(const Settings& settings) {
     measure({10'240, 448, 204'800}, range, {screened}, settings, result);
     measure({10'240, 640, 417'792}, range, {screened}, settings, result);
   }
-  return {result};
+  return {result, cost_of_robust_errors(is_large ? Size{10'240, 448, 204'800} : small, settings)};
 }
 
 Results largest_regions(const Settings& settings) {

@@ -130,7 +130,7 @@ TEST(UsersFields, AreCalledDamagedOnlyIfTheyAre) {
 TEST(UsersFields, InOtherFormatsAreRefusedByName) {
   const Scratch folder;
   for (const auto& [name, format] :
-       {std::pair("a.shp", "shapefile"), {"a.npy", "NumPy"}, {"a.csv.gz", "unpack"}, {"a.vtu", "VTK"}}) {
+       {std::pair("a.shp", "ESRI shape"), {"a.npy", "NumPy"}, {"a.csv.gz", "unpack"}, {"a.vtu", "VTK"}}) {
     const std::string path = folder.write(name, "1 2\n");
     EXPECT_THAT(error_of([&] { return thresholded(path, "variable: v"); }),
                 AllOf(HasSubstr(format), HasSubstr("NetCDF")));
