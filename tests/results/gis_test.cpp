@@ -103,7 +103,7 @@ TEST(GisResults, LieOnTheSitesRasterInItsProjection) {
   const io::Raster mean = io::read_gis_raster(folder / "out/regions.tif", "mean");
   EXPECT_THAT(mean.values, ::testing::Pointwise(::testing::NanSensitiveDoubleEq(), original.values));
   EXPECT_EQ(mean.axes, original.axes);
-  EXPECT_THAT(mean.projection, HasSubstr("32631"));
+  EXPECT_THAT(mean.projection.value_or(""), HasSubstr("32631"));
 
   const Tree outlines = read_json(folder / "out/regions.geojson");
   EXPECT_EQ(outlines["crs"]["properties"]["name"], "urn:ogc:def:crs:EPSG::32631");
