@@ -58,7 +58,9 @@ class Training {
                         .scale = std::move(predicted.scale),
                         .degrees_of_freedom = static_cast<int>(inputs_->rows() - 1)};
     if (rival != nullptr && !beats(*rival)) return std::nullopt;
+    // Given numbers may be an earlier fit's, whose intervals must then come out the same.
     result_.fit_settings = settings_;
+    result_.fit_settings.fits_scales = result_.fit_settings.fits_nugget = true;
     return std::move(result_);
   }
 

@@ -113,8 +113,12 @@ io::Raster DataFile::field(const std::string& variable, const io::Slice& slice, 
   if (attachment_ == nullptr && io::is_netcdf(path_))
     return io::read_netcdf(path_, variable, slice, window, warn);
   require(slice.is_empty(), "index, select and axes are for NetCDF files; use window");
-  if (attachment_ != nullptr)
+  if (attachment_ != nullptr) {
+    const io::Words names = attachment_->fields.names();
+    require(!variable.empty() || names.size() < 2, "{} holds several fields, so 'variable' must name one: {}",
+            name(), io::abridge(names, 12));
     return io::Raster::of(choose(attachment_->fields, variable, "variable", name()), window);
+  }
   if (io::is_gis_raster(path_)) return io::read_gis_raster(path_, variable, window);
   return extension_of(path_).ends_with("vti") ? io::read_vtk_image(path_, variable, window)
                                               : io::read_hdf5_raster(path_, variable, window);

@@ -31,8 +31,10 @@ DataSource read_table_source(const Entry& entry, const DataFile& data, Words ext
   const Table further = entry.blame([&] { return file.select(extras); });
   Words used = choice.inputs;
   used.insert(used.end(), choice.outputs.begin(), choice.outputs.end());
-  std::ranges::copy_if(extras, std::back_inserter(used),
-                       [&](const std::string& name) { return !contains(choice.inputs, name); });
+  for (const std::string& name : extras) {
+    const auto column_of = [&](const std::string& word) { return file.own_name(word); };
+    if (std::ranges::find(used, column_of(name), column_of) == used.end()) used.push_back(name);
+  }
   std::ranges::for_each(file.doubts(used), warn);
 
   const Table both = file.select(used);

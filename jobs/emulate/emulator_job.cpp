@@ -59,6 +59,8 @@ EmulatorSettings read_settings(const Entry& entry, Index inputs) {
   settings.fit = entry["fit"].choice(theta_fit_names, settings.fit);
   settings.stages = static_cast<int>(entry["stages"].count(1, settings.stages, 100));
   settings.save_designs = entry["save_designs"].flag(settings.save_designs);
+  if (settings.save_designs && settings.method == DesignMethod::exact)
+    entry["save_designs"].complain("method exact has no designs to save");
   return settings;
 }
 

@@ -139,9 +139,9 @@ TEST_F(OceanFiles, ThresholdToTheirKnownCounts) {
 }
 
 TEST_F(OceanFiles, ASampleAcrossTheDateLineBracketsTheWarmPool) {
-  auto summary = summary_of(
-      "oisst_19811231_2deg.nc",
-      "variable: sst, sample: 400, window: {lower: [140, -30], upper: [-120, 30]}}\nregions: {above: 28}");
+  auto summary = summary_of("oisst_19811231_2deg.nc",
+                            "variable: sst, sample: 400, window: {lower: [140, -30], upper: [-120, 30]}}\n"
+                            "regions: {above: 28, errors: gaussian}");
   EXPECT_EQ(summary["settings"]["coordinates"], "lonlat");
   EXPECT_GT(summary["inner_cells"].number(), 0.5 * summary["truth"]["cells"].number());
   EXPECT_LT(summary["inner_cells"].number(), summary["truth"]["cells"].number());

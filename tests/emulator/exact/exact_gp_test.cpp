@@ -93,14 +93,15 @@ TEST_P(Exact, FitsTheLikelihoodsMaximum) {
   }
 }
 
-// scikit-learn's GaussianProcessRegressor, with a lengthscale for each input, reaches 0.0145 on such data.
+// scikit-learn's GaussianProcessRegressor, with a lengthscale for each input, reaches 0.0204 on these very
+// rows.
 TEST_P(Exact, IsChosenForTheBoreholeAndCoversIt) {
   const bench::Sample train = bench::borehole(1000, 1, bench::Units::physical);
   const bench::Sample test = bench::borehole(2000, 2, bench::Units::physical);
   const Emulation result =
       emulate(train.inputs, train.outputs, test.inputs, {.method = DesignMethod::automatic}, execution());
   EXPECT_EQ(result.settings.method, DesignMethod::exact);
-  EXPECT_LT(rmse_of(result, test.outputs), 1.2 * 0.0145);
+  EXPECT_LT(rmse_of(result, test.outputs), 0.0204);
   EXPECT_NEAR(covered_share(result, test.outputs), 0.94, 0.04);
 }
 

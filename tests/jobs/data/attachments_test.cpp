@@ -47,7 +47,7 @@ TEST(AttachedFields, CarryARunIntoRegions) {
   EXPECT_THAT(error_of([&] { return Job(job).set("observations.variable=roh").regions(); }),
               HasSubstr("flow has no variable 'roh'; did you mean 'rho'?"));
   EXPECT_THAT(error_of([&] { return Job(job).set("sites={file: flow}").regions(); }),
-              HasSubstr("flow holds fields, and a table is needed"));
+              HasSubstr("flow holds several fields, so 'variable' must name one: rho"));
 }
 
 TEST(AttachedFields, TrainTheEmulatorOfWholeFields) {

@@ -96,7 +96,7 @@ TEST(UsersTables, PutLongitudeFirstAndWarnOfFarSites) {
 coordinates: lonlat
 covariance: {smoothness: 2.5}
 sites: {cells: [20, 20], lower: [-89, 23], upper: [-83, 29]}
-regions: {below: 36, draws: 2000})");
+regions: {below: 36, draws: 2000, errors: gaussian})");
   const JobResult result = job.regions({.device = Device::cpu});
   EXPECT_EQ(result.summary["inner_cells"].integer(), 171);
   EXPECT_EQ(result.summary["outer_cells"].integer(), 195);

@@ -15,7 +15,7 @@ BRINK_TEST_ON_EACH_DEVICE(EmulatorChoice);
 TEST_P(EmulatorChoice, IsExactForTheWingAndItsSettingsRepeatIt) {
   const JobResult result = wing().emulate({.device = device()});
   EXPECT_EQ(result.summary["settings"]["emulator"]["method"], "exact");
-  EXPECT_THAT(to_text(result), HasSubstr("exact"));
+  EXPECT_EQ(result.summary["method"], "exact");
   const Tree& scores = result.summary["scores"]["weight"];
   EXPECT_LT(scores["rmse"].number(), 0.16);
   EXPECT_NEAR(scores["coverage"].number(), 0.94, 0.04);
