@@ -90,7 +90,8 @@ struct OfW32P64 {
     if constexpr (Which == Part::polynomials) {
       unrolled<R>([&]<int K>() { z[K] = delta[K]; });
     } else {
-      z = weno::W32P64::z_factors<R>(delta, delta[0]);
+      z = weno::W32P64::z_factors<R>(delta, delta[0],
+                                     weno::own_scale<R>(delta, static_cast<float>(delta[0])));
     }
     std::uint32_t awaited = 0;
     unrolled<R>([&]<int K>() { awaited ^= digest(Which == Part::independent ? delta[K] : z[K]); });

@@ -18,7 +18,7 @@ struct DfWeights {
   BRINK_PORTABLE static double increment(const weno::Differences<R, double>& delta, double size) {
     weno::Differences<R, DoubleFloat> narrow;
     unrolled<2 * R - 2>([&]<int J>() { narrow[J] = DoubleFloat(delta[J]); });
-    const auto in_df = weno::Df::z_factors<R>(weno::Df::normalised(narrow), static_cast<float>(size));
+    const auto in_df = weno::Df::z_factors<R>({narrow, static_cast<float>(size)}, static_cast<float>(size));
     std::array<double, R> z;
     unrolled<R>([&]<int K>() { z[K] = static_cast<double>(in_df[K]); });
     return weno::weighted_mean<R>(delta, z);

@@ -19,6 +19,9 @@ inline constexpr auto boundary_names = std::to_array<io::Named<BoundaryKind>>(
 inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
     {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
 
+inline constexpr auto splitting_names =
+    std::to_array<io::Named<Splitting>>({{"global", Splitting::global}, {"local", Splitting::local}});
+
 inline constexpr auto precision_names =
     std::to_array<io::Named<Precision>>({{"fp64", Precision::fp64},
                                          {"w32p64", Precision::w32p64},

@@ -37,7 +37,10 @@ class Recorder {
 
   /// The job is valid, and its work is about to start. Only a run has a plan.
   virtual void begin(std::shared_ptr<const Call> call, std::shared_ptr<const RunPlan> plan) = 0;
+  /// It may still be writing the snapshot when it returns.
   virtual void keep_snapshot(const Snapshot& snapshot) = 0;
+  /// Returns when all snapshots are whole, and throws if one failed.
+  virtual void finish_snapshots() = 0;
   virtual void keep_probes(const Table& rows) = 0;
   virtual MemberStore& member_store(const MemberKey& key) = 0;
   virtual void finish(const JobResult& result) = 0;

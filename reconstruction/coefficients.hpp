@@ -20,6 +20,8 @@ struct Coefficients {
   std::array<std::array<Row, R - 1>, R> square{};
   /// τ = |Σ_k tau[k] β_k| (Borges et al. 2008; Castro, Costa and Don 2011).
   std::array<double, R> tau{};
+  /// With the linear weights, the face value is f_0 + Σ_j linear[j] Δ_j, over all 2R − 2 differences.
+  std::array<double, 2 * R - 2> linear{};
 };
 
 namespace derivation {
@@ -93,6 +95,7 @@ constexpr Coefficients<R> derive() {
     for (int m = 0; m < R - 1; ++m) {
       const bool rises_before_cell_0 = m < R - 1 - k;
       c.candidate[k][m] = step_response(R, k, m)[0] - (rises_before_cell_0 ? 1 : 0);
+      c.linear[k + m] += c.linear_weight[k] * c.candidate[k][m];
       // Row m of the quadratic form's LDLᵀ factorisation.
       for (int j = m; j < R - 1; ++j) {
         double entry = smoothness_product(step_response(R, k, m), step_response(R, k, j));

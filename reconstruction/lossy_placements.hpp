@@ -12,9 +12,10 @@ struct Fp32 {
 
   template <int R>
   BRINK_PORTABLE static float increment(const Differences<R, float>& delta, float size) {
-    const auto [scaled, scale] = normalised(delta);
-    const auto sums = weighted_sums<R, float>(
-        scaled, fp32_z_factors<R>(smoothness<R, float>(scaled), fp32_epsilon<R>(size, scale)));
+    const float scale = own_scale<R>(delta, size);
+    const auto scaled = scaled_fp32(delta, scale);
+    const auto sums =
+        weighted_sums<R, float>(scaled, fp32_z_factors<R>(smoothness<R, float>(scaled), size, scale));
     return unfused_product(sums.numerator * reciprocal(sums.denominator), normalising_power(scale));
   }
 };
@@ -64,7 +65,7 @@ struct W32P64Naive {
 
   template <int R>
   BRINK_PORTABLE static std::array<float, R> weights_of(const std::array<double, 2 * R - 1>& values) {
-    const auto f = normalised(values).values;
+    const auto f = scaled_fp32(values, own_scale<R>(values, 0));
     std::array<float, R> beta{};
     unrolled<R>([&]<int K>() {
       unrolled<R>([&]<int I>() {
@@ -75,7 +76,7 @@ struct W32P64Naive {
       });
       beta[K] = std::abs(beta[K]);
     });
-    std::array<float, R> weights = fp32_z_factors<R>(beta, fp32_epsilon<R>(f[R - 1], 1));
+    std::array<float, R> weights = fp32_z_factors<R>(beta, f[R - 1], 1);
     float total = 0;
     unrolled<R>([&]<int K>() {
       constexpr auto linear_weight = static_cast<float>(coefficients<R>.linear_weight[K]);

@@ -27,7 +27,7 @@ inline constexpr double root_of_epsilon = R == 3 ? 2 * negligible_share : neglig
 template <int R>
 BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const std::array<double, R>& z) {
   const auto sums = weighted_sums<R, double>(delta, z);
-  return unfused_product(sums.numerator, reciprocal(sums.denominator));
+  return sums.numerator * reciprocal(sums.denominator);
 }
 
 struct Fp64 {
@@ -36,15 +36,12 @@ struct Fp64 {
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
-    constexpr double least_epsilon = 1e-30;  // its 2R-th power is still a normal number
     const double root = unfused_product(root_of_epsilon<R>, size);
-    const double floor = unfused_product(root, root);
-    const auto beta = smoothness<R, double>(delta);
-    // The outer stencils hold every difference between them, so they bound the others' β.
-    const double scale = normalising_power(beta[0] + beta[R - 1] + floor);
-    const double epsilon = multiply_add(scale, floor, least_epsilon);
-    std::array<double, R> scaled;
-    unrolled<R>([&]<int K>() { scaled[K] = multiply_add(scale, beta[K], epsilon); });
+    auto beta = smoothness<R, double>(delta);
+    unrolled<R>([&]<int K>() { beta[K] = multiply_add(root, root, beta[K]); });
+    // The outer stencils hold every difference between them, so they bound the others' β. The least that
+    // comes back has a 2R-th power that is still a normal number.
+    const std::array<double, R> scaled = normalised_by_ends(beta);
     const double tau_squared = square(global_smoothness<R, double>(scaled));
 
     // Multiplying every α by Π (β_m + ε)² replaces R divisions with products.
@@ -65,39 +62,44 @@ struct Fp64 {
   }
 };
 
-/// ε for a stencil whose differences have been multiplied by `scale`, and so sum to less than 2.
-template <int R>
-BRINK_PORTABLE float fp32_epsilon(float size, float scale) {
-  // These keep (τ/(β + ε))² within FP32's range. At the upper one, the weights are already linear.
-  constexpr float least_epsilon = 1e-15F;
-  constexpr float largest_root = 0x1p16F;
-  constexpr auto share = static_cast<float>(root_of_epsilon<R>);
-  const float unbounded = unfused_product(scale, share * std::abs(size));
-  const float root = unbounded < largest_root ? unbounded : largest_root;
-  return multiply_add(root, root, least_epsilon);
+/// The power of two that brings the sum of the magnitudes and √ε to between 1 and 2.
+template <int R, class T, std::size_t N>
+BRINK_PORTABLE float own_scale(const std::array<T, N>& values, float size) {
+  constexpr float least_total = 1e-36F;  // keeps the power of two normal, and its inverse
+  float total = multiply_add(static_cast<float>(root_of_epsilon<R>), std::abs(size), least_total);
+  unrolled<N>([&]<int J>() { total += std::abs(static_cast<float>(values[J])); });
+  return normalising_power(total);
 }
 
-template <class T, std::size_t N>
-struct Normalised {
-  std::array<T, N> values;  ///< whose magnitudes sum to between 1 and 2
-  float scale;
-};
+/// A scale that serves every stencil whose values are at most a billion times `largest`. Differences below
+/// 1e-24 of that then count as smooth.
+BRINK_PORTABLE float common_scale(double largest) {
+  return static_cast<float>(smaller(0x1p20 * normalising_power(largest), 0x1p120));
+}
 
 /// Rounds before it scales, so that successive faces share their conversions.
 template <class T, std::size_t N>
-BRINK_PORTABLE Normalised<float, N> normalised(const std::array<T, N>& values) {
-  Normalised<float, N> result;
-  float total = 1e-36F;  // keeps the power of two normal, and its inverse
-  unrolled<N>([&]<int J>() { total += std::abs(static_cast<float>(values[J])); });
-  result.scale = normalising_power(total);
-  unrolled<N>(
-      [&]<int J>() { result.values[J] = unfused_product(result.scale, static_cast<float>(values[J])); });
+BRINK_PORTABLE std::array<float, N> scaled_fp32(const std::array<T, N>& values, float scale) {
+  std::array<float, N> result;
+  unrolled<N>([&]<int J>() { result[J] = unfused_product(scale, static_cast<float>(values[J])); });
   return result;
 }
 
+/// ε for a stencil whose differences have been multiplied by `scale`.
 template <int R>
-BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& beta, float epsilon) {
+BRINK_PORTABLE float fp32_epsilon(float size, float scale, float tau) {
+  // These keep 1/(β + ε) and (τ/(β + ε))² within FP32's range.
+  constexpr float least = 1e-36F;
+  constexpr float share_of_tau = 1e-15F;
+  const float root = unfused_product(unfused_product(static_cast<float>(root_of_epsilon<R>), scale), size);
+  return multiply_add(share_of_tau, std::abs(tau), multiply_add(root, root, least));
+}
+
+template <int R>
+BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& beta, float size,
+                                                   float scale) {
   const float tau = global_smoothness<R, float>(beta);
+  const float epsilon = fp32_epsilon<R>(size, scale, tau);
   std::array<float, R> z;
   unrolled<R>([&]<int K>() {
     const float ratio = tau * reciprocal(beta[K] + epsilon);
@@ -113,18 +115,24 @@ struct W32P64 {
   static constexpr bool keeps_order = true;
 
   template <int R>
-  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta, double size) {
-    const auto [scaled, scale] = normalised(delta);
+  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta, double size,
+                                                        float scale) {
     const auto narrow =
-        fp32_z_factors<R>(smoothness<R, float>(scaled), fp32_epsilon<R>(static_cast<float>(size), scale));
+        fp32_z_factors<R>(smoothness<R, float>(scaled_fp32(delta, scale)), static_cast<float>(size), scale);
     std::array<double, R> wide;
     unrolled<R>([&]<int K>() { wide[K] = widened(narrow[K]); });
     return wide;
   }
 
+  /// With a common scale, successive faces share their scaled differences and curvatures.
+  template <int R>
+  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, float scale) {
+    return weighted_mean<R>(delta, z_factors<R>(delta, size, scale));
+  }
+
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
-    return weighted_mean<R>(delta, z_factors<R>(delta, size));
+    return increment<R>(delta, size, own_scale<R>(delta, static_cast<float>(size)));
   }
 };
 
@@ -133,22 +141,24 @@ struct Df {
   using Value = DoubleFloat;
   static constexpr bool keeps_order = true;
 
-  template <std::size_t N>
-  BRINK_PORTABLE static Normalised<DoubleFloat, N> normalised(const std::array<DoubleFloat, N>& values) {
-    std::array<float, N> high;
-    unrolled<N>([&]<int J>() { high[J] = values[J].high; });
-    Normalised<DoubleFloat, N> result;
-    result.scale = weno::normalised(high).scale;
-    unrolled<N>([&]<int J>() { result.values[J] = values[J].times_power_of_two(result.scale); });
-    return result;
-  }
+  template <int R>
+  struct Scaled {
+    Differences<R, DoubleFloat> delta;
+    float scale;
+
+    BRINK_PORTABLE Scaled(const Differences<R, DoubleFloat>& unscaled, float size) {
+      Differences<R, float> high;
+      unrolled<2 * R - 2>([&]<int J>() { high[J] = unscaled[J].high; });
+      scale = own_scale<R>(high, size);
+      unrolled<2 * R - 2>([&]<int J>() { delta[J] = unscaled[J].times_power_of_two(scale); });
+    }
+  };
 
   template <int R>
-  BRINK_PORTABLE static std::array<DoubleFloat, R> z_factors(const Normalised<DoubleFloat, 2 * R - 2>& scaled,
-                                                             float size) {
-    const DoubleFloat epsilon(fp32_epsilon<R>(size, scaled.scale), 0);
-    const auto beta = smoothness<R, DoubleFloat>(scaled.values);
+  BRINK_PORTABLE static std::array<DoubleFloat, R> z_factors(const Scaled<R>& scaled, float size) {
+    const auto beta = smoothness<R, DoubleFloat>(scaled.delta);
     const DoubleFloat tau = global_smoothness<R, DoubleFloat>(beta);
+    const DoubleFloat epsilon(fp32_epsilon<R>(size, scaled.scale, tau.high), 0);
     std::array<DoubleFloat, R> result;
     unrolled<R>([&]<int K>() { result[K] = DoubleFloat(1, 0) + square(tau / (beta[K] + epsilon)); });
     return result;
@@ -156,27 +166,28 @@ struct Df {
 
   template <int R>
   BRINK_PORTABLE static DoubleFloat increment(const Differences<R, DoubleFloat>& delta, DoubleFloat size) {
-    const auto scaled = normalised(delta);
-    const auto sums = weighted_sums<R, DoubleFloat>(scaled.values, z_factors<R>(scaled, size.high));
+    const Scaled<R> scaled(delta, size.high);
+    const auto sums = weighted_sums<R, DoubleFloat>(scaled.delta, z_factors<R>(scaled, size.high));
     return (sums.numerator / sums.denominator).times_power_of_two(normalising_power(scaled.scale));
   }
 };
 
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
-/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε.
-template <int R, class Placement, class Step>
+/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. W32P64 may also be
+/// given a common scale.
+template <int R, class Placement, class Step, class... Scale>
 BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
-                                          typename Placement::Value size) {
+                                          typename Placement::Value size, Scale... scale) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return Placement::template increment<R>(delta, size);
+  return Placement::template increment<R>(delta, size, scale...);
 }
 
 /// The value at that face.
-template <int R, class Placement, class Step>
-BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
+template <int R, class Placement, class Step, class... Scale>
+BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step, Scale... scale) {
   const typename Placement::Value upwind = f[(R - 1) * step];
-  return upwind + increment<R, Placement>(f, step, upwind);
+  return upwind + increment<R, Placement>(f, step, upwind, scale...);
 }
 
 }  // namespace brink::weno

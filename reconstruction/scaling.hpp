@@ -1,6 +1,7 @@
 // Cheap substitutes for division and conversion.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "platform/device/portable.hpp"
@@ -18,13 +19,33 @@ BRINK_PORTABLE float normalising_power(float x) {
   return bits_as<float>((0xfeU << 23) - (bits_as<std::uint32_t>(x) & exponent));
 }
 
-/// A positive normal x, exactly. The GPU moves the bits itself, because it converts at a quarter of its FP64
-/// rate.
+/// Multiplies numbers that are not negative by the power of two that brings the larger of the first and the
+/// last into [1, 2), and raises each to about 2⁻¹⁰⁰ at least. The GPU does it on integers, to spare its FP64
+/// units.
+template <std::size_t N>
+BRINK_PORTABLE std::array<double, N> normalised_by_ends(std::array<double, N> values) {
+  constexpr int least_exponent = -100;
+#ifdef __CUDA_ARCH__
+  const int largest = max(__double2hiint(values.front()), __double2hiint(values.back()));
+  const int shift = (1023 << 20) - (largest & (0x7ff << 20));
+  unrolled<N>([&]<int K>() {
+    values[K] = __hiloint2double(max(__double2hiint(values[K]) + shift, (1023 + least_exponent) << 20),
+                                 __double2loint(values[K]));
+  });
+#else
+  const auto least = bits_as<double>(std::uint64_t{1023 + least_exponent} << 52);
+  const double scale = normalising_power(values.front() > values.back() ? values.front() : values.back());
+  unrolled<N>([&]<int K>() { values[K] = scale * values[K] + least; });
+#endif
+  return values;
+}
+
+/// A positive normal x, to 2⁻²⁰ of itself, which is enough for a weight. The GPU moves the bits itself in one
+/// instruction, because it converts at a quarter of its FP64 rate.
 BRINK_PORTABLE double widened(float x) {
 #ifdef __CUDA_ARCH__
   const auto bits = bits_as<std::uint32_t>(x);
-  return __hiloint2double(static_cast<int>((bits >> 3) + ((1023U - 127) << 20)),
-                          static_cast<int>(bits << 29));
+  return __hiloint2double(static_cast<int>((bits >> 3) + ((1023U - 127) << 20)), static_cast<int>(bits));
 #else
   return x;
 #endif

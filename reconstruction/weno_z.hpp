@@ -65,6 +65,14 @@ struct Fraction {
 /// Σ α_k (p_k − f_0) over Σ α_k, where α_k = z_k d_k / d_0. Up to a common factor, z_k is 1 + (τ/(β_k + ε))².
 template <int R, class T>
 BRINK_PORTABLE Fraction<T> weighted_sums(const Differences<R, T>& delta, const std::array<T, R>& z) {
+  if constexpr (R == 3) {
+    // Written out, because the middle stencil's factors are exactly 1 and 2.
+    const T upwind = multiply_add(T(5.0 / 6), delta[1], T(-1.0 / 3) * delta[0]);
+    const T middle = multiply_add(T(2.0), delta[2], delta[1]);
+    const T downwind = multiply_add(T(2.0), delta[2], T(-0.5) * delta[3]);
+    return {multiply_add(z[2], downwind, multiply_add(z[1], middle, z[0] * upwind)),
+            multiply_add(T(3.0), z[2], multiply_add(T(6.0), z[1], z[0]))};
+  }
   Fraction<T> sums;
   unrolled<R>([&]<int K>() {
     constexpr double linear_weight = coefficients<R>.linear_weight[K] / coefficients<R>.linear_weight[0];

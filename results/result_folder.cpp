@@ -118,6 +118,7 @@ class FolderRecorder final : public jobs::Recorder {
     if (io::Path written = writing_->snapshots().add(snapshot); !written.empty())
       last_snapshot_ = std::move(written);
   }
+  void finish_snapshots() override { writing_->snapshots().finish(); }
   void keep_probes(const Table& rows) override { writing_->probes().append(rows); }
   MemberStore& member_store(const jobs::MemberKey& key) override { return writing_->open_members(key); }
 
@@ -153,6 +154,7 @@ class FolderRecorder final : public jobs::Recorder {
     Snapshot last = run->last;
     last.field = [&](const std::string& name) { return result.fields.at(name); };
     keep_snapshot(last);
+    finish_snapshots();
   }
 
   io::Path folder_;

@@ -2,7 +2,7 @@ brink_module(solver
   SOURCES problem.cpp simulation.cpp stage.cpp stepper.cpp
           boundary/boundaries.cpp boundary/given_states.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
-          diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp
+          diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp diagnostics/survey.cpp
           parallel/decomposition.cpp parallel/halo_exchange.cpp
           physics/initial_state.cpp physics/riemann.cpp
   GPU_SOURCES gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu

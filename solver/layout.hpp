@@ -39,6 +39,12 @@ struct Layout {
     return origin + cell[0] + row(cell[1], cell[2]);
   }
 
+  /// Loops over all cells take them in rows along x.
+  [[nodiscard]] BRINK_PORTABLE Index rows() const { return cells[1] * cells[2]; }
+  [[nodiscard]] BRINK_PORTABLE Index3 cell_in_row(Index x, Index row) const {
+    return {x, row % cells[1], row / cells[1]};
+  }
+
   /// Sides are numbered x lower, x upper, y lower and so on.
   [[nodiscard]] BRINK_PORTABLE int sides() const { return 2 * dimensions; }
   /// The halo cells beyond a side. Stencils run along the axes, so corners are never needed.
@@ -67,15 +73,38 @@ struct Layout {
     return {offset % stride[1], offset % stride[2] / stride[1], offset / stride[2]};
   }
 
-  template <int Dim>
-  BRINK_PORTABLE Conserved<Dim> load(const double* state, Index place) const {
+  template <int Dim, class Offset>
+  BRINK_PORTABLE Conserved<Dim> load(const double* state, Offset place) const {
     Conserved<Dim> q;
-    unrolled<Dim + 2>([&]<int V>() { q[V] = state[V * size + place]; });
+    unrolled<Dim + 2>([&]<int V>() { q[V] = (state + V * size)[place]; });
     return q;
   }
   template <int Dim>
   BRINK_PORTABLE void store(double* state, Index place, const Conserved<Dim>& q) const {
     unrolled<Dim + 2>([&]<int V>() { state[V * size + place] = q[V]; });
+  }
+};
+
+/// Cuts a region into tiles of one shape, but for smaller ones at its far ends.
+struct Tiling {
+  Block region;
+  Index3 shape;
+  Block tiles;
+
+  static Tiling of(const Block& region, const Index3& shape) {
+    Tiling tiling{.region = region, .shape = shape, .tiles = {}};
+    for (int axis = 0; axis < 3; ++axis)
+      tiling.tiles.cells[axis] = divide_up(region.cells[axis], shape[axis]);
+    return tiling;
+  }
+  [[nodiscard]] BRINK_PORTABLE Block tile(Index n) const {
+    Block block{.offset = tiles.cell(n)};
+    for (int axis = 0; axis < 3; ++axis) {
+      const Index skipped = block.offset[axis] * shape[axis];
+      block.offset[axis] = region.offset[axis] + skipped;
+      block.cells[axis] = smaller(shape[axis], region.cells[axis] - skipped);
+    }
+    return block;
   }
 };
 

@@ -51,8 +51,8 @@ void validate_axis(const Problem& problem, int axis) {
 void validate(const Problem& problem) {
   const int order = problem.scheme.order;
   require(order == 5 || order == 7 || order == 9, "the order must be 5, 7 or 9, not {}", order);
-  require(takes(problem.scheme.precision, problem.scheme.variables),
-          "fp32 and w32p64-naive take only component variables");
+  require(keeps_order(problem.scheme.precision) || !solver::needs_whole_faces(problem.scheme),
+          "fp32 and w32p64-naive take only component variables, with global splitting and no hybrid");
   require(is_positive(problem.scheme.speed_factor), "the speed factor must be positive");
   require(is_positive(problem.gas.gamma - 1), "gamma must exceed 1");
   require(is_positive(problem.gas.gas_constant), "the gas constant must be positive");

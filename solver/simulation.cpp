@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "brink/errors.hpp"
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
 #include "platform/require.hpp"
 #include "solver/diagnostics/fields.hpp"
+#include "solver/diagnostics/survey.hpp"
 #include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
 #include "solver/stepper.hpp"
@@ -40,12 +42,17 @@ class Simulation::Implementation {
     require_room(problem, execution);
     problem_.scheme.precision = chosen_precision(problem.scheme, execution);
     subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
-    host_state_ = checkpoint != nullptr ? stored_state(problem, subdomain_, *checkpoint, ranks_)
-                                        : initial_state(problem, subdomain_, ranks_);
-    host_step_ = checkpoint != nullptr ? checkpoint->step : 0;
-    ranks_.together([&] { fill_device(execution, checkpoint); });
+    std::optional<StateLoader> loader;
+    ranks_.together([&] {
+      allocate(execution);
+      loader.emplace(problem_, subdomain_, *queue_, states_[3].data());
+      checkpoint != nullptr ? load_stored(*checkpoint, *loader) : loader->load_initial(states_[0].data());
+    });
+    if (checkpoint == nullptr && problem.deposit)
+      loader->add_deposit(*problem.deposit, ranks_, states_[0].data());
 
-    stepper_->start(checkpoint != nullptr ? checkpoint->time : 0, host_step_);
+    const Checkpoint& start = checkpoint != nullptr ? *checkpoint : Checkpoint{};
+    stepper_->start(start.time, start.step, start.retried_steps);
     if (const auto& cell = stepper_->failed_cell()) {
       const std::string position = describe_position(problem.grid, *cell);
       require(checkpoint == nullptr, "at {}, the stored state has no positive density and pressure",
@@ -94,52 +101,68 @@ class Simulation::Implementation {
     return interior_of(problem_.grid, subdomain_, host_state() + variable * layout.size);
   }
 
-  Totals totals() {
-    return {.mass = ranks_.sum(integral(conserved(0))),
-            .energy = ranks_.sum(integral(conserved(problem_.grid.dimensions + 1)))};
+  [[nodiscard]] Totals totals() const {
+    const Survey own = survey();
+    const double volume = problem_.grid.cell_volume();
+    return {.mass = ranks_.sum(own.mass.value() * volume), .energy = ranks_.sum(own.energy.value() * volume)};
+  }
+
+  [[nodiscard]] Ranges ranges() const {
+    Ranges all = survey().ranges;
+    for (Range* const range : {&all.rho, &all.p, &all.speed})
+      *range = {ranks_.min(range->least), ranks_.max(range->most)};
+    return all;
   }
 
   std::vector<ProbeSample> take_probe_samples() { return stepper_->probes().take_samples(ranks_); }
 
  private:
-  void fill_device(const Execution& execution, const Checkpoint* checkpoint) {
+  void allocate(const Execution& execution) {
     const Layout& layout = subdomain_.layout;
     queue_ = make_queue(execution.device);
-    for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, std::ssize(host_state_));
-    states_[host_step_ % 2].write(host_state_);
-
-    const System system{.layout = layout,
-                        .gamma = problem_.gas.gamma,
-                        .positivity = problem_.scheme.positivity,
-                        .sources = SourceTerms::of(problem_.sources),
-                        .even_state = states_[0].data(),
-                        .odd_state = states_[1].data(),
-                        .stage_state = states_[2].data(),
-                        .rate_sum = states_[3].data(),
-                        .accumulators = start_accumulators(checkpoint)};
-    stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
-  }
-
-  Accumulators start_accumulators(const Checkpoint* checkpoint) {
-    const Layout& layout = subdomain_.layout;
+    for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, layout.variables() * layout.size);
     accumulators_.copy_size = layout.size;
     for (int k = 0; k < accumulator_count; ++k) {
       const Quantity quantity = accumulated_quantities[k];
-      if (!wants(problem_, quantity)) continue;
-      Buffer<double>& copies = accumulated_[quantity] = Buffer<double>(*queue_, 2 * layout.size);
-      accumulators_.arrays[k] = copies.data();
-      if (checkpoint == nullptr || !checkpoint->peak) continue;
-      Field stored = Field::zeros(problem_.grid, subdomain_.block);
-      checkpoint->peak(quantity, stored);
-      std::vector<double> values(layout.size);
-      scatter(stored, layout, values.data());
-      copies.write(values, accumulators_.offset(checkpoint->step));
+      if (wants(problem_, quantity))
+        accumulators_.arrays[k] = (accumulated_[quantity] = Buffer<double>(*queue_, 2 * layout.size)).data();
     }
-    return accumulators_;
+    const System system{.layout = layout,
+                        .gamma = problem_.gas.gamma,
+                        .scheme = problem_.scheme,
+                        .sources = SourceTerms::of(problem_.sources),
+                        .even_state = states_[0].data(),
+                        .odd_state = states_[1].data(),
+                        .second_stage = states_[2].data(),
+                        .third_stage = states_[3].data(),
+                        .accumulators = accumulators_};
+    stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
+  }
+
+  void load_stored(const Checkpoint& checkpoint, StateLoader& loader) const {
+    const Layout& layout = subdomain_.layout;
+    for (int variable = 0; variable < layout.variables(); ++variable) {
+      loader.load([&](Field& field) { checkpoint.conserved(variable, field); },
+                  states_[checkpoint.step % 2].data() + variable * layout.size);
+    }
+    if (!checkpoint.peak) return;
+    for (const auto& peak : accumulated_) {
+      loader.load([&](Field& field) { checkpoint.peak(peak.first, field); },
+                  peak.second.data() + accumulators_.offset(checkpoint.step));
+    }
+  }
+
+  [[nodiscard]] const Buffer<double>& state() const { return states_[clock().step % 2]; }
+  [[nodiscard]] Survey survey() const {
+    return survey_of(subdomain_.layout, state().data(), problem_.gas.gamma, *queue_);
   }
 
   const double* host_state() {
-    if (host_step_ != clock().step) states_[clock().step % 2].read(host_state_);
+    if (queue_->device() == Device::cpu) return state().data();
+    if (host_step_ != clock().step) {
+      host_state_.resize(state().size());
+      state().read(host_state_);
+    }
     host_step_ = clock().step;
     return host_state_.data();
   }
@@ -167,7 +190,7 @@ class Simulation::Implementation {
   Subdomain subdomain_;
 
   std::vector<double> host_state_;
-  Index host_step_ = 0;    ///< the step that it is a copy of
+  Index host_step_ = -1;   ///< the step that it is a copy of
   Index halos_step_ = -1;  ///< the last step whose halos were refreshed
 
   std::unique_ptr<Queue> queue_;
@@ -212,6 +235,10 @@ Index Simulation::steps() const {
   return implementation_->clock().step;
 }
 
+Index Simulation::retried_steps() const {
+  return implementation_->clock().retried_steps;
+}
+
 Block Simulation::block() const {
   return implementation_->block();
 }
@@ -226,6 +253,10 @@ Field Simulation::conserved(int variable) const {
 
 Totals Simulation::totals() const {
   return implementation_->totals();
+}
+
+Ranges Simulation::ranges() const {
+  return implementation_->ranges();
 }
 
 std::vector<ProbeSample> Simulation::take_probe_samples() {

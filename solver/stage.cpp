@@ -8,22 +8,22 @@ namespace brink::solver {
 namespace {
 
 template <class Placement>
-StageFunction on_device(Device device, const System& system, const Scheme& scheme) {
+StageFunction on_device(Device device, const System& system) {
   if constexpr (with_cuda) {
-    if (device == Device::gpu) return gpu_stage<Placement>(system, scheme);
+    if (device == Device::gpu) return gpu_stage<Placement>(system);
   }
-  return cpu_stage<Placement>(system, scheme);
+  return cpu_stage<Placement>(system);
 }
 
 }  // namespace
 
-StageFunction choose_stage(Device device, const System& system, const Scheme& scheme) {
-  switch (scheme.precision) {
-    case Precision::w32p64: return on_device<weno::W32P64>(device, system, scheme);
-    case Precision::df: return on_device<weno::Df>(device, system, scheme);
-    case Precision::fp32: return on_device<weno::Fp32>(device, system, scheme);
-    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, system, scheme);
-    case Precision::fp64: return on_device<weno::Fp64>(device, system, scheme);
+StageFunction choose_stage(Device device, const System& system) {
+  switch (system.scheme.precision) {
+    case Precision::w32p64: return on_device<weno::W32P64>(device, system);
+    case Precision::df: return on_device<weno::Df>(device, system);
+    case Precision::fp32: return on_device<weno::Fp32>(device, system);
+    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, system);
+    case Precision::fp64: return on_device<weno::Fp64>(device, system);
     case Precision::automatic: break;
   }
   throw InputError("the scheme's precision is not a known placement");

@@ -10,7 +10,7 @@ namespace brink::solver {
 /// adds the region to the clock's check and to the accumulators. It does nothing if the clock has stopped.
 using StageFunction = void (*)(const System& system, int number, const Block& region, Queue& queue);
 
-StageFunction choose_stage(Device device, const System& system, const Scheme& scheme);
+StageFunction choose_stage(Device device, const System& system);
 
 /// The fastest placement that keeps the order, on a GPU that does this many FP32 operations for each in FP64.
 Precision fastest_on_gpu(int fp32_per_fp64);
@@ -20,10 +20,16 @@ inline int stencil_width(const Scheme& scheme) {
   return (scheme.order + 1) / 2;
 }
 
+/// All but the paper's own scheme.
+inline bool needs_whole_faces(const Scheme& scheme) {
+  return scheme.variables == Variables::characteristic || scheme.splitting == Splitting::local ||
+         scheme.hybrid;
+}
+
 // Each placement is compiled in a translation unit of its own, in cpu/ and gpu/.
 template <class Placement>
-StageFunction cpu_stage(const System& system, const Scheme& scheme);
+StageFunction cpu_stage(const System& system);
 template <class Placement>
-StageFunction gpu_stage(const System& system, const Scheme& scheme);
+StageFunction gpu_stage(const System& system);
 
 }  // namespace brink::solver

@@ -12,8 +12,13 @@ namespace {
 constexpr Index longest_batch = 512;
 
 Clock clock_for(const Problem& problem) {
+  const bool is_automatic = problem.time.retry && !problem.time.dt;
+  // The hybrid scheme limits only rough faces, so it owes a failed step an attempt that limits them all.
+  const int attempts_at_one_length = problem.scheme.hybrid && problem.scheme.positivity ? 2 : 1;
   Clock clock{.fixed_dt = problem.time.dt.value_or(0),
               .cfl = problem.time.cfl,
+              .is_automatic = is_automatic,
+              .attempts = is_automatic ? 3 : attempts_at_one_length,
               .speed_factor = problem.scheme.speed_factor};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
@@ -23,7 +28,7 @@ Clock clock_for(const Problem& problem) {
 
 StateCheck check_state(const System& system, Index step, Queue& queue) {
   const Layout& layout = system.layout;
-  const Buffer<StateCheck> rows(queue, layout.cells[1] * layout.cells[2]);
+  const Buffer<StateCheck> rows(queue, layout.rows());
   with_dimensions(layout.dimensions, [&]<int Dim>() {
     reduce_columns(queue, layout.cells[0], rows.size(),
                    CheckRows<Dim>{.layout = layout,
@@ -38,6 +43,15 @@ StateCheck check_state(const System& system, Index step, Queue& queue) {
   return check;
 }
 
+void prepare_to_skip(const System& system, Index step, Queue& queue) {
+  const Layout& layout = system.layout;
+  const double* const state = system.state(step);
+  for (double* const copy : {system.state(step + 1), system.second_stage, system.third_stage})
+    queue.copy(copy, state, layout.variables() * layout.size * sizeof(double));
+  for_each_entry(queue, layout.cells[0], layout.rows(),
+                 MarkContrasts{.layout = layout, .state = state, .disturbances = system.disturbances});
+}
+
 }  // namespace
 
 Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const System& system,
@@ -47,7 +61,7 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
       system_(system),
       execution_(std::move(execution)),
       queue_(&queue),
-      stage_(choose_stage(queue.device(), system, problem.scheme)),
+      stage_(choose_stage(queue.device(), system)),
       regions_(core_and_rim_of(subdomain)),
       boundaries_(problem, subdomain, queue),
       exchange_(subdomain, execution_.ranks, queue),
@@ -55,9 +69,16 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
       clock_(clock_for(problem)),
       device_clock_(queue, 1) {
   system_.clock = device_clock_.data();
+  if (!problem.scheme.hybrid || system.sources.any()) return;
+  const Block bricks = Disturbances::bricks_of(system.layout);
+  marks_ = Buffer<std::uint8_t>(queue, 2 * bricks.size());
+  system_.disturbances = {
+      .marks = marks_.data(), .bricks = bricks, .tile_is_awake = marks_.data() + bricks.size()};
 }
 
-void Stepper::start(double time, Index step) {
+void Stepper::start(double time, Index step, Index retried_steps) {
+  if (system_.disturbances.are_tracked()) prepare_to_skip(system_, step, *queue_);
+  clock_.retried_steps = retried_steps;
   clock_.time = time;
   clock_.step = clock_.batch_start = step;
   clock_.check = check_state(system_, step, *queue_);
@@ -170,15 +191,19 @@ void Stepper::share_check() {
                            ? whole.size()
                            : whole.number(subdomain_->in_grid(system_.layout.cell_at(check.failed_place)));
   const bool pause = execution_.should_pause && execution_.should_pause();
-  std::array shared{check.speed[0], check.speed[1], check.speed[2], -static_cast<double>(failed),
-                    pause ? 1.0 : 0.0};
+  std::array shared{check.speed[0],    check.speed[1],
+                    check.speed[2],    -static_cast<double>(failed),
+                    pause ? 1.0 : 0.0, static_cast<double>(check.overshot),
+                    check.density};
   execution_.ranks.max(shared);
 
   std::copy_n(shared.begin(), 3, check.speed.begin());
   pausing_ = shared[4] != 0;
+  check.overshot = static_cast<int>(shared[5]);
+  check.density = shared[6];
   if (const auto first = static_cast<Index>(-shared[3]); first < whole.size()) {
-    failed_cell_ = whole.cell(first);
     check.failed_place = system_.layout.origin;  // any place stops this rank's clock
+    if (!clock_.needs_retry()) failed_cell_ = whole.cell(first);
   }
 }
 

@@ -21,7 +21,7 @@ class Stepper {
           Queue& queue);
 
   /// Checks the state of that step, which must be in place.
-  void start(double time, Index step);
+  void start(double time, Index step, Index retried_steps);
   /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
   bool advance(double until_time, Index until_step);
   /// Fills the present state's halos that lie within the grid, or wrap around it.
@@ -53,6 +53,7 @@ class Stepper {
   Probes probes_;
   Clock clock_;
   Buffer<Clock> device_clock_;
+  Buffer<std::uint8_t> marks_;
   std::function<void()> recorded_step_;  ///< empty with several ranks, whose steps wait for messages
   std::optional<Index3> failed_cell_;
   bool pausing_ = false;

@@ -3,6 +3,7 @@
 #include "solver/layout.hpp"
 #include "solver/physics/sources.hpp"
 #include "solver/scheme/clock.hpp"
+#include "solver/scheme/disturbances.hpp"
 
 namespace brink::solver {
 
@@ -10,19 +11,24 @@ namespace brink::solver {
 struct System {
   Layout layout;
   double gamma = 0;
-  bool positivity = false;
+  Scheme scheme;
   SourceTerms sources;
 
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   double* even_state = nullptr;
   double* odd_state = nullptr;
-  double* stage_state = nullptr;
-  double* rate_sum = nullptr;
+  double* second_stage = nullptr;
+  double* third_stage = nullptr;
+  Disturbances disturbances;
   Accumulators accumulators;
   Clock* clock = nullptr;
 
   [[nodiscard]] BRINK_PORTABLE double* state(Index step) const {
     return step % 2 == 0 ? even_state : odd_state;
+  }
+  /// Whether the present attempt at a step gives smooth faces the linear scheme.
+  [[nodiscard]] BRINK_PORTABLE bool spares_smooth_faces() const {
+    return scheme.hybrid && clock->attempt == 0;
   }
 };
 

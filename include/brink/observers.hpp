@@ -40,6 +40,7 @@ struct Snapshot {
   /// This rank's block of a conserved variable (`rho`, `momentum_x` ... `energy`) or of any field that a
   /// case's `output` can name; a peak must be named there. It is collective, and valid only during the call.
   std::function<Field(const std::string& name)> field;
+  Index retried_steps = 0;
 };
 
 class SnapshotObserver {

@@ -1,4 +1,4 @@
-// The compressible Euler equations on a uniform grid: WENO-Z, global Lax-Friedrichs splitting and RK4.
+// The compressible Euler equations on a uniform grid: WENO-Z, Lax-Friedrichs splitting and RK4.
 #pragma once
 
 #include <array>
@@ -25,6 +25,10 @@ constexpr bool keeps_order(Precision precision) {
 /// What is reconstructed: each conserved variable's flux, or the strength of each wave, which rings less at
 /// shocks.
 enum class Variables { component, characteristic };
+
+/// Whose speed splits a face's flux: the fastest in the whole grid, or that of the two cells beside the face.
+/// With characteristic variables, local splitting takes each wave's own speed.
+enum class Splitting { global, local };
 
 /// Whether a placement can reconstruct those variables.
 constexpr bool takes(Precision precision, Variables variables) {
@@ -85,6 +89,18 @@ struct Scheme {
   double speed_factor = 1;  ///< Multiplies the Lax-Friedrichs speed.
   Variables variables = Variables::component;
   bool positivity = false;  ///< Keeps density and pressure positive, at Courant numbers up to 0.5.
+  Splitting splitting = Splitting::global;
+  bool hybrid =
+      false;  ///< Uses WENO only where the flow is rough, and skips the gas that no wave has reached.
+
+  /// The fastest robust choice for flows with shocks. It goes with TimeSettings::automatic.
+  static constexpr Scheme for_shocks() {
+    return {.precision = Precision::automatic,
+            .variables = Variables::characteristic,
+            .positivity = true,
+            .splitting = Splitting::local,
+            .hybrid = true};
+  }
 };
 
 /// The scheme's own, or for `automatic` the fastest on that device that keeps the order. Collective.
@@ -95,6 +111,12 @@ struct TimeSettings {
   std::optional<double> dt;  ///< Without it, dt = cfl / Σ (speed / spacing) over the axes.
   double cfl = 0.5;
   Index max_steps = std::numeric_limits<Index>::max();
+  bool retry = false;  ///< Takes a step again at a lower Courant number if `cfl` proves too bold for it.
+
+  /// The longest steps that work.
+  static constexpr TimeSettings automatic(double end) {
+    return {.end = end, .dt = {}, .cfl = 1.2, .retry = true};
+  }
 };
 
 struct Problem {
@@ -116,6 +138,7 @@ struct Checkpoint {
   Index step = 0;
   std::function<void(int variable, Field& field)> conserved;  ///< numbered as in Simulation::conserved
   std::function<void(Quantity peak, Field& field)> peak;      ///< One that is left at zero starts afresh.
+  Index retried_steps = 0;
 };
 
 /// The state at a point.
@@ -134,6 +157,18 @@ struct ProbeSample {
 struct Totals {
   double mass = 0;
   double energy = 0;
+};
+
+struct Range {
+  double least = std::numeric_limits<double>::infinity();
+  double most = -std::numeric_limits<double>::infinity();
+};
+
+/// Over the domain.
+struct Ranges {
+  Range rho;
+  Range p;
+  Range speed;
 };
 
 /// Throws InputError unless the problem can be solved. It does not evaluate the initial state.
@@ -169,6 +204,8 @@ class Simulation {
   [[nodiscard]] bool finished() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] Index steps() const;
+  /// How many of those took more than one attempt.
+  [[nodiscard]] Index retried_steps() const;
   /// This rank's cells.
   [[nodiscard]] Block block() const;
 
@@ -176,6 +213,7 @@ class Simulation {
   /// Per volume: variable 0 is mass, then comes momentum along each axis of the grid, then total energy.
   [[nodiscard]] Field conserved(int variable) const;
   [[nodiscard]] Totals totals() const;
+  [[nodiscard]] Ranges ranges() const;
   /// The samples since the last call. The first of all is of the starting state.
   [[nodiscard]] std::vector<ProbeSample> take_probe_samples();
 

@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 
+#include "platform/device/loops.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::io {
@@ -144,19 +145,29 @@ std::shared_ptr<Formula::Pool> Formula::make_pool() {
 }
 
 void Formula::operator()(Field& field, double time) const {
+  const Index size = field.block.size();
   if (coordinate.empty()) {
-    pool->lend(*this, [&](Evaluator& evaluator) { std::ranges::fill(field.values, evaluator.at({}, time)); });
+    const double value = at({});
+#pragma omp parallel for if (size > worth_many_threads)
+    for (Index n = 0; n < size; ++n) field.values[n] = value;
     return;
   }
-  constexpr Index cells_per_task = 256;
-  const Index size = field.block.size();
+  const Index cells_per_task = std::clamp<Index>(size / 64, 128, 4096);
+  const Block& block = field.block;
+  const double spacing = field.grid.spacing(0);
   FirstError error;
-#pragma omp parallel for if (size > 2 * cells_per_task)
+#pragma omp parallel for if (size > 512)
   for (Index first = 0; first < size; first += cells_per_task) {
     error.guard([&] {
       pool->lend(*this, [&](Evaluator& evaluator) {
-        for (Index n = first; n < std::min(size, first + cells_per_task); ++n) {
-          field.values[n] = evaluator.at(field.centre(n), time);
+        const Index end = std::min(size, first + cells_per_task);
+        for (Index n = first; n < end;) {
+          const Index3 cell = block.cell(n);
+          Point centre = field.grid.centre(cell);
+          for (Index x = cell[0]; x < block.offset[0] + block.cells[0] && n < end; ++x) {
+            centre[0] = field.grid.lower[0] + (static_cast<double>(x) + 0.5) * spacing;
+            field.values[n++] = evaluator.at(centre, time);
+          }
         }
       });
     });

@@ -2,7 +2,6 @@
 
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
-#include <vtkCellData.h>
 #include <vtkContourFilter.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
@@ -12,7 +11,6 @@
 #include <vtkPoints.h>
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
-#include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
@@ -38,17 +36,10 @@ void attach(vtkDataSetAttributes* to, const NamedArray& array) {
   }
 }
 
-vtkSmartPointer<vtkImageData> image_of(const Grid& grid, const Block& block) {
-  auto image = vtkSmartPointer<vtkImageData>::New();
-  image->SetExtent(vtk_extent(grid, block).data());
-  image->SetOrigin(vtk_origin(grid).data());
-  image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
-  return image;
-}
-
 /// An image whose points are the cells' centres, because contours are drawn between points.
 vtkSmartPointer<vtkImageData> centres_of(const Grid& grid) {
-  auto image = image_of(grid, grid.whole());
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetSpacing(grid.spacing(0), grid.spacing(1), grid.spacing(2));
   image->SetDimensions(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]),
                        static_cast<int>(grid.cells[2]));
   image->SetOrigin(grid.centre({0, 0, 0}).data());
@@ -85,16 +76,6 @@ Point vtk_origin(const Grid& grid) {
   Point origin{};
   std::copy_n(grid.lower.begin(), grid.dimensions, origin.begin());
   return origin;
-}
-
-void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays) {
-  write_vtk_image(path, grid, grid.whole(), arrays);
-}
-
-void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays) {
-  const auto image = image_of(grid, block);
-  for (const NamedArray& array : arrays) attach(image->GetCellData(), array);
-  write<vtkXMLImageDataWriter>(path, image);
 }
 
 void write_vtk_points(const Path& path, const Table& points, const Arrays& arrays) {

@@ -9,6 +9,7 @@
 #include "jobs/shared_blocks.hpp"
 #include "jobs/study/study_block.hpp"
 #include "platform/contains.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -83,26 +84,36 @@ Gas read_gas(io::JobReader& job) {
   return gas;
 }
 
+bool is_for_shocks(const Entry& scheme) {
+  return scheme["preset"].word({"paper", "shocks"}, "paper") == 1;
+}
+
 Scheme read_scheme(const Entry& entry) {
-  entry.allow({"order", "precision", "variables", "speed_factor", "positivity"});
-  const Scheme defaults;
+  entry.allow(
+      {"preset", "order", "precision", "variables", "splitting", "hybrid", "speed_factor", "positivity"});
+  const Scheme defaults = is_for_shocks(entry) ? Scheme::for_shocks() : Scheme{};
   const Scheme scheme{.order = read_order(entry["order"]),
                       .precision = entry["precision"].choice(precision_names, defaults.precision),
                       .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
                       .variables = entry["variables"].choice(variables_names, defaults.variables),
-                      .positivity = entry["positivity"].flag(defaults.positivity)};
-  if (!takes(scheme.precision, scheme.variables)) {
-    entry["precision"].fail("this placement takes only 'variables: component'");
-  }
+                      .positivity = entry["positivity"].flag(defaults.positivity),
+                      .splitting = entry["splitting"].choice(splitting_names, defaults.splitting),
+                      .hybrid = entry["hybrid"].flag(defaults.hybrid)};
+  if (!keeps_order(scheme.precision) && solver::needs_whole_faces(scheme))
+    entry["precision"].fail(
+        "this placement takes only 'variables: component', with global splitting and no hybrid");
   return scheme;
 }
 
-TimeSettings read_time(const Entry& entry) {
+TimeSettings read_time(const Entry& entry, bool prefers_automatic) {
   entry.allow({"end", "dt", "cfl", "max_steps"});
   TimeSettings time{.end = entry["end"].number(io::not_negative)};
   if (entry["dt"].present()) {
     time.dt = entry["dt"].number(io::positive);
     if (entry["cfl"].present()) entry["cfl"].complain("dt already sets the step; give one of the two");
+  } else if (entry["cfl"].present() ? entry["cfl"].is_word("auto") : prefers_automatic) {
+    entry["cfl"].record("auto");
+    time = TimeSettings::automatic(time.end);
   } else {
     time.cfl = entry["cfl"].number(io::positive, time.cfl);
   }
@@ -183,8 +194,8 @@ Case read_case(io::JobReader& job) {
   job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions); });
   job.attempt([&] { read_initial(job["initial"], problem); });
   job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
-  job.attempt([&] { problem.scheme = read_scheme(job["scheme"]); });
-  job.attempt([&] { problem.time = read_time(job["time"]); });
+  const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"]); });
+  job.attempt([&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"])); });
   job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions); });
   if (has_grid) job.attempt([&] { read_probes(job["probes"], result); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });

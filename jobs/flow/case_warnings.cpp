@@ -12,13 +12,8 @@
 namespace brink::jobs {
 namespace {
 
-struct Span {
-  double least = INFINITY;
-  double most = -INFINITY;
-};
-
-Span span_of(const std::vector<double>& values) {
-  Span span;
+Range span_of(const std::vector<double>& values) {
+  Range span;
   for (const double value : values) {
     if (std::isfinite(value))
       span = {.least = std::min(span.least, value), .most = std::max(span.most, value)};
@@ -26,7 +21,7 @@ Span span_of(const std::vector<double>& values) {
   return span;
 }
 
-Span span_on(const Grid& grid, const FieldFunction& function) {
+Range span_on(const Grid& grid, const FieldFunction& function) {
   Field field = Field::zeros(grid, grid.whole());
   function(field, 0);
   return span_of(field.values);
@@ -44,8 +39,8 @@ void warn_of_missed_extremes(const Problem& problem, const Warn& warn) {
   for (int axis = 0; axis < grid.dimensions; ++axis) fine.cells[axis] *= factor;
   for (const auto& [name, function] :
        {std::pair("p", &problem.initial.p), std::pair("rho", &problem.initial.rho)}) {
-    const Span seen = span_on(grid, *function);
-    const Span between = span_on(fine, *function);
+    const Range seen = span_on(grid, *function);
+    const Range between = span_on(fine, *function);
     const double margin = std::max(seen.most - seen.least, 1e-9 * seen.most);
     if (between.most - seen.most <= margin && seen.least - between.least <= margin) continue;
     warn(fmt::format(
@@ -63,8 +58,8 @@ void warn_of_scheme(const Problem& problem, const Warn& warn) {
     warn(io::name_of(precision_names, problem.scheme.precision) +
          " loses the design order, and is only for comparison; w32p64 keeps it");
   }
-  if (problem.scheme.positivity &&
-      ((!problem.time.dt && problem.time.cfl > 0.5) || problem.scheme.speed_factor < 1))
+  if (problem.scheme.positivity && ((!problem.time.dt && !problem.time.retry && problem.time.cfl > 0.5) ||
+                                    problem.scheme.speed_factor < 1))
     warn("positivity is sure only with cfl up to 0.5 and speed_factor at least 1");
 }
 
@@ -79,8 +74,7 @@ void warn_of_small_features(const Problem& problem, const Warn& warn) {
   }
 }
 
-void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation,
-                                const Communicator& ranks, const Warn& warn) {
+void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn) {
   const int dimensions = problem.grid.dimensions;
   if (problem.sources.gravity != Point{} || simulation.finished()) return;
   for (int axis = 0; axis < dimensions; ++axis) {
@@ -88,12 +82,8 @@ void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simula
       if (side.kind == BoundaryKind::state || side.kind == BoundaryKind::conditional) return;
     }
   }
-  for (int variable = dimensions + 1; variable >= 0; --variable) {
-    const Span span = span_of(simulation.conserved(variable).values);
-    const double most = ranks.max(span.most);
-    const bool is_momentum = variable >= 1 && variable <= dimensions;
-    if (ranks.min(span.least) < most || (is_momentum && most != 0)) return;
-  }
+  const auto [rho, p, speed] = simulation.ranges();
+  if (rho.least < rho.most || p.least < p.most || speed.most > 0) return;
   warn(
       "nothing can happen: the gas is uniform and at rest, and no side disturbs it. A feature that is "
       "smaller "

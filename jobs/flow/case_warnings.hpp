@@ -12,7 +12,6 @@ void warn_of_scheme(const Problem& problem, const Warn& warn);
 void warn_of_small_features(const Problem& problem, const Warn& warn);
 
 /// The simulation must be at its start. Collective.
-void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation,
-                                const Communicator& ranks, const Warn& warn);
+void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn);
 
 }  // namespace brink::jobs

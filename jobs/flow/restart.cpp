@@ -41,6 +41,7 @@ Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn)
   };
   step_ = count("step");
   number_ = count("number");
+  retried_steps_ = file.has_attribute("retried_steps") ? count("retried_steps") : 0;
   time_ = file.number("time");
   require(time_ <= problem.time.end, "{} is at time {}, past the case's end at {}; raise time.end", name,
           time_, problem.time.end);
@@ -82,7 +83,13 @@ Simulation Restart::resume(const Problem& problem, const Execution& execution) c
     if (const std::string name = io::name_of(quantity_names, peak); file->has_field(name))
       file->read(name, field);
   };
-  return {problem, execution, {.time = time_, .step = step_, .conserved = read_conserved, .peak = read_peak}};
+  return {problem,
+          execution,
+          {.time = time_,
+           .step = step_,
+           .conserved = read_conserved,
+           .peak = read_peak,
+           .retried_steps = retried_steps_}};
 }
 
 }  // namespace brink::jobs

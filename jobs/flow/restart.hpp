@@ -26,6 +26,7 @@ class Restart {
  private:
   io::Path path_;
   double time_ = 0;
+  Index retried_steps_ = 0;
   Index step_ = 0;
   Index number_ = 0;
 };

@@ -122,12 +122,16 @@ class Run {
     last_ = {.reason = reason,
              .number = last_.number + (last_.step == simulation_->steps() ? 0 : 1),
              .step = simulation_->steps(),
-             .time = simulation_->time()};
+             .time = simulation_->time(),
+             .retried_steps = simulation_->retried_steps()};
     Snapshot snapshot = last_;
     snapshot.field = [this](const std::string& name) {
       return field_named(name, *simulation_, plan_->run_case.problem);
     };
-    if (Recorder* const recorder = session_->recorder()) recorder->keep_snapshot(snapshot);
+    if (Recorder* const recorder = session_->recorder()) {
+      recorder->keep_snapshot(snapshot);
+      if (reason != Reason::output_time || observer_ != nullptr) recorder->finish_snapshots();
+    }
     session_->ranks().together([&] {
       if (observer_ != nullptr) observer_->on_snapshot(snapshot);
     });
@@ -206,7 +210,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
         [&] { plan->restart->warn_of_changes(plan->run_case, plan->resolved_case, session.warner()); });
   } else {
     warn_of_small_features(problem, session.warner());
-    warn_if_nothing_can_happen(problem, simulation, ranks, session.warner());
+    warn_if_nothing_can_happen(problem, simulation, session.warner());
   }
   plan->block = simulation.block();
   session.begin(plan);
@@ -221,17 +225,16 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
 
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
-  const auto minimum = [&](Quantity quantity) {
-    return ranks.min(std::ranges::min(simulation.field(quantity).values));
-  };
+  const Ranges ranges = simulation.ranges();
   const Tree summary{
       {"steps", simulation.steps()},
+      {"retried_steps", simulation.retried_steps()},
       {"time", simulation.time()},
       {"interrupted", was_stopped},
       {"ns_per_cell_stage", cell_stages > 0 ? 1e9 * session.compute_seconds() / cell_stages : 0},
       {"errors", measure_errors(plan->run_case, simulation, ranks)},
       {"totals", {{"initial", to_tree(initial)}, {"final", to_tree(simulation.totals())}}},
-      {"minima", {{"rho", minimum(Quantity::rho)}, {"p", minimum(Quantity::p)}}}};
+      {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}}};
   JobResult result =
       session.finish(job.resolved(), summary, RunFindings{.plan = plan, .last = solver.last()});
   if (session.keeps_arrays()) solver.add_arrays(result);

@@ -18,6 +18,8 @@ void reduce_columns(Queue& queue, Index rows, Index columns, const Body& body);
 }  // namespace gpu
 
 inline constexpr Index worth_threads = 512;
+/// The same for a loop that only moves its values.
+inline constexpr Index worth_many_threads = 32768;
 
 /// Calls body(row, column) for every pair.
 template <class Body>

@@ -96,6 +96,17 @@ BRINK_PORTABLE constexpr T square(T x) {
   return x * x;
 }
 
+/// Like std::max, but by value, which loops need to vectorise.
+template <class T>
+BRINK_PORTABLE constexpr T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class T>
+BRINK_PORTABLE constexpr T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
 template <class T>
 BRINK_PORTABLE constexpr T divide_up(T count, T group) {
   return (count + group - 1) / group;

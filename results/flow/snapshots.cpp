@@ -1,14 +1,13 @@
 #include "results/flow/snapshots.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
 
-#include "io/grid/hdf5.hpp"
-#include "io/grid/vtk.hpp"
-#include "jobs/names.hpp"
+#include "results/flow/snapshot_writer.hpp"
 
 namespace brink::results {
 namespace {
@@ -83,11 +82,33 @@ SnapshotSeries::SnapshotSeries(const jobs::RunPlan& plan, Destination& to) : pla
 }
 
 io::Path SnapshotSeries::add(const Snapshot& snapshot) {
-  // HDF5 comes first, because a run that is told to stop may have little time left.
-  const io::Path written = write_hdf5(snapshot, hdf5_names(snapshot));
-  if (plan_->run_case.output.vtk && snapshot.number != last_listed_) write_vtk(snapshot);
+  finish();
+  SnapshotFiles files{.hdf5 = hdf5_names(snapshot)};
+  for (io::Path& name : files.hdf5) name = claim(name);
+  if (plan_->run_case.output.vtk && snapshot.number != last_listed_) {
+    files.image = claim_image(snapshot);
+    files.index = claim("fields.pvd");
+    files.extends_index = std::exchange(has_index_, true);
+    last_listed_ = snapshot.number;
+  }
   last_number_ = snapshot.number;
-  return written;
+
+  SnapshotWriter writer(*plan_, snapshot, files);
+  // Several ranks write together through MPI, which only one thread may call.
+  if (to_->ranks().size() > 1) {
+    writer.write(to_->ranks());
+  } else {
+    writing_ =
+        std::async(std::launch::async, [own = std::move(writer), threads = omp_get_max_threads()]() mutable {
+          omp_set_num_threads(threads);
+          own.write({});
+        });
+  }
+  return files.hdf5.empty() ? io::Path() : files.hdf5.front();
+}
+
+void SnapshotSeries::finish() {
+  if (writing_.valid()) writing_.get();
 }
 
 io::Path SnapshotSeries::claim(const io::Path& name) const {
@@ -106,62 +127,14 @@ std::vector<io::Path> SnapshotSeries::hdf5_names(const Snapshot& snapshot) const
   return names;
 }
 
-io::Path SnapshotSeries::write_hdf5(const Snapshot& snapshot, const std::vector<io::Path>& names) const {
-  if (names.empty()) return {};
-  io::Arrays arrays;
-  for (const std::string& name : plan_->stored_fields())
-    arrays.push_back({.name = name, .values = snapshot.field(name).values});
-  const Problem& problem = plan_->run_case.problem;
-  io::Metadata metadata{.attributes = {{.name = "time", .value = snapshot.time},
-                                       {.name = "step", .value = snapshot.step},
-                                       {.name = "number", .value = snapshot.number},
-                                       {.name = "gamma", .value = problem.gas.gamma},
-                                       {.name = "case", .value = plan_->resolved_case}}};
-  for (const auto& [parameter, value] : plan_->run_case.parameters)
-    metadata.parameters.push_back({.name = parameter, .value = value});
-  for (const io::Path& name : names)
-    io::write_hdf5(claim(name), problem.grid, plan_->block, arrays, metadata, to_->ranks());
-  return to_->folder() / names.front();
-}
-
-void SnapshotSeries::write_vtk(const Snapshot& snapshot) {
-  const Communicator& ranks = to_->ranks();
-  const Grid& grid = plan_->run_case.problem.grid;
-  const Block& piece = plan_->block;
-  const auto values_of = [&](const std::string& name) { return snapshot.field(name).values; };
-
-  io::Arrays arrays;
-  for (const Quantity field : plan_->run_case.output.fields) {
-    const std::string name = io::name_of(jobs::quantity_names, field);
-    arrays.push_back({.name = name, .values = values_of(name)});
-  }
-  if (const io::Words components = plan_->velocity_fields(); !components.empty()) {
-    std::vector<double> velocity(3 * piece.size());
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
-      const auto listed = std::ranges::find(arrays, components[axis], &io::NamedArray::name);
-      const std::vector<double> component =
-          listed != arrays.end() ? listed->values : values_of(components[axis]);
-      for (Index n = 0; n < piece.size(); ++n) velocity[3 * n + axis] = component[n];
-    }
-    arrays.push_back({.name = "velocity", .values = std::move(velocity), .components = 3});
-  }
-
-  const io::Path path = claim(numbered("fields", snapshot) + (ranks.size() > 1 ? ".pvti" : ".vti"));
-  if (ranks.size() > 1) {
-    ranks.on_root([&] {
-      for (int rank = 0; rank < ranks.size(); ++rank) to_->file(io::piece_name(path, rank));
-    });
-    io::write_vtk_pieces(path, grid, piece, arrays, ranks);
-  } else {
-    io::write_vtk_image(path, grid, arrays);
-  }
-  ranks.on_root([&] {
-    const io::TimeStep step{.time = snapshot.time, .file = path};
-    has_index_ ? io::extend_vtk_series(to_->file("fields.pvd"), step)
-               : io::write_vtk_series(to_->file("fields.pvd"), {step});
+io::Path SnapshotSeries::claim_image(const Snapshot& snapshot) const {
+  const int ranks = to_->ranks().size();
+  if (ranks == 1) return claim(numbered("fields", snapshot) + ".vti");
+  const io::Path path = claim(numbered("fields", snapshot) + ".pvti");
+  to_->ranks().on_root([&] {
+    for (int rank = 0; rank < ranks; ++rank) to_->file(io::piece_name(path, rank));
   });
-  has_index_ = true;
-  last_listed_ = snapshot.number;
+  return path;
 }
 
 }  // namespace brink::results

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <string>
 #include <vector>
 
@@ -18,20 +19,22 @@ class SnapshotSeries {
   SnapshotSeries(const jobs::RunPlan& plan, Destination& to);
 
   /// Writes it in the case's formats, and a stopped run's in HDF5 whatever they are. Returns the HDF5 file to
-  /// go on from, if it wrote one.
+  /// go on from, if it writes one. With one rank, the writing goes on after it returns.
   io::Path add(const Snapshot& snapshot);
+  /// Waits for that, and throws if it failed.
+  void finish();
 
  private:
   [[nodiscard]] io::Path claim(const io::Path& name) const;
   [[nodiscard]] std::vector<io::Path> hdf5_names(const Snapshot& snapshot) const;
-  [[nodiscard]] io::Path write_hdf5(const Snapshot& snapshot, const std::vector<io::Path>& names) const;
-  void write_vtk(const Snapshot& snapshot);
+  [[nodiscard]] io::Path claim_image(const Snapshot& snapshot) const;
 
   const jobs::RunPlan* plan_;
   Destination* to_;
   Index last_number_ = -1;
   Index last_listed_ = -1;  ///< in fields.pvd
   bool has_index_ = false;
+  std::future<void> writing_;  ///< whose destructor waits
 };
 
 /// A run's snapshots outlast its failure. After a restart, the files that lead up to the snapshot stay too.

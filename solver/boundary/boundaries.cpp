@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
 #include "solver/boundary/given_states.hpp"
+#include "solver/physics/initial_loops.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -74,7 +76,8 @@ struct Tabulator {
     const Index size = cells.size();
     double* const values = table + size;
     for (int variable = 0; variable < dimensions + 2; ++variable) {
-      const Field field = evaluate_primitive(state, variable, problem->grid, cells, time);
+      Field field = Field::zeros(problem->grid, cells);
+      evaluate_primitive(state, variable, field, time);
       for (const Index n : chosen) {
         if (!is_valid_primitive(field.values[n], variable, dimensions))
           refuse_primitive(field, variable, n, owner());
@@ -101,37 +104,42 @@ Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, Queue
   const Layout& layout = subdomain.layout;
   for (int side = 0; side < layout.sides(); ++side) {
     const Boundary& boundary = boundary_at(problem, side);
-    vary_in_time_ = vary_in_time_ || !is_steady(boundary);
+    const bool steady = is_steady(boundary);
+    vary_in_time_ = vary_in_time_ || !steady;
     rules_[side] = {.applies = subdomain.neighbours[side] == no_neighbour, .kind = boundary.kind};
     if (!rules_[side].applies || !needs_table(boundary)) continue;
 
     const Block halo = layout.beyond(side);
+    Store& store = store_of(steady);
+    const Index size = (1 + layout.variables()) * halo.size();
     tables_.push_back({.side = side,
                        .cells = {.offset = subdomain.in_grid(halo.offset), .cells = halo.cells},
-                       .start = values_per_time_,
-                       .steady = is_steady(boundary),
+                       .start = std::ssize(store.values),
+                       .size = size,
+                       .steady = steady,
                        .time = {NAN, NAN, NAN}});
-    values_per_time_ += (1 + layout.variables()) * halo.size();
+    store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size);
   }
-  values_.resize(offset(step_end) + values_per_time_);
-  device_values_ = Buffer<double>(queue, std::ssize(values_));
+  for (Store& store : stores_) store.on_device = Buffer<double>(queue, std::ssize(store.values));
 }
 
 WaveSpeeds Boundaries::evaluate(StageTime when, double time) {
   WaveSpeeds speeds{};
   for (Table& table : tables_) {
-    const bool is_known = table.steady ? !std::isnan(table.time[when]) : table.time[when] == time;
-    if (!is_known) tabulate(table, when, time);
-    raise_to(speeds[table.side / 2], table.speed[when]);
+    const StageTime own = table.steady ? step_start : when;
+    const bool is_known = table.steady ? !std::isnan(table.time[own]) : table.time[own] == time;
+    if (!is_known) tabulate(table, own, time);
+    raise_to(speeds[table.side / 2], table.speed[own]);
   }
   return speeds;
 }
 
 void Boundaries::tabulate(Table& table, StageTime when, double time) {
-  const auto values_at = [&](StageTime which) { return &values_[offset(which) + table.start]; };
+  Store& store = store_of(table.steady);
+  const auto values_at = [&](StageTime which) { return &store.values[table.offset(which)]; };
   table.time[when] = NAN;
   if (table.time[step_end] == time) {  // a step starts where the last one ended
-    std::copy_n(values_at(step_end), (problem_->grid.dimensions + 3) * table.cells.size(), values_at(when));
+    std::copy_n(values_at(step_end), table.size, values_at(when));
     table.speed[when] = table.speed[step_end];
   } else {
     std::vector<Index> all(table.cells.size());
@@ -144,17 +152,20 @@ void Boundaries::tabulate(Table& table, StageTime when, double time) {
     tabulator.fill(boundary_at(*problem_, table.side), all);
     table.speed[when] = tabulator.speed;
   }
+  store.has_changed = true;
   table.time[when] = time;
 }
 
 void Boundaries::upload() {
-  device_values_.write(values_);
+  for (Store& store : stores_) {
+    if (std::exchange(store.has_changed, false)) store.on_device.write(store.values);
+  }
 }
 
 void Boundaries::fill_halos(const System& system, int stage) {
   constexpr std::array<StageTime, stages> time_of{step_start, step_middle, step_middle, step_end};
   for (const Table& table : tables_) {
-    rules_[table.side].table = device_values_.data() + offset(time_of[stage]) + table.start;
+    rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of[stage]);
   }
   for_each_entry(*queue_, system.layout.largest_layer(), system.layout.sides(),
                  ApplyBoundaries{.system = system, .stage = stage, .rules = rules_});

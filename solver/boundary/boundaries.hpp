@@ -33,23 +33,31 @@ class Boundaries {
   struct Table {
     int side = 0;
     Block cells;      ///< in the grid's coordinates
-    Index start = 0;  ///< among one stage time's values
+    Index start = 0;  ///< in its store
+    Index size = 0;   ///< for one stage time
     bool steady = false;
     std::array<double, stage_times> time{};  ///< NaN until it is evaluated
     std::array<double, stage_times> speed{};
+
+    [[nodiscard]] Index offset(StageTime when) const { return start + (steady ? 0 : when * size); }
+  };
+
+  /// Steady tables are kept apart from the others, so that they are sent only once.
+  struct Store {
+    std::vector<double> values;
+    Buffer<double> on_device;
+    bool has_changed = false;
   };
 
   void tabulate(Table& table, StageTime when, double time);
-  [[nodiscard]] Index offset(StageTime when) const { return vary_in_time_ ? when * values_per_time_ : 0; }
+  Store& store_of(bool steady) { return stores_[steady ? 0 : 1]; }
 
   const Problem* problem_;
   Queue* queue_;
   bool vary_in_time_ = false;
   std::array<SideRule, 6> rules_;
   std::vector<Table> tables_;
-  Index values_per_time_ = 0;
-  std::vector<double> values_;
-  Buffer<double> device_values_;
+  std::array<Store, 2> stores_;
 };
 
 }  // namespace brink::solver

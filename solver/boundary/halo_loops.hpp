@@ -30,6 +30,19 @@ BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index ce
   return position < 0 ? 0 : cells - 1;
 }
 
+/// Marks the cell at the block's side if the halo cell beyond it, which has just been filled, differs from
+/// it.
+BRINK_PORTABLE void mark_contrast_with(const System& system, const double* state, Index3 cell, Index axis) {
+  if (!system.disturbances.are_tracked()) return;
+  const Layout& layout = system.layout;
+  const double* const beyond = state + layout.place(cell);
+  cell[axis] = source_position(BoundaryKind::outflow, cell[axis], layout.cells[axis]);
+  const double* const within = state + layout.place(cell);
+  for (Index at = 0; at < layout.variables() * layout.size; at += layout.size) {
+    if (beyond[at] != within[at]) system.disturbances.mark(cell);
+  }
+}
+
 struct ApplyBoundaries {
   System system;
   int stage;
@@ -55,6 +68,7 @@ struct ApplyBoundaries {
       const double value = given ? rule.table[(1 + variable) * halo.size() + n] : array[from];
       array[to] = kind == BoundaryKind::wall && variable == 1 + axis ? -value : value;
     }
+    mark_contrast_with(system, state, halo.cell(n), axis);
   }
 };
 
@@ -70,7 +84,8 @@ struct CopyMessages {
     const Block layer =
         outgoing ? layout.within(static_cast<int>(side)) : layout.beyond(static_cast<int>(side));
     if (messages[side] == nullptr || n >= layer.size()) return;
-    double* const cell = Stage::of(system, stage).input + layout.place(layer.cell(n));
+    double* const state = Stage::of(system, stage).input;
+    double* const cell = state + layout.place(layer.cell(n));
     for (int variable = 0; variable < layout.variables(); ++variable) {
       double& in_message = messages[side][variable * layer.size() + n];
       if (outgoing) {
@@ -79,6 +94,7 @@ struct CopyMessages {
         cell[variable * layout.size] = in_message;
       }
     }
+    if (!outgoing) mark_contrast_with(system, state, layer.cell(n), side / 2);
   }
 };
 

@@ -3,25 +3,13 @@
 
 #include <vector>
 
-#include "solver/cpu/faces.hpp"
+#include "platform/device/loops.hpp"
+#include "solver/cpu/by_face.hpp"
+#include "solver/cpu/by_variable.hpp"
 #include "solver/scheme/runge_kutta.hpp"
 #include "solver/stage.hpp"
 
 namespace brink::solver::cpu {
-
-template <class Value>
-struct Scratch {
-  std::vector<Value> forward;
-  std::vector<Value> backward;
-  std::vector<double> faces;
-  std::vector<double> inflow;
-};
-
-template <class T>
-T* at_least(std::vector<T>& storage, Index size) {
-  if (std::ssize(storage) < size) storage.resize(size);
-  return storage.data();
-}
 
 /// −∂F/∂x along one axis, for one variable.
 BRINK_VECTORISED inline void net_inflow(const Index3& cells, const Sweep& sweep, double inverse_spacing,
@@ -62,21 +50,35 @@ void add_sources(const System& system, const double* state, const Block& tile, d
   });
 }
 
-BRINK_VECTORISED inline void apply_rates(const Layout& layout, Stage stage, const Block& tile,
-                                         const double* rate) {
+template <bool MakesSum>
+BRINK_VECTORISED void apply_rates(const Layout& layout, const Stage& stage, const Block& tile,
+                                  const double* rate) {
   const Index length = tile.cells[0];
   for (int variable = 0; variable < layout.variables(); ++variable) {
     const Index corner = variable * layout.size + layout.place(tile.offset);
     for_each_row(tile.cells, [&](Index y, Index z) {
-      const Index first = corner + layout.row(y, z);
+      const Stage row = stage.from(corner + layout.row(y, z));
       BRINK_INDEPENDENT
-      for (Index x = 0; x < length; ++x) {
-        std::array value{rate[x]};
-        stage.apply(first + x, 0, value);
-      }
+      for (Index x = 0; x < length; ++x) row.apply<MakesSum>(x, row.read<MakesSum>(x), rate[x]);
       rate += length;
     });
   }
+}
+
+template <int Dim>
+void mark_changes(const Disturbances& disturbances, const Block& tile, const double* rates) {
+  const Index cells = tile.size();
+  for_each_row(tile.cells, [&](Index y, Index z) {
+    for (Index x = 0; x < tile.cells[0]; ++x) {
+      double size = 0;
+      unrolled<Dim + 2>([&]<int V>() { size += std::abs(rates[V * cells + x]); });
+      if (size == 0) continue;
+      const Index column = tile.offset[0] + x;
+      disturbances.mark({column, tile.offset[1] + y, tile.offset[2] + z});
+      x += Disturbances::brick - 1 - column % Disturbances::brick;
+    }
+    rates += tile.cells[0];
+  });
 }
 
 template <int Dim>
@@ -97,41 +99,46 @@ void check_tile(const System& system, const double* state, const Block& tile) {
 template <int Dim, class FaceFlux>
 void advance_tile(const System& system, const Stage& stage, const Block& tile) {
   constexpr int variables = Dim + 2;
-  thread_local Scratch<SplitValue<FaceFlux>> scratch;
-  double* const inflow = at_least(scratch.inflow, tile.size() * variables * Dim);
+  thread_local std::vector<double> face_storage;
+  thread_local std::vector<double> inflow_storage;
+  double* const inflow = at_least(inflow_storage, tile.size() * variables * Dim);
 
   for (int axis = 0; axis < Dim; ++axis) {
     const Sweep sweep(tile.cells, axis, FaceFlux::width);
-    const Fluxes<SplitValue<FaceFlux>> fluxes{.forward = at_least(scratch.forward, variables * sweep.size),
-                                              .backward = at_least(scratch.backward, variables * sweep.size),
-                                              .faces = at_least(scratch.faces, variables * sweep.size)};
+    double* const faces = at_least(face_storage, variables * sweep.size);
     const Index first = system.layout.place(tile.offset) - system.layout.stride[axis];
-    split_tile<Dim, typename FaceFlux::Splitting>(system, stage.input + first, sweep, fluxes);
-    if constexpr (FaceFlux::is_by_wave) {
-      faces_by_wave<Dim, FaceFlux>(system, stage.input + first, sweep, fluxes);
+    if constexpr (FaceFlux::is_by_variable) {
+      fluxes_by_variable<Dim, FaceFlux>(system, stage, first, sweep, faces);
     } else {
-      faces_by_variable<FaceFlux>(sweep, variables, fluxes);
+      fluxes_by_face<Dim, FaceFlux>(system, stage, first, sweep, faces);
     }
-    if (system.positivity) limit_faces<Dim>(system, stage.start + first, sweep, fluxes.faces);
-
     for (int variable = 0; variable < variables; ++variable) {
-      net_inflow(tile.cells, sweep, system.clock->inverse_spacing[axis], fluxes.faces + variable * sweep.size,
+      net_inflow(tile.cells, sweep, system.clock->inverse_spacing[axis],
+                 faces + FaceFrame<Dim>{axis}.slot(variable) * sweep.size,
                  inflow + (axis * variables + variable) * tile.size());
     }
   }
   sum_inflows<Dim>(variables * tile.size(), inflow);
   if (system.sources.any()) add_sources<Dim>(system, stage.input, tile, inflow);
-  apply_rates(system.layout, stage, tile, inflow);
+  if (system.disturbances.are_tracked()) mark_changes<Dim>(system.disturbances, tile, inflow);
+  stage.makes_sum() ? apply_rates<true>(system.layout, stage, tile, inflow)
+                    : apply_rates<false>(system.layout, stage, tile, inflow);
 }
 
 template <int Dim, class FaceFlux>
-void run_stage(const System& system, int number, const Block& region, Queue& /*queue*/) {
+void run_stage(const System& system, int number, const Block& region, Queue& queue) {
   if (!system.clock->running) return;
   const Stage stage = Stage::of(system, number);
-  const Tiling tiling(region, tile_shape<Dim>);
-#pragma omp parallel for if (tiling.count() > 1)
-  for (Index n = 0; n < tiling.count(); ++n) {
-    advance_tile<Dim, FaceFlux>(system, stage, tiling.tile(n));
+  const Tiling tiling = even_tiling(region, tile_shape<Dim>);
+  const Index count = tiling.tiles.size();
+  const Disturbances& disturbances = system.disturbances;
+  if (disturbances.are_tracked())
+    for_each_entry(queue, count, 1,
+                   WakeTiles{.disturbances = disturbances, .tiling = tiling, .reach = system.layout.halo});
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+  for (Index n = 0; n < count; ++n) {
+    if (!disturbances.are_tracked() || disturbances.tile_is_awake[n] != 0)
+      advance_tile<Dim, FaceFlux>(system, stage, tiling.tile(n));
     if (stage.is_last()) check_tile<Dim>(system, stage.output, tiling.tile(n));
   }
 }
@@ -141,8 +148,8 @@ void run_stage(const System& system, int number, const Block& region, Queue& /*q
 namespace brink::solver {
 
 template <class Placement>
-StageFunction cpu_stage(const System& system, const Scheme& scheme) {
-  return with_face_flux<Placement>(system.layout.dimensions, scheme,
+StageFunction cpu_stage(const System& system) {
+  return with_face_flux<Placement>(system,
                                    [&]<int Dim, class FaceFlux>() { return &cpu::run_stage<Dim, FaceFlux>; });
 }
 

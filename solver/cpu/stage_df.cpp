@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction cpu_stage<weno::Df>(const System&, const Scheme&);
+template StageFunction cpu_stage<weno::Df>(const System&);
 
 }  // namespace brink::solver

@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction cpu_stage<weno::Fp64>(const System&, const Scheme&);
+template StageFunction cpu_stage<weno::Fp64>(const System&);
 
 }  // namespace brink::solver

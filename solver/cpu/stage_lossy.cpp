@@ -3,7 +3,7 @@
 
 namespace brink::solver {
 
-template StageFunction cpu_stage<weno::Fp32>(const System&, const Scheme&);
-template StageFunction cpu_stage<weno::W32P64Naive>(const System&, const Scheme&);
+template StageFunction cpu_stage<weno::Fp32>(const System&);
+template StageFunction cpu_stage<weno::W32P64Naive>(const System&);
 
 }  // namespace brink::solver

@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction cpu_stage<weno::W32P64>(const System&, const Scheme&);
+template StageFunction cpu_stage<weno::W32P64>(const System&);
 
 }  // namespace brink::solver

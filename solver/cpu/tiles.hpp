@@ -1,27 +1,27 @@
 // How the CPU cuts a region into tiles that stay in cache, and lays out one tile's sweep along an axis.
 #pragma once
 
-#include "brink/field.hpp"
-#include "platform/device/portable.hpp"
+#include <vector>
+
+#include "solver/layout.hpp"
 
 namespace brink::solver::cpu {
 
 template <int Dim>
 inline constexpr Index3 tile_shape = std::array<Index3, 3>{{{512, 1, 1}, {64, 32, 1}, {32, 16, 16}}}[Dim - 1];
 
-/// Cuts a region into tiles of nearly equal size, none larger than `shape`.
-class Tiling {
- public:
-  Tiling(const Block& region, const Index3& shape) : region_(region) {
-    for (int axis = 0; axis < 3; ++axis) tiles_.cells[axis] = divide_up(region.cells[axis], shape[axis]);
-  }
-  [[nodiscard]] Index count() const { return tiles_.size(); }
-  [[nodiscard]] Block tile(Index n) const { return region_.part(tiles_.cell(n), tiles_.cells); }
+/// With tiles of nearly equal size, none larger than `largest`.
+inline Tiling even_tiling(const Block& region, Index3 largest) {
+  for (int axis = 0; axis < 3; ++axis)
+    largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
+  return Tiling::of(region, largest);
+}
 
- private:
-  Block region_;
-  Block tiles_;
-};
+template <class T>
+T* at_least(std::vector<T>& storage, Index size) {
+  if (std::ssize(storage) < size) storage.resize(size);
+  return storage.data();
+}
 
 /// A tile's cells with `width` more at both ends of one axis. Unless that axis is x, it varies slowest, so
 /// that the faces across it form one unbroken run. A face is stored where its stencil starts.

@@ -117,16 +117,4 @@ Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdoma
                          [&]<int Dim>() { return derive_in<Dim>(quantity, problem, subdomain, state); });
 }
 
-double integral(const Field& field) {
-  double sum = 0;
-  double lost = 0;
-  for (const double value : field.values) {
-    const double term = value - lost;
-    const double next = sum + term;
-    lost = (next - sum) - term;
-    sum = next;
-  }
-  return sum * field.grid.cell_volume();
-}
-
 }  // namespace brink::solver

@@ -17,7 +17,4 @@ inline bool is_derivative(Quantity quantity) {
 /// grid, or wrap around it.
 Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state);
 
-/// The integral over the field's block, with compensated summation.
-double integral(const Field& field);
-
 }  // namespace brink::solver

@@ -22,11 +22,15 @@ BRINK_PORTABLE void raise_to(double& largest, double value) {
 
 struct StateCheck {
   WaveSpeeds speed{};
+  double density = 0;               ///< the largest
   Index failed_place = no_failure;  ///< the first unphysical cell
+  int overshot = 0;                 ///< whether an earlier stage of the step had one
 
   BRINK_PORTABLE void merge(const StateCheck& other) {
     unrolled<3>([&]<int D>() { raise_to(speed[D], other.speed[D]); });
     failed_place = std::min(failed_place, other.failed_place);
+    raise_to(density, other.density);
+    overshot |= other.overshot;
   }
 };
 
@@ -41,6 +45,7 @@ BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index plac
   }
   const double sound_speed = w.sound_speed(gamma);
   unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], std::abs(w.velocity[D]) + sound_speed); });
+  raise_to(check.density, w.rho);
   accumulation.add(w, gamma, place);
 }
 
@@ -58,7 +63,7 @@ struct CheckRows {
   StateCheck* rows;
 
   [[nodiscard]] BRINK_PORTABLE StateCheck term(Index x, Index row) const {
-    const Index place = layout.place({x, row % layout.cells[1], row / layout.cells[1]});
+    const Index place = layout.place(layout.cell_in_row(x, row));
     StateCheck check;
     check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, accumulators.at_start(step), check);
     return check;

@@ -1,119 +1,114 @@
-// The fluxes through a tile's faces across one axis, on the GPU. A whole block calls each function, and
-// `first` points into a state, at the tile's first cell.
+// The fluxes through a tile's faces, on the GPU. A whole block calls each function.
 #pragma once
 
-#include "solver/gpu/tiles.cuh"
+#include <cstdint>
+
+#include "solver/gpu/lines.cuh"
 #include "solver/scheme/face_flux.hpp"
+#include "solver/scheme/hybrid.hpp"
 #include "solver/scheme/positivity.hpp"
-#include "solver/system.hpp"
 
 namespace brink::solver::cuda {
 
-/// In shared memory.
-template <class T, class Value>
-struct Fluxes {
-  double* faces;
-  Value* forward;
-  Value* backward;
+/// A thread runs along one variable of one line, with the stencil in registers, so that successive faces
+/// share their split fluxes, differences and curvatures. Each flux replaces a cell that the run has left
+/// behind.
+template <class FaceFlux, int Unroll, class Cells>
+__device__ void run_by_variable(const Cells& line, int slot, double speed, float scale) {
+  constexpr int cells = 2 * FaceFlux::width;
+  std::array<typename FaceFlux::Value, cells> forward{};
+  std::array<typename FaceFlux::Value, cells> backward{};
+  const auto take_in = [&](int position) {
+    unrolled<cells - 1>([&]<int J>() {
+      forward[J] = forward[J + 1];
+      backward[J] = backward[J + 1];
+    });
+    const auto parts = FaceFlux::split_cell(line.flux(slot, position), line.at(slot, position), speed);
+    forward.back() = parts.forward;
+    backward.back() = parts.backward;
+  };
+  unrolled<cells - 1>([&]<int J>() { take_in(J); });
+#pragma unroll Unroll
+  for (int face = 0; face < faces_in_a_line; ++face) {
+    take_in(face + cells - 1);
+    line.at(slot, face) = FaceFlux::at(forward.data(), backward.data(), 1, scale);
+  }
+}
 
-  __device__ explicit Fluxes(double* shared)
-      : faces(shared),
-        forward(reinterpret_cast<Value*>(shared + T::face_size)),
-        backward(forward + T::split_size) {}
+/// Likewise for the linear scheme. The stores come last, or they would keep the faces from sharing their
+/// loads.
+template <int R, class Cells, class Out>
+__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, const Out& faces) {
+  std::array<double, faces_in_a_line> fluxes;
+  unrolled<faces_in_a_line>([&]<int N>() {
+    fluxes[N] = linear_flux<R>(line + N * pitch, slot, speed.of_all_waves(line, N + R - 1));
+  });
+  unrolled<faces_in_a_line>([&]<int N>() { faces.at(slot, N, lane()) = fluxes[N]; });
+}
+
+/// The faces that need WENO. All threads share them out, or those with smooth lines would idle.
+struct FaceList {
+  unsigned count;
+  std::array<std::uint16_t, faces_in_a_line * line_count> numbers;  ///< face × line_count + line
+
+  template <int Dim, int R, class Stored>
+  __device__ void gather(const Stored& lines, int length, bool only_rough) {
+    for (int face = warp(); face < faces_in_a_line; face += Dim + 2) {
+      const bool wanted =
+          length > 0 && face <= length && (!only_rough || is_rough<R>(lines.line(lane(), face)));
+      const unsigned lanes = __ballot_sync(~0U, wanted);
+      if (lanes == 0) continue;
+      unsigned first = 0;
+      if (lane() == 0) first = atomicAdd(&count, __popc(lanes));
+      first = __shfl_sync(~0U, first, 0);
+      if (wanted) numbers[first + __popc(lanes & ((1U << lane()) - 1))] = face * line_count + lane();
+    }
+  }
 };
 
-template <class Splitting, class T>
-__device__ void split_tile(const System& system, const double* first, const Patch<T>& patch, int axis,
-                           Fluxes<T, typename Splitting::Value> fluxes) {
-  constexpr int dimensions = T::dimensions;
-  constexpr unsigned rows = T::edge + 2 * T::halo;
-  constexpr unsigned items = rows * T::lines;
-  constexpr int rounds = divide_up<int>(items, T::threads);
-  // All of a thread's loads are in flight together.
-  std::array<Conserved<dimensions>, rounds> q;
-  unrolled<rounds>([&]<int N>() {
-    const auto [row, line] = T::template item<rows>(min(threadIdx.x + N * T::threads, items - 1), axis);
-    q[N] = system.layout.load<dimensions>(first, patch.offset(axis, row - T::halo, line));
-  });
-  const double speed = system.clock->splitting_speed[axis];
-  unrolled<rounds>([&]<int N>() {
-    const unsigned number = threadIdx.x + N * T::threads;
-    if (N == rounds - 1 && number >= items) return;
-    const auto [row, line] = T::template item<rows>(number, axis);
-    const int to = row * T::pitch + line;
-    Splitting::template split<dimensions>(q[N], system.gamma, axis, speed, fluxes.forward + to,
-                                          fluxes.backward + to, T::lines);
-  });
+/// `start` points into qⁿ, at the tile's first cell.
+template <int Dim>
+__device__ Conserved<Dim> limited(const System& system, const double* start, const Course& course, int face,
+                                  const Conserved<Dim>& flux) {
+  const FaceFrame<Dim> frame{course.axis};
+  const double* const upper = start + course.start + face * course.step;
+  return FluxLimiter<Dim>(system, course.axis)(flux, frame.load(upper - course.step, system.layout.size),
+                                               frame.load(upper, system.layout.size));
 }
 
-/// Reconstructs the faces from row `First` on. A thread takes a run of faces in one column, which share their
-/// loads and differences; what is left over is taken singly.
-template <class FaceFlux, int Run, int First = 0, class T>
-__device__ void faces_by_variable(Fluxes<T, SplitValue<FaceFlux>> fluxes) {
-  constexpr int runs = (T::edge + 1 - First) / Run;
+template <int Dim, class Waves, class Stored, class Out>
+__device__ void solve_listed(const System& system, const double* start, const Tile<Dim>& tile,
+                             const Stored& lines, const FaceList& list, const Out& faces) {
 #pragma unroll 1
-  for (unsigned item = threadIdx.x; item < runs * T::row; item += T::threads) {
-    const unsigned first = (First + item / T::row * Run) * T::pitch + item % T::row;
-    std::array<double, Run> flux;
-    unrolled<Run>([&]<int N>() {
-      const unsigned at = first + N * T::pitch;
-      flux[N] = FaceFlux::at(fluxes.forward + at, fluxes.backward + at, T::pitch);
-    });
-    unrolled<Run>([&]<int N>() { fluxes.faces[first + N * T::pitch] = flux[N]; });
-  }
-  if constexpr (First + runs * Run <= T::edge) faces_by_variable<FaceFlux, 1, First + runs * Run>(fluxes);
-}
-
-/// Shares out whole faces. It calls visit(at, lower, upper) with each one's place in shared memory, and the
-/// states beside it in its frame.
-template <class T, class Visit>
-__device__ void for_each_face(const Layout& layout, const double* first, const Patch<T>& patch, int axis,
-                              const Visit& visit) {
-  constexpr unsigned rows = T::edge + 1;
-  const FaceFrame<T::dimensions> frame{axis};
+  for (unsigned n = threadIdx.x; n < list.count; n += threads<Dim>) {
+    const int face = list.numbers[n] / line_count;
+    const int number = list.numbers[n] % line_count;
+    const auto line = lines.line(number, face);
+    const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
+    const RoeAverage<Dim> average = waves.average(line);
+    Strengths<Dim> strengths{};
 #pragma unroll 1
-  for (unsigned number = threadIdx.x; number < rows * T::lines; number += T::threads) {
-    const auto [row, line] = T::template item<rows>(number, axis);
-    visit(row * T::pitch + line, frame.load(first + patch.offset(axis, row - 1, line), layout.size),
-          frame.load(first + patch.offset(axis, row, line), layout.size));
-  }
-}
-
-template <class FaceFlux, class T>
-__device__ void faces_by_wave(const System& system, const double* first, const Patch<T>& patch, int axis,
-                              Fluxes<T, SplitValue<FaceFlux>> fluxes) {
-  constexpr int dimensions = T::dimensions;
-  const FaceFrame<dimensions> frame{axis};
-  const typename FaceFlux::template Stencils<dimensions, int> stencils(frame, fluxes.forward, fluxes.backward,
-                                                                       T::pitch, T::lines);
-  for_each_face(system.layout, first, patch, axis, [&](int at, const auto& lower, const auto& upper) {
-    const auto average = RoeAverage<dimensions>::of(lower, upper, system.gamma);
-    Strengths<dimensions> strengths{};
-#pragma unroll 1
-    for (int wave = 0; wave < dimensions + 2; ++wave) {
+    for (int wave = 0; wave < Dim + 2; ++wave) {
       asm volatile("" ::: "memory");  // or the whole stencil is loaded before the loop, and spills
-      const WaveKind<dimensions> kind(wave);
-      const double strength =
-          stencils.strength(at, average.left_eigenvector(kind, system.gamma), average.full_strength(kind));
+      const double strength = waves.strength(line, average, WaveKind<Dim>(wave));
       // Selecting, not indexing, keeps them in registers.
-      unrolled<dimensions + 2>([&]<int W>() { strengths[W] = W == wave ? strength : strengths[W]; });
+      unrolled<Dim + 2>([&]<int W>() { strengths[W] = W == wave ? strength : strengths[W]; });
     }
-    frame.store(fluxes.faces + at, T::lines,
-                stencils.flux(at, average.sum_right_eigenvectors(strengths, system.gamma)));
-  });
+    Conserved<Dim> flux = waves.flux(line, average, strengths);
+    if (system.scheme.positivity) flux = limited<Dim>(system, start, tile.course(number), face, flux);
+    unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
+  }
 }
 
-/// It is not inlined, so that it takes no registers from the sweeps.
-template <class T>
-__device__ __noinline__ void limit_faces(const System& system, const Block& region, const double* state,
-                                         int axis, double* faces) {
-  const Patch<T> patch(system.layout, region);
-  const FaceFrame<T::dimensions> frame{axis};
-  const FluxLimiter<T::dimensions> limited(*system.clock, system.gamma, axis);
-  for_each_face(system.layout, state + patch.first, patch, axis,
-                [&](int at, const auto& lower, const auto& upper) {
-                  frame.store(faces + at, T::lines, limited(frame.load(faces + at, T::lines), lower, upper));
-                });
+/// It is not inlined, so that it takes no registers from the runs.
+template <int Dim, class Out>
+__device__ __noinline__ void limit_all(const System& system, const double* start, Course course, Out faces) {
+  for (int face = warp(); course.length > 0 && face <= course.length; face += Dim + 2) {
+    Conserved<Dim> flux;
+    unrolled<Dim + 2>([&]<int V>() { flux[V] = faces.at(V, face, lane()); });
+    flux = limited<Dim>(system, start, course, face, flux);
+    unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, lane()) = flux[V]; });
+  }
 }
 
 }  // namespace brink::solver::cuda

@@ -1,164 +1,153 @@
-// A stage on the GPU, in one kernel: a block splits its tile's fluxes into shared memory,
-// reconstructs them, and applies the Runge-Kutta update on the way out, so the state is read and written
-// once.
+// A stage on the GPU. A block loads its tile into shared memory, finds the fluxes there, and applies the
+// Runge-Kutta update on the way out.
 #pragma once
 
 #include <limits>
 
 #include "brink/errors.hpp"
+#include "platform/device/loops.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "solver/gpu/faces.cuh"
-#include "solver/scheme/runge_kutta.hpp"
+#include "solver/gpu/update.cuh"
 #include "solver/stage.hpp"
+
+#ifndef T_UNROLL
+#define T_UNROLL 17
+#endif
+#ifndef T_BLOCKS2
+#define T_BLOCKS2 5
+#endif
+#ifndef T_BLOCKS3
+#define T_BLOCKS3 4
+#endif
 
 namespace brink::solver::cuda {
 
-/// Merges every thread's check into the clock's.
-template <int Dim>
-__device__ void publish(const StateCheck& check, StateCheck& total) {
-  unrolled<Dim>([&]<int D>() {
-    // Speeds are not negative, so they order like their bit patterns.
-    const auto bits = bits_as<unsigned long long>(check.speed[D]);
-    unsigned long long largest = bits;
-    for (int distance = 16; distance > 0; distance /= 2) {
-      largest = max(largest, __shfl_xor_sync(0xffffffffU, largest, distance));
-    }
-    auto* const target = reinterpret_cast<unsigned long long*>(&total.speed[D]);
-    if (threadIdx.x % 32 == 0 && largest > *target) atomicMax(target, largest);
-  });
-  if (check.failed_place != no_failure) {
-    atomicMin(reinterpret_cast<long long*>(&total.failed_place), static_cast<long long>(check.failed_place));
-  }
-}
+/// The paper's scheme, in runs whose fluxes overwrite the lines.
+template <int Dim, class FaceFlux>
+struct ByVariable {
+  using Stored = Lines<Dim, FaceFlux::width, double, false>;
+  static constexpr int shared_bytes = Stored::size * sizeof(double);
+  static constexpr bool may_skip = false;
+  // As measured on Hopper. Longer code would overflow the instruction cache.
+  static constexpr bool is_df = std::is_same_v<typename FaceFlux::Value, DoubleFloat>;
+  static constexpr int unroll = is_df ? 1 : FaceFlux::width == 3 ? T_UNROLL : 2;
+  static constexpr int resident_blocks = FaceFlux::width == 3 && !is_df ? (Dim == 3 ? T_BLOCKS3 : T_BLOCKS2)
+                                         : Dim == 3                     ? 3
+                                                                        : 4;
 
-/// −∂F/∂x along one axis, in this thread's n-th cell.
-template <class T>
-__device__ Conserved<T::dimensions> net_inflow(const Clock& clock, const double* faces, int n, int axis) {
-  const double* const lower = faces + T::lower_face(T::cell(n), axis);
-  const double inverse_spacing = clock.inverse_spacing[axis];
-  Conserved<T::dimensions> net;
-  unrolled<T::dimensions + 2>([&]<int V>() {
-    net[V] = unfused_product(lower[V * T::lines] - lower[V * T::lines + T::pitch], inverse_spacing);
-  });
-  return net;
-}
-
-/// A plain kernel reconstructs by variable, and has neither the limiter nor sources. A compact one has 3D
-/// tiles of 4³ cells, for GPUs whose shared memory cannot hold 8³ with their halo.
-enum class Build { plain, general, compact };
-
-/// What a block can have on every GPU from compute capability 8.0 on.
-inline constexpr int assured_shared_bytes = 99 * 1024;
-
-/// How a kernel is built, as measured on Hopper.
-template <int Dim, class FaceFlux, Build Which>
-struct Tuning {
-  static constexpr bool is_df = std::is_same_v<SplitValue<FaceFlux>, DoubleFloat>;
-  static constexpr bool is_compact = Which == Build::compact;
-  /// Only light arithmetic gains from a copy of the sweep for each axis, and from more warps with fewer
-  /// registers.
-  static constexpr bool is_light = Which == Build::plain && FaceFlux::width == 3 && !is_df;
-  static constexpr int sweep_copies = is_light ? Dim : 1;
-  static constexpr int resident_blocks = std::array<int, 3>{3, is_light ? 6 : 4, is_compact ? 4 : 2}[Dim - 1];
-  static constexpr int faces_in_a_run = is_df ? 1 : std::array<int, 3>{1, 4, is_light ? 2 : 3}[Dim - 1];
-  static constexpr int threads =
-      is_compact ? 64 : std::array<int, 3>{256, 128, is_light ? 512 : 256}[Dim - 1];
-  static constexpr int edge = std::array<int, 3>{256, 16, is_compact ? 4 : 8}[Dim - 1];
-  using Tile = cuda::Tile<Dim, FaceFlux::width, edge, threads>;
-};
-
-template <int Dim, class FaceFlux, Build Which>
-__global__ void __launch_bounds__(Tuning<Dim, FaceFlux, Which>::threads,
-                                  Tuning<Dim, FaceFlux, Which>::resident_blocks)
-    stage_kernel(const __grid_constant__ System system, int number, const __grid_constant__ Block region) {
-  using Tuned = Tuning<Dim, FaceFlux, Which>;
-  using T = Tuned::Tile;
-  if (!system.clock->running) return;
-  extern __shared__ double shared[];
-  const Fluxes<T, SplitValue<FaceFlux>> fluxes(shared);
-  const Stage stage = Stage::of(system, number);
-  const Patch<T> patch(system.layout, region);
-
-  std::array<std::array<Conserved<Dim>, Dim>, T::cells_each> inflow{};
-#pragma unroll Tuned::sweep_copies
-  for (int axis = 0; axis < Dim; ++axis) {
-    split_tile<typename FaceFlux::Splitting>(system, stage.input + patch.first, patch, axis, fluxes);
+  __device__ static auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim>& tile,
+                                     double* shared) {
+    const Stored lines{shared};
+    const Faces<Stored::array_size> faces{shared};
+    const int axis = tile.course(lane()).axis;
+    const double speed = system.clock->splitting_speed[axis];
+    const float scale = system.clock->scale_of(warp(), Dim);
+    lines.load(system, stage.input, tile);
     __syncthreads();
-    if constexpr (FaceFlux::is_by_wave) {
-      faces_by_wave<FaceFlux>(system, stage.input + patch.first, patch, axis, fluxes);
-    } else {
-      faces_by_variable<FaceFlux, Tuned::faces_in_a_run>(fluxes);
-    }
-    __syncthreads();
-    if (Which != Build::plain && system.positivity) {
-      limit_faces<T>(system, region, stage.start, axis, fluxes.faces);
+    run_by_variable<FaceFlux, unroll>(lines.line(lane()), FaceFrame<Dim>{axis}.slot(warp()), speed, scale);
+    if (system.scheme.positivity) {
+      __syncthreads();
+      limit_all<Dim>(system, stage.start + tile.first, tile.course(lane()), faces);
       __syncthreads();
     }
-    unrolled<Dim - 1>([&]<int D>() {
-      if (D != axis) return;
-      unrolled<T::cells_each>(
-          [&]<int N>() { inflow[N][D] = net_inflow<T>(*system.clock, fluxes.faces, N, D); });
-    });
+    __syncwarp();
+    return faces;
   }
+};
 
-  StateCheck check;
-  unrolled<T::cells_each>([&]<int N>() {
-    if (!patch.contains(T::cell(N))) return;
-    inflow[N][Dim - 1] = net_inflow<T>(*system.clock, fluxes.faces, N, Dim - 1);
-    Conserved<Dim> q;
-    unrolled<Dim + 2>([&]<int V>() {
-      std::array<double, Dim> terms;
-      unrolled<Dim>([&]<int D>() { terms[D] = inflow[N][D][V]; });
-      q[V] = sum_over_axes<Dim>(terms);
-    });
-    const Index place = patch.first + patch.offset(T::cell(N));
-    if (Which != Build::plain && system.sources.any()) {
-      const Conserved<Dim> source = system.sources.rate<Dim>(system.layout.load<Dim>(stage.input, place));
-      unrolled<Dim + 2>([&]<int V>() { q[V] += source[V]; });
+/// Every other scheme: a thread takes a whole face, but leaves the smooth ones of a hybrid to linear runs.
+template <int Dim, class Waves>
+struct ByFace {
+  using Stored = Lines<Dim, Waves::width, typename Waves::Value, true>;
+  static constexpr int face_array_size = faces_in_a_line * pitch;
+  static constexpr int list_offset = Stored::size + (Dim + 2) * face_array_size;
+  static constexpr int shared_bytes = list_offset * sizeof(double) + sizeof(FaceList);
+  static constexpr bool may_skip = true;
+  static constexpr int resident_blocks = Waves::width == 3 || Dim < 3 ? 3 : 2;
+
+  __device__ static auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim>& tile,
+                                     double* shared) {
+    const Stored lines{reinterpret_cast<Waves::Value*>(shared)};
+    const Faces<face_array_size> faces{shared + Stored::size};
+    FaceList& list = *reinterpret_cast<FaceList*>(shared + list_offset);
+    const Course course = tile.course(lane());
+    const bool is_hybrid = system.spares_smooth_faces();
+    const SplittingSpeed speed = splitting_speed(system, course.axis);
+    if (threadIdx.x == 0) list.count = 0;
+    lines.load(system, stage.input, tile);
+    __syncthreads();
+    list.gather<Dim, Waves::width>(lines, course.length, is_hybrid);
+    if (is_hybrid)
+      run_linear<Waves::width>(lines.line(lane()), FaceFrame<Dim>{course.axis}.slot(warp()), speed, faces);
+    __syncthreads();
+    solve_listed<Dim, Waves>(system, stage.start + tile.first, tile, lines, list, faces);
+    __syncthreads();
+    return faces;
+  }
+};
+
+template <int Dim, class Method>
+__global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
+    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch) {
+  if (!system.clock->running) return;
+  extern __shared__ double shared[];
+  const Stage stage = Stage::of(system, launch.stage);
+  const Tile<Dim> tile(system.layout, launch);
+  const Disturbances& disturbances = system.disturbances;
+  if (!Method::may_skip || !disturbances.are_tracked() || disturbances.tile_is_awake[tile.cube()] != 0) {
+#ifndef T_NO_PREFETCH
+    prefetch_update(system, stage, tile);
+#endif
+    const auto faces = Method::find_fluxes(system, stage, tile, shared);
+    if (tile.is_depth) {
+      keep_depth_rates(system, stage, tile, faces);
+    } else {
+      update_plane<Dim, Method::may_skip>(system, stage, tile, faces);
     }
-    stage.apply(place, system.layout.size, q);
-    if (stage.is_last())
-      check_cell<Dim>(q, system.gamma, place, system.accumulators.in_step(system.clock->step), check);
-  });
-  if (stage.is_last()) publish<Dim>(check, system.clock->check);
-}
-
-template <int Dim, class FaceFlux, Build Which>
-void launch_stage(const System& system, int number, const Block& region, Queue& queue) {
-  using T = Tuning<Dim, FaceFlux, Which>::Tile;
-  const Index3& cells = region.cells;
-  const Index3 tiles{divide_up<Index>(cells[0], T::edge), divide_up<Index>(cells[1], T::edge),
-                     divide_up<Index>(cells[2], T::edge)};
-  if (system.layout.stride[Dim - 1] > std::numeric_limits<int>::max() / 32 ||
-      std::max(tiles[1], tiles[2]) > 65535) {
-    throw InputError(
-        "this grid is too long and thin for the GPU; make x its longest axis, or run on the CPU");
   }
-  stage_kernel<Dim, FaceFlux, Which>
-      <<<dim3(tiles[0], tiles[1], tiles[2]), T::threads, T::shared_bytes, queue.stream()>>>(system, number,
-                                                                                            region);
-  gpu::check_launch("a stage");
+  if (tile.is_depth || !stage.is_last()) return;
+  __syncthreads();
+  check_plane(system, stage.output, tile);
 }
 
-template <int Dim, class FaceFlux, Build Which>
-StageFunction prepare_stage() {
-  gpu::check(
-      cudaFuncSetAttribute(stage_kernel<Dim, FaceFlux, Which>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                           Tuning<Dim, FaceFlux, Which>::Tile::shared_bytes),
-      "reserving shared memory for the stage kernel");
-  return &launch_stage<Dim, FaceFlux, Which>;
+template <int Dim, class Method>
+void launch_passes(const System& system, int number, const Block& region, Queue& queue) {
+  const Tiling cubes = Tiling::of(region, cube_shape<Dim>);
+  if (system.disturbances.are_tracked()) {
+    for_each_entry(
+        queue, cubes.tiles.size(), 1,
+        WakeTiles{.disturbances = system.disturbances, .tiling = cubes, .reach = system.layout.halo});
+  }
+  const auto launch = [&](Pass pass, Index second, Index third) {
+    stage_kernel<Dim, Method>
+        <<<dim3(cubes.tiles.cells[0], second, third), threads<Dim>, Method::shared_bytes, queue.stream()>>>(
+            system, {number, pass, cubes, system.layout.place(region.offset)});
+    gpu::check_launch("a stage");
+  };
+  if (Dim == 3) launch(Pass::depth, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
+  launch(Pass::plane, cubes.tiles.cells[1], region.cells[2]);
+}
+
+template <int Dim, class Method>
+void launch_stage(const System& system, int number, const Block& region, Queue& queue) {
+  if (system.layout.stride[Dim - 1] > std::numeric_limits<int>::max() / 32)
+    throw InputError("this grid is too flat for the GPU; make its last axis longer, or run on the CPU");
+  const Tiling parts = Tiling::of(region, {1 << 30, 1 << 16, 1 << 15});  // within CUDA's limits on blocks
+  for (Index n = 0; n < parts.tiles.size(); ++n)
+    launch_passes<Dim, Method>(system, number, parts.tile(n), queue);
 }
 
 template <int Dim, class FaceFlux>
-StageFunction stage_for(const System& system) {
-  constexpr int shared_bytes = Tuning<Dim, FaceFlux, Build::general>::Tile::shared_bytes;
-  if constexpr (shared_bytes > assured_shared_bytes) {
-    if (shared_bytes > gpu::shared_memory_limit()) return prepare_stage<Dim, FaceFlux, Build::compact>();
-  }
-  if constexpr (!FaceFlux::is_by_wave) {
-    if (!system.positivity && !system.sources.any()) return prepare_stage<Dim, FaceFlux, Build::plain>();
-  }
-  return prepare_stage<Dim, FaceFlux, Build::general>();
+StageFunction prepare_stage() {
+  using Method =
+      std::conditional_t<FaceFlux::is_by_variable, ByVariable<Dim, FaceFlux>, ByFace<Dim, FaceFlux>>;
+  static_assert(Method::shared_bytes <= 99 * 1024,
+                "what a block can have on every GPU from compute capability 8.0 on");
+  gpu::check(cudaFuncSetAttribute(stage_kernel<Dim, Method>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  Method::shared_bytes),
+             "reserving shared memory for the stage kernel");
+  return &launch_stage<Dim, Method>;
 }
 
 }  // namespace brink::solver::cuda
@@ -166,10 +155,9 @@ StageFunction stage_for(const System& system) {
 namespace brink::solver {
 
 template <class Placement>
-StageFunction gpu_stage(const System& system, const Scheme& scheme) {
-  return with_face_flux<Placement>(system.layout.dimensions, scheme, [&]<int Dim, class FaceFlux>() {
-    return cuda::stage_for<Dim, FaceFlux>(system);
-  });
+StageFunction gpu_stage(const System& system) {
+  return with_face_flux<Placement>(
+      system, []<int Dim, class FaceFlux>() { return cuda::prepare_stage<Dim, FaceFlux>(); });
 }
 
 }  // namespace brink::solver

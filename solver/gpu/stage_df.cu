@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction gpu_stage<weno::Df>(const System&, const Scheme&);
+template StageFunction gpu_stage<weno::Df>(const System&);
 
 }  // namespace brink::solver

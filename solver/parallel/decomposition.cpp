@@ -77,7 +77,7 @@ Subdomain subdomain_of(const Problem& problem, int ranks, int rank) {
 
 CoreAndRim core_and_rim_of(const Subdomain& subdomain) {
   // A rim only as thick as the halo would leave most of each GPU tile idle.
-  const Index tile_edge = subdomain.layout.dimensions == 3 ? 8 : 16;
+  constexpr Index tile_edge = 16;
   CoreAndRim regions;
   Block rest = subdomain.layout.interior();
   for (int side = subdomain.layout.sides() - 1; side >= 0 && rest.size() > 0; --side) {

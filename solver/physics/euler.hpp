@@ -42,14 +42,15 @@ struct Primitive {
     unrolled<Dim>([&]<int D>() { terms[D] = unfused_product(velocity[D], velocity[D]); });
     return sum_over_axes<Dim>(terms);
   }
+  /// The magnitude keeps it finite where a stage has overshot to a negative density or pressure.
   [[nodiscard]] BRINK_PORTABLE double sound_speed(double gamma) const {
-    return std::sqrt(gamma * p * reciprocal(rho));
+    return std::sqrt(std::abs(gamma * p * reciprocal(rho)));
   }
   [[nodiscard]] BRINK_PORTABLE double mach(double gamma) const {
     return std::sqrt(speed_squared() * rho * reciprocal(gamma * p));
   }
   /// False for NaN too. An infinite velocity makes p NaN or negative, so it needs no test of its own.
-  [[nodiscard]] BRINK_PORTABLE bool is_physical() const { return rho > 0 && p > 0 && rho + p < HUGE_VAL; }
+  [[nodiscard]] BRINK_PORTABLE bool is_physical() const { return smaller(rho, p) > 0 && rho + p < HUGE_VAL; }
 };
 
 /// Its products are unfused, so that no axis is special and every kernel finds the same bits.
@@ -71,22 +72,10 @@ template <int Dim>
 BRINK_PORTABLE Conserved<Dim> to_conserved(const Primitive<Dim>& w, double gamma) {
   Conserved<Dim> q;
   q[0] = w.rho;
-  unrolled<Dim>([&]<int D>() { q[1 + D] = w.rho * w.velocity[D]; });
-  q[Dim + 1] = w.p / (gamma - 1) + 0.5 * w.rho * w.speed_squared();
+  // The sum turns −0 into 0, as a step would, so that skipping the cell changes no bit.
+  unrolled<Dim>([&]<int D>() { q[1 + D] = unfused_product(w.rho, w.velocity[D]) + 0.0; });
+  q[Dim + 1] = w.p / (gamma - 1) + unfused_product(0.5 * w.rho, w.speed_squared());
   return q;
-}
-
-template <int Dim>
-BRINK_PORTABLE Conserved<Dim> flux(const Conserved<Dim>& q, double gamma, int axis) {
-  const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
-  // Selecting, not indexing, keeps the state in registers.
-  double normal_velocity = 0;
-  unrolled<Dim>([&]<int D>() { normal_velocity = D == axis ? w.velocity[D] : normal_velocity; });
-  Conserved<Dim> f;
-  f[0] = unfused_product(q[0], normal_velocity);
-  unrolled<Dim>([&]<int D>() { f[1 + D] = multiply_add(q[1 + D], normal_velocity, D == axis ? w.p : 0); });
-  f[Dim + 1] = unfused_product(q[Dim + 1] + w.p, normal_velocity);
-  return f;
 }
 
 /// The variables as a face across one axis sees them: mass, normal momentum, the other momenta, energy. One
@@ -101,6 +90,10 @@ struct FaceFrame {
     if constexpr (V == 0 || V == Dim + 1) return V;
     return V == 1 ? 1 + axis : V - static_cast<int>(V - 2 < axis);
   }
+  /// The inverse: where the frame has the variable of that usual number.
+  [[nodiscard]] BRINK_PORTABLE int slot(int variable) const {
+    return variable == 1 + axis ? 1 : variable + static_cast<int>(variable > 0 && variable <= axis);
+  }
 
   template <class T, class Stride>
   BRINK_PORTABLE std::array<T, Dim + 2> load(const T* first, Stride variable_stride) const {
@@ -113,6 +106,22 @@ struct FaceFrame {
     unrolled<Dim + 2>([&]<int V>() { first[variable<V>() * variable_stride] = values[V]; });
   }
 };
+
+/// The flux through a face of the variable q in that slot of the face's frame. On the GPU, these factors
+/// are cheaper than a choice.
+template <int Dim, class T>
+BRINK_PORTABLE T flux_of(int slot, T q, T normal_velocity, T p) {
+  const T carried = multiply_add(T(slot == Dim + 1 ? 1.0 : 0.0), p, q);
+  return multiply_add(carried, normal_velocity, unfused_product(T(slot == 1 ? 1.0 : 0.0), p));
+}
+
+/// Of all variables, in the face's frame.
+template <int Dim>
+BRINK_PORTABLE Conserved<Dim> flux_of(const Conserved<Dim>& q, const Primitive<Dim>& w) {
+  Conserved<Dim> f;
+  unrolled<Dim + 2>([&]<int V>() { f[V] = flux_of<Dim>(V, q[V], w.velocity[0], w.p); });
+  return f;
+}
 
 /// Calls body<Dim>() for a dimension known at run time.
 template <class Body>

@@ -4,67 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "platform/device/loops.hpp"
 #include "platform/require.hpp"
 #include "solver/boundary/given_states.hpp"
+#include "solver/physics/initial_loops.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
-namespace {
-
-template <class Visit>
-void for_each_cell(const Layout& layout, const Visit& visit) {
-  const Index length = layout.cells[0];
-#pragma omp parallel for
-  for (Index first = 0; first < layout.interior().size(); first += length) {
-    const Index place = layout.place(layout.interior().cell(first));
-    for (Index x = 0; x < length; ++x) visit(first + x, place + x);
-  }
-}
-
-void evaluate_initial(const Problem& problem, const Subdomain& subdomain, double* state) {
-  const Layout& layout = subdomain.layout;
-  for (int variable = 0; variable < layout.variables(); ++variable) {
-    const Field field = evaluate_primitive(problem.initial, variable, problem.grid, subdomain.block, 0);
-    const auto bad = std::ranges::find_if_not(
-        field.values, [&](double value) { return is_valid_primitive(value, variable, layout.dimensions); });
-    if (bad != field.values.end())
-      refuse_primitive(field, variable, bad - field.values.begin(), "the initial");
-    scatter(field, layout, state + variable * layout.size);
-  }
-  for_each_cell(layout, [&](Index, Index place) {
-    make_conserved(layout.dimensions, problem.gas.gamma, state + place, layout.size);
-  });
-}
-
-/// A cell's part in a deposit. It is a multiple of 2⁻²⁰, so that the sum is exact in any order.
-double deposit_weight(const Problem& problem, const Deposit& deposit, const Point& centre) {
-  const Grid& grid = problem.grid;
-  double distance_squared = 0;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    const double offset = centre[axis] - deposit.at[axis];
-    const double period = grid.upper[axis] - grid.lower[axis];
-    distance_squared += square(is_periodic(problem, axis) ? std::remainder(offset, period) : offset);
-  }
-  const double radius = radius_on(grid, deposit);
-  const double weight =
-      std::clamp((radius - std::sqrt(distance_squared)) / grid.smallest_spacing(), 0.0, 1.0);
-  return std::round(0x1p20 * weight) * 0x1p-20;
-}
-
-void add_deposit(const Problem& problem, const Deposit& deposit, const Subdomain& subdomain,
-                 const Communicator& ranks, double* energy) {
-  Field weights = Field::zeros(problem.grid, subdomain.block);
-  for_each_cell(subdomain.layout, [&](Index n, Index) {
-    weights.values[n] = deposit_weight(problem, deposit, weights.centre(n));
-  });
-  const double total = ranks.sum(std::reduce(weights.values.begin(), weights.values.end()));
-  require(total > 0, "the deposit lies outside the grid");
-  const double density = deposit.energy / (total * problem.grid.cell_volume());
-  for_each_cell(subdomain.layout,
-                [&](Index n, Index place) { energy[place] += density * weights.values[n]; });
-}
-
-}  // namespace
 
 double radius_on(const Grid& grid, const Deposit& deposit) {
   double diagonal_squared = 0;
@@ -72,37 +18,67 @@ double radius_on(const Grid& grid, const Deposit& deposit) {
   return std::max(deposit.radius, 0.75 * std::sqrt(diagonal_squared));
 }
 
-std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
-                                  const Communicator& ranks) {
-  const Layout& layout = subdomain.layout;
-  std::vector<double> state;
-  ranks.together([&] {
-    state.resize(layout.variables() * layout.size);
-    evaluate_initial(problem, subdomain, state.data());
-  });
-  if (problem.deposit) {
-    add_deposit(problem, *problem.deposit, subdomain, ranks, &state[(layout.variables() - 1) * layout.size]);
+StateLoader::StateLoader(const Problem& problem, const Subdomain& subdomain, Queue& queue, double* scratch)
+    : problem_(&problem),
+      subdomain_(&subdomain),
+      queue_(&queue),
+      scratch_(scratch),
+      field_(Field::zeros(problem.grid, subdomain.block)) {}
+
+void StateLoader::load_initial(double* state) {
+  const Layout& layout = subdomain_->layout;
+  for (int variable = 0; variable < layout.variables(); ++variable) {
+    const auto evaluate = [&](Field& field) {
+      evaluate_primitive(problem_->initial, variable, field, 0);
+      const Index size = field.block.size();
+      Index first_bad = size;
+#pragma omp parallel for reduction(min : first_bad) if (size > worth_many_threads)
+      for (Index n = 0; n < size; ++n) {
+        if (!is_valid_primitive(field.values[n], variable, layout.dimensions))
+          first_bad = std::min(first_bad, n);
+      }
+      if (first_bad < size) refuse_primitive(field, variable, first_bad, "the initial");
+    };
+    load(evaluate, state + variable * layout.size);
   }
-  return state;
+  for_each_entry(*queue_, layout.cells[0], layout.rows(),
+                 MakeConserved{.layout = layout, .gamma = problem_->gas.gamma, .state = state});
 }
 
-std::vector<double> stored_state(const Problem& problem, const Subdomain& subdomain,
-                                 const Checkpoint& checkpoint, const Communicator& ranks) {
-  const Layout& layout = subdomain.layout;
-  std::vector<double> state;
-  ranks.together([&] {
-    state.resize(layout.variables() * layout.size);
-    for (int variable = 0; variable < layout.variables(); ++variable) {
-      Field field = Field::zeros(problem.grid, subdomain.block);
-      checkpoint.conserved(variable, field);
-      scatter(field, layout, &state[variable * layout.size]);
-    }
-  });
-  return state;
+void StateLoader::add_deposit(const Deposit& deposit, const Communicator& ranks, double* state) const {
+  const Layout& layout = subdomain_->layout;
+  const Grid& grid = problem_->grid;
+  const Buffer<double> row_sums(*queue_, layout.rows());
+  SpreadDeposit spread{.layout = layout,
+                       .offset = subdomain_->block.offset,
+                       .lower = grid.lower,
+                       .at = deposit.at,
+                       .radius = radius_on(grid, deposit),
+                       .taper = grid.smallest_spacing(),
+                       .energy = state + (layout.variables() - 1) * layout.size,
+                       .row_sums = row_sums.data()};
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    spread.spacing[axis] = grid.spacing(axis);
+    spread.period[axis] = is_periodic(*problem_, axis) ? grid.upper[axis] - grid.lower[axis] : 0;
+  }
+  reduce_columns(*queue_, layout.cells[0], layout.rows(), spread);
+  const std::vector<double> sums = row_sums.to_host();
+  const double total = ranks.sum(std::reduce(sums.begin(), sums.end()));
+  require(total > 0, "the deposit lies outside the grid");
+  spread.energy_density = deposit.energy / (total * grid.cell_volume());
+  reduce_columns(*queue_, layout.cells[0], layout.rows(), spread);
 }
 
-void scatter(const Field& field, const Layout& layout, double* array) {
-  for_each_cell(layout, [&](Index n, Index place) { array[place] = field.values[n]; });
+void StateLoader::load(const std::function<void(Field&)>& fill, double* array) {
+  const Layout& layout = subdomain_->layout;
+  const Index size = field_.block.size();
+#pragma omp parallel for if (size > worth_many_threads)
+  for (Index n = 0; n < size; ++n) field_.values[n] = 0;
+  fill(field_);
+  require(std::ssize(field_.values) == size, "a function has changed the size of its field");
+  queue_->copy(scratch_, field_.values.data(), size * sizeof(double));
+  for_each_entry(*queue_, layout.cells[0], layout.rows(),
+                 Scatter{.layout = layout, .values = scratch_, .array = array});
 }
 
 }  // namespace brink::solver

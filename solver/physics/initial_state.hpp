@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "brink/solver.hpp"
+#include "platform/device/buffer.hpp"
 #include "solver/parallel/decomposition.hpp"
 
 namespace brink::solver {
@@ -10,15 +9,25 @@ namespace brink::solver {
 /// The deposit's own radius, or the least that surely reaches a cell.
 double radius_on(const Grid& grid, const Deposit& deposit);
 
-/// The conserved variables at time 0, on the host, arranged as the layout says. Collective.
-std::vector<double> initial_state(const Problem& problem, const Subdomain& subdomain,
-                                  const Communicator& ranks);
+/// Fills arrays on the device, which are arranged as the layout says, one field of the host's at a time.
+class StateLoader {
+ public:
+  /// All must outlive this. `scratch` is device memory with room for a field.
+  StateLoader(const Problem& problem, const Subdomain& subdomain, Queue& queue, double* scratch);
 
-/// The same, from a checkpoint. Collective.
-std::vector<double> stored_state(const Problem& problem, const Subdomain& subdomain,
-                                 const Checkpoint& checkpoint, const Communicator& ranks);
+  /// The conserved variables at time 0, but for any deposit.
+  void load_initial(double* state);
+  /// Collective.
+  void add_deposit(const Deposit& deposit, const Communicator& ranks, double* state) const;
+  /// `fill` gets a field of zeros.
+  void load(const std::function<void(Field&)>& fill, double* array);
 
-/// Copies a block's values into an array with a halo.
-void scatter(const Field& field, const Layout& layout, double* array);
+ private:
+  const Problem* problem_;
+  const Subdomain* subdomain_;
+  Queue* queue_;
+  double* scratch_;
+  Field field_;
+};
 
 }  // namespace brink::solver

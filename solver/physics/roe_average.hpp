@@ -41,10 +41,12 @@ struct WaveKind {
   double entropy;
   bool is_shear;
   std::array<double, Dim> shear{};
+  Conserved<Dim> unit{};  ///< picks the variable of the same number
 
   BRINK_PORTABLE explicit WaveKind(int number)
       : direction(number < 2 ? 2 * number - 1 : 0), entropy(number == 2 ? 1 : 0), is_shear(number > 2) {
     unrolled<Dim - 1>([&]<int D>() { shear[D + 1] = number == 3 + D ? 1 : 0; });
+    unrolled<Dim + 2>([&]<int V>() { unit[V] = number == V ? 1 : 0; });
   }
 };
 

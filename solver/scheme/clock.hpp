@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "platform/device/portable.hpp"
+#include "reconstruction/placements.hpp"
 #include "solver/diagnostics/state_check.hpp"
 
 namespace brink::solver {
@@ -13,6 +14,8 @@ namespace brink::solver {
 struct Clock {
   double fixed_dt = 0;  ///< 0 leaves the step to `cfl`
   double cfl = 0;
+  bool is_automatic = false;  ///< whether a step that goes wrong is taken again at a lower Courant number
+  int attempts = 1;           ///< that a step may take; all but the first treat every face as rough
   double speed_factor = 1;
   std::array<double, 3> inverse_spacing{};
 
@@ -22,11 +25,15 @@ struct Clock {
 
   double time = 0;
   Index step = 0;
+  Index retried_steps = 0;
+  int attempt = 0;
   WaveSpeeds flow_speed{};
+  double largest_density = 0;
   WaveSpeeds boundary_speed{};  ///< of the states given beyond the grid
 
   bool running = false;
   WaveSpeeds splitting_speed{};
+  std::array<float, 3> flux_scale{};  ///< of mass, momentum and energy, for weights in FP32
   double dt = 0;
   double next_time = 0;
   StateCheck check;
@@ -44,17 +51,41 @@ struct Clock {
     return speed_factor < 1 ? splitting_rate() / speed_factor : splitting_rate();
   }
 
+  [[nodiscard]] BRINK_PORTABLE float scale_of(int variable, int dimensions) const {
+    return flux_scale[static_cast<int>(variable > 0) + static_cast<int>(variable > dimensions)];
+  }
+
   /// Takes over the speeds of the checked state.
   BRINK_PORTABLE void adopt_speeds() {
     flow_speed = check.speed;
+    largest_density = check.density;
     check = {};
+  }
+
+  /// Positivity is proved up to 0.5, and the lowest leaves room for sources and speeds that grow within a
+  /// step.
+  [[nodiscard]] BRINK_PORTABLE double courant_number() const {
+    return is_automatic && attempt > 0 ? smaller(cfl, attempt == 1 ? 0.5 : 0.1) : cfl;
+  }
+
+  /// Whether the checked state is to be thrown away for another attempt. A bold step is not trusted if a
+  /// stage was unphysical, or if the waves sped up to near RK4's limit of stability, which is 1.6 or more.
+  [[nodiscard]] BRINK_PORTABLE bool needs_retry() const {
+    if (!running || attempt + 1 == attempts) return false;
+    if (check.failed_place != no_failure) return true;
+    double rate = 0;
+    for (int axis = 0; axis < 3; ++axis) rate += unfused_product(check.speed[axis], inverse_spacing[axis]);
+    return is_automatic && (check.overshot != 0 || rate * dt > 1.5);
   }
 
   BRINK_PORTABLE void plan_step() {
     for (int axis = 0; axis < 3; ++axis) {
       splitting_speed[axis] = speed_factor * std::fmax(flow_speed[axis], boundary_speed[axis]);
     }
-    const double wanted = fixed_dt > 0 ? fixed_dt : cfl / crossing_rate();
+    const double fastest = larger(splitting_speed[0], larger(splitting_speed[1], splitting_speed[2]));
+    double flux = largest_density;
+    for (float& scale : flux_scale) scale = weno::common_scale(flux *= fastest);
+    const double wanted = fixed_dt > 0 ? fixed_dt : courant_number() / crossing_rate();
     // Stretching the last step a little leaves no sliver after it. A Courant number is a limit, so it bends
     // less.
     const double longest = (fixed_dt > 0 ? 1.001 : 1.000001) * wanted;
@@ -64,9 +95,15 @@ struct Clock {
   }
 
   BRINK_PORTABLE void finish_step() {
-    if (running && check.failed_place == no_failure) {
+    if (needs_retry()) {
+      ++attempt;
+      check = {};
+      plan_step();
+    } else if (running && check.failed_place == no_failure) {
       time = next_time;
       ++step;
+      retried_steps += attempt > 0 ? 1 : 0;
+      attempt = 0;
       adopt_speeds();
       plan_step();
     } else {

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "solver/physics/euler.hpp"
-#include "solver/scheme/clock.hpp"
+#include "solver/system.hpp"
 
 namespace brink::solver {
 
@@ -39,19 +39,32 @@ BRINK_PORTABLE double admissible_share(const Conserved<Dim>& safe, const Conserv
 template <int Dim>
 struct FluxLimiter {
   double gamma;
-  double speed;
-  double lambda;
+  bool is_local;
+  double global_speed;
+  double global_lambda;
+  /// At longer steps, even first order is not surely safe. The limiter then acts as for the longest at which
+  /// it is.
+  bool takes_bold_steps;
 
-  BRINK_PORTABLE FluxLimiter(const Clock& clock, double gas_gamma, int axis)
-      : gamma(gas_gamma),
-        speed(clock.splitting_speed[axis]),
-        lambda(2 * clock.dt * clock.splitting_rate() * reciprocal(speed)) {}
+  BRINK_PORTABLE FluxLimiter(const System& system, int axis)
+      : gamma(system.gamma),
+        is_local(system.scheme.splitting == Splitting::local),
+        global_speed(system.clock->splitting_speed[axis]),
+        global_lambda(2 * system.clock->dt * system.clock->splitting_rate() * reciprocal(global_speed)),
+        takes_bold_steps(is_local || system.clock->is_automatic) {}
 
   /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.
   BRINK_PORTABLE Conserved<Dim> operator()(const Conserved<Dim>& high, const Conserved<Dim>& lower,
                                            const Conserved<Dim>& upper) const {
-    const Conserved<Dim> lower_flux = flux<Dim>(lower, gamma, 0);
-    const Conserved<Dim> upper_flux = flux<Dim>(upper, gamma, 0);
+    const Primitive<Dim> below = to_primitive<Dim>(lower, gamma);
+    const Primitive<Dim> above = to_primitive<Dim>(upper, gamma);
+    const auto speed_of = [&](const Primitive<Dim>& w) {
+      return std::abs(w.velocity[0]) + w.sound_speed(gamma);
+    };
+    const double speed = is_local ? larger(speed_of(below), speed_of(above)) : global_speed;
+    const double lambda = takes_bold_steps ? smaller(global_lambda, reciprocal(speed)) : global_lambda;
+    const Conserved<Dim> lower_flux = flux_of<Dim>(lower, below);
+    const Conserved<Dim> upper_flux = flux_of<Dim>(upper, above);
     Conserved<Dim> low;
     unrolled<Dim + 2>(
         [&]<int V>() { low[V] = 0.5 * (lower_flux[V] + upper_flux[V] - speed * (upper[V] - lower[V])); });

@@ -1,25 +1,53 @@
+// Lax-Friedrichs splitting: f = (f⁺ + f⁻)/2 with f± = f ± a q, so that all waves of f⁺ travel forward.
 #pragma once
 
-#include "solver/physics/euler.hpp"
+#include <cmath>
+
+#include "solver/scheme/line.hpp"
 
 namespace brink::solver {
 
-/// Global Lax-Friedrichs splitting: f = f⁺ + f⁻ with f± = (f ± a q)/2, which are stored as T.
 template <class T>
-struct LaxFriedrichs {
-  using Value = T;
+struct SplitFlux {
+  T forward;
+  T backward;
+};
 
-  /// Stores one cell's split fluxes, with successive variables `variable_stride` apart.
-  template <int Dim, class Stride>
-  BRINK_PORTABLE static void split(const Conserved<Dim>& q, double gamma, int axis, double speed,
-                                   Value* forward, Value* backward, Stride variable_stride) {
-    const Conserved<Dim> f = flux<Dim>(q, gamma, axis);
-    unrolled<Dim + 2>([&]<int V>() {
-      const double half_flux = 0.5 * f[V];
-      const double dissipation = unfused_product(0.5 * speed, q[V]);
-      forward[V * variable_stride] = Value(half_flux + dissipation);
-      backward[V * variable_stride] = Value(half_flux - dissipation);
-    });
+template <class T>
+BRINK_PORTABLE SplitFlux<T> split(T flux, T q, double speed) {
+  return {multiply_add(T(speed), q, flux), multiply_add(T(-speed), q, flux)};
+}
+
+/// The speed a at the faces across one axis. A face is named by its line and the cell below it.
+struct SplittingSpeed {
+  /// A local speed must also cover the stencil's other cells, which it does not look at.
+  static constexpr double local_margin = 1.1;
+
+  // One of these is zero.
+  double global;
+  double local_factor;
+
+  /// For a wave that travels at u + direction × c.
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE double of_wave(const Cells& line, int lower, double direction,
+                                              double drift) const {
+    const auto own = [&](int cell) {
+      return std::abs(multiply_add(direction, static_cast<double>(line.sound_speed(cell)),
+                                   static_cast<double>(line.velocity(cell))));
+    };
+    return chosen(larger(own(lower), own(lower + 1)) + drift);
+  }
+
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE double of_all_waves(const Cells& line, int lower) const {
+    const auto own = [&](int cell) {
+      return std::abs(static_cast<double>(line.velocity(cell))) + static_cast<double>(line.sound_speed(cell));
+    };
+    return chosen(larger(own(lower), own(lower + 1)));
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double chosen(double local) const {
+    return multiply_add(local_factor, local, global);
   }
 };
 

@@ -26,6 +26,15 @@ inline Scheme for_shocks(int order = 5, Precision precision = Precision::fp64) {
   return {.order = order, .precision = precision, .variables = Variables::characteristic, .positivity = true};
 }
 
+/// What `preset: shocks` makes of it.
+inline Problem with_preset(Problem problem, int order = 5, Precision precision = Precision::fp64) {
+  problem.scheme = Scheme::for_shocks();
+  problem.scheme.order = order;
+  problem.scheme.precision = precision;
+  problem.time = TimeSettings::automatic(problem.time.end);
+  return problem;
+}
+
 template <class Function>
 FieldFunction evolving(Function function) {
   return [function](Field& field, double time) {

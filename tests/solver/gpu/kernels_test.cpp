@@ -2,7 +2,6 @@
 #include "devices.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
-#include "solver/stage.hpp"
 
 namespace brink::testing {
 namespace {
@@ -27,7 +26,7 @@ void expect_same_on_both_devices(Problem problem) {
 }
 
 /// No tile divides these.
-constexpr std::array<Index3, 3> ragged_shapes{{{300, 1, 1}, {37, 21, 1}, {13, 10, 9}}};
+constexpr std::array<Index3, 3> ragged_shapes{{{700, 1, 1}, {37, 21, 1}, {19, 21, 18}}};
 
 TEST_F(SolverOnGpu, EveryKernelMatchesTheCpu) {
   for (int dimensions = 1; dimensions <= 3; ++dimensions) {
@@ -45,20 +44,20 @@ TEST_F(SolverOnGpu, EveryKernelMatchesTheCpu) {
   }
 }
 
-TEST_F(SolverOnGpu, TheCompactKernelsMatchTheCpu) {
-  for (const auto& [order, precision] : orders_and_placements()) {
-    for (const Scheme& scheme :
-         {Scheme{.order = order, .precision = precision}, for_shocks(order, precision)}) {
+TEST_F(SolverOnGpu, TheHybridSchemeMatchesTheCpu) {
+  for (int dimensions = 1; dimensions <= 3; ++dimensions) {
+    for (const auto& [order, precision] : orders_and_placements()) {
       SCOPED_TRACE(::testing::Message()
-                   << "order " << order << ", placement " << static_cast<int>(precision));
-      const solver::StageFunction usual =
-          solver::choose_stage(Device::gpu, {.layout = {.dimensions = 3}}, scheme);
-      const SmallGpu small;
-      EXPECT_EQ(solver::choose_stage(Device::gpu, {.layout = {.dimensions = 3}}, scheme) != usual,
-                order > 5 && small.had_more);
-      expect_same_on_both_devices(blast(3, ragged_shapes[2], BoundaryKind::wall, scheme));
+                   << dimensions << "D, order " << order << ", placement " << static_cast<int>(precision));
+      expect_same_on_both_devices(with_preset(
+          blast(dimensions, ragged_shapes[dimensions - 1], BoundaryKind::wall), order, precision));
     }
   }
+}
+
+TEST_F(SolverOnGpu, AGridTooLongForOneLaunchMatchesTheCpu) {
+  expect_same_on_both_devices(blast(2, {3, 70'000, 1}, BoundaryKind::wall));
+  expect_same_on_both_devices(with_preset(blast(3, {3, 3, 33'000}, BoundaryKind::wall)));
 }
 
 TEST_F(SolverOnGpu, TheLossyKernelsMatchTheCpuToTheirRounding) {

@@ -1,0 +1,72 @@
+// Sums and ranges over a state, found where it lives, so that a run without output never copies it.
+#pragma once
+
+#include <cmath>
+
+#include "brink/solver.hpp"
+#include "platform/device/queue.hpp"
+#include "solver/layout.hpp"
+
+namespace brink::solver {
+
+/// It keeps what rounding takes from each addition (Knuth's two-sum), so the order of the terms hardly
+/// matters.
+struct CompensatedSum {
+  double rounded = 0;
+  double lost = 0;
+
+  BRINK_PORTABLE void add(const CompensatedSum& other) {
+    const double sum = rounded + other.rounded;
+    const double share = sum - rounded;
+    lost += other.lost + ((rounded - (sum - share)) + (other.rounded - share));
+    rounded = sum;
+  }
+  [[nodiscard]] double value() const { return rounded + lost; }
+};
+
+BRINK_PORTABLE void widen(Range& range, const Range& other) {
+  range = {smaller(range.least, other.least), larger(range.most, other.most)};
+}
+
+struct Survey {
+  CompensatedSum mass;  ///< of the cells' values per volume
+  CompensatedSum energy;
+  Ranges ranges;
+
+  BRINK_PORTABLE void merge(const Survey& other) {
+    mass.add(other.mass);
+    energy.add(other.energy);
+    widen(ranges.rho, other.ranges.rho);
+    widen(ranges.p, other.ranges.p);
+    widen(ranges.speed, other.ranges.speed);
+  }
+};
+
+/// A loop body that surveys each row.
+template <int Dim>
+struct SurveyRows {
+  using Value = Survey;
+
+  Layout layout;
+  const double* state;
+  double gamma;
+  Survey* rows;
+
+  [[nodiscard]] BRINK_PORTABLE Survey term(Index x, Index row) const {
+    const Conserved<Dim> q = layout.load<Dim>(state, layout.place(layout.cell_in_row(x, row)));
+    const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
+    const double speed = std::sqrt(w.speed_squared());
+    return {
+        .mass = {q.front()}, .energy = {q.back()}, .ranges = {{w.rho, w.rho}, {w.p, w.p}, {speed, speed}}};
+  }
+  BRINK_PORTABLE static Survey combine(Survey a, const Survey& b) {
+    a.merge(b);
+    return a;
+  }
+  BRINK_PORTABLE void store(Index row, const Survey& survey) const { rows[row] = survey; }
+};
+
+/// Of this rank's block.
+Survey survey_of(const Layout& layout, const double* state, double gamma, Queue& queue);
+
+}  // namespace brink::solver

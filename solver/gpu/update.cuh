@@ -1,0 +1,147 @@
+// From a tile's fluxes to its new values, on the GPU. Each warp takes its own variable.
+#pragma once
+
+#include "solver/gpu/lines.cuh"
+#include "solver/scheme/runge_kutta.hpp"
+
+namespace brink::solver::cuda {
+
+/// −∂F/∂x along a line, in one of its cells.
+template <int Dim, class In>
+__device__ double net_inflow(const In& faces, int axis, int line, int cell, double inverse_spacing) {
+  const int slot = FaceFrame<Dim>{axis}.slot(warp());
+  return unfused_product(faces.at(slot, cell, line) - faces.at(slot, cell + 1, line), inverse_spacing);
+}
+
+template <int Dim, class In>
+__device__ void keep_depth_rates(const System& system, const Stage& stage, const Tile<Dim>& tile,
+                                 const In& faces) {
+  const Course course = tile.course(lane());
+  const double inverse_spacing = system.clock->inverse_spacing[2];
+  double* const rates = stage.spare + warp() * system.layout.size + tile.first;
+  unrolled<edge>([&]<int N>() {
+    if (N < course.length)
+      rates[course.start + N * course.step] = net_inflow<Dim>(faces, 2, lane(), N, inverse_spacing);
+  });
+}
+
+/// Asks for what the update will read, so that it arrives while the faces are computed.
+template <int Dim>
+__device__ void prefetch_update(const System& system, const Stage& stage, const Tile<Dim>& tile) {
+  const int row = lane() % edge;
+  if (tile.is_depth || !tile.contains(0, row)) return;
+  const auto ask_for = [&](const double* state) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(state + warp() * system.layout.size + tile.first +
+                                                  row * tile.y_stride));
+  };
+  if (Dim == 3 || lane() < edge) ask_for(lane() < edge ? stage.base : stage.spare);
+  if (stage.makes_sum() && lane() < edge) ask_for(stage.next);
+}
+
+template <int Dim>
+__device__ double source_rate(const System& system, const double* state, Index place) {
+  const Conserved<Dim> rates = system.sources.rate<Dim>(system.layout.load<Dim>(state, place));
+  double own = 0;
+  unrolled<Dim + 2>([&]<int V>() { own = V == warp() ? rates[V] : own; });
+  return own;
+}
+
+/// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
+/// not 0.
+template <int Dim, int Batch, bool MakesSum, bool HasSources, class In>
+__device__ unsigned update_column(const System& system, const Stage& stage, const Tile<Dim>& tile,
+                                  const In& faces) {
+  const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
+  const int x = lane() % edge;
+  const int rows = Dim == 1 ? divide_up(tile.cells[0] - x, edge) : x < tile.cells[0] ? tile.cells[1] : 0;
+  const Stage own = stage.from(warp() * system.layout.size + tile.first);
+  unsigned changed = 0;
+#pragma unroll 1
+  for (int first = lane() / edge; first < rows; first += 2 * Batch) {
+    const auto place_of = [&](int n) { return x + smaller(first + 2 * n, rows - 1) * tile.y_stride; };
+    std::array<Stage::Before, Batch> before;
+    std::array<std::array<double, Dim>, Batch> terms;
+    unrolled<Batch>([&]<int N>() {
+      before[N] = own.read<MakesSum>(place_of(N));
+      if constexpr (Dim == 3) terms[N][2] = own.spare[place_of(N)];
+    });
+    unrolled<Batch>([&]<int N>() {
+      const int y = first + 2 * N;
+      terms[N][0] = net_inflow<Dim>(faces, 0, y, x, inverse_spacing[0]);
+      if constexpr (Dim > 1) terms[N][1] = net_inflow<Dim>(faces, 1, edge + x, y, inverse_spacing[1]);
+      double rate = sum_over_axes<Dim>(terms[N]);
+      if constexpr (HasSources) rate += source_rate<Dim>(system, stage.input, tile.first + place_of(N));
+      if (y >= rows) return;
+      own.apply<MakesSum>(place_of(N), before[N], rate);
+      changed |= rate != 0 ? 1U << y : 0;
+    });
+  }
+  return changed;
+}
+
+template <int Dim, bool MaySkip, class In>
+__device__ void update_plane(const System& system, const Stage& stage, const Tile<Dim>& tile,
+                             const In& faces) {
+  unsigned changed = 0;
+  if (system.sources.any()) {
+    stage.makes_sum() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
+                      : update_column<Dim, 2, false, true>(system, stage, tile, faces);
+  } else {
+    changed = stage.makes_sum() ? update_column<Dim, 4, true, false>(system, stage, tile, faces)
+                                : update_column<Dim, 8, false, false>(system, stage, tile, faces);
+  }
+  if (!MaySkip || !system.disturbances.are_tracked()) changed = 0;
+  while (changed != 0) {
+    const int y = __ffs(static_cast<int>(changed)) - 1;
+    const Index3 cell = tile.cell(lane() % edge, y);
+    system.disturbances.mark(cell);
+    const auto rest_of_brick = static_cast<int>(Disturbances::brick - cell[1] % Disturbances::brick);
+    changed &= ~(((1U << (Dim == 1 ? 1 : rest_of_brick)) - 1) << y);
+  }
+}
+
+/// Raises a number in global memory to the largest of a warp's. None is negative, so they order like their
+/// bits.
+__device__ inline void raise_by_warp(double& target, double value) {
+  const auto bits = bits_as<unsigned long long>(value);
+  const unsigned high = __reduce_max_sync(~0U, static_cast<unsigned>(bits >> 32));
+  const unsigned low = __reduce_max_sync(~0U, bits >> 32 == high ? static_cast<unsigned>(bits) : 0);
+  const unsigned long long largest = static_cast<unsigned long long>(high) << 32 | low;
+  auto* const stored = reinterpret_cast<unsigned long long*>(&target);
+  if (lane() == 0 && largest > *stored) atomicMax(stored, largest);
+}
+
+/// Merges every thread's check into the clock's.
+template <int Dim>
+__device__ void publish(const StateCheck& check, StateCheck& total) {
+  unrolled<Dim>([&]<int D>() { raise_by_warp(total.speed[D], check.speed[D]); });
+  raise_by_warp(total.density, check.density);
+  if (check.failed_place != no_failure) {
+    atomicMin(reinterpret_cast<long long*>(&total.failed_place), static_cast<long long>(check.failed_place));
+  }
+}
+
+/// Adds a plane of the step's result to the clock's check and to the accumulators.
+template <int Dim>
+__device__ void check_plane(const System& system, const double* state, const Tile<Dim>& tile) {
+  constexpr int cells = edge * (Dim == 1 ? line_count : edge);
+  constexpr int rounds = divide_up(cells, threads<Dim>);
+  const auto place_of = [&](int round) -> Index {
+    const int n = static_cast<int>(threadIdx.x) + round * threads<Dim>;
+    return n < cells && tile.contains(n % edge, n / edge) ? tile.first + n % edge + n / edge * tile.y_stride
+                                                          : -1;
+  };
+  std::array<Conserved<Dim>, rounds> q;
+  unrolled<rounds>([&]<int N>() {
+    if (place_of(N) >= 0) q[N] = system.layout.load<Dim>(state, place_of(N));
+  });
+  StateCheck check;
+  unrolled<rounds>([&]<int N>() {
+    if (place_of(N) >= 0)
+      check_cell<Dim>(q[N], system.gamma, place_of(N), system.accumulators.in_step(system.clock->step),
+                      check);
+  });
+  publish<Dim>(check, system.clock->check);
+}
+
+}  // namespace brink::solver::cuda

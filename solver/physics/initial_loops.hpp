@@ -1,0 +1,85 @@
+// Loop bodies that build a starting state where it is to live. A row is a position along x, and a column is
+// one of the layout's rows.
+#pragma once
+
+#include <cmath>
+
+#include "brink/solver.hpp"
+#include "solver/layout.hpp"
+
+namespace brink::solver {
+
+/// Copies a block's values into an array with a halo.
+struct Scatter {
+  Layout layout;
+  const double* values;
+  double* array;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    array[layout.place(layout.cell_in_row(x, row))] = values[x + row * layout.cells[0]];
+  }
+};
+
+/// Replaces one cell's rho, velocity and p, which lie `stride` apart.
+template <int Dim>
+BRINK_PORTABLE void make_conserved(double gamma, double* first, Index stride) {
+  const FaceFrame<Dim> frame{0};
+  const auto values = frame.load(first, stride);
+  Primitive<Dim> w{.rho = values.front(), .velocity = {}, .p = values.back()};
+  unrolled<Dim>([&]<int D>() { w.velocity[D] = values[1 + D]; });
+  frame.store(first, stride, to_conserved(w, gamma));
+}
+
+BRINK_PORTABLE void make_conserved(int dimensions, double gamma, double* first, Index stride) {
+  unrolled<3>([&]<int D>() {
+    if (dimensions == D + 1) make_conserved<D + 1>(gamma, first, stride);
+  });
+}
+
+struct MakeConserved {
+  Layout layout;
+  double gamma;
+  double* state;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    make_conserved(layout.dimensions, gamma, state + layout.place(layout.cell_in_row(x, row)), layout.size);
+  }
+};
+
+/// Sums a deposit's weights along each row, and adds `energy_density` times each to the energy.
+struct SpreadDeposit {
+  using Value = double;
+
+  Layout layout;
+  Index3 offset;  ///< of the block
+  Point lower;
+  Point spacing;
+  Point period;  ///< 0 along an axis that has none
+  Point at;
+  double radius;
+  double taper;
+  double energy_density;
+  double* energy;
+  double* row_sums;
+
+  /// A weight is a multiple of 2⁻²⁰, so that the sum is exact in any order.
+  [[nodiscard]] BRINK_PORTABLE double term(Index x, Index row) const {
+    const Index3 cell = layout.cell_in_row(x, row);
+    double distance_squared = 0;
+    for (int axis = 0; axis < layout.dimensions; ++axis) {
+      const double position = static_cast<double>(offset[axis] + cell[axis]) + 0.5;
+      double away = lower[axis] + unfused_product(position, spacing[axis]) - at[axis];
+      if (period[axis] > 0) away = std::remainder(away, period[axis]);
+      if (std::abs(away) >= radius) return 0;
+      distance_squared += unfused_product(away, away);
+    }
+    const double share = larger(0.0, smaller((radius - std::sqrt(distance_squared)) / taper, 1.0));
+    const double weight = std::round(0x1p20 * share) * 0x1p-20;
+    energy[layout.place(cell)] += unfused_product(energy_density, weight);
+    return weight;
+  }
+  BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
+  BRINK_PORTABLE void store(Index row, double sum) const { row_sums[row] = sum; }
+};
+
+}  // namespace brink::solver

@@ -1,0 +1,95 @@
+// WENO for a whole face at once: the cells around it are projected onto each wave of the Roe average there,
+// split at a speed of that face and wave, reconstructed, and projected back. Component variables take the
+// same path, as waves whose eigenvectors are the unit vectors.
+#pragma once
+
+#include <array>
+
+#include "reconstruction/placements.hpp"
+#include "solver/physics/roe_average.hpp"
+#include "solver/scheme/splitting.hpp"
+
+namespace brink::solver {
+
+/// Its functions take a line that starts at the first of the face's 2R cells.
+template <int Dim, int R, class Placement>
+struct WaveFlux {
+  using Value = Placement::Value;
+  static constexpr int width = R;
+  static constexpr bool is_by_variable = false;
+  static constexpr int lower = R - 1;
+
+  double gamma;
+  bool is_characteristic;
+  SplittingSpeed speed;
+
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE RoeAverage<Dim> average(const Cells& line) const {
+    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R), gamma);
+  }
+
+  /// Of the wave by which the flux exceeds the mean of the two cells' own.
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const RoeAverage<Dim>& mean,
+                                               const WaveKind<Dim>& kind) const {
+    const Conserved<Dim> eigenvector = mean.left_eigenvector(kind, gamma);
+    std::array<Value, Dim + 2> left;
+    unrolled<Dim + 2>([&]<int V>() { left[V] = Value(is_characteristic ? eigenvector[V] : kind.unit[V]); });
+    const double fastest = speed.of_all_waves(line, lower);
+    const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
+    const double a = is_characteristic ? own_speed : fastest;
+
+    std::array<Value, 2 * R> q;
+    std::array<Value, 2 * R> forward;
+    std::array<Value, 2 * R> backward;  // from upwind too
+    unrolled<2 * R>([&]<int J>() {
+      q[J] = projection(left, line, J);
+      const Value u = line.velocity(J);
+      const Value of_pressure = unfused_product(line.p(J), multiply_add(left[Dim + 1], u, left[1]));
+      const SplitFlux<Value> parts = split(multiply_add(q[J], u, of_pressure), q[J], a);
+      forward[J] = parts.forward;
+      backward[2 * R - 1 - J] = parts.backward;
+    });
+    // A shear wave's own value is near zero, so the split mass flux gives every wave its size.
+    const auto increment = [&](const std::array<Value, 2 * R>& values, int upwind, double signed_speed) {
+      const Value mass_flux =
+          unfused_product(line.at(0, upwind), line.velocity(upwind) + Value(signed_speed));
+      const Value size = unfused_product(Value(mean.full_strength(kind)), mass_flux);
+      return weno::increment<R, Placement>(values.data(), 1, is_characteristic ? size : values[lower]);
+    };
+    const Value sum = unfused_sum(increment(forward, lower, fastest), increment(backward, R, -fastest));
+    return 0.5 * static_cast<double>(multiply_add(Value(a), q[lower] - q[R], sum));
+  }
+
+  /// The mean of the two cells' fluxes is never projected, so a uniform flow stays uniform to the bit.
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> flux(const Cells& line, const RoeAverage<Dim>& mean,
+                                                   const Strengths<Dim>& strengths) const {
+    Conserved<Dim> sum = mean.sum_right_eigenvectors(strengths, gamma);
+    unrolled<Dim + 2>([&]<int V>() {
+      sum[V] = multiply_add(0.5, static_cast<double>(line.flux(V, lower) + line.flux(V, R)),
+                            is_characteristic ? sum[V] : strengths[V]);
+    });
+    return sum;
+  }
+
+  /// The flow along the face, up to the speed of sound. Added to the speed of entropy and shear, it damps the
+  /// stripes that would grow behind a shock that follows the grid, and is zero in a gas at rest.
+  BRINK_PORTABLE static double drift(const RoeAverage<Dim>& mean, const WaveKind<Dim>& kind) {
+    double along = 0;
+    unrolled<Dim - 1>([&]<int D>() { along = larger(along, std::abs(mean.velocity[D + 1])); });
+    return kind.direction == 0 ? smaller(along, mean.sound_speed) : 0;
+  }
+
+  template <class Cells>
+  BRINK_PORTABLE static Value projection(const std::array<Value, Dim + 2>& left, const Cells& line,
+                                         int cell) {
+    const auto term = [&](int slot) { return unfused_product(left[slot], line.at(slot, cell)); };
+    Value sum = term(2);
+    if constexpr (Dim == 3) sum = unfused_sum(sum, term(3));
+    if constexpr (Dim > 1) sum = multiply_add(left[Dim + 1], line.at(Dim + 1, cell), sum);
+    return multiply_add(left[0], line.at(0, cell), multiply_add(left[1], line.at(1, cell), sum));
+  }
+};
+
+}  // namespace brink::solver
