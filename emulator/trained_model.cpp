@@ -29,7 +29,7 @@ TrainedModel::TrainedModel(const Table& inputs, const Table& outputs, const Emul
   if (settings.method == DesignMethod::exact || is_a_contest)
     exact_ = train_exact_gp(inputs, outputs, settings, validation.rows(), is_a_contest ? &left_out : nullptr,
                             execution);
-  if (exact_) adopt_exact_fit(settings);
+  if (exact_) adopt_exact_fit(exact_->model->fit(), settings);
   validated_ = validation.rows();
   if (preprocesses) calibrate(exact_ ? exact_->left_out : left_out);
 }
@@ -55,12 +55,12 @@ FoldPredictor TrainedModel::fold_predictor() const {
   };
 }
 
-void TrainedModel::adopt_exact_fit(const EmulatorSettings& asked) {
+void TrainedModel::adopt_exact_fit(const GlobalFit& fit, const EmulatorSettings& asked) {
   local_.reset();
   settings_ = asked;
   settings_.method = DesignMethod::exact;
-  settings_.nugget = exact_->model->fit().nugget;
-  if (asked.input_scales.empty()) settings_.input_scales = exact_->model->fit().input_scales;
+  settings_.nugget = fit.nugget;
+  if (asked.input_scales.empty()) settings_.input_scales = fit.input_scales;
 }
 
 SiteResults TrainedModel::solve(const Table& sites, Communicator::Share share,

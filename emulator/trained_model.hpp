@@ -27,7 +27,7 @@ class TrainedModel {
                                     std::vector<std::string>& warnings) const;
 
  private:
-  void adopt_exact_fit(const EmulatorSettings& asked);
+  void adopt_exact_fit(const GlobalFit& fit, const EmulatorSettings& asked);
   void calibrate(const LeftOutRows& left_out);
   [[nodiscard]] FoldPredictor fold_predictor() const;
   [[nodiscard]] SiteResults solve(const Table& sites, Communicator::Share share,

@@ -37,8 +37,11 @@ class Training {
         order_(shuffled(inputs.rows(), inputs.rows(), {.use = RandomUse::fit_order})),
         validated_(std::ssize(validated)),
         fit_{.input_scales = settings.input_scales, .nugget = settings.nugget.value_or(1e-4)} {
-    std::ranges::stable_partition(order_,
-                                  [&](Index row) { return !std::ranges::binary_search(validated, row); });
+    const auto is_validated = [&](Index row) { return std::ranges::binary_search(validated, row); };
+    std::vector<Index> last;
+    std::ranges::copy_if(order_, std::back_inserter(last), is_validated);
+    std::erase_if(order_, is_validated);
+    order_.insert(order_.end(), last.begin(), last.end());
     for (std::size_t d = 0; d < fit_.input_scales.size(); ++d)
       fit_.input_scales[d] *= std::sqrt(settings.theta[settings.theta.size() == 1 ? 0 : d]);
     if (settings_.fits_scales) fit_.input_scales = settings_.input_widths;
@@ -71,7 +74,8 @@ class Training {
   /// Left-out errors are noisy, and on smooth data a near tie turns out in the exact GP's favour.
   [[nodiscard]] bool beats(const LeftOutRows& rival) const {
     const double ratio = std::exp(result_.left_out.log_error(*outputs_) - rival.log_error(*outputs_));
-    return ratio < (is_costly() ? 0.85 : fit_.nugget < 1e-4 ? 1.1 : 1);
+    if (is_costly()) return ratio < 0.85;
+    return ratio < (fit_.nugget < 1e-4 ? 1.1 : 1);
   }
 
   void move_to(Device device) {

@@ -36,6 +36,7 @@ LocalFactor::LocalFactor(const Table& inputs, std::span<const int> design, doubl
 
 WhitenedSite LocalFactor::whiten(std::span<const double> site) const {
   std::vector<double> w;
+  w.reserve(design_.size());
   for (const int row : design_) w.push_back(correlation(site, inputs_->row(row)));
   factor_.solve(w);
   const double explained = std::inner_product(w.begin(), w.end(), w.begin(), 0.0);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 namespace brink::emulator {
@@ -61,6 +62,8 @@ LeftOutRows Levels::leave_out(const Table& outputs, const FoldPredictor& predict
   const Index width = outputs.columns();
   LeftOutRows result{.rows = rows_, .mean = std::vector<double>(rows_.size() * width)};
   result.scale = result.mean;
+  std::vector<Index> all_rows(inputs_->rows());
+  std::iota(all_rows.begin(), all_rows.end(), 0);
   for (const Input& input : gridded_) {
     const Index count = std::ssize(input.levels);
     std::vector<Index> fold_of(inputs_->rows());
@@ -72,9 +75,8 @@ LeftOutRows Levels::leave_out(const Table& outputs, const FoldPredictor& predict
     // Among many levels, one fold has enough of them.
     for (Index fold = 0; fold < (count > 20 ? 1 : level_period); ++fold) {
       std::vector<Index> kept;
-      for (Index row = 0; row < std::ssize(fold_of); ++row) {
-        if (fold_of[row] != fold) kept.push_back(row);
-      }
+      std::ranges::copy_if(all_rows, std::back_inserter(kept),
+                           [&](Index row) { return fold_of[row] != fold; });
       std::vector<Index> left_out = rows_;
       std::erase_if(left_out, [&](Index row) { return fold_of[row] != fold; });
       if (left_out.empty() || kept.size() < 3) continue;

@@ -127,12 +127,12 @@ struct RegionsProblem {
   Trend trend = Trend::linear;
   RegionSettings regions;
   SimulationSettings simulation;
-  std::optional<Errors> errors{};  ///< If empty, gaussian for a complete covariance, and else robust.
+  std::optional<Errors> errors;  ///< If empty, gaussian for a complete covariance, and else robust.
   /// Each observation's own known noise, if any, in the data's units. It adds to the covariance's.
-  std::vector<double> noise_sd{};
+  std::vector<double> noise_sd;
   /// That of all sensors, if it is known and a fitted noise variance is to include it; 0 for exact readings.
   /// Robust errors take the rest of a fitted noise variance, or else all of it, as part of the field.
-  std::optional<double> sensor_noise_sd{};
+  std::optional<double> sensor_noise_sd;
   Table covariates{};       ///< More terms of the trend, if any, at the observations.
   Table site_covariates{};  ///< The same at the sites.
 
@@ -206,7 +206,7 @@ struct KrigedRegions {
   std::vector<SimulatedSet> simulated;
   double observation_jitter = 0;  ///< Added to the observations' variance, as a fraction of it.
   std::vector<std::string> warnings;
-  std::optional<RobustErrors> robust{};  ///< If they were used.
+  std::optional<RobustErrors> robust;  ///< If they were used.
 };
 
 /// These throw InputError for what cannot be used.

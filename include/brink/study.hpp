@@ -47,8 +47,8 @@ struct Member {
   std::vector<double> parameters;
   std::string failure;  ///< Why it blew up; empty if it did not.
   bool was_reused = false;
-  Index steps = 0;                     ///< 0 if it was reused.
-  std::optional<double> stopped_at{};  ///< The time, if max_steps ended it early.
+  Index steps = 0;                   ///< 0 if it was reused.
+  std::optional<double> stopped_at;  ///< The time, if max_steps ended it early.
   /// The levels through which some peaks still rose near its end; none if these are equal.
   double rose_from = 0;
   double rose_to = 0;

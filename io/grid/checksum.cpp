@@ -31,7 +31,9 @@ std::uint64_t checksum_of(const Grid& grid, const Block& block, std::span<const 
 
 std::uint64_t add_checksums(std::uint64_t own, const Communicator& ranks) {
   const std::vector<Index> all = ranks.gather(std::array{std::bit_cast<Index>(own)});
-  return std::accumulate(all.begin(), all.end(), std::uint64_t{0});
+  std::uint64_t sum = 0;
+  for (const Index part : all) sum += std::bit_cast<std::uint64_t>(part);
+  return sum;
 }
 
 }  // namespace brink::io

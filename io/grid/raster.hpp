@@ -19,9 +19,9 @@ struct Raster {
   std::vector<double> values;             ///< x varying fastest; NaN where there is none
   bool in_degrees = false;                ///< whether x and y are longitude and latitude
   bool is_single = false;                 ///< whether the values were stored in single precision
-  std::string name{};                     ///< of the variable
+  std::string name;                       ///< of the variable
   /// If it comes from a GIS format: its projection as well-known text, which is empty if the file names none.
-  std::optional<std::string> projection{};
+  std::optional<std::string> projection;
 
   /// The part of a whole field that lies within the window.
   static Raster of(Field field, const Window& window = {});

@@ -128,11 +128,12 @@ class AxisChooser {
   /// Those of no known direction keep their order, and follow x and y, unless they vary faster than y and
   /// there is no x.
   [[nodiscard]] static Axes ordered(Axes axes) {
-    if (!has_direction(axes, 0) && axes.size() > 1 && axes[0].direction == Direction::unknown &&
-        !may_be_vertical(axes[0]) && std::ranges::count(axes, Direction::y, &Coordinate::direction) > 0) {
-      std::ranges::stable_sort(axes.begin() + 1, axes.end(), {}, rank_of);
-    } else {
-      std::ranges::stable_sort(axes, {}, rank_of);
+    const bool keeps_first = !has_direction(axes, 0) && axes.size() > 1 &&
+                             axes[0].direction == Direction::unknown && !may_be_vertical(axes[0]) &&
+                             std::ranges::count(axes, Direction::y, &Coordinate::direction) > 0;
+    for (auto next = axes.begin(); next != axes.end(); ++next) {
+      const auto first = std::min(axes.begin() + (keeps_first ? 1 : 0), next);
+      std::rotate(std::ranges::upper_bound(first, next, rank_of(*next), {}, rank_of), next, next + 1);
     }
     axes.resize(std::min<std::size_t>(axes.size(), 3));
     return axes;

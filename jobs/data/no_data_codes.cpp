@@ -34,8 +34,8 @@ struct Codes {
   static constexpr std::size_t most_kinds = 4;
 
   std::map<double, Index> counts;
-  double least = INFINITY;
-  double most = -INFINITY;
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
 
   Codes(std::span<const double> values, bool (*is_code)(double)) {
     for (const double value : values) {

@@ -44,7 +44,7 @@ class SharedValue {
           rises.insert(io::parse_plain<double>(a.second) < io::parse_plain<double>(b.second));
         return (a.first == b.first) != (a.second == b.second) || rises.size() > 1;
       };
-      if (std::adjacent_find(ordered.begin(), ordered.end(), departs) == ordered.end()) return true;
+      if (std::ranges::adjacent_find(ordered, departs) == ordered.end()) return true;
     }
     return false;
   }

@@ -16,12 +16,12 @@ struct DataSource;
 
 struct Sites {
   Table points;
-  std::optional<Grid> grid;                 ///< If the points are cells of one.
-  std::vector<Index> cells;                 ///< Their numbers, if they are not all of its cells.
-  Table truth;                              ///< Those outputs that are known at the sites.
-  Table extras{};                           ///< Those of the further columns that their file has.
-  bool in_degrees = false;                  ///< Whether they are cells of a field that says so.
-  std::optional<std::string> projection{};  ///< Of the GIS raster whose cells they are.
+  std::optional<Grid> grid;               ///< If the points are cells of one.
+  std::vector<Index> cells;               ///< Their numbers, if they are not all of its cells.
+  Table truth;                            ///< Those outputs that are known at the sites.
+  Table extras{};                         ///< Those of the further columns that their file has.
+  bool in_degrees = false;                ///< Whether they are cells of a field that says so.
+  std::optional<std::string> projection;  ///< Of the GIS raster whose cells they are.
 
   /// The cells that have a value, which is their truth.
   static Sites of(const io::Raster& field, const std::string& variable);

@@ -13,8 +13,8 @@ namespace brink::jobs {
 namespace {
 
 struct Span {
-  double least = INFINITY;
-  double most = -INFINITY;
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
 };
 
 Span span_of(const std::vector<double>& values) {

@@ -66,6 +66,7 @@ CoverageFindings cover_real_field(io::JobReader& job, const Input& input, const 
   load_blas(session.execution().device);
   findings.measured = session.compute([&] {
     std::vector<MeasuredCoverage> all;
+    all.reserve(findings.simulations.size());
     for (const SimulationSettings& simulation : findings.simulations) {
       all.push_back(measure_coverage([&](Index replicate) { return task.trial(replicate, simulation); },
                                      task.replicates, session.execution()));

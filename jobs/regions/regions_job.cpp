@@ -109,8 +109,8 @@ void warn_if_sites_are_far(const RegionsProblem& problem, const Warn& warn) {
                ? first + std::remainder(value - first, 360)
                : value;
   };
-  std::vector<double> lower(axes, INFINITY);
-  std::vector<double> upper(axes, -INFINITY);
+  std::vector<double> lower(axes, HUGE_VAL);
+  std::vector<double> upper(axes, -HUGE_VAL);
   double diagonal_squared = 0;
   for (Index d = 0; d < axes; ++d) {
     for (Index row = 0; row < problem.locations.rows(); ++row) {

@@ -47,7 +47,7 @@ void NearestPoints::search(Index box, std::span<const double> place, std::size_t
       const Found point{.squared_distance = squared_distance(points_.row(i), place), .row = rows_[i]};
       if (found.size() == count && found.back() < point) continue;
       if (found.size() == count) found.pop_back();
-      found.insert(std::upper_bound(found.begin(), found.end(), point), point);
+      found.insert(std::ranges::upper_bound(found, point, std::less()), point);
     }
     return;
   }

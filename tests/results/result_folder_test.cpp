@@ -37,7 +37,8 @@ void expect_files_to_match(const JobResult& result, const io::Path& folder) {
   }
   for (const auto& [name, field] : result.fields) {
     const bool is_predicted = name.starts_with("z_") || name.starts_with("rho_") || name.starts_with("theta");
-    const io::Raster saved = io::read_vtk_image(folder / (is_predicted ? "predictions.vti" : "regions.vti"), name);
+    const io::Raster saved =
+        io::read_vtk_image(folder / (is_predicted ? "predictions.vti" : "regions.vti"), name);
     expect_same_numbers(saved.values, field.values, name);
   }
 }

@@ -81,13 +81,11 @@ void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::s
                         : ""));
   }
   if (std::abs(std::log(checks.rms)) > std::max(0.2, 4 / std::sqrt(count))) {
+    const char* const if_larger = errors == Errors::robust ? "widened to match" : "too bold";
     warnings.push_back(
         fmt::format("the model fits badly: its errors at observations that are left out are {:.2g} times "
                     "what it expects, so the regions are {}",
-                    checks.rms,
-                    checks.rms < 1             ? "too cautious"
-                    : errors == Errors::robust ? "widened to match"
-                                               : "too bold"));
+                    checks.rms, checks.rms < 1 ? "too cautious" : if_larger));
   }
 }
 

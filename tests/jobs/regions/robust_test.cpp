@@ -42,9 +42,8 @@ TEST_P(Robust, WidensTheBandAtAShockAndNotFarFromIt) {
   EXPECT_TRUE(both_hold(robust));
   EXPECT_FALSE(both_hold(paper));
   EXPECT_NEAR(robust.summary["checks"]["leave_one_out"]["kurtosis"].number(), 11.1, 0.1);
-  std::vector<double> ratios;
-  for (std::size_t site = 0; site < at_sites(paper, "sd").size(); ++site)
-    ratios.push_back(at_sites(robust, "sd")[site] / at_sites(paper, "sd")[site]);
+  std::vector<double> ratios = at_sites(robust, "sd");
+  for (std::size_t site = 0; site < ratios.size(); ++site) ratios[site] /= at_sites(paper, "sd")[site];
   EXPECT_LT(median_of(ratios), 1);
   EXPECT_GT(std::ranges::max(ratios), 2);
 }
