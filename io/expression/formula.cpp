@@ -147,7 +147,7 @@ std::shared_ptr<Formula::Pool> Formula::make_pool() {
 void Formula::operator()(Field& field, double time) const {
   const Index size = field.block.size();
   if (coordinate.empty()) {
-    const double value = at({});
+    const double value = at(Point{});
 #pragma omp parallel for if (size > worth_many_threads)
     for (Index n = 0; n < size; ++n) field.values[n] = value;
     return;

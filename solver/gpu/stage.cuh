@@ -157,7 +157,7 @@ namespace brink::solver {
 template <class Placement>
 StageFunction gpu_stage(const System& system) {
   return with_face_flux<Placement>(
-      system, []<int Dim, class FaceFlux>() { return cuda::prepare_stage<Dim, FaceFlux>(); });
+      system, [&]<int Dim, class FaceFlux>() { return cuda::prepare_stage<Dim, FaceFlux>(); });
 }
 
 }  // namespace brink::solver
