@@ -27,7 +27,17 @@ inline constexpr double root_of_epsilon = R == 3 ? 2 * negligible_share : neglig
 template <int R>
 BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const std::array<double, R>& z) {
   const auto sums = weighted_sums<R, double>(delta, z);
-  return sums.numerator * reciprocal(sums.denominator);
+  return quotient(sums.numerator, sums.denominator);
+}
+
+/// Promises that the values have been multiplied by a common_scale(). No stencil then needs a scale of its own,
+/// so successive faces share more work.
+struct Prescaled {};
+
+/// A power of two that serves every stencil whose values are at most a billion times `largest`. Differences
+/// below 1e-24 of that then count as smooth.
+BRINK_PORTABLE double common_scale(double largest) {
+  return 0x1p20 * normalising_power(largest);
 }
 
 struct Fp64 {
@@ -41,7 +51,23 @@ struct Fp64 {
     unrolled<R>([&]<int K>() { beta[K] = multiply_add(root, root, beta[K]); });
     // The outer stencils hold every difference between them, so they bound the others' β. The least that
     // comes back has a 2R-th power that is still a normal number.
-    const std::array<double, R> scaled = normalised_by_ends(beta);
+    return weighted_mean<R>(delta, z_factors<R>(normalised_by_ends(beta)));
+  }
+
+  /// Only at order 5 does the sixth power of any such β stay within FP64's range.
+  template <int R>
+  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, Prescaled) {
+    if constexpr (R > 3) return increment<R>(delta, size);
+    constexpr double least_epsilon = 1e-45;
+    const double epsilon = multiply_add(unfused_product(square(root_of_epsilon<R>), size), size, least_epsilon);
+    auto beta = smoothness<R, double>(delta);
+    unrolled<R>([&]<int K>() { beta[K] += epsilon; });
+    return weighted_mean<R>(delta, z_factors<R>(beta));
+  }
+
+  /// Each β includes ε.
+  template <int R>
+  BRINK_PORTABLE static std::array<double, R> z_factors(const std::array<double, R>& scaled) {
     const double tau_squared = square(global_smoothness<R, double>(scaled));
 
     // Multiplying every α by Π (β_m + ε)² replaces R divisions with products.
@@ -57,8 +83,7 @@ struct Fp64 {
       z[R - 1 - K] = multiply_add(tau_squared, others[R - 1 - K] * after, before);
       after *= square(scaled[R - 1 - K]);
     });
-
-    return weighted_mean<R>(delta, z);
+    return z;
   }
 };
 
@@ -71,17 +96,11 @@ BRINK_PORTABLE float own_scale(const std::array<T, N>& values, float size) {
   return normalising_power(total);
 }
 
-/// A scale that serves every stencil whose values are at most a billion times `largest`. Differences below
-/// 1e-24 of that then count as smooth.
-BRINK_PORTABLE float common_scale(double largest) {
-  return static_cast<float>(smaller(0x1p20 * normalising_power(largest), 0x1p120));
-}
-
 /// Rounds before it scales, so that successive faces share their conversions.
 template <class T, std::size_t N>
 BRINK_PORTABLE std::array<float, N> scaled_fp32(const std::array<T, N>& values, float scale) {
-  std::array<float, N> result;
-  unrolled<N>([&]<int J>() { result[J] = unfused_product(scale, static_cast<float>(values[J])); });
+  std::array<float, N> result;  // the products are exact, so they may fuse
+  unrolled<N>([&]<int J>() { result[J] = scale * static_cast<float>(values[J]); });
   return result;
 }
 
@@ -91,7 +110,7 @@ BRINK_PORTABLE float fp32_epsilon(float size, float scale, float tau) {
   // These keep 1/(β + ε) and (τ/(β + ε))² within FP32's range.
   constexpr float least = 1e-36F;
   constexpr float share_of_tau = 1e-15F;
-  const float root = unfused_product(unfused_product(static_cast<float>(root_of_epsilon<R>), scale), size);
+  const float root = unfused_product(static_cast<float>(root_of_epsilon<R>) * scale, size);
   return multiply_add(share_of_tau, std::abs(tau), multiply_add(root, root, least));
 }
 
@@ -124,15 +143,14 @@ struct W32P64 {
     return wide;
   }
 
-  /// With a common scale, successive faces share their scaled differences and curvatures.
   template <int R>
-  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, float scale) {
-    return weighted_mean<R>(delta, z_factors<R>(delta, size, scale));
+  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, Prescaled) {
+    return weighted_mean<R>(delta, z_factors<R>(delta, size, 1));
   }
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
-    return increment<R>(delta, size, own_scale<R>(delta, static_cast<float>(size)));
+    return weighted_mean<R>(delta, z_factors<R>(delta, size, own_scale<R>(delta, static_cast<float>(size))));
   }
 };
 
@@ -173,21 +191,20 @@ struct Df {
 };
 
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
-/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. W32P64 may also be
-/// given a common scale.
-template <int R, class Placement, class Step, class... Scale>
+/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. Fp64 and W32P64 may be told that the values are Prescaled.
+template <int R, class Placement, class Step, class... Promise>
 BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
-                                          typename Placement::Value size, Scale... scale) {
+                                          typename Placement::Value size, Promise... promise) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return Placement::template increment<R>(delta, size, scale...);
+  return Placement::template increment<R>(delta, size, promise...);
 }
 
 /// The value at that face.
-template <int R, class Placement, class Step, class... Scale>
-BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step, Scale... scale) {
+template <int R, class Placement, class Step, class... Promise>
+BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step, Promise... promise) {
   const typename Placement::Value upwind = f[(R - 1) * step];
-  return upwind + increment<R, Placement>(f, step, upwind, scale...);
+  return upwind + increment<R, Placement>(f, step, upwind, promise...);
 }
 
 }  // namespace brink::weno

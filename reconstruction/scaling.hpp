@@ -63,6 +63,14 @@ BRINK_PORTABLE double reciprocal(double x) {
 #endif
 }
 
+BRINK_PORTABLE double quotient(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return a * reciprocal(b);
+#else
+  return a / b;
+#endif
+}
+
 BRINK_PORTABLE float reciprocal(float x) {
 #ifdef __CUDA_ARCH__
   float result;

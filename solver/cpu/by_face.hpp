@@ -1,6 +1,5 @@
-// The fluxes of every scheme but the paper's through a tile's faces across one axis, on the CPU. The faces
-// that need WENO are gathered in batches, so that every loop runs along contiguous memory and vectorises.
-// `first` is the place of the cell below the tile's first face.
+// The fluxes of every scheme but the paper's through the faces of a sweep, on the CPU. The faces that need WENO
+// are gathered in batches, so that every loop runs along contiguous memory and vectorises.
 #pragma once
 
 #include <atomic>
@@ -15,35 +14,31 @@ namespace brink::solver::cpu {
 
 /// Returns whether all cells are physical.
 template <int Dim, class Value>
-BRINK_VECTORISED bool load_lines(const System& system, const double* first, const Sweep& sweep,
-                                 Line<Dim, Value, Index> lines) {
-  const Layout layout = system.layout;
+BRINK_VECTORISED bool load_lines(const System& system, const double* state, const Sweep sweep, Line<Dim, Value, Index> lines) {
+  const Index state_size = system.layout.size;
   const double gamma = system.gamma;
   const FaceFrame<Dim> frame{sweep.axis};
-  const Index length = sweep.cells[0];
-  const double* const corner = first - (layout.halo - 1) * layout.stride[sweep.axis];
   Index unphysical = 0;
-  for_each_row(sweep.cells, [&](Index y, Index z) {
-    const double* const from = corner + layout.row(y, z);
-    const auto row = lines + sweep.row(y, z);
+  for (Index n = 0; n < sweep.rows; ++n) {
+    const double* const from = state + sweep.first + n * sweep.row_stride;
+    const auto row = lines + n * sweep.pitch;
     BRINK_INDEPENDENT
-    for (Index x = 0; x < length; ++x) {
-      const Conserved<Dim> q = frame.load(from + x, layout.size);
+    for (Index x = 0; x < sweep.length; ++x) {
+      const Conserved<Dim> q = frame.load(from + x, state_size);
       const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
       (row + x).template set<0>(0, q, w);
       (row + x).sound_speed(0) = Value(w.sound_speed(gamma));
       unphysical += w.is_physical() ? 0 : 1;
     }
-  });
+  }
   return unphysical == 0;
 }
 
 /// Gives every face the linear scheme's flux, and 1 in `rough` if it needs better.
 template <int R, int Dim, class Value>
-BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, double* faces,
+BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, Index count, double* faces,
                                    double* rough) {
   const Index size = lines.array_stride;
-  const Index count = size - (2 * R - 1) * lines.step;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) rough[i] = speed.of_all_waves(lines + i, R - 1);
   unrolled<Dim + 2>([&]<int V>() {
@@ -123,7 +118,7 @@ class FaceBatch {
     }
     // Until the last loop, the fluxes hold the waves' strengths.
     for (int wave = 0; wave < Dim + 2; ++wave) {
-      const WaveKind<Dim> kind(wave);
+      const WaveKind<Dim> kind = waves.kind(wave);
       BRINK_INDEPENDENT
       for (int n = 0; n < count; ++n)
         fluxes_[wave * capacity + n] = waves.strength(stencil(n), average(n), kind);
@@ -167,7 +162,7 @@ class FaceBatch {
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
 template <int Dim, class Waves>
-void fluxes_by_face(const System& system, const Stage& stage, Index first, const Sweep& sweep,
+void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep,
                     double* faces) {
   using Lines = Line<Dim, typename Waves::Value, Index>;
   thread_local std::vector<typename Waves::Value> storage;
@@ -175,19 +170,19 @@ void fluxes_by_face(const System& system, const Stage& stage, Index first, const
   const Lines lines{.first = at_least(storage, Lines::arrays * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
-  if (!load_lines(system, stage.input + first, sweep, lines))
+  if (!load_lines(system, stage.input, sweep, lines))
     std::atomic_ref(system.clock->check.overshot).store(1, std::memory_order_relaxed);
 
   double* const rough = system.spares_smooth_faces() ? at_least(roughness, sweep.size) : nullptr;
-  if (rough != nullptr) linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), faces, rough);
+  if (rough != nullptr) linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces, rough);
   FaceBatch<Dim, Waves> batch(system, sweep.axis, lines, faces);
-  for_each_row(sweep.faces, [&](Index y, Index z) {
-    const Index row = sweep.row(y, z);
-    const double* const lower = stage.start + first + system.layout.row(y, z);
-    for (Index x = 0; x < sweep.faces[0]; ++x) {
-      if (rough == nullptr || rough[row + x] != 0) batch.add(row + x, lower + x);
+  for (Index row = 0; row < sweep.face_rows; ++row) {
+    const Index first = row * sweep.pitch;
+    const double* const lower = stage.start + sweep.lower + row * sweep.row_stride;
+    for (Index x = 0; x < sweep.face_length; ++x) {
+      if (rough == nullptr || rough[first + x] != 0) batch.add(first + x, lower + x);
     }
-  });
+  }
   batch.finish();
 }
 

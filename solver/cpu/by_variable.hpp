@@ -1,5 +1,5 @@
-// The paper's fluxes through a tile's faces across one axis, on the CPU. Every inner loop runs along
-// contiguous memory, so that it vectorises. `first` is the place of the cell below the tile's first face.
+// The paper's fluxes through the faces of a sweep, on the CPU. Every inner loop runs along contiguous memory, so
+// that it vectorises.
 #pragma once
 
 #include "solver/cpu/tiles.hpp"
@@ -10,77 +10,107 @@
 namespace brink::solver::cpu {
 
 template <int Dim, class FaceFlux>
-BRINK_VECTORISED void split_tile(const System& system, const double* first, const Sweep& sweep,
-                                 typename FaceFlux::Value* forward, typename FaceFlux::Value* backward) {
-  const Layout layout = system.layout;
+FaceFlux formula_for(const System& system, int axis, int slot) {
+  return {system.clock->splitting_speed[axis], system.clock->scale_of(slot, Dim)};
+}
+
+template <int Dim, class FaceFlux>
+BRINK_VECTORISED void split_cells(const System& system, const double* state, const Sweep sweep,
+                                  typename FaceFlux::Value* forward, typename FaceFlux::Value* backward) {
+  const Index state_size = system.layout.size;
   const double gamma = system.gamma;
-  const double speed = system.clock->splitting_speed[sweep.axis];
   const FaceFrame<Dim> frame{sweep.axis};
-  const Index length = sweep.cells[0];
-  const Index size = sweep.size;
-  const double* const corner = first - (layout.halo - 1) * layout.stride[sweep.axis];
-  for_each_row(sweep.cells, [&](Index y, Index z) {
-    const double* const from = corner + layout.row(y, z);
-    const Index to = sweep.row(y, z);
+  const auto of_slot = [&](int slot) { return formula_for<Dim, FaceFlux>(system, sweep.axis, slot); };
+  const std::array formulas{of_slot(0), of_slot(1), of_slot(Dim + 1)};
+  for (Index row = 0; row < sweep.rows; ++row) {
+    const double* const from = state + sweep.first + row * sweep.row_stride;
+    const Index to = row * sweep.pitch;
     BRINK_INDEPENDENT
-    for (Index x = 0; x < length; ++x) {
-      const Conserved<Dim> q = frame.load(from + x, layout.size);
+    for (Index x = 0; x < sweep.length; ++x) {
+      const Conserved<Dim> q = frame.load(from + x, state_size);
       const Conserved<Dim> flux = flux_of<Dim>(q, to_primitive<Dim>(q, gamma));
       unrolled<Dim + 2>([&]<int V>() {
-        const auto parts = FaceFlux::split_cell(flux[V], q[V], speed);
-        forward[V * size + to + x] = parts.forward;
-        backward[V * size + to + x] = parts.backward;
+        const auto parts = formulas[static_cast<int>(V > 0) + static_cast<int>(V > Dim)].split_cell(flux[V], q[V]);
+        forward[V * sweep.size + to + x] = parts.forward;
+        backward[V * sweep.size + to + x] = parts.backward;
       });
     }
-  });
+  }
+}
+
+/// `Run` successive faces at a time, which share their loads, differences and curvatures. One direction at a time
+/// leaves them enough registers.
+template <class FaceFlux, int Run>
+BRINK_VECTORISED void reconstruct_run(const FaceFlux formula, const typename FaceFlux::Value* forward,
+                                      const typename FaceFlux::Value* backward, Index step, Index count,
+                                      typename FaceFlux::Value* scratch, double* faces) {
+  constexpr int cells = Run + 2 * FaceFlux::width - 2;
+  std::array<typename FaceFlux::Value, cells> f;
+  BRINK_INDEPENDENT
+  for (Index i = 0; i < count; ++i) {
+    unrolled<cells>([&]<int J>() { f[J] = forward[i + J * step]; });
+    unrolled<Run>([&]<int N>() { scratch[i + N * step] = FaceFlux::from_upwind(&f[N], 1); });
+  }
+  BRINK_INDEPENDENT
+  for (Index i = 0; i < count; ++i) {
+    unrolled<cells>([&]<int J>() { f[J] = backward[i + (J + 1) * step]; });
+    unrolled<Run>([&]<int N>() {
+      faces[i + N * step] = formula.joined(scratch[i + N * step], FaceFlux::from_upwind(&f[cells - Run + N], -1));
+    });
+  }
 }
 
 template <class FaceFlux>
-BRINK_VECTORISED void reconstruct_faces(const Sweep& sweep, const typename FaceFlux::Value* forward,
-                                        const typename FaceFlux::Value* backward, float scale,
-                                        double* faces) {
-  const Index step = sweep.step();
-  const Index count = sweep.size - (2 * FaceFlux::width - 1) * step;
+BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename FaceFlux::Value* forward,
+                                         const typename FaceFlux::Value* backward, Index step, Index count, double* faces) {
+  constexpr int last = 2 * FaceFlux::width - 1;
   BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i) faces[i] = FaceFlux::at(forward + i, backward + i, step, scale);
+  for (Index i = 0; i < count; ++i)
+    faces[i] = formula.joined(FaceFlux::from_upwind(forward + i, step), FaceFlux::from_upwind(backward + i + last * step, -step));
 }
 
 template <int Dim>
-BRINK_VECTORISED void limit_faces(const System& system, const double* first, const Sweep& sweep,
-                                  double* all_faces) {
-  const Layout layout = system.layout;
+BRINK_VECTORISED void limit_faces(const System& system, const double* state, const Sweep sweep, double* all_faces) {
+  const Index state_size = system.layout.size;
   const FluxLimiter<Dim> limited(system, sweep.axis);
   const FaceFrame<Dim> frame{sweep.axis};
   constexpr FaceFrame<Dim> as_stored{0};
-  const Index across = layout.stride[sweep.axis];
-  const Index length = sweep.faces[0];
-  const Index size = sweep.size;
-  for_each_row(sweep.faces, [&](Index y, Index z) {
-    const double* const lower = first + layout.row(y, z);
-    double* const faces = all_faces + sweep.row(y, z);
+  const Index across = system.layout.stride[sweep.axis];
+  for (Index row = 0; row < sweep.face_rows; ++row) {
+    const double* const lower = state + sweep.lower + row * sweep.row_stride;
+    double* const faces = all_faces + row * sweep.pitch;
     BRINK_INDEPENDENT
-    for (Index x = 0; x < length; ++x) {
-      as_stored.store(faces + x, size,
-                      limited(as_stored.load(faces + x, size), frame.load(lower + x, layout.size),
-                              frame.load(lower + across + x, layout.size)));
+    for (Index x = 0; x < sweep.face_length; ++x) {
+      as_stored.store(faces + x, sweep.size,
+                      limited(as_stored.load(faces + x, sweep.size), frame.load(lower + x, state_size),
+                              frame.load(lower + across + x, state_size)));
     }
-  });
+  }
 }
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
 template <int Dim, class FaceFlux>
-void fluxes_by_variable(const System& system, const Stage& stage, Index first, const Sweep& sweep,
-                        double* faces) {
-  thread_local std::vector<typename FaceFlux::Value> storage;
-  auto* const forward = at_least(storage, sweep.size * 2 * (Dim + 2));
-  auto* const backward = forward + sweep.size * (Dim + 2);
-  split_tile<Dim, FaceFlux>(system, stage.input + first, sweep, forward, backward);
+void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& sweep, double* faces) {
+  using Value = FaceFlux::Value;
+  constexpr int run = 4;
+  constexpr bool gains_from_runs = FaceFlux::width == 3 && std::is_same_v<Value, double>;
+  thread_local std::vector<Value> storage;
+  Value* const all_forward = at_least(storage, sweep.size * (2 * (Dim + 2) + 1));
+  Value* const all_backward = all_forward + sweep.size * (Dim + 2);
+  split_cells<Dim, FaceFlux>(system, stage.input, sweep, all_forward, all_backward);
   for (int slot = 0; slot < Dim + 2; ++slot) {
-    const Index at = slot * sweep.size;
-    reconstruct_faces<FaceFlux>(sweep, forward + at, backward + at, system.clock->scale_of(slot, Dim),
-                                faces + at);
+    const auto formula = formula_for<Dim, FaceFlux>(system, sweep.axis, slot);
+    Index at = slot * sweep.size;
+    const Index end = at + sweep.span_of_faces();
+    if constexpr (gains_from_runs) {
+      for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run; rows -= run, at += run * sweep.pitch) {
+        reconstruct_run<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch, sweep.length,
+                                       all_backward + sweep.size * (Dim + 2), faces + at);
+      }
+    }
+    reconstruct_singly(formula, all_forward + at, all_backward + at, sweep.step(), end - at, faces + at);
   }
-  if (system.scheme.positivity) limit_faces<Dim>(system, stage.start + first, sweep, faces);
+  if (system.scheme.positivity) limit_faces<Dim>(system, stage.start, sweep, faces);
 }
 
 }  // namespace brink::solver::cpu

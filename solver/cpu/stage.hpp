@@ -11,31 +11,71 @@
 
 namespace brink::solver::cpu {
 
-/// −∂F/∂x along one axis, for one variable.
-BRINK_VECTORISED inline void net_inflow(const Index3& cells, const Sweep& sweep, double inverse_spacing,
-                                        const double* faces, double* inflow) {
-  const Index step = sweep.step();
-  const Index length = cells[0];
-  for_each_row(cells, [&](Index y, Index z) {
-    const double* const lower = faces + sweep.row(y, z);
-    BRINK_INDEPENDENT
-    for (Index x = 0; x < length; ++x) inflow[x] = (lower[x] - lower[x + step]) * inverse_spacing;
-    inflow += length;
-  });
+/// The fluxes of one sweep.
+struct SweptFaces {
+  Sweep sweep;
+  const double* faces;
+  double inverse_spacing;
+
+  /// −∂F/∂x along the swept axis, in a row of cells.
+  struct Row {
+    const double* lower;
+    const double* upper;
+    double inverse_spacing;
+    double operator[](Index x) const { return (lower[x] - upper[x]) * inverse_spacing; }
+  };
+
+  template <int Dim>
+  [[nodiscard]] Row inflow(int variable, Index row) const {
+    const double* const lower = faces + FaceFrame<Dim>{sweep.axis}.slot(variable) * sweep.size + row * sweep.pitch;
+    return {lower, lower + sweep.step(), inverse_spacing};
+  }
+};
+
+/// Valid until this thread's next sweep along the same axis.
+template <int Dim, class FaceFlux>
+SweptFaces sweep_plane(const System& system, const Stage& stage, const Block& plane, int axis) {
+  thread_local std::array<std::vector<double>, Dim> storage;
+  const Sweep sweep(system.layout, plane, axis);
+  double* const faces = at_least(storage[axis], (Dim + 2) * sweep.size);
+  if constexpr (FaceFlux::is_by_variable) {
+    fluxes_by_variable<Dim, FaceFlux>(system, stage, sweep, faces);
+  } else {
+    fluxes_by_face<Dim, FaceFlux>(system, stage, sweep, faces);
+  }
+  return {sweep, faces, system.clock->inverse_spacing[axis]};
 }
 
-/// Sums each axis's `count` values into the first's.
-template <int Dim>
-BRINK_VECTORISED void sum_inflows(Index count, double* inflow) {
-  BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i) {
-    std::array<double, Dim> terms;
-    unrolled<Dim>([&]<int D>() { terms[D] = inflow[D * count + i]; });
-    inflow[i] = sum_over_axes<Dim>(terms);
+// A tile's rates hold one plane across z after another, in each one variable after another.
+
+BRINK_VECTORISED inline void keep_depth_rates(const SweptFaces& along_z, const Block& tile, double* rates) {
+  const Index length = tile.cells[0];
+  for (Index z = 0; z < tile.cells[2]; ++z) {
+    for (int variable = 0; variable < 5; ++variable, rates += length * tile.cells[1]) {
+      const SweptFaces::Row inflow = along_z.inflow<3>(variable, z);
+      BRINK_INDEPENDENT
+      for (Index x = 0; x < length; ++x) rates[x] = inflow[x];
+    }
   }
 }
 
-/// The rates hold the tile's cells for one variable after another.
+/// In 3D, the rates hold those along z at first.
+template <int Dim>
+BRINK_VECTORISED void sum_rates(const SweptFaces& along_x, const SweptFaces& along_y, const Block& plane, double* rates) {
+  const Index length = plane.cells[0];
+  for (int variable = 0; variable < Dim + 2; ++variable) {
+    for (Index y = 0; y < plane.cells[1]; ++y, rates += length) {
+      const std::array inflow{along_x.inflow<Dim>(variable, y), along_y.inflow<Dim>(variable, y)};
+      BRINK_INDEPENDENT
+      for (Index x = 0; x < length; ++x) {
+        std::array<double, Dim> terms;
+        unrolled<Dim>([&]<int D>() { terms[D] = D < 2 ? inflow[D % 2][x] : rates[x]; });
+        rates[x] = sum_over_axes<Dim>(terms);
+      }
+    }
+  }
+}
+
 template <int Dim>
 void add_sources(const System& system, const double* state, const Block& tile, double* rates) {
   const Layout& layout = system.layout;
@@ -98,31 +138,27 @@ void check_tile(const System& system, const double* state, const Block& tile) {
 
 template <int Dim, class FaceFlux>
 void advance_tile(const System& system, const Stage& stage, const Block& tile) {
-  constexpr int variables = Dim + 2;
-  thread_local std::vector<double> face_storage;
-  thread_local std::vector<double> inflow_storage;
-  double* const inflow = at_least(inflow_storage, tile.size() * variables * Dim);
+  thread_local std::vector<double> storage;
+  double* rates = at_least(storage, tile.size() * (Dim + 2));
+  const auto slice = [&](int axis, Index n) {
+    Block plane = tile;
+    plane.offset[axis] += n;
+    plane.cells[axis] = 1;
+    return plane;
+  };
+  for (Index y = 0; Dim == 3 && y < tile.cells[1]; ++y)
+    keep_depth_rates(sweep_plane<Dim, FaceFlux>(system, stage, slice(1, y), Dim - 1), tile, rates + y * tile.cells[0]);
 
-  for (int axis = 0; axis < Dim; ++axis) {
-    const Sweep sweep(tile.cells, axis, FaceFlux::width);
-    double* const faces = at_least(face_storage, variables * sweep.size);
-    const Index first = system.layout.place(tile.offset) - system.layout.stride[axis];
-    if constexpr (FaceFlux::is_by_variable) {
-      fluxes_by_variable<Dim, FaceFlux>(system, stage, first, sweep, faces);
-    } else {
-      fluxes_by_face<Dim, FaceFlux>(system, stage, first, sweep, faces);
-    }
-    for (int variable = 0; variable < variables; ++variable) {
-      net_inflow(tile.cells, sweep, system.clock->inverse_spacing[axis],
-                 faces + FaceFrame<Dim>{axis}.slot(variable) * sweep.size,
-                 inflow + (axis * variables + variable) * tile.size());
-    }
+  for (Index z = 0; z < tile.cells[2]; ++z) {
+    const Block plane = slice(2, z);
+    const SweptFaces along_x = sweep_plane<Dim, FaceFlux>(system, stage, plane, 0);
+    sum_rates<Dim>(along_x, Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x, plane, rates);
+    if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
+    if (system.disturbances.are_tracked()) mark_changes<Dim>(system.disturbances, plane, rates);
+    stage.makes_sum() ? apply_rates<true>(system.layout, stage, plane, rates) : apply_rates<false>(system.layout, stage, plane, rates);
+    if (stage.is_last()) check_tile<Dim>(system, stage.output, plane);
+    rates += plane.size() * (Dim + 2);
   }
-  sum_inflows<Dim>(variables * tile.size(), inflow);
-  if (system.sources.any()) add_sources<Dim>(system, stage.input, tile, inflow);
-  if (system.disturbances.are_tracked()) mark_changes<Dim>(system.disturbances, tile, inflow);
-  stage.makes_sum() ? apply_rates<true>(system.layout, stage, tile, inflow)
-                    : apply_rates<false>(system.layout, stage, tile, inflow);
 }
 
 template <int Dim, class FaceFlux>
@@ -137,9 +173,11 @@ void run_stage(const System& system, int number, const Block& region, Queue& que
                    WakeTiles{.disturbances = disturbances, .tiling = tiling, .reach = system.layout.halo});
 #pragma omp parallel for schedule(dynamic) if (count > 1)
   for (Index n = 0; n < count; ++n) {
-    if (!disturbances.are_tracked() || disturbances.tile_is_awake[n] != 0)
+    if (!disturbances.are_tracked() || disturbances.tile_is_awake[n] != 0) {
       advance_tile<Dim, FaceFlux>(system, stage, tiling.tile(n));
-    if (stage.is_last()) check_tile<Dim>(system, stage.output, tiling.tile(n));
+    } else if (stage.is_last()) {
+      check_tile<Dim>(system, stage.output, tiling.tile(n));
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// How the CPU cuts a region into tiles that stay in cache, and lays out one tile's sweep along an axis.
+// How the CPU cuts a region into tiles, and a tile into planes whose sweeps stay in cache.
 #pragma once
 
 #include <vector>
@@ -8,12 +8,11 @@
 namespace brink::solver::cpu {
 
 template <int Dim>
-inline constexpr Index3 tile_shape = std::array<Index3, 3>{{{512, 1, 1}, {64, 32, 1}, {32, 16, 16}}}[Dim - 1];
+inline constexpr Index3 tile_shape = std::array<Index3, 3>{{{512, 1, 1}, {64, 32, 1}, {64, 16, 16}}}[Dim - 1];
 
 /// With tiles of nearly equal size, none larger than `largest`.
 inline Tiling even_tiling(const Block& region, Index3 largest) {
-  for (int axis = 0; axis < 3; ++axis)
-    largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
+  for (int axis = 0; axis < 3; ++axis) largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
   return Tiling::of(region, largest);
 }
 
@@ -23,30 +22,40 @@ T* at_least(std::vector<T>& storage, Index size) {
   return storage.data();
 }
 
-/// A tile's cells with `width` more at both ends of one axis. Unless that axis is x, it varies slowest, so
-/// that the faces across it form one unbroken run. A face is stored where its stencil starts.
+/// A plane of a tile, with `width` more cells at both ends of the swept axis. Its rows run along x, and follow
+/// each other along the swept axis, or else along y. A face is stored where its stencil starts.
 struct Sweep {
   int axis;
-  Index3 cells;
-  Index3 faces;
-  Index3 stride;
-  Index size;
+  Index first;       ///< the place in a state of the first cell, which lies in the halo
+  Index lower;       ///< the place of the cell below the first face
+  Index row_stride;  ///< in a state
+  Index length;
+  Index rows;
+  Index face_length;
+  Index face_rows;
+  Index pitch;
+  Index size;  ///< of one variable's array
 
-  Sweep(const Index3& tile_cells, int swept_axis, int width)
-      : axis(swept_axis), cells(tile_cells), faces(tile_cells) {
-    cells[axis] += Index{2} * width;
-    faces[axis] += 1;
-    stride = {1, cells[0], cells[0] * cells[1]};
-    size = cells[0] * cells[1] * cells[2];
-    if (axis == 0) return;
-    // An odd number of cache lines, or a stencil's cells would all compete for one set of the cache.
+  Sweep(const Layout& layout, const Block& plane, int swept_axis)
+      : axis(swept_axis),
+        first(layout.place(plane.offset) - layout.halo * layout.stride[axis]),
+        lower(layout.place(plane.offset) - layout.stride[axis]),
+        row_stride(layout.stride[std::max(axis, 1)]),
+        length(plane.cells[0]),
+        rows(plane.cells[std::max(axis, 1)]),
+        face_length(length),
+        face_rows(rows) {
+    (axis == 0 ? length : rows) += Index{2} * layout.halo;
+    (axis == 0 ? face_length : face_rows) += 1;
+    // Odd numbers of cache lines, or a stencil's cells would all compete for one set of the cache.
     constexpr Index line = 8;
-    stride[3 - axis] = cells[0];
-    stride[axis] = (divide_up(cells[0] * cells[3 - axis], line) | 1) * line;
-    size = stride[axis] * cells[axis];
+    pitch = axis == 0 || length < 2 * line ? length : (divide_up(length, line) | 1) * line;
+    size = (divide_up(pitch * rows, line) | 1) * line;
   }
-  [[nodiscard]] Index step() const { return stride[axis]; }
-  [[nodiscard]] Index row(Index y, Index z) const { return y * stride[1] + z * stride[2]; }
+
+  [[nodiscard]] Index step() const { return axis == 0 ? 1 : pitch; }
+  /// From the first face to the last, with the gaps between rows.
+  [[nodiscard]] Index span_of_faces() const { return (face_rows - 1) * pitch + face_length; }
 };
 
 /// Visits the rows along x of a box of cells.

@@ -14,7 +14,7 @@ namespace brink::solver::cuda {
 /// share their split fluxes, differences and curvatures. Each flux replaces a cell that the run has left
 /// behind.
 template <class FaceFlux, int Unroll, class Cells>
-__device__ void run_by_variable(const Cells& line, int slot, double speed, float scale) {
+__device__ void run_by_variable(const Cells& line, int slot, const FaceFlux& formula) {
   constexpr int cells = 2 * FaceFlux::width;
   std::array<typename FaceFlux::Value, cells> forward{};
   std::array<typename FaceFlux::Value, cells> backward{};
@@ -23,7 +23,7 @@ __device__ void run_by_variable(const Cells& line, int slot, double speed, float
       forward[J] = forward[J + 1];
       backward[J] = backward[J + 1];
     });
-    const auto parts = FaceFlux::split_cell(line.flux(slot, position), line.at(slot, position), speed);
+    const auto parts = formula.split_cell(line.flux(slot, position), line.at(slot, position));
     forward.back() = parts.forward;
     backward.back() = parts.backward;
   };
@@ -31,7 +31,7 @@ __device__ void run_by_variable(const Cells& line, int slot, double speed, float
 #pragma unroll Unroll
   for (int face = 0; face < faces_in_a_line; ++face) {
     take_in(face + cells - 1);
-    line.at(slot, face) = FaceFlux::at(forward.data(), backward.data(), 1, scale);
+    line.at(slot, face) = formula.at(forward.data(), backward.data());
   }
 }
 
@@ -90,7 +90,7 @@ __device__ void solve_listed(const System& system, const double* start, const Ti
 #pragma unroll 1
     for (int wave = 0; wave < Dim + 2; ++wave) {
       asm volatile("" ::: "memory");  // or the whole stencil is loaded before the loop, and spills
-      const double strength = waves.strength(line, average, WaveKind<Dim>(wave));
+      const double strength = waves.strength(line, average, waves.kind(wave));
       // Selecting, not indexing, keeps them in registers.
       unrolled<Dim + 2>([&]<int W>() { strengths[W] = W == wave ? strength : strengths[W]; });
     }

@@ -41,11 +41,10 @@ struct ByVariable {
     const Stored lines{shared};
     const Faces<Stored::array_size> faces{shared};
     const int axis = tile.course(lane()).axis;
-    const double speed = system.clock->splitting_speed[axis];
-    const float scale = system.clock->scale_of(warp(), Dim);
+    const FaceFlux formula(system.clock->splitting_speed[axis], system.clock->scale_of(warp(), Dim));
     lines.load(system, stage.input, tile);
     __syncthreads();
-    run_by_variable<FaceFlux, unroll>(lines.line(lane()), FaceFrame<Dim>{axis}.slot(warp()), speed, scale);
+    run_by_variable<FaceFlux, unroll>(lines.line(lane()), FaceFrame<Dim>{axis}.slot(warp()), formula);
     if (system.scheme.positivity) {
       __syncthreads();
       limit_all<Dim>(system, stage.start + tile.first, tile.course(lane()), faces);

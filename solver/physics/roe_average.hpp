@@ -34,19 +34,25 @@ BRINK_PORTABLE double norm_squared(const std::array<double, Dim>& vector) {
 template <int Dim>
 using Strengths = std::array<double, Dim + 2>;
 
-/// Which wave, as factors, so that one piece of code without branches serves all.
+/// Which wave, as factors of 0 or ±1, so that one piece of code without branches serves all. It may also stand
+/// for the conserved variable of the same number.
 template <int Dim>
 struct WaveKind {
-  double direction;  ///< −1 and 1 for sound, else 0
-  double entropy;
-  bool is_shear;
+  double direction = 0;  ///< of sound
+  double entropy = 0;
+  double any_shear = 0;
+  double any_variable = 0;
   std::array<double, Dim> shear{};
-  Conserved<Dim> unit{};  ///< picks the variable of the same number
+  Conserved<Dim> variable{};
 
-  BRINK_PORTABLE explicit WaveKind(int number)
-      : direction(number < 2 ? 2 * number - 1 : 0), entropy(number == 2 ? 1 : 0), is_shear(number > 2) {
-    unrolled<Dim - 1>([&]<int D>() { shear[D + 1] = number == 3 + D ? 1 : 0; });
-    unrolled<Dim + 2>([&]<int V>() { unit[V] = number == V ? 1 : 0; });
+  BRINK_PORTABLE WaveKind(int number, bool is_variable) : any_variable(is_variable ? 1 : 0) {
+    const int wave = is_variable ? -1 : number;
+    const auto one_if = [](bool holds) { return holds ? 1.0 : 0.0; };
+    direction = wave == 0 ? -1 : one_if(wave == 1);
+    entropy = one_if(wave == 2);
+    any_shear = one_if(wave > 2);
+    unrolled<Dim - 1>([&]<int D>() { shear[D + 1] = one_if(wave == 3 + D); });
+    unrolled<Dim + 2>([&]<int V>() { variable[V] = one_if(is_variable && number == V); });
   }
 };
 
@@ -93,18 +99,18 @@ struct RoeAverage {
         (0.5 * square(kind.direction) - kind.entropy) * (gamma - 1) * square(inverse_sound_speed);
     const double per_momentum = 0.5 * kind.direction * inverse_sound_speed;
     Conserved<Dim> left;
-    left[0] = kind.entropy + per_energy * 0.5 * norm_squared<Dim>(velocity) - per_momentum * velocity[0];
+    left[0] = (kind.entropy + kind.variable[0]) + per_energy * 0.5 * norm_squared<Dim>(velocity) - per_momentum * velocity[0];
     if constexpr (Dim > 1) left[0] -= within_face<Dim>(kind.shear, velocity);
     unrolled<Dim>([&]<int D>() {
-      left[1 + D] = (D == 0 ? per_momentum : kind.shear[D]) - unfused_product(per_energy, velocity[D]);
+      left[1 + D] = unfused_sum(D == 0 ? per_momentum : kind.shear[D], kind.variable[1 + D]) - unfused_product(per_energy, velocity[D]);
     });
-    left[Dim + 1] = per_energy;
+    left[Dim + 1] = unfused_sum(per_energy, kind.variable[Dim + 1]);
     return left;
   }
 
   /// The strength of a wave that is as large as the gas itself, for each unit of density.
   [[nodiscard]] BRINK_PORTABLE double full_strength(const WaveKind<Dim>& kind) const {
-    return kind.is_shear ? sound_speed : 1;
+    return multiply_add(kind.any_shear, sound_speed, 1 - kind.any_shear - kind.any_variable);
   }
 
   /// The sum of the right eigenvectors with these strengths.

@@ -33,7 +33,7 @@ struct Clock {
 
   bool running = false;
   WaveSpeeds splitting_speed{};
-  std::array<float, 3> flux_scale{};  ///< of mass, momentum and energy, for weights in FP32
+  std::array<double, 3> flux_scale{};  ///< for the reconstruction of mass, momentum and energy
   double dt = 0;
   double next_time = 0;
   StateCheck check;
@@ -51,7 +51,7 @@ struct Clock {
     return speed_factor < 1 ? splitting_rate() / speed_factor : splitting_rate();
   }
 
-  [[nodiscard]] BRINK_PORTABLE float scale_of(int variable, int dimensions) const {
+  [[nodiscard]] BRINK_PORTABLE double scale_of(int variable, int dimensions) const {
     return flux_scale[static_cast<int>(variable > 0) + static_cast<int>(variable > dimensions)];
   }
 
@@ -84,7 +84,7 @@ struct Clock {
     }
     const double fastest = larger(splitting_speed[0], larger(splitting_speed[1], splitting_speed[2]));
     double flux = largest_density;
-    for (float& scale : flux_scale) scale = weno::common_scale(flux *= fastest);
+    for (double& scale : flux_scale) scale = weno::common_scale(flux *= fastest);
     const double wanted = fixed_dt > 0 ? fixed_dt : courant_number() / crossing_rate();
     // Stretching the last step a little leaves no sliver after it. A Courant number is a limit, so it bends
     // less.

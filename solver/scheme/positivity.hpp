@@ -11,6 +11,7 @@
 
 #include "solver/physics/euler.hpp"
 #include "solver/system.hpp"
+#include "solver/scheme/splitting.hpp"
 
 namespace brink::solver {
 
@@ -39,19 +40,19 @@ BRINK_PORTABLE double admissible_share(const Conserved<Dim>& safe, const Conserv
 template <int Dim>
 struct FluxLimiter {
   double gamma;
-  bool is_local;
-  double global_speed;
+  SplittingSpeed splitting;
   double global_lambda;
-  /// At longer steps, even first order is not surely safe. The limiter then acts as for the longest at which
-  /// it is.
-  bool takes_bold_steps;
+  /// Of λ times the speed. At bold steps even first order is not surely safe, so the limiter then acts as for the
+  /// longest step at which it is.
+  double cap;
 
-  BRINK_PORTABLE FluxLimiter(const System& system, int axis)
-      : gamma(system.gamma),
-        is_local(system.scheme.splitting == Splitting::local),
-        global_speed(system.clock->splitting_speed[axis]),
-        global_lambda(2 * system.clock->dt * system.clock->splitting_rate() * reciprocal(global_speed)),
-        takes_bold_steps(is_local || system.clock->is_automatic) {}
+  BRINK_PORTABLE FluxLimiter(const System& system, int axis) : gamma(system.gamma), splitting{} {
+    const Clock& clock = *system.clock;
+    const bool is_local = system.scheme.splitting == Splitting::local;
+    splitting = {.global = is_local ? 0 : clock.splitting_speed[axis], .local_factor = is_local ? 1.0 : 0.0};
+    global_lambda = 2 * clock.dt * clock.splitting_rate() * reciprocal(clock.splitting_speed[axis]);
+    cap = is_local || clock.is_automatic ? 1 : HUGE_VAL;
+  }
 
   /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.
   BRINK_PORTABLE Conserved<Dim> operator()(const Conserved<Dim>& high, const Conserved<Dim>& lower,
@@ -61,8 +62,8 @@ struct FluxLimiter {
     const auto speed_of = [&](const Primitive<Dim>& w) {
       return std::abs(w.velocity[0]) + w.sound_speed(gamma);
     };
-    const double speed = is_local ? larger(speed_of(below), speed_of(above)) : global_speed;
-    const double lambda = takes_bold_steps ? smaller(global_lambda, reciprocal(speed)) : global_lambda;
+    const double speed = splitting.chosen(larger(speed_of(below), speed_of(above)));
+    const double lambda = smaller(global_lambda, cap * reciprocal(speed));
     const Conserved<Dim> lower_flux = flux_of<Dim>(lower, below);
     const Conserved<Dim> upper_flux = flux_of<Dim>(upper, above);
     Conserved<Dim> low;

@@ -23,6 +23,8 @@ struct WaveFlux {
   bool is_characteristic;
   SplittingSpeed speed;
 
+  [[nodiscard]] BRINK_PORTABLE WaveKind<Dim> kind(int number) const { return {number, !is_characteristic}; }
+
   template <class Cells>
   [[nodiscard]] BRINK_PORTABLE RoeAverage<Dim> average(const Cells& line) const {
     return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R), gamma);
@@ -34,10 +36,10 @@ struct WaveFlux {
                                                const WaveKind<Dim>& kind) const {
     const Conserved<Dim> eigenvector = mean.left_eigenvector(kind, gamma);
     std::array<Value, Dim + 2> left;
-    unrolled<Dim + 2>([&]<int V>() { left[V] = Value(is_characteristic ? eigenvector[V] : kind.unit[V]); });
+    unrolled<Dim + 2>([&]<int V>() { left[V] = Value(eigenvector[V]); });
     const double fastest = speed.of_all_waves(line, lower);
     const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
-    const double a = is_characteristic ? own_speed : fastest;
+    const double a = multiply_add(kind.any_variable, fastest, unfused_product(1 - kind.any_variable, own_speed));
 
     std::array<Value, 2 * R> q;
     std::array<Value, 2 * R> forward;
@@ -55,7 +57,7 @@ struct WaveFlux {
       const Value mass_flux =
           unfused_product(line.at(0, upwind), line.velocity(upwind) + Value(signed_speed));
       const Value size = unfused_product(Value(mean.full_strength(kind)), mass_flux);
-      return weno::increment<R, Placement>(values.data(), 1, is_characteristic ? size : values[lower]);
+      return weno::increment<R, Placement>(values.data(), 1, multiply_add(Value(kind.any_variable), values[lower], size));
     };
     const Value sum = unfused_sum(increment(forward, lower, fastest), increment(backward, R, -fastest));
     return 0.5 * static_cast<double>(multiply_add(Value(a), q[lower] - q[R], sum));
@@ -78,7 +80,7 @@ struct WaveFlux {
   BRINK_PORTABLE static double drift(const RoeAverage<Dim>& mean, const WaveKind<Dim>& kind) {
     double along = 0;
     unrolled<Dim - 1>([&]<int D>() { along = larger(along, std::abs(mean.velocity[D + 1])); });
-    return kind.direction == 0 ? smaller(along, mean.sound_speed) : 0;
+    return unfused_product(kind.entropy + kind.any_shear, smaller(along, mean.sound_speed));
   }
 
   template <class Cells>
