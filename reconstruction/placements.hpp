@@ -30,8 +30,8 @@ BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const s
   return quotient(sums.numerator, sums.denominator);
 }
 
-/// Promises that the values have been multiplied by a common_scale(). No stencil then needs a scale of its own,
-/// so successive faces share more work.
+/// Promises that the values have been multiplied by a common_scale(). No stencil then needs a scale of its
+/// own, so successive faces share more work.
 struct Prescaled {};
 
 /// A power of two that serves every stencil whose values are at most a billion times `largest`. Differences
@@ -59,7 +59,8 @@ struct Fp64 {
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, Prescaled) {
     if constexpr (R > 3) return increment<R>(delta, size);
     constexpr double least_epsilon = 1e-45;
-    const double epsilon = multiply_add(unfused_product(square(root_of_epsilon<R>), size), size, least_epsilon);
+    const double epsilon =
+        multiply_add(unfused_product(square(root_of_epsilon<R>), size), size, least_epsilon);
     auto beta = smoothness<R, double>(delta);
     unrolled<R>([&]<int K>() { beta[K] += epsilon; });
     return weighted_mean<R>(delta, z_factors<R>(beta));
@@ -191,7 +192,8 @@ struct Df {
 };
 
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
-/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. Fp64 and W32P64 may be told that the values are Prescaled.
+/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. Fp64 and W32P64 may be
+/// told that the values are Prescaled.
 template <int R, class Placement, class Step, class... Promise>
 BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
                                           typename Placement::Value size, Promise... promise) {
@@ -202,7 +204,8 @@ BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, St
 
 /// The value at that face.
 template <int R, class Placement, class Step, class... Promise>
-BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step, Promise... promise) {
+BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step,
+                                            Promise... promise) {
   const typename Placement::Value upwind = f[(R - 1) * step];
   return upwind + increment<R, Placement>(f, step, upwind, promise...);
 }

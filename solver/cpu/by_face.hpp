@@ -1,5 +1,5 @@
-// The fluxes of every scheme but the paper's through the faces of a sweep, on the CPU. The faces that need WENO
-// are gathered in batches, so that every loop runs along contiguous memory and vectorises.
+// The fluxes of every scheme but the paper's through the faces of a sweep, on the CPU. The faces that need
+// WENO are gathered in batches, so that every loop runs along contiguous memory and vectorises.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,8 @@ namespace brink::solver::cpu {
 
 /// Returns whether all cells are physical.
 template <int Dim, class Value>
-BRINK_VECTORISED bool load_lines(const System& system, const double* state, const Sweep sweep, Line<Dim, Value, Index> lines) {
+BRINK_VECTORISED bool load_lines(const System& system, const double* state, const Sweep sweep,
+                                 Line<Dim, Value, Index> lines) {
   const Index state_size = system.layout.size;
   const double gamma = system.gamma;
   const FaceFrame<Dim> frame{sweep.axis};
@@ -36,8 +37,8 @@ BRINK_VECTORISED bool load_lines(const System& system, const double* state, cons
 
 /// Gives every face the linear scheme's flux, and 1 in `rough` if it needs better.
 template <int R, int Dim, class Value>
-BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, Index count, double* faces,
-                                   double* rough) {
+BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, Index count,
+                                   double* faces, double* rough) {
   const Index size = lines.array_stride;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) rough[i] = speed.of_all_waves(lines + i, R - 1);
@@ -162,8 +163,7 @@ class FaceBatch {
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
 template <int Dim, class Waves>
-void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep,
-                    double* faces) {
+void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep, double* faces) {
   using Lines = Line<Dim, typename Waves::Value, Index>;
   thread_local std::vector<typename Waves::Value> storage;
   thread_local std::vector<double> roughness;
@@ -174,7 +174,9 @@ void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep
     std::atomic_ref(system.clock->check.overshot).store(1, std::memory_order_relaxed);
 
   double* const rough = system.spares_smooth_faces() ? at_least(roughness, sweep.size) : nullptr;
-  if (rough != nullptr) linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces, rough);
+  if (rough != nullptr)
+    linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces,
+                               rough);
   FaceBatch<Dim, Waves> batch(system, sweep.axis, lines, faces);
   for (Index row = 0; row < sweep.face_rows; ++row) {
     const Index first = row * sweep.pitch;

@@ -1,5 +1,5 @@
-// The paper's fluxes through the faces of a sweep, on the CPU. Every inner loop runs along contiguous memory, so
-// that it vectorises.
+// The paper's fluxes through the faces of a sweep, on the CPU. Every inner loop runs along contiguous memory,
+// so that it vectorises.
 #pragma once
 
 #include "solver/cpu/tiles.hpp"
@@ -30,7 +30,8 @@ BRINK_VECTORISED void split_cells(const System& system, const double* state, con
       const Conserved<Dim> q = frame.load(from + x, state_size);
       const Conserved<Dim> flux = flux_of<Dim>(q, to_primitive<Dim>(q, gamma));
       unrolled<Dim + 2>([&]<int V>() {
-        const auto parts = formulas[static_cast<int>(V > 0) + static_cast<int>(V > Dim)].split_cell(flux[V], q[V]);
+        const auto parts =
+            formulas[static_cast<int>(V > 0) + static_cast<int>(V > Dim)].split_cell(flux[V], q[V]);
         forward[V * sweep.size + to + x] = parts.forward;
         backward[V * sweep.size + to + x] = parts.backward;
       });
@@ -38,8 +39,8 @@ BRINK_VECTORISED void split_cells(const System& system, const double* state, con
   }
 }
 
-/// `Run` successive faces at a time, which share their loads, differences and curvatures. One direction at a time
-/// leaves them enough registers.
+/// `Run` successive faces at a time, which share their loads, differences and curvatures. One direction at a
+/// time leaves them enough registers.
 template <class FaceFlux, int Run>
 BRINK_VECTORISED void reconstruct_run(const FaceFlux formula, const typename FaceFlux::Value* forward,
                                       const typename FaceFlux::Value* backward, Index step, Index count,
@@ -55,22 +56,26 @@ BRINK_VECTORISED void reconstruct_run(const FaceFlux formula, const typename Fac
   for (Index i = 0; i < count; ++i) {
     unrolled<cells>([&]<int J>() { f[J] = backward[i + (J + 1) * step]; });
     unrolled<Run>([&]<int N>() {
-      faces[i + N * step] = formula.joined(scratch[i + N * step], FaceFlux::from_upwind(&f[cells - Run + N], -1));
+      faces[i + N * step] =
+          formula.joined(scratch[i + N * step], FaceFlux::from_upwind(&f[cells - Run + N], -1));
     });
   }
 }
 
 template <class FaceFlux>
 BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename FaceFlux::Value* forward,
-                                         const typename FaceFlux::Value* backward, Index step, Index count, double* faces) {
+                                         const typename FaceFlux::Value* backward, Index step, Index count,
+                                         double* faces) {
   constexpr int last = 2 * FaceFlux::width - 1;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i)
-    faces[i] = formula.joined(FaceFlux::from_upwind(forward + i, step), FaceFlux::from_upwind(backward + i + last * step, -step));
+    faces[i] = formula.joined(FaceFlux::from_upwind(forward + i, step),
+                              FaceFlux::from_upwind(backward + i + last * step, -step));
 }
 
 template <int Dim>
-BRINK_VECTORISED void limit_faces(const System& system, const double* state, const Sweep sweep, double* all_faces) {
+BRINK_VECTORISED void limit_faces(const System& system, const double* state, const Sweep sweep,
+                                  double* all_faces) {
   const Index state_size = system.layout.size;
   const FluxLimiter<Dim> limited(system, sweep.axis);
   const FaceFrame<Dim> frame{sweep.axis};
@@ -103,9 +108,10 @@ void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& s
     Index at = slot * sweep.size;
     const Index end = at + sweep.span_of_faces();
     if constexpr (gains_from_runs) {
-      for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run; rows -= run, at += run * sweep.pitch) {
-        reconstruct_run<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch, sweep.length,
-                                       all_backward + sweep.size * (Dim + 2), faces + at);
+      for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run;
+           rows -= run, at += run * sweep.pitch) {
+        reconstruct_run<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
+                                       sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
       }
     }
     reconstruct_singly(formula, all_forward + at, all_backward + at, sweep.step(), end - at, faces + at);

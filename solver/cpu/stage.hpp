@@ -27,7 +27,8 @@ struct SweptFaces {
 
   template <int Dim>
   [[nodiscard]] Row inflow(int variable, Index row) const {
-    const double* const lower = faces + FaceFrame<Dim>{sweep.axis}.slot(variable) * sweep.size + row * sweep.pitch;
+    const double* const lower =
+        faces + FaceFrame<Dim>{sweep.axis}.slot(variable) * sweep.size + row * sweep.pitch;
     return {lower, lower + sweep.step(), inverse_spacing};
   }
 };
@@ -61,7 +62,8 @@ BRINK_VECTORISED inline void keep_depth_rates(const SweptFaces& along_z, const B
 
 /// In 3D, the rates hold those along z at first.
 template <int Dim>
-BRINK_VECTORISED void sum_rates(const SweptFaces& along_x, const SweptFaces& along_y, const Block& plane, double* rates) {
+BRINK_VECTORISED void sum_rates(const SweptFaces& along_x, const SweptFaces& along_y, const Block& plane,
+                                double* rates) {
   const Index length = plane.cells[0];
   for (int variable = 0; variable < Dim + 2; ++variable) {
     for (Index y = 0; y < plane.cells[1]; ++y, rates += length) {
@@ -147,15 +149,18 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile) {
     return plane;
   };
   for (Index y = 0; Dim == 3 && y < tile.cells[1]; ++y)
-    keep_depth_rates(sweep_plane<Dim, FaceFlux>(system, stage, slice(1, y), Dim - 1), tile, rates + y * tile.cells[0]);
+    keep_depth_rates(sweep_plane<Dim, FaceFlux>(system, stage, slice(1, y), Dim - 1), tile,
+                     rates + y * tile.cells[0]);
 
   for (Index z = 0; z < tile.cells[2]; ++z) {
     const Block plane = slice(2, z);
     const SweptFaces along_x = sweep_plane<Dim, FaceFlux>(system, stage, plane, 0);
-    sum_rates<Dim>(along_x, Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x, plane, rates);
+    sum_rates<Dim>(along_x, Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x, plane,
+                   rates);
     if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
     if (system.disturbances.are_tracked()) mark_changes<Dim>(system.disturbances, plane, rates);
-    stage.makes_sum() ? apply_rates<true>(system.layout, stage, plane, rates) : apply_rates<false>(system.layout, stage, plane, rates);
+    stage.makes_sum() ? apply_rates<true>(system.layout, stage, plane, rates)
+                      : apply_rates<false>(system.layout, stage, plane, rates);
     if (stage.is_last()) check_tile<Dim>(system, stage.output, plane);
     rates += plane.size() * (Dim + 2);
   }

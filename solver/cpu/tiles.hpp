@@ -12,7 +12,8 @@ inline constexpr Index3 tile_shape = std::array<Index3, 3>{{{512, 1, 1}, {64, 32
 
 /// With tiles of nearly equal size, none larger than `largest`.
 inline Tiling even_tiling(const Block& region, Index3 largest) {
-  for (int axis = 0; axis < 3; ++axis) largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
+  for (int axis = 0; axis < 3; ++axis)
+    largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
   return Tiling::of(region, largest);
 }
 
@@ -22,8 +23,8 @@ T* at_least(std::vector<T>& storage, Index size) {
   return storage.data();
 }
 
-/// A plane of a tile, with `width` more cells at both ends of the swept axis. Its rows run along x, and follow
-/// each other along the swept axis, or else along y. A face is stored where its stencil starts.
+/// A plane of a tile, with `width` more cells at both ends of the swept axis. Its rows run along x, and
+/// follow each other along the swept axis, or else along y. A face is stored where its stencil starts.
 struct Sweep {
   int axis;
   Index first;       ///< the place in a state of the first cell, which lies in the halo

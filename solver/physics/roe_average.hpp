@@ -34,8 +34,8 @@ BRINK_PORTABLE double norm_squared(const std::array<double, Dim>& vector) {
 template <int Dim>
 using Strengths = std::array<double, Dim + 2>;
 
-/// Which wave, as factors of 0 or ±1, so that one piece of code without branches serves all. It may also stand
-/// for the conserved variable of the same number.
+/// Which wave, as factors of 0 or ±1, so that one piece of code without branches serves all. It may also
+/// stand for the conserved variable of the same number.
 template <int Dim>
 struct WaveKind {
   double direction = 0;  ///< of sound
@@ -99,10 +99,12 @@ struct RoeAverage {
         (0.5 * square(kind.direction) - kind.entropy) * (gamma - 1) * square(inverse_sound_speed);
     const double per_momentum = 0.5 * kind.direction * inverse_sound_speed;
     Conserved<Dim> left;
-    left[0] = (kind.entropy + kind.variable[0]) + per_energy * 0.5 * norm_squared<Dim>(velocity) - per_momentum * velocity[0];
+    left[0] = (kind.entropy + kind.variable[0]) + per_energy * 0.5 * norm_squared<Dim>(velocity) -
+              per_momentum * velocity[0];
     if constexpr (Dim > 1) left[0] -= within_face<Dim>(kind.shear, velocity);
     unrolled<Dim>([&]<int D>() {
-      left[1 + D] = unfused_sum(D == 0 ? per_momentum : kind.shear[D], kind.variable[1 + D]) - unfused_product(per_energy, velocity[D]);
+      left[1 + D] = unfused_sum(D == 0 ? per_momentum : kind.shear[D], kind.variable[1 + D]) -
+                    unfused_product(per_energy, velocity[D]);
     });
     left[Dim + 1] = unfused_sum(per_energy, kind.variable[Dim + 1]);
     return left;

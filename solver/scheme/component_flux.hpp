@@ -16,7 +16,9 @@ class ComponentFlux {
 
   /// `scale` is a weno::common_scale() for the variable's flux.
   BRINK_PORTABLE ComponentFlux(double speed, double scale)
-      : scale_(is_prescaled ? scale : 1), speed_(speed * scale_), half_inverse_(0.5 * normalising_power(scale_)) {}
+      : scale_(is_prescaled ? scale : 1),
+        speed_(speed * scale_),
+        half_inverse_(0.5 * normalising_power(scale_)) {}
 
   [[nodiscard]] BRINK_PORTABLE SplitFlux<Value> split_cell(double flux, double q) const {
     const auto [forward, backward] = split(unfused_product(scale_, flux), q, speed_);
@@ -43,7 +45,8 @@ class ComponentFlux {
   }
 
  private:
-  static constexpr bool is_prescaled = std::is_same_v<Placement, weno::Fp64> || std::is_same_v<Placement, weno::W32P64>;
+  static constexpr bool is_prescaled =
+      std::is_same_v<Placement, weno::Fp64> || std::is_same_v<Placement, weno::W32P64>;
 
   double scale_;
   double speed_;

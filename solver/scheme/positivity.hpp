@@ -10,8 +10,8 @@
 #pragma once
 
 #include "solver/physics/euler.hpp"
-#include "solver/system.hpp"
 #include "solver/scheme/splitting.hpp"
+#include "solver/system.hpp"
 
 namespace brink::solver {
 
@@ -42,8 +42,8 @@ struct FluxLimiter {
   double gamma;
   SplittingSpeed splitting;
   double global_lambda;
-  /// Of λ times the speed. At bold steps even first order is not surely safe, so the limiter then acts as for the
-  /// longest step at which it is.
+  /// Of λ times the speed. At bold steps even first order is not surely safe, so the limiter then acts as for
+  /// the longest step at which it is.
   double cap;
 
   BRINK_PORTABLE FluxLimiter(const System& system, int axis) : gamma(system.gamma), splitting{} {

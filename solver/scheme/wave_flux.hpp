@@ -39,7 +39,8 @@ struct WaveFlux {
     unrolled<Dim + 2>([&]<int V>() { left[V] = Value(eigenvector[V]); });
     const double fastest = speed.of_all_waves(line, lower);
     const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
-    const double a = multiply_add(kind.any_variable, fastest, unfused_product(1 - kind.any_variable, own_speed));
+    const double a =
+        multiply_add(kind.any_variable, fastest, unfused_product(1 - kind.any_variable, own_speed));
 
     std::array<Value, 2 * R> q;
     std::array<Value, 2 * R> forward;
@@ -57,7 +58,8 @@ struct WaveFlux {
       const Value mass_flux =
           unfused_product(line.at(0, upwind), line.velocity(upwind) + Value(signed_speed));
       const Value size = unfused_product(Value(mean.full_strength(kind)), mass_flux);
-      return weno::increment<R, Placement>(values.data(), 1, multiply_add(Value(kind.any_variable), values[lower], size));
+      return weno::increment<R, Placement>(values.data(), 1,
+                                           multiply_add(Value(kind.any_variable), values[lower], size));
     };
     const Value sum = unfused_sum(increment(forward, lower, fastest), increment(backward, R, -fastest));
     return 0.5 * static_cast<double>(multiply_add(Value(a), q[lower] - q[R], sum));
