@@ -30,14 +30,21 @@ BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const s
   return quotient(sums.numerator, sums.denominator);
 }
 
-/// Promises that the values have been multiplied by a common_scale(). No stencil then needs a scale of its
-/// own, so successive faces share more work.
-struct Prescaled {};
-
 /// A power of two that serves every stencil whose values are at most a billion times `largest`. Differences
 /// below 1e-24 of that then count as smooth.
 BRINK_PORTABLE double common_scale(double largest) {
   return 0x1p20 * normalising_power(largest);
+}
+
+/// β_k + ε at order 5, for values that have been multiplied by a common_scale(). Each stencil takes its size from its
+/// own middle cell, so that the three faces that use it share its ε.
+template <class T>
+BRINK_PORTABLE std::array<T, 3> prescaled_smoothness(const Differences<3, T>& delta, const std::array<T, 3>& middles,
+                                                     T least) {
+  return smoothness_of_three<T>(delta, [&](int stencil, T a, T b) {
+    constexpr auto share = static_cast<T>(root_of_epsilon<3> * root_of_epsilon<3>);
+    return multiply_add(a, b, multiply_add(unfused_product(share, middles[stencil]), middles[stencil], least));
+  });
 }
 
 struct Fp64 {
@@ -54,16 +61,14 @@ struct Fp64 {
     return weighted_mean<R>(delta, z_factors<R>(normalised_by_ends(beta)));
   }
 
-  /// Only at order 5 does the sixth power of any such β stay within FP64's range.
+  /// Only at order 5 does the sixth power of every prescaled β stay within FP64's range.
   template <int R>
-  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, Prescaled) {
-    if constexpr (R > 3) return increment<R>(delta, size);
-    constexpr double least_epsilon = 1e-45;
-    const double epsilon =
-        multiply_add(unfused_product(square(root_of_epsilon<R>), size), size, least_epsilon);
-    auto beta = smoothness<R, double>(delta);
-    unrolled<R>([&]<int K>() { beta[K] += epsilon; });
-    return weighted_mean<R>(delta, z_factors<R>(beta));
+  BRINK_PORTABLE static double prescaled_increment(const Differences<R, double>& delta, const std::array<double, 3>& middles) {
+    if constexpr (R == 3) {
+      return weighted_mean<R>(delta, z_factors<R>(prescaled_smoothness(delta, middles, 1e-45)));
+    } else {
+      return increment<R>(delta, middles[1]);
+    }
   }
 
   /// Each β includes ε.
@@ -105,14 +110,20 @@ BRINK_PORTABLE std::array<float, N> scaled_fp32(const std::array<T, N>& values, 
   return result;
 }
 
+/// Keeps 1/(β + ε) within FP32's range.
+inline constexpr float least_fp32_epsilon = 1e-36F;
+
+BRINK_PORTABLE float z_factor(float tau, float beta_and_epsilon) {
+  const float ratio = tau * reciprocal(beta_and_epsilon);
+  return multiply_add(ratio, ratio, 1.0F);
+}
+
 /// ε for a stencil whose differences have been multiplied by `scale`.
 template <int R>
 BRINK_PORTABLE float fp32_epsilon(float size, float scale, float tau) {
-  // These keep 1/(β + ε) and (τ/(β + ε))² within FP32's range.
-  constexpr float least = 1e-36F;
-  constexpr float share_of_tau = 1e-15F;
+  constexpr float share_of_tau = 1e-15F;  // keeps (τ/(β + ε))² within FP32's range
   const float root = unfused_product(static_cast<float>(root_of_epsilon<R>) * scale, size);
-  return multiply_add(share_of_tau, std::abs(tau), multiply_add(root, root, least));
+  return multiply_add(share_of_tau, std::abs(tau), multiply_add(root, root, least_fp32_epsilon));
 }
 
 template <int R>
@@ -121,10 +132,7 @@ BRINK_PORTABLE std::array<float, R> fp32_z_factors(const std::array<float, R>& b
   const float tau = global_smoothness<R, float>(beta);
   const float epsilon = fp32_epsilon<R>(size, scale, tau);
   std::array<float, R> z;
-  unrolled<R>([&]<int K>() {
-    const float ratio = tau * reciprocal(beta[K] + epsilon);
-    z[K] = multiply_add(ratio, ratio, 1.0F);
-  });
+  unrolled<R>([&]<int K>() { z[K] = z_factor(tau, beta[K] + epsilon); });
   return z;
 }
 
@@ -145,8 +153,16 @@ struct W32P64 {
   }
 
   template <int R>
-  BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size, Prescaled) {
-    return weighted_mean<R>(delta, z_factors<R>(delta, size, 1));
+  BRINK_PORTABLE static double prescaled_increment(const Differences<R, double>& delta, const std::array<double, 3>& middles) {
+    if constexpr (R == 3) {
+      const auto beta = prescaled_smoothness(scaled_fp32(delta, 1), scaled_fp32(middles, 1), least_fp32_epsilon);
+      const float tau = global_smoothness<R, float>(beta);
+      std::array<double, R> z;
+      unrolled<R>([&]<int K>() { z[K] = widened(z_factor(tau, beta[K])); });
+      return weighted_mean<R>(delta, z);
+    } else {
+      return weighted_mean<R>(delta, z_factors<R>(delta, middles[1], 1));
+    }
   }
 
   template <int R>
@@ -191,23 +207,33 @@ struct Df {
   }
 };
 
-/// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
-/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε. Fp64 and W32P64 may be
-/// told that the values are Prescaled.
-template <int R, class Placement, class Step, class... Promise>
-BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
-                                          typename Placement::Value size, Promise... promise) {
-  Differences<R, typename Placement::Value> delta;
+template <int R, class Value, class Step>
+BRINK_PORTABLE Differences<R, Value> differences(const Value* f, Step step) {
+  Differences<R, Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return Placement::template increment<R>(delta, size, promise...);
+  return delta;
+}
+
+/// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
+/// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε.
+template <int R, class Placement, class Step>
+BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step, typename Placement::Value size) {
+  return Placement::template increment<R>(differences<R>(f, step), size);
 }
 
 /// The value at that face.
-template <int R, class Placement, class Step, class... Promise>
-BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step,
-                                            Promise... promise) {
+template <int R, class Placement, class Step>
+BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
   const typename Placement::Value upwind = f[(R - 1) * step];
-  return upwind + increment<R, Placement>(f, step, upwind, promise...);
+  return upwind + increment<R, Placement>(f, step, upwind);
+}
+
+/// Likewise in Fp64 or W32P64, for values that have been multiplied by a common_scale(). No stencil then needs a scale of
+/// its own, so successive faces share more work.
+template <int R, class Placement, class Step>
+BRINK_PORTABLE double reconstruct_prescaled(const double* f, Step step) {
+  const std::array middles{f[(R - 2) * step], f[(R - 1) * step], f[R * step]};
+  return middles[1] + Placement::template prescaled_increment<R>(differences<R>(f, step), middles);
 }
 
 }  // namespace brink::weno

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "platform/device/portable.hpp"
@@ -40,14 +41,14 @@ BRINK_PORTABLE std::array<double, N> normalised_by_ends(std::array<double, N> va
   return values;
 }
 
-/// A positive normal x, to 2⁻²⁰ of itself, which is enough for a weight. The GPU moves the bits itself in one
+/// A positive normal x, to 2⁻²⁰ of itself, which is enough for a weight. Infinity becomes about 2¹²⁸. The GPU moves the bits itself in one
 /// instruction, because it converts at a quarter of its FP64 rate.
 BRINK_PORTABLE double widened(float x) {
 #ifdef __CUDA_ARCH__
   const auto bits = bits_as<std::uint32_t>(x);
   return __hiloint2double(static_cast<int>((bits >> 3) + ((1023U - 127) << 20)), static_cast<int>(bits));
 #else
-  return x;
+  return smaller(x, 0x1.fffffep127F);
 #endif
 }
 
@@ -60,6 +61,27 @@ BRINK_PORTABLE double reciprocal(double x) {
   return fma(seed, fma(error, error, error), seed);
 #else
   return 1 / x;
+#endif
+}
+
+/// 1/√x to rounding, for positive normal x.
+BRINK_PORTABLE double reciprocal_root(double x) {
+#ifdef __CUDA_ARCH__
+  double seed;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(seed) : "d"(x));
+  const double error = fma(-x * seed, seed, 1.0);
+  return fma(seed * error, fma(0.375, error, 0.5), seed);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+/// √x to rounding, for x that is 0 or above 1e-280.
+BRINK_PORTABLE double square_root(double x) {
+#ifdef __CUDA_ARCH__
+  return __dmul_rn(x, reciprocal_root(__dadd_rn(x, 1e-300)));
+#else
+  return std::sqrt(x);
 #endif
 }
 

@@ -12,19 +12,26 @@ namespace brink::weno {
 template <int R, class T>
 using Differences = std::array<T, 2 * R - 2>;
 
+/// At order 5, in Jiang and Shu's own form. `bend` gets a stencil's weighted curvature as two factors. Successive faces
+/// share what it makes of them.
+template <class T, class Bend>
+BRINK_PORTABLE std::array<T, 3> smoothness_of_three(const Differences<3, T>& delta, const Bend& bend) {
+  std::array<T, 3> beta{multiply_add(T(-3.0), delta[1], delta[0]), delta[1] + delta[2],
+                        multiply_add(T(-3.0), delta[2], delta[3])};
+  unrolled<3>([&]<int K>() {
+    constexpr T weight(13.0 / 3);
+    const T curvature = delta[K + 1] - delta[K];
+    beta[K] = multiply_add(beta[K], beta[K], bend(K, weight * curvature, curvature));
+  });
+  return beta;
+}
+
 /// β_k for every stencil, times a common factor.
 template <int R, class T>
 BRINK_PORTABLE std::array<T, R> smoothness(const Differences<R, T>& delta) {
   std::array<T, R> beta;
   if constexpr (R == 3) {
-    // Jiang and Shu's own form, in which successive faces share their curvatures.
-    const std::array<T, 3> slope{multiply_add(T(-3.0), delta[1], delta[0]), delta[1] + delta[2],
-                                 multiply_add(T(-3.0), delta[2], delta[3])};
-    unrolled<3>([&]<int K>() {
-      constexpr T weight(13.0 / 3);
-      const T curvature = delta[K + 1] - delta[K];
-      beta[K] = multiply_add(slope[K], slope[K], weight * curvature * curvature);
-    });
+    beta = smoothness_of_three<T>(delta, [](int /*stencil*/, T a, T b) { return a * b; });
   } else {
     unrolled<R>([&]<int K>() {
       unrolled<R - 1>([&]<int M>() {

@@ -71,9 +71,10 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
   system_.clock = device_clock_.data();
   if (!problem.scheme.hybrid || system.sources.any()) return;
   const Block bricks = Disturbances::bricks_of(system.layout);
-  marks_ = Buffer<std::uint8_t>(queue, 2 * bricks.size());
+  marks_ = Buffer<std::uint8_t>(queue, bricks.size());
+  tile_work_ = Buffer<TileWork>(queue, bricks.size());
   system_.disturbances = {
-      .marks = marks_.data(), .bricks = bricks, .tile_is_awake = marks_.data() + bricks.size()};
+      .marks = marks_.data(), .bricks = bricks, .tile_work = tile_work_.data()};
 }
 
 void Stepper::start(double time, Index step, Index retried_steps) {

@@ -53,6 +53,7 @@ class Stepper {
   Probes probes_;
   Clock clock_;
   Buffer<Clock> device_clock_;
+  Buffer<TileWork> tile_work_;
   Buffer<std::uint8_t> marks_;
   std::function<void()> recorded_step_;  ///< empty with several ranks, whose steps wait for messages
   std::optional<Index3> failed_cell_;

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "solver/cpu/tiles.hpp"
+#include "solver/cpu/limit_faces.hpp"
 #include "solver/scheme/face_flux.hpp"
 #include "solver/scheme/hybrid.hpp"
 #include "solver/scheme/positivity.hpp"
@@ -35,7 +35,7 @@ BRINK_VECTORISED bool load_lines(const System& system, const double* state, cons
   return unphysical == 0;
 }
 
-/// Gives every face the linear scheme's flux, and 1 in `rough` if it needs better.
+/// Gives every face the linear scheme's flux, and a number above 0 in `rough` if it needs better.
 template <int R, int Dim, class Value>
 BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, Index count,
                                    double* faces, double* rough) {
@@ -47,10 +47,57 @@ BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed
     for (Index i = 0; i < count; ++i) faces[V * size + i] = linear_flux<R>(lines + i, V, rough[i]);
   });
   BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i) rough[i] = is_rough<R>(lines + i) ? 1 : 0;
+  for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i) rough[i] = are_rough(lines + i, 0) ? 1 : 0;
+  BRINK_INDEPENDENT  // each reads only ahead of what it writes
+  for (Index i = 0; i < count; ++i) {
+    double sum = 0;
+    unrolled<fives_in_a_stencil<R>>([&]<int N>() { sum += rough[i + N * lines.step]; });
+    rough[i] = sum;
+  }
 }
 
-/// Some faces' stencils, side by side.
+inline constexpr int batch_capacity = 48;
+
+/// WENO at up to a batch of faces whose stencils start at successive places.
+template <int Dim, class Waves>
+BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds, const Line<Dim, typename Waves::Value, Index> lines,
+                                  int count, double* fluxes, Index flux_stride) {
+  using Value = Waves::Value;
+  constexpr int cells = 2 * Waves::width;
+  alignas(64) std::array<std::array<double, batch_capacity>, Dim + 2> means;
+  alignas(64) std::array<Value, std::size_t{cells} * batch_capacity> energies;
+  const auto average = [&](int n) {
+    RoeAverage<Dim> mean{.sound_speed = means[Dim][n], .inverse_sound_speed = means[Dim + 1][n]};
+    unrolled<Dim>([&]<int D>() { mean.velocity[D] = means[D][n]; });
+    return mean;
+  };
+  BRINK_INDEPENDENT
+  for (int n = 0; n < count; ++n) {
+    const RoeAverage<Dim> mean = waves.average(lines + n);
+    unrolled<Dim>([&]<int D>() { means[D][n] = mean.velocity[D]; });
+    means[Dim][n] = mean.sound_speed;
+    means[Dim + 1][n] = mean.inverse_sound_speed;
+    const auto relative = Waves::relative_energies(lines + n, mean);
+    unrolled<cells>([&]<int J>() { energies[J * batch_capacity + n] = relative[J]; });
+  }
+  // Until the last loop, the fluxes hold the waves' strengths.
+  for (int wave = 0; wave < Dim + 2; ++wave) {
+    const WaveKind<Dim> kind = kinds[wave];
+    const Value* const measure = kind.takes_relative_energy ? energies.data() : &lines.at(kind.slot, 0);
+    const Index step = kind.takes_relative_energy ? batch_capacity : lines.step;
+    BRINK_INDEPENDENT
+    for (int n = 0; n < count; ++n) {
+      typename Waves::Stencil own;
+      unrolled<cells>([&]<int J>() { own[J] = measure[n + J * step]; });
+      fluxes[wave * flux_stride + n] = waves.strength(lines + n, own, average(n), kind);
+    }
+  }
+  BRINK_INDEPENDENT
+  for (int n = 0; n < count; ++n)
+    as_stored<Dim>.store(fluxes + n, flux_stride, waves.flux(lines + n, average(n), as_stored<Dim>.load(fluxes + n, flux_stride)));
+}
+
+/// Some rough faces' stencils, side by side.
 template <int Dim, class Waves>
 class FaceBatch {
  public:
@@ -58,7 +105,7 @@ class FaceBatch {
   using Lines = Line<Dim, Value, Index>;
 
   FaceBatch(const System& system, int axis, const Lines& lines, double* faces)
-      : system_(&system), axis_(axis), lines_(lines), faces_(faces) {}
+      : system_(&system), axis_(axis), kinds_(wave_kinds<Dim>(system.scheme.variables)), lines_(lines), faces_(faces) {}
 
   /// `lower` points into qⁿ, at the cell below the face.
   void add(Index face, const double* lower) {
@@ -70,7 +117,7 @@ class FaceBatch {
   void finish() {
     if (count_ == 0) return;
     gather();
-    solve();
+    solve_faces<Dim>(wave_flux<Waves>(*system_, axis_), kinds_, stencil(0), padded_count(), fluxes_.data(), capacity);
     if (system_->scheme.positivity) limit();
     for (int slot = 0; slot < Dim + 2; ++slot) {
       for (int n = 0; n < count_; ++n)
@@ -80,18 +127,16 @@ class FaceBatch {
   }
 
  private:
-  static constexpr int capacity = 48;
+  static constexpr int capacity = batch_capacity;
   static constexpr int cells = 2 * Waves::width;
-  static constexpr FaceFrame<Dim> as_stored{0};
 
-  Line<Dim, Value, int> stencil(int n) { return {stencils_.data() + n, capacity, cells * capacity}; }
+  Lines stencil(int n) { return {stencils_.data() + n, capacity, Index{cells} * capacity}; }
 
   /// A whole number of vectors, so that no loop has a slow remainder.
   [[nodiscard]] int padded_count() const { return round_up(count_, 8); }
 
   void gather() {
     std::fill(numbers_.begin() + count_, numbers_.end(), numbers_[0]);
-    std::fill(lower_.begin() + count_, lower_.end(), lower_[0]);
     const int count = padded_count();
     for (int array = 0; array < Lines::arrays; ++array) {
       for (int n = 0; n < count; ++n) {
@@ -101,91 +146,76 @@ class FaceBatch {
     }
   }
 
-  RoeAverage<Dim> average(int n) const {
-    RoeAverage<Dim> mean{.sound_speed = means_[Dim][n], .inverse_sound_speed = means_[Dim + 1][n]};
-    unrolled<Dim>([&]<int D>() { mean.velocity[D] = means_[D][n]; });
-    return mean;
-  }
-
-  BRINK_VECTORISED void solve() {
-    const auto waves = wave_flux<Waves>(*system_, axis_);
+  BRINK_VECTORISED void find_doubts(std::array<double, capacity>& doubts) {
+    const double gamma = system_->gamma;
     const int count = padded_count();
     BRINK_INDEPENDENT
-    for (int n = 0; n < count; ++n) {
-      const RoeAverage<Dim> mean = waves.average(stencil(n));
-      unrolled<Dim>([&]<int D>() { means_[D][n] = mean.velocity[D]; });
-      means_[Dim][n] = mean.sound_speed;
-      means_[Dim + 1][n] = mean.inverse_sound_speed;
-    }
-    // Until the last loop, the fluxes hold the waves' strengths.
-    for (int wave = 0; wave < Dim + 2; ++wave) {
-      const WaveKind<Dim> kind = waves.kind(wave);
-      BRINK_INDEPENDENT
-      for (int n = 0; n < count; ++n)
-        fluxes_[wave * capacity + n] = waves.strength(stencil(n), average(n), kind);
-    }
-    BRINK_INDEPENDENT
     for (int n = 0; n < count; ++n)
-      as_stored.store(&fluxes_[n], capacity,
-                      waves.flux(stencil(n), average(n), as_stored.load(&fluxes_[n], capacity)));
+      doubts[n] = is_doubtful<Dim>(as_stored<Dim>.load(&fluxes_[n], capacity), stencil(n), Waves::lower, gamma) ? 1 : 0;
   }
 
-  BRINK_VECTORISED void limit() {
+  void limit() {
+    std::array<double, capacity> doubts;
+    find_doubts(doubts);
     const FluxLimiter<Dim> limited(*system_, axis_);
     const Layout& layout = system_->layout;
     const FaceFrame<Dim> frame{axis_};
-    const int count = padded_count();
-    std::array<double, std::size_t{capacity} * (Dim + 2)> below;
-    std::array<double, std::size_t{capacity} * (Dim + 2)> above;
-    for (int n = 0; n < count; ++n) {
-      as_stored.store(&below[n], capacity, frame.load(lower_[n], layout.size));
-      as_stored.store(&above[n], capacity, frame.load(lower_[n] + layout.stride[axis_], layout.size));
-    }
-    BRINK_INDEPENDENT
-    for (int n = 0; n < count; ++n) {
-      as_stored.store(&fluxes_[n], capacity,
-                      limited(as_stored.load(&fluxes_[n], capacity), as_stored.load(&below[n], capacity),
-                              as_stored.load(&above[n], capacity)));
+    for (int n = 0; n < count_; ++n) {
+      if (doubts[n] == 0) continue;
+      as_stored<Dim>.store(&fluxes_[n], capacity,
+                           limited(as_stored<Dim>.load(&fluxes_[n], capacity), frame.load(lower_[n], layout.size),
+                                   frame.load(lower_[n] + layout.stride[axis_], layout.size)));
     }
   }
 
   const System* system_;
   int axis_;
+  WaveKinds<Dim> kinds_;
   Lines lines_;
   double* faces_;
   int count_ = 0;
   std::array<Index, capacity> numbers_;
   std::array<const double*, capacity> lower_;
   alignas(64) std::array<Value, std::size_t{capacity} * cells * Lines::arrays> stencils_;
-  alignas(64) std::array<std::array<double, capacity>, Dim + 2> means_;
   alignas(64) std::array<double, std::size_t{capacity} * (Dim + 2)> fluxes_;
 };
+
+template <int Dim, class Waves>
+void hybrid_fluxes(const System& system, const Stage& stage, const Sweep& sweep, const Line<Dim, typename Waves::Value, Index>& lines,
+                   double* faces) {
+  thread_local std::vector<double> storage;
+  double* const rough = at_least(storage, sweep.size);
+  linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces, rough);
+  FaceBatch<Dim, Waves> batch(system, sweep.axis, lines, faces);
+  for (Index row = 0; row < sweep.face_rows; ++row) {
+    const Index first = row * sweep.pitch;
+    const double* const lower = stage.start + sweep.lower + row * sweep.row_stride;
+    for (Index x = 0; x < sweep.face_length; ++x) {
+      if (rough[first + x] != 0) batch.add(first + x, lower + x);
+    }
+  }
+  batch.finish();
+}
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
 template <int Dim, class Waves>
 void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep, double* faces) {
   using Lines = Line<Dim, typename Waves::Value, Index>;
   thread_local std::vector<typename Waves::Value> storage;
-  thread_local std::vector<double> roughness;
   const Lines lines{.first = at_least(storage, Lines::arrays * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
   if (!load_lines(system, stage.input, sweep, lines))
     std::atomic_ref(system.clock->check.overshot).store(1, std::memory_order_relaxed);
+  if (system.spares_smooth_faces()) return hybrid_fluxes<Dim, Waves>(system, stage, sweep, lines, faces);
 
-  double* const rough = system.spares_smooth_faces() ? at_least(roughness, sweep.size) : nullptr;
-  if (rough != nullptr)
-    linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces,
-                               rough);
-  FaceBatch<Dim, Waves> batch(system, sweep.axis, lines, faces);
-  for (Index row = 0; row < sweep.face_rows; ++row) {
-    const Index first = row * sweep.pitch;
-    const double* const lower = stage.start + sweep.lower + row * sweep.row_stride;
-    for (Index x = 0; x < sweep.face_length; ++x) {
-      if (rough == nullptr || rough[first + x] != 0) batch.add(first + x, lower + x);
-    }
+  const WaveKinds<Dim> kinds = wave_kinds<Dim>(system.scheme.variables);
+  const Index span = sweep.span_of_faces();
+  for (Index first = 0; first < span; first += batch_capacity) {
+    const auto count = static_cast<int>(smaller<Index>(batch_capacity, span - first));
+    solve_faces<Dim>(wave_flux<Waves>(system, sweep.axis), kinds, lines + first, count, faces + first, sweep.size);
   }
-  batch.finish();
+  if (system.scheme.positivity) limit_faces<Dim>(system, stage.start, sweep, faces);
 }
 
 }  // namespace brink::solver::cpu

@@ -2,9 +2,8 @@
 // so that it vectorises.
 #pragma once
 
-#include "solver/cpu/tiles.hpp"
+#include "solver/cpu/limit_faces.hpp"
 #include "solver/scheme/face_flux.hpp"
-#include "solver/scheme/positivity.hpp"
 #include "solver/scheme/runge_kutta.hpp"
 
 namespace brink::solver::cpu {
@@ -71,26 +70,6 @@ BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename 
   for (Index i = 0; i < count; ++i)
     faces[i] = formula.joined(FaceFlux::from_upwind(forward + i, step),
                               FaceFlux::from_upwind(backward + i + last * step, -step));
-}
-
-template <int Dim>
-BRINK_VECTORISED void limit_faces(const System& system, const double* state, const Sweep sweep,
-                                  double* all_faces) {
-  const Index state_size = system.layout.size;
-  const FluxLimiter<Dim> limited(system, sweep.axis);
-  const FaceFrame<Dim> frame{sweep.axis};
-  constexpr FaceFrame<Dim> as_stored{0};
-  const Index across = system.layout.stride[sweep.axis];
-  for (Index row = 0; row < sweep.face_rows; ++row) {
-    const double* const lower = state + sweep.lower + row * sweep.row_stride;
-    double* const faces = all_faces + row * sweep.pitch;
-    BRINK_INDEPENDENT
-    for (Index x = 0; x < sweep.face_length; ++x) {
-      as_stored.store(faces + x, sweep.size,
-                      limited(as_stored.load(faces + x, sweep.size), frame.load(lower + x, state_size),
-                              frame.load(lower + across + x, state_size)));
-    }
-  }
 }
 
 /// The faces have an array of the sweep's size for each variable, in their frame.

@@ -139,7 +139,7 @@ void check_tile(const System& system, const double* state, const Block& tile) {
 }
 
 template <int Dim, class FaceFlux>
-void advance_tile(const System& system, const Stage& stage, const Block& tile) {
+void advance_tile(const System& system, const Stage& stage, const Block& tile, TileWork work) {
   thread_local std::vector<double> storage;
   double* rates = at_least(storage, tile.size() * (Dim + 2));
   const auto slice = [&](int axis, Index n) {
@@ -158,7 +158,7 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile) {
     sum_rates<Dim>(along_x, Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x, plane,
                    rates);
     if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
-    if (system.disturbances.are_tracked()) mark_changes<Dim>(system.disturbances, plane, rates);
+    if (work == TileWork::compute_and_mark) mark_changes<Dim>(system.disturbances, plane, rates);
     stage.makes_sum() ? apply_rates<true>(system.layout, stage, plane, rates)
                       : apply_rates<false>(system.layout, stage, plane, rates);
     if (stage.is_last()) check_tile<Dim>(system, stage.output, plane);
@@ -178,8 +178,8 @@ void run_stage(const System& system, int number, const Block& region, Queue& que
                    WakeTiles{.disturbances = disturbances, .tiling = tiling, .reach = system.layout.halo});
 #pragma omp parallel for schedule(dynamic) if (count > 1)
   for (Index n = 0; n < count; ++n) {
-    if (!disturbances.are_tracked() || disturbances.tile_is_awake[n] != 0) {
-      advance_tile<Dim, FaceFlux>(system, stage, tiling.tile(n));
+    if (const TileWork work = disturbances.work_on(n); work != TileWork::skip) {
+      advance_tile<Dim, FaceFlux>(system, stage, tiling.tile(n), work);
     } else if (stage.is_last()) {
       check_tile<Dim>(system, stage.output, tiling.tile(n));
     }

@@ -8,6 +8,9 @@
 #include "solver/scheme/hybrid.hpp"
 #include "solver/scheme/positivity.hpp"
 
+#ifndef T_CLOBBER
+#define T_CLOBBER 0
+#endif
 namespace brink::solver::cuda {
 
 /// A thread runs along one variable of one line, with the stencil in registers, so that successive faces
@@ -51,18 +54,29 @@ struct FaceList {
   unsigned count;
   std::array<std::uint16_t, faces_in_a_line * line_count> numbers;  ///< face × line_count + line
 
+  /// Each warp looks at a few successive faces of every line.
   template <int Dim, int R, class Stored>
   __device__ void gather(const Stored& lines, int length, bool only_rough) {
-    for (int face = warp(); face < faces_in_a_line; face += Dim + 2) {
-      const bool wanted =
-          length > 0 && face <= length && (!only_rough || is_rough<R>(lines.line(lane(), face)));
-      const unsigned lanes = __ballot_sync(~0U, wanted);
-      if (lanes == 0) continue;
-      unsigned first = 0;
-      if (lane() == 0) first = atomicAdd(&count, __popc(lanes));
-      first = __shfl_sync(~0U, first, 0);
-      if (wanted) numbers[first + __popc(lanes & ((1U << lane()) - 1))] = face * line_count + lane();
+    constexpr int share = divide_up(faces_in_a_line, Dim + 2);
+    const int first = smaller(warp() * share, faces_in_a_line - share);
+    unsigned rough = ~0U;
+    if (only_rough) {
+      unsigned fives = 0;
+      unrolled<share + fives_in_a_stencil<R> - 1>([&]<int N>() { fives |= are_rough(lines.line(lane(), first), N) ? 1U << N : 0; });
+      rough = 0;
+      unrolled<fives_in_a_stencil<R>>([&]<int N>() { rough |= fives >> N; });
     }
+    const unsigned own = ((1U << share) - 1) << (warp() * share);
+    const unsigned wanted = length == 0 ? 0 : (rough & ((1U << share) - 1)) << first & own & ((2U << length) - 1);
+    const unsigned total = __reduce_add_sync(~0U, __popc(wanted));
+    if (total == 0) return;
+    unsigned next = __shfl_sync(~0U, lane() == 0 ? atomicAdd(&count, total) : 0, 0);
+    unrolled<share>([&]<int N>() {
+      const bool is_wanted = (wanted >> (first + N) & 1) != 0;
+      const unsigned lanes = __ballot_sync(~0U, is_wanted);
+      if (is_wanted) numbers[next + __popc(lanes & ((1U << lane()) - 1))] = (first + N) * line_count + lane();
+      next += __popc(lanes);
+    });
   }
 };
 
@@ -76,26 +90,30 @@ __device__ Conserved<Dim> limited(const System& system, const double* start, con
                                                frame.load(upper, system.layout.size));
 }
 
-template <int Dim, class Waves, class Stored, class Out>
-__device__ void solve_listed(const System& system, const double* start, const Tile<Dim>& tile,
+template <int Dim, class Waves, Pass Which, class Stored, class Out>
+__device__ void solve_listed(const System& system, const WaveKinds<Dim>& kinds, const double* start, const Tile<Dim, Which>& tile,
                              const Stored& lines, const FaceList& list, const Out& faces) {
+  const bool is_hybrid = system.spares_smooth_faces();
 #pragma unroll 1
-  for (unsigned n = threadIdx.x; n < list.count; n += threads<Dim>) {
+  for (unsigned n = thread(); n < list.count; n += threads<Dim>) {
     const int face = list.numbers[n] / line_count;
     const int number = list.numbers[n] % line_count;
     const auto line = lines.line(number, face);
     const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
     const RoeAverage<Dim> average = waves.average(line);
+    auto own = Waves::relative_energies(line, average);
     Strengths<Dim> strengths{};
 #pragma unroll 1
     for (int wave = 0; wave < Dim + 2; ++wave) {
-      asm volatile("" ::: "memory");  // or the whole stencil is loaded before the loop, and spills
-      const double strength = waves.strength(line, average, waves.kind(wave));
-      // Selecting, not indexing, keeps them in registers.
-      unrolled<Dim + 2>([&]<int W>() { strengths[W] = W == wave ? strength : strengths[W]; });
+      const WaveKind<Dim>& kind = kinds[wave];
+      if (!kind.takes_relative_energy) unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
+      if (Waves::width > 3 || T_CLOBBER) asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
+      unrolled<Dim + 1>([&]<int W>() { strengths[W] = strengths[W + 1]; });
+      strengths.back() = waves.strength(line, own, average, kind);
     }
     Conserved<Dim> flux = waves.flux(line, average, strengths);
-    if (system.scheme.positivity) flux = limited<Dim>(system, start, tile.course(number), face, flux);
+    if (system.scheme.positivity && (!is_hybrid || is_doubtful<Dim>(flux, line, Waves::lower, system.gamma)))
+      flux = limited<Dim>(system, start, tile.course(number), face, flux);
     unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
   }
 }

@@ -39,23 +39,45 @@ struct Lines {
     return {.first = first + number + position * pitch, .step = pitch, .array_stride = array_size};
   }
 
-  /// Past the region's end and its halo, cells are repeated: those faces are computed, but never used.
-  __device__ void load(const System& system, const double* state, const Tile<Dim>& tile) const {
-    if constexpr (Dim == 1) {
-      load_items<line_count * rows>(
-          system, state + tile.first,
-          [&](int n) { return smaller(n / rows * edge + n % rows - R, tile.cells[0] + R - 1); },
-          [&](int n, const Cell& cell) { set<0>(n / rows, n % rows, cell); });
-    } else if (tile.is_depth) {
-      const Course course = tile.course(lane());
-      const int start = course.length > 0 ? course.start : 0;
-      load_items<line_count * rows>(
-          system, state + tile.first,
-          [&](int n) { return start + smaller(n / line_count - R, tile.cells[2] + R - 1) * course.step; },
-          [&](int n, const Cell& cell) { set<Dim - 1>(lane(), n / line_count, cell); });
-    } else {
-      load_plane(system, state, tile);
-    }
+  /// A warp loads a row of 32 cells at a time, and all of its loads are in flight together. A plane's own cells come first,
+  /// two of its rows in each, and serve both axes. Past the region's end and its halo, cells are repeated: those faces are
+  /// computed, but never used.
+  template <Pass Which>
+  __device__ void load(const System& system, const double* state, const Tile<Dim, Which>& tile) const {
+    constexpr int shared_rows = Dim > 1 && Which == Pass::plane ? edge / 2 : 0;
+    constexpr int loads = rows - shared_rows;
+    constexpr int warps = Dim + 2;
+    constexpr int rounds = divide_up(loads, warps);
+    std::array<const double*, Dim + 2> arrays;
+    unrolled<Dim + 2>([&]<int V>() { arrays[V] = as_base(state + tile.first + V * system.layout.size); });
+    const Course course = tile.course(lane());
+    const auto in_turn = [&](const auto& of_plane, const auto& of_line) {
+      unrolled<rounds>([&]<int N>() {
+        const int n = N * warps + warp();
+        if ((N + 1) * warps <= shared_rows || (N * warps < shared_rows && n < shared_rows)) {
+          of_plane(N, lane() % edge, 2 * n + lane() / edge);
+        } else if ((N + 1) * warps <= loads || n < loads) {
+          of_line(N, n < shared_rows + R ? n - shared_rows : n + shared_rows);
+        }
+      });
+    };
+
+    std::array<Conserved<Dim>, rounds> q;
+    const auto fetch = [&](int round, int offset) {
+      unrolled<Dim + 2>([&]<int V>() { q[round][V] = arrays[V][offset]; });
+    };
+    in_turn([&](int round, int x, int y) { fetch(round, offset_in_plane(tile, x, y)); },
+            [&](int round, int position) { fetch(round, offset_in_line(tile, course, position)); });
+    in_turn(
+        [&](int round, int x, int y) {
+          const Cell cell(system, q[round]);
+          set<0>(y, x + R, cell);
+          set<Dim == 1 ? 0 : 1>(edge + x, y + R, cell);
+        },
+        [&](int round, int position) {
+          if (shared_rows > 0 && course.axis == 1) exchange(q[round][1], q[round][2]);
+          set<Which == Pass::depth ? 2 : 0>(lane(), position, Cell(system, q[round]));
+        });
   }
 
  private:
@@ -63,7 +85,18 @@ struct Lines {
     Conserved<Dim> q;
     Primitive<Dim> w;
     double sound_speed;
+
+    __device__ Cell(const System& system, const Conserved<Dim>& values)
+        : q(values), w(to_primitive<Dim>(q, system.gamma)), sound_speed(WithSound ? w.sound_speed(system.gamma) : 0) {
+      if (WithSound && !w.is_physical()) system.clock->check.overshot = 1;
+    }
   };
+
+  __device__ static void exchange(double& a, double& b) {
+    const double kept = a;
+    a = b;
+    b = kept;
+  }
 
   template <int Axis>
   __device__ void set(int number, int position, const Cell& cell) const {
@@ -71,47 +104,16 @@ struct Lines {
     if constexpr (WithSound) line(number).sound_speed(position) = Value(cell.sound_speed);
   }
 
-  /// Its cells are loaded once for both axes: first the lines along x, then the halos across y.
-  __device__ void load_plane(const System& system, const double* state, const Tile<Dim>& tile) const {
-    const auto place_of = [](unsigned n) -> std::array<int, 2> {
-      if (n < edge * rows) return {static_cast<int>(n % rows) - R, static_cast<int>(n / rows)};
-      const int row = static_cast<int>(n / edge) - rows;
-      return {static_cast<int>(n % edge), row < R ? row - R : row - R + edge};
-    };
-    load_items<edge*(rows + 2 * R)>(
-        system, state + tile.first,
-        [&](int n) {
-          const auto [x, y] = place_of(n);
-          const int row = smaller(y, tile.cells[1] + R - 1);
-          const bool is_corner = y >= tile.cells[1] || y < 0;  // which no loop fills
-          const int column =
-              is_corner ? larger(0, smaller(x, tile.cells[0] - 1)) : smaller(x, tile.cells[0] + R - 1);
-          return column + row * tile.y_stride;
-        },
-        [&](int n, const Cell& cell) {
-          const auto [x, y] = place_of(n);
-          if (n < edge * rows) set<0>(y, x + R, cell);
-          if (x >= 0 && x < edge) set<Dim == 1 ? 0 : 1>(edge + x, y + R, cell);
-        });
+  template <Pass Which>
+  __device__ static int offset_in_plane(const Tile<Dim, Which>& tile, int x, int y) {
+    const int reach = y < tile.cells[1] ? R : 0;  // no loop fills the halo's corners
+    return smaller(x, tile.cells[0] + reach - 1) + smaller(y, tile.cells[1] + R - 1) * tile.y_stride;
   }
 
-  /// All of a thread's loads are in flight together.
-  template <int Count, class Offset, class Store>
-  __device__ static void load_items(const System& system, const double* origin, const Offset& offset_of,
-                                    const Store& store) {
-    constexpr int rounds = divide_up(Count, threads<Dim>);
-    const auto item = [](int round) { return static_cast<int>(threadIdx.x) + round * threads<Dim>; };
-    const auto exists = [&](int round) { return round < rounds - 1 || item(round) < Count; };
-    std::array<Conserved<Dim>, rounds> q;
-    unrolled<rounds>([&]<int N>() {
-      if (exists(N)) q[N] = system.layout.load<Dim>(origin, offset_of(item(N)));
-    });
-    unrolled<rounds>([&]<int N>() {
-      if (!exists(N)) return;
-      const Primitive<Dim> w = to_primitive<Dim>(q[N], system.gamma);
-      if (WithSound && !w.is_physical()) system.clock->check.overshot = 1;
-      store(item(N), Cell{.q = q[N], .w = w, .sound_speed = WithSound ? w.sound_speed(system.gamma) : 0});
-    });
+  template <Pass Which>
+  __device__ static int offset_in_line(const Tile<Dim, Which>& tile, const Course& course, int position) {
+    if (Dim == 1) return smaller(course.start + position - R, tile.cells[0] + R - 1);
+    return course.start + smaller(position - R, course.length + R - 1) * course.step;
   }
 };
 

@@ -12,7 +12,7 @@
 #include "solver/stage.hpp"
 
 #ifndef T_UNROLL
-#define T_UNROLL 17
+#define T_UNROLL 6
 #endif
 #ifndef T_BLOCKS2
 #define T_BLOCKS2 5
@@ -36,8 +36,11 @@ struct ByVariable {
                                          : Dim == 3                     ? 3
                                                                         : 4;
 
-  __device__ static auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim>& tile,
-                                     double* shared) {
+  explicit ByVariable(const Scheme& /*scheme*/) {}
+
+  template <Pass Which>
+  __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
+                              double* shared) const {
     const Stored lines{shared};
     const Faces<Stored::array_size> faces{shared};
     const int axis = tile.course(lane()).axis;
@@ -65,49 +68,53 @@ struct ByFace {
   static constexpr bool may_skip = true;
   static constexpr int resident_blocks = Waves::width == 3 || Dim < 3 ? 3 : 2;
 
-  __device__ static auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim>& tile,
-                                     double* shared) {
+  WaveKinds<Dim> kinds;
+
+  explicit ByFace(const Scheme& scheme) : kinds(wave_kinds<Dim>(scheme.variables)) {}
+
+  template <Pass Which>
+  __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
+                              double* shared) const {
     const Stored lines{reinterpret_cast<Waves::Value*>(shared)};
     const Faces<face_array_size> faces{shared + Stored::size};
     FaceList& list = *reinterpret_cast<FaceList*>(shared + list_offset);
     const Course course = tile.course(lane());
     const bool is_hybrid = system.spares_smooth_faces();
     const SplittingSpeed speed = splitting_speed(system, course.axis);
-    if (threadIdx.x == 0) list.count = 0;
+    if (thread() == 0) list.count = 0;
     lines.load(system, stage.input, tile);
     __syncthreads();
     list.gather<Dim, Waves::width>(lines, course.length, is_hybrid);
     if (is_hybrid)
       run_linear<Waves::width>(lines.line(lane()), FaceFrame<Dim>{course.axis}.slot(warp()), speed, faces);
     __syncthreads();
-    solve_listed<Dim, Waves>(system, stage.start + tile.first, tile, lines, list, faces);
+    solve_listed<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list, faces);
     __syncthreads();
     return faces;
   }
 };
 
-template <int Dim, class Method>
+template <int Dim, class Method, Pass Which>
 __global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
-    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch) {
-  if (!system.clock->running) return;
+    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch, const __grid_constant__ Method method) {
   extern __shared__ double shared[];
-  const Stage stage = Stage::of(system, launch.stage);
-  const Tile<Dim> tile(system.layout, launch);
-  const Disturbances& disturbances = system.disturbances;
-  if (!Method::may_skip || !disturbances.are_tracked() || disturbances.tile_is_awake[tile.cube()] != 0) {
+  const Tile<Dim, Which> tile(system.layout, launch);
+  const TileWork work = Method::may_skip ? system.disturbances.work_on(tile.cube()) : TileWork::compute;
+  const Stage& stage = launch.stages[system.clock->step & 1];
+  if (!system.clock->running) return;
+  if constexpr (Which == Pass::depth) {
+    if (work != TileWork::skip) keep_depth_rates(system, stage, tile, method.find_fluxes(system, stage, tile, shared));
+  } else {
+    if (work != TileWork::skip) {
 #ifndef T_NO_PREFETCH
-    prefetch_update(system, stage, tile);
+      prefetch_update(system, stage, tile);
 #endif
-    const auto faces = Method::find_fluxes(system, stage, tile, shared);
-    if (tile.is_depth) {
-      keep_depth_rates(system, stage, tile, faces);
-    } else {
-      update_plane<Dim, Method::may_skip>(system, stage, tile, faces);
+      update_plane(system, stage, tile, work, method.find_fluxes(system, stage, tile, shared));
     }
+    if (!stage.is_last()) return;
+    __syncthreads();
+    check_plane(system, stage.output, tile);
   }
-  if (tile.is_depth || !stage.is_last()) return;
-  __syncthreads();
-  check_plane(system, stage.output, tile);
 }
 
 template <int Dim, class Method>
@@ -118,14 +125,16 @@ void launch_passes(const System& system, int number, const Block& region, Queue&
         queue, cubes.tiles.size(), 1,
         WakeTiles{.disturbances = system.disturbances, .tiling = cubes, .reach = system.layout.halo});
   }
-  const auto launch = [&](Pass pass, Index second, Index third) {
-    stage_kernel<Dim, Method>
-        <<<dim3(cubes.tiles.cells[0], second, third), threads<Dim>, Method::shared_bytes, queue.stream()>>>(
-            system, {number, pass, cubes, system.layout.place(region.offset)});
+  const Launch launch{.stages = {Stage::in_step(system, number, 0, 1), Stage::in_step(system, number, 1, 1)},
+                      .cubes = cubes,
+                      .first = system.layout.place(region.offset)};
+  const auto start = [&](const auto kernel, Index second, Index third) {
+    kernel<<<dim3(cubes.tiles.cells[0], second, third), dim3(line_count, Dim + 2), Method::shared_bytes, queue.stream()>>>(
+            system, launch, Method(system.scheme));
     gpu::check_launch("a stage");
   };
-  if (Dim == 3) launch(Pass::depth, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
-  launch(Pass::plane, cubes.tiles.cells[1], region.cells[2]);
+  if constexpr (Dim == 3) start(stage_kernel<Dim, Method, Pass::depth>, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
+  start(stage_kernel<Dim, Method, Pass::plane>, cubes.tiles.cells[1], region.cells[2]);
 }
 
 template <int Dim, class Method>
@@ -143,9 +152,12 @@ StageFunction prepare_stage() {
       std::conditional_t<FaceFlux::is_by_variable, ByVariable<Dim, FaceFlux>, ByFace<Dim, FaceFlux>>;
   static_assert(Method::shared_bytes <= 99 * 1024,
                 "what a block can have on every GPU from compute capability 8.0 on");
-  gpu::check(cudaFuncSetAttribute(stage_kernel<Dim, Method>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  Method::shared_bytes),
-             "reserving shared memory for the stage kernel");
+  const auto reserve_for = [](const auto kernel) {
+    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Method::shared_bytes),
+               "reserving shared memory for the stage kernel");
+  };
+  if constexpr (Dim == 3) reserve_for(stage_kernel<Dim, Method, Pass::depth>);
+  reserve_for(stage_kernel<Dim, Method, Pass::plane>);
   return &launch_stage<Dim, Method>;
 }
 

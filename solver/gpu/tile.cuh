@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "solver/layout.hpp"
+#include "solver/scheme/runge_kutta.hpp"
 
 namespace brink::solver::cuda {
 
@@ -23,18 +23,30 @@ inline constexpr Index3 cube_shape{Dim == 1 ? edge * line_count : edge, Dim > 1 
 
 /// What a kernel is to do.
 struct Launch {
-  int stage;
-  Pass pass;
+  std::array<Stage, 2> stages;  ///< of an even and an odd step that last 1
   Tiling cubes;
   Index first;  ///< the place of the region's first cell
 };
 
+/// Keeps the compiler from folding a pointer into each address that starts from it, at twice the instructions.
+template <class T>
+__device__ T* as_base(T* pointer) {
+  asm("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
 __device__ inline int lane() {
-  return static_cast<int>(threadIdx.x % line_count);
+  __builtin_assume(threadIdx.x < line_count);
+  return static_cast<int>(threadIdx.x);
 }
 
 __device__ inline int warp() {
-  return static_cast<int>(threadIdx.x / line_count);
+  return static_cast<int>(threadIdx.y);
+}
+
+__device__ inline int thread() {
+  return warp() * line_count + lane();
 }
 
 /// Where a line lies, in offsets from its tile's first cell.
@@ -46,10 +58,11 @@ struct Course {
 };
 
 /// Where this block's tile lies in a state. Offsets from its first cell take 32 bits.
-template <int Dim>
+template <int Dim, Pass Which>
 struct Tile {
+  static constexpr bool is_depth = Which == Pass::depth;
+
   const Launch& launch;
-  bool is_depth;
   std::array<unsigned, 3> skipped{};  ///< the region's cells before the tile
   Index first;
   std::array<int, 3> cells{1, 1, 1};
@@ -59,7 +72,6 @@ struct Tile {
   /// A depth pass's blocks go along z before y, so that tiles that share their halos are close in time.
   __device__ Tile(const Layout& layout, const Launch& of)
       : launch(of),
-        is_depth(Dim == 3 && launch.pass == Pass::depth),
         first(launch.first),
         y_stride(Dim == 1 ? edge : static_cast<int>(layout.stride[1])),
         z_stride(Dim == 3 ? static_cast<int>(layout.stride[2]) : 0) {
@@ -91,13 +103,19 @@ struct Tile {
     return Dim == 1 ? x + edge * y < cells[0] : x < cells[0] && y < cells[1];
   }
 
+  /// In 2D and 3D, a line beside the region takes the course of the last within it.
   [[nodiscard]] __device__ Course course(int line) const {
     const int half = line / edge;
     const int n = line % edge;
-    if (Dim == 1) return {0, edge * line, 1, larger(0, smaller(edge, cells[0] - edge * line))};
-    if (is_depth) return {2, n + half * y_stride, z_stride, contains(n, half) ? cells[2] : 0};
-    return half == 0 ? Course{0, n * y_stride, 1, n < cells[1] ? cells[0] : 0}
-                     : Course{1, n, y_stride, n < cells[0] ? cells[1] : 0};
+    if constexpr (Dim == 1) {
+      return {0, edge * line, 1, larger(0, smaller(edge, cells[0] - edge * line))};
+    } else if constexpr (is_depth) {
+      return {2, smaller(n, cells[0] - 1) + smaller(half, cells[1] - 1) * y_stride, z_stride, contains(n, half) ? cells[2] : 0};
+    } else {
+      const int lines = half == 0 ? cells[1] : cells[0];
+      const int length = half == 0 ? cells[0] : cells[1];
+      return {half, smaller(n, lines - 1) * (half == 0 ? y_stride : 1), half == 0 ? 1 : y_stride, n < lines ? length : 0};
+    }
   }
 };
 

@@ -4,7 +4,13 @@
 #include "solver/gpu/lines.cuh"
 #include "solver/scheme/runge_kutta.hpp"
 
+#ifndef T_SUM
+#define T_SUM 4
+#endif
 namespace brink::solver::cuda {
+
+template <int Dim>
+using Plane = Tile<Dim, Pass::plane>;
 
 /// −∂F/∂x along a line, in one of its cells.
 template <int Dim, class In>
@@ -14,22 +20,23 @@ __device__ double net_inflow(const In& faces, int axis, int line, int cell, doub
 }
 
 template <int Dim, class In>
-__device__ void keep_depth_rates(const System& system, const Stage& stage, const Tile<Dim>& tile,
+__device__ void keep_depth_rates(const System& system, const Stage& stage, const Tile<Dim, Pass::depth>& tile,
                                  const In& faces) {
   const Course course = tile.course(lane());
   const double inverse_spacing = system.clock->inverse_spacing[2];
-  double* const rates = stage.spare + warp() * system.layout.size + tile.first;
+  double* const rates = as_base(stage.spare + warp() * system.layout.size + tile.first + course.start);
+  std::array<double, edge> inflow;
+  unrolled<edge>([&]<int N>() { inflow[N] = net_inflow<Dim>(faces, 2, lane(), N, inverse_spacing); });
   unrolled<edge>([&]<int N>() {
-    if (N < course.length)
-      rates[course.start + N * course.step] = net_inflow<Dim>(faces, 2, lane(), N, inverse_spacing);
+    if (N < course.length) rates[N * course.step] = inflow[N];
   });
 }
 
 /// Asks for what the update will read, so that it arrives while the faces are computed.
 template <int Dim>
-__device__ void prefetch_update(const System& system, const Stage& stage, const Tile<Dim>& tile) {
+__device__ void prefetch_update(const System& system, const Stage& stage, const Plane<Dim>& tile) {
   const int row = lane() % edge;
-  if (tile.is_depth || !tile.contains(0, row)) return;
+  if (!tile.contains(0, row)) return;
   const auto ask_for = [&](const double* state) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(state + warp() * system.layout.size + tile.first +
                                                   row * tile.y_stride));
@@ -49,49 +56,54 @@ __device__ double source_rate(const System& system, const double* state, Index p
 /// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
 /// not 0.
 template <int Dim, int Batch, bool MakesSum, bool HasSources, class In>
-__device__ unsigned update_column(const System& system, const Stage& stage, const Tile<Dim>& tile,
+__device__ unsigned update_column(const System& system, const Stage& stage, const Plane<Dim>& tile,
                                   const In& faces) {
   const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
   const int x = lane() % edge;
   const int rows = Dim == 1 ? divide_up(tile.cells[0] - x, edge) : x < tile.cells[0] ? tile.cells[1] : 0;
-  const Stage own = stage.from(warp() * system.layout.size + tile.first);
+  Stage own = stage.from(warp() * system.layout.size + tile.first + x);
+  own = {own.number, own.start, as_base(own.input), as_base(own.base), as_base(own.output), as_base(own.next), as_base(own.spare),
+         unfused_product(own.duration, system.clock->dt)};
   unsigned changed = 0;
 #pragma unroll 1
   for (int first = lane() / edge; first < rows; first += 2 * Batch) {
-    const auto place_of = [&](int n) { return x + smaller(first + 2 * n, rows - 1) * tile.y_stride; };
+    const auto place_of = [&](int n) { return smaller(first + 2 * n, rows - 1) * tile.y_stride; };
     std::array<Stage::Before, Batch> before;
     std::array<std::array<double, Dim>, Batch> terms;
     unrolled<Batch>([&]<int N>() {
       before[N] = own.read<MakesSum>(place_of(N));
       if constexpr (Dim == 3) terms[N][2] = own.spare[place_of(N)];
     });
+    std::array<double, Batch> rates;
     unrolled<Batch>([&]<int N>() {
       const int y = first + 2 * N;
       terms[N][0] = net_inflow<Dim>(faces, 0, y, x, inverse_spacing[0]);
       if constexpr (Dim > 1) terms[N][1] = net_inflow<Dim>(faces, 1, edge + x, y, inverse_spacing[1]);
-      double rate = sum_over_axes<Dim>(terms[N]);
-      if constexpr (HasSources) rate += source_rate<Dim>(system, stage.input, tile.first + place_of(N));
-      if (y >= rows) return;
-      own.apply<MakesSum>(place_of(N), before[N], rate);
-      changed |= rate != 0 ? 1U << y : 0;
+      rates[N] = sum_over_axes<Dim>(terms[N]);
+      if constexpr (HasSources) rates[N] += source_rate<Dim>(system, stage.input, tile.first + x + place_of(N));
+      asm volatile("" : "+d"(rates[N]));  // or each is computed behind a branch of its own
+    });
+    unrolled<Batch>([&]<int N>() {
+      const int y = first + 2 * N;
+      if (y < rows) own.apply<MakesSum>(place_of(N), before[N], rates[N]);
+      changed |= rates[N] != 0 ? 1U << y : 0;
     });
   }
-  return changed;
+  return rows < line_count ? changed & ((1U << larger(rows, 0)) - 1) : changed;
 }
 
-template <int Dim, bool MaySkip, class In>
-__device__ void update_plane(const System& system, const Stage& stage, const Tile<Dim>& tile,
+template <int Dim, class In>
+__device__ void update_plane(const System& system, const Stage& stage, const Plane<Dim>& tile, TileWork work,
                              const In& faces) {
   unsigned changed = 0;
   if (system.sources.any()) {
     stage.makes_sum() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
                       : update_column<Dim, 2, false, true>(system, stage, tile, faces);
   } else {
-    changed = stage.makes_sum() ? update_column<Dim, 4, true, false>(system, stage, tile, faces)
+    changed = stage.makes_sum() ? update_column<Dim, T_SUM, true, false>(system, stage, tile, faces)
                                 : update_column<Dim, 8, false, false>(system, stage, tile, faces);
   }
-  if (!MaySkip || !system.disturbances.are_tracked()) changed = 0;
-  while (changed != 0) {
+  while (work == TileWork::compute_and_mark && changed != 0) {
     const int y = __ffs(static_cast<int>(changed)) - 1;
     const Index3 cell = tile.cell(lane() % edge, y);
     system.disturbances.mark(cell);
@@ -123,11 +135,11 @@ __device__ void publish(const StateCheck& check, StateCheck& total) {
 
 /// Adds a plane of the step's result to the clock's check and to the accumulators.
 template <int Dim>
-__device__ void check_plane(const System& system, const double* state, const Tile<Dim>& tile) {
+__device__ void check_plane(const System& system, const double* state, const Plane<Dim>& tile) {
   constexpr int cells = edge * (Dim == 1 ? line_count : edge);
   constexpr int rounds = divide_up(cells, threads<Dim>);
   const auto place_of = [&](int round) -> Index {
-    const int n = static_cast<int>(threadIdx.x) + round * threads<Dim>;
+    const int n = thread() + round * threads<Dim>;
     return n < cells && tile.contains(n % edge, n / edge) ? tile.first + n % edge + n / edge * tile.y_stride
                                                           : -1;
   };

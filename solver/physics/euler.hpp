@@ -18,14 +18,12 @@ using Conserved = std::array<double, Dim + 2>;
 template <int Dim>
 BRINK_PORTABLE double sum_over_axes(const std::array<double, Dim>& terms) {
   if constexpr (Dim == 3) {
-    const bool ordered = terms[0] < terms[1];
-    const double low = ordered ? terms[0] : terms[1];
-    const double high = ordered ? terms[1] : terms[0];
-    const double third = terms[2];
-    const bool is_lowest = third < low;
-    const bool is_highest = third > high;
-    const double capped = is_highest ? high : third;
-    return ((is_lowest ? third : low) + (is_highest ? third : high)) + (is_lowest ? low : capped);
+    const auto [a, b, c] = terms;  // of which the median comes last
+    const bool c_is_median = (a < c) != (b < c);
+    const bool a_is_median = (a < b) != (a < c);
+    const double other = a_is_median ? b : a;
+    const double rest = a_is_median ? a : b;
+    return (other + (c_is_median ? rest : c)) + (c_is_median ? c : rest);
   } else {
     return Dim == 2 ? terms[0] + terms[Dim - 1] : terms[0];
   }
@@ -44,7 +42,7 @@ struct Primitive {
   }
   /// The magnitude keeps it finite where a stage has overshot to a negative density or pressure.
   [[nodiscard]] BRINK_PORTABLE double sound_speed(double gamma) const {
-    return std::sqrt(std::abs(gamma * p * reciprocal(rho)));
+    return square_root(std::abs(gamma * p * reciprocal(rho)));
   }
   [[nodiscard]] BRINK_PORTABLE double mach(double gamma) const {
     return std::sqrt(speed_squared() * rho * reciprocal(gamma * p));

@@ -34,26 +34,45 @@ BRINK_PORTABLE double norm_squared(const std::array<double, Dim>& vector) {
 template <int Dim>
 using Strengths = std::array<double, Dim + 2>;
 
-/// Which wave, as factors of 0 or ±1, so that one piece of code without branches serves all. It may also
-/// stand for the conserved variable of the same number.
+/// Which wave, as constant factors, so that one piece of code without branches serves all. It may also stand
+/// for the conserved variable of the same number.
 template <int Dim>
 struct WaveKind {
+  /// Of the variable that it is measured by, with the mass. Sound and entropy are measured by the energy as seen from the
+  /// moving gas.
+  int slot = 0;
+  bool takes_relative_energy = false;
   double direction = 0;  ///< of sound
+  double energy_share = 0;
   double entropy = 0;
+  std::array<double, Dim> shear{};
   double any_shear = 0;
   double any_variable = 0;
-  std::array<double, Dim> shear{};
-  Conserved<Dim> variable{};
+  double normal_momentum = 0;
+  double total_energy = 0;
 
-  BRINK_PORTABLE WaveKind(int number, bool is_variable) : any_variable(is_variable ? 1 : 0) {
-    const int wave = is_variable ? -1 : number;
-    const auto one_if = [](bool holds) { return holds ? 1.0 : 0.0; };
-    direction = wave == 0 ? -1 : one_if(wave == 1);
-    entropy = one_if(wave == 2);
-    any_shear = one_if(wave > 2);
-    unrolled<Dim - 1>([&]<int D>() { shear[D + 1] = one_if(wave == 3 + D); });
-    unrolled<Dim + 2>([&]<int V>() { variable[V] = one_if(is_variable && number == V); });
+  static WaveKind of_wave(int number) {
+    if (number < 2) return {.takes_relative_energy = true, .direction = 2.0 * number - 1, .energy_share = 0.5};
+    if (number == 2) return {.takes_relative_energy = true, .energy_share = -1, .entropy = 1};
+    WaveKind kind{.slot = number - 1, .any_shear = 1};
+    kind.shear.at(number - 2) = 1;
+    return kind;
   }
+
+  static WaveKind of_variable(int slot) {
+    return {.slot = slot, .any_variable = 1, .normal_momentum = slot == 1 ? 1.0 : 0.0, .total_energy = slot == Dim + 1 ? 1.0 : 0.0};
+  }
+};
+
+/// A left eigenvector, factored. A cell holds the wave with the strength s = of_own × own + ρ (of_mass + of_momentum × u), where
+/// `own` is the variable that measures it, and its flux is s u + p (push + work × u).
+template <class T>
+struct Projection {
+  T of_own;
+  T of_mass;
+  T of_momentum;
+  T push;
+  T work;
 };
 
 template <int Dim>
@@ -62,17 +81,15 @@ struct RoeAverage {
   double sound_speed;
   double inverse_sound_speed;
 
-  /// Magnitudes keep it finite where a stage has overshot to a negative density or pressure, from which the
-  /// step may yet recover.
-  BRINK_PORTABLE static RoeAverage of(const Conserved<Dim>& lower, const Conserved<Dim>& upper,
-                                      double gamma) {
-    const Primitive<Dim> a = to_primitive<Dim>(lower, gamma);
-    const Primitive<Dim> b = to_primitive<Dim>(upper, gamma);
-    const double root_a = std::sqrt(std::abs(a.rho));
-    const double root_b = std::sqrt(std::abs(b.rho));
-    const double inverse_sum = reciprocal(root_a + root_b);
-    const double share_a = root_a * inverse_sum;
-    const double share_b = root_b * inverse_sum;
+  /// Of two cells with these sound speeds. Magnitudes keep it finite where a stage has overshot to a negative density, from which
+  /// the step may yet recover.
+  BRINK_PORTABLE static RoeAverage of(const Conserved<Dim>& a, const Conserved<Dim>& b, double sound_speed_a,
+                                      double sound_speed_b, double gamma) {
+    const double inverse_root_a = reciprocal_root(std::abs(a[0]));
+    const double inverse_root_b = reciprocal_root(std::abs(b[0]));
+    const double inverse_sum = reciprocal(unfused_sum(inverse_root_a, inverse_root_b));
+    const double share_a = inverse_root_b * inverse_sum;
+    const double share_b = inverse_root_a * inverse_sum;
     const auto mean = [&](double of_a, double of_b) {
       return unfused_product(share_a, of_a) + unfused_product(share_b, of_b);
     };
@@ -80,39 +97,35 @@ struct RoeAverage {
     RoeAverage average;
     std::array<double, Dim> jump;
     unrolled<Dim>([&]<int D>() {
-      average.velocity[D] = mean(a.velocity[D], b.velocity[D]);
-      jump[D] = b.velocity[D] - a.velocity[D];
+      const double of_a = unfused_product(a[1 + D], square(inverse_root_a));
+      const double of_b = unfused_product(b[1 + D], square(inverse_root_b));
+      average.velocity[D] = mean(of_a, of_b);
+      jump[D] = of_b - of_a;
     });
     // This equals (γ − 1)(H − u²/2), which cancels in a fast, cold flow.
-    const double squared =
-        gamma * mean(std::abs(a.p * reciprocal(a.rho)), std::abs(b.p * reciprocal(b.rho))) +
-        0.5 * (gamma - 1) * (share_a * share_b) * norm_squared<Dim>(jump);
-    average.sound_speed = std::sqrt(squared);
-    average.inverse_sound_speed = reciprocal(average.sound_speed);
+    const double squared = mean(square(sound_speed_a), square(sound_speed_b)) +
+                           0.5 * (gamma - 1) * (share_a * share_b) * norm_squared<Dim>(jump);
+    average.inverse_sound_speed = reciprocal_root(squared);
+    average.sound_speed = squared * average.inverse_sound_speed;
     return average;
   }
 
-  /// The left eigenvector that measures a wave's strength.
-  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> left_eigenvector(const WaveKind<Dim>& kind,
-                                                               double gamma) const {
-    const double per_energy =
-        (0.5 * square(kind.direction) - kind.entropy) * (gamma - 1) * square(inverse_sound_speed);
-    const double per_momentum = 0.5 * kind.direction * inverse_sound_speed;
-    Conserved<Dim> left;
-    left[0] = (kind.entropy + kind.variable[0]) + per_energy * 0.5 * norm_squared<Dim>(velocity) -
-              per_momentum * velocity[0];
-    if constexpr (Dim > 1) left[0] -= within_face<Dim>(kind.shear, velocity);
-    unrolled<Dim>([&]<int D>() {
-      left[1 + D] = unfused_sum(D == 0 ? per_momentum : kind.shear[D], kind.variable[1 + D]) -
-                    unfused_product(per_energy, velocity[D]);
-    });
-    left[Dim + 1] = unfused_sum(per_energy, kind.variable[Dim + 1]);
-    return left;
+  template <class T>
+  [[nodiscard]] BRINK_PORTABLE Projection<T> projection(const WaveKind<Dim>& kind, double gamma) const {
+    const double per_energy = unfused_product(kind.energy_share, (gamma - 1) * square(inverse_sound_speed));
+    const double per_momentum = unfused_product(kind.direction, 0.5 * inverse_sound_speed);
+    double per_mass = multiply_add(-per_momentum, velocity[0], kind.entropy);
+    unrolled<Dim - 1>([&]<int D>() { per_mass = multiply_add(-kind.shear[D + 1], velocity[D + 1], per_mass); });
+    return {.of_own = T(per_energy + (kind.any_shear + kind.any_variable)),
+            .of_mass = T(per_mass),
+            .of_momentum = T(per_momentum),
+            .push = T(multiply_add(-per_energy, velocity[0], per_momentum + kind.normal_momentum)),
+            .work = T(per_energy + kind.total_energy)};
   }
 
   /// The strength of a wave that is as large as the gas itself, for each unit of density.
   [[nodiscard]] BRINK_PORTABLE double full_strength(const WaveKind<Dim>& kind) const {
-    return multiply_add(kind.any_shear, sound_speed, 1 - kind.any_shear - kind.any_variable);
+    return multiply_add(kind.any_shear, sound_speed, std::abs(kind.direction) + kind.entropy);
   }
 
   /// The sum of the right eigenvectors with these strengths.

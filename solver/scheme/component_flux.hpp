@@ -29,7 +29,7 @@ class ComponentFlux {
   template <class Step>
   BRINK_PORTABLE static Value from_upwind(const Value* first, Step downwind) {
     if constexpr (is_prescaled) {
-      return weno::reconstruct<R, Placement>(first, downwind, weno::Prescaled{});
+      return weno::reconstruct_prescaled<R, Placement>(first, downwind);
     } else {
       return weno::reconstruct<R, Placement>(first, downwind);
     }

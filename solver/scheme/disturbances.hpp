@@ -8,13 +8,16 @@
 
 namespace brink::solver {
 
+/// What a stage does with a tile. One whose bricks are all marked needs no more watching.
+enum class TileWork : std::uint8_t { skip, compute_and_mark, compute };
+
 /// A mark for each brick of a block's cells. Marks are never taken back.
 struct Disturbances {
   static constexpr Index brick = 4;
 
   std::uint8_t* marks = nullptr;  ///< null if no tile is skipped
   Block bricks;
-  std::uint8_t* tile_is_awake = nullptr;  ///< room for one stage's verdict on each tile, which is no smaller
+  TileWork* tile_work = nullptr;  ///< room for one stage's verdict on each tile, which is no smaller than a brick
 
   static Block bricks_of(const Layout& layout) {
     const Index3& cells = layout.cells;
@@ -36,22 +39,30 @@ struct Disturbances {
 #endif
   }
 
-  /// Whether one lies within `reach` cells of a tile.
-  [[nodiscard]] BRINK_PORTABLE bool are_near(const Block& tile, Index reach) const {
-    Index3 first;
-    Index3 last;
+  [[nodiscard]] BRINK_PORTABLE TileWork work_on(Index tile) const {
+    return are_tracked() ? tile_work[tile] : TileWork::compute;
+  }
+
+  /// The bricks within `reach` cells of a tile.
+  [[nodiscard]] BRINK_PORTABLE Block around(const Block& tile, Index reach) const {
+    Block near;
     for (int axis = 0; axis < 3; ++axis) {
-      first[axis] = larger<Index>(tile.offset[axis] - reach, 0) / brick;
-      last[axis] =
-          smaller((tile.offset[axis] + tile.cells[axis] - 1 + reach) / brick, bricks.cells[axis] - 1);
+      near.offset[axis] = larger<Index>(tile.offset[axis] - reach, 0) / brick;
+      const Index end = divide_up(tile.offset[axis] + tile.cells[axis] + reach, brick);
+      near.cells[axis] = smaller(end, bricks.cells[axis]) - near.offset[axis];
     }
-    int found = 0;
-    for (Index z = first[2]; z <= last[2] && found == 0; ++z) {
-      for (Index y = first[1]; y <= last[1]; ++y) {
-        for (Index x = first[0]; x <= last[0]; ++x) found |= marks[bricks.number({x, y, z})];
+    return near;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE Index marks_in(const Block& some) const {
+    Index count = 0;
+    for (Index z = 0; z < some.cells[2]; ++z) {
+      for (Index y = 0; y < some.cells[1]; ++y) {
+        const std::uint8_t* const row = marks + bricks.number({some.offset[0], some.offset[1] + y, some.offset[2] + z});
+        for (Index x = 0; x < some.cells[0]; ++x) count += row[x];
       }
     }
-    return found != 0;
+    return count;
   }
 };
 
@@ -81,7 +92,11 @@ struct WakeTiles {
   Index reach;
 
   BRINK_PORTABLE void operator()(Index n, Index /*column*/) const {
-    disturbances.tile_is_awake[n] = disturbances.are_near(tiling.tile(n), reach) ? 1 : 0;
+    const Block own = disturbances.around(tiling.tile(n), 0);
+    const Index marked = disturbances.marks_in(own);
+    const bool is_awake = marked > 0 || disturbances.marks_in(disturbances.around(tiling.tile(n), reach)) > 0;
+    const TileWork if_awake = marked == own.size() ? TileWork::compute : TileWork::compute_and_mark;
+    disturbances.tile_work[n] = is_awake ? if_awake : TileWork::skip;
   }
 };
 

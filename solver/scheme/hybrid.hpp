@@ -13,20 +13,20 @@ namespace brink::solver {
 /// A fourth difference of this share of the density or the pressure makes a stencil rough.
 inline constexpr double rough_share = 1e-3;
 
-template <int R, class Cells>
-BRINK_PORTABLE bool is_rough(const Cells& line) {
-  double excess = -1;
-  const auto look_at = [&](const auto& value_at) {
-    unrolled<2 * R - 4>([&]<int J>() {
-      const auto f = [&](int n) { return static_cast<double>(value_at(J + n)); };
-      const double fourth = multiply_add(6.0, f(2), multiply_add(-4.0, f(1) + f(3), f(0) + f(4)));
-      excess = larger(excess, multiply_add(-rough_share, f(2), std::abs(fourth)));
-    });
+/// Of the five cells from that one on.
+template <class Cells>
+BRINK_PORTABLE bool are_rough(const Cells& line, int first) {
+  const auto is_uneven = [&](const auto& value_at) {
+    const auto f = [&](int n) { return static_cast<double>(value_at(first + n)); };
+    const double fourth = multiply_add(6.0, f(2), multiply_add(-4.0, f(1) + f(3), f(0) + f(4)));
+    return static_cast<int>(std::abs(fourth) >= rough_share * f(2));
   };
-  look_at([&](int cell) { return line.at(0, cell); });
-  look_at([&](int cell) { return line.p(cell); });
-  return excess >= 0;
+  return (is_uneven([&](int cell) { return line.at(0, cell); }) | is_uneven([&](int cell) { return line.p(cell); })) != 0;
 }
+
+/// A face is rough if any of that many fives of cells in its stencil are.
+template <int R>
+inline constexpr int fives_in_a_stencil = 2 * R - 4;
 
 /// The linear scheme's factor for the j-th of its 2R − 1 values from upwind, and 0 for the one after them.
 template <int R>

@@ -9,7 +9,7 @@
 // own. With the first-order flux, the trial states are physical up to a Courant number of 0.5.
 #pragma once
 
-#include "solver/physics/euler.hpp"
+#include "solver/physics/roe_average.hpp"
 #include "solver/scheme/splitting.hpp"
 #include "solver/system.hpp"
 
@@ -35,6 +35,26 @@ BRINK_PORTABLE double admissible_share(const Conserved<Dim>& safe, const Conserv
   Conserved<Dim> bold;
   unrolled<Dim + 2>([&]<int V>() { bold[V] = safe[V] + for_density * change[V]; });
   return for_density * share_above_floor(to_primitive<Dim>(safe, gamma).p, to_primitive<Dim>(bold, gamma).p);
+}
+
+/// Whether a flux comes anywhere near emptying the stage's cells beside its face, of which `lower` is the first. The
+/// hybrid scheme limits only such fluxes; a step that fails for it is taken again with all of them limited.
+template <int Dim, class Cells>
+BRINK_PORTABLE bool is_doubtful(const Conserved<Dim>& flux, const Cells& line, int lower, double gamma) {
+  constexpr double kept = 0.5;
+  const double lambda = reciprocal(SplittingSpeed::fastest(line, lower));
+  const auto margin_of = [&](int cell, double inflow) {
+    Conserved<Dim> trial = line.conserved(cell);
+    const double rho = trial[0];
+    unrolled<Dim + 2>([&]<int V>() {
+      trial[V] = multiply_add(inflow, flux[V] - static_cast<double>(line.flux(V, cell)), trial[V]);
+    });
+    std::array<double, Dim> momentum;
+    unrolled<Dim>([&]<int D>() { momentum[D] = trial[1 + D]; });
+    const double spare_energy = trial[Dim + 1] - kept * reciprocal(gamma - 1) * static_cast<double>(line.p(cell));
+    return smaller(trial[0] - kept * rho, 2 * trial[0] * spare_energy - norm_squared<Dim>(momentum));
+  };
+  return !(smaller(margin_of(lower, -lambda), margin_of(lower + 1, lambda)) > 0);
 }
 
 template <int Dim>

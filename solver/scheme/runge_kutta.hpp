@@ -23,8 +23,13 @@ struct Stage {
   double duration;
 
   BRINK_PORTABLE static Stage of(const System& system, int number) {
-    double* const start = system.state(system.clock->step);
-    double* const next = system.state(system.clock->step + 1);
+    return in_step(system, number, system.clock->step, system.clock->dt);
+  }
+
+  BRINK_PORTABLE static Stage in_step(const System& system, int number, Index step, double dt) {
+    double* const start = system.state(step);
+    double* const next = system.state(step + 1);
+    constexpr std::array<double, stages> shares{0.5, 0.5, 1, 1.0 / 6};
     const auto after = [&](int stage) {
       return stage == 1 ? system.second_stage : stage == 2 ? system.third_stage : next;
     };
@@ -36,9 +41,7 @@ struct Stage {
             .output = after(number),
             .next = next,
             .spare = after(is_last ? 1 : number),
-            .duration = system.clock->dt * (is_last       ? 1.0 / 6
-                                            : number == 2 ? 1
-                                                          : 0.5)};
+            .duration = dt * shares[number]};
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_last() const { return number == stages - 1; }

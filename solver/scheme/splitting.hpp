@@ -40,10 +40,15 @@ struct SplittingSpeed {
 
   template <class Cells>
   [[nodiscard]] BRINK_PORTABLE double of_all_waves(const Cells& line, int lower) const {
+    return chosen(fastest(line, lower));
+  }
+
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE static double fastest(const Cells& line, int lower) {
     const auto own = [&](int cell) {
       return std::abs(static_cast<double>(line.velocity(cell))) + static_cast<double>(line.sound_speed(cell));
     };
-    return chosen(larger(own(lower), own(lower + 1)));
+    return larger(own(lower), own(lower + 1));
   }
 
   [[nodiscard]] BRINK_PORTABLE double chosen(double local) const {

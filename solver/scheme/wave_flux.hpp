@@ -5,16 +5,29 @@
 
 #include <array>
 
+#include "brink/solver.hpp"
 #include "reconstruction/placements.hpp"
 #include "solver/physics/roe_average.hpp"
 #include "solver/scheme/splitting.hpp"
 
 namespace brink::solver {
 
+template <int Dim>
+using WaveKinds = std::array<WaveKind<Dim>, Dim + 2>;
+
+template <int Dim>
+WaveKinds<Dim> wave_kinds(Variables variables) {
+  WaveKinds<Dim> kinds;
+  for (int n = 0; n < Dim + 2; ++n)
+    kinds[n] = variables == Variables::characteristic ? WaveKind<Dim>::of_wave(n) : WaveKind<Dim>::of_variable(n);
+  return kinds;
+}
+
 /// Its functions take a line that starts at the first of the face's 2R cells.
 template <int Dim, int R, class Placement>
 struct WaveFlux {
   using Value = Placement::Value;
+  using Stencil = std::array<Value, 2 * R>;
   static constexpr int width = R;
   static constexpr bool is_by_variable = false;
   static constexpr int lower = R - 1;
@@ -23,38 +36,50 @@ struct WaveFlux {
   bool is_characteristic;
   SplittingSpeed speed;
 
-  [[nodiscard]] BRINK_PORTABLE WaveKind<Dim> kind(int number) const { return {number, !is_characteristic}; }
-
   template <class Cells>
   [[nodiscard]] BRINK_PORTABLE RoeAverage<Dim> average(const Cells& line) const {
-    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R), gamma);
+    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R), static_cast<double>(line.sound_speed(lower)),
+                               static_cast<double>(line.sound_speed(R)), gamma);
   }
 
-  /// Of the wave by which the flux exceeds the mean of the two cells' own.
+  /// Of each cell, as seen from a frame that moves with the average.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const RoeAverage<Dim>& mean,
+  [[nodiscard]] BRINK_PORTABLE static Stencil relative_energies(const Cells& line, const RoeAverage<Dim>& mean) {
+    const Value kinetic(0.5 * norm_squared<Dim>(mean.velocity));
+    Stencil energies;
+    unrolled<2 * R>([&]<int J>() {
+      const auto term = [&](int axis) { return unfused_product(Value(-mean.velocity[axis]), line.at(1 + axis, J)); };
+      Value sum = multiply_add(kinetic, line.at(0, J), line.at(Dim + 1, J));
+      if constexpr (Dim == 2) sum = unfused_sum(sum, term(1));
+      if constexpr (Dim == 3) sum = unfused_sum(sum, unfused_sum(term(1), term(2)));
+      energies[J] = multiply_add(Value(-mean.velocity[0]), line.at(1, J), sum);
+    });
+    return energies;
+  }
+
+  /// Of the wave by which the flux exceeds the mean of the two cells' own. `own` is what the wave is measured by.
+  template <class Cells>
+  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const Stencil& own, const RoeAverage<Dim>& mean,
                                                const WaveKind<Dim>& kind) const {
-    const Conserved<Dim> eigenvector = mean.left_eigenvector(kind, gamma);
-    std::array<Value, Dim + 2> left;
-    unrolled<Dim + 2>([&]<int V>() { left[V] = Value(eigenvector[V]); });
+    const auto left = mean.template projection<Value>(kind, gamma);
     const double fastest = speed.of_all_waves(line, lower);
     const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
     const double a =
         multiply_add(kind.any_variable, fastest, unfused_product(1 - kind.any_variable, own_speed));
 
-    std::array<Value, 2 * R> q;
-    std::array<Value, 2 * R> forward;
-    std::array<Value, 2 * R> backward;  // from upwind too
+    Stencil q;
+    Stencil forward;
+    Stencil backward;  // from upwind too
     unrolled<2 * R>([&]<int J>() {
-      q[J] = projection(left, line, J);
       const Value u = line.velocity(J);
-      const Value of_pressure = unfused_product(line.p(J), multiply_add(left[Dim + 1], u, left[1]));
+      q[J] = multiply_add(left.of_own, own[J], unfused_product(line.at(0, J), multiply_add(left.of_momentum, u, left.of_mass)));
+      const Value of_pressure = unfused_product(line.p(J), multiply_add(left.work, u, left.push));
       const SplitFlux<Value> parts = split(multiply_add(q[J], u, of_pressure), q[J], a);
       forward[J] = parts.forward;
       backward[2 * R - 1 - J] = parts.backward;
     });
     // A shear wave's own value is near zero, so the split mass flux gives every wave its size.
-    const auto increment = [&](const std::array<Value, 2 * R>& values, int upwind, double signed_speed) {
+    const auto increment = [&](const Stencil& values, int upwind, double signed_speed) {
       const Value mass_flux =
           unfused_product(line.at(0, upwind), line.velocity(upwind) + Value(signed_speed));
       const Value size = unfused_product(Value(mean.full_strength(kind)), mass_flux);
@@ -83,16 +108,6 @@ struct WaveFlux {
     double along = 0;
     unrolled<Dim - 1>([&]<int D>() { along = larger(along, std::abs(mean.velocity[D + 1])); });
     return unfused_product(kind.entropy + kind.any_shear, smaller(along, mean.sound_speed));
-  }
-
-  template <class Cells>
-  BRINK_PORTABLE static Value projection(const std::array<Value, Dim + 2>& left, const Cells& line,
-                                         int cell) {
-    const auto term = [&](int slot) { return unfused_product(left[slot], line.at(slot, cell)); };
-    Value sum = term(2);
-    if constexpr (Dim == 3) sum = unfused_sum(sum, term(3));
-    if constexpr (Dim > 1) sum = multiply_add(left[Dim + 1], line.at(Dim + 1, cell), sum);
-    return multiply_add(left[0], line.at(0, cell), multiply_add(left[1], line.at(1, cell), sum));
   }
 };
 
