@@ -30,50 +30,28 @@ BRINK_PORTABLE double weighted_mean(const Differences<R, double>& delta, const s
   return quotient(sums.numerator, sums.denominator);
 }
 
-/// A power of two that serves every stencil whose values are at most a billion times `largest`. Differences
-/// below 1e-24 of that then count as smooth.
-BRINK_PORTABLE double common_scale(double largest) {
-  return 0x1p20 * normalising_power(largest);
-}
-
-/// β_k + ε at order 5, for values that have been multiplied by a common_scale(). Each stencil takes its size from its
-/// own middle cell, so that the three faces that use it share its ε.
-template <class T>
-BRINK_PORTABLE std::array<T, 3> prescaled_smoothness(const Differences<3, T>& delta, const std::array<T, 3>& middles,
-                                                     T least) {
-  return smoothness_of_three<T>(delta, [&](int stencil, T a, T b) {
-    constexpr auto share = static_cast<T>(root_of_epsilon<3> * root_of_epsilon<3>);
-    return multiply_add(a, b, multiply_add(unfused_product(share, middles[stencil]), middles[stencil], least));
-  });
-}
-
 struct Fp64 {
   using Value = double;
   static constexpr bool keeps_order = true;
 
   template <int R>
   BRINK_PORTABLE static double increment(const Differences<R, double>& delta, double size) {
+    return weighted_mean<R>(delta, z_factors<R>(delta, size));
+  }
+
+  template <int R>
+  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta, double size) {
     const double root = unfused_product(root_of_epsilon<R>, size);
     auto beta = smoothness<R, double>(delta);
     unrolled<R>([&]<int K>() { beta[K] = multiply_add(root, root, beta[K]); });
     // The outer stencils hold every difference between them, so they bound the others' β. The least that
     // comes back has a 2R-th power that is still a normal number.
-    return weighted_mean<R>(delta, z_factors<R>(normalised_by_ends(beta)));
-  }
-
-  /// Only at order 5 does the sixth power of every prescaled β stay within FP64's range.
-  template <int R>
-  BRINK_PORTABLE static double prescaled_increment(const Differences<R, double>& delta, const std::array<double, 3>& middles) {
-    if constexpr (R == 3) {
-      return weighted_mean<R>(delta, z_factors<R>(prescaled_smoothness(delta, middles, 1e-45)));
-    } else {
-      return increment<R>(delta, middles[1]);
-    }
+    return z_factors_of<R>(normalised_by_ends(beta));
   }
 
   /// Each β includes ε.
   template <int R>
-  BRINK_PORTABLE static std::array<double, R> z_factors(const std::array<double, R>& scaled) {
+  BRINK_PORTABLE static std::array<double, R> z_factors_of(const std::array<double, R>& scaled) {
     const double tau_squared = square(global_smoothness<R, double>(scaled));
 
     // Multiplying every α by Π (β_m + ε)² replaces R divisions with products.
@@ -142,27 +120,14 @@ struct W32P64 {
   using Value = double;
   static constexpr bool keeps_order = true;
 
-  template <int R>
-  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, double>& delta, double size,
+  template <int R, class T>
+  BRINK_PORTABLE static std::array<double, R> z_factors(const Differences<R, T>& delta, double size,
                                                         float scale) {
     const auto narrow =
         fp32_z_factors<R>(smoothness<R, float>(scaled_fp32(delta, scale)), static_cast<float>(size), scale);
     std::array<double, R> wide;
     unrolled<R>([&]<int K>() { wide[K] = widened(narrow[K]); });
     return wide;
-  }
-
-  template <int R>
-  BRINK_PORTABLE static double prescaled_increment(const Differences<R, double>& delta, const std::array<double, 3>& middles) {
-    if constexpr (R == 3) {
-      const auto beta = prescaled_smoothness(scaled_fp32(delta, 1), scaled_fp32(middles, 1), least_fp32_epsilon);
-      const float tau = global_smoothness<R, float>(beta);
-      std::array<double, R> z;
-      unrolled<R>([&]<int K>() { z[K] = widened(z_factor(tau, beta[K])); });
-      return weighted_mean<R>(delta, z);
-    } else {
-      return weighted_mean<R>(delta, z_factors<R>(delta, middles[1], 1));
-    }
   }
 
   template <int R>
@@ -207,18 +172,13 @@ struct Df {
   }
 };
 
-template <int R, class Value, class Step>
-BRINK_PORTABLE Differences<R, Value> differences(const Value* f, Step step) {
-  Differences<R, Value> delta;
-  unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
-  return delta;
-}
-
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
 /// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε.
 template <int R, class Placement, class Step>
 BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step, typename Placement::Value size) {
-  return Placement::template increment<R>(differences<R>(f, step), size);
+  Differences<R, typename Placement::Value> delta;
+  unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
+  return Placement::template increment<R>(delta, size);
 }
 
 /// The value at that face.
@@ -226,14 +186,6 @@ template <int R, class Placement, class Step>
 BRINK_PORTABLE Placement::Value reconstruct(const typename Placement::Value* f, Step step) {
   const typename Placement::Value upwind = f[(R - 1) * step];
   return upwind + increment<R, Placement>(f, step, upwind);
-}
-
-/// Likewise in Fp64 or W32P64, for values that have been multiplied by a common_scale(). No stencil then needs a scale of
-/// its own, so successive faces share more work.
-template <int R, class Placement, class Step>
-BRINK_PORTABLE double reconstruct_prescaled(const double* f, Step step) {
-  const std::array middles{f[(R - 2) * step], f[(R - 1) * step], f[R * step]};
-  return middles[1] + Placement::template prescaled_increment<R>(differences<R>(f, step), middles);
 }
 
 }  // namespace brink::weno

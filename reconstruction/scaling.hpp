@@ -93,6 +93,15 @@ BRINK_PORTABLE double quotient(double a, double b) {
 #endif
 }
 
+/// sum + a / b
+BRINK_PORTABLE double add_quotient(double sum, double a, double b) {
+#ifdef __CUDA_ARCH__
+  return fma(a, reciprocal(b), sum);
+#else
+  return sum + a / b;
+#endif
+}
+
 BRINK_PORTABLE float reciprocal(float x) {
 #ifdef __CUDA_ARCH__
   float result;

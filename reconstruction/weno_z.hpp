@@ -12,17 +12,14 @@ namespace brink::weno {
 template <int R, class T>
 using Differences = std::array<T, 2 * R - 2>;
 
-/// At order 5, in Jiang and Shu's own form. `bend` gets a stencil's weighted curvature as two factors. Successive faces
-/// share what it makes of them.
-template <class T, class Bend>
-BRINK_PORTABLE std::array<T, 3> smoothness_of_three(const Differences<3, T>& delta, const Bend& bend) {
+inline constexpr double curvature_weight = 13.0 / 3;
+
+/// At order 5, in Jiang and Shu's own form. A bend is a stencil's squared curvature times that weight.
+template <class T>
+BRINK_PORTABLE std::array<T, 3> smoothness_of_three(const Differences<3, T>& delta, const std::array<T, 3>& bends) {
   std::array<T, 3> beta{multiply_add(T(-3.0), delta[1], delta[0]), delta[1] + delta[2],
                         multiply_add(T(-3.0), delta[2], delta[3])};
-  unrolled<3>([&]<int K>() {
-    constexpr T weight(13.0 / 3);
-    const T curvature = delta[K + 1] - delta[K];
-    beta[K] = multiply_add(beta[K], beta[K], bend(K, weight * curvature, curvature));
-  });
+  unrolled<3>([&]<int K>() { beta[K] = multiply_add(beta[K], beta[K], bends[K]); });
   return beta;
 }
 
@@ -31,7 +28,13 @@ template <int R, class T>
 BRINK_PORTABLE std::array<T, R> smoothness(const Differences<R, T>& delta) {
   std::array<T, R> beta;
   if constexpr (R == 3) {
-    beta = smoothness_of_three<T>(delta, [](int /*stencil*/, T a, T b) { return a * b; });
+    std::array<T, 3> bends;
+    unrolled<3>([&]<int K>() {
+      constexpr T weight(curvature_weight);
+      const T curvature = delta[K + 1] - delta[K];
+      bends[K] = weight * curvature * curvature;
+    });
+    beta = smoothness_of_three<T>(delta, bends);
   } else {
     unrolled<R>([&]<int K>() {
       unrolled<R - 1>([&]<int M>() {

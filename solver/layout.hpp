@@ -8,6 +8,18 @@
 
 namespace brink::solver {
 
+inline constexpr int most_variables = 5;
+
+// An index that is known only at run time would move a GPU thread's array from its registers to memory.
+BRINK_PORTABLE Index along(const Index3& values, Index axis) {
+  const Index beyond_x = axis == 1 ? values[1] : values[2];
+  return axis == 0 ? values[0] : beyond_x;
+}
+
+BRINK_PORTABLE Index3 replaced(const Index3& values, Index axis, Index value) {
+  return {axis == 0 ? value : values[0], axis == 1 ? value : values[1], axis == 2 ? value : values[2]};
+}
+
 /// Where a block's cells and the halo around them lie in memory. Each variable is an array of its own, with
 /// x fastest. Cells are named relative to the block, so halo cells have coordinates below 0 or past `cells`.
 struct Layout {
@@ -56,10 +68,7 @@ struct Layout {
     return layer(side / 2, side % 2 == 0 ? 0 : cells[side / 2] - halo);
   }
   [[nodiscard]] BRINK_PORTABLE Block layer(int axis, Index first) const {
-    Block block = interior();
-    block.offset[axis] = first;
-    block.cells[axis] = halo;
-    return block;
+    return {.offset = replaced(Index3{}, axis, first), .cells = replaced(cells, axis, halo)};
   }
   [[nodiscard]] Index largest_layer() const {
     Index most = 0;

@@ -133,8 +133,8 @@ class Simulation::Implementation {
                         .sources = SourceTerms::of(problem_.sources),
                         .even_state = states_[0].data(),
                         .odd_state = states_[1].data(),
-                        .second_stage = states_[2].data(),
-                        .third_stage = states_[3].data(),
+                        .first_stage = states_[2].data(),
+                        .second_stage = states_[3].data(),
                         .accumulators = accumulators_};
     stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
   }

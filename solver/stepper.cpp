@@ -46,7 +46,7 @@ StateCheck check_state(const System& system, Index step, Queue& queue) {
 void prepare_to_skip(const System& system, Index step, Queue& queue) {
   const Layout& layout = system.layout;
   const double* const state = system.state(step);
-  for (double* const copy : {system.state(step + 1), system.second_stage, system.third_stage})
+  for (double* const copy : {system.state(step + 1), system.first_stage, system.second_stage})
     queue.copy(copy, state, layout.variables() * layout.size * sizeof(double));
   for_each_entry(queue, layout.cells[0], layout.rows(),
                  MarkContrasts{.layout = layout, .state = state, .disturbances = system.disturbances});

@@ -17,8 +17,8 @@ struct System {
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   double* even_state = nullptr;
   double* odd_state = nullptr;
+  double* first_stage = nullptr;
   double* second_stage = nullptr;
-  double* third_stage = nullptr;
   Disturbances disturbances;
   Accumulators accumulators;
   Clock* clock = nullptr;

@@ -1,5 +1,4 @@
-// Loop bodies that fill the halo of a stage's input. A row is a cell of a side's layer, and a column is a
-// side.
+// Loop bodies that fill the halo of a stage's input. 
 #pragma once
 
 #include <array>
@@ -21,7 +20,10 @@ struct SideRule {
 BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index cells) {
   // Without a default, the compiler names any kind that is missing here.
   switch (kind) {
-    case BoundaryKind::periodic: return (position % cells + cells) % cells;
+    case BoundaryKind::periodic: 
+      while (position < 0) position += cells;
+      while (position >= cells) position -= cells;
+      return position;
     case BoundaryKind::wall: return position < 0 ? -1 - position : 2 * cells - 1 - position;
     case BoundaryKind::outflow:
     case BoundaryKind::state:
@@ -36,11 +38,13 @@ BRINK_PORTABLE void mark_contrast_with(const System& system, const double* state
   if (!system.disturbances.are_tracked()) return;
   const Layout& layout = system.layout;
   const double* const beyond = state + layout.place(cell);
-  cell[axis] = source_position(BoundaryKind::outflow, cell[axis], layout.cells[axis]);
+  cell = replaced(cell, axis, source_position(BoundaryKind::outflow, along(cell, axis), layout.cells[axis]));
   const double* const within = state + layout.place(cell);
-  for (Index at = 0; at < layout.variables() * layout.size; at += layout.size) {
-    if (beyond[at] != within[at]) system.disturbances.mark(cell);
-  }
+  int contrasts = 0;
+  unrolled<most_variables>([&]<int V>() {
+    if (V < layout.variables()) contrasts += beyond[V * layout.size] != within[V * layout.size] ? 1 : 0;
+  });
+  if (contrasts > 0) system.disturbances.mark(cell);
 }
 
 struct ApplyBoundaries {
@@ -48,27 +52,33 @@ struct ApplyBoundaries {
   int stage;
   std::array<SideRule, 6> rules;
 
-  BRINK_PORTABLE void operator()(Index n, Index side) const {
+  /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
+  BRINK_PORTABLE void operator()(Index turn, Index axis) const {
+    const Index n = turn / 2;
+    const Index side = 2 * axis + turn % 2;
     const Layout& layout = system.layout;
     const SideRule& rule = rules[side];
     const Block halo = layout.beyond(static_cast<int>(side));
     if (!rule.applies || n >= halo.size()) return;
     const auto kind =
         rule.table != nullptr ? static_cast<BoundaryKind>(static_cast<int>(rule.table[n])) : rule.kind;
-    const Index axis = side / 2;
-    Index3 cell = halo.cell(n);
+    const Index3 cell = halo.cell(n);
+    const Index position = along(cell, axis);
     const Index to = layout.place(cell);
-    cell[axis] = source_position(kind, cell[axis], layout.cells[axis]);
-    const Index from = layout.place(cell);
+    const Index from = to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
 
     double* const state = Stage::of(system, stage).input;
     const bool given = rule.table != nullptr && kind == BoundaryKind::state;
-    for (int variable = 0; variable < layout.variables(); ++variable) {
-      double* const array = state + variable * layout.size;
-      const double value = given ? rule.table[(1 + variable) * halo.size() + n] : array[from];
-      array[to] = kind == BoundaryKind::wall && variable == 1 + axis ? -value : value;
-    }
-    mark_contrast_with(system, state, halo.cell(n), axis);
+    const double* const source = given ? rule.table + halo.size() + n : state + from;
+    const Index source_stride = given ? halo.size() : layout.size;
+    std::array<double, most_variables> values{};
+    unrolled<most_variables>([&]<int V>() {
+      if (V < layout.variables()) values[V] = source[V * source_stride];
+    });
+    unrolled<most_variables>([&]<int V>() {
+      if (V < layout.variables()) state[V * layout.size + to] = kind == BoundaryKind::wall && V == 1 + axis ? -values[V] : values[V];
+    });
+    mark_contrast_with(system, state, cell, axis);
   }
 };
 

@@ -38,38 +38,46 @@ BRINK_VECTORISED void split_cells(const System& system, const double* state, con
   }
 }
 
-/// `Run` successive faces at a time, which share their loads, differences and curvatures. One direction at a
-/// time leaves them enough registers.
+/// One split flux at `Run` successive faces, which share their loads, differences and curvatures.
+template <class FaceFlux, weno::Wind From, int Run, class Use>
+void slide(const typename FaceFlux::Value* first, Index step, const Use& use) {
+  constexpr int lead = 2 * FaceFlux::width - 2;
+  typename FaceFlux::Stencil stencil;
+  unrolled<lead>([&]<int J>() { stencil.take_in(first[J * step]); });
+  unrolled<Run>([&]<int N>() {
+    stencil.take_in(first[(lead + N) * step]);
+    use(N * step, stencil.template at_face<From>());
+  });
+}
+
+/// One direction at a time leaves a run enough registers.
 template <class FaceFlux, int Run>
-BRINK_VECTORISED void reconstruct_run(const FaceFlux formula, const typename FaceFlux::Value* forward,
-                                      const typename FaceFlux::Value* backward, Index step, Index count,
-                                      typename FaceFlux::Value* scratch, double* faces) {
-  constexpr int cells = Run + 2 * FaceFlux::width - 2;
-  std::array<typename FaceFlux::Value, cells> f;
+BRINK_VECTORISED void reconstruct_runs(const FaceFlux formula, const typename FaceFlux::Value* forward,
+                                       const typename FaceFlux::Value* backward, Index step, Index count,
+                                       typename FaceFlux::Value* scratch, double* faces) {
+  using Value = FaceFlux::Value;
+  BRINK_INDEPENDENT
+  for (Index i = 0; i < count; ++i)
+    slide<FaceFlux, weno::Wind::forward, Run>(forward + i, step, [&](Index at, Value part) { scratch[i + at] = part; });
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) {
-    unrolled<cells>([&]<int J>() { f[J] = forward[i + J * step]; });
-    unrolled<Run>([&]<int N>() { scratch[i + N * step] = FaceFlux::from_upwind(&f[N], 1); });
-  }
-  BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i) {
-    unrolled<cells>([&]<int J>() { f[J] = backward[i + (J + 1) * step]; });
-    unrolled<Run>([&]<int N>() {
-      faces[i + N * step] =
-          formula.joined(scratch[i + N * step], FaceFlux::from_upwind(&f[cells - Run + N], -1));
+    slide<FaceFlux, weno::Wind::backward, Run>(backward + i + step, step, [&](Index at, Value part) {
+      faces[i + at] = formula.joined(scratch[i + at], part);
     });
   }
 }
 
 template <class FaceFlux>
 BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename FaceFlux::Value* forward,
-                                         const typename FaceFlux::Value* backward, Index step, Index count,
-                                         double* faces) {
-  constexpr int last = 2 * FaceFlux::width - 1;
+                                         const typename FaceFlux::Value* backward, Index step, Index count, double* faces) {
+  using Value = FaceFlux::Value;
   BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i)
-    faces[i] = formula.joined(FaceFlux::from_upwind(forward + i, step),
-                              FaceFlux::from_upwind(backward + i + last * step, -step));
+  for (Index i = 0; i < count; ++i) {
+    slide<FaceFlux, weno::Wind::forward, 1>(forward + i, step, [&](Index /*at*/, Value first) {
+      slide<FaceFlux, weno::Wind::backward, 1>(backward + i + step, step,
+                                               [&](Index /*at*/, Value second) { faces[i] = formula.joined(first, second); });
+    });
+  }
 }
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
@@ -89,7 +97,7 @@ void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& s
     if constexpr (gains_from_runs) {
       for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run;
            rows -= run, at += run * sweep.pitch) {
-        reconstruct_run<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
+        reconstruct_runs<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
                                        sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
       }
     }

@@ -92,8 +92,8 @@ void add_sources(const System& system, const double* state, const Block& tile, d
   });
 }
 
-template <bool MakesSum>
-BRINK_VECTORISED void apply_rates(const Layout& layout, const Stage& stage, const Block& tile,
+template <bool Blends>
+BRINK_VECTORISED void apply_rates(const Layout& layout, const Stage stage, const Block& tile,
                                   const double* rate) {
   const Index length = tile.cells[0];
   for (int variable = 0; variable < layout.variables(); ++variable) {
@@ -101,7 +101,7 @@ BRINK_VECTORISED void apply_rates(const Layout& layout, const Stage& stage, cons
     for_each_row(tile.cells, [&](Index y, Index z) {
       const Stage row = stage.from(corner + layout.row(y, z));
       BRINK_INDEPENDENT
-      for (Index x = 0; x < length; ++x) row.apply<MakesSum>(x, row.read<MakesSum>(x), rate[x]);
+      for (Index x = 0; x < length; ++x) row.apply<Blends>(x, row.read<Blends>(x), rate[x]);
       rate += length;
     });
   }
@@ -159,7 +159,7 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile, T
                    rates);
     if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
     if (work == TileWork::compute_and_mark) mark_changes<Dim>(system.disturbances, plane, rates);
-    stage.makes_sum() ? apply_rates<true>(system.layout, stage, plane, rates)
+    stage.blends() ? apply_rates<true>(system.layout, stage, plane, rates)
                       : apply_rates<false>(system.layout, stage, plane, rates);
     if (stage.is_last()) check_tile<Dim>(system, stage.output, plane);
     rates += plane.size() * (Dim + 2);

@@ -8,9 +8,6 @@
 #include "solver/scheme/hybrid.hpp"
 #include "solver/scheme/positivity.hpp"
 
-#ifndef T_CLOBBER
-#define T_CLOBBER 0
-#endif
 namespace brink::solver::cuda {
 
 /// A thread runs along one variable of one line, with the stencil in registers, so that successive faces
@@ -18,41 +15,52 @@ namespace brink::solver::cuda {
 /// behind.
 template <class FaceFlux, int Unroll, class Cells>
 __device__ void run_by_variable(const Cells& line, int slot, const FaceFlux& formula) {
-  constexpr int cells = 2 * FaceFlux::width;
-  std::array<typename FaceFlux::Value, cells> forward{};
-  std::array<typename FaceFlux::Value, cells> backward{};
+  constexpr int lead = 2 * FaceFlux::width - 1;
+  typename FaceFlux::Stencil forward;
+  typename FaceFlux::Stencil backward;
+  typename FaceFlux::Value waiting{};  // the forward stencil is a cell behind
   const auto take_in = [&](int position) {
-    unrolled<cells - 1>([&]<int J>() {
-      forward[J] = forward[J + 1];
-      backward[J] = backward[J + 1];
-    });
     const auto parts = formula.split_cell(line.flux(slot, position), line.at(slot, position));
-    forward.back() = parts.forward;
-    backward.back() = parts.backward;
+    forward.take_in(waiting);
+    backward.take_in(parts.backward);
+    waiting = parts.forward;
   };
-  unrolled<cells - 1>([&]<int J>() { take_in(J); });
+  unrolled<lead>([&]<int J>() { take_in(J); });
 #pragma unroll Unroll
   for (int face = 0; face < faces_in_a_line; ++face) {
-    take_in(face + cells - 1);
-    line.at(slot, face) = formula.at(forward.data(), backward.data());
+    take_in(face + lead);
+    line.at(slot, face) = formula.joined(forward.template at_face<weno::Wind::forward>(), backward.template at_face<weno::Wind::backward>());
   }
 }
 
-/// Likewise for the linear scheme. The stores come last, or they would keep the faces from sharing their
-/// loads.
+/// Likewise for the linear scheme, at the faces without a bit in `listed`. The stores come last, or they would keep the faces from
+/// sharing their loads.
 template <int R, class Cells, class Out>
-__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, const Out& faces) {
+__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, unsigned listed, const Out& faces) {
   std::array<double, faces_in_a_line> fluxes;
   unrolled<faces_in_a_line>([&]<int N>() {
     fluxes[N] = linear_flux<R>(line + N * pitch, slot, speed.of_all_waves(line, N + R - 1));
+    settle(fluxes[N]);
   });
-  unrolled<faces_in_a_line>([&]<int N>() { faces.at(slot, N, lane()) = fluxes[N]; });
+  unrolled<faces_in_a_line>([&]<int N>() {
+    if ((listed >> N & 1) == 0) faces.at(slot, N, lane()) = fluxes[N];
+  });
 }
 
 /// The faces that need WENO. All threads share them out, or those with smooth lines would idle.
 struct FaceList {
   unsigned count;
+  unsigned tasks_taken;
+  std::array<unsigned, line_count> of_line;  ///< a bit for each face
   std::array<std::uint16_t, faces_in_a_line * line_count> numbers;  ///< face × line_count + line
+
+  __device__ void clear() {
+    if (warp() == 0) of_line[lane()] = 0;
+    if (thread() == 0) count = tasks_taken = 0;
+  }
+
+  /// By a whole warp, from 0 on.
+  __device__ unsigned take_task() { return __shfl_sync(~0U, lane() == 0 ? atomicAdd(&tasks_taken, 1) : 0, 0); }
 
   /// Each warp looks at a few successive faces of every line.
   template <int Dim, int R, class Stored>
@@ -70,6 +78,7 @@ struct FaceList {
     const unsigned wanted = length == 0 ? 0 : (rough & ((1U << share) - 1)) << first & own & ((2U << length) - 1);
     const unsigned total = __reduce_add_sync(~0U, __popc(wanted));
     if (total == 0) return;
+    atomicOr(&of_line[lane()], wanted);
     unsigned next = __shfl_sync(~0U, lane() == 0 ? atomicAdd(&count, total) : 0, 0);
     unrolled<share>([&]<int N>() {
       const bool is_wanted = (wanted >> (first + N) & 1) != 0;
@@ -90,32 +99,28 @@ __device__ Conserved<Dim> limited(const System& system, const double* start, con
                                                frame.load(upper, system.layout.size));
 }
 
+/// The face's number is as in a FaceList.
 template <int Dim, class Waves, Pass Which, class Stored, class Out>
-__device__ void solve_listed(const System& system, const WaveKinds<Dim>& kinds, const double* start, const Tile<Dim, Which>& tile,
-                             const Stored& lines, const FaceList& list, const Out& faces) {
-  const bool is_hybrid = system.spares_smooth_faces();
+__device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, const double* start, const Tile<Dim, Which>& tile,
+                           const Stored& lines, unsigned listed, bool is_hybrid, const Out& faces) {
+  const int face = listed / line_count;
+  const int number = listed % line_count;
+  const auto line = lines.line(number, face);
+  const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
+  const RoeAverage<Dim> average = waves.average(line);
+  auto own = Waves::relative_energies(line, average);
+  Strengths<Dim> strengths{};
 #pragma unroll 1
-  for (unsigned n = thread(); n < list.count; n += threads<Dim>) {
-    const int face = list.numbers[n] / line_count;
-    const int number = list.numbers[n] % line_count;
-    const auto line = lines.line(number, face);
-    const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
-    const RoeAverage<Dim> average = waves.average(line);
-    auto own = Waves::relative_energies(line, average);
-    Strengths<Dim> strengths{};
-#pragma unroll 1
-    for (int wave = 0; wave < Dim + 2; ++wave) {
-      const WaveKind<Dim>& kind = kinds[wave];
-      if (!kind.takes_relative_energy) unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
-      if (Waves::width > 3 || T_CLOBBER) asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
-      unrolled<Dim + 1>([&]<int W>() { strengths[W] = strengths[W + 1]; });
-      strengths.back() = waves.strength(line, own, average, kind);
-    }
-    Conserved<Dim> flux = waves.flux(line, average, strengths);
-    if (system.scheme.positivity && (!is_hybrid || is_doubtful<Dim>(flux, line, Waves::lower, system.gamma)))
-      flux = limited<Dim>(system, start, tile.course(number), face, flux);
-    unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
+  for (int wave = 0; wave < Dim + 2; ++wave) {
+    const WaveKind<Dim>& kind = kinds[wave];
+    if (!kind.takes_relative_energy) unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
+    asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
+    weno::shift_in(strengths, waves.strength(line, own, average, kind));
   }
+  Conserved<Dim> flux = waves.flux(line, average, strengths);
+  if (system.scheme.positivity && (!is_hybrid || is_doubtful<Dim>(flux, line, Waves::lower, system.gamma)))
+    flux = limited<Dim>(system, start, tile.course(number), face, flux);
+  unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
 }
 
 /// It is not inlined, so that it takes no registers from the runs.

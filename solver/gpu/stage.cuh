@@ -11,16 +11,6 @@
 #include "solver/gpu/update.cuh"
 #include "solver/stage.hpp"
 
-#ifndef T_UNROLL
-#define T_UNROLL 6
-#endif
-#ifndef T_BLOCKS2
-#define T_BLOCKS2 5
-#endif
-#ifndef T_BLOCKS3
-#define T_BLOCKS3 4
-#endif
-
 namespace brink::solver::cuda {
 
 /// The paper's scheme, in runs whose fluxes overwrite the lines.
@@ -31,8 +21,8 @@ struct ByVariable {
   static constexpr bool may_skip = false;
   // As measured on Hopper. Longer code would overflow the instruction cache.
   static constexpr bool is_df = std::is_same_v<typename FaceFlux::Value, DoubleFloat>;
-  static constexpr int unroll = is_df ? 1 : FaceFlux::width == 3 ? T_UNROLL : 2;
-  static constexpr int resident_blocks = FaceFlux::width == 3 && !is_df ? (Dim == 3 ? T_BLOCKS3 : T_BLOCKS2)
+  static constexpr int unroll = is_df ? 1 : FaceFlux::width == 3 ? 8 : 2;
+  static constexpr int resident_blocks = FaceFlux::width == 3 && !is_df ? (Dim == 3 ? 4 : 5)
                                          : Dim == 3                     ? 3
                                                                         : 4;
 
@@ -80,15 +70,22 @@ struct ByFace {
     FaceList& list = *reinterpret_cast<FaceList*>(shared + list_offset);
     const Course course = tile.course(lane());
     const bool is_hybrid = system.spares_smooth_faces();
-    const SplittingSpeed speed = splitting_speed(system, course.axis);
-    if (thread() == 0) list.count = 0;
+    list.clear();
     lines.load(system, stage.input, tile);
     __syncthreads();
     list.gather<Dim, Waves::width>(lines, course.length, is_hybrid);
-    if (is_hybrid)
-      run_linear<Waves::width>(lines.line(lane()), FaceFrame<Dim>{course.axis}.slot(warp()), speed, faces);
     __syncthreads();
-    solve_listed<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list, faces);
+    // Warps take the long tasks first, 32 listed faces each, and then the linear runs of a variable.
+    const unsigned long_tasks = divide_up<unsigned>(list.count, line_count);
+    unsigned task = warp();
+    for (; task < long_tasks; task = Dim + 2 + list.take_task()) {
+      if (const unsigned n = task * line_count + lane(); n < list.count)
+        solve_face<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list.numbers[n], is_hybrid, faces);
+    }
+    for (; is_hybrid && task < long_tasks + Dim + 2; task = Dim + 2 + list.take_task()) {
+      run_linear<Waves::width>(lines.line(lane()), static_cast<int>(task - long_tasks), splitting_speed(system, tile.course(lane()).axis),
+                               list.of_line[lane()], faces);
+    }
     __syncthreads();
     return faces;
   }
@@ -106,9 +103,6 @@ __global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
     if (work != TileWork::skip) keep_depth_rates(system, stage, tile, method.find_fluxes(system, stage, tile, shared));
   } else {
     if (work != TileWork::skip) {
-#ifndef T_NO_PREFETCH
-      prefetch_update(system, stage, tile);
-#endif
       update_plane(system, stage, tile, work, method.find_fluxes(system, stage, tile, shared));
     }
     if (!stage.is_last()) return;

@@ -36,6 +36,11 @@ __device__ T* as_base(T* pointer) {
   return pointer;
 }
 
+/// Has a value computed here, and not behind a branch where it is used.
+__device__ inline void settle(double& value) {
+  asm volatile("" : "+d"(value));
+}
+
 __device__ inline int lane() {
   __builtin_assume(threadIdx.x < line_count);
   return static_cast<int>(threadIdx.x);

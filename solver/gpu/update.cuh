@@ -4,9 +4,6 @@
 #include "solver/gpu/lines.cuh"
 #include "solver/scheme/runge_kutta.hpp"
 
-#ifndef T_SUM
-#define T_SUM 4
-#endif
 namespace brink::solver::cuda {
 
 template <int Dim>
@@ -24,25 +21,13 @@ __device__ void keep_depth_rates(const System& system, const Stage& stage, const
                                  const In& faces) {
   const Course course = tile.course(lane());
   const double inverse_spacing = system.clock->inverse_spacing[2];
-  double* const rates = as_base(stage.spare + warp() * system.layout.size + tile.first + course.start);
+  double* rate = as_base(stage.spare + warp() * system.layout.size + tile.first + course.start);
   std::array<double, edge> inflow;
   unrolled<edge>([&]<int N>() { inflow[N] = net_inflow<Dim>(faces, 2, lane(), N, inverse_spacing); });
   unrolled<edge>([&]<int N>() {
-    if (N < course.length) rates[N * course.step] = inflow[N];
+    if (N < course.length) *rate = inflow[N];
+    rate = as_base(rate + course.step);
   });
-}
-
-/// Asks for what the update will read, so that it arrives while the faces are computed.
-template <int Dim>
-__device__ void prefetch_update(const System& system, const Stage& stage, const Plane<Dim>& tile) {
-  const int row = lane() % edge;
-  if (!tile.contains(0, row)) return;
-  const auto ask_for = [&](const double* state) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(state + warp() * system.layout.size + tile.first +
-                                                  row * tile.y_stride));
-  };
-  if (Dim == 3 || lane() < edge) ask_for(lane() < edge ? stage.base : stage.spare);
-  if (stage.makes_sum() && lane() < edge) ask_for(stage.next);
 }
 
 template <int Dim>
@@ -55,7 +40,7 @@ __device__ double source_rate(const System& system, const double* state, Index p
 
 /// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
 /// not 0.
-template <int Dim, int Batch, bool MakesSum, bool HasSources, class In>
+template <int Dim, int Batch, bool Blends, bool HasSources, class In>
 __device__ unsigned update_column(const System& system, const Stage& stage, const Plane<Dim>& tile,
                                   const In& faces) {
   const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
@@ -71,7 +56,7 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
     std::array<Stage::Before, Batch> before;
     std::array<std::array<double, Dim>, Batch> terms;
     unrolled<Batch>([&]<int N>() {
-      before[N] = own.read<MakesSum>(place_of(N));
+      before[N] = own.read<Blends>(place_of(N));
       if constexpr (Dim == 3) terms[N][2] = own.spare[place_of(N)];
     });
     std::array<double, Batch> rates;
@@ -81,11 +66,11 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
       if constexpr (Dim > 1) terms[N][1] = net_inflow<Dim>(faces, 1, edge + x, y, inverse_spacing[1]);
       rates[N] = sum_over_axes<Dim>(terms[N]);
       if constexpr (HasSources) rates[N] += source_rate<Dim>(system, stage.input, tile.first + x + place_of(N));
-      asm volatile("" : "+d"(rates[N]));  // or each is computed behind a branch of its own
+      settle(rates[N]);
     });
     unrolled<Batch>([&]<int N>() {
       const int y = first + 2 * N;
-      if (y < rows) own.apply<MakesSum>(place_of(N), before[N], rates[N]);
+      if (y < rows) own.apply<Blends>(place_of(N), before[N], rates[N]);
       changed |= rates[N] != 0 ? 1U << y : 0;
     });
   }
@@ -97,10 +82,10 @@ __device__ void update_plane(const System& system, const Stage& stage, const Pla
                              const In& faces) {
   unsigned changed = 0;
   if (system.sources.any()) {
-    stage.makes_sum() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
+    stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
                       : update_column<Dim, 2, false, true>(system, stage, tile, faces);
   } else {
-    changed = stage.makes_sum() ? update_column<Dim, T_SUM, true, false>(system, stage, tile, faces)
+    changed = stage.blends() ? update_column<Dim, 8, true, false>(system, stage, tile, faces)
                                 : update_column<Dim, 8, false, false>(system, stage, tile, faces);
   }
   while (work == TileWork::compute_and_mark && changed != 0) {
@@ -119,15 +104,18 @@ __device__ inline void raise_by_warp(double& target, double value) {
   const unsigned high = __reduce_max_sync(~0U, static_cast<unsigned>(bits >> 32));
   const unsigned low = __reduce_max_sync(~0U, bits >> 32 == high ? static_cast<unsigned>(bits) : 0);
   const unsigned long long largest = static_cast<unsigned long long>(high) << 32 | low;
-  auto* const stored = reinterpret_cast<unsigned long long*>(&target);
-  if (lane() == 0 && largest > *stored) atomicMax(stored, largest);
+  if (lane() == 0) atomicMax(reinterpret_cast<unsigned long long*>(&target), largest);
 }
 
-/// Merges every thread's check into the clock's.
+/// Merges every thread's check into the clock's, which has been `seen` a little earlier. Few warps have anything to add.
 template <int Dim>
-__device__ void publish(const StateCheck& check, StateCheck& total) {
-  unrolled<Dim>([&]<int D>() { raise_by_warp(total.speed[D], check.speed[D]); });
-  raise_by_warp(total.density, check.density);
+__device__ void publish(const StateCheck& check, const StateCheck& seen, StateCheck& total) {
+  bool is_news = check.density > seen.density;
+  unrolled<Dim>([&]<int D>() { is_news = is_news || check.speed[D] > seen.speed[D]; });
+  if (__any_sync(~0U, is_news)) {
+    unrolled<Dim>([&]<int D>() { raise_by_warp(total.speed[D], check.speed[D]); });
+    raise_by_warp(total.density, check.density);
+  }
   if (check.failed_place != no_failure) {
     atomicMin(reinterpret_cast<long long*>(&total.failed_place), static_cast<long long>(check.failed_place));
   }
@@ -147,13 +135,16 @@ __device__ void check_plane(const System& system, const double* state, const Pla
   unrolled<rounds>([&]<int N>() {
     if (place_of(N) >= 0) q[N] = system.layout.load<Dim>(state, place_of(N));
   });
+  StateCheck seen;
+  unrolled<Dim>([&]<int D>() { seen.speed[D] = __ldcg(&system.clock->check.speed[D]); });
+  seen.density = __ldcg(&system.clock->check.density);
   StateCheck check;
   unrolled<rounds>([&]<int N>() {
     if (place_of(N) >= 0)
       check_cell<Dim>(q[N], system.gamma, place_of(N), system.accumulators.in_step(system.clock->step),
                       check);
   });
-  publish<Dim>(check, system.clock->check);
+  publish<Dim>(check, seen, system.clock->check);
 }
 
 }  // namespace brink::solver::cuda

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "platform/device/portable.hpp"
-#include "reconstruction/placements.hpp"
+#include "reconstruction/sliding_stencil.hpp"
 #include "solver/diagnostics/state_check.hpp"
 
 namespace brink::solver {

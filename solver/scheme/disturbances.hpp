@@ -28,10 +28,10 @@ struct Disturbances {
 
   /// Many threads may mark a brick at once.
   BRINK_PORTABLE void mark(const Index3& cell) const {
-    const auto along = [&](int axis) {
+    const auto brick_along = [&](int axis) {
       return static_cast<Index>(static_cast<std::size_t>(cell[axis]) / brick);
     };
-    std::uint8_t* const own = marks + along(0) + bricks.cells[0] * (along(1) + bricks.cells[1] * along(2));
+    std::uint8_t* const own = marks + brick_along(0) + bricks.cells[0] * (brick_along(1) + bricks.cells[1] * brick_along(2));
 #ifdef __CUDA_ARCH__
     *own = 1;
 #else

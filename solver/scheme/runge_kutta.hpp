@@ -1,9 +1,9 @@
 // Classical RK4 in four copies of the state, without a sum of rates. The stages make
 //
-//   q₁ = qⁿ + dt k₁/2,  q₂ = qⁿ + dt k₂/2,  q₃ = qⁿ + dt k₃,  qⁿ⁺¹ = s + dt k₄/6,
+//   q₁ = qⁿ + dt k₁/2,  q₂ = qⁿ + dt k₂/2,  q₃ = qⁿ + dt k₃,  qⁿ⁺¹ = s + (q₃ − s)/3 + dt k₄/6,
 //
-// where s = q₃ + ((q₁ − qⁿ) + 2 (q₂ − q₃))/3 holds the first three rates' part. It replaces q₁ as q₃ is made.
-// A step then moves each value 13 times, and a cell whose rates are zero is the same in every copy.
+// where s = q₂ + (q₁ − qⁿ)/2 is made with q₂, and q₃ replaces q₁. A step then moves each value 12 times, and a cell whose
+// rates are zero is the same in every copy.
 #pragma once
 
 #include "solver/system.hpp"
@@ -18,7 +18,7 @@ struct Stage {
   double* input;        ///< where the rate is evaluated
   const double* base;   ///< to which it is added
   double* output;
-  double* next;   ///< q₁, then s, then qⁿ⁺¹
+  double* next;   ///< s, then qⁿ⁺¹
   double* spare;  ///< which the stage may fill with anything until it applies a cell's rate
   double duration;
 
@@ -29,30 +29,28 @@ struct Stage {
   BRINK_PORTABLE static Stage in_step(const System& system, int number, Index step, double dt) {
     double* const start = system.state(step);
     double* const next = system.state(step + 1);
-    constexpr std::array<double, stages> shares{0.5, 0.5, 1, 1.0 / 6};
-    const auto after = [&](int stage) {
-      return stage == 1 ? system.second_stage : stage == 2 ? system.third_stage : next;
-    };
+    const double early_share = number == 2 ? 1 : 0.5;
+    const auto after = [&](int stage) { return stage == 1 ? system.second_stage : system.first_stage; };
     const bool is_last = number == stages - 1;
     return {.number = number,
             .start = start,
             .input = number == 0 ? start : after(number - 1),
             .base = is_last ? next : start,
-            .output = after(number),
+            .output = is_last ? next : after(number),
             .next = next,
             .spare = after(is_last ? 1 : number),
-            .duration = dt * shares[number]};
+            .duration = dt * (is_last ? 1.0 / 6 : early_share)};
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_last() const { return number == stages - 1; }
-  [[nodiscard]] BRINK_PORTABLE bool makes_sum() const { return number == 2; }
+  /// Whether it makes s or qⁿ⁺¹, which take a share of its input.
+  [[nodiscard]] BRINK_PORTABLE bool blends() const { return number % 2 == 1; }
 
   /// What applying a rate reads. It is apart from apply(), so that many loads can come before the first
   /// store.
   struct Before {
     double base;
-    double first;
-    double second;
+    double input;
   };
 
   /// The same stage, with its places counted from another.
@@ -61,19 +59,16 @@ struct Stage {
             output + origin, next + origin,  spare + origin, duration};
   }
 
-  template <bool MakesSum, class Offset>
+  template <bool Blends, class Offset>
   [[nodiscard]] BRINK_PORTABLE Before read(Offset place) const {
-    return {.base = base[place], .first = MakesSum ? next[place] : 0, .second = MakesSum ? input[place] : 0};
+    return {.base = base[place], .input = Blends ? input[place] : 0};
   }
 
-  template <bool MakesSum, class Offset>
+  template <bool Blends, class Offset>
   BRINK_PORTABLE void apply(Offset place, const Before& before, double rate) const {
     const double after = multiply_add(duration, rate, before.base);
-    output[place] = after;
-    if constexpr (MakesSum) {
-      next[place] =
-          multiply_add(1.0 / 3, multiply_add(2.0, before.second - after, before.first - before.base), after);
-    }
+    if (!Blends || !is_last()) output[place] = after;
+    if constexpr (Blends) next[place] = multiply_add(is_last() ? 1.0 / 3 : 0.5, before.input - before.base, after);
   }
 };
 
