@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/device/host_memory.hpp"
+
 namespace brink {
 
 Block Block::part(const Index3& position, const Index3& parts) const {
@@ -49,6 +51,10 @@ Table Grid::centres() const {
   for (Index n = 0; n < size(); ++n)
     std::copy_n(centre(whole().cell(n)).begin(), dimensions, &table.at(n, 0));
   return table;
+}
+
+Field Field::zeros(const Grid& grid, const Block& block) {
+  return {grid, block, many_zeros(block.size())};
 }
 
 }  // namespace brink

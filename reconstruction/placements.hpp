@@ -175,7 +175,8 @@ struct Df {
 /// The value at a face less the middle one of the 2R − 1 values f[0], f[step], ..., which are listed from
 /// upwind. The face follows the middle one. The size, whose sign is ignored, sets ε.
 template <int R, class Placement, class Step>
-BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step, typename Placement::Value size) {
+BRINK_PORTABLE Placement::Value increment(const typename Placement::Value* f, Step step,
+                                          typename Placement::Value size) {
   Differences<R, typename Placement::Value> delta;
   unrolled<2 * R - 2>([&]<int J>() { delta[J] = f[(J + 1) * step] - f[J * step]; });
   return Placement::template increment<R>(delta, size);

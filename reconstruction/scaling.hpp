@@ -41,8 +41,8 @@ BRINK_PORTABLE std::array<double, N> normalised_by_ends(std::array<double, N> va
   return values;
 }
 
-/// A positive normal x, to 2⁻²⁰ of itself, which is enough for a weight. Infinity becomes about 2¹²⁸. The GPU moves the bits itself in one
-/// instruction, because it converts at a quarter of its FP64 rate.
+/// A positive normal x, to 2⁻²⁰ of itself, which is enough for a weight. Infinity becomes about 2¹²⁸. The GPU
+/// moves the bits itself in one instruction, because it converts at a quarter of its FP64 rate.
 BRINK_PORTABLE double widened(float x) {
 #ifdef __CUDA_ARCH__
   const auto bits = bits_as<std::uint32_t>(x);

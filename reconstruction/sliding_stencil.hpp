@@ -47,8 +47,9 @@ BRINK_PORTABLE double common_scale(double largest) {
   return 0x1p20 * normalising_power(largest);
 }
 
-/// For values that have been multiplied by a common_scale(), in Fp64 or W32P64. No face then needs a scale of its own. At
-/// order 5, each candidate takes its ε from its own middle cell, so that the three faces that use it share that too.
+/// For values that have been multiplied by a common_scale(), in Fp64 or W32P64. No face then needs a scale of
+/// its own. At order 5, each candidate takes its ε from its own middle cell, so that the three faces that use
+/// it share that too.
 template <int R, class Placement>
 class PrescaledStencil {
  public:
@@ -72,7 +73,8 @@ class PrescaledStencil {
   template <Wind From>
   [[nodiscard]] BRINK_PORTABLE double at_face() const {
     const auto sums = weighted_sums<R, double>(upwind_first<From>(delta_), z_factors<From>());
-    return add_quotient(values_.front(), From == Wind::forward ? sums.numerator : -sums.numerator, sums.denominator);
+    return add_quotient(values_.front(), From == Wind::forward ? sums.numerator : -sums.numerator,
+                        sums.denominator);
   }
 
  private:
@@ -104,9 +106,11 @@ class PrescaledStencil {
 };
 
 template <class Placement>
-inline constexpr bool takes_common_scale = std::is_same_v<Placement, Fp64> || std::is_same_v<Placement, W32P64>;
+inline constexpr bool takes_common_scale =
+    std::is_same_v<Placement, Fp64> || std::is_same_v<Placement, W32P64>;
 
 template <int R, class Placement>
-using SlidingStencil = std::conditional_t<takes_common_scale<Placement>, PrescaledStencil<R, Placement>, PlainStencil<R, Placement>>;
+using SlidingStencil = std::conditional_t<takes_common_scale<Placement>, PrescaledStencil<R, Placement>,
+                                          PlainStencil<R, Placement>>;
 
 }  // namespace brink::weno

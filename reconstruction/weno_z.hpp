@@ -16,7 +16,8 @@ inline constexpr double curvature_weight = 13.0 / 3;
 
 /// At order 5, in Jiang and Shu's own form. A bend is a stencil's squared curvature times that weight.
 template <class T>
-BRINK_PORTABLE std::array<T, 3> smoothness_of_three(const Differences<3, T>& delta, const std::array<T, 3>& bends) {
+BRINK_PORTABLE std::array<T, 3> smoothness_of_three(const Differences<3, T>& delta,
+                                                    const std::array<T, 3>& bends) {
   std::array<T, 3> beta{multiply_add(T(-3.0), delta[1], delta[0]), delta[1] + delta[2],
                         multiply_add(T(-3.0), delta[2], delta[3])};
   unrolled<3>([&]<int K>() { beta[K] = multiply_add(beta[K], beta[K], bends[K]); });

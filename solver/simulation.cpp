@@ -83,22 +83,20 @@ class Simulation::Implementation {
     if (is_peak(quantity)) {
       require(accumulated_.contains(quantity),
               "a peak must be listed in Problem::wanted before it can be read");
-      std::vector<double> values(subdomain_.layout.size);
-      accumulated_.at(quantity).read(values, accumulators_.offset(clock().step));
-      return interior_of(problem_.grid, subdomain_, values.data());
+      return interior_of(problem_.grid, subdomain_,
+                         accumulated_.at(quantity).data() + accumulators_.offset(clock().step), *queue_);
     }
     if (is_derivative(quantity) && halos_step_ != clock().step) {
       stepper_->refresh_halos();
       halos_step_ = clock().step;
-      host_step_ = -1;
     }
-    return derive(quantity, problem_, subdomain_, host_state());
+    return derive(quantity, problem_, subdomain_, state().data(), *queue_);
   }
 
   Field conserved(int variable) {
     const Layout& layout = subdomain_.layout;
     require(variable >= 0 && variable < layout.variables(), "there is no conserved variable {}", variable);
-    return interior_of(problem_.grid, subdomain_, host_state() + variable * layout.size);
+    return interior_of(problem_.grid, subdomain_, state().data() + variable * layout.size, *queue_);
   }
 
   [[nodiscard]] Totals totals() const {
@@ -157,16 +155,6 @@ class Simulation::Implementation {
     return survey_of(subdomain_.layout, state().data(), problem_.gas.gamma, *queue_);
   }
 
-  const double* host_state() {
-    if (queue_->device() == Device::cpu) return state().data();
-    if (host_step_ != clock().step) {
-      host_state_.resize(state().size());
-      state().read(host_state_);
-    }
-    host_step_ = clock().step;
-    return host_state_.data();
-  }
-
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
     const Buffer<double>& failed_state = states_[(clock().step + 1) % 2];
     const auto [rho, p] = with_dimensions(problem_.grid.dimensions, [&]<int Dim>() {
@@ -189,8 +177,6 @@ class Simulation::Implementation {
   Communicator ranks_;
   Subdomain subdomain_;
 
-  std::vector<double> host_state_;
-  Index host_step_ = -1;   ///< the step that it is a copy of
   Index halos_step_ = -1;  ///< the last step whose halos were refreshed
 
   std::unique_ptr<Queue> queue_;

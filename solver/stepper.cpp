@@ -73,8 +73,7 @@ Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const Syste
   const Block bricks = Disturbances::bricks_of(system.layout);
   marks_ = Buffer<std::uint8_t>(queue, bricks.size());
   tile_work_ = Buffer<TileWork>(queue, bricks.size());
-  system_.disturbances = {
-      .marks = marks_.data(), .bricks = bricks, .tile_work = tile_work_.data()};
+  system_.disturbances = {.marks = marks_.data(), .bricks = bricks, .tile_work = tile_work_.data()};
 }
 
 void Stepper::start(double time, Index step, Index retried_steps) {

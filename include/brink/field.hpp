@@ -67,9 +67,7 @@ struct Field {
   Block block;
   std::vector<double> values;
 
-  static Field zeros(const Grid& grid, const Block& block) {
-    return {grid, block, std::vector<double>(block.size())};
-  }
+  static Field zeros(const Grid& grid, const Block& block);
   [[nodiscard]] Point centre(Index n) const { return grid.centre(block.cell(n)); }
 };
 

@@ -4,11 +4,10 @@
 #include <muParser.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <cmath>
-#include <list>
 #include <memory>
-#include <mutex>
 
 #include "platform/device/loops.hpp"
 #include "platform/first_error.hpp"
@@ -125,18 +124,27 @@ class Evaluator {
   std::vector<std::unique_ptr<mu::Parser>> parsers_;
 };
 
+/// Each thread leaves its evaluator on a shelf of its own. Waiting for a lock would take longer than a
+/// boundary's values.
 struct Formula::Pool {
-  std::mutex mutex;
-  std::list<Evaluator> idle;
+  static constexpr unsigned shelf_count = 64;
+  std::array<std::atomic<Evaluator*>, shelf_count> shelves{};
+
+  Pool() = default;
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() {
+    for (const auto& shelf : shelves) delete shelf.load();
+  }
 
   template <class Work>
   void lend(const Formula& formula, const Work& work) {
-    std::list<Evaluator> borrowed;
-    if (const std::scoped_lock lock(mutex); !idle.empty())
-      borrowed.splice(borrowed.end(), idle, idle.begin());
-    work(borrowed.empty() ? borrowed.emplace_back(formula) : borrowed.front());
-    const std::scoped_lock lock(mutex);
-    idle.splice(idle.end(), borrowed);
+    static std::atomic<unsigned> threads_seen = 0;
+    thread_local const unsigned own = threads_seen++ % shelf_count;
+    std::unique_ptr<Evaluator> borrowed(shelves[own].exchange(nullptr));
+    if (!borrowed) borrowed = std::make_unique<Evaluator>(formula);
+    work(*borrowed);
+    borrowed.reset(shelves[own].exchange(borrowed.release()));
   }
 };
 
@@ -152,7 +160,7 @@ void Formula::operator()(Field& field, double time) const {
     for (Index n = 0; n < size; ++n) field.values[n] = value;
     return;
   }
-  const Index cells_per_task = std::clamp<Index>(size / 64, 128, 4096);
+  const Index cells_per_task = std::clamp<Index>(size / 64, 32, 4096);
   const Block& block = field.block;
   const double spacing = field.grid.spacing(0);
   FirstError error;

@@ -1,11 +1,13 @@
 #include "platform/device/host_memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -82,6 +84,25 @@ HostMemory HostMemory::now(const path& root) {
                                  static_cast<double>(sysconf(_SC_PAGESIZE)),
       .control_group = free_in_control_groups(root),
       .process = std::min(free_under(RLIMIT_AS, root, "VmSize:"), free_under(RLIMIT_DATA, root, "VmData:"))};
+}
+
+std::vector<double> many_zeros(std::size_t count) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  std::vector<double> values;
+  values.reserve(count);
+  void* first = values.data();
+  std::size_t bytes = count * sizeof(double);
+  if (bytes >= 16 * huge_page && std::align(huge_page, huge_page, first, bytes) != nullptr) {
+    // Both are only advice, so failure is harmless.
+    madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+#pragma omp parallel for
+    for (std::size_t page = 0; page < bytes / huge_page; ++page)
+      madvise(static_cast<char*>(first) + page * huge_page, huge_page, MADV_POPULATE_WRITE);
+#endif
+  }
+  values.resize(count);
+  return values;
 }
 
 }  // namespace brink

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace brink {
 
@@ -13,5 +14,8 @@ struct HostMemory {
   /// The root holds proc/ and sys/.
   static HostMemory now(const std::filesystem::path& root = "/");
 };
+
+/// All threads ask for its pages, which takes one alone many times as long as filling them.
+std::vector<double> many_zeros(std::size_t count);
 
 }  // namespace brink

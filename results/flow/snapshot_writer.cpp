@@ -7,6 +7,7 @@
 #include "io/grid/vtk_index.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
+#include "platform/device/host_memory.hpp"
 #include "platform/device/loops.hpp"
 
 namespace brink::results {
@@ -24,7 +25,7 @@ io::NamedArray& named(io::Arrays& arrays, const std::string& name) {
 }
 
 io::NamedArray vector_of(io::Arrays& arrays, const io::Words& components, Index size) {
-  io::NamedArray vector{.name = "velocity", .values = std::vector<double>(3 * size), .components = 3};
+  io::NamedArray vector{.name = "velocity", .values = many_zeros(3 * size), .components = 3};
   for (Index axis = 0; axis < std::ssize(components); ++axis) {
     const std::vector<double>& component = named(arrays, components[axis]).values;
 #pragma omp parallel for if (size > worth_many_threads)

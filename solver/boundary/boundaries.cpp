@@ -85,11 +85,14 @@ struct Tabulator {
       }
     }
     const double gamma = problem->gas.gamma;
+    double fastest = speed;
+#pragma omp parallel for reduction(max : fastest) if (std::ssize(chosen) > worth_many_threads)
     for (const Index n : chosen) {
       const double sound_speed = std::sqrt(gamma * values[(dimensions + 1) * size + n] / values[n]);
-      raise_to(speed, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);
+      raise_to(fastest, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);
       make_conserved(dimensions, gamma, values + n, size);
     }
+    speed = fastest;
   }
 
   [[nodiscard]] std::string owner() const {

@@ -1,4 +1,4 @@
-// Loop bodies that fill the halo of a stage's input. 
+// Loop bodies that fill the halo of a stage's input.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ struct SideRule {
 BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index cells) {
   // Without a default, the compiler names any kind that is missing here.
   switch (kind) {
-    case BoundaryKind::periodic: 
+    case BoundaryKind::periodic:
       while (position < 0) position += cells;
       while (position >= cells) position -= cells;
       return position;
@@ -65,7 +65,8 @@ struct ApplyBoundaries {
     const Index3 cell = halo.cell(n);
     const Index position = along(cell, axis);
     const Index to = layout.place(cell);
-    const Index from = to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
+    const Index from =
+        to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
 
     double* const state = Stage::of(system, stage).input;
     const bool given = rule.table != nullptr && kind == BoundaryKind::state;
@@ -76,7 +77,8 @@ struct ApplyBoundaries {
       if (V < layout.variables()) values[V] = source[V * source_stride];
     });
     unrolled<most_variables>([&]<int V>() {
-      if (V < layout.variables()) state[V * layout.size + to] = kind == BoundaryKind::wall && V == 1 + axis ? -values[V] : values[V];
+      if (V < layout.variables())
+        state[V * layout.size + to] = kind == BoundaryKind::wall && V == 1 + axis ? -values[V] : values[V];
     });
     mark_contrast_with(system, state, cell, axis);
   }

@@ -47,9 +47,10 @@ BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed
     for (Index i = 0; i < count; ++i) faces[V * size + i] = linear_flux<R>(lines + i, V, rough[i]);
   });
   BRINK_INDEPENDENT
-  for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i) rough[i] = are_rough(lines + i, 0) ? 1 : 0;
+  for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i)
+    rough[i] = are_rough(lines + i, 0) ? 1 : 0;
   BRINK_INDEPENDENT  // each reads only ahead of what it writes
-  for (Index i = 0; i < count; ++i) {
+      for (Index i = 0; i < count; ++i) {
     double sum = 0;
     unrolled<fives_in_a_stencil<R>>([&]<int N>() { sum += rough[i + N * lines.step]; });
     rough[i] = sum;
@@ -60,8 +61,9 @@ inline constexpr int batch_capacity = 48;
 
 /// WENO at up to a batch of faces whose stencils start at successive places.
 template <int Dim, class Waves>
-BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds, const Line<Dim, typename Waves::Value, Index> lines,
-                                  int count, double* fluxes, Index flux_stride) {
+BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds,
+                                  const Line<Dim, typename Waves::Value, Index> lines, int count,
+                                  double* fluxes, Index flux_stride) {
   using Value = Waves::Value;
   constexpr int cells = 2 * Waves::width;
   alignas(64) std::array<std::array<double, batch_capacity>, Dim + 2> means;
@@ -94,7 +96,8 @@ BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds
   }
   BRINK_INDEPENDENT
   for (int n = 0; n < count; ++n)
-    as_stored<Dim>.store(fluxes + n, flux_stride, waves.flux(lines + n, average(n), as_stored<Dim>.load(fluxes + n, flux_stride)));
+    as_stored<Dim>.store(fluxes + n, flux_stride,
+                         waves.flux(lines + n, average(n), as_stored<Dim>.load(fluxes + n, flux_stride)));
 }
 
 /// Some rough faces' stencils, side by side.
@@ -105,7 +108,11 @@ class FaceBatch {
   using Lines = Line<Dim, Value, Index>;
 
   FaceBatch(const System& system, int axis, const Lines& lines, double* faces)
-      : system_(&system), axis_(axis), kinds_(wave_kinds<Dim>(system.scheme.variables)), lines_(lines), faces_(faces) {}
+      : system_(&system),
+        axis_(axis),
+        kinds_(wave_kinds<Dim>(system.scheme.variables)),
+        lines_(lines),
+        faces_(faces) {}
 
   /// `lower` points into qⁿ, at the cell below the face.
   void add(Index face, const double* lower) {
@@ -117,7 +124,8 @@ class FaceBatch {
   void finish() {
     if (count_ == 0) return;
     gather();
-    solve_faces<Dim>(wave_flux<Waves>(*system_, axis_), kinds_, stencil(0), padded_count(), fluxes_.data(), capacity);
+    solve_faces<Dim>(wave_flux<Waves>(*system_, axis_), kinds_, stencil(0), padded_count(), fluxes_.data(),
+                     capacity);
     if (system_->scheme.positivity) limit();
     for (int slot = 0; slot < Dim + 2; ++slot) {
       for (int n = 0; n < count_; ++n)
@@ -151,7 +159,9 @@ class FaceBatch {
     const int count = padded_count();
     BRINK_INDEPENDENT
     for (int n = 0; n < count; ++n)
-      doubts[n] = is_doubtful<Dim>(as_stored<Dim>.load(&fluxes_[n], capacity), stencil(n), Waves::lower, gamma) ? 1 : 0;
+      doubts[n] =
+          is_doubtful<Dim>(as_stored<Dim>.load(&fluxes_[n], capacity), stencil(n), Waves::lower, gamma) ? 1
+                                                                                                        : 0;
   }
 
   void limit() {
@@ -162,9 +172,10 @@ class FaceBatch {
     const FaceFrame<Dim> frame{axis_};
     for (int n = 0; n < count_; ++n) {
       if (doubts[n] == 0) continue;
-      as_stored<Dim>.store(&fluxes_[n], capacity,
-                           limited(as_stored<Dim>.load(&fluxes_[n], capacity), frame.load(lower_[n], layout.size),
-                                   frame.load(lower_[n] + layout.stride[axis_], layout.size)));
+      as_stored<Dim>.store(
+          &fluxes_[n], capacity,
+          limited(as_stored<Dim>.load(&fluxes_[n], capacity), frame.load(lower_[n], layout.size),
+                  frame.load(lower_[n] + layout.stride[axis_], layout.size)));
     }
   }
 
@@ -181,8 +192,8 @@ class FaceBatch {
 };
 
 template <int Dim, class Waves>
-void hybrid_fluxes(const System& system, const Stage& stage, const Sweep& sweep, const Line<Dim, typename Waves::Value, Index>& lines,
-                   double* faces) {
+void hybrid_fluxes(const System& system, const Stage& stage, const Sweep& sweep,
+                   const Line<Dim, typename Waves::Value, Index>& lines, double* faces) {
   thread_local std::vector<double> storage;
   double* const rough = at_least(storage, sweep.size);
   linear_faces<Waves::width>(lines, splitting_speed(system, sweep.axis), sweep.span_of_faces(), faces, rough);
@@ -213,7 +224,8 @@ void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep
   const Index span = sweep.span_of_faces();
   for (Index first = 0; first < span; first += batch_capacity) {
     const auto count = static_cast<int>(smaller<Index>(batch_capacity, span - first));
-    solve_faces<Dim>(wave_flux<Waves>(system, sweep.axis), kinds, lines + first, count, faces + first, sweep.size);
+    solve_faces<Dim>(wave_flux<Waves>(system, sweep.axis), kinds, lines + first, count, faces + first,
+                     sweep.size);
   }
   if (system.scheme.positivity) limit_faces<Dim>(system, stage.start, sweep, faces);
 }

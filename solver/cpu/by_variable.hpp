@@ -58,7 +58,8 @@ BRINK_VECTORISED void reconstruct_runs(const FaceFlux formula, const typename Fa
   using Value = FaceFlux::Value;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i)
-    slide<FaceFlux, weno::Wind::forward, Run>(forward + i, step, [&](Index at, Value part) { scratch[i + at] = part; });
+    slide<FaceFlux, weno::Wind::forward, Run>(forward + i, step,
+                                              [&](Index at, Value part) { scratch[i + at] = part; });
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) {
     slide<FaceFlux, weno::Wind::backward, Run>(backward + i + step, step, [&](Index at, Value part) {
@@ -69,13 +70,15 @@ BRINK_VECTORISED void reconstruct_runs(const FaceFlux formula, const typename Fa
 
 template <class FaceFlux>
 BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename FaceFlux::Value* forward,
-                                         const typename FaceFlux::Value* backward, Index step, Index count, double* faces) {
+                                         const typename FaceFlux::Value* backward, Index step, Index count,
+                                         double* faces) {
   using Value = FaceFlux::Value;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) {
     slide<FaceFlux, weno::Wind::forward, 1>(forward + i, step, [&](Index /*at*/, Value first) {
-      slide<FaceFlux, weno::Wind::backward, 1>(backward + i + step, step,
-                                               [&](Index /*at*/, Value second) { faces[i] = formula.joined(first, second); });
+      slide<FaceFlux, weno::Wind::backward, 1>(backward + i + step, step, [&](Index /*at*/, Value second) {
+        faces[i] = formula.joined(first, second);
+      });
     });
   }
 }
@@ -98,7 +101,7 @@ void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& s
       for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run;
            rows -= run, at += run * sweep.pitch) {
         reconstruct_runs<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
-                                       sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
+                                        sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
       }
     }
     reconstruct_singly(formula, all_forward + at, all_backward + at, sweep.step(), end - at, faces + at);

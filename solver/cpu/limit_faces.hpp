@@ -22,9 +22,10 @@ BRINK_VECTORISED void limit_faces(const System& system, const double* state, con
     double* const faces = all_faces + row * sweep.pitch;
     BRINK_INDEPENDENT
     for (Index x = 0; x < sweep.face_length; ++x) {
-      as_stored<Dim>.store(faces + x, sweep.size,
-                      limited(as_stored<Dim>.load(faces + x, sweep.size), frame.load(lower + x, state_size),
-                              frame.load(lower + across + x, state_size)));
+      as_stored<Dim>.store(
+          faces + x, sweep.size,
+          limited(as_stored<Dim>.load(faces + x, sweep.size), frame.load(lower + x, state_size),
+                  frame.load(lower + across + x, state_size)));
     }
   }
 }

@@ -160,7 +160,7 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile, T
     if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
     if (work == TileWork::compute_and_mark) mark_changes<Dim>(system.disturbances, plane, rates);
     stage.blends() ? apply_rates<true>(system.layout, stage, plane, rates)
-                      : apply_rates<false>(system.layout, stage, plane, rates);
+                   : apply_rates<false>(system.layout, stage, plane, rates);
     if (stage.is_last()) check_tile<Dim>(system, stage.output, plane);
     rates += plane.size() * (Dim + 2);
   }

@@ -6,6 +6,13 @@
 #include "platform/require.hpp"
 
 namespace brink {
+namespace {
+
+void add_to(ErrorNorms& sums, const ErrorNorms& more) {
+  sums = {.l1 = sums.l1 + more.l1, .l2 = sums.l2 + more.l2, .linf = std::max(sums.linf, more.linf)};
+}
+
+}  // namespace
 
 ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
                        const Communicator& ranks) {
@@ -16,13 +23,21 @@ ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double
             expected.values.size());
     exact(expected, time);
   });
-  ErrorNorms norms;
-  for (Index n = 0; n < computed.block.size(); ++n) {
-    const double error = std::abs(computed.values[n] - expected.values[n]);
-    norms.l1 += error;
-    norms.l2 += square(error);
-    norms.linf = std::max(norms.linf, error);
+  // Runs of a fixed length keep the sums the same on any number of threads.
+  constexpr Index run = 1 << 16;
+  const Index size = computed.block.size();
+  std::vector<ErrorNorms> sums(divide_up(size, run));
+#pragma omp parallel for if (size > run)
+  for (Index first = 0; first < size; first += run) {
+    ErrorNorms own;
+    for (Index n = first; n < std::min(size, first + run); ++n) {
+      const double error = std::abs(computed.values[n] - expected.values[n]);
+      add_to(own, {.l1 = error, .l2 = square(error), .linf = error});
+    }
+    sums[first / run] = own;
   }
+  ErrorNorms norms;
+  for (const ErrorNorms& own : sums) add_to(norms, own);
   const double cells = ranks.sum(static_cast<double>(computed.block.size()));
   norms = {.l1 = ranks.sum(norms.l1) / cells,
            .l2 = std::sqrt(ranks.sum(norms.l2) / cells),

@@ -29,14 +29,16 @@ __device__ void run_by_variable(const Cells& line, int slot, const FaceFlux& for
 #pragma unroll Unroll
   for (int face = 0; face < faces_in_a_line; ++face) {
     take_in(face + lead);
-    line.at(slot, face) = formula.joined(forward.template at_face<weno::Wind::forward>(), backward.template at_face<weno::Wind::backward>());
+    line.at(slot, face) = formula.joined(forward.template at_face<weno::Wind::forward>(),
+                                         backward.template at_face<weno::Wind::backward>());
   }
 }
 
-/// Likewise for the linear scheme, at the faces without a bit in `listed`. The stores come last, or they would keep the faces from
-/// sharing their loads.
+/// Likewise for the linear scheme, at the faces without a bit in `listed`. The stores come last, or they
+/// would keep the faces from sharing their loads.
 template <int R, class Cells, class Out>
-__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, unsigned listed, const Out& faces) {
+__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, unsigned listed,
+                           const Out& faces) {
   std::array<double, faces_in_a_line> fluxes;
   unrolled<faces_in_a_line>([&]<int N>() {
     fluxes[N] = linear_flux<R>(line + N * pitch, slot, speed.of_all_waves(line, N + R - 1));
@@ -51,7 +53,7 @@ __device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& sp
 struct FaceList {
   unsigned count;
   unsigned tasks_taken;
-  std::array<unsigned, line_count> of_line;  ///< a bit for each face
+  std::array<unsigned, line_count> of_line;                         ///< a bit for each face
   std::array<std::uint16_t, faces_in_a_line * line_count> numbers;  ///< face × line_count + line
 
   __device__ void clear() {
@@ -60,7 +62,9 @@ struct FaceList {
   }
 
   /// By a whole warp, from 0 on.
-  __device__ unsigned take_task() { return __shfl_sync(~0U, lane() == 0 ? atomicAdd(&tasks_taken, 1) : 0, 0); }
+  __device__ unsigned take_task() {
+    return __shfl_sync(~0U, lane() == 0 ? atomicAdd(&tasks_taken, 1) : 0, 0);
+  }
 
   /// Each warp looks at a few successive faces of every line.
   template <int Dim, int R, class Stored>
@@ -70,12 +74,14 @@ struct FaceList {
     unsigned rough = ~0U;
     if (only_rough) {
       unsigned fives = 0;
-      unrolled<share + fives_in_a_stencil<R> - 1>([&]<int N>() { fives |= are_rough(lines.line(lane(), first), N) ? 1U << N : 0; });
+      unrolled<share + fives_in_a_stencil<R> - 1>(
+          [&]<int N>() { fives |= are_rough(lines.line(lane(), first), N) ? 1U << N : 0; });
       rough = 0;
       unrolled<fives_in_a_stencil<R>>([&]<int N>() { rough |= fives >> N; });
     }
     const unsigned own = ((1U << share) - 1) << (warp() * share);
-    const unsigned wanted = length == 0 ? 0 : (rough & ((1U << share) - 1)) << first & own & ((2U << length) - 1);
+    const unsigned wanted =
+        length == 0 ? 0 : (rough & ((1U << share) - 1)) << first & own & ((2U << length) - 1);
     const unsigned total = __reduce_add_sync(~0U, __popc(wanted));
     if (total == 0) return;
     atomicOr(&of_line[lane()], wanted);
@@ -101,8 +107,9 @@ __device__ Conserved<Dim> limited(const System& system, const double* start, con
 
 /// The face's number is as in a FaceList.
 template <int Dim, class Waves, Pass Which, class Stored, class Out>
-__device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, const double* start, const Tile<Dim, Which>& tile,
-                           const Stored& lines, unsigned listed, bool is_hybrid, const Out& faces) {
+__device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, const double* start,
+                           const Tile<Dim, Which>& tile, const Stored& lines, unsigned listed, bool is_hybrid,
+                           const Out& faces) {
   const int face = listed / line_count;
   const int number = listed % line_count;
   const auto line = lines.line(number, face);
@@ -113,7 +120,8 @@ __device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, co
 #pragma unroll 1
   for (int wave = 0; wave < Dim + 2; ++wave) {
     const WaveKind<Dim>& kind = kinds[wave];
-    if (!kind.takes_relative_energy) unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
+    if (!kind.takes_relative_energy)
+      unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
     asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
     weno::shift_in(strengths, waves.strength(line, own, average, kind));
   }

@@ -39,9 +39,9 @@ struct Lines {
     return {.first = first + number + position * pitch, .step = pitch, .array_stride = array_size};
   }
 
-  /// A warp loads a row of 32 cells at a time, and all of its loads are in flight together. A plane's own cells come first,
-  /// two of its rows in each, and serve both axes. Past the region's end and its halo, cells are repeated: those faces are
-  /// computed, but never used.
+  /// A warp loads a row of 32 cells at a time, and all of its loads are in flight together. A plane's own
+  /// cells come first, two of its rows in each, and serve both axes. Past the region's end and its halo,
+  /// cells are repeated: those faces are computed, but never used.
   template <Pass Which>
   __device__ void load(const System& system, const double* state, const Tile<Dim, Which>& tile) const {
     constexpr int shared_rows = Dim > 1 && Which == Pass::plane ? edge / 2 : 0;
@@ -87,7 +87,9 @@ struct Lines {
     double sound_speed;
 
     __device__ Cell(const System& system, const Conserved<Dim>& values)
-        : q(values), w(to_primitive<Dim>(q, system.gamma)), sound_speed(WithSound ? w.sound_speed(system.gamma) : 0) {
+        : q(values),
+          w(to_primitive<Dim>(q, system.gamma)),
+          sound_speed(WithSound ? w.sound_speed(system.gamma) : 0) {
       if (WithSound && !w.is_physical()) system.clock->check.overshot = 1;
     }
   };

@@ -1,5 +1,6 @@
 #include "platform/device/loops.cuh"
 #include "solver/boundary/halo_loops.hpp"
+#include "solver/diagnostics/field_loops.hpp"
 #include "solver/diagnostics/probe_loop.hpp"
 #include "solver/diagnostics/survey.hpp"
 #include "solver/physics/initial_loops.hpp"
@@ -10,6 +11,11 @@ template void for_each_entry(Queue&, Index, Index, const solver::ApplyBoundaries
 template void for_each_entry(Queue&, Index, Index, const solver::CopyMessages&);
 template void for_each_entry(Queue&, Index, Index, const solver::FinishStep&);
 template void for_each_entry(Queue&, Index, Index, const solver::MarkContrasts&);
+template void for_each_entry(Queue&, Index, Index, const solver::ReadArray&);
+template void for_each_entry(Queue&, Index, Index, const solver::ReadDerivative&);
+template void for_each_entry(Queue&, Index, Index, const solver::ReadPointwise<1>&);
+template void for_each_entry(Queue&, Index, Index, const solver::ReadPointwise<2>&);
+template void for_each_entry(Queue&, Index, Index, const solver::ReadPointwise<3>&);
 template void for_each_entry(Queue&, Index, Index, const solver::RecordCells&);
 template void for_each_entry(Queue&, Index, Index, const solver::WakeTiles&);
 template void reduce_columns(Queue&, Index, Index, const solver::CheckRows<1>&);

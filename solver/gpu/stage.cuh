@@ -80,11 +80,13 @@ struct ByFace {
     unsigned task = warp();
     for (; task < long_tasks; task = Dim + 2 + list.take_task()) {
       if (const unsigned n = task * line_count + lane(); n < list.count)
-        solve_face<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list.numbers[n], is_hybrid, faces);
+        solve_face<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list.numbers[n],
+                               is_hybrid, faces);
     }
     for (; is_hybrid && task < long_tasks + Dim + 2; task = Dim + 2 + list.take_task()) {
-      run_linear<Waves::width>(lines.line(lane()), static_cast<int>(task - long_tasks), splitting_speed(system, tile.course(lane()).axis),
-                               list.of_line[lane()], faces);
+      run_linear<Waves::width>(lines.line(lane()), static_cast<int>(task - long_tasks),
+                               splitting_speed(system, tile.course(lane()).axis), list.of_line[lane()],
+                               faces);
     }
     __syncthreads();
     return faces;
@@ -93,14 +95,16 @@ struct ByFace {
 
 template <int Dim, class Method, Pass Which>
 __global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
-    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch, const __grid_constant__ Method method) {
+    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch,
+                 const __grid_constant__ Method method) {
   extern __shared__ double shared[];
   const Tile<Dim, Which> tile(system.layout, launch);
   const TileWork work = Method::may_skip ? system.disturbances.work_on(tile.cube()) : TileWork::compute;
   const Stage& stage = launch.stages[system.clock->step & 1];
   if (!system.clock->running) return;
   if constexpr (Which == Pass::depth) {
-    if (work != TileWork::skip) keep_depth_rates(system, stage, tile, method.find_fluxes(system, stage, tile, shared));
+    if (work != TileWork::skip)
+      keep_depth_rates(system, stage, tile, method.find_fluxes(system, stage, tile, shared));
   } else {
     if (work != TileWork::skip) {
       update_plane(system, stage, tile, work, method.find_fluxes(system, stage, tile, shared));
@@ -123,11 +127,12 @@ void launch_passes(const System& system, int number, const Block& region, Queue&
                       .cubes = cubes,
                       .first = system.layout.place(region.offset)};
   const auto start = [&](const auto kernel, Index second, Index third) {
-    kernel<<<dim3(cubes.tiles.cells[0], second, third), dim3(line_count, Dim + 2), Method::shared_bytes, queue.stream()>>>(
-            system, launch, Method(system.scheme));
+    kernel<<<dim3(cubes.tiles.cells[0], second, third), dim3(line_count, Dim + 2), Method::shared_bytes,
+             queue.stream()>>>(system, launch, Method(system.scheme));
     gpu::check_launch("a stage");
   };
-  if constexpr (Dim == 3) start(stage_kernel<Dim, Method, Pass::depth>, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
+  if constexpr (Dim == 3)
+    start(stage_kernel<Dim, Method, Pass::depth>, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
   start(stage_kernel<Dim, Method, Pass::plane>, cubes.tiles.cells[1], region.cells[2]);
 }
 
@@ -147,8 +152,9 @@ StageFunction prepare_stage() {
   static_assert(Method::shared_bytes <= 99 * 1024,
                 "what a block can have on every GPU from compute capability 8.0 on");
   const auto reserve_for = [](const auto kernel) {
-    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Method::shared_bytes),
-               "reserving shared memory for the stage kernel");
+    gpu::check(
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Method::shared_bytes),
+        "reserving shared memory for the stage kernel");
   };
   if constexpr (Dim == 3) reserve_for(stage_kernel<Dim, Method, Pass::depth>);
   reserve_for(stage_kernel<Dim, Method, Pass::plane>);

@@ -28,7 +28,8 @@ struct Launch {
   Index first;  ///< the place of the region's first cell
 };
 
-/// Keeps the compiler from folding a pointer into each address that starts from it, at twice the instructions.
+/// Keeps the compiler from folding a pointer into each address that starts from it, at twice the
+/// instructions.
 template <class T>
 __device__ T* as_base(T* pointer) {
   asm("" : "+l"(pointer));
@@ -115,11 +116,13 @@ struct Tile {
     if constexpr (Dim == 1) {
       return {0, edge * line, 1, larger(0, smaller(edge, cells[0] - edge * line))};
     } else if constexpr (is_depth) {
-      return {2, smaller(n, cells[0] - 1) + smaller(half, cells[1] - 1) * y_stride, z_stride, contains(n, half) ? cells[2] : 0};
+      return {2, smaller(n, cells[0] - 1) + smaller(half, cells[1] - 1) * y_stride, z_stride,
+              contains(n, half) ? cells[2] : 0};
     } else {
       const int lines = half == 0 ? cells[1] : cells[0];
       const int length = half == 0 ? cells[0] : cells[1];
-      return {half, smaller(n, lines - 1) * (half == 0 ? y_stride : 1), half == 0 ? 1 : y_stride, n < lines ? length : 0};
+      return {half, smaller(n, lines - 1) * (half == 0 ? y_stride : 1), half == 0 ? 1 : y_stride,
+              n < lines ? length : 0};
     }
   }
 };

@@ -47,8 +47,10 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
   const int x = lane() % edge;
   const int rows = Dim == 1 ? divide_up(tile.cells[0] - x, edge) : x < tile.cells[0] ? tile.cells[1] : 0;
   Stage own = stage.from(warp() * system.layout.size + tile.first + x);
-  own = {own.number, own.start, as_base(own.input), as_base(own.base), as_base(own.output), as_base(own.next), as_base(own.spare),
-         unfused_product(own.duration, system.clock->dt)};
+  own = {own.number,          own.start,
+         as_base(own.input),  as_base(own.base),
+         as_base(own.output), as_base(own.next),
+         as_base(own.spare),  unfused_product(own.duration, system.clock->dt)};
   unsigned changed = 0;
 #pragma unroll 1
   for (int first = lane() / edge; first < rows; first += 2 * Batch) {
@@ -65,7 +67,8 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
       terms[N][0] = net_inflow<Dim>(faces, 0, y, x, inverse_spacing[0]);
       if constexpr (Dim > 1) terms[N][1] = net_inflow<Dim>(faces, 1, edge + x, y, inverse_spacing[1]);
       rates[N] = sum_over_axes<Dim>(terms[N]);
-      if constexpr (HasSources) rates[N] += source_rate<Dim>(system, stage.input, tile.first + x + place_of(N));
+      if constexpr (HasSources)
+        rates[N] += source_rate<Dim>(system, stage.input, tile.first + x + place_of(N));
       settle(rates[N]);
     });
     unrolled<Batch>([&]<int N>() {
@@ -83,10 +86,10 @@ __device__ void update_plane(const System& system, const Stage& stage, const Pla
   unsigned changed = 0;
   if (system.sources.any()) {
     stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
-                      : update_column<Dim, 2, false, true>(system, stage, tile, faces);
+                   : update_column<Dim, 2, false, true>(system, stage, tile, faces);
   } else {
     changed = stage.blends() ? update_column<Dim, 8, true, false>(system, stage, tile, faces)
-                                : update_column<Dim, 8, false, false>(system, stage, tile, faces);
+                             : update_column<Dim, 8, false, false>(system, stage, tile, faces);
   }
   while (work == TileWork::compute_and_mark && changed != 0) {
     const int y = __ffs(static_cast<int>(changed)) - 1;
@@ -107,7 +110,8 @@ __device__ inline void raise_by_warp(double& target, double value) {
   if (lane() == 0) atomicMax(reinterpret_cast<unsigned long long*>(&target), largest);
 }
 
-/// Merges every thread's check into the clock's, which has been `seen` a little earlier. Few warps have anything to add.
+/// Merges every thread's check into the clock's, which has been `seen` a little earlier. Few warps have
+/// anything to add.
 template <int Dim>
 __device__ void publish(const StateCheck& check, const StateCheck& seen, StateCheck& total) {
   bool is_news = check.density > seen.density;

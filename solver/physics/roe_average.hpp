@@ -38,8 +38,8 @@ using Strengths = std::array<double, Dim + 2>;
 /// for the conserved variable of the same number.
 template <int Dim>
 struct WaveKind {
-  /// Of the variable that it is measured by, with the mass. Sound and entropy are measured by the energy as seen from the
-  /// moving gas.
+  /// Of the variable that it is measured by, with the mass. Sound and entropy are measured by the energy as
+  /// seen from the moving gas.
   int slot = 0;
   bool takes_relative_energy = false;
   double direction = 0;  ///< of sound
@@ -52,7 +52,8 @@ struct WaveKind {
   double total_energy = 0;
 
   static WaveKind of_wave(int number) {
-    if (number < 2) return {.takes_relative_energy = true, .direction = 2.0 * number - 1, .energy_share = 0.5};
+    if (number < 2)
+      return {.takes_relative_energy = true, .direction = 2.0 * number - 1, .energy_share = 0.5};
     if (number == 2) return {.takes_relative_energy = true, .energy_share = -1, .entropy = 1};
     WaveKind kind{.slot = number - 1, .any_shear = 1};
     kind.shear.at(number - 2) = 1;
@@ -60,12 +61,15 @@ struct WaveKind {
   }
 
   static WaveKind of_variable(int slot) {
-    return {.slot = slot, .any_variable = 1, .normal_momentum = slot == 1 ? 1.0 : 0.0, .total_energy = slot == Dim + 1 ? 1.0 : 0.0};
+    return {.slot = slot,
+            .any_variable = 1,
+            .normal_momentum = slot == 1 ? 1.0 : 0.0,
+            .total_energy = slot == Dim + 1 ? 1.0 : 0.0};
   }
 };
 
-/// A left eigenvector, factored. A cell holds the wave with the strength s = of_own × own + ρ (of_mass + of_momentum × u), where
-/// `own` is the variable that measures it, and its flux is s u + p (push + work × u).
+/// A left eigenvector, factored. A cell holds the wave with the strength s = of_own × own + ρ (of_mass +
+/// of_momentum × u), where `own` is the variable that measures it, and its flux is s u + p (push + work × u).
 template <class T>
 struct Projection {
   T of_own;
@@ -81,8 +85,8 @@ struct RoeAverage {
   double sound_speed;
   double inverse_sound_speed;
 
-  /// Of two cells with these sound speeds. Magnitudes keep it finite where a stage has overshot to a negative density, from which
-  /// the step may yet recover.
+  /// Of two cells with these sound speeds. Magnitudes keep it finite where a stage has overshot to a negative
+  /// density, from which the step may yet recover.
   BRINK_PORTABLE static RoeAverage of(const Conserved<Dim>& a, const Conserved<Dim>& b, double sound_speed_a,
                                       double sound_speed_b, double gamma) {
     const double inverse_root_a = reciprocal_root(std::abs(a[0]));
@@ -115,7 +119,8 @@ struct RoeAverage {
     const double per_energy = unfused_product(kind.energy_share, (gamma - 1) * square(inverse_sound_speed));
     const double per_momentum = unfused_product(kind.direction, 0.5 * inverse_sound_speed);
     double per_mass = multiply_add(-per_momentum, velocity[0], kind.entropy);
-    unrolled<Dim - 1>([&]<int D>() { per_mass = multiply_add(-kind.shear[D + 1], velocity[D + 1], per_mass); });
+    unrolled<Dim - 1>(
+        [&]<int D>() { per_mass = multiply_add(-kind.shear[D + 1], velocity[D + 1], per_mass); });
     return {.of_own = T(per_energy + (kind.any_shear + kind.any_variable)),
             .of_mass = T(per_mass),
             .of_momentum = T(per_momentum),

@@ -17,7 +17,8 @@ struct Disturbances {
 
   std::uint8_t* marks = nullptr;  ///< null if no tile is skipped
   Block bricks;
-  TileWork* tile_work = nullptr;  ///< room for one stage's verdict on each tile, which is no smaller than a brick
+  TileWork* tile_work =
+      nullptr;  ///< room for one stage's verdict on each tile, which is no smaller than a brick
 
   static Block bricks_of(const Layout& layout) {
     const Index3& cells = layout.cells;
@@ -31,7 +32,8 @@ struct Disturbances {
     const auto brick_along = [&](int axis) {
       return static_cast<Index>(static_cast<std::size_t>(cell[axis]) / brick);
     };
-    std::uint8_t* const own = marks + brick_along(0) + bricks.cells[0] * (brick_along(1) + bricks.cells[1] * brick_along(2));
+    std::uint8_t* const own =
+        marks + brick_along(0) + bricks.cells[0] * (brick_along(1) + bricks.cells[1] * brick_along(2));
 #ifdef __CUDA_ARCH__
     *own = 1;
 #else
@@ -58,7 +60,8 @@ struct Disturbances {
     Index count = 0;
     for (Index z = 0; z < some.cells[2]; ++z) {
       for (Index y = 0; y < some.cells[1]; ++y) {
-        const std::uint8_t* const row = marks + bricks.number({some.offset[0], some.offset[1] + y, some.offset[2] + z});
+        const std::uint8_t* const row =
+            marks + bricks.number({some.offset[0], some.offset[1] + y, some.offset[2] + z});
         for (Index x = 0; x < some.cells[0]; ++x) count += row[x];
       }
     }

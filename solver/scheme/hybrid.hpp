@@ -21,7 +21,8 @@ BRINK_PORTABLE bool are_rough(const Cells& line, int first) {
     const double fourth = multiply_add(6.0, f(2), multiply_add(-4.0, f(1) + f(3), f(0) + f(4)));
     return static_cast<int>(std::abs(fourth) >= rough_share * f(2));
   };
-  return (is_uneven([&](int cell) { return line.at(0, cell); }) | is_uneven([&](int cell) { return line.p(cell); })) != 0;
+  return (is_uneven([&](int cell) { return line.at(0, cell); }) |
+          is_uneven([&](int cell) { return line.p(cell); })) != 0;
 }
 
 /// A face is rough if any of that many fives of cells in its stencil are.

@@ -37,8 +37,9 @@ BRINK_PORTABLE double admissible_share(const Conserved<Dim>& safe, const Conserv
   return for_density * share_above_floor(to_primitive<Dim>(safe, gamma).p, to_primitive<Dim>(bold, gamma).p);
 }
 
-/// Whether a flux comes anywhere near emptying the stage's cells beside its face, of which `lower` is the first. The
-/// hybrid scheme limits only such fluxes; a step that fails for it is taken again with all of them limited.
+/// Whether a flux comes anywhere near emptying the stage's cells beside its face, of which `lower` is the
+/// first. The hybrid scheme limits only such fluxes; a step that fails for it is taken again with all of them
+/// limited.
 template <int Dim, class Cells>
 BRINK_PORTABLE bool is_doubtful(const Conserved<Dim>& flux, const Cells& line, int lower, double gamma) {
   constexpr double kept = 0.5;
@@ -51,7 +52,8 @@ BRINK_PORTABLE bool is_doubtful(const Conserved<Dim>& flux, const Cells& line, i
     });
     std::array<double, Dim> momentum;
     unrolled<Dim>([&]<int D>() { momentum[D] = trial[1 + D]; });
-    const double spare_energy = trial[Dim + 1] - kept * reciprocal(gamma - 1) * static_cast<double>(line.p(cell));
+    const double spare_energy =
+        trial[Dim + 1] - kept * reciprocal(gamma - 1) * static_cast<double>(line.p(cell));
     return smaller(trial[0] - kept * rho, 2 * trial[0] * spare_energy - norm_squared<Dim>(momentum));
   };
   return !(smaller(margin_of(lower, -lambda), margin_of(lower + 1, lambda)) > 0);

@@ -2,8 +2,8 @@
 //
 //   q₁ = qⁿ + dt k₁/2,  q₂ = qⁿ + dt k₂/2,  q₃ = qⁿ + dt k₃,  qⁿ⁺¹ = s + (q₃ − s)/3 + dt k₄/6,
 //
-// where s = q₂ + (q₁ − qⁿ)/2 is made with q₂, and q₃ replaces q₁. A step then moves each value 12 times, and a cell whose
-// rates are zero is the same in every copy.
+// where s = q₂ + (q₁ − qⁿ)/2 is made with q₂, and q₃ replaces q₁. A step then moves each value 12 times, and
+// a cell whose rates are zero is the same in every copy.
 #pragma once
 
 #include "solver/system.hpp"
@@ -68,7 +68,8 @@ struct Stage {
   BRINK_PORTABLE void apply(Offset place, const Before& before, double rate) const {
     const double after = multiply_add(duration, rate, before.base);
     if (!Blends || !is_last()) output[place] = after;
-    if constexpr (Blends) next[place] = multiply_add(is_last() ? 1.0 / 3 : 0.5, before.input - before.base, after);
+    if constexpr (Blends)
+      next[place] = multiply_add(is_last() ? 1.0 / 3 : 0.5, before.input - before.base, after);
   }
 };
 

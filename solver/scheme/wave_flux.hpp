@@ -19,7 +19,8 @@ template <int Dim>
 WaveKinds<Dim> wave_kinds(Variables variables) {
   WaveKinds<Dim> kinds;
   for (int n = 0; n < Dim + 2; ++n)
-    kinds[n] = variables == Variables::characteristic ? WaveKind<Dim>::of_wave(n) : WaveKind<Dim>::of_variable(n);
+    kinds[n] =
+        variables == Variables::characteristic ? WaveKind<Dim>::of_wave(n) : WaveKind<Dim>::of_variable(n);
   return kinds;
 }
 
@@ -38,17 +39,21 @@ struct WaveFlux {
 
   template <class Cells>
   [[nodiscard]] BRINK_PORTABLE RoeAverage<Dim> average(const Cells& line) const {
-    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R), static_cast<double>(line.sound_speed(lower)),
+    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R),
+                               static_cast<double>(line.sound_speed(lower)),
                                static_cast<double>(line.sound_speed(R)), gamma);
   }
 
   /// Of each cell, as seen from a frame that moves with the average.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE static Stencil relative_energies(const Cells& line, const RoeAverage<Dim>& mean) {
+  [[nodiscard]] BRINK_PORTABLE static Stencil relative_energies(const Cells& line,
+                                                                const RoeAverage<Dim>& mean) {
     const Value kinetic(0.5 * norm_squared<Dim>(mean.velocity));
     Stencil energies;
     unrolled<2 * R>([&]<int J>() {
-      const auto term = [&](int axis) { return unfused_product(Value(-mean.velocity[axis]), line.at(1 + axis, J)); };
+      const auto term = [&](int axis) {
+        return unfused_product(Value(-mean.velocity[axis]), line.at(1 + axis, J));
+      };
       Value sum = multiply_add(kinetic, line.at(0, J), line.at(Dim + 1, J));
       if constexpr (Dim == 2) sum = unfused_sum(sum, term(1));
       if constexpr (Dim == 3) sum = unfused_sum(sum, unfused_sum(term(1), term(2)));
@@ -57,10 +62,11 @@ struct WaveFlux {
     return energies;
   }
 
-  /// Of the wave by which the flux exceeds the mean of the two cells' own. `own` is what the wave is measured by.
+  /// Of the wave by which the flux exceeds the mean of the two cells' own. `own` is what the wave is measured
+  /// by.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const Stencil& own, const RoeAverage<Dim>& mean,
-                                               const WaveKind<Dim>& kind) const {
+  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const Stencil& own,
+                                               const RoeAverage<Dim>& mean, const WaveKind<Dim>& kind) const {
     const auto left = mean.template projection<Value>(kind, gamma);
     const double fastest = speed.of_all_waves(line, lower);
     const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
@@ -72,7 +78,8 @@ struct WaveFlux {
     Stencil backward;  // from upwind too
     unrolled<2 * R>([&]<int J>() {
       const Value u = line.velocity(J);
-      q[J] = multiply_add(left.of_own, own[J], unfused_product(line.at(0, J), multiply_add(left.of_momentum, u, left.of_mass)));
+      q[J] = multiply_add(left.of_own, own[J],
+                          unfused_product(line.at(0, J), multiply_add(left.of_momentum, u, left.of_mass)));
       const Value of_pressure = unfused_product(line.p(J), multiply_add(left.work, u, left.push));
       const SplitFlux<Value> parts = split(multiply_add(q[J], u, of_pressure), q[J], a);
       forward[J] = parts.forward;

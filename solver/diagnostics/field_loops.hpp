@@ -1,0 +1,111 @@
+// Loop bodies that read a field off a state, without its halo. A row is a position along x, and a column is
+// one of the layout's rows, counted from the first of a slab.
+#pragma once
+
+#include <cmath>
+
+#include "brink/solver.hpp"
+#include "solver/layout.hpp"
+
+namespace brink::solver {
+
+/// Where the values of some successive rows of cells go.
+struct Slab {
+  Layout layout;
+  Index first_row;
+  double* values;
+
+  [[nodiscard]] BRINK_PORTABLE Index3 cell(Index x, Index row) const {
+    return layout.cell_in_row(x, first_row + row);
+  }
+  BRINK_PORTABLE void store(Index x, Index row, double value) const {
+    values[x + row * layout.cells[0]] = value;
+  }
+};
+
+struct ReadArray {
+  Slab slab;
+  const double* array;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    slab.store(x, row, array[slab.layout.place(slab.cell(x, row))]);
+  }
+};
+
+/// A quantity that a cell's own state gives.
+template <int Dim>
+struct ReadPointwise {
+  Slab slab;
+  const double* state;
+  Gas gas;
+  Quantity quantity;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    const Layout& layout = slab.layout;
+    const Primitive<Dim> w =
+        to_primitive<Dim>(layout.load<Dim>(state, layout.place(slab.cell(x, row))), gas.gamma);
+    double value = quantity == Quantity::p ? w.p : 0;
+    if (quantity == Quantity::mach) value = w.mach(gas.gamma);
+    if (quantity == Quantity::temperature) value = w.p / (w.rho * gas.gas_constant);
+    unrolled<Dim>([&]<int D>() {
+      if (static_cast<int>(quantity) == static_cast<int>(Quantity::u) + D) value = w.velocity[D];
+    });
+    slab.store(x, row, value);
+  }
+};
+
+/// The vorticity or the schlieren. Its differences are of fourth order, but of second near a side that is not
+/// periodic, because the halo there does not continue the field.
+struct ReadDerivative {
+  Slab slab;
+  const double* state;
+  Quantity quantity;
+  Index3 offset;  ///< of the block
+  Index3 grid_cells;
+  Point spacing;
+  std::array<bool, 3> is_periodic;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    const Index3 cell = slab.cell(x, row);
+    slab.store(x, row, quantity == Quantity::schlieren ? schlieren(cell) : vorticity(cell));
+  }
+
+  template <class ValueAt>
+  [[nodiscard]] BRINK_PORTABLE double slope(const Index3& cell, int axis, const ValueAt& value_at) const {
+    const Index place = slab.layout.place(cell);
+    const auto f = [&](Index distance) { return value_at(place + distance * slab.layout.stride[axis]); };
+    const Index below = offset[axis] + along(cell, axis);
+    const Index above = grid_cells[axis] - 1 - below;
+    const double h = spacing[axis];
+    if (is_periodic[axis] || smaller(below, above) >= 2)
+      return (8 * (f(1) - f(-1)) - (f(2) - f(-2))) / (12 * h);
+    if (smaller(below, above) == 1) return (f(1) - f(-1)) / (2 * h);
+    if (below == above) return 0;
+    const Index inward = below == 0 ? 1 : -1;
+    const double rise = f(inward) - f(0);
+    const double bend = below + above >= 2 ? f(2 * inward) - f(inward) - rise : 0;
+    return static_cast<double>(inward) * (rise - bend / 2) / h;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double schlieren(const Index3& cell) const {
+    double sum = 0;
+    for (int axis = 0; axis < slab.layout.dimensions; ++axis) {
+      const double own = slope(cell, axis, [&](Index place) { return state[place]; });
+      sum += unfused_product(own, own);
+    }
+    return std::sqrt(sum);
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double vorticity(const Index3& cell) const {
+    const Layout& layout = slab.layout;
+    const auto shear = [&](int axis, int component) {
+      return slope(cell, axis,
+                   [&](Index place) { return state[(1 + component) * layout.size + place] / state[place]; });
+    };
+    const auto curl = [&](int first, int second) { return shear(first, second) - shear(second, first); };
+    if (layout.dimensions == 1) return 0;
+    return layout.dimensions == 2 ? curl(0, 1) : hypot(hypot(curl(0, 1), curl(1, 2)), curl(2, 0));
+  }
+};
+
+}  // namespace brink::solver
