@@ -7,6 +7,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "app/own_command.hpp"
 #include "app/signals.hpp"
 #include "app/terminal.hpp"
 
@@ -25,6 +26,7 @@ Job load_job(const Options& options, const Communicator& ranks) {
 /// Benchmarks take minutes, so each table is shown as it comes.
 JobResult show_benchmarks(BenchmarkOptions options, const JobOptions& common, Terminal& terminal) {
   options.on_part = [&](const JobResult& part) { terminal.print(to_text(part)); };
+  options.run_as_command = run_in_own_process;
   return benchmark(common, options);
 }
 

@@ -48,12 +48,12 @@ double time_stages(const Problem& problem, const Settings& settings, const Commu
   return ranks.max(stopwatch.seconds()) / static_cast<double>(4 * steps * problem.grid.size());
 }
 
-/// In one reconstruction as reconstruction/ writes it, with a multiply-add as one.
+/// In one reconstruction of a sliding stencil, with a multiply-add as one.
 int fp64_operations(const Scheme& scheme) {
   const int r = solver::stencil_width(scheme);
-  const int differences = 2 * r - 2;
-  const int smoothness = r == 3 ? 15 : r * (r - 1) * (r + 2) / 2;
-  const int weights = r == 3 ? 20 : 7 * r;
+  const int differences = 1;  // the others are shared with the last face
+  const int smoothness = r == 3 ? 11 : r * (r - 1) * (r + 2) / 2;
+  const int weights = r == 3 ? 12 : 7 * r;
   const int weighted_sums = r * r + r + 4;
   return differences + weighted_sums + (scheme.precision == Precision::fp64 ? smoothness + weights : 0);
 }
@@ -81,7 +81,7 @@ Results step(const Settings& settings) {
       const Problem problem = ripples(dimensions, cube(dimensions, settings), scheme);
       const double seconds = time_stages(problem, settings, {});
       const double variables = dimensions + 2;
-      constexpr double passes = 17.0 / 4;  // over the state, in an average stage
+      constexpr double passes = 12.0 / 4;  // over the state, in an average stage
       result.rows.push_back(
           {describe(problem.grid), Index{scheme.order},
            scheme.precision == Precision::fp64 ? "fp64" : "w32p64",

@@ -3,8 +3,8 @@ brink_module(jobs
           data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/no_data_codes.cpp
           data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
-          flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp flow/flow_blocks.cpp
-          flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
+          flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp
+          flow/flow_blocks.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/members.cpp study/study.cpp study/study_block.cpp

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bench/bench.hpp"
+#include "jobs/flow/blast_benchmark.hpp"
 #include "jobs/session.hpp"
 #include "platform/contains.hpp"
 
@@ -16,7 +17,7 @@ enum class Suits { always, gpu, several_ranks, never };
 struct Benchmark {
   const char* name;
   Suits suits;
-  bench::Results (*measure)(const bench::Settings&);
+  bench::Results (*measure)(const bench::Settings&, const BenchmarkOptions&);
 
   [[nodiscard]] bool is_chosen(const std::string& wanted, const Execution& execution) const {
     if (!wanted.empty()) return wanted == name;
@@ -31,14 +32,20 @@ bench::Results all_scaling(const bench::Settings& settings) {
   return results;
 }
 
-constexpr std::array benchmarks{Benchmark{"weno", Suits::always, bench::weno},
-                                Benchmark{"step", Suits::always, bench::step},
-                                Benchmark{"overlap", Suits::gpu, bench::overlap},
-                                Benchmark{"emulator", Suits::always, bench::emulation},
-                                Benchmark{"tiles", Suits::always, bench::tiles},
-                                Benchmark{"regions", Suits::always, bench::regions},
-                                Benchmark{"regions-full", Suits::never, bench::largest_regions},
-                                Benchmark{"scaling", Suits::several_ranks, all_scaling}};
+template <auto Measure>
+bench::Results without_options(const bench::Settings& settings, const BenchmarkOptions& /*options*/) {
+  return Measure(settings);
+}
+
+constexpr std::array benchmarks{Benchmark{"weno", Suits::always, without_options<bench::weno>},
+                                Benchmark{"step", Suits::always, without_options<bench::step>},
+                                Benchmark{"blast", Suits::always, jobs::time_blasts},
+Benchmark{"overlap", Suits::gpu, without_options<bench::overlap>},
+                                Benchmark{"emulator", Suits::always, without_options<bench::emulation>},
+                                Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
+                                Benchmark{"regions", Suits::always, without_options<bench::regions>},
+                                Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
+                                Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
 
 Tree to_tree(const bench::Result& table) {
   Tree rows = Tree::list();
@@ -69,7 +76,7 @@ JobResult measure(const BenchmarkOptions& options, jobs::Session& session) {
     if (!one.is_chosen(options.name, settings.execution)) continue;
     if (session.should_stop()) throw Cancelled();
     bench::Results tables;
-    const auto work = [&] { tables = session.compute([&] { return one.measure(settings); }); };
+    const auto work = [&] { tables = session.compute([&] { return one.measure(settings, options); }); };
     if (one.suits == Suits::several_ranks) {
       work();
     } else {

@@ -100,6 +100,8 @@ struct BenchmarkOptions {
   bool quick = false;  ///< Tiny sizes, only to see that it runs.
   /// On the root, gets each benchmark's own result as soon as it is measured.
   std::function<void(const JobResult& part)> on_part;
+  /// Runs a case as a whole command, which `blast` times. Without it, `blast` times the job in this process.
+  std::function<void(const std::string& case_text, Device device)> run_as_command;
 };
 
 std::vector<std::string> benchmark_names();

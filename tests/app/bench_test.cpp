@@ -20,14 +20,24 @@ TEST_P(Bench, WenoComparesEachPlacementWithFp64) {
   EXPECT_THAT(outcome.output(), HasSubstr("df-weights"));
 }
 
-TEST_P(Bench, StepCharges136BytesForACellAndStageIn2D) {
+TEST_P(Bench, StepCharges96BytesForACellAndStageIn2D) {
   const Outcome outcome("bench step --quick", device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   auto summary = outcome.summary();
   ASSERT_EQ(summary["step"].size(), 14);
   EXPECT_NEAR(summary["step"][0]["bandwidth_share"].number() * summary["step"][0]["nanoseconds"].number() *
                   summary["ceilings"][0]["gigabytes"].number(),
-              136, 1e-9);
+              96, 1e-9);
+}
+
+TEST_P(Bench, BlastTimesWholeCommandsEvenUnderALauncher) {
+  const Outcome outcome("bench blast --quick", device(), {.launcher = on_ranks(2)});
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const auto rows = outcome.summary()["blast"];
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_LT(2 * rows[1]["steps"].number(), rows[0]["steps"].number());
+  EXPECT_GT(rows[1]["peak_overpressure"].number(), rows[0]["peak_overpressure"].number());
+  EXPECT_EQ(rows[2]["cells"], "12x12x3");
 }
 
 TEST_P(Bench, ScalingDoublesTheRanksUpToAllOfThem) {

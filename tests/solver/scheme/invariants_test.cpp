@@ -70,6 +70,20 @@ TEST_P(Invariants, ASymmetricProblemStaysSymmetric) {
   }
 }
 
+TEST_P(Invariants, ThePresetKeepsSymmetryMassAndEnergy) {
+  for (const auto& [order, precision] : orders_and_placements()) {
+    for (const int dimensions : {2, 3}) {
+      SCOPED_TRACE(::testing::Message() << dimensions << "D, order " << order << ", placement " << static_cast<int>(precision));
+      Problem problem = with_preset(explosion(dimensions, dimensions == 2 ? 35 : 12, BoundaryKind::wall, {}), order, precision);
+      problem.time.max_steps = dimensions == 2 ? 100 : 12;
+      const Simulation simulation = solved(problem, execution());
+      EXPECT_EQ(asymmetry(simulation.field(Quantity::rho)), 0);
+      EXPECT_NEAR(simulation.totals().mass, 1, 1e-13);
+      EXPECT_NEAR(simulation.totals().energy, 1 + 2.5e-9, 1e-13);
+    }
+  }
+}
+
 TEST_P(Invariants, AUniformFlowStaysUniform) {
   for (const Precision precision :
        {Precision::fp64, Precision::w32p64, Precision::df, Precision::fp32, Precision::w32p64_naive}) {
@@ -97,7 +111,7 @@ TEST_P(Invariants, AWallActsAsAMirror) {
 }
 
 TEST_P(Invariants, AProblemAlongOneAxisIsTheSameAlongEach) {
-  for (const Scheme& scheme : {Scheme{}, for_shocks()}) {
+  for (const Scheme& scheme : {Scheme{}, for_shocks(), with_preset({}).scheme}) {
     const auto along = [&](int dimensions, int axis) {
       Problem problem{
           .grid = {.dimensions = dimensions}, .scheme = scheme, .time = {.end = 0.2, .dt = 0.004}};
@@ -116,7 +130,7 @@ TEST_P(Invariants, AProblemAlongOneAxisIsTheSameAlongEach) {
 
 TEST(Threads, DoNotChangeABit) {
   const int before = omp_get_max_threads();
-  for (const Scheme& scheme : {Scheme{}, for_shocks()}) {
+  for (const Scheme& scheme : {Scheme{}, for_shocks(), with_preset({}).scheme}) {
     const auto with = [&](int threads) {
       omp_set_num_threads(threads);
       Problem problem = blast(2, {70, 67, 1}, BoundaryKind::wall, scheme);
