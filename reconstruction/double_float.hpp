@@ -49,6 +49,15 @@ BRINK_PORTABLE DoubleFloat operator*(DoubleFloat a, DoubleFloat b) {
   return renormalised(product, fmaf(a.high, b.low, fmaf(a.low, b.high, error)));
 }
 
+/// A loop that copies whole structs does not vectorise.
+BRINK_PORTABLE DoubleFloat copy_of(const DoubleFloat& value) {
+  return {value.high, value.low};
+}
+
+BRINK_PORTABLE double copy_of(double value) {
+  return value;
+}
+
 // Its operators never fuse, so code for either arithmetic can use these.
 BRINK_PORTABLE DoubleFloat unfused_sum(DoubleFloat a, DoubleFloat b) {
   return a + b;

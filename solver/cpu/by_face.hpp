@@ -80,7 +80,7 @@ BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds
     means[Dim][n] = mean.sound_speed;
     means[Dim + 1][n] = mean.inverse_sound_speed;
     const auto relative = Waves::relative_energies(lines + n, mean);
-    unrolled<cells>([&]<int J>() { energies[J * batch_capacity + n] = relative[J]; });
+    unrolled<cells>([&]<int J>() { energies[J * batch_capacity + n] = copy_of(relative[J]); });
   }
   // Until the last loop, the fluxes hold the waves' strengths.
   for (int wave = 0; wave < Dim + 2; ++wave) {
@@ -90,7 +90,7 @@ BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Dim>& kinds
     BRINK_INDEPENDENT
     for (int n = 0; n < count; ++n) {
       typename Waves::Stencil own;
-      unrolled<cells>([&]<int J>() { own[J] = measure[n + J * step]; });
+      unrolled<cells>([&]<int J>() { own[J] = copy_of(measure[n + J * step]); });
       fluxes[wave * flux_stride + n] = waves.strength(lines + n, own, average(n), kind);
     }
   }

@@ -62,10 +62,20 @@ struct Clock {
     check = {};
   }
 
+  /// A shock rings if it crosses most of a cell in one step, so one axis takes at most two thirds of the Courant number. The
+  /// first steps are shorter, because a jump in the initial state sends out faster waves than its cells show.
+  [[nodiscard]] BRINK_PORTABLE double bold_courant_number() const {
+    double fastest = 0;
+    for (int axis = 0; axis < 3; ++axis) fastest = larger(fastest, unfused_product(splitting_speed[axis], inverse_spacing[axis]));
+    const double ramp = smaller(1.0, static_cast<double>(step + 16) / 32);
+    return cfl * ramp * smaller(1.0, splitting_rate() / (1.5 * fastest));
+  }
+
   /// Positivity is proved up to 0.5, and the lowest leaves room for sources and speeds that grow within a
   /// step.
   [[nodiscard]] BRINK_PORTABLE double courant_number() const {
-    return is_automatic && attempt > 0 ? smaller(cfl, attempt == 1 ? 0.5 : 0.1) : cfl;
+    if (!is_automatic) return cfl;
+    return attempt == 0 ? bold_courant_number() : smaller(bold_courant_number(), attempt == 1 ? 0.5 : 0.1);
   }
 
   /// Whether the checked state is to be thrown away for another attempt. A bold step is not trusted if a

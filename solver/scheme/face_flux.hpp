@@ -13,13 +13,13 @@ namespace brink::solver {
 BRINK_PORTABLE SplittingSpeed splitting_speed(const System& system, int axis) {
   if (system.scheme.splitting == Splitting::global)
     return {.global = system.clock->splitting_speed[axis], .local_factor = 0};
-  return {.global = 0, .local_factor = SplittingSpeed::local_margin * system.scheme.speed_factor};
+  return {.global = 0, .local_factor = system.scheme.speed_factor};
 }
 
 template <class Waves>
 BRINK_PORTABLE Waves wave_flux(const System& system, int axis) {
   return {.gamma = system.gamma,
-          .is_characteristic = system.scheme.variables == Variables::characteristic,
+          .of_waves = system.scheme.variables == Variables::characteristic ? 1.0 : 0.0,
           .speed = splitting_speed(system, axis)};
 }
 

@@ -20,9 +20,6 @@ BRINK_PORTABLE SplitFlux<T> split(T flux, T q, double speed) {
 
 /// The speed a at the faces across one axis. A face is named by its line and the cell below it.
 struct SplittingSpeed {
-  /// A local speed must also cover the stencil's other cells, which it does not look at.
-  static constexpr double local_margin = 1.1;
-
   // One of these is zero.
   double global;
   double local_factor;

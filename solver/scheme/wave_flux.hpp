@@ -34,7 +34,7 @@ struct WaveFlux {
   static constexpr int lower = R - 1;
 
   double gamma;
-  bool is_characteristic;
+  double of_waves;  ///< 1 with characteristic variables, and otherwise 0
   SplittingSpeed speed;
 
   template <class Cells>
@@ -77,7 +77,7 @@ struct WaveFlux {
     Stencil forward;
     Stencil backward;  // from upwind too
     unrolled<2 * R>([&]<int J>() {
-      const Value u = line.velocity(J);
+      const Value u = copy_of(line.velocity(J));
       q[J] = multiply_add(left.of_own, own[J],
                           unfused_product(line.at(0, J), multiply_add(left.of_momentum, u, left.of_mass)));
       const Value of_pressure = unfused_product(line.p(J), multiply_add(left.work, u, left.push));
@@ -104,7 +104,7 @@ struct WaveFlux {
     Conserved<Dim> sum = mean.sum_right_eigenvectors(strengths, gamma);
     unrolled<Dim + 2>([&]<int V>() {
       sum[V] = multiply_add(0.5, static_cast<double>(line.flux(V, lower) + line.flux(V, R)),
-                            is_characteristic ? sum[V] : strengths[V]);
+                            multiply_add(of_waves, sum[V], unfused_product(1 - of_waves, strengths[V])));
     });
     return sum;
   }
