@@ -23,7 +23,8 @@ std::vector<char*> environment_of_a_lone_process() {
   constexpr std::array prefixes{"OMPI_", "PMI", "SLURM_"};
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (std::ranges::none_of(prefixes, [&](const char* prefix) { return std::string_view(*entry).starts_with(prefix); }))
+    if (std::ranges::none_of(
+            prefixes, [&](const char* prefix) { return std::string_view(*entry).starts_with(prefix); }))
       kept.push_back(*entry);
   }
   kept.push_back(nullptr);
@@ -37,7 +38,8 @@ bool succeeds(std::vector<std::string> words) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
-  const int error = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environment_of_a_lone_process().data());
+  const int error = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(),
+                                environment_of_a_lone_process().data());
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   return error == 0 && waitpid(child, &status, 0) == child && status == 0;
@@ -49,8 +51,9 @@ void run_in_own_process(const std::string& case_text, Device device) {
   std::string folder = std::filesystem::temp_directory_path() / "brink-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make the folder " + folder);
   std::ofstream(folder + "/case.yaml") << case_text;
-  const bool has_run = succeeds({"brink", "run", folder + "/case.yaml", "--output", folder + "/results", "--quiet", "--device",
-                                 device == Device::gpu ? "gpu" : "cpu", "--threads", std::to_string(omp_get_max_threads())});
+  const bool has_run =
+      succeeds({"brink", "run", folder + "/case.yaml", "--output", folder + "/results", "--quiet", "--device",
+                device == Device::gpu ? "gpu" : "cpu", "--threads", std::to_string(omp_get_max_threads())});
   std::filesystem::remove_all(folder);
   if (!has_run) throw std::runtime_error("the benchmark's own command failed");
 }

@@ -6,7 +6,8 @@
 
 namespace brink::app {
 
-/// Has this program run a case in a process of its own, with results that are thrown away. Throws if that fails.
+/// Has this program run a case in a process of its own, with results that are thrown away. Throws if that
+/// fails.
 void run_in_own_process(const std::string& case_text, Device device);
 
 }  // namespace brink::app

@@ -37,15 +37,16 @@ bench::Results without_options(const bench::Settings& settings, const BenchmarkO
   return Measure(settings);
 }
 
-constexpr std::array benchmarks{Benchmark{"weno", Suits::always, without_options<bench::weno>},
-                                Benchmark{"step", Suits::always, without_options<bench::step>},
-                                Benchmark{"blast", Suits::always, jobs::time_blasts},
-Benchmark{"overlap", Suits::gpu, without_options<bench::overlap>},
-                                Benchmark{"emulator", Suits::always, without_options<bench::emulation>},
-                                Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
-                                Benchmark{"regions", Suits::always, without_options<bench::regions>},
-                                Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
-                                Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
+constexpr std::array benchmarks{
+    Benchmark{"weno", Suits::always, without_options<bench::weno>},
+    Benchmark{"step", Suits::always, without_options<bench::step>},
+    Benchmark{"blast", Suits::always, jobs::time_blasts},
+    Benchmark{"overlap", Suits::gpu, without_options<bench::overlap>},
+    Benchmark{"emulator", Suits::always, without_options<bench::emulation>},
+    Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
+    Benchmark{"regions", Suits::always, without_options<bench::regions>},
+    Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
+    Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
 
 Tree to_tree(const bench::Result& table) {
   Tree rows = Tree::list();

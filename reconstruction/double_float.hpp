@@ -54,7 +54,8 @@ BRINK_PORTABLE DoubleFloat copy_of(const DoubleFloat& value) {
   return {value.high, value.low};
 }
 
-BRINK_PORTABLE double copy_of(double value) {
+template <class Number>
+BRINK_PORTABLE Number copy_of(const Number& value) {
   return value;
 }
 

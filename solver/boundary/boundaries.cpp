@@ -170,7 +170,7 @@ void Boundaries::fill_halos(const System& system, int stage) {
   for (const Table& table : tables_) {
     rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of[stage]);
   }
-  for_each_entry(*queue_, 2 * system.layout.largest_layer(), system.layout.dimensions,
+  for_each_entry(*queue_, 2 * system.layout.largest_layer() / system.layout.halo, system.layout.dimensions,
                  ApplyBoundaries{.system = system, .stage = stage, .rules = rules_});
 }
 

@@ -32,21 +32,26 @@ BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index ce
   return position < 0 ? 0 : cells - 1;
 }
 
-/// Marks the cell at the block's side if the halo cell beyond it, which has just been filled, differs from
-/// it.
-BRINK_PORTABLE void mark_contrast_with(const System& system, const double* state, Index3 cell, Index axis) {
+/// Marks a cell at the block's side if a halo cell beyond it, which has just been filled, differs from it.
+BRINK_PORTABLE void mark_contrast(const System& system, const double* state, const Index3& within,
+                                  Index beyond) {
   if (!system.disturbances.are_tracked()) return;
   const Layout& layout = system.layout;
-  const double* const beyond = state + layout.place(cell);
-  cell = replaced(cell, axis, source_position(BoundaryKind::outflow, along(cell, axis), layout.cells[axis]));
-  const double* const within = state + layout.place(cell);
+  const Index own = layout.place(within);
   int contrasts = 0;
   unrolled<most_variables>([&]<int V>() {
-    if (V < layout.variables()) contrasts += beyond[V * layout.size] != within[V * layout.size] ? 1 : 0;
+    if (V < layout.variables())
+      contrasts += state[V * layout.size + beyond] != state[V * layout.size + own] ? 1 : 0;
   });
-  if (contrasts > 0) system.disturbances.mark(cell);
+  if (contrasts > 0) system.disturbances.mark(within);
 }
 
+/// The interior cell that is nearest to one in the halo across that axis.
+BRINK_PORTABLE Index3 nearest_within(const Layout& layout, const Index3& cell, Index axis) {
+  return replaced(cell, axis, source_position(BoundaryKind::outflow, along(cell, axis), layout.cells[axis]));
+}
+
+/// Fills the halo cells behind one cell of a side.
 struct ApplyBoundaries {
   System system;
   int stage;
@@ -54,33 +59,44 @@ struct ApplyBoundaries {
 
   /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
   BRINK_PORTABLE void operator()(Index turn, Index axis) const {
-    const Index n = turn / 2;
-    const Index side = 2 * axis + turn % 2;
     const Layout& layout = system.layout;
+    const auto side = static_cast<int>(2 * axis + turn % 2);
     const SideRule& rule = rules[side];
-    const Block halo = layout.beyond(static_cast<int>(side));
-    if (!rule.applies || n >= halo.size()) return;
-    const auto kind =
-        rule.table != nullptr ? static_cast<BoundaryKind>(static_cast<int>(rule.table[n])) : rule.kind;
-    const Index3 cell = halo.cell(n);
-    const Index position = along(cell, axis);
-    const Index to = layout.place(cell);
-    const Index from =
-        to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
-
+    const Block halo = layout.beyond(side);
+    const Block first_layer{.offset = halo.offset, .cells = replaced(halo.cells, axis, 1)};
+    if (!rule.applies || turn / 2 >= first_layer.size()) return;
+    const Index3 first = first_layer.cell(turn / 2);
+    const Index first_place = layout.place(first);
+    const Index3 within = nearest_within(layout, first, axis);
     double* const state = Stage::of(system, stage).input;
-    const bool given = rule.table != nullptr && kind == BoundaryKind::state;
-    const double* const source = given ? rule.table + halo.size() + n : state + from;
-    const Index source_stride = given ? halo.size() : layout.size;
+
+    for (Index layer = 0; layer < layout.halo; ++layer) {
+      const Index position = along(first, axis) + layer;
+      const Index to = first_place + layer * layout.stride[axis];
+      const double* const entry =
+          rule.table != nullptr ? rule.table + halo.number(replaced(first, axis, position)) : nullptr;
+      const auto kind = entry != nullptr ? static_cast<BoundaryKind>(static_cast<int>(*entry)) : rule.kind;
+      if (entry != nullptr && kind == BoundaryKind::state) {
+        copy_cell(entry + halo.size(), halo.size(), state + to, -1);
+      } else {
+        const Index from =
+            to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
+        copy_cell(state + from, layout.size, state + to, kind == BoundaryKind::wall ? 1 + axis : -1);
+      }
+      mark_contrast(system, state, within, to);
+    }
+  }
+
+  /// It changes the sign of one variable, or none. All loads come first, so that they are in flight together.
+  BRINK_PORTABLE void copy_cell(const double* from, Index from_stride, double* to, Index reversed) const {
+    const Layout& layout = system.layout;
     std::array<double, most_variables> values{};
     unrolled<most_variables>([&]<int V>() {
-      if (V < layout.variables()) values[V] = source[V * source_stride];
+      if (V < layout.variables()) values[V] = from[V * from_stride];
     });
     unrolled<most_variables>([&]<int V>() {
-      if (V < layout.variables())
-        state[V * layout.size + to] = kind == BoundaryKind::wall && V == 1 + axis ? -values[V] : values[V];
+      if (V < layout.variables()) to[V * layout.size] = V == reversed ? -values[V] : values[V];
     });
-    mark_contrast_with(system, state, cell, axis);
   }
 };
 
@@ -106,7 +122,8 @@ struct CopyMessages {
         cell[variable * layout.size] = in_message;
       }
     }
-    if (!outgoing) mark_contrast_with(system, state, layer.cell(n), side / 2);
+    if (!outgoing)
+      mark_contrast(system, state, nearest_within(layout, layer.cell(n), side / 2), cell - state);
   }
 };
 

@@ -35,16 +35,23 @@ BRINK_VECTORISED bool load_lines(const System& system, const double* state, cons
   return unphysical == 0;
 }
 
-/// Gives every face the linear scheme's flux, and a number above 0 in `rough` if it needs better.
+/// Gives every face the linear scheme's flux, and a number above 0 in `rough` if it needs better. The lines
+/// have a spare array.
 template <int R, int Dim, class Value>
 BRINK_VECTORISED void linear_faces(Line<Dim, Value, Index> lines, SplittingSpeed speed, Index count,
                                    double* faces, double* rough) {
   const Index size = lines.array_stride;
   BRINK_INDEPENDENT
   for (Index i = 0; i < count; ++i) rough[i] = speed.of_all_waves(lines + i, R - 1);
+  Value* const cell_fluxes = &lines.at(lines.arrays, 0);
   unrolled<Dim + 2>([&]<int V>() {
     BRINK_INDEPENDENT
-    for (Index i = 0; i < count; ++i) faces[V * size + i] = linear_flux<R>(lines + i, V, rough[i]);
+    for (Index i = 0; i < count + (2 * R - 1) * lines.step; ++i)
+      cell_fluxes[i] = copy_of((lines + i).flux(V, 0));
+    BRINK_INDEPENDENT
+    for (Index i = 0; i < count; ++i)
+      faces[V * size + i] = linear_flux<R>(
+          lines + i, V, rough[i], [&](int cell) { return copy_of(cell_fluxes[i + cell * lines.step]); });
   });
   BRINK_INDEPENDENT
   for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i)
@@ -213,7 +220,7 @@ template <int Dim, class Waves>
 void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep, double* faces) {
   using Lines = Line<Dim, typename Waves::Value, Index>;
   thread_local std::vector<typename Waves::Value> storage;
-  const Lines lines{.first = at_least(storage, Lines::arrays * sweep.size),
+  const Lines lines{.first = at_least(storage, (Lines::arrays + 1) * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
   if (!load_lines(system, stage.input, sweep, lines))

@@ -41,7 +41,8 @@ __device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& sp
                            const Out& faces) {
   std::array<double, faces_in_a_line> fluxes;
   unrolled<faces_in_a_line>([&]<int N>() {
-    fluxes[N] = linear_flux<R>(line + N * pitch, slot, speed.of_all_waves(line, N + R - 1));
+    fluxes[N] = linear_flux<R>(line + N * pitch, slot, speed.of_all_waves(line, N + R - 1),
+                               [&](int cell) { return line.flux(slot, N + cell); });
     settle(fluxes[N]);
   });
   unrolled<faces_in_a_line>([&]<int N>() {

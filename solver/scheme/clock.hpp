@@ -62,11 +62,13 @@ struct Clock {
     check = {};
   }
 
-  /// A shock rings if it crosses most of a cell in one step, so one axis takes at most two thirds of the Courant number. The
-  /// first steps are shorter, because a jump in the initial state sends out faster waves than its cells show.
+  /// A shock rings if it crosses most of a cell in one step, so one axis takes at most two thirds of the
+  /// Courant number. The first steps are shorter, because a jump in the initial state sends out faster waves
+  /// than its cells show.
   [[nodiscard]] BRINK_PORTABLE double bold_courant_number() const {
     double fastest = 0;
-    for (int axis = 0; axis < 3; ++axis) fastest = larger(fastest, unfused_product(splitting_speed[axis], inverse_spacing[axis]));
+    for (int axis = 0; axis < 3; ++axis)
+      fastest = larger(fastest, unfused_product(splitting_speed[axis], inverse_spacing[axis]));
     const double ramp = smaller(1.0, static_cast<double>(step + 16) / 32);
     return cfl * ramp * smaller(1.0, splitting_rate() / (1.5 * fastest));
   }

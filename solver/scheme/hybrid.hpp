@@ -40,11 +40,10 @@ constexpr double linear_factor(int j) {
 
 /// One variable's flux: a central interpolation of the cells' fluxes, less the speed times a difference of
 /// order 2R − 1. Where the fluxes are equal, it is exactly what WENO gives.
-template <int R, int Dim, class Value, class Stride>
-BRINK_PORTABLE double linear_flux(const Line<Dim, Value, Stride>& line, int slot, double speed) {
-  const auto sum_at = [&](int distance) {
-    return line.flux(slot, R - 1 - distance) + line.flux(slot, R + distance);
-  };
+template <int R, int Dim, class Value, class Stride, class FluxAt>
+BRINK_PORTABLE double linear_flux(const Line<Dim, Value, Stride>& line, int slot, double speed,
+                                  const FluxAt& flux_at) {
+  const auto sum_at = [&](int distance) { return flux_at(R - 1 - distance) + flux_at(R + distance); };
   const auto drop_at = [&](int distance) {
     return line.at(slot, R - 1 - distance) - line.at(slot, R + distance);
   };

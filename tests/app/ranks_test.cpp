@@ -85,13 +85,15 @@ TEST_P(Ranks, AndRestartsDoNotChangeABitWithThePreset) {
   const Scratch folder;
   const std::string mixed = folder.write("case.yaml", std::string(everything)).string();
   // The blasts start in one rank's corner, and cross into blocks that have been skipped so far.
-  for (const std::string& file : {mixed, std::string("cases/sedov_2d.yaml --set grid.cells=[90,70] --set initial.deposit.at=[0.4,0.4]"),
-                                  std::string("cases/sedov_3d.yaml --set grid.cells=[40,22,23] --set initial.deposit.at=[0.4,0,0]")}) {
+  for (const std::string& file :
+       {mixed, std::string("cases/sedov_2d.yaml --set grid.cells=[90,70] --set initial.deposit.at=[0.4,0.4]"),
+        std::string("cases/sedov_3d.yaml --set grid.cells=[40,22,23] --set initial.deposit.at=[0.4,0,0]")}) {
     SCOPED_TRACE(file);
     const std::string command = "run " + file + " --set 'scheme={preset: shocks}' --set time.max_steps=";
     const Outcome alone(command + "40", device());
     const Outcome first(command + "15", device(), {.launcher = on_ranks(4)});
-    const Outcome rest(command + "40 --restart " + first.file("final.h5").string(), device(), {.launcher = on_ranks(3)});
+    const Outcome rest(command + "40 --restart " + first.file("final.h5").string(), device(),
+                       {.launcher = on_ranks(3)});
     expect_same_fields(rest, alone, {"rho", "momentum_x", "momentum_y", "energy"});
     EXPECT_EQ(rest.summary()["retried_steps"], alone.summary()["retried_steps"]);
   }

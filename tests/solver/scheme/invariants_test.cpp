@@ -73,8 +73,10 @@ TEST_P(Invariants, ASymmetricProblemStaysSymmetric) {
 TEST_P(Invariants, ThePresetKeepsSymmetryMassAndEnergy) {
   for (const auto& [order, precision] : orders_and_placements()) {
     for (const int dimensions : {2, 3}) {
-      SCOPED_TRACE(::testing::Message() << dimensions << "D, order " << order << ", placement " << static_cast<int>(precision));
-      Problem problem = with_preset(explosion(dimensions, dimensions == 2 ? 35 : 12, BoundaryKind::wall, {}), order, precision);
+      SCOPED_TRACE(::testing::Message()
+                   << dimensions << "D, order " << order << ", placement " << static_cast<int>(precision));
+      Problem problem = with_preset(explosion(dimensions, dimensions == 2 ? 35 : 12, BoundaryKind::wall, {}),
+                                    order, precision);
       problem.time.max_steps = dimensions == 2 ? 100 : 12;
       const Simulation simulation = solved(problem, execution());
       EXPECT_EQ(asymmetry(simulation.field(Quantity::rho)), 0);

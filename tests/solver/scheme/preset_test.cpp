@@ -12,7 +12,8 @@ namespace {
 BRINK_TEST_ON_EACH_DEVICE(Preset);
 
 Problem tube(const RiemannProblem& riemann, Index cells, double end) {
-  Problem problem{.grid = {.cells = {cells, 1, 1}}, .initial = exact_solution(riemann, {}), .time = {.end = end}};
+  Problem problem{
+      .grid = {.cells = {cells, 1, 1}}, .initial = exact_solution(riemann, {}), .time = {.end = end}};
   problem.boundaries[0] = sides(BoundaryKind::outflow, BoundaryKind::outflow);
   return problem;
 }
@@ -34,7 +35,8 @@ TEST_P(Preset, KeepsTheOrderOfASmoothWaveInEveryPlacement) {
     for (const Index n : cells) {
       Problem problem = with_preset(entropy_wave(n), order, precision);
       problem.time = entropy_wave(n).time;
-      errors.push_back(error_norms(solved(problem, execution()).field(Quantity::rho), problem.initial.rho, 0).l2);
+      errors.push_back(
+          error_norms(solved(problem, execution()).field(Quantity::rho), problem.initial.rho, 0).l2);
     }
     EXPECT_NEAR(fitted_order(cells, errors), order, 0.1) << "placement " << static_cast<int>(precision);
   }
@@ -42,20 +44,24 @@ TEST_P(Preset, KeepsTheOrderOfASmoothWaveInEveryPlacement) {
 
 TEST_P(Preset, KeepsARestingContactExactly) {
   for (const auto& [order, precision] : orders_and_placements()) {
-    const Problem problem = with_preset(tube({.left = {1.4, {}, 1}, .right = {1, {}, 1}, .at = 0.5}, 100, 2), order, precision);
-    EXPECT_EQ(solved(problem, execution()).field(Quantity::rho).values, sampled(problem.initial.rho, problem.grid, 0).values)
+    const Problem problem =
+        with_preset(tube({.left = {1.4, {}, 1}, .right = {1, {}, 1}, .at = 0.5}, 100, 2), order, precision);
+    EXPECT_EQ(solved(problem, execution()).field(Quantity::rho).values,
+              sampled(problem.initial.rho, problem.grid, 0).values)
         << "order " << order << ", placement " << static_cast<int>(precision);
   }
 }
 
 TEST_P(Preset, AHotPocketFarAwayLeavesAPeakAlone) {
   const auto peak_at_gauge = [&](double heat) {
-    Problem problem{.grid = {.cells = {200, 1, 1}, .upper = {20}},
-                    .initial = {.rho = pointwise([=](const Point& at) { return at[0] > 18 ? 1.2 / heat : 1.2; }), .p = constant(101325)},
-                    .deposit = Deposit{.energy = 2.5e5, .radius = 0.3},
-                    .scheme = Scheme::for_shocks(),
-                    .time = {.end = 0.01, .dt = 1e-5},
-                    .wanted = {Quantity::peak_p}};
+    Problem problem{
+        .grid = {.cells = {200, 1, 1}, .upper = {20}},
+        .initial = {.rho = pointwise([=](const Point& at) { return at[0] > 18 ? 1.2 / heat : 1.2; }),
+                    .p = constant(101325)},
+        .deposit = Deposit{.energy = 2.5e5, .radius = 0.3},
+        .scheme = Scheme::for_shocks(),
+        .time = {.end = 0.01, .dt = 1e-5},
+        .wanted = {Quantity::peak_p}};
     problem.boundaries[0] = sides(BoundaryKind::wall, BoundaryKind::wall);
     return solved(problem, execution()).field(Quantity::peak_p).values[30];
   };
@@ -75,7 +81,8 @@ TEST_P(Preset, SkippingTilesChangesNoBit) {
       const Simulation whole = solved(problem, execution());
       for (const Quantity quantity : {Quantity::rho, Quantity::p, Quantity::peak_p})
         EXPECT_TRUE(skipping.field(quantity).values == whole.field(quantity).values) << dimensions << "D";
-      EXPECT_EQ(std::ranges::min(skipping.field(Quantity::peak_p).values), skipping.field(Quantity::p).values[problem.grid.size() * 6 / 10]);
+      EXPECT_EQ(std::ranges::min(skipping.field(Quantity::peak_p).values),
+                skipping.field(Quantity::p).values[problem.grid.size() * 6 / 10]);
     }
   }
 }
@@ -83,7 +90,9 @@ TEST_P(Preset, SkippingTilesChangesNoBit) {
 TEST_P(Preset, ASideThatStartsToBlowWakesStillGas) {
   Problem problem = with_preset(tube({}, 1200, 0.2));
   problem.boundaries[0][1] = {.kind = BoundaryKind::state,
-                              .state = {.rho = constant(1), .p = evolving([](const Point&, double time) { return time < 0.1 ? 1 : 1.1; })}};
+                              .state = {.rho = constant(1), .p = evolving([](const Point&, double time) {
+                                                              return time < 0.1 ? 1 : 1.1;
+                                                            })}};
   // Half of the jump runs inwards, at about the speed of sound.
   const std::vector<double> p = solved(problem, execution()).field(Quantity::p).values;
   EXPECT_NEAR(p[1200 - 70], 1.05, 0.002);
@@ -91,16 +100,21 @@ TEST_P(Preset, ASideThatStartsToBlowWakesStillGas) {
 }
 
 TEST_P(Preset, RetriesTheStepsThatAreTooBold) {
-  Problem problem = with_preset(tube({.left = {1, {-10}, 0.4}, .right = {1, {10}, 0.4}, .at = 0.5}, 200, 0.03));
+  Problem problem =
+      with_preset(tube({.left = {1, {-10}, 0.4}, .right = {1, {10}, 0.4}, .at = 0.5}, 200, 0.03));
   const Simulation retrying = solved(problem, execution());
   EXPECT_GT(retrying.retried_steps(), 0);
   EXPECT_LT(retrying.retried_steps(), retrying.steps());
   EXPECT_LT(error_norms(retrying.field(Quantity::rho), problem.initial.rho, problem.time.end).l1, 0.01);
 
   problem.time.cfl = 4;
-  EXPECT_LT(error_norms(solved(problem, execution()).field(Quantity::rho), problem.initial.rho, problem.time.end).l1, 0.01);
+  EXPECT_LT(
+      error_norms(solved(problem, execution()).field(Quantity::rho), problem.initial.rho, problem.time.end)
+          .l1,
+      0.01);
   problem.time.retry = false;
-  EXPECT_THAT(error_of<NumericalError>([&] { return solved(problem, execution()); }), HasSubstr("a smaller cfl"));
+  EXPECT_THAT(error_of<NumericalError>([&] { return solved(problem, execution()); }),
+              HasSubstr("a smaller cfl"));
 }
 
 TEST_P(Preset, TakesFewerStepsToPeaksThatAreNoLower) {
