@@ -95,8 +95,10 @@ bool Stepper::advance(double until_time, Index until_step) {
   pausing_ = false;
   plan_step();
   while (clock_.running && !pausing_) {
-    take_batch();
-    if (boundaries_.vary_in_time()) plan_step();
+    threads_.run([this] {
+      take_batch();
+      if (boundaries_.vary_in_time()) plan_step();
+    });
     execution_.report("solving",
                       std::max(clock_.time / limits.end,
                                static_cast<double>(clock_.step) / static_cast<double>(limits.max_steps)));

@@ -4,6 +4,7 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
+#include "platform/device/thread_count.hpp"
 #include "solver/boundary/boundaries.hpp"
 #include "solver/diagnostics/probes.hpp"
 #include "solver/parallel/halo_exchange.hpp"
@@ -53,6 +54,7 @@ class Stepper {
   Probes probes_;
   Clock clock_;
   Buffer<Clock> device_clock_;
+  ThreadCount threads_;
   Buffer<TileWork> tile_work_;
   Buffer<std::uint8_t> marks_;
   std::function<void()> recorded_step_;  ///< empty with several ranks, whose steps wait for messages

@@ -1,6 +1,7 @@
 #include "solver/parallel/halo_exchange.hpp"
 
 #include "platform/device/loops.hpp"
+#include "platform/mpi/message_memory.hpp"
 #include "solver/boundary/halo_loops.hpp"
 
 namespace brink::solver {
@@ -17,7 +18,7 @@ HaloExchange::HaloExchange(const Subdomain& subdomain, const Communicator& ranks
   if (total == 0) return;
 
   copy_queue_ = make_queue(queue.device(), Priority::urgent);
-  staging_ = queue.allocate_staging(total * sizeof(double));
+  staging_ = allocate_for_messages(queue, total * sizeof(double));
   auto* next = static_cast<double*>(staging_.get());
   for (int side = 0; side < layout.sides(); ++side) {
     outgoing_[side] = {next, lengths[side]};

@@ -11,7 +11,7 @@
 
 namespace brink::solver {
 
-/// Swaps halos with the neighbouring ranks, through host memory, so that any MPI library serves. Work that is
+/// Swaps halos with the neighbouring ranks. Work that is
 /// queued between start() and finish() overlaps with it, and must not read those halos.
 class HaloExchange {
  public:

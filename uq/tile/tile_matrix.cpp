@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "platform/mpi/message_memory.hpp"
 #include "platform/mpi/messages.hpp"
 
 namespace brink::uq {
@@ -41,7 +42,7 @@ Tile TileMatrix::make_tile(Queue& queue, TileIndex tile) const {
 
 double* TileMatrix::staging(Queue& queue, Index words) {
   if (words > staging_words_) {
-    staging_ = queue.allocate_staging(words * sizeof(double));
+    staging_ = allocate_for_messages(queue, words * sizeof(double));
     staging_words_ = words;
   }
   return static_cast<double*>(staging_.get());
@@ -63,7 +64,7 @@ TileMatrix::ReceivedTiles TileMatrix::broadcast(Queue& queue, std::span<const Ti
       tile = &received.copies.emplace_back(make_tile(queue, index));
       transfer.sender = layout_.owner(index);
     }
-    transfer.words = transfer.on_host = tile->words();
+    transfer.words = transfer.message = tile->words();
     if (transfer.sender >= 0 || !transfer.receivers.empty()) transfers.push_back(transfer);
     received.tiles.push_back(needs(index, ranks.rank()) ? tile : nullptr);
   }
@@ -72,7 +73,7 @@ TileMatrix::ReceivedTiles TileMatrix::broadcast(Queue& queue, std::span<const Ti
 }
 
 void TileMatrix::carry_out(Queue& queue, std::vector<Transfer>& transfers) {
-  // MPI need not understand a GPU's memory, so its tiles pass through pinned memory.
+  // A GPU's tiles pass through memory that MPI can reach.
   const bool stages = queue.device() == Device::gpu;
   Index words = 0;
   for (const Transfer& transfer : transfers) words += stages ? std::ssize(transfer.words) : 0;
@@ -80,18 +81,18 @@ void TileMatrix::carry_out(Queue& queue, std::vector<Transfer>& transfers) {
   Messages messages(layout_.ranks);
   for (Transfer& transfer : transfers) {
     if (stages) {
-      transfer.on_host = {std::exchange(room, room + transfer.words.size()), transfer.words.size()};
+      transfer.message = {std::exchange(room, room + transfer.words.size()), transfer.words.size()};
       if (transfer.sender < 0)
-        queue.copy(transfer.on_host.data(), transfer.words.data(), transfer.words.size_bytes());
+        queue.copy(transfer.message.data(), transfer.words.data(), transfer.words.size_bytes());
     }
-    if (transfer.sender >= 0) messages.receive(transfer.on_host, transfer.sender, tile_tag);
-    for (const int rank : transfer.receivers) messages.send(transfer.on_host, rank, tile_tag);
+    if (transfer.sender >= 0) messages.receive(transfer.message, transfer.sender, tile_tag);
+    for (const int rank : transfer.receivers) messages.send(transfer.message, rank, tile_tag);
     sent_bytes_ += static_cast<double>(transfer.receivers.size() * transfer.words.size_bytes());
   }
   messages.wait();
   for (const Transfer& transfer : transfers) {
     if (stages && transfer.sender >= 0)
-      queue.copy(transfer.words.data(), transfer.on_host.data(), transfer.words.size_bytes());
+      queue.copy(transfer.words.data(), transfer.message.data(), transfer.words.size_bytes());
   }
 }
 

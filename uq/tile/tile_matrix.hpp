@@ -39,7 +39,7 @@ class TileMatrix {
     std::span<double> words;
     std::vector<int> receivers;  ///< if this rank sends
     int sender = -1;             ///< if it receives
-    std::span<double> on_host;
+    std::span<double> message;
   };
 
   void carry_out(Queue& queue, std::vector<Transfer>& transfers);
