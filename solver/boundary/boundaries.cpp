@@ -75,23 +75,24 @@ struct Tabulator {
     const int dimensions = problem->grid.dimensions;
     const Index size = cells.size();
     double* const values = table + size;
-    for (int variable = 0; variable < dimensions + 2; ++variable) {
-      Field field = Field::zeros(problem->grid, cells);
-      evaluate_primitive(state, variable, field, time);
-      for (const Index n : chosen) {
-        if (!is_valid_primitive(field.values[n], variable, dimensions))
-          refuse_primitive(field, variable, n, owner());
-        values[variable * size + n] = field.values[n];
-      }
-    }
+    std::vector<Field> fields(dimensions + 2, Field::zeros(problem->grid, cells));
+    for (int variable = 0; variable < dimensions + 2; ++variable) evaluate_primitive(state, variable, fields[variable], time);
+
     const double gamma = problem->gas.gamma;
     double fastest = speed;
-#pragma omp parallel for reduction(max : fastest) if (std::ssize(chosen) > worth_many_threads)
+    Index first_bad = (dimensions + 2) * size;
+#pragma omp parallel for reduction(max : fastest) reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
     for (const Index n : chosen) {
+      for (int variable = 0; variable < dimensions + 2; ++variable) {
+        const double value = values[variable * size + n] = fields[variable].values[n];
+        if (!is_valid_primitive(value, variable, dimensions)) first_bad = std::min(first_bad, variable * size + n);
+      }
       const double sound_speed = std::sqrt(gamma * values[(dimensions + 1) * size + n] / values[n]);
       raise_to(fastest, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);
       make_conserved(dimensions, gamma, values + n, size);
     }
+    if (const auto variable = static_cast<int>(first_bad / size); variable < dimensions + 2)
+      refuse_primitive(fields[variable], variable, first_bad % size, owner());
     speed = fastest;
   }
 
@@ -170,8 +171,10 @@ void Boundaries::fill_halos(const System& system, int stage) {
   for (const Table& table : tables_) {
     rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of[stage]);
   }
-  for_each_entry(*queue_, 2 * system.layout.largest_layer() / system.layout.halo, system.layout.dimensions,
-                 ApplyBoundaries{.system = system, .stage = stage, .rules = rules_});
+  const Layout& layout = system.layout;
+  const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
+  for_each_entry(*queue_, 2 * calls * layout.largest_layer() / layout.halo, layout.dimensions,
+                 ApplyBoundaries{.system = system, .stage = stage, .rules = rules_, .calls = calls});
 }
 
 }  // namespace brink::solver

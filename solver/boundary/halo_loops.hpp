@@ -56,9 +56,12 @@ struct ApplyBoundaries {
   System system;
   int stage;
   std::array<SideRule, 6> rules;
+  /// How many calls share that out: 1, or on a GPU one for each layer.
+  unsigned calls;
 
   /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
-  BRINK_PORTABLE void operator()(Index turn, Index axis) const {
+  BRINK_PORTABLE void operator()(Index call, Index axis) const {
+    const Index turn = calls == 1 ? call : call / calls;
     const Layout& layout = system.layout;
     const auto side = static_cast<int>(2 * axis + turn % 2);
     const SideRule& rule = rules[side];
@@ -70,7 +73,7 @@ struct ApplyBoundaries {
     const Index3 within = nearest_within(layout, first, axis);
     double* const state = Stage::of(system, stage).input;
 
-    for (Index layer = 0; layer < layout.halo; ++layer) {
+    for (Index layer = call - turn * calls; layer < layout.halo; layer += calls) {
       const Index position = along(first, axis) + layer;
       const Index to = first_place + layer * layout.stride[axis];
       const double* const entry =

@@ -12,32 +12,47 @@ void add_to(ErrorNorms& sums, const ErrorNorms& more) {
   sums = {.l1 = sums.l1 + more.l1, .l2 = sums.l2 + more.l2, .linf = std::max(sums.linf, more.linf)};
 }
 
-}  // namespace
-
-ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
-                       const Communicator& ranks) {
-  Field expected = Field::zeros(computed.grid, computed.block);
-  ranks.together([&] {
-    require(computed.values.size() == expected.values.size(),
-            "the field has {} values, and its block {} cells", computed.values.size(),
-            expected.values.size());
-    exact(expected, time);
-  });
-  // Runs of a fixed length keep the sums the same on any number of threads.
+/// Runs of a fixed length keep the sums the same on any number of threads.
+ErrorNorms sums_of_errors(std::span<const double> computed, std::span<const double> expected) {
   constexpr Index run = 1 << 16;
-  const Index size = computed.block.size();
+  const Index size = std::ssize(computed);
   std::vector<ErrorNorms> sums(divide_up(size, run));
 #pragma omp parallel for if (size > run)
   for (Index first = 0; first < size; first += run) {
     ErrorNorms own;
     for (Index n = first; n < std::min(size, first + run); ++n) {
-      const double error = std::abs(computed.values[n] - expected.values[n]);
+      const double error = std::abs(computed[n] - expected[n]);
       add_to(own, {.l1 = error, .l2 = square(error), .linf = error});
     }
     sums[first / run] = own;
   }
+  ErrorNorms all;
+  for (const ErrorNorms& own : sums) add_to(all, own);
+  return all;
+}
+
+}  // namespace
+
+ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
+                       const Communicator& ranks) {
+  const Block& block = computed.block;
   ErrorNorms norms;
-  for (const ErrorNorms& own : sums) add_to(norms, own);
+  ranks.together([&] {
+    require(std::ssize(computed.values) == block.size(), "the field has {} values, and its block {} cells", computed.values.size(),
+            block.size());
+    // Slabs across the last axis, so that the exact values need little memory.
+    const int axis = computed.grid.dimensions - 1;
+    const Index layer = std::max<Index>(1, block.size() / std::max<Index>(1, block.cells[axis]));
+    const Index layers = std::max<Index>(1, (Index{1} << 21) / layer);
+    Field expected{.grid = computed.grid, .block = block};
+    for (Index first = 0; first < block.cells[axis]; first += layers) {
+      expected.block.offset[axis] = block.offset[axis] + first;
+      expected.block.cells[axis] = std::min(layers, block.cells[axis] - first);
+      expected.values.assign(expected.block.size(), 0);
+      exact(expected, time);
+      add_to(norms, sums_of_errors(std::span(computed.values).subspan(first * layer, expected.block.size()), expected.values));
+    }
+  });
   const double cells = ranks.sum(static_cast<double>(computed.block.size()));
   norms = {.l1 = ranks.sum(norms.l1) / cells,
            .l2 = std::sqrt(ranks.sum(norms.l2) / cells),
