@@ -1,6 +1,7 @@
 // What it takes to write a formula once, for the host and the device.
 #pragma once
 
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -15,8 +16,12 @@
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__) && !defined(__SANITIZE_ADDRESS__)
 #define BRINK_VECTORISED \
   __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define BRINK_HAS_FMA
 #else
 #define BRINK_VECTORISED
+#if defined(__CUDA_ARCH__) || defined(__FP_FAST_FMA)
+#define BRINK_HAS_FMA
+#endif
 #endif
 
 // Promises that the next loop's iterations are independent. Under `omp simd`, GCC would move the loop's small
@@ -77,12 +82,12 @@ BRINK_PORTABLE double unfused_sum(double a, double b) {
 #endif
 }
 
-/// a × b + c. The GPU always fuses it and the host never does, so every copy of a formula rounds alike.
+/// a × b + c. A build fuses it always or never on each device, so every copy of a formula rounds alike.
 template <class T>
 BRINK_PORTABLE T multiply_add(T a, T b, T c) {
-#ifdef __CUDA_ARCH__
+#ifdef BRINK_HAS_FMA
   if constexpr (std::is_floating_point_v<T>) {
-    return fma(a, b, c);
+    return std::fma(a, b, c);
   } else {
     return a * b + c;
   }

@@ -76,16 +76,19 @@ struct Tabulator {
     const Index size = cells.size();
     double* const values = table + size;
     std::vector<Field> fields(dimensions + 2, Field::zeros(problem->grid, cells));
-    for (int variable = 0; variable < dimensions + 2; ++variable) evaluate_primitive(state, variable, fields[variable], time);
+    for (int variable = 0; variable < dimensions + 2; ++variable)
+      evaluate_primitive(state, variable, fields[variable], time);
 
     const double gamma = problem->gas.gamma;
     double fastest = speed;
     Index first_bad = (dimensions + 2) * size;
-#pragma omp parallel for reduction(max : fastest) reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
+#pragma omp parallel for reduction(max : fastest) \
+    reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
     for (const Index n : chosen) {
       for (int variable = 0; variable < dimensions + 2; ++variable) {
         const double value = values[variable * size + n] = fields[variable].values[n];
-        if (!is_valid_primitive(value, variable, dimensions)) first_bad = std::min(first_bad, variable * size + n);
+        if (!is_valid_primitive(value, variable, dimensions))
+          first_bad = std::min(first_bad, variable * size + n);
       }
       const double sound_speed = std::sqrt(gamma * values[(dimensions + 1) * size + n] / values[n]);
       raise_to(fastest, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);

@@ -174,15 +174,15 @@ class FaceBatch {
   void limit() {
     std::array<double, capacity> doubts;
     find_doubts(doubts);
-    const FluxLimiter<Dim> limited(*system_, axis_);
+    const FluxLimiter<Dim> limiter(*system_, axis_);
     const Layout& layout = system_->layout;
     const FaceFrame<Dim> frame{axis_};
     for (int n = 0; n < count_; ++n) {
       if (doubts[n] == 0) continue;
       as_stored<Dim>.store(
           &fluxes_[n], capacity,
-          limited(as_stored<Dim>.load(&fluxes_[n], capacity), frame.load(lower_[n], layout.size),
-                  frame.load(lower_[n] + layout.stride[axis_], layout.size)));
+          limiter.limited(as_stored<Dim>.load(&fluxes_[n], capacity), frame.load(lower_[n], layout.size),
+                          frame.load(lower_[n] + layout.stride[axis_], layout.size)));
     }
   }
 

@@ -8,38 +8,32 @@
 
 namespace brink::solver::cpu {
 
-/// The normal velocity and the pressure.
-template <int Dim>
-BRINK_VECTORISED void find_primitives(const System& system, const double* state, const Sweep sweep,
-                                      double* velocity, double* p) {
+template <int Dim, class FaceFlux>
+FaceFlux formula_for(const System& system, int axis, int slot) {
+  return {system.clock->splitting_speed[axis], system.clock->scale_of(slot, Dim)};
+}
+
+template <int Dim, class FaceFlux>
+BRINK_VECTORISED void split_cells(const System& system, const double* state, const Sweep sweep,
+                                  typename FaceFlux::Value* forward, typename FaceFlux::Value* backward) {
   const Index state_size = system.layout.size;
   const double gamma = system.gamma;
   const FaceFrame<Dim> frame{sweep.axis};
+  const auto of_slot = [&](int slot) { return formula_for<Dim, FaceFlux>(system, sweep.axis, slot); };
+  const std::array formulas{of_slot(0), of_slot(1), of_slot(Dim + 1)};
   for (Index row = 0; row < sweep.rows; ++row) {
     const double* const from = state + sweep.first + row * sweep.row_stride;
     const Index to = row * sweep.pitch;
     BRINK_INDEPENDENT
     for (Index x = 0; x < sweep.length; ++x) {
-      const Primitive<Dim> w = to_primitive<Dim>(frame.load(from + x, state_size), gamma);
-      velocity[to + x] = w.velocity[0];
-      p[to + x] = w.p;
-    }
-  }
-}
-
-template <int Dim, class FaceFlux>
-BRINK_VECTORISED void split_cells(const FaceFlux formula, int slot, const double* variable, const Sweep sweep,
-                                  const double* velocity, const double* p, typename FaceFlux::Value* forward,
-                                  typename FaceFlux::Value* backward) {
-  const FluxFactors<double> factors = FluxFactors<double>::of<Dim>(slot);
-  for (Index row = 0; row < sweep.rows; ++row) {
-    const double* const q = variable + sweep.first + row * sweep.row_stride;
-    const Index to = row * sweep.pitch;
-    BRINK_INDEPENDENT
-    for (Index x = 0; x < sweep.length; ++x) {
-      const auto parts = formula.split_cell(factors.flux(q[x], velocity[to + x], p[to + x]), q[x]);
-      forward[to + x] = copy_of(parts.forward);
-      backward[to + x] = copy_of(parts.backward);
+      const Conserved<Dim> q = frame.load(from + x, state_size);
+      const Conserved<Dim> flux = flux_of<Dim>(q, to_primitive<Dim>(q, gamma));
+      unrolled<Dim + 2>([&]<int V>() {
+        const auto parts =
+            formulas[static_cast<int>(V > 0) + static_cast<int>(V > Dim)].split_cell(flux[V], q[V]);
+        forward[V * sweep.size + to + x] = parts.forward;
+        backward[V * sweep.size + to + x] = parts.backward;
+      });
     }
   }
 }
@@ -95,29 +89,22 @@ void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& s
   using Value = FaceFlux::Value;
   constexpr int run = 4;
   constexpr bool gains_from_runs = FaceFlux::width == 3 && std::is_same_v<Value, double>;
-  thread_local std::vector<double> primitives;
   thread_local std::vector<Value> storage;
-  double* const velocity = at_least(primitives, 2 * sweep.size);
-  double* const p = velocity + sweep.size;
-  Value* const forward = at_least(storage, 3 * sweep.size);
-  Value* const backward = forward + sweep.size;
-  find_primitives<Dim>(system, stage.input, sweep, velocity, p);
-  // One variable's split fluxes at a time stay in the nearest cache.
-  for (int variable = 0; variable < Dim + 2; ++variable) {
-    const int slot = FaceFrame<Dim>{sweep.axis}.slot(variable);
-    const FaceFlux formula(system.clock->splitting_speed[sweep.axis], system.clock->scale_of(variable, Dim));
-    split_cells<Dim>(formula, slot, stage.input + variable * system.layout.size, sweep, velocity, p, forward,
-                     backward);
-    double* const own = faces + slot * sweep.size;
-    Index at = 0;
+  Value* const all_forward = at_least(storage, sweep.size * (2 * (Dim + 2) + 1));
+  Value* const all_backward = all_forward + sweep.size * (Dim + 2);
+  split_cells<Dim, FaceFlux>(system, stage.input, sweep, all_forward, all_backward);
+  for (int slot = 0; slot < Dim + 2; ++slot) {
+    const auto formula = formula_for<Dim, FaceFlux>(system, sweep.axis, slot);
+    Index at = slot * sweep.size;
+    const Index end = at + sweep.span_of_faces();
     if constexpr (gains_from_runs) {
       for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run;
-           rows -= run, at += run * sweep.pitch)
-        reconstruct_runs<FaceFlux, run>(formula, forward + at, backward + at, sweep.pitch, sweep.length,
-                                        backward + sweep.size, own + at);
+           rows -= run, at += run * sweep.pitch) {
+        reconstruct_runs<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
+                                        sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
+      }
     }
-    reconstruct_singly(formula, forward + at, backward + at, sweep.step(), sweep.span_of_faces() - at,
-                       own + at);
+    reconstruct_singly(formula, all_forward + at, all_backward + at, sweep.step(), end - at, faces + at);
   }
   if (system.scheme.positivity) limit_faces<Dim>(system, stage.start, sweep, faces);
 }

@@ -6,6 +6,7 @@
 #include "platform/device/loops.hpp"
 #include "solver/cpu/by_face.hpp"
 #include "solver/cpu/by_variable.hpp"
+#include "solver/cpu/check.hpp"
 #include "solver/scheme/runge_kutta.hpp"
 #include "solver/stage.hpp"
 
@@ -121,21 +122,6 @@ void mark_changes(const Disturbances& disturbances, const Block& tile, const dou
     }
     rates += tile.cells[0];
   });
-}
-
-template <int Dim>
-void check_tile(const System& system, const double* state, const Block& tile) {
-  const Layout& layout = system.layout;
-  const Accumulation accumulation = system.accumulators.in_step(system.clock->step);
-  StateCheck check;
-  for_each_row(tile.cells, [&](Index y, Index z) {
-    const Index first = layout.place(tile.offset) + layout.row(y, z);
-    for (Index place = first; place < first + tile.cells[0]; ++place) {
-      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, accumulation, check);
-    }
-  });
-#pragma omp critical(brink_state_check)
-  system.clock->check.merge(check);
 }
 
 template <int Dim, class FaceFlux>

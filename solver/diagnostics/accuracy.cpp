@@ -38,8 +38,8 @@ ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double
   const Block& block = computed.block;
   ErrorNorms norms;
   ranks.together([&] {
-    require(std::ssize(computed.values) == block.size(), "the field has {} values, and its block {} cells", computed.values.size(),
-            block.size());
+    require(std::ssize(computed.values) == block.size(), "the field has {} values, and its block {} cells",
+            computed.values.size(), block.size());
     // Slabs across the last axis, so that the exact values need little memory.
     const int axis = computed.grid.dimensions - 1;
     const Index layer = std::max<Index>(1, block.size() / std::max<Index>(1, block.cells[axis]));
@@ -50,7 +50,8 @@ ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double
       expected.block.cells[axis] = std::min(layers, block.cells[axis] - first);
       expected.values.assign(expected.block.size(), 0);
       exact(expected, time);
-      add_to(norms, sums_of_errors(std::span(computed.values).subspan(first * layer, expected.block.size()), expected.values));
+      add_to(norms, sums_of_errors(std::span(computed.values).subspan(first * layer, expected.block.size()),
+                                   expected.values));
     }
   });
   const double cells = ranks.sum(static_cast<double>(computed.block.size()));

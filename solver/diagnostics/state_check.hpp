@@ -43,8 +43,8 @@ BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index plac
     check.failed_place = std::min(check.failed_place, place);
     return;
   }
-  const double sound_speed = w.sound_speed(gamma);
-  unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], std::abs(w.velocity[D]) + sound_speed); });
+  const auto speeds = w.wave_speeds(gamma);
+  unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], speeds[D]); });
   raise_to(check.density, w.rho);
   accumulation.add(w, gamma, place);
 }

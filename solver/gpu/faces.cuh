@@ -102,8 +102,9 @@ __device__ Conserved<Dim> limited(const System& system, const double* start, con
                                   const Conserved<Dim>& flux) {
   const FaceFrame<Dim> frame{course.axis};
   const double* const upper = start + course.start + face * course.step;
-  return FluxLimiter<Dim>(system, course.axis)(flux, frame.load(upper - course.step, system.layout.size),
-                                               frame.load(upper, system.layout.size));
+  return FluxLimiter<Dim>(system, course.axis)
+      .limited(flux, frame.load(upper - course.step, system.layout.size),
+               frame.load(upper, system.layout.size));
 }
 
 /// The face's number is as in a FaceList.

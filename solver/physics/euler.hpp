@@ -44,6 +44,13 @@ struct Primitive {
   [[nodiscard]] BRINK_PORTABLE double sound_speed(double gamma) const {
     return square_root(std::abs(gamma * p * reciprocal(rho)));
   }
+  /// Of the fastest wave along each axis.
+  [[nodiscard]] BRINK_PORTABLE std::array<double, Dim> wave_speeds(double gamma) const {
+    const double of_sound = sound_speed(gamma);
+    std::array<double, Dim> speeds;
+    unrolled<Dim>([&]<int D>() { speeds[D] = std::abs(velocity[D]) + of_sound; });
+    return speeds;
+  }
   [[nodiscard]] BRINK_PORTABLE double mach(double gamma) const {
     return std::sqrt(speed_squared() * rho * reciprocal(gamma * p));
   }
@@ -105,25 +112,12 @@ struct FaceFrame {
   }
 };
 
-/// How the pressure enters the flux of the variable in one slot of a face's frame. Such factors are cheaper
-/// than a choice.
-template <class T>
-struct FluxFactors {
-  T push;
-  T work;
-
-  template <int Dim>
-  BRINK_PORTABLE static FluxFactors of(int slot) {
-    return {T(slot == 1 ? 1.0 : 0.0), T(slot == Dim + 1 ? 1.0 : 0.0)};
-  }
-  [[nodiscard]] BRINK_PORTABLE T flux(T q, T normal_velocity, T p) const {
-    return multiply_add(multiply_add(work, p, q), normal_velocity, unfused_product(push, p));
-  }
-};
-
+/// The flux through a face of the variable q in that slot of the face's frame. On the GPU, these factors
+/// are cheaper than a choice.
 template <int Dim, class T>
 BRINK_PORTABLE T flux_of(int slot, T q, T normal_velocity, T p) {
-  return FluxFactors<T>::template of<Dim>(slot).flux(q, normal_velocity, p);
+  const T carried = multiply_add(T(slot == Dim + 1 ? 1.0 : 0.0), p, q);
+  return multiply_add(carried, normal_velocity, unfused_product(T(slot == 1 ? 1.0 : 0.0), p));
 }
 
 /// Of all variables, in the face's frame.

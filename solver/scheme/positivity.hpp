@@ -77,14 +77,16 @@ struct FluxLimiter {
   }
 
   /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.
-  BRINK_PORTABLE Conserved<Dim> operator()(const Conserved<Dim>& high, const Conserved<Dim>& lower,
-                                           const Conserved<Dim>& upper) const {
+  template <bool MayBeLocal = true>
+  BRINK_PORTABLE Conserved<Dim> limited(const Conserved<Dim>& high, const Conserved<Dim>& lower,
+                                        const Conserved<Dim>& upper) const {
     const Primitive<Dim> below = to_primitive<Dim>(lower, gamma);
     const Primitive<Dim> above = to_primitive<Dim>(upper, gamma);
     const auto speed_of = [&](const Primitive<Dim>& w) {
       return std::abs(w.velocity[0]) + w.sound_speed(gamma);
     };
-    const double speed = splitting.chosen(larger(speed_of(below), speed_of(above)));
+    const double speed =
+        MayBeLocal ? splitting.chosen(larger(speed_of(below), speed_of(above))) : splitting.global;
     const double lambda = smaller(global_lambda, cap * reciprocal(speed));
     const Conserved<Dim> lower_flux = flux_of<Dim>(lower, below);
     const Conserved<Dim> upper_flux = flux_of<Dim>(upper, above);
@@ -105,10 +107,9 @@ struct FluxLimiter {
     const double for_upper = share_for(upper, upper_flux, lambda);
     const double share = for_lower < for_upper ? for_lower : for_upper;
 
-    Conserved<Dim> limited;
-    unrolled<Dim + 2>(
-        [&]<int V>() { limited[V] = share < 1 ? low[V] + share * (high[V] - low[V]) : high[V]; });
-    return limited;
+    Conserved<Dim> blend;
+    unrolled<Dim + 2>([&]<int V>() { blend[V] = share < 1 ? low[V] + share * (high[V] - low[V]) : high[V]; });
+    return blend;
   }
 };
 

@@ -76,6 +76,43 @@ TEST_P(Cases, ShockTubesApproachTheirExactSolutions) {
   }
 }
 
+TEST_P(Cases, ThePresetSolvesEveryShockTubeAtLeastAsWell) {
+  for (const char* name : {"sod", "toro_2", "toro_3", "toro_4", "toro_5", "le_blanc"}) {
+    const JobResult plain = run(name, "800");
+    const JobResult fast = run(name, "800", {"scheme={preset: shocks}"});
+    EXPECT_LT(fast.summary["steps"].number(), 0.7 * plain.summary["steps"].number()) << name;
+    for (const char* field : {"rho", "u", "p"})
+      EXPECT_LE(fast.summary["errors"][field]["l1"].number(), plain.summary["errors"][field]["l1"].number())
+          << name << ", " << field;
+  }
+}
+
+TEST_P(Cases, ThePresetComesCloserToAFinerGrid) {
+  for (const auto& [name, coarse, fine] :
+       {std::array{"shu_osher", "200", "600"}, std::array{"woodward_colella", "200", "600"},
+        std::array{"riemann_2d", "24,24", "72,72"}, std::array{"double_mach", "48,12", "144,36"}}) {
+    const Field reference = run(name, fine).fields.at("rho");
+    const auto error_with = [&, file = name, cells = coarse](const std::vector<std::string>& assignments) {
+      const Field rho = run(file, cells, assignments).fields.at("rho");
+      double sum = 0;
+      for (Index n = 0; n < rho.block.size(); ++n)
+        sum += std::abs(rho.values[n] - value_at(reference, rho.centre(n)));
+      return sum;
+    };
+    EXPECT_LT(error_with({"scheme={preset: shocks}"}), error_with({})) << name;
+  }
+}
+
+TEST_P(Cases, TheBlastsThatFillARoomConserveAndStayAlike) {
+  const JobResult result = run("blasts_3d", "48,48,48", {"time.max_steps=10"});
+  const Tree& totals = result.summary["totals"];
+  EXPECT_NEAR(totals["final"]["energy"].number(), totals["initial"]["energy"].number(), 1e-12);
+  const Field& p = result.fields.at("p");
+  EXPECT_GT(value_at(p, {0.06, 0.12, 0.12}), 2);
+  // A wall mirrors the room, so the blast in a corner is like one in the middle.
+  EXPECT_EQ(value_at(p, {0.06, 0.12, 0.12}), value_at(p, {0.56, 0.37, 0.62}));
+}
+
 TEST_P(Cases, ShockTubesHaveTheirStarPressures) {
   for (const auto& [name, x, p] :
        {std::tuple("sod", 0.6, 0.30313018), std::tuple("toro_3", 0.6, 460.89379),

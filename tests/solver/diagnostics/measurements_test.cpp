@@ -50,6 +50,14 @@ TEST_P(Measurements, DerivativesWrapAroundAPeriodicGridAfterSteps) {
             1.01 * 0.2 * two_pi * std::pow(two_pi / 64, 4) / 30);
 }
 
+TEST_P(Measurements, AFieldOfSeveralSlabsComesBackWholeAndIsMeasuredWhole) {
+  Problem problem = blast(2, {2100, 2100, 1}, BoundaryKind::wall);
+  problem.initial = {.rho = pointwise([](const Point& at) { return 1 + at[1]; }), .p = constant(1)};
+  const Field rho = Simulation(problem, execution()).field(Quantity::rho);
+  EXPECT_EQ(error_norms(rho, problem.initial.rho, 0).linf, 0);
+  EXPECT_NEAR(error_norms(rho, constant(1), 0).l1, 0.5, 1e-12);
+}
+
 TEST_P(Measurements, ProbesFollowAWaveAtEveryStep) {
   Problem problem = entropy_wave(64, {.order = 7});
   problem.probes = {{0.3}, {1}};
