@@ -54,6 +54,26 @@ TEST(Vtk, AnImageHasTheGridsCells) {
   }
 }
 
+TEST(Vtk, ItsOwnReaderTakesArraysOfManyBlocks) {
+  const Scratch folder;
+  // A whole number of blocks, one value more, and more blocks than are compressed at once.
+  for (const Index size : {Index{1} << 16, (Index{1} << 16) + 1, (Index{1} << 21) + 12345}) {
+    std::vector<double> values = normals(size, 3);
+    std::fill_n(values.begin() + 1000, 50000, 1.5);
+    io::write_vtk_image(folder / "f.vti", {.cells = {size, 1, 1}},
+                        {{.name = "a", .values = values}, {.name = "b", .values = values}});
+    const vtkNew<vtkXMLImageDataReader> reader;
+    reader->SetFileName((folder / "f.vti").c_str());
+    reader->Update();
+    vtkDataArray* const array = reader->GetOutput()->GetCellData()->GetArray("b");
+    ASSERT_NE(array, nullptr);
+    ASSERT_EQ(array->GetNumberOfTuples(), size);
+    Index wrong = 0;
+    for (Index n = 0; n < size; ++n) wrong += array->GetTuple1(n) != values[n] ? 1 : 0;
+    EXPECT_EQ(wrong, 0) << size;
+  }
+}
+
 TEST(Vtk, ABoxReachesTheGround) {
   const Scratch folder;
   const Grid box{.dimensions = 3, .cells = {8, 8, 8}};

@@ -28,6 +28,29 @@ TEST_P(RunInMemory, ReturnsItsLastStateAndItsProbes) {
   }
 }
 
+TEST(SchemePreset, SetsDefaultsThatOtherKeysOverride) {
+  const auto settings_with = [](const std::string& scheme, const std::string& time = "{end: 1}") {
+    return Job::from_file("cases/sod.yaml")
+        .set("scheme=" + scheme)
+        .set("time=" + time)
+        .check()
+        .summary["settings"];
+  };
+  const Tree paper = settings_with("{}");
+  EXPECT_EQ(paper["scheme"]["splitting"], "global");
+  EXPECT_EQ(paper["scheme"]["hybrid"], false);
+  EXPECT_EQ(paper["time"]["cfl"], 0.5);
+  const Tree shocks = settings_with("{preset: shocks, hybrid: false}");
+  EXPECT_EQ(shocks["scheme"]["variables"], "characteristic");
+  EXPECT_EQ(shocks["scheme"]["splitting"], "local");
+  EXPECT_EQ(shocks["scheme"]["hybrid"], false);
+  EXPECT_EQ(shocks["time"]["cfl"], "auto");
+  EXPECT_EQ(settings_with("{preset: shocks}", "{end: 1, cfl: 0.3}")["time"]["cfl"], 0.3);
+  EXPECT_THAT(error_of([&] { return settings_with("{preset: shock}"); }), HasSubstr("'shocks'"));
+  EXPECT_THAT(error_of([&] { return settings_with("{hybrid: true, precision: fp32}"); }),
+              HasSubstr("no hybrid"));
+}
+
 TEST_P(RunInMemory, HandsEachOutputTimeToTheObserver) {
   KeptSnapshots kept("rho");
   wave_job().set("output.every_time=0.04").run({.device = device()}, {.snapshots = &kept});

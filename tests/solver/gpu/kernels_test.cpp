@@ -55,6 +55,19 @@ TEST_F(SolverOnGpu, TheHybridSchemeMatchesTheCpu) {
   }
 }
 
+TEST_F(SolverOnGpu, EveryMixOfTheSchemesKeysMatchesTheCpu) {
+  for (const Variables variables : all_variables) {
+    for (const auto& [splitting, hybrid] :
+         {std::pair(Splitting::local, false), std::pair(Splitting::global, true),
+          std::pair(Splitting::local, true)}) {
+      SCOPED_TRACE(::testing::Message() << "variables " << static_cast<int>(variables) << ", splitting "
+                                        << static_cast<int>(splitting) << ", hybrid " << hybrid);
+      expect_same_on_both_devices(blast(3, ragged_shapes[2], BoundaryKind::wall,
+                                        {.variables = variables, .splitting = splitting, .hybrid = hybrid}));
+    }
+  }
+}
+
 TEST_F(SolverOnGpu, AGridTooLongForOneLaunchMatchesTheCpu) {
   expect_same_on_both_devices(blast(2, {3, 70'000, 1}, BoundaryKind::wall));
   expect_same_on_both_devices(with_preset(blast(3, {3, 3, 33'000}, BoundaryKind::wall)));

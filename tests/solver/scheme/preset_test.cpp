@@ -42,6 +42,22 @@ TEST_P(Preset, KeepsTheOrderOfASmoothWaveInEveryPlacement) {
   }
 }
 
+TEST_P(Preset, EachOfItsPartsSolvesAShockTubeAloneInEitherVariables) {
+  for (const Variables variables : all_variables) {
+    for (const auto& [splitting, hybrid] :
+         {std::pair(Splitting::local, false), std::pair(Splitting::global, true)}) {
+      Problem problem =
+          tube({.left = {0.445, {0.698}, 3.528}, .right = {0.5, {}, 0.571}, .at = 0.5}, 200, 0.13);  // Lax's
+      const auto error_with = [&](const Scheme& scheme) {
+        problem.scheme = scheme;
+        return error_norms(solved(problem, execution()).field(Quantity::rho), problem.initial.rho, 0.13).l1;
+      };
+      const double plain = error_with({.variables = variables});
+      EXPECT_LT(error_with({.variables = variables, .splitting = splitting, .hybrid = hybrid}), 1.02 * plain);
+    }
+  }
+}
+
 TEST_P(Preset, KeepsARestingContactExactly) {
   for (const auto& [order, precision] : orders_and_placements()) {
     const Problem problem =
