@@ -12,6 +12,7 @@
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
+#include "solver/diagnostics/accuracy.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -183,7 +184,8 @@ Tree to_tree(const Totals& totals) {
 Tree measure_errors(const Case& run_case, const Simulation& simulation, const Communicator& ranks) {
   Tree errors = Tree::map();
   for (const auto& [quantity, exact] : run_case.exact) {
-    const ErrorNorms error = error_norms(simulation.field(quantity), exact, simulation.time(), ranks);
+    const ErrorNorms error =
+        solver::error_norms_in_slabs(simulation.field(quantity), exact, simulation.time(), ranks);
     errors[io::name_of(quantity_names, quantity)] = {
         {"l1", error.l1}, {"l2", error.l2}, {"linf", error.linf}};
   }

@@ -23,6 +23,8 @@ FlowSettings flow_settings(const std::string& resolved_case, const std::string& 
   for (const char* const key : {"define", "gas", "boundaries", "initial", "scheme", "time"}) {
     if (const io::YamlNode* const block = root.find(key)) flatten(*block, key, settings);
   }
+  // Files from before these keys existed have what is now their default.
+  settings.insert({{"scheme.preset", "paper"}, {"scheme.splitting", "global"}, {"scheme.hybrid", "false"}});
   settings.erase("time.end");
   settings.erase("time.max_steps");
   return settings;

@@ -2,8 +2,6 @@
 // WENO are gathered in batches, so that every loop runs along contiguous memory and vectorises.
 #pragma once
 
-#include <atomic>
-
 #include "solver/cpu/limit_faces.hpp"
 #include "solver/scheme/face_flux.hpp"
 #include "solver/scheme/hybrid.hpp"
@@ -223,8 +221,10 @@ void fluxes_by_face(const System& system, const Stage& stage, const Sweep& sweep
   const Lines lines{.first = at_least(storage, (Lines::arrays + 1) * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
-  if (!load_lines(system, stage.input, sweep, lines))
-    std::atomic_ref(system.clock->check.overshot).store(1, std::memory_order_relaxed);
+  if (!load_lines(system, stage.input, sweep, lines)) {
+#pragma omp critical(brink_state_check)
+    system.clock->check.overshot = 1;
+  }
   if (system.spares_smooth_faces()) return hybrid_fluxes<Dim, Waves>(system, stage, sweep, lines, faces);
 
   const WaveKinds<Dim> kinds = wave_kinds<Dim>(system.scheme.variables);

@@ -1,7 +1,8 @@
+#include "solver/diagnostics/accuracy.hpp"
+
 #include <algorithm>
 #include <cmath>
 
-#include "brink/solver.hpp"
 #include "platform/device/portable.hpp"
 #include "platform/require.hpp"
 
@@ -35,15 +36,19 @@ ErrorNorms sums_of_errors(std::span<const double> computed, std::span<const doub
 
 ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
                        const Communicator& ranks) {
+  return solver::error_norms_in_slabs(computed, exact, time, ranks, computed.block.size());
+}
+
+ErrorNorms solver::error_norms_in_slabs(const Field& computed, const FieldFunction& exact, double time,
+                                        const Communicator& ranks, Index slab_size) {
   const Block& block = computed.block;
   ErrorNorms norms;
   ranks.together([&] {
     require(std::ssize(computed.values) == block.size(), "the field has {} values, and its block {} cells",
             computed.values.size(), block.size());
-    // Slabs across the last axis, so that the exact values need little memory.
     const int axis = computed.grid.dimensions - 1;
     const Index layer = std::max<Index>(1, block.size() / std::max<Index>(1, block.cells[axis]));
-    const Index layers = std::max<Index>(1, (Index{1} << 21) / layer);
+    const Index layers = std::max<Index>(1, slab_size / layer);
     Field expected{.grid = computed.grid, .block = block};
     for (Index first = 0; first < block.cells[axis]; first += layers) {
       expected.block.offset[axis] = block.offset[axis] + first;

@@ -158,6 +158,9 @@ TEST(FormatVersion1, ASnapshotOpensWholeAndGoesOn) {
   const Outcome from_a_copy(run + "--set time.end=0.2 --restart " + opened.file("final.h5").string());
   ASSERT_EQ(restarted.status(), 0) << restarted.errors();
   EXPECT_EQ(restarted.summary()["steps"], 20);
+  EXPECT_THAT(restarted.errors(), ::testing::Not(HasSubstr("scheme.")));
+  EXPECT_THAT(Outcome(run + "--set time.end=0.2 --set scheme.hybrid=true --restart " + snapshot).errors(),
+              HasSubstr("scheme.hybrid was false and is now true"));
   for (const char* name : {"rho", "momentum_x", "energy", "peak_p"}) {
     EXPECT_EQ(opened.final_field(name).values, io::read_hdf5_field(snapshot, name).values) << name;
     EXPECT_EQ(restarted.final_field(name).values, from_a_copy.final_field(name).values) << name;

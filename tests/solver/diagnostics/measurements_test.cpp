@@ -3,6 +3,7 @@
 #include "errors.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
+#include "solver/diagnostics/accuracy.hpp"
 
 namespace brink::testing {
 namespace {
@@ -54,8 +55,9 @@ TEST_P(Measurements, AFieldOfSeveralSlabsComesBackWholeAndIsMeasuredWhole) {
   Problem problem = blast(2, {2100, 2100, 1}, BoundaryKind::wall);
   problem.initial = {.rho = pointwise([](const Point& at) { return 1 + at[1]; }), .p = constant(1)};
   const Field rho = Simulation(problem, execution()).field(Quantity::rho);
-  EXPECT_EQ(error_norms(rho, problem.initial.rho, 0).linf, 0);
-  EXPECT_NEAR(error_norms(rho, constant(1), 0).l1, 0.5, 1e-12);
+  EXPECT_EQ(solver::error_norms_in_slabs(rho, problem.initial.rho, 0, {}).linf, 0);
+  EXPECT_EQ(error_norms(rho, [&](Field& whole, double) { whole.values = rho.values; }, 0).linf, 0);
+  EXPECT_NEAR(solver::error_norms_in_slabs(rho, constant(1), 0, {}).l1, 0.5, 1e-12);
 }
 
 TEST_P(Measurements, ProbesFollowAWaveAtEveryStep) {
