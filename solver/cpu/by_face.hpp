@@ -169,7 +169,7 @@ class FaceBatch {
                                                                                                         : 0;
   }
 
-  void limit() {
+  BRINK_VECTORISED void limit() {
     std::array<double, capacity> doubts;
     find_doubts(doubts);
     const FluxLimiter<Dim> limiter(*system_, axis_);
