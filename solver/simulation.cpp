@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <optional>
+#include <memory>
 
 #include "brink/errors.hpp"
 #include "brink/solver.hpp"
@@ -42,10 +42,10 @@ class Simulation::Implementation {
     require_room(problem, execution);
     problem_.scheme.precision = chosen_precision(problem.scheme, execution);
     subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
-    std::optional<StateLoader> loader;
+    std::unique_ptr<StateLoader> loader;
     ranks_.together([&] {
       allocate(execution);
-      loader.emplace(problem_, subdomain_, *queue_, states_[3].data());
+      loader = std::make_unique<StateLoader>(problem_, subdomain_, *queue_, states_[3].data());
       checkpoint != nullptr ? load_stored(*checkpoint, *loader) : loader->load_initial(states_[0].data());
     });
     if (checkpoint == nullptr && problem.deposit)

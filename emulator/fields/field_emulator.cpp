@@ -194,8 +194,8 @@ void FieldEmulator::choose_and_calibrate(Fields fields, DesignMethod method) {
   bool is_exact = method == DesignMethod::exact || (is_a_contest && count <= local_.design_size());
   if (const Table cells = varying_cells(fields, centre_); cells.columns() > 0) {
     const Table entries{.names = {""}, .values = cells.values};
-    const std::vector<Index> rows = sample_without_replacement(
-        /*population=*/count, /*count=*/most_validated_fields, {.use = RandomUse::local_designs});
+    const std::vector<Index> rows =
+        sample_without_replacement(points_.rows(), most_validated_fields, {.use = RandomUse::local_designs});
     LeftOutRows best = pooled(leave_out_locally(cells, rows), cells.columns());
     if (count > local_.design_size() && (is_exact || is_a_contest)) {
       LeftOutRows exact = pooled(leave_out_exactly(points_, cells, fit_.nugget).among(rows), cells.columns());

@@ -13,13 +13,13 @@ const Gdal& gdal() {
   return routines;
 }
 
-GdalErrors::GdalErrors() {
+GdalErrors::GdalErrors() : pop_handler_(gdal().pop_error_handler) {
   gdal().push_error_handler(gdal().quiet_error_handler);
   gdal().reset_error();
 }
 
 GdalErrors::~GdalErrors() {
-  gdal().pop_error_handler();
+  pop_handler_();
 }
 
 ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_system(wkt.c_str())) {

@@ -82,6 +82,9 @@ class GdalErrors {
 
   [[nodiscard]] static bool has_failed() { return gdal().last_error_type() >= CE_Failure; }
   [[nodiscard]] static std::string message() { return gdal().last_error_message(); }
+
+ private:
+  void (*pop_handler_)();
 };
 
 struct CloseDataset {

@@ -176,7 +176,7 @@ void Boundaries::fill_halos(const System& system, int stage) {
   }
   const Layout& layout = system.layout;
   const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
-  for_each_entry(*queue_, 2 * calls * layout.largest_layer() / layout.halo, layout.dimensions,
+  for_each_entry(*queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
                  ApplyBoundaries{.system = system, .stage = stage, .rules = rules_, .calls = calls});
 }
 

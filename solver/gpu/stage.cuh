@@ -117,7 +117,7 @@ __global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
 
 template <int Dim, class Method>
 void launch_passes(const System& system, int number, const Block& region, Queue& queue) {
-  const Tiling cubes = Tiling::of(region, cube_shape<Dim>);
+  const Tiling cubes = Tiling::of(region, cube_shape<Dim>());
   if (system.disturbances.are_tracked()) {
     for_each_entry(
         queue, cubes.tiles.size(), 1,

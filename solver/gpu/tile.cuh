@@ -18,8 +18,9 @@ enum class Pass { depth, plane };
 
 /// The tiles that are skipped or computed together.
 template <int Dim>
-inline constexpr Index3 cube_shape{Dim == 1 ? edge * line_count : edge, Dim > 1 ? edge : 1,
-                                   Dim > 2 ? edge : 1};
+Index3 cube_shape() {
+  return {Dim == 1 ? edge * line_count : edge, Dim > 1 ? edge : 1, Dim > 2 ? edge : 1};
+}
 
 /// What a kernel is to do.
 struct Launch {

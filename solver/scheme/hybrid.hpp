@@ -63,7 +63,7 @@ BRINK_PORTABLE double linear_flux(const Line<Dim, Value, Stride>& line, int slot
   const auto flux = static_cast<double>(multiply_add(Value(speed), damping, central));
   // Normal momentum loses such a flux to rounding beside the pressure. If the other momenta kept theirs, it
   // would run far ahead of every wave, down to the smallest number, and no tile could be skipped.
-  const double rounding = slot >= 2 && slot <= Dim ? 0x1p-54 : 0;
+  const double rounding = slot > 1 && slot != Dim + 1 ? 0x1p-54 : 0;
   return std::abs(flux) < rounding * static_cast<double>(line.p(R - 1) + line.p(R)) ? 0 : flux;
 }
 

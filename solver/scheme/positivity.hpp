@@ -78,8 +78,8 @@ struct FluxLimiter {
 
   /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.
   template <bool MayBeLocal = true>
-  BRINK_PORTABLE Conserved<Dim> limited(const Conserved<Dim>& high, const Conserved<Dim>& lower,
-                                        const Conserved<Dim>& upper) const {
+  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> limited(const Conserved<Dim>& high, const Conserved<Dim>& lower,
+                                                      const Conserved<Dim>& upper) const {
     const Primitive<Dim> below = to_primitive<Dim>(lower, gamma);
     const Primitive<Dim> above = to_primitive<Dim>(upper, gamma);
     const auto speed_of = [&](const Primitive<Dim>& w) {

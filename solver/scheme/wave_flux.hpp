@@ -28,7 +28,7 @@ WaveKinds<Dim> wave_kinds(Variables variables) {
 template <int Dim, int R, class Placement>
 struct WaveFlux {
   using Value = Placement::Value;
-  using Stencil = std::array<Value, 2 * R>;
+  using Stencil = std::array<Value, std::size_t{2} * R>;
   static constexpr int width = R;
   static constexpr bool is_by_variable = false;
   static constexpr int lower = R - 1;

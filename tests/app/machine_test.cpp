@@ -53,8 +53,8 @@ TEST(SlurmRecipe, GoesOnFromTheNewestSnapshot) {
   const auto submit = [&] {
     const std::string command =
         fmt::format("cd '{}' && SLURM_CPUS_PER_TASK=8 bash job.sh", (folder / "").string());
-    EXPECT_EQ(std::system(command.c_str()),
-              0);  // NOLINT(bugprone-command-processor): it tests a shell script
+    // NOLINTNEXTLINE(bugprone-command-processor): it tests a shell script
+    EXPECT_EQ(std::system(command.c_str()), 0);
     return io::read_text(folder / "srun.txt");
   };
   EXPECT_THAT(submit(), AllOf(HasSubstr("--cpus-per-task=8"), ::testing::Not(HasSubstr("--restart"))));
