@@ -54,8 +54,8 @@ __device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& sp
 struct FaceList {
   unsigned count;
   unsigned tasks_taken;
-  std::array<unsigned, line_count> of_line;                         ///< a bit for each face
-  std::array<std::uint16_t, faces_in_a_line * line_count> numbers;  ///< face × line_count + line
+  std::array<unsigned, line_count> of_line;                                      ///< a bit for each face
+  std::array<std::uint16_t, std::size_t{faces_in_a_line} * line_count> numbers;  ///< face × line_count + line
 
   __device__ void clear() {
     if (warp() == 0) of_line[lane()] = 0;
@@ -101,7 +101,7 @@ template <int Dim>
 __device__ Conserved<Dim> limited(const System& system, const double* start, const Course& course, int face,
                                   const Conserved<Dim>& flux) {
   const FaceFrame<Dim> frame{course.axis};
-  const double* const upper = start + course.start + face * course.step;
+  const double* const upper = start + (course.start + face * course.step);
   return FluxLimiter<Dim>(system, course.axis)
       .limited(flux, frame.load(upper - course.step, system.layout.size),
                frame.load(upper, system.layout.size));
@@ -112,8 +112,8 @@ template <int Dim, class Waves, Pass Which, class Stored, class Out>
 __device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, const double* start,
                            const Tile<Dim, Which>& tile, const Stored& lines, unsigned listed, bool is_hybrid,
                            const Out& faces) {
-  const int face = listed / line_count;
-  const int number = listed % line_count;
+  const auto face = static_cast<int>(listed / line_count);
+  const auto number = static_cast<int>(listed % line_count);
   const auto line = lines.line(number, face);
   const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
   const RoeAverage<Dim> average = waves.average(line);

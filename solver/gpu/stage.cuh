@@ -21,16 +21,17 @@ struct ByVariable {
   static constexpr bool may_skip = false;
   // As measured on Hopper. Longer code would overflow the instruction cache.
   static constexpr bool is_df = std::is_same_v<typename FaceFlux::Value, DoubleFloat>;
-  static constexpr int unroll = is_df ? 1 : FaceFlux::width == 3 ? 8 : 2;
-  static constexpr int resident_blocks = FaceFlux::width == 3 && !is_df ? (Dim == 3 ? 4 : 5)
-                                         : Dim == 3                     ? 3
-                                                                        : 4;
+  static constexpr bool is_light = FaceFlux::width == 3 && !is_df;
+  static constexpr int heavy_unroll = is_df ? 1 : 2;
+  static constexpr int unroll = is_light ? 8 : heavy_unroll;
+  static constexpr int resident_blocks = (Dim == 3 ? 3 : 4) + (is_light ? 1 : 0);
 
   explicit ByVariable(const Scheme& /*scheme*/) {}
 
   template <Pass Which>
   __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
-                              double* shared) const {
+                              void* memory) const {
+    auto* const shared = static_cast<double*>(memory);
     const Stored lines{shared};
     const Faces<Stored::array_size> faces{shared};
     const int axis = tile.course(lane()).axis;
@@ -64,7 +65,8 @@ struct ByFace {
 
   template <Pass Which>
   __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
-                              double* shared) const {
+                              void* memory) const {
+    auto* const shared = static_cast<double*>(memory);
     const Stored lines{reinterpret_cast<Waves::Value*>(shared)};
     const Faces<face_array_size> faces{shared + Stored::size};
     FaceList& list = *reinterpret_cast<FaceList*>(shared + list_offset);
@@ -76,7 +78,7 @@ struct ByFace {
     list.gather<Dim, Waves::width>(lines, course.length, is_hybrid);
     __syncthreads();
     // Warps take the long tasks first, 32 listed faces each, and then the linear runs of a variable.
-    const unsigned long_tasks = divide_up<unsigned>(list.count, line_count);
+    const auto long_tasks = divide_up<unsigned>(list.count, line_count);
     unsigned task = warp();
     for (; task < long_tasks; task = Dim + 2 + list.take_task()) {
       if (const unsigned n = task * line_count + lane(); n < list.count)

@@ -44,8 +44,9 @@ __device__ inline void settle(double& value) {
 }
 
 __device__ inline int lane() {
-  __builtin_assume(threadIdx.x < line_count);
-  return static_cast<int>(threadIdx.x);
+  const unsigned number = threadIdx.x;
+  __builtin_assume(number < line_count);
+  return static_cast<int>(number);
 }
 
 __device__ inline int warp() {
@@ -101,7 +102,7 @@ struct Tile {
   /// Of a plane's cell, in the layout's coordinates.
   [[nodiscard]] __device__ Index3 cell(int x, int y) const {
     const Index3& offset = launch.cubes.region.offset;
-    if (Dim == 1) return {offset[0] + skipped[0] + x + edge * y};
+    if (Dim == 1) return {offset[0] + skipped[0] + x + Index{edge} * y};
     return {offset[0] + skipped[0] + x, offset[1] + skipped[1] + y, offset[2] + skipped[2]};
   }
 

@@ -45,7 +45,8 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
                                   const In& faces) {
   const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
   const int x = lane() % edge;
-  const int rows = Dim == 1 ? divide_up(tile.cells[0] - x, edge) : x < tile.cells[0] ? tile.cells[1] : 0;
+  const int rows_in_a_plane = x < tile.cells[0] ? tile.cells[1] : 0;
+  const int rows = Dim == 1 ? divide_up(tile.cells[0] - x, edge) : rows_in_a_plane;
   Stage own = stage.from(warp() * system.layout.size + tile.first + x);
   own = {own.number,          own.start,
          as_base(own.input),  as_base(own.base),
