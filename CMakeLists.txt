@@ -13,7 +13,7 @@ include(BrinkCompilers)
 include(BrinkDependencies)
 include(BrinkModule)
 
-foreach(module platform reconstruction solver emulator uq study bench io jobs results app)
+foreach(module platform reconstruction geometry solver emulator uq study bench io jobs results app)
   add_subdirectory(${module})
 endforeach()
 include(BrinkInstall)

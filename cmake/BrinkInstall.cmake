@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 add_library(brink_library SHARED)
-foreach(module platform solver emulator uq study bench io jobs results)
+foreach(module platform geometry solver emulator uq study bench io jobs results)
   target_sources(brink_library PRIVATE $<TARGET_OBJECTS:brink_${module}>)
   target_link_libraries(brink_library PRIVATE brink_${module})
 endforeach()

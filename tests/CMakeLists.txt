@@ -27,7 +27,7 @@ function(brink_tests module)
 endfunction()
 
 include(GoogleTest)
-foreach(module platform reconstruction solver uq study jobs)
+foreach(module platform reconstruction geometry solver uq study jobs)
   brink_tests(${module})
 endforeach()
 brink_tests(emulator brink_bench)  # for its workloads
