@@ -1,0 +1,52 @@
+#include "geometry/mesh/facet_tree.hpp"
+
+#include <utility>
+
+namespace brink::geometry {
+namespace {
+
+struct PlacedFacet {
+  Point centre;
+  std::int32_t facet;
+};
+
+/// Halves at the median, so that the depth is bounded whatever the mesh.
+// NOLINTNEXTLINE(misc-no-recursion)
+void add_nodes(std::span<PlacedFacet> placed, std::int32_t first, std::vector<FacetTree::Node>& nodes) {
+  const std::size_t own = nodes.size();
+  const auto count = static_cast<std::int32_t>(placed.size());
+  nodes.push_back({.first = first, .count = count});
+  if (count <= 4) return;
+  Bounds spread = nowhere;
+  for (const PlacedFacet& one : placed) include(spread, {one.centre, one.centre});
+  const Point extent = spread.upper - spread.lower;
+  const auto axis = std::ranges::max_element(extent) - extent.begin();
+  const std::int32_t half = count / 2;
+  std::ranges::nth_element(placed, placed.begin() + half, {},
+                           [&](const PlacedFacet& one) { return one.centre[axis]; });
+  add_nodes(placed.first(half), first, nodes);
+  nodes[own] = {.first = static_cast<std::int32_t>(nodes.size())};
+  add_nodes(placed.subspan(half), first + half, nodes);
+}
+
+}  // namespace
+
+FacetTree::FacetTree(std::vector<Facet> facets) {
+  std::vector<PlacedFacet> placed(facets.size());
+  for (std::int32_t n = 0; std::cmp_less(n, facets.size()); ++n)
+    placed[n] = {middle(bounds_of(facets[n].corners)), n};
+  add_nodes(placed, 0, nodes_);
+  facets_.reserve(facets.size());
+  for (const PlacedFacet& one : placed) facets_.push_back(facets[one.facet]);
+  for (Index n = std::ssize(nodes_) - 1; n >= 0; --n) {
+    Node& node = nodes_[n];
+    if (node.count == 0) {
+      node.bounds = nodes_[n + 1].bounds;
+      include(node.bounds, nodes_[node.first].bounds);
+    }
+    for (std::int32_t k = 0; k < node.count; ++k)
+      include(node.bounds, bounds_of(facets_[node.first + k].corners));
+  }
+}
+
+}  // namespace brink::geometry
