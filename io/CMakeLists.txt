@@ -6,6 +6,7 @@ brink_module(io
           geo/gdal.cpp geo/reader.cpp geo/writer.cpp
           grid/checksum.cpp grid/hdf5_reader.cpp grid/hdf5_writer.cpp grid/raster.cpp grid/vtk.cpp
           grid/vtk_image_writer.cpp grid/vtk_index.cpp grid/vtk_reader.cpp grid/window.cpp
+          mesh/footprints.cpp mesh/geojson.cpp mesh/obj.cpp mesh/stl.cpp
           netcdf/calendar.cpp netcdf/classic_size.cpp netcdf/coordinates.cpp netcdf/cuts.cpp netcdf/file.cpp
           netcdf/packing.cpp netcdf/reader.cpp netcdf/slab.cpp netcdf/spatial_axes.cpp netcdf/units.cpp
           plot/curve_plots.cpp plot/png.cpp plot/region_map.cpp plot/report.cpp plot/triangle_plot.cpp

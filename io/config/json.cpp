@@ -1,4 +1,4 @@
-// The one file that includes the JSON library, which is slow to compile.
+// The JSON library is slow to compile, so no header includes it.
 #include <nlohmann/json.hpp>
 
 #include "brink/tree.hpp"
