@@ -5,7 +5,8 @@ brink_module(jobs
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp
           flow/flow_blocks.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
+          flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/members.cpp study/study.cpp study/study_block.cpp
-  USES platform solver emulator uq study bench io)
+  USES platform geometry solver emulator uq study bench io)
