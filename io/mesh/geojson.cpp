@@ -10,30 +10,30 @@
 namespace brink::io {
 namespace {
 
-using GeoJson = nlohmann::json;
+using MapJson = nlohmann::json;
 
 /// Null if there is none.
-const GeoJson& member_of(const GeoJson& object, const std::string& key) {
-  static const GeoJson none;
+const MapJson& member_of(const MapJson& object, const std::string& key) {
+  static const MapJson none;
   const auto found = object.find(key);
   return found == object.end() ? none : *found;
 }
 
-std::string brief_json(const GeoJson& value) {
+std::string brief_json(const MapJson& value) {
   if (value.is_structured()) return value.is_array() ? "a list" : "an object";
-  return value.dump(-1, ' ', true, GeoJson::error_handler_t::replace).substr(0, 60);
+  return value.dump(-1, ' ', true, MapJson::error_handler_t::replace).substr(0, 60);
 }
 
-std::string feature_name(const GeoJson& feature, std::size_t position) {
-  const GeoJson& properties = member_of(feature, "properties");
-  for (const GeoJson* label :
+std::string feature_name(const MapJson& feature, std::size_t position) {
+  const MapJson& properties = member_of(feature, "properties");
+  for (const MapJson* label :
        {&member_of(properties, "name"), &member_of(feature, "id"), &member_of(properties, "id")}) {
     if (!label->is_null()) return fmt::format("feature {} ({})", position + 1, brief_json(*label));
   }
   return fmt::format("feature {}", position + 1);
 }
 
-std::optional<double> metres_in(const GeoJson& value) {
+std::optional<double> metres_in(const MapJson& value) {
   if (value.is_number()) return value.get<double>();
   if (!value.is_string()) return std::nullopt;
   std::string text = value.get<std::string>();
@@ -43,9 +43,9 @@ std::optional<double> metres_in(const GeoJson& value) {
   return parse_plain<double>(text.substr(0, text.find_last_not_of(' ') + 1));
 }
 
-double feature_height(const GeoJson& feature, const std::string& property) {
-  const GeoJson& properties = member_of(feature, "properties");
-  const GeoJson& value = member_of(properties, property);
+double feature_height(const MapJson& feature, const std::string& property) {
+  const MapJson& properties = member_of(feature, "properties");
+  const MapJson& value = member_of(properties, property);
   if (value.is_null()) {
     Words others;
     for (const auto& other : properties.items()) {
@@ -60,10 +60,10 @@ double feature_height(const GeoJson& feature, const std::string& property) {
   return height;
 }
 
-Ring read_ring(const GeoJson& positions) {
+Ring read_ring(const MapJson& positions) {
   require(positions.is_array(), "a ring must be a list of positions");
   Ring ring;
-  for (const GeoJson& position : positions) {
+  for (const MapJson& position : positions) {
     require(position.is_array() && position.size() >= 2 && position[0].is_number() && position[1].is_number(),
             "a position must be a list of two or three numbers");
     const MapPoint place{position[0].get<double>(), position[1].get<double>()};
@@ -74,31 +74,31 @@ Ring read_ring(const GeoJson& positions) {
   return ring;
 }
 
-void add_polygon(const GeoJson& rings, std::vector<Footprint>& polygons) {
+void add_polygon(const MapJson& rings, std::vector<Footprint>& polygons) {
   require(rings.is_array(), "a polygon's coordinates must be a list of rings");
   if (rings.empty()) return;
   Footprint& polygon = polygons.emplace_back();
-  for (const GeoJson& ring : rings) polygon.rings.push_back(read_ring(ring));
+  for (const MapJson& ring : rings) polygon.rings.push_back(read_ring(ring));
 }
 
-std::vector<Footprint> polygons_in(const GeoJson& geometry) {
+std::vector<Footprint> polygons_in(const MapJson& geometry) {
   std::vector<Footprint> polygons;
-  const auto add = [&](const GeoJson& part) {
-    const GeoJson& coordinates = member_of(part, "coordinates");
+  const auto add = [&](const MapJson& part) {
+    const MapJson& coordinates = member_of(part, "coordinates");
     if (member_of(part, "type") == "Polygon") add_polygon(coordinates, polygons);
     if (member_of(part, "type") != "MultiPolygon") return;
     require(coordinates.is_array(), "a MultiPolygon's coordinates must be a list of polygons");
-    for (const GeoJson& rings : coordinates) add_polygon(rings, polygons);
+    for (const MapJson& rings : coordinates) add_polygon(rings, polygons);
   };
   add(geometry);
-  for (const GeoJson& part : member_of(geometry, "geometries")) add(part);
+  for (const MapJson& part : member_of(geometry, "geometries")) add(part);
   return polygons;
 }
 
-GeoJson parse_geojson(const Path& path) {
+MapJson parse_geojson(const Path& path) {
   try {
-    return GeoJson::parse(read_text(path, largest_geojson_bytes));
-  } catch (const GeoJson::exception& error) {
+    return MapJson::parse(read_text(path, largest_geojson_bytes));
+  } catch (const MapJson::exception& error) {
     const std::string_view message = error.what();
     throw InputError(fmt::format("{}: it is not valid JSON, so it may be damaged or cut short: {:.200}",
                                  path.string(), message.substr(message.find(' ') + 1)));
@@ -108,15 +108,15 @@ GeoJson parse_geojson(const Path& path) {
 }  // namespace
 
 Footprints read_geojson(const Path& path, const std::optional<std::string>& height_property) {
-  const GeoJson root = parse_geojson(path);
+  const MapJson root = parse_geojson(path);
   Footprints footprints;
-  const GeoJson& crs = member_of(member_of(member_of(root, "crs"), "properties"), "name");
+  const MapJson& crs = member_of(member_of(member_of(root, "crs"), "properties"), "name");
   if (crs.is_string()) footprints.crs = crs.get<std::string>();
 
-  const GeoJson& features = member_of(root, "features");
+  const MapJson& features = member_of(root, "features");
   Words skipped;
   for (std::size_t n = 0; n < (features.is_array() ? features.size() : 1); ++n) {
-    const GeoJson& feature = features.is_array() ? features[n] : root;
+    const MapJson& feature = features.is_array() ? features[n] : root;
     try {
       std::vector<Footprint> polygons =
           polygons_in(feature.contains("geometry") ? feature["geometry"] : feature);
