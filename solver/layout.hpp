@@ -20,6 +20,24 @@ BRINK_PORTABLE Index3 replaced(const Index3& values, Index axis, Index value) {
   return {axis == 0 ? value : values[0], axis == 1 ? value : values[1], axis == 2 ? value : values[2]};
 }
 
+/// The next cell but so many along an axis.
+BRINK_PORTABLE Index3 moved(const Index3& cell, Index axis, Index distance) {
+  return replaced(cell, axis, along(cell, axis) + distance);
+}
+
+/// Sides are numbered x lower, x upper, y lower and so on.
+BRINK_PORTABLE int outward(int side) {
+  return side % 2 == 0 ? -1 : 1;
+}
+
+inline Block grown(Block block, Index margin) {
+  for (int axis = 0; axis < 3; ++axis) {
+    block.offset[axis] -= margin;
+    block.cells[axis] += 2 * margin;
+  }
+  return block;
+}
+
 /// Where a block's cells and the halo around them lie in memory. Each variable is an array of its own, with
 /// x fastest. Cells are named relative to the block, so halo cells have coordinates below 0 or past `cells`.
 struct Layout {
@@ -57,9 +75,8 @@ struct Layout {
     return {x, row % cells[1], row / cells[1]};
   }
 
-  /// Sides are numbered x lower, x upper, y lower and so on.
   [[nodiscard]] BRINK_PORTABLE int sides() const { return 2 * dimensions; }
-  /// The halo cells beyond a side. Stencils run along the axes, so corners are never needed.
+  /// The halo cells beyond a side. Stencils run along the axes, so it leaves out the corners.
   [[nodiscard]] BRINK_PORTABLE Block beyond(int side) const {
     return layer(side / 2, side % 2 == 0 ? -halo : cells[side / 2]);
   }

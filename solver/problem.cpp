@@ -7,6 +7,9 @@
 #include "brink/errors.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
+#include "solver/domain/geometry.hpp"
+#include "solver/domain/solid_map.hpp"
+#include "solver/loads/load.hpp"
 #include "solver/parallel/decomposition.hpp"
 #include "solver/stage.hpp"
 
@@ -21,6 +24,8 @@ void validate_boundary(const Problem& problem, const Boundary& boundary, int sid
             problem.scheme.order, width, axis_names[side / 2]);
   } else if (boundary.kind == BoundaryKind::state) {
     require(boundary.state.rho && boundary.state.p, "the state at {} needs rho and p", name);
+  } else if (boundary.kind == BoundaryKind::pressure) {
+    require(boundary.state.p != nullptr, "{} needs its pressure", name);
   } else if (boundary.kind == BoundaryKind::conditional) {
     require(boundary.where && boundary.branches.size() == 2, "{} needs a condition and two branches", name);
     for (const Boundary& branch : boundary.branches) {
@@ -44,6 +49,47 @@ void validate_axis(const Problem& problem, int axis) {
   for (const Point& probe : problem.probes) {
     require(grid.spans(axis, probe[axis]), "a probe at {} = {} lies outside the grid", name, probe[axis]);
   }
+}
+
+void validate_geometry(const Problem& problem) {
+  if (problem.geometry == Geometry::cartesian) return;
+  const Grid& grid = problem.grid;
+  const int axis = grid.dimensions - 1;
+  const bool is_axisymmetric = problem.geometry == Geometry::axisymmetric;
+  require(grid.dimensions == (is_axisymmetric ? 2 : 1),
+          "a cylindrical or spherical grid is 1D, and an axisymmetric one is 2D");
+  require(grid.lower[axis] >= 0, "{} is the radius, so it cannot be negative", axis_names[axis]);
+  require(!solver::is_periodic(problem, axis), "{} is the radius, so it cannot be periodic",
+          axis_names[axis]);
+  require(!solver::is_on_axis(grid, problem.geometry, 2 * axis) ||
+              problem.boundaries[axis][0].kind == BoundaryKind::wall,
+          "{} lies at radius 0, so it can only be a wall", solver::side_name(2 * axis));
+}
+
+void validate_burst(const Problem& problem, const Burst& burst) {
+  const Grid& grid = problem.grid;
+  require(is_positive(burst.energy) && all_finite(std::array{burst.mass, burst.radius}) && burst.mass >= 0 &&
+              burst.radius >= 0,
+          "a burst needs a positive energy, and a mass and radius that are not negative");
+  require(!problem.deposit && problem.start_time == 0, "a burst goes with no deposit, and starts at time 0");
+  for (int axis = 0; axis < 3; ++axis) {
+    require(axis < grid.dimensions ? grid.spans(axis, burst.at[axis]) : burst.at[axis] == 0,
+            "a burst at {} = {} lies outside the grid", axis_names[axis], burst.at[axis]);
+  }
+  require(problem.geometry == Geometry::cartesian || burst.at[grid.dimensions - 1] == 0,
+          "on this grid a burst must lie at radius 0; anywhere else it would be a ring or a shell");
+}
+
+void validate_contents(const Problem& problem) {
+  require(!problem.ambient || (problem.ambient->rho && problem.ambient->p),
+          "the ambient state needs rho and p");
+  require(problem.start_time >= 0 && problem.start_time <= problem.time.end,
+          "the start time must lie between 0 and the end");
+  require(problem.solids.size() < solver::SolidMap::side_wall, "there can be at most {} solids",
+          solver::SolidMap::side_wall - 1);
+  for (const Solid& solid : problem.solids)
+    require(solid.shape != nullptr, "the solid '{}' has no shape", solid.name);
+  for (const Burst& burst : problem.bursts) validate_burst(problem, burst);
 }
 
 }  // namespace
@@ -75,17 +121,46 @@ void validate(const Problem& problem) {
             grid.dimensions, axis_names[axis]);
     require(axis < grid.dimensions || problem.sources.gravity[axis] == 0,
             "a {}D grid has no gravity along {}", grid.dimensions, axis_names[axis]);
+    require(axis < grid.dimensions || !problem.sources.rates[1 + axis], "a {}D grid has no momentum along {}",
+            grid.dimensions, axis_names[axis]);
     cells *= static_cast<double>(grid.cells[axis]);
   }
   require(cells <= 1e14, "{:.3g} cells are more than any machine holds", cells);
+  validate_geometry(problem);
+  validate_contents(problem);
+}
+
+std::vector<Quantity> remembered_quantities(const Problem& problem) {
+  std::vector<Quantity> all;
+  for (const Quantity peak : solver::accumulated_quantities) {
+    if (solver::wants(problem, peak)) all.push_back(peak);
+  }
+  for (const Quantity part : solver::load_parts) {
+    if (std::ranges::any_of(problem.wanted,
+                            [&](Quantity wanted) { return solver::needs_part(wanted, part); }))
+      all.push_back(part);
+  }
+  const bool is_planar = problem.grid.dimensions == 1 && problem.geometry == Geometry::cartesian;
+  if (!is_planar && solver::has_side(problem, BoundaryKind::open)) all.push_back(Quantity::incoming_wave);
+  return all;
 }
 
 double memory_needed(const Problem& problem, int ranks) {
   const solver::Layout layout = solver::subdomain_of(problem, ranks, ranks - 1).layout;
-  const auto accumulators = std::ranges::count_if(
-      solver::accumulated_quantities, [&](Quantity quantity) { return solver::wants(problem, quantity); });
-  return static_cast<double>((4 * Index{layout.variables()} + 2 * accumulators) * layout.size) *
-         sizeof(double);
+  double arrays = 4 * layout.variables();
+  bool has_loads = problem.keeps_history && !problem.solids.empty();
+  for (const Quantity quantity : remembered_quantities(problem)) {
+    const bool is_load = contains(solver::load_parts, quantity);
+    arrays += is_load ? 1 : 2;
+    has_loads = has_loads || is_load;
+  }
+  if (has_loads) arrays += 2;
+  for (const FieldFunction& rate : problem.sources.rates) {
+    if (rate) arrays += problem.sources.steady ? 1 : 3;
+  }
+  // The lists of the faces near walls are not known yet, and are taken to need an array.
+  if (solver::has_walls_inside(problem)) arrays += 1.25 + 0.5 * layout.dimensions;
+  return arrays * static_cast<double>(layout.size) * sizeof(double);
 }
 
 void require_room(const Problem& problem, const Execution& execution) {
@@ -97,6 +172,30 @@ void require_room(const Problem& problem, const Execution& execution) {
   }
 }
 
+bool solver::may_be(const Boundary& boundary, BoundaryKind kind) {
+  if (boundary.kind != BoundaryKind::conditional || kind == BoundaryKind::conditional)
+    return boundary.kind == kind;
+  return may_be(boundary.branches[0], kind) || may_be(boundary.branches[1], kind);
+}
+
+bool solver::has_side(const Problem& problem, BoundaryKind kind) {
+  for (int side = 0; side < 2 * problem.grid.dimensions; ++side) {
+    if (may_be(boundary_at(problem, side), kind)) return true;
+  }
+  return false;
+}
+
+bool solver::has_walls_inside(const Problem& problem) {
+  for (int side = 0; side < 2 * problem.grid.dimensions; ++side) {
+    if (bears_weight(problem, side)) return true;
+  }
+  return !problem.solids.empty();
+}
+
+bool solver::has_given_rates(const Sources& sources) {
+  return std::ranges::any_of(sources.rates, [](const FieldFunction& rate) { return rate != nullptr; });
+}
+
 std::string solver::side_name(int side) {
   return fmt::format("{}_{}", axis_names[side / 2], side % 2 == 0 ? "lower" : "upper");
 }
@@ -105,12 +204,16 @@ std::string solver::describe_value(double value) {
   return std::isnan(value) ? "not a number" : fmt::format("{:.6g}", value);
 }
 
-std::string solver::describe_position(const Grid& grid, const Index3& cell) {
+std::string solver::describe_point(const Grid& grid, const Point& point) {
   std::string text;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    text += fmt::format("{}{} = {:.6g}", axis == 0 ? "" : ", ", axis_names[axis], grid.centre(cell)[axis]);
+    text += fmt::format("{}{} = {:.6g}", axis == 0 ? "" : ", ", axis_names[axis], point[axis]);
   }
   return text;
+}
+
+std::string solver::describe_position(const Grid& grid, const Index3& cell) {
+  return describe_point(grid, grid.centre(cell));
 }
 
 }  // namespace brink

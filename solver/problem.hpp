@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "brink/solver.hpp"
@@ -11,12 +13,39 @@ inline bool wants(const Problem& problem, Quantity quantity) {
   return contains(problem.wanted, quantity);
 }
 
+/// Whether it depends on earlier steps, and so must be listed in Problem::wanted.
+constexpr bool has_memory(Quantity quantity) {
+  return is_peak(quantity) || (quantity >= Quantity::peak_overpressure && quantity != Quantity::solid);
+}
+
 inline bool is_periodic(const Problem& problem, int axis) {
   return problem.boundaries[axis][0].kind == BoundaryKind::periodic;
 }
 
+inline const Boundary& boundary_at(const Problem& problem, int side) {
+  return problem.boundaries[side / 2][side % 2];
+}
+
+/// Whether it is of that kind, anywhere or at any time.
+bool may_be(const Boundary& boundary, BoundaryKind kind);
+bool has_side(const Problem& problem, BoundaryKind kind);
+
+/// Whether there are solids, or walls that are treated like theirs.
+bool has_walls_inside(const Problem& problem);
+bool has_given_rates(const Sources& sources);
+
+/// What lies beyond open sides, and what the overpressure is measured from.
+inline const StateFunction& reference_state(const Problem& problem) {
+  return problem.ambient ? *problem.ambient : problem.initial;
+}
+
+inline double distance_between(const Point& a, const Point& b) {
+  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
+
 // For messages: "x_lower", "x = 0.25, y = 0.5", and a number or "not a number".
 std::string side_name(int side);
+std::string describe_point(const Grid& grid, const Point& point);
 std::string describe_position(const Grid& grid, const Index3& cell);
 std::string describe_value(double value);
 

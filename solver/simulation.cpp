@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <memory>
 
 #include "brink/errors.hpp"
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
+#include "platform/device/loops.hpp"
 #include "platform/require.hpp"
+#include "solver/bursts/burst_start.hpp"
 #include "solver/diagnostics/fields.hpp"
 #include "solver/diagnostics/survey.hpp"
 #include "solver/physics/initial_state.hpp"
@@ -37,21 +38,30 @@ std::string remedies(const Problem& problem, double courant) {
 
 class Simulation::Implementation {
  public:
-  Implementation(const Problem& problem, const Execution& execution, const Checkpoint* checkpoint)
-      : problem_(problem), ranks_(execution.ranks) {
+  Implementation(Problem problem, const Execution& execution, const Checkpoint* checkpoint)
+      : ranks_(execution.ranks) {
     require_room(problem, execution);
-    problem_.scheme.precision = chosen_precision(problem.scheme, execution);
-    subdomain_ = subdomain_of(problem, ranks_.size(), ranks_.rank());
+    problem.scheme.precision = chosen_precision(problem.scheme, execution);
     std::unique_ptr<StateLoader> loader;
+    std::optional<BurstStart> bursts;
+    Checkpoint start = checkpoint != nullptr ? *checkpoint : Checkpoint{.time = problem.start_time};
     ranks_.together([&] {
-      allocate(execution);
-      loader = std::make_unique<StateLoader>(problem_, subdomain_, *queue_, states_[3].data());
-      checkpoint != nullptr ? load_stored(*checkpoint, *loader) : loader->load_initial(states_[0].data());
+      allocate(problem, execution);
+      loader = std::make_unique<StateLoader>(*domain_, states_[3].data());
+      if (memories_->reference() != nullptr) load_reference(*loader, states_[2].data());
+      if (checkpoint != nullptr) {
+        load_stored(*checkpoint, *loader);
+      } else {
+        loader->load_state(problem.initial, start.time, "the initial", states_[0].data());
+      }
+      stepper_->blank_solids();
+      if (checkpoint != nullptr || problem.bursts.empty()) return;
+      bursts.emplace(problem).add_to(*domain_, *memories_, states_[0].data());
+      start.time = bursts->time();
+      handovers_ = bursts->handovers();
     });
-    if (checkpoint == nullptr && problem.deposit)
-      loader->add_deposit(*problem.deposit, ranks_, states_[0].data());
+    if (checkpoint == nullptr && problem.deposit) loader->add_deposit(*problem.deposit, states_[0].data());
 
-    const Checkpoint& start = checkpoint != nullptr ? *checkpoint : Checkpoint{};
     stepper_->start(start.time, start.step, start.retried_steps);
     if (const auto& cell = stepper_->failed_cell()) {
       const std::string position = describe_position(problem.grid, *cell);
@@ -60,49 +70,58 @@ class Simulation::Implementation {
       throw InputError(
           fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy", position));
     }
+    if (bursts && !problem.probes.empty()) {
+      const ProbeSample first = take_probe_samples().front();
+      early_samples_ = bursts->samples_before(first);
+      early_samples_.push_back(first);
+    }
   }
 
   void advance(double until_time, Index until_step) {
     const bool paused = stepper_->advance(until_time, until_step);
     if (const auto& cell = stepper_->failed_cell()) {
       ranks_.together([&] {
-        if (subdomain_.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
+        if (domain_->subdomain.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
       });
     }
     if (!paused && clock().time < clock().stop_time && clock().step < clock().stop_step) {
       throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
-                                       clock().step + 1, clock().time, remedies(problem_, 0)));
+                                       clock().step + 1, clock().time, remedies(problem(), 0)));
     }
   }
 
   [[nodiscard]] const Clock& clock() const { return stepper_->clock(); }
-  [[nodiscard]] const Problem& problem() const { return problem_; }
-  [[nodiscard]] const Block& block() const { return subdomain_.block; }
+  [[nodiscard]] const Problem& problem() const { return domain_->problem; }
+  [[nodiscard]] const Block& block() const { return domain_->subdomain.block; }
+  [[nodiscard]] Stepper& stepper() const { return *stepper_; }
+  [[nodiscard]] const std::vector<Handover>& handovers() const { return handovers_; }
 
-  Field field(Quantity quantity) {
-    if (is_peak(quantity)) {
-      require(accumulated_.contains(quantity),
-              "a peak must be listed in Problem::wanted before it can be read");
-      return interior_of(problem_.grid, subdomain_,
-                         accumulated_.at(quantity).data() + accumulators_.offset(clock().step), *queue_);
-    }
+  Field field(Quantity quantity, const Block& layers) {
     if (is_derivative(quantity) && halos_step_ != clock().step) {
       stepper_->refresh_halos();
       halos_step_ = clock().step;
     }
-    return derive(quantity, problem_, subdomain_, state().data(), *queue_);
+    return reader(layers).field(quantity);
+  }
+
+  [[nodiscard]] std::vector<Index> solid_cells() const {
+    std::vector<double> counts = domain_->solids.counts();
+    ranks_.sum(counts);
+    return {counts.begin(), counts.end()};
   }
 
   Field conserved(int variable) {
-    const Layout& layout = subdomain_.layout;
+    const Layout& layout = domain_->layout();
     require(variable >= 0 && variable < layout.variables(), "there is no conserved variable {}", variable);
-    return interior_of(problem_.grid, subdomain_, state().data() + variable * layout.size, *queue_);
+    Field field = reader(block()).interior(state().data() + variable * layout.size);
+    domain_->solids.fill_solid_cells(field, NAN);  // so that its bits do not depend on the arithmetic
+    return field;
   }
 
   [[nodiscard]] Totals totals() const {
     const Survey own = survey();
-    const double volume = problem_.grid.cell_volume();
-    return {.mass = ranks_.sum(own.mass.value() * volume), .energy = ranks_.sum(own.energy.value() * volume)};
+    const std::vector<double> sums = sum_over_ranks(std::array{own.mass, own.energy}, ranks_);
+    return {.mass = sums[0] * problem().grid.cell_volume(), .energy = sums[1] * problem().grid.cell_volume()};
   }
 
   [[nodiscard]] Ranges ranges() const {
@@ -112,57 +131,63 @@ class Simulation::Implementation {
     return all;
   }
 
-  std::vector<ProbeSample> take_probe_samples() { return stepper_->probes().take_samples(ranks_); }
+  std::vector<ProbeSample> take_probe_samples() {
+    std::vector<ProbeSample> samples = std::exchange(early_samples_, {});
+    std::ranges::move(stepper_->probes().take_samples(ranks_), std::back_inserter(samples));
+    return samples;
+  }
 
  private:
-  void allocate(const Execution& execution) {
-    const Layout& layout = subdomain_.layout;
-    queue_ = make_queue(execution.device);
-    for (Buffer<double>& copy : states_) copy = Buffer<double>(*queue_, layout.variables() * layout.size);
-    accumulators_.copy_size = layout.size;
-    for (int k = 0; k < accumulator_count; ++k) {
-      const Quantity quantity = accumulated_quantities[k];
-      if (wants(problem_, quantity))
-        accumulators_.arrays[k] = (accumulated_[quantity] = Buffer<double>(*queue_, 2 * layout.size)).data();
-    }
-    const System system{.layout = layout,
-                        .gamma = problem_.gas.gamma,
-                        .scheme = problem_.scheme,
-                        .sources = SourceTerms::of(problem_.sources),
-                        .even_state = states_[0].data(),
-                        .odd_state = states_[1].data(),
-                        .first_stage = states_[2].data(),
-                        .second_stage = states_[3].data(),
-                        .accumulators = accumulators_};
-    stepper_ = std::make_unique<Stepper>(problem_, subdomain_, system, execution, *queue_);
+  void allocate(const Problem& problem, const Execution& execution) {
+    domain_ = std::make_unique<Domain>(problem, execution);
+    const Layout& layout = domain_->layout();
+    for (Buffer<double>& copy : states_)
+      copy = Buffer<double>(domain_->queue(), layout.variables() * layout.size);
+    memories_ = std::make_unique<Memories>(*domain_);
+    stepper_ = std::make_unique<Stepper>(
+        *domain_, *memories_,
+        std::array{states_[0].data(), states_[1].data(), states_[2].data(), states_[3].data()}, execution);
+  }
+
+  void load_reference(StateLoader& loader, double* scratch_state) const {
+    const Layout& layout = domain_->layout();
+    loader.load_state(reference_state(problem()), 0, problem().ambient ? "the ambient" : "the initial",
+                      scratch_state);
+    with_dimensions(layout.dimensions, [&]<int Dim>() {
+      for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
+                     KeepPressure<Dim>{layout, problem().gas.gamma, scratch_state, memories_->reference()});
+    });
   }
 
   void load_stored(const Checkpoint& checkpoint, StateLoader& loader) const {
-    const Layout& layout = subdomain_.layout;
+    const Layout& layout = domain_->layout();
     for (int variable = 0; variable < layout.variables(); ++variable) {
       loader.load([&](Field& field) { checkpoint.conserved(variable, field); },
                   states_[checkpoint.step % 2].data() + variable * layout.size);
     }
     if (!checkpoint.peak) return;
-    for (const auto& peak : accumulated_) {
-      loader.load([&](Field& field) { checkpoint.peak(peak.first, field); },
-                  peak.second.data() + accumulators_.offset(checkpoint.step));
-    }
+    for (const Quantity quantity : remembered_quantities(problem()))
+      loader.load([&](Field& field) { checkpoint.peak(quantity, field); },
+                  memories_->array(quantity, checkpoint.step));
   }
 
+  [[nodiscard]] FieldReader reader(const Block& layers) const {
+    return {domain_.get(), memories_.get(), state().data(), clock().step, layers};
+  }
   [[nodiscard]] const Buffer<double>& state() const { return states_[clock().step % 2]; }
   [[nodiscard]] Survey survey() const {
-    return survey_of(subdomain_.layout, state().data(), problem_.gas.gamma, *queue_);
+    return survey_of(domain_->layout(), domain_->rings(), state().data(), problem().gas.gamma,
+                     domain_->queue());
   }
 
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
     const Buffer<double>& failed_state = states_[(clock().step + 1) % 2];
-    const auto [rho, p] = with_dimensions(problem_.grid.dimensions, [&]<int Dim>() {
+    const auto [rho, p] = with_dimensions(problem().grid.dimensions, [&]<int Dim>() {
       Conserved<Dim> q{};
       for (int v = 0; v < Dim + 2; ++v) {
-        failed_state.read({&q[v], 1}, v * subdomain_.layout.size + subdomain_.place_of(cell));
+        failed_state.read({&q[v], 1}, v * domain_->layout().size + domain_->subdomain.place_of(cell));
       }
-      return std::pair(q[0], to_primitive<Dim>(q, problem_.gas.gamma).p);
+      return std::pair(q[0], to_primitive<Dim>(q, problem().gas.gamma).p);
     });
     const bool rho_failed = !is_positive(rho);
     const double courant = clock().dt * clock().crossing_rate();
@@ -170,20 +195,18 @@ class Simulation::Implementation {
         "the flow blew up in step {}, after time {:.6g}: {} is {} at {}. "
         "The Courant number was {:.3g}; try {}",
         clock().step + 1, clock().time, rho_failed ? "rho" : "p", describe_value(rho_failed ? rho : p),
-        describe_position(problem_.grid, cell), courant, remedies(problem_, courant));
+        describe_position(problem().grid, cell), courant, remedies(problem(), courant));
   }
 
-  Problem problem_;
   Communicator ranks_;
-  Subdomain subdomain_;
+  std::unique_ptr<Domain> domain_;
+  std::array<Buffer<double>, 4> states_;
+  std::unique_ptr<Memories> memories_;
+  std::unique_ptr<Stepper> stepper_;
 
   Index halos_step_ = -1;  ///< the last step whose halos were refreshed
-
-  std::unique_ptr<Queue> queue_;
-  std::array<Buffer<double>, 4> states_;
-  std::map<Quantity, Buffer<double>> accumulated_;
-  Accumulators accumulators_;
-  std::unique_ptr<Stepper> stepper_;
+  std::vector<Handover> handovers_;
+  std::vector<ProbeSample> early_samples_;
 };
 
 Simulation::Simulation(const Problem& problem, const Execution& execution) {
@@ -230,7 +253,13 @@ Block Simulation::block() const {
 }
 
 Field Simulation::field(Quantity quantity) const {
-  return implementation_->field(quantity);
+  return implementation_->field(quantity, block());
+}
+
+Field Simulation::layer(Quantity quantity, Index z) const {
+  return implementation_->field(
+      quantity,
+      block().overlap({.offset = {0, 0, z}, .cells = replaced(implementation_->problem().grid.cells, 2, 1)}));
 }
 
 Field Simulation::conserved(int variable) const {
@@ -247,6 +276,22 @@ Ranges Simulation::ranges() const {
 
 std::vector<ProbeSample> Simulation::take_probe_samples() {
   return implementation_->take_probe_samples();
+}
+
+std::vector<HistorySample> Simulation::take_history() {
+  return implementation_->stepper().history().take_samples();
+}
+
+const std::vector<WettedFace>& Simulation::wetted_faces() const {
+  return implementation_->stepper().wetted_faces();
+}
+
+std::vector<Index> Simulation::solid_cells() const {
+  return implementation_->solid_cells();
+}
+
+const std::vector<Handover>& Simulation::handovers() const {
+  return implementation_->handovers();
 }
 
 }  // namespace brink

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "platform/device/loops.hpp"
+#include "solver/domain/box_loops.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::solver {
 namespace {
@@ -34,6 +36,7 @@ StateCheck check_state(const System& system, Index step, Queue& queue) {
                    CheckRows<Dim>{.layout = layout,
                                   .state = system.state(step),
                                   .gamma = system.gamma,
+                                  .walls = system.walls,
                                   .accumulators = system.accumulators,
                                   .step = step,
                                   .rows = rows.data()});
@@ -43,41 +46,73 @@ StateCheck check_state(const System& system, Index step, Queue& queue) {
   return check;
 }
 
+void copy_state(const System& system, Index step, double* to, Queue& queue) {
+  queue.copy(to, system.state(step), system.layout.variables() * system.layout.size * sizeof(double));
+}
+
 void prepare_to_skip(const System& system, Index step, Queue& queue) {
   const Layout& layout = system.layout;
   const double* const state = system.state(step);
   for (double* const copy : {system.state(step + 1), system.first_stage, system.second_stage})
-    queue.copy(copy, state, layout.variables() * layout.size * sizeof(double));
+    copy_state(system, step, copy, queue);
   for_each_entry(queue, layout.cells[0], layout.rows(),
                  MarkContrasts{.layout = layout, .state = state, .disturbances = system.disturbances});
 }
 
 }  // namespace
 
-Stepper::Stepper(const Problem& problem, const Subdomain& subdomain, const System& system,
-                 Execution execution, Queue& queue)
-    : problem_(&problem),
-      subdomain_(&subdomain),
-      system_(system),
+Stepper::Stepper(const Domain& domain, const Memories& memories, const std::array<double*, 4>& states,
+                 Execution execution)
+    : problem_(&domain.problem),
+      subdomain_(&domain.subdomain),
+      memories_(&memories),
+      walls_(domain.problem, domain.subdomain, domain.solids, domain.queue()),
+      rates_(domain),
+      system_{.layout = domain.layout(),
+              .gamma = problem_->gas.gamma,
+              .scheme = problem_->scheme,
+              .sources = rates_.terms(),
+              .rings = domain.rings(),
+              .walls = walls_.on_device(),
+              .even_state = states[0],
+              .odd_state = states[1],
+              .first_stage = states[2],
+              .second_stage = states[3],
+              .accumulators = memories.accumulators()},
       execution_(std::move(execution)),
-      queue_(&queue),
-      stage_(choose_stage(queue.device(), system)),
-      regions_(core_and_rim_of(subdomain)),
-      boundaries_(problem, subdomain, queue),
-      exchange_(subdomain, execution_.ranks, queue),
-      probes_(problem, subdomain, queue, longest_batch),
-      clock_(clock_for(problem)),
-      device_clock_(queue, 1) {
+      queue_(&domain.queue()),
+      stage_(choose_stage(queue_->device(), system_)),
+      regions_(core_and_rim_of(domain.subdomain)),
+      boundaries_(domain.problem, domain.subdomain, domain.solids, memories.array(Quantity::incoming_wave),
+                  *queue_),
+      exchange_(domain.subdomain, system_.walls.any(), execution_.ranks, *queue_),
+      probes_(domain, longest_batch),
+      wetted_faces_(wetted_faces_of(domain)),
+      history_(domain, wetted_faces_, memories.reference(), longest_batch),
+      clock_(clock_for(domain.problem)),
+      device_clock_(*queue_, 1) {
   system_.clock = device_clock_.data();
-  if (!problem.scheme.hybrid || system.sources.any()) return;
-  const Block bricks = Disturbances::bricks_of(system.layout);
-  marks_ = Buffer<std::uint8_t>(queue, bricks.size());
-  tile_work_ = Buffer<TileWork>(queue, bricks.size());
+  if (!problem_->scheme.hybrid || system_.sources.exist) return;
+  const Block bricks = Disturbances::bricks_of(system_.layout);
+  std::vector<std::uint8_t> marks(bricks.size());
+  for (const Index3& cell : walls_.exposed())
+    Disturbances{.marks = marks.data(), .bricks = bricks}.mark(cell);
+  marks_ = Buffer<std::uint8_t>(*queue_, marks);
+  tile_work_ = Buffer<TileWork>(*queue_, bricks.size());
   system_.disturbances = {.marks = marks_.data(), .bricks = bricks, .tile_work = tile_work_.data()};
+}
+
+void Stepper::blank_solids() {
+  if (!system_.walls.any()) return;
+  const Layout& layout = system_.layout;
+  for (double* const state :
+       {system_.even_state, system_.odd_state, system_.first_stage, system_.second_stage})
+    for_each_entry(*queue_, layout.size, layout.variables(), BlankSolids{system_.walls, layout.size, state});
 }
 
 void Stepper::start(double time, Index step, Index retried_steps) {
   if (system_.disturbances.are_tracked()) prepare_to_skip(system_, step, *queue_);
+  if (system_.walls.any() || system_.rings != nullptr) clock_.probing_step = step;
   clock_.retried_steps = retried_steps;
   clock_.time = time;
   clock_.step = clock_.batch_start = step;
@@ -86,6 +121,8 @@ void Stepper::start(double time, Index step, Index retried_steps) {
   clock_.adopt_speeds();
   device_clock_.write({&clock_, 1});
   probes_.record_start(system_);
+  follow_state(true);
+  history_.collect(step, step);
 }
 
 bool Stepper::advance(double until_time, Index until_step) {
@@ -97,7 +134,7 @@ bool Stepper::advance(double until_time, Index until_step) {
   while (clock_.running && !pausing_) {
     threads_.run([this] {
       take_batch();
-      if (boundaries_.vary_in_time()) plan_step();
+      if (has_unsteady_input()) plan_step();
     });
     execution_.report("solving",
                       std::max(clock_.time / limits.end,
@@ -114,12 +151,12 @@ void Stepper::refresh_halos() {
 }
 
 bool Stepper::host_ends_steps() const {
-  return execution_.ranks.size() > 1 || boundaries_.vary_in_time();
+  return execution_.ranks.size() > 1 || has_unsteady_input();
 }
 
 /// The steps to queue before looking at the clock again: about those left, within a tenth of a second.
 Index Stepper::batch_size() const {
-  if (host_ends_steps()) return 1;
+  if (host_ends_steps() || clock_.step == clock_.probing_step) return 1;
   const double cell_steps = queue_->device() == Device::gpu ? 2e8 : 5e5;
   const double affordable =
       std::clamp<double>(cell_steps / static_cast<double>(problem_->grid.size()), 1, longest_batch);
@@ -128,11 +165,11 @@ Index Stepper::batch_size() const {
 }
 
 void Stepper::plan_step() {
-  clock_.boundary_speed = evaluate_boundaries(true);
+  clock_.boundary_speed = evaluate_input(true);
   clock_.plan_step();
-  if (clock_.running && boundaries_.vary_in_time()) {
+  if (clock_.running && has_unsteady_input()) {
     // A boundary that turns much faster within the step, as when a jet starts, needs a shorter one.
-    const WaveSpeeds later = evaluate_boundaries(false);
+    const WaveSpeeds later = evaluate_input(false);
     bool outrun = false;
     for (int axis = 0; axis < 3; ++axis) {
       outrun = outrun || later[axis] > 1.01 * std::max(clock_.flow_speed[axis], clock_.boundary_speed[axis]);
@@ -140,19 +177,22 @@ void Stepper::plan_step() {
     }
     if (outrun) {
       clock_.plan_step();
-      evaluate_boundaries(false);
+      evaluate_input(false);
     }
   }
   boundaries_.upload();
 }
 
-WaveSpeeds Stepper::evaluate_boundaries(bool at_start) {
+WaveSpeeds Stepper::evaluate_input(bool at_start) {
   WaveSpeeds speeds{};
   execution_.ranks.together([&] {
     if (at_start) {
       speeds = boundaries_.evaluate(step_start, clock_.time);
+      rates_.evaluate(step_start, clock_.time);
       return;
     }
+    rates_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
+    rates_.evaluate(step_end, clock_.next_time);
     speeds = boundaries_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
     const WaveSpeeds at_end = boundaries_.evaluate(step_end, clock_.next_time);
     for (int axis = 0; axis < 3; ++axis) raise_to(speeds[axis], at_end[axis]);
@@ -169,20 +209,46 @@ void Stepper::take_batch() {
   for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
   share_check();
-  if (host_ends_steps()) clock_.finish_step();
+  if (host_ends_steps()) {
+    clock_.finish_step();
+    device_clock_.write({&clock_, 1});
+    follow_state(false);
+  }
+  // The last stage leaves scraps in this copy, which a tile must not keep if it is skipped from now on.
+  if (clock_.batch_start == clock_.probing_step && system_.disturbances.are_tracked())
+    copy_state(system_, clock_.step, system_.second_stage, *queue_);
+  history_.collect(clock_.batch_start + 1, clock_.step);
   probes_.collect(clock_.step - clock_.batch_start);
 }
 
 void Stepper::queue_step() {
-  for (int stage = 0; stage < stages; ++stage) {
-    exchange_.start(system_, stage);
-    boundaries_.fill_halos(system_, stage);
-    for (const Block& region : regions_.core) stage_(system_, stage, region, *queue_);
-    exchange_.finish(system_, stage);
-    for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
-  }
+  for (int stage = 0; stage < stages; ++stage) queue_stage(stage);
   probes_.record_step(system_);
-  if (!host_ends_steps()) for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
+  if (host_ends_steps()) return;
+  for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
+  follow_state(false);
+}
+
+/// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then.
+void Stepper::queue_stage(int stage) {
+  exchange_.start(system_, stage);
+  if (system_.walls.any() || (stage == 0 && memories_->has(Quantity::incoming_wave))) {
+    exchange_.finish(system_, stage);
+    if (stage == 0) boundaries_.advance_incoming_waves(system_);
+    boundaries_.fill_halos(system_, stage);
+    walls_.find_fluxes(system_, stage);
+    stage_(system_, stage, system_.layout.interior(), *queue_);
+    return;
+  }
+  boundaries_.fill_halos(system_, stage);
+  for (const Block& region : regions_.core) stage_(system_, stage, region, *queue_);
+  exchange_.finish(system_, stage);
+  for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
+}
+
+void Stepper::follow_state(bool is_start) {
+  memories_->gather_loads(system_, is_start);
+  history_.record(system_, is_start);
 }
 
 /// One reduction carries the speeds, the first failed cell and any wish to pause.

@@ -7,20 +7,26 @@
 #include "platform/device/thread_count.hpp"
 #include "solver/boundary/boundaries.hpp"
 #include "solver/diagnostics/probes.hpp"
+#include "solver/loads/history.hpp"
+#include "solver/memories.hpp"
 #include "solver/parallel/halo_exchange.hpp"
+#include "solver/physics/given_rates.hpp"
 #include "solver/stage.hpp"
+#include "solver/walls/walls.hpp"
 
 namespace brink::solver {
 
-/// The time loop. Alone and between steady boundaries, the device takes whole batches of steps by itself.
-/// Otherwise the host ends each step, because the next depends on the other ranks or on the user's functions.
-/// All but the constructor and the queries are collective.
+/// The time loop. Alone and with steady boundaries and sources, the device takes whole batches of steps by
+/// itself. Otherwise the host ends each step, because the next depends on the other ranks or on the user's
+/// functions. All but the constructor and the queries are collective.
 class Stepper {
  public:
-  /// The problem, the subdomain and the system's arrays must outlive this. It brings its own clock.
-  Stepper(const Problem& problem, const Subdomain& subdomain, const System& system, Execution execution,
-          Queue& queue);
+  /// The domain, the memories and the four copies of the state must outlive this.
+  Stepper(const Domain& domain, const Memories& memories, const std::array<double*, 4>& states,
+          Execution execution);
 
+  /// Puts NaN into the solid cells of every copy of the state.
+  void blank_solids();
   /// Checks the state of that step, which must be in place.
   void start(double time, Index step, Index retried_steps);
   /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
@@ -32,18 +38,28 @@ class Stepper {
   /// In the whole grid, the first cell that the last check found unphysical.
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
   Probes& probes() { return probes_; }
+  History& history() { return history_; }
+  [[nodiscard]] const std::vector<WettedFace>& wetted_faces() const { return wetted_faces_; }
 
  private:
+  [[nodiscard]] bool has_unsteady_input() const {
+    return boundaries_.vary_in_time() || rates_.vary_in_time();
+  }
   [[nodiscard]] bool host_ends_steps() const;
   [[nodiscard]] Index batch_size() const;
   void plan_step();
-  WaveSpeeds evaluate_boundaries(bool at_start);
+  WaveSpeeds evaluate_input(bool at_start);
   void take_batch();
   void queue_step();
+  void queue_stage(int stage);
+  void follow_state(bool is_start);
   void share_check();
 
   const Problem* problem_;
   const Subdomain* subdomain_;
+  const Memories* memories_;
+  Walls walls_;
+  GivenRates rates_;
   System system_;
   Execution execution_;
   Queue* queue_;
@@ -52,6 +68,8 @@ class Stepper {
   Boundaries boundaries_;
   HaloExchange exchange_;
   Probes probes_;
+  std::vector<WettedFace> wetted_faces_;
+  History history_;
   Clock clock_;
   Buffer<Clock> device_clock_;
   ThreadCount threads_;

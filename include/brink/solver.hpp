@@ -7,10 +7,12 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "brink/execution.hpp"
 #include "brink/field.hpp"
+#include "brink/solid.hpp"
 
 namespace brink {
 
@@ -37,7 +39,34 @@ constexpr bool takes(Precision precision, Variables variables) {
 
 /// A peak is the largest value that a cell has had at the end of any step, or initially. The vorticity is its
 /// z component in 2D and its magnitude in 3D, and schlieren is |∇ρ|.
-enum class Quantity { rho, u, v, w, p, mach, temperature, peak_p, peak_rho, peak_mach, vorticity, schlieren };
+/// Every quantity but `solid` is NaN in a solid cell.
+enum class Quantity {
+  rho,
+  u,
+  v,
+  w,
+  p,
+  mach,
+  temperature,
+  peak_p,
+  peak_rho,
+  peak_mach,
+  vorticity,
+  schlieren,
+  overpressure,       ///< p less the ambient p, or else less the initial p without any burst or deposit
+  peak_overpressure,  ///< at least 0
+  time_of_peak,
+  impulse,   ///< the largest value that the overpressure's integral over time has had
+  arrival,   ///< of the first front that has a tenth of the peak; NaN until there is one
+  duration,  ///< from then until the overpressure falls to zero
+  solid,     ///< 0 or 1
+
+  // What only a checkpoint needs.
+  running_impulse,
+  front_overpressure,
+  positive_until,
+  incoming_wave,
+};
 
 constexpr bool is_peak(Quantity quantity) {
   return quantity == Quantity::peak_p || quantity == Quantity::peak_rho || quantity == Quantity::peak_mach;
@@ -52,13 +81,19 @@ struct StateFunction {
   FieldFunction p;
 };
 
-enum class BoundaryKind { periodic, wall, outflow, state, conditional };
+/// An `open` side lets waves leave into Problem::ambient. A `pressure` side fixes p unless the gas leaves
+/// faster than sound.
+enum class BoundaryKind { periodic, wall, outflow, state, conditional, open, pressure };
+
+/// On a cylindrical or spherical grid, which is 1D, x is the radius. On an axisymmetric one, which is 2D, x
+/// runs along the axis and y is the radius. A side at radius 0 must be a wall.
+enum class Geometry { cartesian, cylindrical, spherical, axisymmetric };
 
 /// One side of the grid. Its functions are evaluated at the centres of the cells beyond that side, and a
 /// condition at the first layer of them.
 struct Boundary {
   BoundaryKind kind = BoundaryKind::periodic;
-  StateFunction state;             ///< for `state`
+  StateFunction state;             ///< for `state`; `pressure` takes only its p
   FieldFunction where;             ///< for `conditional`
   std::vector<Boundary> branches;  ///< for `conditional`: where that is not zero, and elsewhere
   bool steady = false;             ///< Promises that `state` and `where` ignore the time, which is faster.
@@ -72,6 +107,22 @@ struct Deposit {
   double radius = 0;
 };
 
+/// Gas and heat that are released at time 0. They are followed on a fine radial grid until the front spans
+/// enough cells or nears something, and the simulation starts from then.
+struct Burst {
+  double energy = 0;  ///< As for the mass, this is what enters the gas inside the grid.
+  Point at{};
+  double mass = 0;
+  double radius = 0;  ///< 0 for a point
+};
+
+/// How a burst came onto the grid.
+struct Handover {
+  double front = 0;  ///< its radius
+  std::string
+      obstacle;  ///< what kept the radial run short, such as "the solid 'store'"; empty if nothing did
+};
+
 struct Gas {
   double gamma = 1.4;
   double gas_constant = 1;
@@ -79,8 +130,10 @@ struct Gas {
 
 /// What acts on the gas besides its own fluxes. Scheme::positivity does not limit it.
 struct Sources {
-  /// An acceleration. A wall mirrors the state, so a gas in hydrostatic balance stirs a little beside one.
-  Point gravity{};
+  Point gravity{};  ///< an acceleration
+  /// Per volume and time: mass, momentum along x, y and z, and total energy. An empty one is zero.
+  std::array<FieldFunction, 5> rates{};
+  bool steady = false;  ///< Promises that the rates ignore the time, which is much faster.
 };
 
 struct Scheme {
@@ -127,9 +180,15 @@ struct Problem {
   std::optional<Deposit> deposit;
   Scheme scheme;
   TimeSettings time;
-  std::vector<Quantity> wanted;  ///< The peaks among these are tracked; other quantities are always there.
+  std::vector<Quantity> wanted;  ///< One that depends on earlier steps is there only if it is listed here.
   std::vector<Point> probes;     ///< Where the state is sampled after every step.
   Sources sources{};
+  Geometry geometry = Geometry::cartesian;
+  std::optional<StateFunction> ambient;  ///< the undisturbed state at time 0; without it, the initial one
+  std::vector<Solid> solids;
+  std::vector<Burst> bursts;
+  double start_time = 0;  ///< of the initial state
+  bool keeps_history = false;
 };
 
 /// A stored state to go on from. Each function fills this rank's block.
@@ -137,7 +196,8 @@ struct Checkpoint {
   double time = 0;
   Index step = 0;
   std::function<void(int variable, Field& field)> conserved;  ///< numbered as in Simulation::conserved
-  std::function<void(Quantity peak, Field& field)> peak;      ///< One that is left at zero starts afresh.
+  /// For each of remembered_quantities(). One that is left at zero starts afresh.
+  std::function<void(Quantity peak, Field& field)> peak;
   Index retried_steps = 0;
 };
 
@@ -151,12 +211,26 @@ struct GasState {
 struct ProbeSample {
   double time = 0;
   std::vector<GasState> states;  ///< one for each probe, interpolated linearly between cell centres
+  std::vector<double> overpressures;
 };
 
-/// Integrals over the domain.
+/// Integrals over the gas. On a cylindrical grid they are for each unit of length.
 struct Totals {
   double mass = 0;
   double energy = 0;
+};
+
+struct HistorySample {
+  double time = 0;
+  Totals totals;
+  std::vector<Point> forces;  ///< of the overpressure, on each solid
+};
+
+/// A face between a cell of gas and a solid one.
+struct WettedFace {
+  Index3 gas_cell{};
+  int side = 0;  ///< of that cell: x lower, x upper, y lower and so on
+  Index solid = 0;
 };
 
 struct Range {
@@ -164,7 +238,7 @@ struct Range {
   double most = -std::numeric_limits<double>::infinity();
 };
 
-/// Over the domain.
+/// Over the gas.
 struct Ranges {
   Range rho;
   Range p;
@@ -173,6 +247,9 @@ struct Ranges {
 
 /// Throws InputError unless the problem can be solved. It does not evaluate the initial state.
 void validate(const Problem& problem);
+
+/// The fields that a checkpoint holds besides the conserved variables.
+std::vector<Quantity> remembered_quantities(const Problem& problem);
 
 /// The bytes that a Simulation holds on one rank's device. Throws InputError if the grid is too small to be
 /// shared among that many ranks.
@@ -210,12 +287,23 @@ class Simulation {
   [[nodiscard]] Block block() const;
 
   [[nodiscard]] Field field(Quantity quantity) const;
+  /// The same in one layer of cells across z. It is empty on a rank that has none of them.
+  [[nodiscard]] Field layer(Quantity quantity, Index z) const;
   /// Per volume: variable 0 is mass, then comes momentum along each axis of the grid, then total energy.
   [[nodiscard]] Field conserved(int variable) const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] Ranges ranges() const;
   /// The samples since the last call. The first of all is of the starting state.
   [[nodiscard]] std::vector<ProbeSample> take_probe_samples();
+  /// Likewise, if the problem keeps a history: of every step if there are solids, and otherwise of every
+  /// 16th.
+  [[nodiscard]] std::vector<HistorySample> take_history();
+  /// Of this rank's cells of gas.
+  [[nodiscard]] const std::vector<WettedFace>& wetted_faces() const;
+  /// How many cells each solid holds.
+  [[nodiscard]] std::vector<Index> solid_cells() const;
+  /// One for each burst; none after a checkpoint.
+  [[nodiscard]] const std::vector<Handover>& handovers() const;
 
  private:
   class Implementation;
@@ -239,7 +327,7 @@ struct ErrorNorms {
   double linf = 0;  ///< maximum
 };
 
-/// Over the blocks of all ranks. Collective.
+/// Over the blocks of all ranks, without the cells that are NaN in the computed field. Collective.
 ErrorNorms error_norms(const Field& computed, const FieldFunction& exact, double time,
                        const Communicator& ranks = {});
 

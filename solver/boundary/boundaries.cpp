@@ -4,28 +4,38 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
-#include "solver/boundary/given_states.hpp"
+#include "solver/boundary/incoming_waves.hpp"
 #include "solver/physics/initial_loops.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
 namespace {
 
-const Boundary& boundary_at(const Problem& problem, int side) {
-  return problem.boundaries[side / 2][side % 2];
-}
-
 bool needs_table(const Boundary& boundary) {
-  return boundary.kind == BoundaryKind::state || boundary.kind == BoundaryKind::conditional;
+  return boundary.kind != BoundaryKind::periodic && boundary.kind != BoundaryKind::wall &&
+         boundary.kind != BoundaryKind::outflow;
 }
 
 bool is_steady(const Boundary& boundary) {
-  return !needs_table(boundary) || (boundary.steady && std::ranges::all_of(boundary.branches, is_steady));
+  return !needs_table(boundary) || boundary.kind == BoundaryKind::open ||
+         (boundary.steady && std::ranges::all_of(boundary.branches, is_steady));
+}
+
+/// A front is taken to spread from the grid's middle, or from the wall that faces the open side.
+double inverse_distance_to_source(const Problem& problem, int axis) {
+  const Grid& grid = problem.grid;
+  const bool is_radius = problem.geometry != Geometry::cartesian && axis == grid.dimensions - 1;
+  const auto is_wall = [](const Boundary& side) { return side.kind == BoundaryKind::wall; };
+  const double extent = grid.upper[axis] - (is_radius ? 0 : grid.lower[axis]);
+  const double distance =
+      is_radius || std::ranges::any_of(problem.boundaries[axis], is_wall) ? extent : extent / 2;
+  const bool is_3d = grid.dimensions == 3 || problem.geometry == Geometry::spherical ||
+                     problem.geometry == Geometry::axisymmetric;
+  return (is_3d ? 1 : 0.5) / distance;
 }
 
 /// Fills one side's table at one time.
@@ -44,7 +54,20 @@ struct Tabulator {
       return;
     }
     for (const Index n : chosen) table[n] = static_cast<int>(boundary.kind);
-    if (boundary.kind == BoundaryKind::state) fill_state(boundary.state, chosen);
+    if (boundary.kind == BoundaryKind::state) fill_state(boundary.state, chosen, time, owner());
+    if (boundary.kind == BoundaryKind::open)
+      fill_state(reference_state(*problem), chosen, 0,
+                 fmt::format("beyond {}, the ambient", side_name(side)));
+    if (boundary.kind == BoundaryKind::pressure) fill_pressure(boundary.state.p, chosen);
+  }
+
+  void fill_pressure(const FieldFunction& function, const std::vector<Index>& chosen) const {
+    Field p = Field::zeros(problem->grid, cells);
+    function(p, time);
+    for (const Index n : chosen) {
+      if (!is_positive(p.values[n])) refuse_primitive(p, problem->grid.dimensions + 1, n, owner());
+      table[cells.size() + n] = p.values[n];
+    }
   }
 
   /// The first layer decides for the cells behind it, because a wall must mirror a whole stencil.
@@ -71,13 +94,14 @@ struct Tabulator {
     fill(boundary.branches[1], branches[1]);
   }
 
-  void fill_state(const StateFunction& state, const std::vector<Index>& chosen) {
+  void fill_state(const StateFunction& state, const std::vector<Index>& chosen, double at_time,
+                  const std::string& whose) {
     const int dimensions = problem->grid.dimensions;
     const Index size = cells.size();
     double* const values = table + size;
     std::vector<Field> fields(dimensions + 2, Field::zeros(problem->grid, cells));
     for (int variable = 0; variable < dimensions + 2; ++variable)
-      evaluate_primitive(state, variable, fields[variable], time);
+      evaluate_primitive(state, variable, fields[variable], at_time);
 
     const double gamma = problem->gas.gamma;
     double fastest = speed;
@@ -95,7 +119,7 @@ struct Tabulator {
       make_conserved(dimensions, gamma, values + n, size);
     }
     if (const auto variable = static_cast<int>(first_bad / size); variable < dimensions + 2)
-      refuse_primitive(fields[variable], variable, first_bad % size, owner());
+      refuse_primitive(fields[variable], variable, first_bad % size, whose);
     speed = fastest;
   }
 
@@ -106,14 +130,16 @@ struct Tabulator {
 
 }  // namespace
 
-Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, Queue& queue)
-    : problem_(&problem), queue_(&queue) {
+Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids,
+                       double* incoming_waves, Queue& queue)
+    : problem_(&problem), queue_(&queue), incoming_waves_(incoming_waves) {
   const Layout& layout = subdomain.layout;
   for (int side = 0; side < layout.sides(); ++side) {
     const Boundary& boundary = boundary_at(problem, side);
     const bool steady = is_steady(boundary);
     vary_in_time_ = vary_in_time_ || !steady;
     rules_[side] = {.applies = subdomain.neighbours[side] == no_neighbour, .kind = boundary.kind};
+    rules_[side].is_solid = bears_weight(problem, side);
     if (!rules_[side].applies || !needs_table(boundary)) continue;
 
     const Block halo = layout.beyond(side);
@@ -125,7 +151,12 @@ Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, Queue
                        .size = size,
                        .steady = steady,
                        .time = {NAN, NAN, NAN}});
-    store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size);
+    store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size,
+                        static_cast<int>(BoundaryKind::outflow));
+    for (Index n = 0; n < halo.size(); ++n) {
+      if (!solids.is_solid(nearest_within(layout, halo.cell(n), side / 2)))
+        tables_.back().facing_gas.push_back(n);
+    }
   }
   for (Store& store : stores_) store.on_device = Buffer<double>(queue, std::ssize(store.values));
 }
@@ -149,14 +180,12 @@ void Boundaries::tabulate(Table& table, StageTime when, double time) {
     std::copy_n(values_at(step_end), table.size, values_at(when));
     table.speed[when] = table.speed[step_end];
   } else {
-    std::vector<Index> all(table.cells.size());
-    std::iota(all.begin(), all.end(), 0);
     Tabulator tabulator{.problem = problem_,
                         .side = table.side,
                         .cells = table.cells,
                         .time = time,
                         .table = values_at(when)};
-    tabulator.fill(boundary_at(*problem_, table.side), all);
+    tabulator.fill(boundary_at(*problem_, table.side), table.facing_gas);
     table.speed[when] = tabulator.speed;
   }
   store.has_changed = true;
@@ -169,15 +198,35 @@ void Boundaries::upload() {
   }
 }
 
-void Boundaries::fill_halos(const System& system, int stage) {
+void Boundaries::point_to_tables(int stage) {
   constexpr std::array<StageTime, stages> time_of{step_start, step_middle, step_middle, step_end};
   for (const Table& table : tables_) {
     rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of[stage]);
   }
+}
+
+void Boundaries::advance_incoming_waves(const System& system) {
+  if (incoming_waves_ == nullptr) return;
+  point_to_tables(0);
   const Layout& layout = system.layout;
-  const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
+  AdvanceIncomingWaves body{
+      .system = system, .rules = rules_, .inverse_distance = {}, .waves = incoming_waves_};
+  for (int axis = 0; axis < layout.dimensions; ++axis)
+    body.inverse_distance[axis] = inverse_distance_to_source(*problem_, axis);
+  for_each_entry(*queue_, layout.largest_layer() / layout.halo, layout.sides(), body);
+}
+
+void Boundaries::fill_halos(const System& system, int stage) {
+  point_to_tables(stage);
+  const Layout& layout = system.layout;
+  const unsigned calls =
+      queue_->device() == Device::gpu && !has_side(*problem_, BoundaryKind::open) ? layout.halo : 1;
   for_each_entry(*queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
-                 ApplyBoundaries{.system = system, .stage = stage, .rules = rules_, .calls = calls});
+                 ApplyBoundaries{.system = system,
+                                 .stage = stage,
+                                 .rules = rules_,
+                                 .calls = calls,
+                                 .incoming_waves = incoming_waves_});
 }
 
 }  // namespace brink::solver

@@ -5,20 +5,19 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
+#include "solver/boundary/given_states.hpp"
 #include "solver/boundary/halo_loops.hpp"
-#include "solver/parallel/decomposition.hpp"
+#include "solver/domain/solid_map.hpp"
 
 namespace brink::solver {
-
-/// The times within a step at which the stages need the boundaries.
-enum StageTime { step_start, step_middle, step_end, stage_times };
 
 /// The grid's boundaries, where they touch one rank's block. States and conditions are evaluated on the host
 /// into tables, which the device copies into the halo.
 class Boundaries {
  public:
-  /// The problem must outlive this.
-  Boundaries(const Problem& problem, const Subdomain& subdomain, Queue& queue);
+  /// All must outlive this. The incoming waves have room for two fields, or are null if the problem has none.
+  Boundaries(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids,
+             double* incoming_waves, Queue& queue);
 
   /// On any rank.
   [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
@@ -27,14 +26,17 @@ class Boundaries {
   WaveSpeeds evaluate(StageTime when, double time);
   /// Sends what has been evaluated to the device.
   void upload();
+  /// Before a step's first halos are filled, and after those from other ranks have come.
+  void advance_incoming_waves(const System& system);
   void fill_halos(const System& system, int stage);
 
  private:
   struct Table {
     int side = 0;
-    Block cells;      ///< in the grid's coordinates
-    Index start = 0;  ///< in its store
-    Index size = 0;   ///< for one stage time
+    Block cells;                    ///< in the grid's coordinates
+    std::vector<Index> facing_gas;  ///< the numbers of those that are not behind a solid
+    Index start = 0;                ///< in its store
+    Index size = 0;                 ///< for one stage time
     bool steady = false;
     std::array<double, stage_times> time{};  ///< NaN until it is evaluated
     std::array<double, stage_times> speed{};
@@ -50,10 +52,12 @@ class Boundaries {
   };
 
   void tabulate(Table& table, StageTime when, double time);
+  void point_to_tables(int stage);
   Store& store_of(bool steady) { return stores_[steady ? 0 : 1]; }
 
   const Problem* problem_;
   Queue* queue_;
+  double* incoming_waves_;
   bool vary_in_time_ = false;
   std::array<SideRule, 6> rules_;
   std::vector<Table> tables_;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "platform/require.hpp"
+#include "solver/physics/euler.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -15,6 +16,25 @@ void evaluate_primitive(const StateFunction& state, int variable, Field& field, 
   const FieldFunction& function =
       is_velocity(variable, field.grid.dimensions) ? state.velocity[variable - 1] : scalar;
   if (function) function(field, time);
+}
+
+GasState state_at(const Problem& problem, const StateFunction& state, const Index3& cell) {
+  const int dimensions = problem.grid.dimensions;
+  const auto value_of = [&](int variable) {
+    Field field = Field::zeros(problem.grid, {.offset = cell});
+    evaluate_primitive(state, variable, field, 0);
+    return field.values.at(0);
+  };
+  GasState gas{.rho = value_of(0), .p = value_of(dimensions + 1)};
+  for (int axis = 0; axis < dimensions; ++axis) gas.velocity[axis] = value_of(1 + axis);
+  return gas;
+}
+
+double reference_pressure(const Problem& problem, const Index3& cell) {
+  const GasState gas = state_at(problem, reference_state(problem), cell);
+  return to_primitive<3>(to_conserved<3>({gas.rho, gas.velocity, gas.p}, problem.gas.gamma),
+                         problem.gas.gamma)
+      .p;
 }
 
 void refuse_primitive(const Field& field, int variable, Index n, std::string_view owner) {

@@ -10,7 +10,7 @@
 
 namespace brink::solver::cpu {
 
-/// Returns whether all cells are physical.
+/// Returns whether no cell has overshot.
 template <int Dim, class Value>
 BRINK_VECTORISED bool load_lines(const System& system, const double* state, const Sweep sweep,
                                  Line<Dim, Value, Index> lines) {
@@ -27,7 +27,7 @@ BRINK_VECTORISED bool load_lines(const System& system, const double* state, cons
       const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
       (row + x).template set<0>(0, q, w);
       (row + x).sound_speed(0) = Value(w.sound_speed(gamma));
-      unphysical += w.is_physical() ? 0 : 1;
+      unphysical += w.has_overshot() ? 1 : 0;
     }
   }
   return unphysical == 0;

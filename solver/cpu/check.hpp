@@ -8,8 +8,8 @@
 
 namespace brink::solver::cpu {
 
-/// Adds the cells' speeds and densities to the check, and returns whether all are physical. Maxima are kept
-/// for each column, so that the loop vectorises.
+/// Adds the cells' speeds and densities to the check, and returns whether all of gas are physical. Maxima are
+/// kept for each column, so that the loop vectorises.
 template <int Dim>
 BRINK_VECTORISED bool check_quickly(const System& system, const double* state, const Block& tile,
                                     StateCheck& check) {
@@ -24,10 +24,13 @@ BRINK_VECTORISED bool check_quickly(const System& system, const double* state, c
     for (Index x = 0; x < length; ++x) {
       const Primitive<Dim> w = to_primitive<Dim>(layout.load<Dim>(row, x), gamma);
       const auto speeds = w.wave_speeds(gamma);
-      unrolled<Dim>([&]<int D>() { most[D][x] = larger(most[D][x], speeds[D]); });
-      most[Dim][x] = larger(most[Dim][x], w.rho);
+      unrolled<Dim>([&]<int D>() { most[D][x] = larger(speeds[D], most[D][x]); });
+      most[Dim][x] = larger(w.rho, most[Dim][x]);
       unphysical += w.is_physical() ? 0 : 1;
     }
+    if (!system.walls.any()) return;
+    const std::uint16_t* const owners = system.walls.owners + (row - state);
+    for (Index x = 0; x < length; ++x) unphysical -= owners[x] != 0 ? 1 : 0;
   });
   if (unphysical > 0) return false;
   for (int axis = 0; axis < Dim; ++axis) raise_to(check.speed[axis], std::ranges::max(most[axis]));
@@ -43,7 +46,7 @@ BRINK_VECTORISED void check_each(const System& system, const double* state, cons
   for_each_row(tile.cells, [&](Index y, Index z) {
     const Index first = layout.place(tile.offset) + layout.row(y, z);
     for (Index place = first; place < first + tile.cells[0]; ++place)
-      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, accumulation, check);
+      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, system.walls, accumulation, check);
   });
 }
 

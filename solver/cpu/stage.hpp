@@ -34,6 +34,22 @@ struct SweptFaces {
   }
 };
 
+BRINK_VECTORISED inline void take_wall_fluxes(const System& system, const Sweep& sweep, double* faces) {
+  const Layout& layout = system.layout;
+  const int* const first =
+      system.walls.numbers + sweep.axis * layout.size + sweep.lower + layout.stride[sweep.axis];
+  for (Index row = 0; row < sweep.face_rows; ++row, faces += sweep.pitch) {
+    Index spoilt = 0;
+    for (Index x = 0; x < sweep.face_length; ++x) spoilt += std::isnan(faces[x]) ? 1 : 0;
+    const int* const numbers = first + row * sweep.row_stride;
+    for (Index x = 0; spoilt > 0 && x < sweep.face_length; ++x) {
+      if (!std::isnan(faces[x]) || numbers[x] == 0) continue;
+      for (int slot = 0; slot < layout.variables(); ++slot)
+        faces[slot * sweep.size + x] = system.walls.flux(slot, numbers[x]);
+    }
+  }
+}
+
 /// Valid until this thread's next sweep along the same axis.
 template <int Dim, class FaceFlux>
 SweptFaces sweep_plane(const System& system, const Stage& stage, const Block& plane, int axis) {
@@ -45,6 +61,7 @@ SweptFaces sweep_plane(const System& system, const Stage& stage, const Block& pl
   } else {
     fluxes_by_face<Dim, FaceFlux>(system, stage, sweep, faces);
   }
+  if (system.walls.any()) take_wall_fluxes(system, sweep, faces);
   return {sweep, faces, system.clock->inverse_spacing[axis]};
 }
 
@@ -53,7 +70,7 @@ SweptFaces sweep_plane(const System& system, const Stage& stage, const Block& pl
 BRINK_VECTORISED inline void keep_depth_rates(const SweptFaces& along_z, const Block& tile, double* rates) {
   const Index length = tile.cells[0];
   for (Index z = 0; z < tile.cells[2]; ++z) {
-    for (int variable = 0; variable < 5; ++variable, rates += length * tile.cells[1]) {
+    for (int variable = 0; variable < most_variables; ++variable, rates += length * tile.cells[1]) {
       const SweptFaces::Row inflow = along_z.inflow<3>(variable, z);
       BRINK_INDEPENDENT
       for (Index x = 0; x < length; ++x) rates[x] = inflow[x];
@@ -79,15 +96,40 @@ BRINK_VECTORISED void sum_rates(const SweptFaces& along_x, const SweptFaces& alo
   }
 }
 
+/// The same on a radial or axisymmetric grid.
 template <int Dim>
-void add_sources(const System& system, const double* state, const Block& tile, double* rates) {
+BRINK_VECTORISED void sum_radial_rates(const System& system, const double* state, const SweptFaces& along_x,
+                                       const SweptFaces& along_radius, const Block& plane, double* rates) {
+  const Layout layout = system.layout;
+  const double gamma = system.gamma;
+  const Index length = plane.cells[0];
+  unrolled<Dim + 2>([&]<int V>() {
+    for (Index y = 0; y < plane.cells[1]; ++y, rates += length) {
+      const SweptFaces::Row axial = along_x.inflow<Dim>(V, y);
+      const SweptFaces::Row radial = along_radius.inflow<Dim>(V, y);
+      const double* const row = state + layout.place(plane.offset) + layout.row(y, 0);
+      const Ring* const rings = system.rings + plane.offset[Dim - 1] + y;
+      BRINK_INDEPENDENT
+      for (Index x = 0; x < length; ++x) {
+        const double p = V == Dim ? to_primitive<Dim>(layout.load<Dim>(row, x), gamma).p : 0;
+        const double inflow = rings[Dim == 1 ? x : 0].inflow(radial.lower[x], radial.upper[x], p);
+        rates[x] = Dim == 1 ? inflow : axial[x] + inflow;
+      }
+    }
+  });
+}
+
+template <int Dim>
+void add_sources(const System& system, const Stage& stage, const Block& tile, double* rates) {
   const Layout& layout = system.layout;
   const Index cells = tile.size();
   for_each_row(tile.cells, [&](Index y, Index z) {
     const Index first = layout.place(tile.offset) + layout.row(y, z);
     for (Index x = 0; x < tile.cells[0]; ++x) {
-      const Conserved<Dim> source = system.sources.rate<Dim>(layout.load<Dim>(state, first + x));
-      unrolled<Dim + 2>([&]<int V>() { rates[V * cells + x] += source[V]; });
+      const Conserved<Dim> source = system.sources.rate<Dim>(layout.load<Dim>(stage.input, first + x));
+      unrolled<Dim + 2>([&]<int V>() {
+        rates[V * cells + x] += source[V] + system.sources.given_rate(V, stage.number, first + x);
+      });
     }
     rates += tile.cells[0];
   });
@@ -115,7 +157,7 @@ void mark_changes(const Disturbances& disturbances, const Block& tile, const dou
     for (Index x = 0; x < tile.cells[0]; ++x) {
       double size = 0;
       unrolled<Dim + 2>([&]<int V>() { size += std::abs(rates[V * cells + x]); });
-      if (size == 0) continue;
+      if (!is_contrast(size, 0)) continue;
       const Index column = tile.offset[0] + x;
       disturbances.mark({column, tile.offset[1] + y, tile.offset[2] + z});
       x += Disturbances::brick - 1 - column % Disturbances::brick;
@@ -141,9 +183,13 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile, T
   for (Index z = 0; z < tile.cells[2]; ++z) {
     const Block plane = slice(2, z);
     const SweptFaces along_x = sweep_plane<Dim, FaceFlux>(system, stage, plane, 0);
-    sum_rates<Dim>(along_x, Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x, plane,
-                   rates);
-    if (system.sources.any()) add_sources<Dim>(system, stage.input, plane, rates);
+    const SweptFaces along_y = Dim > 1 ? sweep_plane<Dim, FaceFlux>(system, stage, plane, 1) : along_x;
+    if (system.rings == nullptr) {
+      sum_rates<Dim>(along_x, along_y, plane, rates);
+    } else if constexpr (Dim < 3) {
+      sum_radial_rates<Dim>(system, stage.input, along_x, along_y, plane, rates);
+    }
+    if (system.sources.exist) add_sources<Dim>(system, stage, plane, rates);
     if (work == TileWork::compute_and_mark) mark_changes<Dim>(system.disturbances, plane, rates);
     stage.blends() ? apply_rates<true>(system.layout, stage, plane, rates)
                    : apply_rates<false>(system.layout, stage, plane, rates);
@@ -161,7 +207,10 @@ void run_stage(const System& system, int number, const Block& region, Queue& que
   const Disturbances& disturbances = system.disturbances;
   if (disturbances.are_tracked())
     for_each_entry(queue, count, 1,
-                   WakeTiles{.disturbances = disturbances, .tiling = tiling, .reach = system.layout.halo});
+                   WakeTiles{.disturbances = disturbances,
+                             .tiling = tiling,
+                             .reach = system.layout.halo,
+                             .clock = system.clock});
 #pragma omp parallel for schedule(dynamic) if (count > 1)
   for (Index n = 0; n < count; ++n) {
     if (const TileWork work = disturbances.work_on(n); work != TileWork::skip) {

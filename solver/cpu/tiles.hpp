@@ -23,7 +23,7 @@ T* at_least(std::vector<T>& storage, Index size) {
   return storage.data();
 }
 
-/// A plane of a tile, with `width` more cells at both ends of the swept axis. Its rows run along x, and
+/// A plane of a tile, with the halo at both ends of the swept axis. Its rows run along x, and
 /// follow each other along the swept axis, or else along y. A face is stored where its stencil starts.
 struct Sweep {
   int axis;

@@ -22,6 +22,7 @@ ErrorNorms sums_of_errors(std::span<const double> computed, std::span<const doub
   for (Index first = 0; first < size; first += run) {
     ErrorNorms own;
     for (Index n = first; n < std::min(size, first + run); ++n) {
+      if (std::isnan(computed[n])) continue;
       const double error = std::abs(computed[n] - expected[n]);
       add_to(own, {.l1 = error, .l2 = square(error), .linf = error});
     }
@@ -59,7 +60,8 @@ ErrorNorms solver::error_norms_in_slabs(const Field& computed, const FieldFuncti
                                    expected.values));
     }
   });
-  const double cells = ranks.sum(static_cast<double>(computed.block.size()));
+  const double cells = ranks.sum(static_cast<double>(
+      std::ranges::count_if(computed.values, [](double value) { return !std::isnan(value); })));
   norms = {.l1 = ranks.sum(norms.l1) / cells,
            .l2 = std::sqrt(ranks.sum(norms.l2) / cells),
            .linf = ranks.max(norms.linf)};

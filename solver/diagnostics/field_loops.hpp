@@ -55,7 +55,7 @@ struct ReadPointwise {
 };
 
 /// The vorticity or the schlieren. Its differences are of fourth order, but of second near a side that is not
-/// periodic, because the halo there does not continue the field.
+/// periodic, because the halo there does not continue the field, and likewise near a solid.
 struct ReadDerivative {
   Slab slab;
   const double* state;
@@ -74,11 +74,18 @@ struct ReadDerivative {
   [[nodiscard]] BRINK_PORTABLE double slope(const Index3& cell, int axis, const ValueAt& value_at) const {
     const Index place = slab.layout.place(cell);
     const auto f = [&](Index distance) { return value_at(place + distance * slab.layout.stride[axis]); };
-    const Index below = offset[axis] + along(cell, axis);
-    const Index above = grid_cells[axis] - 1 - below;
+    const auto gas_within = [&](Index cells, Index direction) {
+      Index count = 0;
+      while (count < 2 && (is_periodic[axis] || count < cells) &&
+             !std::isnan(state[place + (count + 1) * direction * slab.layout.stride[axis]]))
+        ++count;
+      return count;
+    };
+    const Index position = offset[axis] + along(cell, axis);
+    const Index below = gas_within(position, -1);
+    const Index above = gas_within(grid_cells[axis] - 1 - position, 1);
     const double h = spacing[axis];
-    if (is_periodic[axis] || smaller(below, above) >= 2)
-      return (8 * (f(1) - f(-1)) - (f(2) - f(-2))) / (12 * h);
+    if (smaller(below, above) == 2) return (8 * (f(1) - f(-1)) - (f(2) - f(-2))) / (12 * h);
     if (smaller(below, above) == 1) return (f(1) - f(-1)) / (2 * h);
     if (below == above) return 0;
     const Index inward = below == 0 ? 1 : -1;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
-#include "brink/errors.hpp"
-#include "platform/device/buffer.hpp"
 #include "platform/device/loops.hpp"
+#include "platform/require.hpp"
 #include "solver/diagnostics/field_loops.hpp"
 #include "solver/problem.hpp"
 
@@ -15,67 +15,116 @@ namespace {
 
 /// A GPU goes through a slab at a time, so that it needs little room beside the state.
 template <class Body>
-Field read_with(Body body, const Grid& grid, const Subdomain& subdomain, Queue& queue) {
+Field read_with(Body body, const FieldReader& reader) {
   constexpr Index slab_size = Index{1} << 22;
-  const Layout& layout = subdomain.layout;
-  const Index length = layout.cells[0];
+  const Domain& domain = *reader.domain;
+  Queue& queue = domain.queue();
+  const Index length = reader.block.cells[0];
+  const Index all_rows = reader.block.cells[1] * reader.block.cells[2];
+  const Index skipped = domain.subdomain.in_block(reader.block.offset)[2] * reader.block.cells[1];
   const bool is_apart = queue.device() == Device::gpu;
-  const Index rows = is_apart ? std::clamp<Index>(slab_size / length, 1, layout.rows()) : layout.rows();
+  const Index rows = is_apart ? std::min(std::max<Index>(slab_size / length, 1), all_rows) : all_rows;
   const Buffer<double> slab(queue, is_apart ? rows * length : 0);
-  Field field = Field::zeros(grid, subdomain.block);
-  for (Index first = 0; first < layout.rows(); first += rows) {
-    const Index count = std::min(rows, layout.rows() - first);
+  Field field = Field::zeros(domain.problem.grid, reader.block);
+  for (Index first = 0; first < all_rows; first += rows) {
+    const Index count = std::min(rows, all_rows - first);
     const std::span values = std::span(field.values).subspan(first * length, count * length);
-    body.slab = {.layout = layout, .first_row = first, .values = is_apart ? slab.data() : values.data()};
+    body.slab = {.layout = domain.layout(),
+                 .first_row = skipped + first,
+                 .values = is_apart ? slab.data() : values.data()};
     for_each_entry(queue, length, count, body);
     if (is_apart) slab.read(values);
   }
   return field;
 }
 
-ReadDerivative derivative_of(Quantity quantity, const Problem& problem, const Subdomain& subdomain,
-                             const double* state) {
-  ReadDerivative body{.state = state,
+Field derivative(Quantity quantity, const FieldReader& reader) {
+  const Problem& problem = reader.domain->problem;
+  ReadDerivative body{.state = reader.state,
                       .quantity = quantity,
-                      .offset = subdomain.block.offset,
+                      .offset = reader.domain->subdomain.block.offset,
                       .grid_cells = problem.grid.cells};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     body.spacing[axis] = problem.grid.spacing(axis);
     body.is_periodic[axis] = is_periodic(problem, axis);
   }
-  return body;
+  return read_with(body, reader);
+}
+
+Field pointwise(Quantity quantity, const FieldReader& reader) {
+  const Problem& problem = reader.domain->problem;
+  return with_dimensions(problem.grid.dimensions, [&]<int Dim>() {
+    return read_with(ReadPointwise<Dim>{.state = reader.state, .gas = problem.gas, .quantity = quantity},
+                     reader);
+  });
+}
+
+Field remembered(Quantity quantity, const FieldReader& reader) {
+  require(reader.memories->has(quantity),
+          "a peak, or any field that depends on earlier steps, must be listed in Problem::wanted before it "
+          "can be read");
+  return reader.interior(reader.memories->array(quantity, reader.step));
+}
+
+Field reference_field(const FieldReader& reader) {
+  if (reader.memories->reference() != nullptr) return reader.interior(reader.memories->reference());
+  Field p = Field::zeros(reader.domain->problem.grid, reader.block);
+  reference_state(reader.domain->problem).p(p, 0);
+  return p;
+}
+
+template <class Combine>
+Field combined(Field first, const Field& second, const Combine& combine) {
+  std::ranges::transform(first.values, second.values, first.values.begin(), combine);
+  return first;
+}
+
+Field field_of_gas(Quantity quantity, const FieldReader& reader) {
+  using enum Quantity;
+  // Without a default, the compiler names any quantity that is missing here.
+  switch (quantity) {
+    case rho: return reader.interior(reader.state);
+    case u:
+    case v:
+    case w:
+    case p:
+    case mach:
+    case temperature: return pointwise(quantity, reader);
+    case vorticity:
+    case schlieren: return derivative(quantity, reader);
+    case overpressure: return combined(pointwise(p, reader), reference_field(reader), std::minus());
+    case arrival:
+      return combined(remembered(arrival, reader), remembered(front_overpressure, reader),
+                      [](double time, double front) { return front > 0 ? time : NAN; });
+    case duration:
+      return combined(remembered(positive_until, reader), field_of_gas(arrival, reader),
+                      [](double until, double from) { return until > from ? until - from : 0; });
+    case peak_p:
+    case peak_rho:
+    case peak_mach:
+    case peak_overpressure:
+    case time_of_peak:
+    case impulse:
+    case running_impulse:
+    case front_overpressure:
+    case positive_until:
+    case incoming_wave: return remembered(quantity, reader);
+    case solid: return Field::zeros(reader.domain->problem.grid, reader.block);
+  }
+  throw InputError(
+      fmt::format("quantity number {} cannot be derived from a state", static_cast<int>(quantity)));
 }
 
 }  // namespace
 
-Field interior_of(const Grid& grid, const Subdomain& subdomain, const double* array, Queue& queue) {
-  return read_with(ReadArray{.array = array}, grid, subdomain, queue);
+Field FieldReader::interior(const double* array) const {
+  return read_with(ReadArray{.array = array}, *this);
 }
 
-Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state,
-             Queue& queue) {
-  // Without a default, the compiler names any quantity that is missing here.
-  switch (quantity) {
-    case Quantity::rho: return interior_of(problem.grid, subdomain, state, queue);
-    case Quantity::u:
-    case Quantity::v:
-    case Quantity::w:
-    case Quantity::p:
-    case Quantity::mach:
-    case Quantity::temperature:
-      return with_dimensions(problem.grid.dimensions, [&]<int Dim>() {
-        return read_with(ReadPointwise<Dim>{.state = state, .gas = problem.gas, .quantity = quantity},
-                         problem.grid, subdomain, queue);
-      });
-    case Quantity::vorticity:
-    case Quantity::schlieren:
-      return read_with(derivative_of(quantity, problem, subdomain, state), problem.grid, subdomain, queue);
-    case Quantity::peak_p:
-    case Quantity::peak_rho:
-    case Quantity::peak_mach: break;
-  }
-  throw InputError(
-      fmt::format("quantity number {} cannot be derived from a state", static_cast<int>(quantity)));
+Field FieldReader::field(Quantity quantity) const {
+  Field found = field_of_gas(quantity, *this);
+  domain->solids.fill_solid_cells(found, quantity == Quantity::solid ? 1 : NAN);
+  return found;
 }
 
 }  // namespace brink::solver

@@ -1,22 +1,26 @@
-// Fields read off a state in a queue's memory.
 #pragma once
 
-#include "brink/solver.hpp"
-#include "platform/device/queue.hpp"
-#include "solver/parallel/decomposition.hpp"
+#include "solver/memories.hpp"
 
 namespace brink::solver {
-
-/// One variable's array without its halo.
-Field interior_of(const Grid& grid, const Subdomain& subdomain, const double* array, Queue& queue);
 
 inline bool is_derivative(Quantity quantity) {
   return quantity == Quantity::vorticity || quantity == Quantity::schlieren;
 }
 
-/// Throws InputError for a peak or an unknown quantity. A derivative reads the halos that lie within the
-/// grid, or wrap around it.
-Field derive(Quantity quantity, const Problem& problem, const Subdomain& subdomain, const double* state,
-             Queue& queue);
+/// Reads fields off a state and its memories, in some layers along z of this rank's block.
+struct FieldReader {
+  const Domain* domain;
+  const Memories* memories;
+  const double* state;
+  Index step;
+  Block block;
+
+  /// Throws InputError for an unknown quantity, or one that was not remembered. A derivative reads the halos
+  /// that lie within the grid, or wrap around it.
+  [[nodiscard]] Field field(Quantity quantity) const;
+  /// An array without its halo.
+  [[nodiscard]] Field interior(const double* array) const;
+};
 
 }  // namespace brink::solver

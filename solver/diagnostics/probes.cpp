@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "platform/device/loops.hpp"
+#include "solver/boundary/given_states.hpp"
 #include "solver/diagnostics/probe_loop.hpp"
 #include "solver/problem.hpp"
 
@@ -32,22 +33,52 @@ Corner corner_of(const Problem& problem, const Point& probe, int number) {
   return corner;
 }
 
+/// Only the gas that the probe can see counts.
+std::vector<Corner> corners_of(const Problem& problem, const Point& probe) {
+  const Grid& grid = problem.grid;
+  std::vector<Corner> corners(std::size_t{1} << grid.dimensions);
+  for (int number = 0; number < std::ssize(corners); ++number)
+    corners[number] = corner_of(problem, probe, number);
+  if (problem.solids.empty()) return corners;
+
+  const Corner nearest{.cell = gas_cell_for(problem, probe, "a probe")};
+  double seen = 0;
+  bool sees_all = true;
+  for (Corner& corner : corners) {
+    const Point centre = grid.centre(corner.cell);
+    const bool is_wrapped =
+        distance_between(probe, centre) > std::hypot(grid.spacing(0), grid.spacing(1), grid.spacing(2));
+    if (geometry::owners_of(grid, problem.solids, {.offset = corner.cell})[0] != 0 ||
+        !(is_wrapped || geometry::is_in_sight(grid, problem.solids, probe, centre))) {
+      corner = {.cell = nearest.cell, .weight = 0};
+      sees_all = false;
+    }
+    seen += corner.weight;
+  }
+  if (sees_all) return corners;
+  for (Corner& corner : corners) corner.weight = seen > 0 ? corner.weight / seen : 0;
+  if (seen == 0) corners.front() = nearest;
+  return corners;
+}
+
 }  // namespace
 
-Probes::Probes(const Problem& problem, const Subdomain& subdomain, Queue& queue, Index longest_batch)
-    : problem_(&problem), queue_(&queue) {
+Probes::Probes(const Domain& domain, Index longest_batch)
+    : problem_(&domain.problem), queue_(&domain.queue()) {
+  const Problem& problem = domain.problem;
+  const Subdomain& subdomain = domain.subdomain;
   if (problem.probes.empty()) return;
   std::vector<Index> places;
   for (const Point& probe : problem.probes) {
-    for (int number = 0; number < 1 << problem.grid.dimensions; ++number) {
-      const Corner corner = corner_of(problem, probe, number);
+    for (const Corner& corner : corners_of(problem, probe)) {
+      references_.push_back(reference_pressure(problem, corner.cell));
       places.push_back(subdomain.block.contains(corner.cell) ? subdomain.place_of(corner.cell) : -1);
       weights_.push_back(corner.weight);
     }
   }
   record_size_ = 1 + std::ssize(places) * subdomain.layout.variables();
-  places_ = Buffer<Index>(queue, places);
-  batch_ = Buffer<double>(queue, longest_batch * record_size_);
+  places_ = Buffer<Index>(*queue_, places);
+  batch_ = Buffer<double>(*queue_, longest_batch * record_size_);
 }
 
 void Probes::record_start(const System& system) {
@@ -81,24 +112,25 @@ std::vector<ProbeSample> Probes::take_samples(const Communicator& ranks) {
   ranks.sum(records_);  // exact, because all ranks but a cell's own give zero
   for (Index n = 0; n < std::ssize(samples); ++n) {
     for (Index probe = 0; probe < std::ssize(problem_->probes); ++probe) {
-      samples[n].states.push_back(interpolate(&records_[n * record_size_], probe));
+      interpolate(&records_[n * record_size_], probe, samples[n]);
     }
   }
   records_.clear();
   return samples;
 }
 
-GasState Probes::interpolate(const double* record, Index probe) const {
-  return with_dimensions(problem_->grid.dimensions, [&]<int Dim>() {
-    GasState state{.rho = 0, .p = 0};
+void Probes::interpolate(const double* record, Index probe, ProbeSample& sample) const {
+  with_dimensions(problem_->grid.dimensions, [&]<int Dim>() {
+    GasState& state = sample.states.emplace_back(GasState{.rho = 0, .p = 0});
+    double& overpressure = sample.overpressures.emplace_back();
     for (Index corner = probe << Dim; corner < (probe + 1) << Dim; ++corner) {
       const auto w =
           to_primitive<Dim>(FaceFrame<Dim>{0}.load(record + 1 + corner * (Dim + 2), 1), problem_->gas.gamma);
       state.rho += weights_[corner] * w.rho;
       for (int axis = 0; axis < Dim; ++axis) state.velocity[axis] += weights_[corner] * w.velocity[axis];
       state.p += weights_[corner] * w.p;
+      overpressure += weights_[corner] * (w.p - references_[corner]);
     }
-    return state;
   });
 }
 

@@ -4,7 +4,7 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
-#include "solver/parallel/decomposition.hpp"
+#include "solver/domain/domain.hpp"
 #include "solver/system.hpp"
 
 namespace brink::solver {
@@ -12,8 +12,8 @@ namespace brink::solver {
 /// Records the cells around each probe on the device, so that a batch of steps never waits for the host.
 class Probes {
  public:
-  /// The problem must outlive this.
-  Probes(const Problem& problem, const Subdomain& subdomain, Queue& queue, Index longest_batch);
+  /// The domain must outlive this. Throws InputError for a probe inside a solid.
+  Probes(const Domain& domain, Index longest_batch);
 
   void record_start(const System& system);
   /// Queues a record of the state that the stages have just made.
@@ -26,11 +26,12 @@ class Probes {
 
  private:
   void record(const System& system, bool of_new_state);
-  [[nodiscard]] GasState interpolate(const double* record, Index probe) const;
+  void interpolate(const double* record, Index probe, ProbeSample& sample) const;
 
   const Problem* problem_;
   Queue* queue_;
-  std::vector<double> weights_;  ///< of the corners around each probe
+  std::vector<double> weights_;     ///< of the corners around each probe
+  std::vector<double> references_;  ///< their undisturbed pressures
   Index record_size_ = 0;
   Buffer<Index> places_;
   Buffer<double> batch_;

@@ -8,6 +8,7 @@
 
 #include "solver/diagnostics/accumulators.hpp"
 #include "solver/layout.hpp"
+#include "solver/walls/wall_fluxes.hpp"
 
 namespace brink::solver {
 
@@ -36,11 +37,11 @@ struct StateCheck {
 
 /// Adds a cell to the check and, if it is physical, to the accumulators.
 template <int Dim>
-BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place,
+BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place, const WallFluxes& walls,
                                const Accumulation& accumulation, StateCheck& check) {
   const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
   if (!w.is_physical()) {
-    check.failed_place = std::min(check.failed_place, place);
+    if (!walls.is_solid(place)) check.failed_place = std::min(check.failed_place, place);
     return;
   }
   const auto speeds = w.wave_speeds(gamma);
@@ -58,6 +59,7 @@ struct CheckRows {
   Layout layout;
   const double* state;
   double gamma;
+  WallFluxes walls;
   Accumulators accumulators;
   Index step;
   StateCheck* rows;
@@ -65,7 +67,7 @@ struct CheckRows {
   [[nodiscard]] BRINK_PORTABLE StateCheck term(Index x, Index row) const {
     const Index place = layout.place(layout.cell_in_row(x, row));
     StateCheck check;
-    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, accumulators.at_start(step), check);
+    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, walls, accumulators.at_start(step), check);
     return check;
   }
   BRINK_PORTABLE static StateCheck combine(StateCheck a, const StateCheck& b) {

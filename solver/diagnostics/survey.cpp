@@ -5,11 +5,26 @@
 
 namespace brink::solver {
 
-Survey survey_of(const Layout& layout, const double* state, double gamma, Queue& queue) {
+std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Communicator& ranks) {
+  std::vector<double> pairs;
+  for (const CompensatedSum& sum : own) pairs.insert(pairs.end(), {sum.rounded, sum.lost});
+  pairs = ranks.concatenate(pairs);
+  std::vector<double> sums(own.size());
+  for (std::size_t n = 0; n < own.size(); ++n) {
+    CompensatedSum sum;
+    for (std::size_t at = 2 * n; at < pairs.size(); at += 2 * own.size()) sum.add({pairs[at], pairs[at + 1]});
+    sums[n] = sum.value();
+  }
+  return sums;
+}
+
+Survey survey_of(const Layout& layout, const Ring* rings, const double* state, double gamma, Queue& queue) {
   const Buffer<Survey> rows(queue, layout.rows());
   with_dimensions(layout.dimensions, [&]<int Dim>() {
-    reduce_columns(queue, layout.cells[0], rows.size(),
-                   SurveyRows<Dim>{.layout = layout, .state = state, .gamma = gamma, .rows = rows.data()});
+    reduce_columns(
+        queue, layout.cells[0], rows.size(),
+        SurveyRows<Dim>{
+            .layout = layout, .rings = rings, .state = state, .gamma = gamma, .rows = rows.data()});
   });
   Survey whole;
   for (const Survey& row : rows.to_host()) whole.merge(row);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cmath>
+#include <span>
+#include <vector>
 
 #include "brink/solver.hpp"
 #include "platform/device/queue.hpp"
 #include "solver/layout.hpp"
+#include "solver/physics/radial_cells.hpp"
 
 namespace brink::solver {
 
@@ -24,12 +27,20 @@ struct CompensatedSum {
   [[nodiscard]] double value() const { return rounded + lost; }
 };
 
+/// Each entry's sum, with all but surely the same bits on any number of ranks. Collective.
+std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Communicator& ranks);
+
+/// As a multiple of Grid::cell_volume().
+BRINK_PORTABLE double relative_volume(const Layout& layout, const Ring* rings, const Index3& cell) {
+  return rings != nullptr ? rings[along(cell, layout.dimensions - 1)].volume : 1;
+}
+
 BRINK_PORTABLE void widen(Range& range, const Range& other) {
   range = {smaller(range.least, other.least), larger(range.most, other.most)};
 }
 
 struct Survey {
-  CompensatedSum mass;  ///< of the cells' values per volume
+  CompensatedSum mass;  ///< in units of Grid::cell_volume()
   CompensatedSum energy;
   Ranges ranges;
 
@@ -48,16 +59,21 @@ struct SurveyRows {
   using Value = Survey;
 
   Layout layout;
+  const Ring* rings;
   const double* state;
   double gamma;
   Survey* rows;
 
   [[nodiscard]] BRINK_PORTABLE Survey term(Index x, Index row) const {
-    const Conserved<Dim> q = layout.load<Dim>(state, layout.place(layout.cell_in_row(x, row)));
+    const Index3 cell = layout.cell_in_row(x, row);
+    const Conserved<Dim> q = layout.load<Dim>(state, layout.place(cell));
+    if (std::isnan(q[0])) return {};
+    const double volume = relative_volume(layout, rings, cell);
     const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
     const double speed = std::sqrt(w.speed_squared());
-    return {
-        .mass = {q.front()}, .energy = {q.back()}, .ranges = {{w.rho, w.rho}, {w.p, w.p}, {speed, speed}}};
+    return {.mass = {unfused_product(volume, q.front())},
+            .energy = {unfused_product(volume, q.back())},
+            .ranges = {{w.rho, w.rho}, {w.p, w.p}, {speed, speed}}};
   }
   BRINK_PORTABLE static Survey combine(Survey a, const Survey& b) {
     a.merge(b);
@@ -67,6 +83,6 @@ struct SurveyRows {
 };
 
 /// Of this rank's block.
-Survey survey_of(const Layout& layout, const double* state, double gamma, Queue& queue);
+Survey survey_of(const Layout& layout, const Ring* rings, const double* state, double gamma, Queue& queue);
 
 }  // namespace brink::solver

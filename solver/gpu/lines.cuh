@@ -90,7 +90,7 @@ struct Lines {
         : q(values),
           w(to_primitive<Dim>(q, system.gamma)),
           sound_speed(WithSound ? w.sound_speed(system.gamma) : 0) {
-      if (WithSound && !w.is_physical()) system.clock->check.overshot = 1;
+      if (WithSound && w.has_overshot()) system.clock->check.overshot = 1;
     }
   };
 

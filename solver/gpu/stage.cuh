@@ -44,6 +44,7 @@ struct ByVariable {
       limit_all<Dim>(system, stage.start + tile.first, tile.course(lane()), faces);
       __syncthreads();
     }
+    if (system.walls.any()) take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
     __syncwarp();
     return faces;
   }
@@ -91,6 +92,10 @@ struct ByFace {
                                faces);
     }
     __syncthreads();
+    if (system.walls.any()) {
+      take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
+      __syncwarp();
+    }
     return faces;
   }
 };
@@ -121,9 +126,11 @@ template <int Dim, class Method>
 void launch_passes(const System& system, int number, const Block& region, Queue& queue) {
   const Tiling cubes = Tiling::of(region, cube_shape<Dim>());
   if (system.disturbances.are_tracked()) {
-    for_each_entry(
-        queue, cubes.tiles.size(), 1,
-        WakeTiles{.disturbances = system.disturbances, .tiling = cubes, .reach = system.layout.halo});
+    for_each_entry(queue, cubes.tiles.size(), 1,
+                   WakeTiles{.disturbances = system.disturbances,
+                             .tiling = cubes,
+                             .reach = system.layout.halo,
+                             .clock = system.clock});
   }
   const Launch launch{.stages = {Stage::in_step(system, number, 0, 1), Stage::in_step(system, number, 1, 1)},
                       .cubes = cubes,

@@ -31,16 +31,28 @@ __device__ void keep_depth_rates(const System& system, const Stage& stage, const
 }
 
 template <int Dim>
-__device__ double source_rate(const System& system, const double* state, Index place) {
-  const Conserved<Dim> rates = system.sources.rate<Dim>(system.layout.load<Dim>(state, place));
+__device__ double source_rate(const System& system, const Conserved<Dim>& q, int stage, Index place) {
+  const Conserved<Dim> rates = system.sources.rate<Dim>(q);
   double own = 0;
   unrolled<Dim + 2>([&]<int V>() { own = V == warp() ? rates[V] : own; });
-  return own;
+  return own + system.sources.given_rate(warp(), stage, place);
+}
+
+/// What replaces net_inflow() along the radius, in a plane's cell.
+template <int Dim, class In>
+__device__ double radial_inflow(const System& system, const Conserved<Dim>& q, const Plane<Dim>& tile, int x,
+                                int y, const In& faces) {
+  const int slot = FaceFrame<Dim>{Dim - 1}.slot(warp());
+  const int line = Dim == 1 ? y : edge + x;
+  const int cell = Dim == 1 ? x : y;
+  return system.rings[tile.cell(x, y)[Dim - 1]].inflow(faces.at(slot, cell, line),
+                                                       faces.at(slot, cell + 1, line),
+                                                       slot == 1 ? to_primitive<Dim>(q, system.gamma).p : 0);
 }
 
 /// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
 /// not 0.
-template <int Dim, int Batch, bool Blends, bool HasSources, class In>
+template <int Dim, int Batch, bool Blends, bool ReadsState, class In>
 __device__ unsigned update_column(const System& system, const Stage& stage, const Plane<Dim>& tile,
                                   const In& faces) {
   const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
@@ -67,15 +79,21 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
       const int y = first + 2 * N;
       terms[N][0] = net_inflow<Dim>(faces, 0, y, x, inverse_spacing[0]);
       if constexpr (Dim > 1) terms[N][1] = net_inflow<Dim>(faces, 1, edge + x, y, inverse_spacing[1]);
-      rates[N] = sum_over_axes<Dim>(terms[N]);
-      if constexpr (HasSources)
-        rates[N] += source_rate<Dim>(system, stage.input, tile.first + x + place_of(N));
+      if constexpr (ReadsState) {
+        const Index place = tile.first + x + place_of(N);
+        const Conserved<Dim> q = system.layout.load<Dim>(stage.input, place);
+        if (Dim < 3 && system.rings != nullptr)
+          terms[N][Dim - 1] = radial_inflow<Dim>(system, q, tile, x, smaller(y, rows - 1), faces);
+        rates[N] = sum_over_axes<Dim>(terms[N]) + source_rate<Dim>(system, q, stage.number, place);
+      } else {
+        rates[N] = sum_over_axes<Dim>(terms[N]);
+      }
       settle(rates[N]);
     });
     unrolled<Batch>([&]<int N>() {
       const int y = first + 2 * N;
       if (y < rows) own.apply<Blends>(place_of(N), before[N], rates[N]);
-      changed |= rates[N] != 0 ? 1U << y : 0;
+      changed |= std::abs(rates[N]) > 0 ? 1U << y : 0;
     });
   }
   return rows < line_count ? changed & ((1U << larger(rows, 0)) - 1) : changed;
@@ -85,9 +103,9 @@ template <int Dim, class In>
 __device__ void update_plane(const System& system, const Stage& stage, const Plane<Dim>& tile, TileWork work,
                              const In& faces) {
   unsigned changed = 0;
-  if (system.sources.any()) {
-    stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
-                   : update_column<Dim, 2, false, true>(system, stage, tile, faces);
+  if (system.sources.exist || (Dim < 3 && system.rings != nullptr)) {
+    changed = stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
+                             : update_column<Dim, 2, false, true>(system, stage, tile, faces);
   } else {
     changed = stage.blends() ? update_column<Dim, 8, true, false>(system, stage, tile, faces)
                              : update_column<Dim, 8, false, false>(system, stage, tile, faces);
@@ -146,8 +164,8 @@ __device__ void check_plane(const System& system, const double* state, const Pla
   StateCheck check;
   unrolled<rounds>([&]<int N>() {
     if (place_of(N) >= 0)
-      check_cell<Dim>(q[N], system.gamma, place_of(N), system.accumulators.in_step(system.clock->step),
-                      check);
+      check_cell<Dim>(q[N], system.gamma, place_of(N), system.walls,
+                      system.accumulators.in_step(system.clock->step), check);
   });
   publish<Dim>(check, seen, system.clock->check);
 }

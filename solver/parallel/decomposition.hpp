@@ -20,9 +20,10 @@ struct Subdomain {
   [[nodiscard]] Index3 in_grid(const Index3& cell) const {
     return {cell[0] + block.offset[0], cell[1] + block.offset[1], cell[2] + block.offset[2]};
   }
-  [[nodiscard]] Index place_of(const Index3& grid_cell) const {
-    return layout.place(layout.interior().cell(block.number(grid_cell)));
+  [[nodiscard]] Index3 in_block(const Index3& cell) const {
+    return {cell[0] - block.offset[0], cell[1] - block.offset[1], cell[2] - block.offset[2]};
   }
+  [[nodiscard]] Index place_of(const Index3& grid_cell) const { return layout.place(in_block(grid_cell)); }
 };
 
 /// Cuts the grid into one block for each rank, with the least surface between them, and none thinner than its

@@ -6,13 +6,15 @@
 
 namespace brink::solver {
 
-HaloExchange::HaloExchange(const Subdomain& subdomain, const Communicator& ranks, Queue& queue)
-    : neighbours_(subdomain.neighbours), messages_(ranks), main_queue_(&queue) {
+HaloExchange::HaloExchange(const Subdomain& subdomain, bool with_corners, const Communicator& ranks,
+                           Queue& queue)
+    : neighbours_(subdomain.neighbours), with_corners_(with_corners), messages_(ranks), main_queue_(&queue) {
   const Layout& layout = subdomain.layout;
   std::array<std::size_t, 6> lengths{};
   std::size_t total = 0;
   for (int side = 0; side < layout.sides(); ++side) {
-    if (neighbours_[side] != no_neighbour) lengths[side] = layout.variables() * layout.beyond(side).size();
+    if (neighbours_[side] != no_neighbour)
+      lengths[side] = layout.variables() * message_cells(layout, side, true).size();
     total += 2 * lengths[side];
   }
   if (total == 0) return;
@@ -27,33 +29,53 @@ HaloExchange::HaloExchange(const Subdomain& subdomain, const Communicator& ranks
   }
 }
 
+Block HaloExchange::message_cells(const Layout& layout, int side, bool outgoing) const {
+  Block layer = outgoing ? layout.within(side) : layout.beyond(side);
+  for (int earlier = 0; with_corners_ && earlier < side - side % 2; ++earlier) {
+    if (neighbours_[earlier] == no_neighbour) continue;
+    layer.offset[earlier / 2] -= earlier % 2 == 0 ? layout.halo : 0;
+    layer.cells[earlier / 2] += layout.halo;
+  }
+  return layer;
+}
+
 void HaloExchange::start(const System& system, int stage) {
   if (!copy_queue_) return;
   copy_queue_->follow(*main_queue_);
-  copy_messages(system, stage, true);
+  send(system, stage, 0);
+}
+
+void HaloExchange::finish(const System& system, int stage) {
+  if (!copy_queue_) return;
+  for (int round = 0; round < rounds(); ++round) {
+    if (round > 0) send(system, stage, round);
+    messages_.wait();
+    copy_messages(system, stage, round, false);
+  }
+  main_queue_->follow(*copy_queue_);
+}
+
+void HaloExchange::send(const System& system, int stage, int round) {
+  copy_messages(system, stage, round, true);
   copy_queue_->wait();
   // A message's tag is the side that it leaves by, because one rank can be the neighbour on both.
   for (int side = 0; side < system.layout.sides(); ++side) {
-    if (neighbours_[side] == no_neighbour) continue;
+    if (!is_in_round(side, round)) continue;
     messages_.receive(incoming_[side], neighbours_[side], side ^ 1);
     messages_.send(outgoing_[side], neighbours_[side], side);
   }
 }
 
-void HaloExchange::finish(const System& system, int stage) {
-  if (!copy_queue_) return;
-  messages_.wait();
-  copy_messages(system, stage, false);
-  main_queue_->follow(*copy_queue_);
-}
-
-void HaloExchange::copy_messages(const System& system, int stage, bool outgoing) {
-  CopyMessages body{.system = system, .stage = stage, .outgoing = outgoing, .messages = {}};
+void HaloExchange::copy_messages(const System& system, int stage, int round, bool outgoing) {
+  CopyMessages body{.system = system, .stage = stage, .outgoing = outgoing, .messages = {}, .layers = {}};
+  Index longest = 0;
   for (int side = 0; side < system.layout.sides(); ++side) {
-    if (neighbours_[side] != no_neighbour)
-      body.messages[side] = (outgoing ? outgoing_ : incoming_)[side].data();
+    if (!is_in_round(side, round)) continue;
+    body.messages[side] = (outgoing ? outgoing_ : incoming_)[side].data();
+    body.layers[side] = message_cells(system.layout, side, outgoing);
+    longest = std::max(longest, body.layers[side].size());
   }
-  for_each_entry(*copy_queue_, system.layout.largest_layer(), system.layout.sides(), body);
+  for_each_entry(*copy_queue_, longest, system.layout.sides(), body);
 }
 
 }  // namespace brink::solver

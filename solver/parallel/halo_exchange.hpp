@@ -15,15 +15,23 @@ namespace brink::solver {
 /// queued between start() and finish() overlaps with it, and must not read those halos.
 class HaloExchange {
  public:
-  HaloExchange(const Subdomain& subdomain, const Communicator& ranks, Queue& queue);
+  HaloExchange(const Subdomain& subdomain, bool with_corners, const Communicator& ranks, Queue& queue);
 
   void start(const System& system, int stage);
   void finish(const System& system, int stage);
 
  private:
-  void copy_messages(const System& system, int stage, bool outgoing);
+  /// Corners come by way of the neighbours' halos, so each axis then takes a round of its own.
+  [[nodiscard]] int rounds() const { return with_corners_ ? 3 : 1; }
+  [[nodiscard]] bool is_in_round(int side, int round) const {
+    return neighbours_[side] != no_neighbour && (!with_corners_ || side / 2 == round);
+  }
+  [[nodiscard]] Block message_cells(const Layout& layout, int side, bool outgoing) const;
+  void send(const System& system, int stage, int round);
+  void copy_messages(const System& system, int stage, int round, bool outgoing);
 
   std::array<int, 6> neighbours_;
+  bool with_corners_;
   Messages messages_;
   Queue* main_queue_;
   std::unique_ptr<Queue> copy_queue_;  ///< null if there is no neighbour

@@ -56,6 +56,8 @@ struct Primitive {
   }
   /// False for NaN too. An infinite velocity makes p NaN or negative, so it needs no test of its own.
   [[nodiscard]] BRINK_PORTABLE bool is_physical() const { return smaller(rho, p) > 0 && rho + p < HUGE_VAL; }
+  /// False for NaN, which a solid cell holds.
+  [[nodiscard]] BRINK_PORTABLE bool has_overshot() const { return smaller(rho, p) <= 0; }
 };
 
 /// Its products are unfused, so that no axis is special and every kernel finds the same bits.

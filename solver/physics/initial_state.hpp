@@ -1,8 +1,8 @@
 #pragma once
 
-#include "brink/solver.hpp"
-#include "platform/device/buffer.hpp"
-#include "solver/parallel/decomposition.hpp"
+#include <string_view>
+
+#include "solver/domain/domain.hpp"
 
 namespace brink::solver {
 
@@ -12,20 +12,18 @@ double radius_on(const Grid& grid, const Deposit& deposit);
 /// Fills arrays on the device, which are arranged as the layout says, one field of the host's at a time.
 class StateLoader {
  public:
-  /// All must outlive this. `scratch` is device memory with room for a field.
-  StateLoader(const Problem& problem, const Subdomain& subdomain, Queue& queue, double* scratch);
+  /// The domain must outlive this. `scratch` is device memory with room for a field.
+  StateLoader(const Domain& domain, double* scratch);
 
-  /// The conserved variables at time 0, but for any deposit.
-  void load_initial(double* state);
-  /// Collective.
-  void add_deposit(const Deposit& deposit, const Communicator& ranks, double* state) const;
+  /// Its conserved variables. `owner` is such as "the initial".
+  void load_state(const StateFunction& function, double time, std::string_view owner, double* state);
+  /// The state's solid cells must be blank. Collective.
+  void add_deposit(const Deposit& deposit, double* state) const;
   /// `fill` gets a field of zeros.
   void load(const std::function<void(Field&)>& fill, double* array);
 
  private:
-  const Problem* problem_;
-  const Subdomain* subdomain_;
-  Queue* queue_;
+  const Domain* domain_;
   double* scratch_;
   Field field_;
 };

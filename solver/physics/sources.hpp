@@ -9,15 +9,13 @@ namespace brink::solver {
 /// A problem's sources, in a form that is copied to the device.
 struct SourceTerms {
   Point gravity{};
+  /// Each variable's given rate, laid out like that variable; null if it has none.
+  std::array<const double*, 5> given{};
+  Index time_stride =
+      0;  ///< from the rates at a step's start to those at its middle and end; 0 if they are steady
+  bool exist = false;  ///< Without any, a stage skips them, and may skip quiet tiles.
 
-  static SourceTerms of(const Sources& sources) { return {.gravity = sources.gravity}; }
-
-  /// Without any, a stage skips them, and the GPU may take a lighter kernel.
-  [[nodiscard]] BRINK_PORTABLE bool any() const {
-    return gravity[0] != 0 || gravity[1] != 0 || gravity[2] != 0;
-  }
-
-  /// The sum of all terms in one cell. Its products are unfused, so that every kernel finds the same bits.
+  /// Of gravity. Its products are unfused, so that every kernel finds the same bits.
   template <int Dim>
   [[nodiscard]] BRINK_PORTABLE Conserved<Dim> rate(const Conserved<Dim>& q) const {
     Conserved<Dim> sum{};
@@ -28,6 +26,10 @@ struct SourceTerms {
     });
     sum[Dim + 1] = sum_over_axes<Dim>(power);
     return sum;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double given_rate(int variable, int stage, Index place) const {
+    return given[variable] != nullptr ? given[variable][(stage + 1) / 2 * time_stride + place] : 0;
   }
 };
 

@@ -27,6 +27,9 @@ struct Clock {
   Index step = 0;
   Index retried_steps = 0;
   int attempt = 0;
+  bool has_advanced = false;  ///< whether the last attempt was kept
+  double previous_time = 0;
+  Index probing_step = -1;  ///< in which no tile is skipped
   WaveSpeeds flow_speed{};
   double largest_density = 0;
   WaveSpeeds boundary_speed{};  ///< of the states given beyond the grid
@@ -107,11 +110,14 @@ struct Clock {
   }
 
   BRINK_PORTABLE void finish_step() {
+    has_advanced = false;
     if (needs_retry()) {
       ++attempt;
       check = {};
       plan_step();
     } else if (running && check.failed_place == no_failure) {
+      has_advanced = true;
+      previous_time = time;
       time = next_time;
       ++step;
       retried_steps += attempt > 0 ? 1 : 0;

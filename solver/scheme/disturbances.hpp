@@ -1,12 +1,20 @@
 // Where the gas has ever been anything but uniform. A tile whose stencils reach no such place has rates of
 // exactly zero, and the same values in every copy of the state, so skipping it changes no bit of the result.
+// Beside a wall or on a radial grid, a uniform gas can have rates too, which a first step over all tiles
+// finds.
 #pragma once
 
 #include <cstdint>
 
 #include "solver/layout.hpp"
+#include "solver/scheme/clock.hpp"
 
 namespace brink::solver {
+
+/// False beside a solid cell.
+BRINK_PORTABLE bool is_contrast(double a, double b) {
+  return std::abs(a - b) > 0;
+}
 
 /// What a stage does with a tile. One whose bricks are all marked needs no more watching.
 enum class TileWork : std::uint8_t { skip, compute_and_mark, compute };
@@ -82,7 +90,7 @@ struct MarkContrasts {
     for (int axis = 0; axis < layout.dimensions; ++axis) {
       if (cell[axis] + 1 == layout.cells[axis]) continue;
       for (Index at = 0; at < layout.variables() * layout.size; at += layout.size) {
-        if (own[at] != own[at + layout.stride[axis]]) disturbances.mark(cell);
+        if (is_contrast(own[at], own[at + layout.stride[axis]])) disturbances.mark(cell);
       }
     }
   }
@@ -93,11 +101,13 @@ struct WakeTiles {
   Disturbances disturbances;
   Tiling tiling;
   Index reach;
+  const Clock* clock;
 
   BRINK_PORTABLE void operator()(Index n, Index /*column*/) const {
     const Block own = disturbances.around(tiling.tile(n), 0);
     const Index marked = disturbances.marks_in(own);
-    const bool is_awake = marked > 0 || disturbances.marks_in(disturbances.around(tiling.tile(n), reach)) > 0;
+    const bool is_awake = marked > 0 || clock->step == clock->probing_step ||
+                          disturbances.marks_in(disturbances.around(tiling.tile(n), reach)) > 0;
     const TileWork if_awake = marked == own.size() ? TileWork::compute : TileWork::compute_and_mark;
     disturbances.tile_work[n] = is_awake ? if_awake : TileWork::skip;
   }

@@ -1,0 +1,111 @@
+// A side that takes all incoming waves from the ambient gas echoes a sixth of a wave that meets it at 45°,
+// and part of any curved front. So the incoming wave φ = p′ − ρc u′ is given what such waves have, by the
+// second-order condition of Engquist and Majda (1977):
+//
+//   ∂φ/∂t = −½ ρc² ∇·u along the side − c φ/L.
+//
+// For a front that spreads from a distance L, it is that of Bayliss and Turkel (1980).
+#pragma once
+
+#include "solver/boundary/halo_loops.hpp"
+
+namespace brink::solver {
+
+/// A loop body that takes φ to the middle of the next step. A cell at several open sides has one φ for them
+/// all.
+struct AdvanceIncomingWaves {
+  System system;
+  std::array<SideRule, 6> rules;
+  std::array<double, 3> inverse_distance;  ///< 1/L for the sides across each axis
+  double* waves;                           ///< a copy for even steps and one for odd
+
+  BRINK_PORTABLE void operator()(Index n, Index side) const {
+    const Layout& layout = system.layout;
+    const Index axis = side / 2;
+    const Block face{.offset = replaced({}, axis, side % 2 == 0 ? 0 : layout.cells[axis] - 1),
+                     .cells = replaced(layout.cells, axis, 1)};
+    if (!system.clock->running || n >= face.size()) return;
+    const Index3 cell = face.cell(n);
+    const Index place = layout.place(cell);
+    const double* const state = system.state(system.clock->step);
+    const double before = waves[system.clock->step % 2 * layout.size + place];
+    if (system.walls.is_solid(place) || !is_open(cell, static_cast<int>(side))) return;
+
+    double rate = 0;
+    int count = 0;
+    for (int other = 0; other < layout.sides(); ++other) {
+      if (!is_open(cell, other)) continue;
+      if (other < side) return;
+      rate += rate_at(cell, other, state, before);
+      ++count;
+    }
+    // The condition is linear, so it is kept from what a strong wave or a jet would make of it.
+    const double most = 0.5 * ambient_beyond(cell, static_cast<int>(side)).p;
+    waves[(system.clock->step + 1) % 2 * layout.size + place] =
+        smaller(larger(before + system.clock->dt * rate / count, -most), most);
+  }
+
+  [[nodiscard]] BRINK_PORTABLE bool is_at(const Index3& cell, int side) const {
+    return rules[side].applies &&
+           along(cell, side / 2) == (side % 2 == 0 ? 0 : system.layout.cells[side / 2] - 1);
+  }
+
+  [[nodiscard]] BRINK_PORTABLE const double* entry_beyond(const Index3& cell, int side) const {
+    return rules[side].table + system.layout.beyond(side).number(moved(cell, side / 2, outward(side)));
+  }
+
+  [[nodiscard]] BRINK_PORTABLE BoundaryKind kind_beyond(const Index3& cell, int side) const {
+    return rules[side].table == nullptr
+               ? rules[side].kind
+               : static_cast<BoundaryKind>(static_cast<int>(*entry_beyond(cell, side)));
+  }
+
+  [[nodiscard]] BRINK_PORTABLE bool is_open(const Index3& cell, int side) const {
+    return is_at(cell, side) && kind_beyond(cell, side) == BoundaryKind::open;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE SideGas ambient_beyond(const Index3& cell, int side) const {
+    const Index stride = system.layout.beyond(side).size();
+    return SideFrame{system.layout.dimensions, side / 2, 1, system.gamma}.load(
+        entry_beyond(cell, side) + stride, stride);
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double rate_at(const Index3& cell, int side, const double* state,
+                                              double wave) const {
+    const int last = system.layout.dimensions - 1;
+    double divergence = 0;
+    for (int axis = 0; axis <= last; ++axis) {
+      const bool is_normal = axis == side / 2;
+      const double lower = is_normal ? velocity(state, cell, axis) : face_velocity(state, cell, 2 * axis);
+      const double upper = is_normal ? lower : face_velocity(state, cell, 2 * axis + 1);
+      divergence += axis == last && system.rings != nullptr
+                        ? -system.rings[along(cell, last)].inflow(lower, upper, 0)
+                        : (upper - lower) * system.clock->inverse_spacing[axis];
+    }
+    // It holds for a gas at rest, and fades out in a wind of half the speed of sound.
+    const SideGas ambient = ambient_beyond(cell, side);
+    const double stillness = larger(0.0, 1 - 2 * ambient.mach(system.gamma));
+    const double spreading = ambient.sound_speed(system.gamma) * inverse_distance[side / 2];
+    return -0.5 * stillness * system.gamma * ambient.p * divergence -
+           smaller(spreading, 1 / system.clock->dt) * wave;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double velocity(const double* state, const Index3& cell, int axis) const {
+    const Index place = system.layout.place(cell);
+    return state[(1 + axis) * system.layout.size + place] / state[place];
+  }
+
+  [[nodiscard]] BRINK_PORTABLE double face_velocity(const double* state, const Index3& cell, int side) const {
+    const int axis = side / 2;
+    const double own = velocity(state, cell, axis);
+    Index3 next = moved(cell, axis, outward(side));
+    if (is_at(cell, side)) {
+      const BoundaryKind kind = kind_beyond(cell, side);
+      if (kind != BoundaryKind::periodic) return kind == BoundaryKind::wall ? 0 : own;
+      next = replaced(cell, axis, source_position(kind, along(next, axis), system.layout.cells[axis]));
+    }
+    return system.walls.is_solid(system.layout.place(next)) ? 0 : 0.5 * (own + velocity(state, next, axis));
+  }
+};
+
+}  // namespace brink::solver

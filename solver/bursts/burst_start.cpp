@@ -1,0 +1,108 @@
+#include "solver/bursts/burst_start.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "solver/bursts/mapping.hpp"
+#include "solver/problem.hpp"
+
+namespace brink::solver {
+namespace {
+
+/// Linear between the samples, and the first one's before them.
+RadialRun::Sample sample_at(const std::vector<RadialRun::Sample>& samples, double time) {
+  const auto after = std::ranges::lower_bound(samples, time, {}, &RadialRun::Sample::time);
+  if (after == samples.end()) return samples.back();
+  if (after == samples.begin() || after->time == time) return *after;
+  const RadialRun::Sample& before = *(after - 1);
+  const auto between = [&](double a, double b) {
+    return std::lerp(a, b, (time - before.time) / (after->time - before.time));
+  };
+  return {.time = time,
+          .state = {.rho = between(before.state.rho, after->state.rho),
+                    .velocity = {between(before.state.velocity[0], after->state.velocity[0])},
+                    .p = between(before.state.p, after->state.p)},
+          .overpressure = between(before.overpressure, after->overpressure)};
+}
+
+/// The radial run takes the gas to stay where it is, so it ends before the wind or a fall has moved it by
+/// half a cell.
+double time_in_place(const Problem& problem, const Surroundings& around) {
+  const double way = problem.grid.smallest_spacing() / 2;
+  return std::min(way / distance_between(around.gas.velocity, {}),
+                  std::sqrt(2 * way / distance_between(problem.sources.gravity, {})));
+}
+
+}  // namespace
+
+BurstStart::BurstStart(const Problem& problem)
+    : problem_(&problem), surroundings_(surroundings_of(problem)), time_(problem.time.end) {
+  for (const Surroundings& around : surroundings_) time_ = std::min(time_, time_in_place(problem, around));
+  const auto run_of = [&](std::size_t n) {
+    RadialRun run(problem, problem.bursts[n], surroundings_[n]);
+    run.advance(time_);
+    return run;
+  };
+  for (std::size_t n = 0; n < problem.bursts.size(); ++n) time_ = runs_.emplace_back(run_of(n)).time();
+  // A run that went on too long is repeated. It then takes the same stretches, so it is sure to reach the
+  // time.
+  for (std::size_t n = 0; n < runs_.size(); ++n) {
+    if (runs_[n].time() > time_) runs_[n] = run_of(n);
+    if (problem.grid.dimensions > 1 && time_ < problem.time.end) runs_[n].cool_fireball();
+  }
+}
+
+std::vector<Handover> BurstStart::handovers() const {
+  std::vector<Handover> all;
+  for (std::size_t n = 0; n < runs_.size(); ++n) {
+    const Surroundings& around = surroundings_[n];
+    const bool is_cramped = runs_[n].front() > 0.9 * around.clearance - largest_spacing(problem_->grid);
+    all.push_back({.front = runs_[n].front(), .obstacle = is_cramped ? around.obstacle : ""});
+  }
+  return all;
+}
+
+void BurstStart::add_to(const Domain& domain, const Memories& memories, double* state) const {
+  for (std::size_t n = 0; n < runs_.size(); ++n)
+    map_burst(problem_->bursts[n], surroundings_[n], runs_[n], domain, memories, state);
+}
+
+std::vector<ProbeSample> BurstStart::samples_before(const ProbeSample& then) const {
+  const std::vector<Point>& probes = problem_->probes;
+  std::set<double> times{0};
+  std::vector<std::size_t> burst_of(probes.size(), runs_.size());
+  for (std::size_t probe = 0; probe < probes.size(); ++probe) {
+    for (std::size_t n = 0; n < runs_.size(); ++n) {
+      const double reach =
+          std::min(runs_[n].front() + 2 * largest_spacing(problem_->grid), surroundings_[n].clearance);
+      if (runs_[n].probes()[probe].empty() ||
+          distance_between(probes[probe], surroundings_[n].centre) > reach)
+        continue;
+      burst_of[probe] = n;
+      for (const RadialRun::Sample& sample : runs_[n].probes()[probe]) times.insert(sample.time);
+    }
+  }
+  times.erase(time_);
+
+  std::vector<ProbeSample> samples;
+  for (const double time : times) {
+    ProbeSample& sample = samples.emplace_back(then);
+    sample.time = time;
+    for (std::size_t probe = 0; probe < probes.size(); ++probe) {
+      if (burst_of[probe] == runs_.size()) continue;
+      const Surroundings& around = surroundings_[burst_of[probe]];
+      const RadialRun::Sample radial = sample_at(runs_[burst_of[probe]].probes()[probe], time);
+      const double distance = distance_between(probes[probe], around.centre);
+      sample.overpressures[probe] = radial.overpressure;
+      GasState& state = sample.states[probe] = {
+          .rho = radial.state.rho, .velocity = around.gas.velocity, .p = radial.state.p};
+      for (int axis = 0; axis < 3 && distance > 0; ++axis)
+        state.velocity[axis] +=
+            radial.state.velocity[0] * (probes[probe][axis] - around.centre[axis]) / distance;
+    }
+  }
+  return samples;
+}
+
+}  // namespace brink::solver

@@ -1,0 +1,204 @@
+#include "solver/bursts/mapping.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "platform/device/loops.hpp"
+#include "solver/domain/geometry.hpp"
+#include "solver/physics/initial_state.hpp"
+#include "solver/problem.hpp"
+
+namespace brink::solver {
+namespace {
+
+/// The radial run's excess of mass, momentum and energy, as a cell at some distance from the centre holds it.
+class ShellMeans {
+ public:
+  ShellMeans(const RadialRun& run, const Grid& grid) : run_(&run), grid_(&grid) {
+    for (int variable = 0; variable < 3; ++variable) {
+      excess_[variable] = run.excess(variable);
+      std::vector<double>& sums = within_[variable] = {0};
+      for (Index n = 0; n < run.grid().cells[0]; ++n)
+        sums.push_back(sums.back() + excess_[variable][n] * volume_of(run.grid(), run.geometry(), {n}));
+    }
+    const double spacing = largest_spacing(grid);
+    is_ball_ = run.front() < 2 * spacing;
+    reach_ = is_ball_ ? radius_on(grid, {.radius = run.front() + spacing / 2}) : run.front() + spacing / 2;
+  }
+
+  /// No cell whose centre is farther away holds any.
+  [[nodiscard]] double reach() const { return reach_; }
+
+  /// A cell's points spread along the radius as those of a shell do whose thickness is the cell's width. A
+  /// front of under two cells has no shape to keep, and fills a ball evenly.
+  [[nodiscard]] std::array<double, 3> at(const Point& away) const {
+    const double distance = distance_between(away, {});
+    double width_squared = 0;
+    for (int axis = 0; axis < grid_->dimensions; ++axis)
+      width_squared += square(grid_->spacing(axis) * (distance > 0 ? away[axis] / distance : 1));
+    const double inner = is_ball_ ? 0 : std::max(0.0, distance - std::sqrt(width_squared) / 2);
+    const double outer = is_ball_ ? reach_ : distance + std::sqrt(width_squared) / 2;
+    const double volume = volume_between(run_->geometry(), inner, outer);
+    std::array<double, 3> means{};
+    for (int variable = 0; variable < 3; ++variable)
+      means[variable] = (within(variable, outer) - within(variable, inner)) / volume;
+    if (is_ball_ || distance == 0) means[1] = 0;
+    return means;
+  }
+
+ private:
+  [[nodiscard]] double within(int variable, double radius) const {
+    const double spacing = run_->grid().spacing(0);
+    if (radius / spacing >= static_cast<double>(run_->grid().cells[0])) return within_[variable].back();
+    const auto n = static_cast<Index>(radius / spacing);
+    return within_[variable][n] +
+           excess_[variable][n] * volume_between(run_->geometry(), static_cast<double>(n) * spacing, radius);
+  }
+
+  const RadialRun* run_;
+  const Grid* grid_;
+  std::array<std::vector<double>, 3> excess_;
+  std::array<std::vector<double>, 3> within_;  ///< each face
+  bool is_ball_ = false;
+  double reach_ = 0;
+};
+
+/// The cells that a burst has reached, and what it brings to each. Every rank finds them all, so that their
+/// sums do not depend on the ranks.
+struct Footprint {
+  Block box;
+  std::vector<char> is_reached;
+  std::vector<std::array<double, 3>> excess;
+};
+
+Point offset_of(const Grid& grid, const Index3& cell, const Point& centre) {
+  const Point at = grid.centre(cell);
+  return {at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]};
+}
+
+/// A front that is wider than its room must not appear behind a wall.
+void keep_connected(const Problem& problem, const Index3& home, Footprint& print) {
+  const std::vector<Owner> owners = geometry::owners_of(problem.grid, problem.solids, print.box);
+  std::vector<char> is_connected(print.box.size());
+  for (std::vector<Index3> waiting{home}; !waiting.empty();) {
+    const Index3 cell = waiting.back();
+    waiting.pop_back();
+    const Index n = print.box.number(cell);
+    if (!print.box.contains(cell) || is_connected[n] != 0 || print.is_reached[n] == 0 || owners[n] != 0)
+      continue;
+    is_connected[n] = 1;
+    for (int side = 0; side < 2 * problem.grid.dimensions; ++side)
+      waiting.push_back(moved(cell, side / 2, outward(side)));
+  }
+  print.is_reached = std::move(is_connected);
+}
+
+Footprint footprint_of(const Problem& problem, const Surroundings& around, const RadialRun& run) {
+  const Grid& grid = problem.grid;
+  const ShellMeans means(run, grid);
+  const double reach =
+      std::max(means.reach(), 1.001 * distance_between(grid.centre(around.home), around.centre));
+  Footprint print{.box = cells_within(grid, around, reach)};
+  const Index size = print.box.size();
+  print.is_reached.resize(size);
+  print.excess.resize(size);
+#pragma omp parallel for if (size > worth_threads)
+  for (Index n = 0; n < size; ++n) {
+    const Point away = offset_of(grid, print.box.cell(n), around.centre);
+    print.is_reached[n] = distance_between(away, {}) < reach ? 1 : 0;
+    if (print.is_reached[n] != 0) print.excess[n] = means.at(away);
+  }
+  if (reach > around.clearance && !problem.solids.empty()) keep_connected(problem, around.home, print);
+  return print;
+}
+
+/// Scales the energy to the burst's, and makes up the mass where there is most of both.
+void balance(const Problem& problem, const Burst& burst, double rho, Footprint& print) {
+  const auto room_in = [&](const std::array<double, 3>& excess) {
+    return (rho + excess[0]) * std::abs(excess[2]);
+  };
+  double mass = 0;
+  double energy = 0;
+  double room = 0;
+  for (Index n = 0; n < print.box.size(); ++n) {
+    if (print.is_reached[n] == 0) continue;
+    const double volume = volume_of(problem.grid, problem.geometry, print.box.cell(n));
+    mass += print.excess[n][0] * volume;
+    energy += print.excess[n][2] * volume;
+    room += room_in(print.excess[n]) * volume;
+  }
+  if (!(energy > 0)) return;  // it is lost to rounding beside that of the gas
+  for (std::array<double, 3>& excess : print.excess) {
+    excess[0] += (burst.mass - mass) * room_in(excess) / room;
+    excess[2] *= burst.energy / energy;
+  }
+}
+
+/// The excess is as seen from the gas, which may move.
+Conserved<3> with_excess(const Conserved<3>& q, const std::array<double, 3>& excess, const Point& away,
+                         double rho) {
+  const double distance = distance_between(away, {});
+  Conserved<3> sum{q[0] * (1 + excess[0] / rho)};
+  double own_energy = q[4] + excess[2];
+  for (int axis = 0; axis < 3; ++axis) own_energy -= 0.5 * square(q[1 + axis]) / q[0];
+  const double fastest = std::sqrt(1.98 * sum[0] * std::max(own_energy, 0.0));
+  const double momentum = std::clamp(excess[1], -fastest, fastest);
+  sum[4] = own_energy;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double wind = q[1 + axis] / q[0];
+    const double own = distance > 0 ? momentum * away[axis] / distance : 0;
+    sum[1 + axis] = sum[0] * wind + own + 0.0;
+    sum[4] += wind * (0.5 * sum[0] * wind + own);
+  }
+  return sum;
+}
+
+double value_at(const std::vector<double>& values, const Grid& radial, double distance) {
+  const double position = std::max(0.0, distance / radial.spacing(0) - 0.5);
+  if (position >= static_cast<double>(radial.cells[0] - 1)) return 0;
+  const auto n = static_cast<Index>(position);
+  return std::isnan(values[n + 1])
+             ? values[n]
+             : values[n] + (values[n + 1] - values[n]) * (position - std::floor(position));
+}
+
+}  // namespace
+
+void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& run, const Domain& domain,
+               const Memories& memories, double* state) {
+  const Grid& grid = domain.problem.grid;
+  Footprint print = footprint_of(domain.problem, around, run);
+  const Block own = print.box.overlap(domain.subdomain.block);
+  if (own.size() == 0) return;
+  balance(domain.problem, burst, around.gas.rho, print);
+  const auto for_each_reached = [&](const auto& change) {
+#pragma omp parallel for if (own.size() > worth_threads)
+    for (Index n = 0; n < own.size(); ++n) {
+      const Index in_print = print.box.number(own.cell(n));
+      if (print.is_reached[in_print] != 0) change(n, in_print, offset_of(grid, own.cell(n), around.centre));
+    }
+  };
+
+  const Layout& layout = domain.layout();
+  const auto slot_of = [&](int variable) { return variable > grid.dimensions ? 4 : variable; };
+  std::vector<std::vector<double>> values(layout.variables());
+  for (int v = 0; v < layout.variables(); ++v) values[v] = domain.read(own, state + v * layout.size);
+  for_each_reached([&](Index n, Index in_print, const Point& away) {
+    Conserved<3> q{};
+    for (int v = 0; v < layout.variables(); ++v) q[slot_of(v)] = values[v][n];
+    q = with_excess(q, print.excess[in_print], away, around.gas.rho);
+    for (int v = 0; v < layout.variables(); ++v) values[v][n] = q[slot_of(v)];
+  });
+  for (int v = 0; v < layout.variables(); ++v) domain.write(own, values[v], state + v * layout.size);
+
+  for (const auto& memory : run.memories()) {
+    std::vector<double> field = domain.read(own, memories.array(memory.first));
+    for_each_reached([&](Index n, Index /*in_print*/, const Point& away) {
+      field[n] = value_at(memory.second, run.grid(), distance_between(away, {}));
+    });
+    domain.write(own, field, memories.array(memory.first));
+  }
+}
+
+}  // namespace brink::solver

@@ -1,0 +1,239 @@
+#include "solver/bursts/radial_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/domain/geometry.hpp"
+#include "solver/problem.hpp"
+
+namespace brink::solver {
+namespace {
+
+/// Of the grid, which the front may cover.
+constexpr double usable_share = 0.95;
+constexpr double cells_in_a_source = 4;
+/// Radial cells to each of the grid's, in 1D, 2D and 3D. So the radial run converges with the grid, and costs
+/// little beside it.
+constexpr std::array<double, 3> refinements{4, 5, 10};
+/// Of the sound in the fireball to the waves at the front. Mixing to this changes impulses by about 0.1%.
+constexpr double core_speed_ratio = 2.5;
+
+Geometry symmetry_of(const Problem& problem) {
+  if (problem.geometry == Geometry::axisymmetric || problem.grid.dimensions == 3) return Geometry::spherical;
+  return problem.grid.dimensions == 2 ? Geometry::cylindrical : problem.geometry;
+}
+
+StateFunction uniform(double rho, double p) {
+  const auto constant = [](double value) {
+    return [value](Field& field, double) { std::ranges::fill(field.values, value); };
+  };
+  return {.rho = constant(rho), .velocity = {}, .p = constant(p)};
+}
+
+/// Of the ball that has that volume.
+double radius_holding(Geometry geometry, double volume) {
+  const double curved = geometry == Geometry::spherical ? 3 : 2;
+  return std::pow(volume / volume_between(geometry, 0, 1), geometry == Geometry::cartesian ? 1 : 1 / curved);
+}
+
+}  // namespace
+
+RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around)
+    : problem_{.gas = problem.gas,
+               .initial = uniform(around.gas.rho, around.gas.p),
+               .scheme = Scheme::for_shocks(),
+               .wanted = remembered_quantities(problem),
+               .geometry = symmetry_of(problem),
+               .ambient = uniform(around.gas.rho, around.reference_p)},
+      undisturbed_{around.gas.rho, 0, around.gas.p / (problem.gas.gamma - 1)},
+      samples_(problem.probes.size()) {
+  problem_.boundaries[0] = {{{.kind = BoundaryKind::wall}, {.kind = BoundaryKind::outflow}}};
+  std::erase(problem_.wanted, Quantity::incoming_wave);
+  for (const Point& probe : problem.probes)
+    probe_distances_.push_back(around.side.contains(gas_cell_for(problem, probe, "a probe"))
+                                   ? distance_between(probe, around.centre)
+                                   : HUGE_VAL);
+
+  const double spacing = largest_spacing(problem.grid);
+  last_front_ = std::max(around.clearance - spacing, spacing);
+  const double cells =
+      std::clamp(refinements.at(problem.grid.dimensions - 1) * last_front_ / spacing, 128.0, 4096.0);
+  double extent = std::max(last_front_, burst.radius) / usable_share;
+  // A planar run holds one side of the burst.
+  const double copies = std::ldexp(geometry() == Geometry::cartesian ? 0.5 : 1, around.mirrors);
+  // The blast turns weak at about this distance. A line of cells is cheap, so its radial run resolves all of
+  // that.
+  const double range = radius_holding(geometry(), copies * burst.energy / around.gas.p);
+  while (problem.grid.dimensions == 1 && extent > std::max(0.5 * range, 4 * burst.radius) &&
+         extent > 1e-4 * last_front_)
+    extent /= 2;
+  const double point = std::min(cells_in_a_source * extent / cells, 0.01 * range);
+  const double radius = std::max(burst.radius > 0 ? burst.radius : point, 1e-9 * extent);
+  while (radius < 0.99 * cells_in_a_source * extent / cells) extent /= 2;
+  problem_.grid = {.cells = {2 * static_cast<Index>(cells / 2), 1, 1}, .upper = {extent, 1, 1}};
+  release(burst, radius, copies);
+}
+
+void RadialRun::release(const Burst& burst, double radius, double copies) {
+  const Index cells = grid().cells[0];
+  energy_ = copies * burst.energy;
+  const std::array added{burst.mass, 0.0, burst.energy};
+  for (int variable = 0; variable < 3; ++variable) {
+    state_[variable].assign(cells, undisturbed_[variable]);
+    for (Index n = 0; n < cells; ++n) {
+      const double inner = static_cast<double>(n) * grid().spacing(0);
+      if (inner >= radius) break;
+      const double share = volume_between(geometry(), inner, std::min(radius, inner + grid().spacing(0))) /
+                           volume_between(geometry(), 0, radius);
+      state_[variable][n] += copies * added[variable] * share / volume(n);
+    }
+  }
+  for (const Quantity quantity : problem_.wanted) memories_[quantity].resize(cells);
+  take_stretch(0);
+}
+
+void RadialRun::advance(double until_time) {
+  while (time_ < until_time && front_ < 0.98 * last_front_) {
+    if (front_ > 0.97 * usable_share * grid().upper[0] && usable_share * grid().upper[0] < 0.99 * last_front_)
+      double_the_grid();
+    mix_core(core_speed_ratio * front_speed_);
+    const double goal = std::min({last_front_, usable_share * grid().upper[0], 1.25 * front_});
+    take_stretch(std::min(until_time, time_ + (goal - front_) / front_speed_));
+  }
+}
+
+void RadialRun::cool_fireball() {
+  const double gamma = problem_.gas.gamma;
+  const double outer_sound = std::sqrt(gamma * (gamma - 1) * undisturbed_[2] / undisturbed_[0]);
+  mix_core(std::max(1.6 * outer_sound, core_speed_ratio * (front_speed_ - outer_sound)));
+}
+
+/// It solves only as far out as the front can get.
+void RadialRun::take_stretch(double until_time) {
+  Problem part = problem_;
+  const double spacing = grid().spacing(0);
+  const double reach =
+      until_time > 0 ? (2 * front_speed_ * (until_time - time_) + front_) / spacing + 32 : HUGE_VAL;
+  part.grid.cells[0] = static_cast<Index>(std::min(reach, static_cast<double>(grid().cells[0])));
+  part.grid.upper[0] = static_cast<double>(part.grid.cells[0]) * spacing;
+  part.time = TimeSettings::automatic(until_time);
+  std::vector<std::size_t> reached;
+  for (std::size_t n = 0; n < probe_distances_.size(); ++n) {
+    if (probe_distances_[n] > part.grid.upper[0]) continue;
+    reached.push_back(n);
+    part.probes.push_back({probe_distances_[n]});
+  }
+  const auto give = [](const std::vector<double>& values, Field& field) {
+    std::copy_n(values.begin(), field.values.size(), field.values.begin());
+  };
+  Simulation simulation(
+      part, {},
+      {.time = time_,
+       .step = step_,
+       .conserved = [&](int variable, Field& field) { give(state_[variable], field); },
+       .peak = [&](Quantity quantity, Field& field) { give(memories_.at(quantity), field); }});
+  simulation.advance();
+
+  time_ = simulation.time();
+  step_ = simulation.steps();
+  for (int variable = 0; variable < 3; ++variable)
+    std::ranges::copy(simulation.conserved(variable).values, state_[variable].begin());
+  for (auto& [quantity, values] : memories_)
+    std::ranges::copy(simulation.field(quantity).values, values.begin());
+  for (const ProbeSample& sample : simulation.take_probe_samples()) {
+    for (std::size_t n = 0; n < reached.size(); ++n) {
+      std::vector<Sample>& own = samples_[reached[n]];
+      if (own.empty() || own.back().time < sample.time)
+        own.push_back({sample.time, sample.states[n], sample.overpressures[n]});
+    }
+  }
+  locate_front();
+}
+
+GasState RadialRun::gas_in(Index cell) const {
+  const Primitive<1> w =
+      to_primitive<1>({state_[0][cell], state_[1][cell], state_[2][cell]}, problem_.gas.gamma);
+  return {.rho = w.rho, .velocity = {w.velocity[0]}, .p = w.p};
+}
+
+double RadialRun::volume(Index cell) const {
+  return volume_of(grid(), geometry(), {cell});
+}
+
+std::vector<double> RadialRun::excess(int variable) const {
+  std::vector<double> values = state_[variable];
+  for (double& value : values) value -= undisturbed_[variable];
+  return values;
+}
+
+void RadialRun::locate_front() {
+  std::vector<double> sizes = excess(2);
+  for (double& size : sizes) size = std::abs(size);
+  const double least = 1e-3 * std::min(std::ranges::max(sizes), undisturbed_[2]);
+  Index last = grid().cells[0] - 1;
+  while (last > 0 && sizes[last] <= least) --last;
+  front_ = std::max(front_, static_cast<double>(last + 1) * grid().spacing(0));
+  front_speed_ = 0;
+  for (Index n = std::max<Index>(0, last - 8 - last / 32); n <= last; ++n) {
+    const GasState gas = gas_in(n);
+    front_speed_ =
+        std::max(front_speed_, std::abs(gas.velocity[0]) + std::sqrt(problem_.gas.gamma * gas.p / gas.rho));
+  }
+}
+
+void RadialRun::double_the_grid() {
+  const Index cells = grid().cells[0];
+  for (int variable = 0; variable < 3; ++variable) {
+    std::vector<double> halved(cells, undisturbed_[variable]);
+    for (Index n = 0; n < cells; n += 2) {
+      const double* const pair = &state_[variable][n];
+      halved[n / 2] = pair[0] + (pair[1] - pair[0]) * volume(n + 1) / (volume(n) + volume(n + 1));
+    }
+    state_[variable] = std::move(halved);
+  }
+  for (auto& [quantity, values] : memories_) {
+    std::vector<double> halved(cells);
+    for (Index n = 0; n < cells; n += 2)
+      halved[n / 2] = std::isnan(values[n + 1]) ? values[n] : (values[n] + values[n + 1]) / 2;
+    values = std::move(halved);
+  }
+  problem_.grid.upper[0] *= 2;
+}
+
+/// The fireball is so hot that its sound would set the time step for ever. Once it is nearly still, its
+/// pressure is even whatever its density, so the density is made even there too, as far out as is needed to
+/// slow that sound.
+void RadialRun::mix_core(double fastest_sound) {
+  const double most = square(fastest_sound) / problem_.gas.gamma;  // of p/ρ
+  const auto limit = static_cast<Index>(0.8 * front_ / grid().spacing(0));
+  Index hot = 1;  // the cells up to the last that is too hot, within those that are nearly still
+  double kinetic = 0;
+  for (Index n = 0; n < limit; ++n) {
+    const GasState gas = gas_in(n);
+    kinetic += 0.5 * gas.rho * square(gas.velocity[0]) * volume(n);
+    if (kinetic > 0.01 * energy_) break;
+    if (gas.p > most * gas.rho) hot = n + 1;
+  }
+  double mass = 0;
+  double space = 0;
+  double heat = 0;
+  Index end = 0;
+  for (; end < limit && (end < hot || heat > most * mass); ++end) {
+    mass += state_[0][end] * volume(end);
+    space += volume(end);
+    heat += gas_in(end).p * volume(end);
+  }
+  if (end < 2) return;
+  const double rho = mass / space;
+  double released = 0;  // kinetic energy
+  for (Index n = 0; n < end; ++n)
+    released += 0.5 * (state_[0][n] - rho) * square(gas_in(n).velocity[0]) * volume(n);
+  const double warming = 1 + (problem_.gas.gamma - 1) * released / heat;
+  for (Index n = 0; n < end; ++n) {
+    const GasState gas = gas_in(n);
+    const Conserved<1> q = to_conserved<1>({rho, {gas.velocity[0]}, warming * gas.p}, problem_.gas.gamma);
+    for (int variable = 0; variable < 3; ++variable) state_[variable][n] = q[variable];
+  }
+}
+
+}  // namespace brink::solver

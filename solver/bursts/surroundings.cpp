@@ -1,0 +1,173 @@
+#include "solver/bursts/surroundings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "platform/require.hpp"
+#include "solver/boundary/given_states.hpp"
+#include "solver/domain/geometry.hpp"
+#include "solver/problem.hpp"
+
+namespace brink::solver {
+namespace {
+
+/// The cells in a front's radius, in 1D, 2D and 3D, past which the radial run would cost more than it gains.
+constexpr std::array<double, 3> enough_cells{1024, 256, 64};
+
+/// The radial run leaves the rest of the gas as it is, so it must be brief if that would change.
+constexpr double few_cells = 8;
+
+double face_position(const Grid& grid, const Index3& cell, int side) {
+  return grid.centre(cell)[side / 2] + 0.5 * outward(side) * grid.spacing(side / 2);
+}
+
+class Surveyor {
+ public:
+  Surveyor(const Problem& problem, const Burst& burst) : problem_(&problem), grid_(&problem.grid) {
+    around_.centre = burst.at;
+    around_.home = gas_cell_for(problem, burst.at, "a burst");
+    around_.side = grid_->whole();
+    around_.clearance = enough_cells.at(grid_->dimensions - 1) * largest_spacing(*grid_);
+    around_.gas = state_at(problem, problem.initial, around_.home);
+    around_.reference_p = reference_pressure(problem, around_.home);
+    require(is_positive(around_.gas.rho) && is_positive(around_.gas.p) && is_positive(around_.reference_p) &&
+                all_finite(around_.gas.velocity),
+            "the gas around the burst at {} needs a positive rho and p", describe_point(*grid_, burst.at));
+    for (int axis = 0; axis < grid_->dimensions; ++axis) find_mirror(axis);
+  }
+
+  [[nodiscard]] const Surroundings& found() const { return around_; }
+
+  void keep_within(double distance, const std::string& obstacle) {
+    if (distance >= around_.clearance) return;
+    around_.clearance = distance;
+    around_.obstacle = obstacle;
+  }
+
+  void look_around() {
+    for (int side = 0; side < 2 * grid_->dimensions; ++side) {
+      if (is_mirror_[side] || is_on_axis(*grid_, problem_->geometry, side)) continue;
+      const double position = (side % 2 == 0 ? grid_->lower : grid_->upper)[side / 2];
+      keep_within(std::abs(position - around_.centre[side / 2]), "the side " + side_name(side));
+    }
+    if (is_restless()) keep_within(few_cells * largest_spacing(*grid_), "");
+    look_for_solids();
+    look_for_other_gas();
+  }
+
+ private:
+  [[nodiscard]] bool is_restless() const {
+    return has_given_rates(problem_->sources) || around_.gas.velocity != Point{} ||
+           has_side(*problem_, BoundaryKind::state) || has_side(*problem_, BoundaryKind::pressure);
+  }
+
+  [[nodiscard]] bool is_wall(const Index3& cell, int side) const {
+    if (!grid_->whole().contains(cell)) return boundary_at(*problem_, side).kind == BoundaryKind::wall;
+    return geometry::owners_of(*grid_, problem_->solids, {.offset = cell})[0] != 0;
+  }
+
+  void find_mirror(int axis) {
+    if (problem_->geometry != Geometry::cartesian && axis == grid_->dimensions - 1) return;
+    for (const int side : {2 * axis, 2 * axis + 1}) {
+      if (!is_wall(moved(around_.home, axis, outward(side)), side)) continue;
+      is_mirror_[side] = true;
+      ++around_.mirrors;
+      around_.centre[axis] = face_position(*grid_, around_.home, side);
+      around_.side.offset[axis] = side % 2 == 0 ? around_.home[axis] : 0;
+      around_.side.cells[axis] =
+          side % 2 == 0 ? grid_->cells[axis] - around_.home[axis] : around_.home[axis] + 1;
+      return;
+    }
+  }
+
+  /// To the cell's nearest point.
+  [[nodiscard]] double distance_to(const Index3& cell) const {
+    Point nearest{};
+    for (int axis = 0; axis < grid_->dimensions; ++axis) {
+      nearest[axis] = std::clamp(around_.centre[axis], face_position(*grid_, cell, 2 * axis),
+                                 face_position(*grid_, cell, 2 * axis + 1));
+    }
+    return distance_between(nearest, around_.centre);
+  }
+
+  void look_for_solids() {
+    if (problem_->solids.empty()) return;
+    const Block near = cells_within(*grid_, around_, around_.clearance);
+    const std::vector<Owner> owners = geometry::owners_of(*grid_, problem_->solids, near);
+    for (Index n = 0; n < near.size(); ++n) {
+      if (owners[n] == 0) continue;
+      if (const double distance = distance_to(near.cell(n)); distance < around_.clearance)
+        keep_within(distance, fmt::format("the solid '{}'", problem_->solids[owners[n] - 1].name));
+    }
+    for (int side = 0; side < 2 * grid_->dimensions; ++side) {
+      Block backing = near;
+      backing.offset[side / 2] = around_.home[side / 2] + outward(side);
+      backing.cells[side / 2] = 1;
+      if (!is_mirror_[side] || !grid_->whole().contains(backing.offset)) continue;
+      const std::vector<Owner> behind = geometry::owners_of(*grid_, problem_->solids, backing);
+      for (Index n = 0; n < backing.size(); ++n) {
+        if (behind[n] == 0)
+          keep_within(distance_to(backing.cell(n)), "the edge of the solid on which it lies");
+      }
+    }
+  }
+
+  void look_for_other_gas() {
+    constexpr double tolerance = 0.01;
+    const GasState& gas = around_.gas;
+    const int dimensions = grid_->dimensions;
+    for (int variable = 0; variable < dimensions + 2; ++variable) {
+      const bool is_speed = is_velocity(variable, dimensions);
+      const double scalar = variable == 0 ? gas.rho : gas.p;
+      const double own = is_speed ? gas.velocity[variable - 1] : scalar;
+      const double margin = tolerance * (is_speed ? std::sqrt(gas.p / gas.rho) : scalar);
+      Field field = Field::zeros(*grid_, cells_within(*grid_, around_, around_.clearance));
+      evaluate_primitive(problem_->initial, variable, field, 0);
+      for (Index n = 0; n < field.block.size(); ++n) {
+        if (std::abs(field.values[n] - own) > margin)
+          keep_within(distance_to(field.block.cell(n)), "gas of another state");
+      }
+    }
+  }
+
+  const Problem* problem_;
+  const Grid* grid_;
+  Surroundings around_;
+  std::array<bool, 6> is_mirror_{};
+};
+
+}  // namespace
+
+double largest_spacing(const Grid& grid) {
+  double largest = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) largest = std::max(largest, grid.spacing(axis));
+  return largest;
+}
+
+Block cells_within(const Grid& grid, const Surroundings& around, double radius) {
+  const Point& centre = around.centre;
+  Block block{.offset = cell_holding(grid, {centre[0] - radius, centre[1] - radius, centre[2] - radius})};
+  const Index3 last = cell_holding(grid, {centre[0] + radius, centre[1] + radius, centre[2] + radius});
+  for (int axis = 0; axis < 3; ++axis) block.cells[axis] = last[axis] + 1 - block.offset[axis];
+  return block.overlap(around.side);
+}
+
+std::vector<Surroundings> surroundings_of(const Problem& problem) {
+  std::vector<Surveyor> surveyors;
+  surveyors.reserve(problem.bursts.size());
+  for (const Burst& burst : problem.bursts) surveyors.emplace_back(problem, burst);
+  std::vector<Surroundings> all;
+  for (Surveyor& own : surveyors) {
+    for (const Surveyor& other : surveyors) {
+      if (&other != &own)
+        own.keep_within(distance_between(own.found().centre, other.found().centre) / 2, "another burst");
+    }
+    own.look_around();
+    all.push_back(own.found());
+  }
+  return all;
+}
+
+}  // namespace brink::solver

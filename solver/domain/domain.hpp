@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "platform/device/buffer.hpp"
+#include "solver/domain/solid_map.hpp"
+#include "solver/physics/radial_cells.hpp"
+
+namespace brink::solver {
+
+/// What stays the same throughout a simulation, on one rank. Its arrays lie on the device, as the layout
+/// says.
+class Domain {
+ public:
+  Domain(Problem own_problem, const Execution& execution);
+  Domain(const Domain&) = delete;
+  Domain& operator=(const Domain&) = delete;
+
+  const Problem problem;
+  const Communicator ranks;
+  const Subdomain subdomain;
+  const SolidMap solids;
+
+  [[nodiscard]] const Layout& layout() const { return subdomain.layout; }
+  [[nodiscard]] Queue& queue() const { return *queue_; }
+  /// Null on a Cartesian grid.
+  [[nodiscard]] const Ring* rings() const { return rings_.data(); }
+
+  /// These take a box of this rank's cells, in the grid's coordinates.
+  [[nodiscard]] std::vector<double> read(const Block& box, double* array) const;
+  void write(const Block& box, std::span<const double> values, double* array) const;
+
+ private:
+  void copy(const Block& box, const Buffer<double>& list, double* array, bool into_array) const;
+
+  std::unique_ptr<Queue> queue_;
+  Buffer<Ring> rings_;
+};
+
+}  // namespace brink::solver

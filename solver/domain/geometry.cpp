@@ -1,0 +1,35 @@
+#include "solver/domain/geometry.hpp"
+
+#include <numbers>
+
+namespace brink::solver {
+
+double area_at(Geometry geometry, double radius) {
+  if (geometry == Geometry::cartesian) return 1;
+  return geometry == Geometry::spherical ? 4 * std::numbers::pi * square(radius)
+                                         : 2 * std::numbers::pi * radius;
+}
+
+/// Simpson's rule is exact here, and does not cancel as a difference of cubes would.
+double volume_between(Geometry geometry, double inner, double outer) {
+  const double ends = area_at(geometry, inner) + area_at(geometry, outer);
+  return (outer - inner) * (ends + 4 * area_at(geometry, (inner + outer) / 2)) / 6;
+}
+
+Ring ring_at(const Grid& grid, Geometry geometry, Index position) {
+  const int axis = grid.dimensions - 1;
+  const double spacing = grid.spacing(axis);
+  const double inner = grid.lower[axis] + static_cast<double>(position) * spacing;
+  const double outer = grid.lower[axis] + static_cast<double>(position + 1) * spacing;
+  const double volume = volume_between(geometry, inner, outer);
+  return {.lower = area_at(geometry, inner) / volume,
+          .upper = area_at(geometry, outer) / volume,
+          .volume = volume / spacing};
+}
+
+double volume_of(const Grid& grid, Geometry geometry, const Index3& cell) {
+  if (geometry == Geometry::cartesian) return grid.cell_volume();
+  return grid.cell_volume() * ring_at(grid, geometry, cell[grid.dimensions - 1]).volume;
+}
+
+}  // namespace brink::solver

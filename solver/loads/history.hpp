@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/domain/domain.hpp"
+#include "solver/loads/load_loops.hpp"
+
+namespace brink::solver {
+
+std::vector<WettedFace> wetted_faces_of(const Domain& domain);
+
+/// Records the totals and the forces on the device, if the problem keeps a history.
+class History {
+ public:
+  /// The domain and the reference pressure must outlive this.
+  History(const Domain& domain, const std::vector<WettedFace>& wetted, const double* reference,
+          Index longest_batch);
+
+  /// Queues a record of the state that the device's clock has reached, if one is due.
+  void record(const System& system, bool is_start);
+  /// Moves the records of those steps, which are a batch's, to the host.
+  void collect(Index first_step, Index last_step);
+  /// Collective.
+  std::vector<HistorySample> take_samples();
+
+ private:
+  const Domain* domain_;
+  const double* reference_;
+  Index interval_;
+  std::vector<Index> solid_of_patch_;
+  Buffer<LoadedFace> faces_;
+  Buffer<Index> patch_starts_;
+  Buffer<Sums> sheaves_;
+  Buffer<Sums> batch_;
+  std::vector<double> times_;
+  std::vector<Sums> sums_;  ///< for each time, the totals and then each solid's force
+};
+
+}  // namespace brink::solver

@@ -1,0 +1,164 @@
+// Loop bodies that follow each step that the clock has kept, and do nothing after any other.
+#pragma once
+
+#include "solver/diagnostics/survey.hpp"
+#include "solver/loads/load.hpp"
+#include "solver/system.hpp"
+
+namespace brink::solver {
+
+/// Stores each cell's pressure as the solver would find it, so that the undisturbed gas has no overpressure
+/// at all.
+template <int Dim>
+struct KeepPressure {
+  Layout layout;
+  double gamma;
+  const double* state;
+  double* p;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    const Index place = layout.place(layout.cell_in_row(x, row));
+    p[place] = to_primitive<Dim>(layout.load<Dim>(state, place), gamma).p;
+  }
+};
+
+/// A row is a run of cells along x, which is longer on the CPU.
+template <int Dim>
+struct GatherLoads {
+  System system;
+  const double* reference;
+  double* overpressure;                        ///< after the last step
+  std::array<double*, load_part_count> parts;  ///< null for one that is not kept
+  bool is_start;
+  Index run;
+
+  BRINK_PORTABLE void operator()(Index n, Index row) const {
+    if (!is_start && !system.clock->has_advanced) return;
+    const Layout& layout = system.layout;
+    const Index3 first = layout.cell_in_row(n * run, row);
+    const Index place = layout.place(first);
+    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) gather(place + x);
+  }
+
+  BRINK_PORTABLE void gather(Index place) const {
+    const Clock& clock = *system.clock;
+    const Conserved<Dim> q = system.layout.load<Dim>(system.state(clock.step), place);
+    const Load::Sample now{clock.time, to_primitive<Dim>(q, system.gamma).p - reference[place]};
+    const Load::Sample before = is_start ? now : Load::Sample{clock.previous_time, overpressure[place]};
+    if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return;
+    overpressure[place] = now.overpressure;
+    Load::Parts old{};
+    unrolled<load_part_count>([&]<int K>() { old[K] = parts[K] != nullptr ? parts[K][place] : 0; });
+    Load load = Load::of(old);
+    load.add(before, now, reference[place]);
+    const Load::Parts fresh = load.parts();
+    unrolled<load_part_count>([&]<int K>() {
+      if (parts[K] != nullptr && fresh[K] != old[K]) parts[K][place] = fresh[K];
+    });
+  }
+};
+
+/// A force, or mass and energy.
+struct Sums {
+  std::array<CompensatedSum, 3> values{};
+};
+
+struct Summing {
+  using Value = Sums;
+
+  BRINK_PORTABLE static Sums combine(Sums a, const Sums& b) {
+    unrolled<3>([&]<int K>() { a.values[K].add(b.values[K]); });
+    return a;
+  }
+};
+
+/// Where and when a step's sums are stored.
+struct HistoryRecords {
+  System system;
+  Index interval;  ///< in steps
+  bool is_start;
+  Sums* records;
+  Index record_size;  ///< The totals come first, with the time as their third value, and then each patch's
+                      ///< force.
+
+  [[nodiscard]] BRINK_PORTABLE bool are_due() const {
+    return (is_start || system.clock->has_advanced) && system.clock->step % interval == 0;
+  }
+  [[nodiscard]] BRINK_PORTABLE const double* state() const { return system.state(system.clock->step); }
+  BRINK_PORTABLE void store(Index entry, const Sums& sums) const {
+    const Clock& clock = *system.clock;
+    if (are_due()) records[(is_start ? 0 : clock.step - 1 - clock.batch_start) * record_size + entry] = sums;
+  }
+};
+
+/// Sums the mass and the energy of each sheaf of rows.
+struct SumSheaves : Summing {
+  static constexpr Index sheaf = 16;
+
+  HistoryRecords history;
+  Sums* sheaves;
+
+  [[nodiscard]] BRINK_PORTABLE Sums term(Index x, Index n) const {
+    Sums sums;
+    if (!history.are_due()) return sums;
+    const System& system = history.system;
+    const Layout& layout = system.layout;
+    const double* const mass = history.state();
+    const double* const energy = mass + (layout.variables() - 1) * layout.size;
+    Index3 cell = layout.cell_in_row(x, n * sheaf);
+    for (Index left = smaller(sheaf, layout.rows() - n * sheaf); left > 0; --left) {
+      const Index place = layout.place(cell);
+      const double volume = relative_volume(layout, system.rings, cell);
+      if (!std::isnan(mass[place])) {
+        sums.values[0].add({unfused_product(volume, mass[place])});
+        sums.values[1].add({unfused_product(volume, energy[place])});
+      }
+      cell = cell[1] + 1 < layout.cells[1] ? Index3{x, cell[1] + 1, cell[2]} : Index3{x, 0, cell[2] + 1};
+    }
+    return sums;
+  }
+  BRINK_PORTABLE void store(Index n, const Sums& sums) const { sheaves[n] = sums; }
+};
+
+struct SumTotals : Summing {
+  HistoryRecords history;
+  const Sums* sheaves;
+
+  [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index /*column*/) const { return sheaves[n]; }
+  BRINK_PORTABLE void store(Index /*column*/, Sums sums) const {
+    sums.values[2] = {history.system.clock->time};
+    history.store(0, sums);
+  }
+};
+
+/// A wall's share of a force.
+struct LoadedFace {
+  Index place = 0;  ///< of the gas
+  int axis = 0;
+  double area = 0;  ///< negative if the solid lies below the gas
+};
+
+/// Sums the forces on each patch of faces, all of which belong to one solid.
+template <int Dim>
+struct SumForces : Summing {
+  static constexpr Index patch = 1024;
+
+  HistoryRecords history;
+  const LoadedFace* faces;
+  const Index* patch_starts;
+  const double* reference;
+
+  [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index column) const {
+    Sums sums;
+    if (!history.are_due() || patch_starts[column] + n >= patch_starts[column + 1]) return sums;
+    const LoadedFace& face = faces[patch_starts[column] + n];
+    const System& system = history.system;
+    const double p = to_primitive<Dim>(system.layout.load<Dim>(history.state(), face.place), system.gamma).p;
+    const double force = unfused_product(face.area, p - reference[face.place]);
+    unrolled<Dim>([&]<int D>() { sums.values[D] = {face.axis == D ? force : 0}; });
+    return sums;
+  }
+  BRINK_PORTABLE void store(Index column, const Sums& sums) const { history.store(1 + column, sums); }
+};
+
+}  // namespace brink::solver

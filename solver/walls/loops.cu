@@ -1,0 +1,19 @@
+#include "platform/device/loops.cuh"
+#include "solver/walls/wall_loops.hpp"
+
+namespace brink::gpu {
+
+template void for_each_entry(Queue&, Index, Index, const solver::MakeGhosts<1>&);
+template void for_each_entry(Queue&, Index, Index, const solver::MakeGhosts<2>&);
+template void for_each_entry(Queue&, Index, Index, const solver::MakeGhosts<3>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 3>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 4>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 5>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 3>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 4>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 5>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 3>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 4>&);
+template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 5>&);
+
+}  // namespace brink::gpu
