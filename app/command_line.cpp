@@ -29,7 +29,7 @@ constexpr std::array subcommands{
     Subcommand{"study", Command::study, "Run an ensemble, emulate it, find its regions and validate them"},
     Subcommand{"bench", Command::bench, "Measure this machine's speed"},
     Subcommand{"check", Command::check,
-               "Validate a file, and print its resolved settings and the memory needed"},
+               "Validate a file, print its settings and the memory needed, and draw its solids"},
 };
 
 void add_common_options(CLI::App& command, Options& options) {

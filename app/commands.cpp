@@ -45,6 +45,13 @@ JobResult call(const Options& options, const JobOptions& common, Terminal& termi
   return job().check(common);
 }
 
+void show_check(const Options& options, const JobResult& result, Terminal& terminal) {
+  terminal.print(to_text(result));
+  if (to_html(result).empty()) return;
+  ResultFolder(options.output, &terminal).save(result);
+  terminal.print(fmt::format("# It is drawn in {}\n", (options.output / "report.html").string()));
+}
+
 std::string for_the_shell(const std::string& word) {
   if (std::ranges::all_of(word, [](unsigned char c) {
         return std::isalnum(c) != 0 || std::strchr("_-+=.,/:", c) != nullptr;
@@ -76,7 +83,7 @@ void execute(const Options& options, const Communicator& world) {
     if (world.size() > 1)
       terminal.on_warning(
           fmt::format("this command computes on one rank; the other {} are idle", world.size() - 1));
-    if (world.is_root()) terminal.print(to_text(call(options, common, terminal)));
+    if (world.is_root()) show_check(options, call(options, common, terminal), terminal);
     return;
   }
 

@@ -9,7 +9,7 @@ brink_module(io
           mesh/footprints.cpp mesh/geojson.cpp mesh/obj.cpp mesh/stl.cpp
           netcdf/calendar.cpp netcdf/classic_size.cpp netcdf/coordinates.cpp netcdf/cuts.cpp netcdf/file.cpp
           netcdf/packing.cpp netcdf/reader.cpp netcdf/slab.cpp netcdf/spatial_axes.cpp netcdf/units.cpp
-          plot/curve_plots.cpp plot/png.cpp plot/region_map.cpp plot/report.cpp plot/triangle_plot.cpp
+          plot/curve_plots.cpp plot/png.cpp plot/region_map.cpp plot/report.cpp plot/site_map.cpp plot/triangle_plot.cpp
           table/cell.cpp table/csv_writer.cpp table/geo_eas.cpp table/input_table.cpp table/layout.cpp
           table/text.cpp
   USES platform

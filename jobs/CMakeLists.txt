@@ -4,8 +4,10 @@ brink_module(jobs
           data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp
-          flow/flow_blocks.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
+          flow/flow_blocks.cpp flow/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
+          flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
+          flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/members.cpp study/study.cpp study/study_block.cpp

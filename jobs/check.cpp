@@ -1,52 +1,87 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "jobs/commands.hpp"
 #include "jobs/emulate/emulator_job.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
+#include "jobs/flow/case_warnings.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "platform/device/devices.hpp"
+#include "solver/bursts/burst_start.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::jobs {
 namespace {
 
-// Each of these validates its kind of job, and returns the bytes that it needs on the device.
-
-double check_case(io::JobReader& job, const Attachments& /*attachments*/, Session& /*session*/) {
-  const Case checked = read_case(job);
-  const Problem& problem = checked.problem;
-  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
-  return checked.study ? memory_needed(problem, *checked.study) : memory_needed(problem);
+std::vector<io::Words> describe_bursts(const Problem& problem, const Warn& warn) {
+  const solver::BurstStart start(problem);
+  const std::vector<Handover> handovers = start.handovers();
+  warn_of_coarse_bursts(problem, handovers, warn);
+  std::vector<io::Words> rows{
+      {"burst at", "onto the grid at time", "front's radius", "in cells", "then near"}};
+  for (std::size_t n = 0; n < handovers.size(); ++n) {
+    const double front = handovers[n].front;
+    rows.push_back({solver::describe_point(problem.grid, problem.bursts[n].at),
+                    fmt::format("{:.4g}", start.time()), fmt::format("{:.4g}", front),
+                    fmt::format("{:.1f}", front / solver::largest_spacing(problem.grid)),
+                    handovers[n].obstacle});
+  }
+  return rows;
 }
 
-double check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+struct Checked {
+  double bytes;  ///< that the job needs on the device
+  Findings::OfCommand findings = CheckFindings{};
+};
+
+// Each of these validates its kind of job.
+
+Checked check_case(io::JobReader& job, const Attachments& /*attachments*/, Session& session) {
+  const Case site = read_case(job);
+  const Problem& problem = site.problem;
+  std::ranges::for_each(site.warnings, session.warner());
+  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
+  Checked checked{site.study ? memory_needed(problem, *site.study) : memory_needed(problem)};
+  if (!site.is_site()) return checked;
+  constexpr Index most_drawn = Index{1} << 31;
+  if (problem.grid.size() > most_drawn) return checked;
+  LayoutFindings layout{.views = layout_views(site)};
+  if (!problem.bursts.empty())
+    layout.bursts = job["initial"].blame([&] { return describe_bursts(problem, session.warner()); });
+  checked.findings = std::move(layout);
+  return checked;
+}
+
+Checked check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
   if (predicts_fields(job)) {
     const RunSet runs = read_field_emulator_job(job, attachments, {}, session.warner()).train;
-    return static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double));
+    return {static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double))};
   }
   const EmulatorJob checked = read_emulator_job(job, attachments, session.warner());
-  return memory_needed(checked.train.inputs, checked.train.outputs,
-                       resolve(checked.settings, checked.train.inputs), session.execution().device);
+  return {memory_needed(checked.train.inputs, checked.train.outputs,
+                        resolve(checked.settings, checked.train.inputs), session.execution().device)};
 }
 
-double check_regions_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+Checked check_regions_job(io::JobReader& job, const Attachments& attachments, Session& session) {
   RegionsJob checked = job["observations"]["replicates"].present()
                            ? read_field_coverage_job(job, attachments, session.warner()).regions
                            : read_regions_job(job, attachments, session.warner());
   checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
-  if (checked.is_exact) return static_cast<double>(checked.problem.observations.size() * sizeof(double));
-  return memory_needed(checked.problem, session.execution());
+  if (checked.is_exact) return {static_cast<double>(checked.problem.observations.size() * sizeof(double))};
+  return {memory_needed(checked.problem, session.execution())};
 }
 
-double check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+Checked check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& session) {
   const SyntheticCoverageJob checked = read_synthetic_job(job, attachments, session.warner());
-  return memory_needed(checked.problem, checked.experiment);
+  return {memory_needed(checked.problem, checked.experiment)};
 }
 
 struct JobKind {
   const char* name;
   io::Words keys;
-  double (*check)(io::JobReader&, const Attachments&, Session&);
+  Checked (*check)(io::JobReader&, const Attachments&, Session&);
 };
 
 }  // namespace
@@ -62,13 +97,13 @@ JobResult check(const Input& input, Session& session) {
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
-  const double bytes = kind.check(job, input.attachments, session);
+  auto [bytes, findings] = kind.check(job, input.attachments, session);
 
   const double available = free_memory(session.execution().device);
   if (bytes > available) session.warn("the job does not fit in this machine's memory");
   return session.finish(job.resolved(),
                         {{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}},
-                        CheckFindings{});
+                        std::move(findings));
 }
 
 }  // namespace brink::jobs

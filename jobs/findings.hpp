@@ -10,7 +10,9 @@
 
 #include "bench/bench.hpp"
 #include "brink/study.hpp"
+#include "io/plot/pictures.hpp"
 #include "jobs/emulate/predictions.hpp"
+#include "jobs/flow/site/views.hpp"
 #include "jobs/recorder.hpp"
 #include "jobs/regions/site_regions.hpp"
 
@@ -19,6 +21,13 @@ namespace brink::jobs {
 struct RunFindings {
   std::shared_ptr<const RunPlan> plan;
   Snapshot last;  ///< without its fields
+  View view;
+  io::Surface surface;
+  Tree probes;  ///< as in the summary
+  Tree solids;
+  std::vector<io::Curve> overpressures;
+  std::vector<io::Curve> forces;
+  io::Words unfinished_probes;  ///< in a case with bursts
 };
 
 struct ConvergeFindings {
@@ -44,6 +53,7 @@ struct ConvergeFindings {
 
   std::string field;
   std::vector<Series> series;
+  bool is_exact = true;  ///< If not, a grid's error is its difference from the next.
 
   void add_arrays(JobResult& result) const;
 };
@@ -113,10 +123,16 @@ struct BenchmarkFindings {
 /// The summary has it all.
 struct CheckFindings {};
 
+/// Of a case with solids or bursts.
+struct LayoutFindings : CheckFindings {
+  std::vector<View> views;
+  std::vector<io::Words> bursts;  ///< a table of how they come onto the grid, or nothing
+};
+
 struct Findings {
   using OfCommand =
       std::variant<RunFindings, ConvergeFindings, EmulateFindings, EmulateFieldsFindings, RegionsFindings,
-                   CoverageFindings, StudyFindings, BenchmarkFindings, CheckFindings>;
+                   CoverageFindings, StudyFindings, BenchmarkFindings, CheckFindings, LayoutFindings>;
 
   std::shared_ptr<const Call> call;
   OfCommand of_command;

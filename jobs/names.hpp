@@ -13,8 +13,17 @@ namespace brink::jobs {
 inline constexpr auto device_names =
     std::to_array<io::Named<Device>>({{"cpu", Device::cpu}, {"gpu", Device::gpu}});
 
-inline constexpr auto boundary_names = std::to_array<io::Named<BoundaryKind>>(
-    {{"periodic", BoundaryKind::periodic}, {"wall", BoundaryKind::wall}, {"outflow", BoundaryKind::outflow}});
+inline constexpr auto boundary_names =
+    std::to_array<io::Named<BoundaryKind>>({{"periodic", BoundaryKind::periodic},
+                                            {"wall", BoundaryKind::wall},
+                                            {"outflow", BoundaryKind::outflow},
+                                            {"open", BoundaryKind::open}});
+
+inline constexpr auto geometry_names =
+    std::to_array<io::Named<Geometry>>({{"cartesian", Geometry::cartesian},
+                                        {"cylindrical", Geometry::cylindrical},
+                                        {"spherical", Geometry::spherical},
+                                        {"axisymmetric", Geometry::axisymmetric}});
 
 inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
     {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
@@ -43,7 +52,27 @@ inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
     {"peak_p", Quantity::peak_p},
     {"peak_rho", Quantity::peak_rho},
     {"peak_mach", Quantity::peak_mach},
+    {"overpressure", Quantity::overpressure},
+    {"peak_overpressure", Quantity::peak_overpressure},
+    {"time_of_peak", Quantity::time_of_peak},
+    {"impulse", Quantity::impulse},
+    {"arrival", Quantity::arrival},
+    {"duration", Quantity::duration},
+    {"solid", Quantity::solid},
 });
+
+/// What a snapshot holds only so that a run can go on from it.
+inline constexpr auto restart_quantity_names = std::to_array<io::Named<Quantity>>({
+    {"running_impulse", Quantity::running_impulse},
+    {"front_overpressure", Quantity::front_overpressure},
+    {"positive_until", Quantity::positive_until},
+    {"incoming_wave", Quantity::incoming_wave},
+});
+
+inline std::string stored_name(Quantity quantity) {
+  return quantity > Quantity::solid ? io::name_of(restart_quantity_names, quantity)
+                                    : io::name_of(quantity_names, quantity);
+}
 
 inline constexpr std::array velocity_quantities{Quantity::u, Quantity::v, Quantity::w};
 

@@ -42,6 +42,7 @@ class Recorder {
   /// Returns when all snapshots are whole, and throws if one failed.
   virtual void finish_snapshots() = 0;
   virtual void keep_probes(const Table& rows) = 0;
+  virtual void keep_history(const Table& rows) = 0;
   virtual MemberStore& member_store(const MemberKey& key) = 0;
   virtual void finish(const JobResult& result) = 0;
 

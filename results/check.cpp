@@ -10,4 +10,16 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
             summary["device"] == "gpu" ? "GPU" : "CPU", summary["bytes_free"].number() / 1e9);
 }
 
+io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {
+  io::Report report = opening.start("Layout");
+  for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
+  if (findings.bursts.empty()) return report;
+  report.heading("Bursts");
+  report.paragraph(
+      "A burst is followed on a fine radial grid at first. The more cells its front spans when it comes onto "
+      "the case's grid, the less of its peak is lost.");
+  report.table(findings.bursts);
+  return report;
+}
+
 }  // namespace brink::results

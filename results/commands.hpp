@@ -31,6 +31,8 @@ struct ReportOpening {
   [[nodiscard]] io::Report start(const std::string& title) const;
 };
 
+io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::CoverageFindings& findings, const ReportOpening& opening);
@@ -47,6 +49,7 @@ struct Saving {
   const MemberFolder* members;  ///< if they were stored there
 };
 
+void write_files(const jobs::RunFindings& findings, const Saving& saving);
 void write_files(const jobs::ConvergeFindings& findings, const Saving& saving);
 void write_files(const jobs::EmulateFindings& findings, const Saving& saving);
 void write_files(const jobs::EmulateFieldsFindings& findings, const Saving& saving);

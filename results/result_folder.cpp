@@ -5,7 +5,7 @@
 #include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
 #include "results/commands.hpp"
-#include "results/flow/probe_log.hpp"
+#include "results/flow/row_log.hpp"
 #include "results/flow/snapshots.hpp"
 #include "results/study/member_folder.hpp"
 
@@ -24,14 +24,16 @@ class Writing {
         to_(folder, call_->command, plan_ ? rules_for(*plan_, folder) : FileLedger::Rules{}, call_->ranks,
             [this](const std::string& message) { warn(message); }) {
     if (!plan_) return;
-    probes_ = std::make_unique<ProbeLog>(*plan_, to_);
+    probes_ = std::make_unique<RowLog>("probes", plan_->probe_columns(), "probes", *plan_, to_);
+    history_ = std::make_unique<RowLog>("history", plan_->history_columns(), "solids", *plan_, to_);
     snapshots_ = std::make_unique<SnapshotSeries>(*plan_, to_);
   }
 
   [[nodiscard]] bool is_for(const jobs::Findings& findings) const { return call_ == findings.call; }
-  /// These two are for a run.
+  /// These three are for a run.
   [[nodiscard]] SnapshotSeries& snapshots() const { return *snapshots_; }
-  [[nodiscard]] const ProbeLog& probes() const { return *probes_; }
+  [[nodiscard]] const RowLog& probes() const { return *probes_; }
+  [[nodiscard]] const RowLog& history() const { return *history_; }
 
   MemberStore& open_members(const jobs::MemberKey& key) {
     members_ = std::make_unique<MemberFolder>(to_.folder() / "members", key);
@@ -78,7 +80,8 @@ class Writing {
   Observer* observer_;
   io::Words warnings_;
   Destination to_;
-  std::unique_ptr<ProbeLog> probes_;
+  std::unique_ptr<RowLog> probes_;
+  std::unique_ptr<RowLog> history_;
   std::unique_ptr<SnapshotSeries> snapshots_;
   std::unique_ptr<MemberFolder> members_;
 };
@@ -120,6 +123,7 @@ class FolderRecorder final : public jobs::Recorder {
   }
   void finish_snapshots() override { writing_->snapshots().finish(); }
   void keep_probes(const Table& rows) override { writing_->probes().append(rows); }
+  void keep_history(const Table& rows) override { writing_->history().append(rows); }
   MemberStore& member_store(const jobs::MemberKey& key) override { return writing_->open_members(key); }
 
   void finish(const JobResult& result) override {
@@ -151,6 +155,7 @@ class FolderRecorder final : public jobs::Recorder {
     begin(findings.call, run != nullptr ? run->plan : nullptr);
     if (run == nullptr) return;
     if (result.tables.contains("probes")) keep_probes(table_of(result.tables.at("probes")));
+    if (result.tables.contains("history")) keep_history(table_of(result.tables.at("history")));
     Snapshot last = run->last;
     last.field = [&](const std::string& name) { return result.fields.at(name); };
     keep_snapshot(last);

@@ -41,6 +41,7 @@ struct Snapshot {
   /// case's `output` can name; a peak must be named there. It is collective, and valid only during the call.
   std::function<Field(const std::string& name)> field;
   Index retried_steps = 0;
+  std::string loads;  ///< What the probes and the solids have borne so far, as JSON, for a restart.
 };
 
 class SnapshotObserver {

@@ -2,6 +2,7 @@
 
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkContourFilter.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
@@ -14,6 +15,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "io/markup.hpp"
@@ -92,6 +94,42 @@ void write_vtk_points(const Path& path, const Table& points, const Arrays& array
   cloud->SetVerts(vertices);
   for (const NamedArray& array : arrays) attach(cloud->GetPointData(), array);
   write<vtkXMLPolyDataWriter>(path, cloud);
+}
+
+void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surface) {
+  const vtkNew<vtkPoints> positions;
+  positions->SetDataTypeToDouble();
+  const Block corners{.cells = {grid.cells[0] + 1, grid.cells[1] + 1, grid.cells[2] + 1}};
+  std::unordered_map<Index, vtkIdType> known;
+  const auto point_at = [&](const Index3& corner) {
+    const auto [found, is_new] = known.emplace(corners.number(corner), positions->GetNumberOfPoints());
+    Point position = grid.centre(corner);
+    for (int axis = 0; axis < grid.dimensions; ++axis) position[axis] -= grid.spacing(axis) / 2;
+    if (is_new) positions->InsertNextPoint(position.data());
+    return found->second;
+  };
+
+  const vtkNew<vtkCellArray> faces;
+  for (const auto& [cell, side] : surface.faces) {
+    const int axis = side / 2;
+    const int first = (axis + 1 + (grid.dimensions == 3 ? side % 2 : 0)) % grid.dimensions;
+    const int count = 1 << (grid.dimensions - 1);
+    faces->InsertNextCell(count);
+    for (int n = 0; n < count; ++n) {
+      Index3 corner = cell;
+      corner[axis] += side % 2;
+      if (n == 1 || n == 2) ++corner[first];
+      if (n >= 2) ++corner[3 - axis - first];
+      faces->InsertCellPoint(point_at(corner));
+    }
+  }
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(positions);
+  if (grid.dimensions == 1) data->SetVerts(faces);
+  if (grid.dimensions == 2) data->SetLines(faces);
+  if (grid.dimensions == 3) data->SetPolys(faces);
+  for (const NamedArray& array : surface.arrays) attach(data->GetCellData(), array);
+  write<vtkXMLPolyDataWriter>(path, data);
 }
 
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {

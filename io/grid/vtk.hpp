@@ -12,6 +12,13 @@
 
 namespace brink::io {
 
+/// The array that hides an image's cells where it is not 0. It is stored as bytes, as VTK requires.
+inline constexpr const char* hidden_cells = "vtkGhostType";
+
+inline const char* vtk_type_of(const NamedArray& array) {
+  return array.name == hidden_cells ? "UInt8" : "Float64";
+}
+
 /// A .vti file.
 void write_vtk_image(const Path& path, const Grid& grid, const Arrays& arrays);
 void write_vtk_image(const Path& path, const Grid& grid, const Block& block, const Arrays& arrays);
@@ -26,6 +33,20 @@ Point vtk_origin(const Grid& grid);
 
 /// A .vtp file of points with 1 to 3 coordinates.
 void write_vtk_points(const Path& path, const Table& points, const Arrays& arrays);
+
+/// Sides of a grid's cells, with a value on each.
+struct Surface {
+  struct Face {
+    Index3 cell;
+    int side;  ///< x lower, x upper, y lower and so on
+  };
+
+  std::vector<Face> faces;
+  Arrays arrays;
+};
+
+/// A .vtp file of quadrilaterals that face their cells; of lines in 2D, and of points in 1D.
+void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surface);
 
 /// A .vtp file with the outline of each mask of 0 and 1; the array `label` holds the mask's position.
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label);

@@ -2,6 +2,7 @@
 // thread, at a fifth of a disk's speed; this calls the same codecs on all.
 #include <fmt/ranges.h>
 #include <vtkBase64Utilities.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkLZ4DataCompressor.h>
 #include <vtkNew.h>
 
@@ -111,11 +112,17 @@ void write_vtk_image(const Path& path, const Grid& grid, const Block& block, con
                       grid.spacing(2), first_of("Scalars", 1, arrays), first_of("Vectors", 3, arrays));
   BlockWriter writer(file);
   for (const NamedArray& array : arrays) {
-    file << fmt::format(
-                R"(        <DataArray type="Float64" Name="{}" NumberOfComponents="{}" format="binary">)",
-                escape_markup(array.name), array.components)
+    file << fmt::format(R"(        <DataArray type="{}" Name="{}" NumberOfComponents="{}" format="binary">)",
+                        vtk_type_of(array), escape_markup(array.name), array.components)
          << '\n';
-    writer.write(bytes_of(array.values));
+    if (array.name == hidden_cells) {
+      std::vector<unsigned char> flags(array.values.size());
+      std::ranges::transform(array.values, flags.begin(),
+                             [](double value) { return value != 0 ? vtkDataSetAttributes::HIDDENCELL : 0; });
+      writer.write(flags);
+    } else {
+      writer.write(bytes_of(array.values));
+    }
     file << "\n        </DataArray>\n";
   }
   file << "      </CellData>\n    </Piece>\n  </ImageData>\n</VTKFile>\n";

@@ -24,8 +24,8 @@ std::string describe_arrays(const Arrays& arrays) {
   };
   std::string text = fmt::format("    <PCellData{}{}>\n", first_with(1, "Scalars"), first_with(3, "Vectors"));
   for (const NamedArray& array : arrays) {
-    text += fmt::format("      <PDataArray type=\"Float64\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
-                        escape_markup(array.name), array.components);
+    text += fmt::format("      <PDataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                        vtk_type_of(array), escape_markup(array.name), array.components);
   }
   return text + "    </PCellData>\n";
 }

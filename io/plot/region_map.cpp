@@ -28,13 +28,6 @@ void append_shade(std::vector<std::uint8_t>& pixels, double fraction) {
   }
 }
 
-std::string bitmap(double x, double y, double width, double height, const std::string& url) {
-  return fmt::format(
-      R"(<image x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" )"
-      R"(style="image-rendering:pixelated" href="{}"/>)",
-      x, y, width, height, url);
-}
-
 class Painter {
  public:
   explicit Painter(const RegionMap& map) : map_(&map), x_(extent(0)), y_(extent(1)) {
@@ -55,7 +48,8 @@ class Painter {
     const Index markers = map_->markers.rows();
     for (Index row = 0; row < markers; row += 1 + markers / 20000)
       content += mark(map_->markers, row, markers > 1500 ? 0.6 : 1.3, "#222");
-    content += axes() + svg::legend_entry(x_.to + 20, map_top + 8, inner_colour, "inner region") +
+    content += svg::axis_labels(x_, y_, map_->sites.names) +
+               svg::legend_entry(x_.to + 20, map_top + 8, inner_colour, "inner region") +
                svg::legend_entry(x_.to + 20, map_top + 30, outer_colour, "outer region");
     return svg::picture(x_.to + 170, std::max(y_.from + 35, 190.0), content);
   }
@@ -86,9 +80,9 @@ class Painter {
     constexpr int bar_steps = 64;
     std::vector<std::uint8_t> bar;
     for (int step = 0; step < bar_steps; ++step) append_shade(bar, step / (bar_steps - 1.0));
-    return bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
-                  png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
-           bitmap(x_.to + 20, map_top + 60, 18, 110, png_url(1, bar_steps, bar)) +
+    return svg::bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
+                       png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
+           svg::bitmap(x_.to + 20, map_top + 60, 18, 110, png_url(1, bar_steps, bar)) +
            svg::text(x_.to + 46, map_top + 66, "start", fmt::format("{:.5g}", highest)) +
            svg::text(x_.to + 46, map_top + 164, "start", fmt::format("{:.5g}", lowest));
   }
@@ -124,18 +118,6 @@ class Painter {
     const double x = x_(points.at(row, 0));
     const double y = points.columns() > 1 ? y_(points.at(row, 1)) : (y_.from + y_.to) / 2;
     return x < x_.from || x > x_.to || y > y_.from || y < y_.to ? "" : svg::dot(x, y, radius, colour);
-  }
-
-  [[nodiscard]] std::string axes() const {
-    const auto number = [](double value) { return fmt::format("{:.6g}", value); };
-    const std::vector<std::string>& names = map_->sites.names;
-    std::string labels = svg::text(x_.from, y_.from + 16, "start", number(x_.lower)) +
-                         svg::text((x_.from + x_.to) / 2, y_.from + 16, "middle", names[0]) +
-                         svg::text(x_.to, y_.from + 16, "end", number(x_.upper));
-    if (names.size() == 1) return labels;
-    return labels + svg::text(map_left - 8, y_.from - 4, "end", number(y_.lower)) +
-           svg::text(map_left - 8, (y_.from + y_.to) / 2, "end", names[1]) +
-           svg::text(map_left - 8, map_top + 4, "end", number(y_.upper));
   }
 
   const RegionMap* map_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -54,6 +55,25 @@ inline std::string segment(double x0, double y0, double x1, double y1) {
 
 inline std::string dot(double x, double y, double radius, std::string_view colour) {
   return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}"/>)", x, y, radius, colour);
+}
+
+inline std::string bitmap(double x, double y, double width, double height, const std::string& url) {
+  return fmt::format(
+      R"(<image x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" )"
+      R"(style="image-rendering:pixelated" href="{}"/>)",
+      x, y, width, height, url);
+}
+
+/// The ends and the name of a map's first axis, and of its second if that has a name.
+inline std::string axis_labels(const Scale& x, const Scale& y, std::span<const std::string> names) {
+  const auto number = [](double value) { return fmt::format("{:.6g}", value); };
+  std::string labels = text(x.from, y.from + 16, "start", number(x.lower)) +
+                       text((x.from + x.to) / 2, y.from + 16, "middle", names[0]) +
+                       text(x.to, y.from + 16, "end", number(x.upper));
+  if (names.size() == 1) return labels;
+  return labels + text(x.from - 8, y.from - 4, "end", number(y.lower)) +
+         text(x.from - 8, (y.from + y.to) / 2, "end", names[1]) +
+         text(x.from - 8, y.to + 4, "end", number(y.upper));
 }
 
 inline std::string legend_entry(double x, double y, std::string_view colour, std::string_view label) {

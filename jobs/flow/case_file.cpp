@@ -5,10 +5,15 @@
 #include <algorithm>
 
 #include "jobs/flow/flow_blocks.hpp"
+#include "jobs/flow/site/solids_block.hpp"
+#include "jobs/flow/site/source_blocks.hpp"
+#include "jobs/flow/site/stored_start.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "jobs/study/study_block.hpp"
 #include "platform/contains.hpp"
+#include "solver/domain/solid_map.hpp"
+#include "solver/problem.hpp"
 #include "solver/stage.hpp"
 
 namespace brink::jobs {
@@ -33,11 +38,29 @@ int read_order(const Entry& entry) {
   return order;
 }
 
+Grid read_case_grid(const Entry& entry) {
+  return read_grid(entry, {"cells", "lower", "upper", "geometry"});
+}
+
+Geometry read_geometry(const Entry& entry, const Grid& grid) {
+  const Geometry geometry = entry["geometry"].choice(geometry_names, Geometry::cartesian);
+  if (geometry == Geometry::cartesian) return geometry;
+  const int dimensions = geometry == Geometry::axisymmetric ? 2 : 1;
+  if (grid.dimensions != dimensions) {
+    entry["geometry"].fail(fmt::format(
+        "this needs a {}D grid; cylindrical and spherical are for 1D, and axisymmetric for 2D", dimensions));
+  }
+  if (grid.lower[dimensions - 1] < 0)
+    entry["lower"].fail(
+        fmt::format("{} is the radius, so it cannot be negative", axis_names[dimensions - 1]));
+  return geometry;
+}
+
 void declare_names(io::JobReader& job) {
   io::Scope& scope = job.scope();
   const Entry root = job.root();
   scope.add_number("order", [root] { return read_order(root["scheme"]["order"]); });
-  scope.add_number("h", [root] { return read_grid(root["grid"]).smallest_spacing(); });
+  scope.add_number("h", [root] { return read_case_grid(root["grid"]).smallest_spacing(); });
   // A parameter may be called gamma, so that a study can vary it.
   if (!root["parameters"].is_map() || !root["parameters"]["gamma"].present())
     scope.add_number("gamma", [root] { return read_gamma(root["gas"]["gamma"]); });
@@ -84,14 +107,14 @@ Gas read_gas(io::JobReader& job) {
   return gas;
 }
 
-bool is_for_shocks(const Entry& scheme) {
-  return scheme["preset"].word({"paper", "shocks"}, "paper") == 1;
+bool is_for_shocks(const Entry& scheme, bool is_site) {
+  return scheme["preset"].word({"paper", "shocks"}, is_site ? "shocks" : "paper") == 1;
 }
 
-Scheme read_scheme(const Entry& entry) {
+Scheme read_scheme(const Entry& entry, bool is_site) {
   entry.allow(
       {"preset", "order", "precision", "variables", "splitting", "hybrid", "speed_factor", "positivity"});
-  const Scheme defaults = is_for_shocks(entry) ? Scheme::for_shocks() : Scheme{};
+  const Scheme defaults = is_for_shocks(entry, is_site) ? Scheme::for_shocks() : Scheme{};
   const Scheme scheme{.order = read_order(entry["order"]),
                       .precision = entry["precision"].choice(precision_names, defaults.precision),
                       .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
@@ -121,7 +144,7 @@ TimeSettings read_time(const Entry& entry, bool prefers_automatic) {
   return time;
 }
 
-OutputSettings read_output(const Entry& entry, int dimensions) {
+OutputSettings read_output(const Entry& entry, int dimensions, bool is_site) {
   entry.allow({"formats", "fields", "every_time", "every_steps"});
   OutputSettings output;
   if (entry["formats"].present()) {
@@ -133,6 +156,7 @@ OutputSettings read_output(const Entry& entry, int dimensions) {
   }
 
   std::vector fields{Quantity::rho, Quantity::u, Quantity::v, Quantity::w, Quantity::p};
+  if (is_site) fields.insert(fields.end(), {Quantity::peak_overpressure, Quantity::impulse});
   if (entry["fields"].present()) {
     fields.clear();
     for (const Entry& field : entry["fields"].items()) fields.push_back(field.choice(quantity_names));
@@ -166,6 +190,52 @@ void read_probes(const Entry& entry, Case& result) {
   }
 }
 
+/// Complains of each probe and burst that has no gas around it.
+void check_places(io::JobReader& job, const Problem& problem) {
+  if (problem.solids.empty()) return;
+  const auto check = [&](const Entry& entry, const Point& point, const char* what) {
+    job.attempt([&] { entry.blame([&] { solver::gas_cell_for(problem, point, what); }); });
+  };
+  const std::vector<Entry> probes = job["probes"].members();
+  for (std::size_t n = 0; n < probes.size(); ++n) check(probes[n], problem.probes[n], "this probe");
+  for (std::size_t n = 0; n < problem.bursts.size(); ++n)
+    check(job["initial"]["bursts"].items()[n], problem.bursts[n].at, "this burst");
+}
+
+/// The blocks that need a sound grid and gas.
+void read_contents(io::JobReader& job, Case& result) {
+  Problem& problem = result.problem;
+  job.attempt([&] {
+    CaseSolids read = read_solids(job["solids"], problem.grid);
+    problem.solids = std::move(read.solids);
+    result.files = std::move(read.files);
+    result.warnings = std::move(read.warnings);
+  });
+  job.attempt([&] {
+    if (!job["initial"].is_map() || !job["initial"]["file"].present()) return;
+    read_stored_start(job["initial"], problem);
+    result.files.push_back(job["initial"]["file"].file());
+  });
+  job.attempt([&] { read_probes(job["probes"], result); });
+}
+
+void check_ambient(io::JobReader& job, Case& result) {
+  const Problem& problem = result.problem;
+  if (problem.ambient) return;
+  const bool is_open = solver::has_side(problem, BoundaryKind::open);
+  const auto is_load = [](Quantity quantity) {
+    return quantity >= Quantity::overpressure && quantity != Quantity::solid;
+  };
+  const bool has_loads =
+      std::ranges::any_of(problem.wanted, is_load) || (result.study && is_load(result.study->quantity));
+  if (job["initial"]["file"].present() && (is_open || has_loads))
+    job["ambient"].fail(
+        "this key is required, because the stored state does not tell what the undisturbed gas is");
+  if (is_open && problem.bursts.empty() && !problem.deposit)
+    result.warnings.emplace_back(
+        "the case has no ambient state, so the gas beyond its open sides has the initial one");
+}
+
 /// Of a faulty grid, so that the other blocks can still be checked.
 int likely_dimensions(io::JobReader& job) {
   const bool has_list = job["grid"].is_map() && job["grid"]["cells"].is_list();
@@ -175,8 +245,8 @@ int likely_dimensions(io::JobReader& job) {
 }  // namespace
 
 io::Words case_keys() {
-  return {"parameters", "define", "gas",  "grid",   "boundaries", "initial",
-          "exact",      "scheme", "time", "output", "probes",     "study"};
+  return {"parameters", "define", "gas",    "grid", "ambient", "boundaries", "solids", "initial",
+          "sources",    "exact",  "scheme", "time", "output",  "probes",     "study"};
 }
 
 Case read_case(io::JobReader& job) {
@@ -188,21 +258,36 @@ Case read_case(io::JobReader& job) {
     for (const Entry& parameter : job["parameters"].members())
       result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
   });
-  job.attempt([&] { problem.gas = read_gas(job); });
-  const bool has_grid = job.attempt([&] { problem.grid = read_grid(job["grid"]); });
+  const bool has_gas = job.attempt([&] { problem.gas = read_gas(job); });
+  const bool has_grid = job.attempt([&] {
+    problem.grid = read_case_grid(job["grid"]);
+    problem.geometry = read_geometry(job["grid"], problem.grid);
+  });
   if (!has_grid) problem.grid = {.dimensions = likely_dimensions(job)};
-  job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem.grid.dimensions); });
-  job.attempt([&] { read_initial(job["initial"], problem); });
+  job.attempt([&] { problem.ambient = read_ambient(job["ambient"], problem.grid.dimensions); });
+  job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem); });
+  const bool has_initial = job.attempt([&] { read_initial(job["initial"], job["ambient"], problem); });
+  if (has_initial && has_grid) job.attempt([&] { problem.bursts = read_bursts(job["initial"], problem); });
+  job.attempt([&] { problem.sources = read_sources(job["sources"], problem.grid.dimensions); });
+  if (has_grid && has_gas) read_contents(job, result);
   job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
-  const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"]); });
-  job.attempt([&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"])); });
-  job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions); });
-  if (has_grid) job.attempt([&] { read_probes(job["probes"], result); });
+  const bool is_site = result.is_site();
+  const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"], is_site); });
+  job.attempt(
+      [&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site)); });
+  job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
+  job.report_problems();
+  check_places(job, problem);
   job.report_problems();
 
   problem.wanted = result.output.fields;
   for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
+  if (is_site || problem.ambient)
+    problem.wanted.insert(problem.wanted.end(), {Quantity::peak_overpressure, Quantity::impulse});
+  check_ambient(job, result);
+  if (problem.start_time > problem.time.end)
+    job["time"]["end"].fail(fmt::format("the stored state is already at time {}", problem.start_time));
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
 
   refuse_unused_overrides(job, "parameters");

@@ -29,6 +29,11 @@ struct Case {
   OutputSettings output;
   io::Words probe_names;
   std::optional<StudySettings> study;
+  std::vector<io::Path> files;  ///< from which the solids and the initial state came
+  io::Words warnings;
+
+  /// Whether it is about loads, which makes the preset for shocks the default.
+  [[nodiscard]] bool is_site() const { return !problem.solids.empty() || !problem.bursts.empty(); }
 };
 
 /// The top-level keys of a case file.

@@ -1,6 +1,7 @@
 #include "jobs/flow/case_start.hpp"
 
 #include "jobs/names.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -13,11 +14,15 @@ Simulation construct(io::JobReader& job, const Problem& problem, const Execution
     job["grid"]["cells"].fail(error.what());
   } catch (const InputError& error) {
     if (restart != nullptr) throw;
-    job["initial"].fail(error.what());
+    job[job["initial"].present() ? "initial" : "ambient"].fail(error.what());
   }
 }
 
 }  // namespace
+
+io::Entry entry_of_values_in_time(io::JobReader& job, const Problem& problem) {
+  return solver::has_given_rates(problem.sources) ? job.root() : job["boundaries"];
+}
 
 Simulation start_simulation(io::JobReader& job, const Problem& problem, const Execution& execution,
                             const Restart* restart) {
@@ -25,7 +30,7 @@ Simulation start_simulation(io::JobReader& job, const Problem& problem, const Ex
       io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
   Simulation simulation = construct(job, problem, execution, restart);
   // This evaluates them, and takes no step.
-  job["boundaries"].blame([&] { simulation.advance(simulation.time()); });
+  entry_of_values_in_time(job, problem).blame([&] { simulation.advance(simulation.time()); });
   return simulation;
 }
 

@@ -7,6 +7,9 @@
 
 namespace brink::jobs {
 
+/// What to blame for a faulty value of a boundary or a source.
+io::Entry entry_of_values_in_time(io::JobReader& job, const Problem& problem);
+
 /// Starts the case's simulation, pointing any complaint at the line that caused it.
 Simulation start_simulation(io::JobReader& job, const Problem& problem, const Execution& execution,
                             const Restart* restart = nullptr);

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "jobs/names.hpp"
+#include "solver/bursts/surroundings.hpp"
 #include "solver/physics/initial_state.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -64,7 +66,7 @@ void warn_of_scheme(const Problem& problem, const Warn& warn) {
 }
 
 void warn_of_small_features(const Problem& problem, const Warn& warn) {
-  warn_of_missed_extremes(problem, warn);
+  if (problem.solids.empty()) warn_of_missed_extremes(problem, warn);  // a state may be anything inside one
   if (!problem.deposit) return;
   if (const double used = solver::radius_on(problem.grid, *problem.deposit); used > problem.deposit->radius) {
     warn(fmt::format(
@@ -74,12 +76,28 @@ void warn_of_small_features(const Problem& problem, const Warn& warn) {
   }
 }
 
+void warn_of_coarse_bursts(const Problem& problem, const std::vector<Handover>& handovers, const Warn& warn) {
+  constexpr double fewest_cells = 3;
+  for (std::size_t n = 0; n < handovers.size(); ++n) {
+    const Handover& handover = handovers[n];
+    const double cells = handover.front / solver::largest_spacing(problem.grid);
+    if (cells >= fewest_cells) continue;
+    warn(fmt::format(
+        "the grid is too coarse for the burst at {}: its front spans only {:.2g} cells from its centre when "
+        "{}, so the "
+        "peaks may be far too low; use more cells",
+        solver::describe_point(problem.grid, problem.bursts[n].at), cells,
+        handover.obstacle.empty() ? "it must go onto the grid" : "it meets " + handover.obstacle));
+  }
+}
+
 void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn) {
   const int dimensions = problem.grid.dimensions;
-  if (problem.sources.gravity != Point{} || simulation.finished()) return;
+  if (problem.sources.gravity != Point{} || solver::has_given_rates(problem.sources) || simulation.finished())
+    return;
   for (int axis = 0; axis < dimensions; ++axis) {
     for (const Boundary& side : problem.boundaries[axis]) {
-      if (side.kind == BoundaryKind::state || side.kind == BoundaryKind::conditional) return;
+      if (side.kind >= BoundaryKind::state && (side.kind != BoundaryKind::open || problem.ambient)) return;
     }
   }
   const auto [rho, p, speed] = simulation.ranges();

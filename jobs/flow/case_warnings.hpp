@@ -11,6 +11,9 @@ void warn_of_scheme(const Problem& problem, const Warn& warn);
 /// Of a deposit or an initial feature that is too small for the grid.
 void warn_of_small_features(const Problem& problem, const Warn& warn);
 
+/// Of a burst that came onto the grid while it was only a few cells wide.
+void warn_of_coarse_bursts(const Problem& problem, const std::vector<Handover>& handovers, const Warn& warn);
+
 /// The simulation must be at its start. Collective.
 void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn);
 

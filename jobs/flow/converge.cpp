@@ -9,6 +9,7 @@
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
+#include "jobs/flow/grid_differences.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
 
@@ -18,7 +19,13 @@ namespace {
 using Series = ConvergeFindings::Series;
 
 Quantity measured_quantity(io::JobReader& job, const Case& base, const std::string& field) {
-  if (base.exact.empty()) job["exact"].fail("converge needs an exact solution");
+  if (base.exact.empty()) {
+    for (const auto& [name, quantity] : quantity_names) {
+      if (name == field) return quantity;
+    }
+    throw InputError(fmt::format("there is no field '{}' for --field; {}", field,
+                                 io::suggest(field, io::words_of(quantity_names))));
+  }
   io::Words known;
   for (const auto& exact : base.exact) {
     known.push_back(io::name_of(quantity_names, exact.first));
@@ -69,6 +76,8 @@ class SeriesRunner {
     Case run_case = read_case(job);
     Problem& problem = run_case.problem;
     problem.probes.clear();
+    problem.wanted = {quantity_};
+    std::ranges::for_each(run_case.warnings, session_->warner());
     warn_of_scheme(problem, session_->warner());
     (problem.time.dt ? *problem.time.dt : problem.time.cfl) *= step_factor;
     const std::string task = fmt::format("{}, {} cells", series.label(), cells);
@@ -77,6 +86,7 @@ class SeriesRunner {
       report(task, fraction);
     };
     Simulation simulation = start_simulation(job, problem, execution);
+    warn_of_coarse_bursts(problem, simulation.handovers(), session_->warner());
     try {
       session_->compute([&] { simulation.advance(); });
     } catch (const NumericalError& error) {
@@ -86,8 +96,9 @@ class SeriesRunner {
     Solved solved{.field = simulation.field(quantity_),
                   .steps = simulation.steps(),
                   .reached_the_end = simulation.time() >= problem.time.end};
-    solved.error =
-        error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
+    if (!run_case.exact.empty())
+      solved.error =
+          error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
     if (!solved.reached_the_end && step_factor == 1) {
       session_->warn(
           fmt::format("with {}, max_steps stopped the run before its end, so the orders mean little", task));
@@ -125,14 +136,43 @@ Series::Orders orders_of(const std::vector<Index>& cells, const std::vector<doub
   return orders;
 }
 
+void add_error(Series& series, const ErrorNorms& error) {
+  series.l1.push_back(error.l1);
+  series.l2.push_back(error.l2);
+  series.linf.push_back(error.linf);
+}
+
+/// The grids need not grow by equal ratios, so the fit is to errors that fall at the local orders.
+Series::Orders orders_of_differences(const std::vector<Index>& cells,
+                                     const std::vector<double>& differences) {
+  std::vector<double> errors{1};
+  for (std::size_t i = 0; i + 1 < differences.size(); ++i) {
+    const double order =
+        order_of_differences(std::span(cells).subspan(i), differences[i], differences[i + 1]);
+    errors.push_back(errors.back() *
+                     std::pow(static_cast<double>(cells[i]) / static_cast<double>(cells[i + 1]), order));
+  }
+  return orders_of({cells.begin(), cells.end() - 1}, errors);
+}
+
+/// The finest grid then has no error of its own, and leaves the series.
+void compare_grids(const SeriesRunner& runner, Session& session, Series& series) {
+  Field coarse = runner.solve(series, series.cells.front()).field;
+  for (const Index cells : std::span(series.cells).subspan(1)) {
+    Field fine = runner.solve(series, cells).field;
+    add_error(series, difference_from(std::move(coarse), fine, series.order + 1, session.ranks()));
+    coarse = std::move(fine);
+  }
+  series.l1_orders = orders_of_differences(series.cells, series.l1);
+  series.l2_orders = orders_of_differences(series.cells, series.l2);
+  series.linf_orders = orders_of_differences(series.cells, series.linf);
+  series.cells.pop_back();
+}
+
 void measure(const SeriesRunner& runner, Session& session, Series& series) {
   std::vector<SeriesRunner::Solved> runs;
-  for (const Index cells : series.cells) {
-    const ErrorNorms& error = runs.emplace_back(runner.solve(series, cells)).error;
-    series.l1.push_back(error.l1);
-    series.l2.push_back(error.l2);
-    series.linf.push_back(error.linf);
-  }
+  for (const Index cells : series.cells)
+    add_error(series, runs.emplace_back(runner.solve(series, cells)).error);
   series.l1_orders = orders_of(series.cells, series.l1);
   series.l2_orders = orders_of(series.cells, series.l2);
   series.linf_orders = orders_of(series.cells, series.linf);
@@ -194,6 +234,10 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
   io::JobReader job(input.document);
   const Case base = read_case(job);
   const Quantity quantity = measured_quantity(job, base, options.field);
+  const bool is_exact = !base.exact.empty();
+  require(is_exact || cells.size() >= 3,
+          "the case has no exact solution, so successive grids are compared, and --cells needs at least "
+          "three sizes");
   if (options.orders.empty()) options.orders = {base.problem.scheme.order};
   if (options.precisions.empty())
     options.precisions = {io::name_of(precision_names, base.problem.scheme.precision)};
@@ -207,14 +251,15 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
     }
   }
   session.begin();
-  Tree summary{{"field", options.field}};
+  Tree summary{{"field", options.field}, {"reference", is_exact ? "exact" : "next_grid"}};
   const SeriesRunner runner(input.document, base.problem.grid, quantity, session);
   for (Series& series : all) {
-    measure(runner, session, series);
+    (is_exact ? measure : compare_grids)(runner, session, series);
     summary["series"].push_back(to_tree(series));
   }
-  return session.finish(job.resolved(), summary,
-                        ConvergeFindings{.field = options.field, .series = std::move(all)});
+  return session.finish(
+      job.resolved(), summary,
+      ConvergeFindings{.field = options.field, .series = std::move(all), .is_exact = is_exact});
 }
 
 }  // namespace brink::jobs

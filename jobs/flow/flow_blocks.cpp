@@ -8,6 +8,7 @@
 
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
+#include "solver/domain/geometry.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -27,16 +28,20 @@ struct State {
   bool uses_time = false;
 };
 
-State read_state(const Entry& entry, int dimensions) {
+/// What it leaves out comes from the fallback, if there is one.
+State read_state(const Entry& entry, int dimensions, const std::optional<Entry>& fallback = {}) {
   State state;
+  const auto entry_of = [&](const std::string& key) {
+    return !entry[key].present() && fallback && (*fallback)[key].present() ? (*fallback)[key] : entry[key];
+  };
   const auto read = [&](const Entry& variable) {
     io::Formula formula = variable.formula();
     state.uses_time = state.uses_time || formula.uses_time;
     return formula;
   };
-  state.function.rho = read(entry["rho"]);
+  state.function.rho = read(entry_of("rho"));
   for (int axis = 0; axis < 3; ++axis) {
-    const Entry velocity = velocity_entry(entry, axis);
+    const Entry velocity = entry_of(velocity_entry(entry, axis).key());
     if (axis < dimensions && velocity.present()) {
       state.function.velocity[axis] = read(velocity);
     } else if (axis < dimensions) {
@@ -46,12 +51,12 @@ State read_state(const Entry& entry, int dimensions) {
       velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"});
     }
   }
-  state.function.p = read(entry["p"]);
+  state.function.p = read(entry_of("p"));
   return state;
 }
 
 io::Words boundary_keys() {
-  return {"state", "where", "then", "else"};
+  return {"state", "pressure", "where", "then", "else"};
 }
 
 /// Other solvers' words for a side, whose spelling would suggest the wrong kind.
@@ -64,6 +69,9 @@ void refuse_foreign_word(const Entry& entry) {
        "did you mean 'outflow'?"},
       {{"inflow", "inlet", "dirichlet", "fixed"},
        "give the gas beyond it, as in {state: {rho: 1, u: 2, p: 1}}"},
+      {{"farfield", "far_field", "free", "ambient", "absorbing", "nonreflecting", "non_reflecting",
+        "non-reflecting"},
+       "did you mean 'open'?"},
       {{"cyclic", "wrap"}, "did you mean 'periodic'?"}};
   for (const auto& [words, hint] : meanings) {
     for (const std::string& word : words) {
@@ -75,14 +83,22 @@ void refuse_foreign_word(const Entry& entry) {
 Boundary read_boundary(const Entry& entry, int dimensions) {
   if (entry.is_word("state"))
     entry.fail("a state boundary needs its values, such as {state: {rho: 1, u: 2, p: 1}}");
+  if (entry.is_word("pressure"))
+    entry.fail("a pressure boundary needs its value, such as {pressure: 101325}");
   refuse_foreign_word(entry);
-  if (entry.is_word("symmetry")) {
+  if (entry.is_word("symmetry") || entry.is_word("axis")) {
     entry.record("wall");
     return {.kind = BoundaryKind::wall};
   }
   if (!entry.is_map()) return {.kind = entry.choice(boundary_names)};
   entry.allow(boundary_keys());
-  if (entry.one_of({"state", "where"}).key() == "state") {
+  const std::string kind = entry.one_of({"state", "pressure", "where"}).key();
+  if (kind == "pressure") {
+    entry.allow({"pressure"});
+    const io::Formula p = entry["pressure"].formula();
+    return {.kind = BoundaryKind::pressure, .state = {.p = p}, .steady = !p.uses_time};
+  }
+  if (kind == "state") {
     entry.allow({"state"});
     entry["state"].allow(state_keys());
     State state = read_state(entry["state"], dimensions);
@@ -155,7 +171,11 @@ GasState read_uniform_state(const Entry& entry, int dimensions) {
 StateFunction named_solution(const Entry& entry, const Entry& initial, const Problem& problem) {
   const bool is_riemann = entry.word({"initial", "riemann"}) == 1;
   if (problem.deposit) entry.fail("this solution would leave out the deposit; give expressions instead");
+  if (!problem.bursts.empty())
+    entry.fail("this solution would leave out the bursts; give expressions instead");
   if (!is_riemann) return problem.initial;
+  if (problem.geometry != Geometry::cartesian || !problem.solids.empty())
+    entry.fail("this solution holds only on a Cartesian grid without solids");
 
   const Entry riemann = initial["riemann"];
   if (!riemann.present()) entry.fail("needs an initial state of the form {riemann: {left: ..., right: ...}}");
@@ -169,16 +189,28 @@ StateFunction named_solution(const Entry& entry, const Entry& initial, const Pro
 
 }  // namespace
 
-std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, int dimensions) {
+std::optional<StateFunction> read_ambient(const Entry& entry, int dimensions) {
+  if (!entry.present()) return {};
+  entry.allow(state_keys());
+  State state = read_state(entry, dimensions);
+  if (state.uses_time) entry.fail("the undisturbed gas cannot depend on t");
+  return std::move(state.function);
+}
+
+std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, const Problem& problem) {
+  const int dimensions = problem.grid.dimensions;
+  const int inner_side = 2 * (dimensions - 1);
+  const bool has_axis = solver::is_on_axis(problem.grid, problem.geometry, inner_side);
   std::array<std::array<Boundary, 2>, 3> boundaries{};
   if (!entry.is_map() ||
       std::ranges::any_of(boundary_keys(), [&](const std::string& key) { return entry[key].present(); })) {
     const Boundary everywhere = read_boundary(entry, dimensions);
     boundaries.fill({everywhere, everywhere});
+    if (has_axis) boundaries[dimensions - 1][0] = {.kind = BoundaryKind::wall};
     return boundaries;
   }
   const std::array<std::string, 2> suffixes{"_lower", "_upper"};
-  io::Words keys = {"state", "where"};
+  io::Words keys = {"state", "pressure", "where"};
   for (int axis = 0; axis < dimensions; ++axis) {
     keys.insert(keys.end(),
                 {axis_names[axis], axis_names[axis] + suffixes[0], axis_names[axis] + suffixes[1]});
@@ -189,23 +221,30 @@ std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, int d
     if (both.present()) boundaries[axis].fill(read_boundary(both, dimensions));
     for (int side = 0; side < 2; ++side) {
       const Entry one = entry[axis_names[axis] + suffixes[side]];
-      if (one.present() || !both.present()) boundaries[axis][side] = read_boundary(one, dimensions);
+      if (has_axis && 2 * axis + side == inner_side && !one.present()) {
+        boundaries[axis][side] = {.kind = BoundaryKind::wall};
+      } else if (one.present() || !both.present()) {
+        boundaries[axis][side] = read_boundary(one, dimensions);
+      }
     }
   }
   return boundaries;
 }
 
-void read_initial(const Entry& entry, Problem& problem) {
+void read_initial(const Entry& entry, const Entry& ambient, Problem& problem) {
   const int dimensions = problem.grid.dimensions;
-  entry.allow({"rho", "u", "v", "w", "p", "riemann", "deposit"});
-  if (entry["riemann"].present()) {
+  entry.allow({"rho", "u", "v", "w", "p", "riemann", "deposit", "bursts", "file", "at", "axis", "clock"});
+  if (entry["file"].present()) {
+    entry.refuse({"rho", "u", "v", "w", "p", "riemann"}, "the file already gives the state");
+  } else if (entry["riemann"].present()) {
     for (const std::string& key : state_keys()) {
       if (entry[key].present()) entry[key].fail("riemann already gives the state");
     }
     problem.initial = read_riemann_state(entry["riemann"], problem.grid);
   } else {
-    problem.initial = read_state(entry, dimensions).function;
+    problem.initial = read_state(entry, dimensions, ambient).function;
   }
+  if (!entry["file"].present()) entry.refuse({"at", "axis", "clock"}, "this key goes only with a file");
   if (const Entry deposit = entry["deposit"]; deposit.present()) {
     deposit.allow({"energy", "at", "radius"});
     problem.deposit = {.energy = deposit["energy"].number(io::not_negative),

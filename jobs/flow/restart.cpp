@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <memory>
-#include <set>
 #include <span>
 
 #include "io/grid/hdf5.hpp"
@@ -24,6 +23,14 @@ std::string describe(const Grid& grid) {
 
 }  // namespace
 
+Geometry stored_geometry(const io::Hdf5File& file) {
+  const std::string word = file.has_attribute("geometry") ? file.text("geometry") : "cartesian";
+  for (const auto& [name, geometry] : geometry_names) {
+    if (word == name) return geometry;
+  }
+  throw InputError(fmt::format("the snapshot has the unknown geometry '{}'", word));
+}
+
 Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn) : path_(path) {
   const io::Hdf5File file(path);
   const std::string name = path.string();
@@ -31,6 +38,8 @@ Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn)
   const Grid grid = file.grid_of("energy");
   require(grid == problem.grid, "{} has {}, but the case has {}", name, describe(grid),
           describe(problem.grid));
+  require(stored_geometry(file) == problem.geometry, "{} has a {} grid, but the case's is {}", name,
+          io::name_of(geometry_names, stored_geometry(file)), io::name_of(geometry_names, problem.geometry));
   require(file.number("gamma") == problem.gas.gamma, "{} holds a gas with gamma {}, but the case has {}",
           name, file.number("gamma"), problem.gas.gamma);
 
@@ -42,13 +51,14 @@ Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn)
   step_ = count("step");
   number_ = count("number");
   retried_steps_ = file.has_attribute("retried_steps") ? count("retried_steps") : 0;
+  if (file.has_attribute("loads")) loads_ = file.text("loads");
   time_ = file.number("time");
   require(time_ <= problem.time.end, "{} is at time {}, past the case's end at {}; raise time.end", name,
           time_, problem.time.end);
 
-  for (const Quantity quantity : std::set(problem.wanted.begin(), problem.wanted.end())) {
-    const std::string field = io::name_of(quantity_names, quantity);
-    if (!is_peak(quantity) || file.has_field(field)) continue;
+  for (const Quantity quantity : remembered_quantities(problem)) {
+    const std::string field = stored_name(quantity);
+    if (quantity > Quantity::solid || file.has_field(field)) continue;
     warn(fmt::format("{} has no {}, so that covers only the times from {:.6g} on", name, field, time_));
   }
 }
@@ -63,7 +73,13 @@ void Restart::warn_of_changes(const Case& now, const std::string& resolved_case,
   }
   if (file.has_attribute("case")) {
     const FlowSettings settings = flow_settings(resolved_case, "the case");
-    for (const auto& [key, before] : flow_settings(file.text("case"), path_.string())) {
+    FlowSettings earlier = flow_settings(file.text("case"), path_.string());
+    for (const auto& setting : settings) {
+      const std::string& key = setting.first;
+      if (key.starts_with("solids.") || key.starts_with("sources.") || key.starts_with("ambient."))
+        earlier.emplace(key, "absent");
+    }
+    for (const auto& [key, before] : earlier) {
       if (const std::string value = value_in(settings, key); value != before)
         changes.push_back(fmt::format("{} was {} and is now {}", key, before, value));
     }
@@ -80,8 +96,7 @@ Simulation Restart::resume(const Problem& problem, const Execution& execution) c
   for (const std::string& name : file->fields()) file->verify(name, execution.ranks);
   const auto read_conserved = [&](int variable, Field& field) { file->read(names[variable], field); };
   const auto read_peak = [&](Quantity peak, Field& field) {
-    if (const std::string name = io::name_of(quantity_names, peak); file->has_field(name))
-      file->read(name, field);
+    if (const std::string name = stored_name(peak); file->has_field(name)) file->read(name, field);
   };
   return {problem,
           execution,

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "brink/solver.hpp"
-#include "io/files.hpp"
+#include "io/grid/hdf5.hpp"
 #include "io/warn.hpp"
 #include "jobs/flow/case_file.hpp"
 
 namespace brink::jobs {
+
+/// Of a snapshot. One from before there were others is Cartesian.
+Geometry stored_geometry(const io::Hdf5File& file);
 
 /// A snapshot to go on from. Each rank reads its own block, so the ranks that wrote it do not matter.
 class Restart {
@@ -22,9 +25,12 @@ class Restart {
   [[nodiscard]] double time() const { return time_; }
   /// In its run's series of snapshots.
   [[nodiscard]] Index number() const { return number_; }
+  /// As in Snapshot; empty if it has none.
+  [[nodiscard]] const std::string& loads() const { return loads_; }
 
  private:
   io::Path path_;
+  std::string loads_;
   double time_ = 0;
   Index retried_steps_ = 0;
   Index step_ = 0;

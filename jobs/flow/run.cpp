@@ -9,10 +9,12 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/run_plan.hpp"
+#include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
 #include "solver/diagnostics/accuracy.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -35,9 +37,12 @@ Field field_named(const std::string& name, const Simulation& simulation, const P
   io::Words known = conserved_names(problem.grid.dimensions);
   if (const auto found = std::ranges::find(known, name); found != known.end())
     return simulation.conserved(static_cast<int>(found - known.begin()));
+  for (const Quantity quantity : remembered_quantities(problem)) {
+    if (stored_name(quantity) == name) return simulation.field(quantity);
+  }
   for (const auto& [word, quantity] : quantity_names) {
     if (word == name) {
-      require(!is_peak(quantity) || contains(problem.wanted, quantity),
+      require(!solver::has_memory(quantity) || contains(problem.wanted, quantity),
               "to have {}, list it in output.fields", name);
       return simulation.field(quantity);
     }
@@ -56,7 +61,9 @@ class Run {
         observer_(observer),
         session_(&session),
         since_probes_(&since_probes),
-        probes_{.names = plan.probe_columns()} {}
+        probes_{.names = plan.probe_columns()},
+        history_{.names = plan.history_columns()},
+        gauges_(plan, session.warner()) {}
 
   /// A fault in a boundary's values is blamed on that entry.
   void solve(const io::Entry& boundaries) {
@@ -64,7 +71,7 @@ class Run {
       last_ = {.number = plan_->restart->number(), .step = simulation_->steps()};
       hand_out(Reason::restart);
     }
-    take_probes();
+    take_samples();
     while (!simulation_->finished()) {
       if (session_->should_stop()) {
         hand_out(Reason::stop);
@@ -78,11 +85,13 @@ class Run {
   }
 
   [[nodiscard]] const Snapshot& last() const { return last_; }
+  [[nodiscard]] const Gauges& gauges() const { return gauges_; }
 
   void add_arrays(JobResult& result) const {
     for (const std::string& name : plan_->result_fields())
       result.fields.add(name, field_named(name, *simulation_, plan_->run_case.problem));
     if (!plan_->run_case.probe_names.empty()) result.tables.add("probes", columns_of(probes_));
+    result.tables.add("history", columns_of(history_));
   }
 
  private:
@@ -95,7 +104,7 @@ class Run {
     const Index step = next_output_step(simulation_->steps(), output.every_steps);
     do {
       advance(time, step, boundaries);
-      take_probes();
+      take_samples();
     } while (simulation_->time() < time && simulation_->steps() < step && !simulation_->finished() &&
              !session_->should_stop());
   }
@@ -112,7 +121,7 @@ class Run {
 
   /// Returns what to add to the message.
   std::string keep_last_good_state() {
-    take_probes();
+    take_samples();
     hand_out(Reason::failure);
     const Recorder* const recorder = session_->recorder();
     if (recorder == nullptr || !plan_->run_case.output.hdf5) return {};
@@ -120,11 +129,15 @@ class Run {
   }
 
   void hand_out(Reason reason) {
+    const bool is_last = reason != Reason::restart && reason != Reason::output_time;
+    if (is_last && last_history_time_ != simulation_->time())
+      keep_history({{.time = simulation_->time(), .totals = simulation_->totals()}});
     last_ = {.reason = reason,
              .number = last_.number + (last_.step == simulation_->steps() ? 0 : 1),
              .step = simulation_->steps(),
              .time = simulation_->time(),
-             .retried_steps = simulation_->retried_steps()};
+             .retried_steps = simulation_->retried_steps(),
+             .loads = gauges_.stored()};
     Snapshot snapshot = last_;
     snapshot.field = [this](const std::string& name) {
       return field_named(name, *simulation_, plan_->run_case.problem);
@@ -138,12 +151,31 @@ class Run {
     });
   }
 
-  void take_probes() {
-    if (plan_->run_case.probe_names.empty()) return;
+  void take_samples() {
     *since_probes_ = {};
+    keep_history(simulation_->take_history());
+    if (!plan_->run_case.probe_names.empty()) take_probes();
+  }
+
+  void keep_history(const std::vector<HistorySample>& samples) {
+    Table rows{.names = history_.names};
+    std::vector<double>& values = rows.values;
+    for (const HistorySample& sample : samples) {
+      gauges_.add(sample);
+      last_history_time_ = sample.time;
+      values.insert(values.end(), {sample.time, sample.totals.mass, sample.totals.energy});
+      for (const Point& force : sample.forces)
+        values.insert(values.end(), force.begin(), force.begin() + dimensions());
+    }
+    if (Recorder* const recorder = session_->recorder()) recorder->keep_history(rows);
+    if (session_->keeps_arrays()) history_.values.insert(history_.values.end(), values.begin(), values.end());
+  }
+
+  void take_probes() {
     Table rows{.names = probes_.names};
     std::vector<double>& values = rows.values;
     for (const ProbeSample& sample : simulation_->take_probe_samples()) {
+      gauges_.add(sample);
       values.push_back(sample.time);
       for (const GasState& state : sample.states) {
         values.push_back(state.rho);
@@ -165,11 +197,15 @@ class Run {
   Stopwatch* since_probes_;
   Snapshot last_{.number = -1, .step = -1};
   Table probes_;
+  Table history_;
+  double last_history_time_ = -1;
+  Gauges gauges_;
 };
 
-/// It also pauses so that probes are handed out while the run goes on, and a kill loses few of them.
+/// It also pauses so that probes and forces are handed out while the run goes on, and a kill loses few of
+/// them.
 Execution pausing_for_probes(Execution execution, const Problem& problem, const Stopwatch& since_probes) {
-  if (problem.probes.empty()) return execution;
+  if (problem.probes.empty() && problem.solids.empty()) return execution;
   constexpr double longest_wait = 0.5;
   execution.should_pause = [is_asked = execution.should_pause, &since_probes] {
     return is_asked() || since_probes.seconds() > longest_wait;
@@ -198,48 +234,70 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   const Communicator& ranks = session.ranks();
   io::JobReader job(input.document);
   const auto plan = std::make_shared<RunPlan>(RunPlan{.run_case = read_case(job)});
+  plan->run_case.problem.keeps_history = true;
   const Problem& problem = plan->run_case.problem;
+  std::ranges::for_each(plan->run_case.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
   if (!options.restart.empty())
     ranks.together([&] { plan->restart.emplace(options.restart, problem, session.warner()); });
   Stopwatch since_probes;
-  Simulation simulation =
-      start_simulation(job, problem, pausing_for_probes(session.pausing_execution(), problem, since_probes),
-                       plan->restart ? &*plan->restart : nullptr);
+  const auto start = [&] {
+    return start_simulation(job, problem,
+                            pausing_for_probes(session.pausing_execution(), problem, since_probes),
+                            plan->restart ? &*plan->restart : nullptr);
+  };
+  // Bursts are solved as the simulation starts.
+  Simulation simulation = problem.bursts.empty() ? start() : session.compute(start);
+  const double start_seconds = session.compute_seconds();
   plan->resolved_case = to_json(job.resolved());
   if (plan->restart) {
     ranks.together(
         [&] { plan->restart->warn_of_changes(plan->run_case, plan->resolved_case, session.warner()); });
   } else {
     warn_of_small_features(problem, session.warner());
+    warn_of_coarse_bursts(problem, simulation.handovers(), session.warner());
     warn_if_nothing_can_happen(problem, simulation, session.warner());
   }
   plan->block = simulation.block();
   session.begin(plan);
 
   const Totals initial = simulation.totals();
+  const double start_time = simulation.time();
   const Index first_step = simulation.steps();
-  Run solver(*plan, simulation, options.snapshots, session, since_probes);
-  solver.solve(job["boundaries"]);
-  const bool was_stopped = solver.last().reason == Reason::stop;
+  Run running(*plan, simulation, options.snapshots, session, since_probes);
+  running.solve(entry_of_values_in_time(job, problem));
+  const bool was_stopped = running.last().reason == Reason::stop;
   if (!was_stopped && simulation.time() < problem.time.end)
     session.warn(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()));
 
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
   const Ranges ranges = simulation.ranges();
-  const Tree summary{
-      {"steps", simulation.steps()},
-      {"retried_steps", simulation.retried_steps()},
-      {"time", simulation.time()},
-      {"interrupted", was_stopped},
-      {"ns_per_cell_stage", cell_stages > 0 ? 1e9 * session.compute_seconds() / cell_stages : 0},
-      {"errors", measure_errors(plan->run_case, simulation, ranks)},
-      {"totals", {{"initial", to_tree(initial)}, {"final", to_tree(simulation.totals())}}},
-      {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}}};
-  JobResult result =
-      session.finish(job.resolved(), summary, RunFindings{.plan = plan, .last = solver.last()});
-  if (session.keeps_arrays()) solver.add_arrays(result);
+  const Gauges& gauges = running.gauges();
+  RunFindings findings{
+      .plan = plan,
+      .last = running.last(),
+      .view = pressure_view(plan->run_case, simulation, ranks),
+      .surface = loaded_surface(problem, simulation, ranks),
+      .probes = gauges.probe_summary(),
+      .solids = gauges.solid_summary(simulation.solid_cells()),
+      .overpressures = gauges.overpressures(),
+      .forces = gauges.forces(),
+      .unfinished_probes = problem.bursts.empty() ? io::Words{} : gauges.unfinished_probes()};
+  const Tree summary{{"steps", simulation.steps()},
+                     {"retried_steps", simulation.retried_steps()},
+                     {"start_time", start_time},
+                     {"time", simulation.time()},
+                     {"interrupted", was_stopped},
+                     {"ns_per_cell_stage",
+                      cell_stages > 0 ? 1e9 * (session.compute_seconds() - start_seconds) / cell_stages : 0},
+                     {"errors", measure_errors(plan->run_case, simulation, ranks)},
+                     {"totals", {{"initial", to_tree(initial)}, {"final", to_tree(simulation.totals())}}},
+                     {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
+                     {"probes", findings.probes},
+                     {"solids", findings.solids}};
+  JobResult result = session.finish(job.resolved(), summary, std::move(findings));
+  if (session.keeps_arrays()) running.add_arrays(result);
   return result;
 }
 

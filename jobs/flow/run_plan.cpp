@@ -1,6 +1,7 @@
 #include "jobs/flow/run_plan.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
@@ -26,10 +27,14 @@ io::Words conserved_names(int dimensions) {
 
 io::Words RunPlan::stored_fields() const {
   io::Words names = conserved_names(run_case.problem.grid.dimensions);
+  std::set<Quantity> stored(run_case.output.fields.begin(), run_case.output.fields.end());
+  for (const Quantity quantity : remembered_quantities(run_case.problem)) stored.insert(quantity);
+  stored.erase(Quantity::rho);
   for (const auto& [name, quantity] : quantity_names) {
-    const std::vector<Quantity>& listed =
-        is_peak(quantity) ? run_case.problem.wanted : run_case.output.fields;
-    if (quantity != Quantity::rho && contains(listed, quantity)) names.emplace_back(name);
+    if (stored.contains(quantity)) names.emplace_back(name);
+  }
+  for (const auto& [name, quantity] : restart_quantity_names) {
+    if (stored.contains(quantity)) names.emplace_back(name);
   }
   return names;
 }
@@ -56,6 +61,15 @@ io::Words RunPlan::probe_columns() const {
     for (const std::string& component : velocity_names(run_case.problem.grid.dimensions))
       names.push_back(prefix + component);
     names.push_back(prefix + "p");
+  }
+  return names;
+}
+
+io::Words RunPlan::history_columns() const {
+  io::Words names{"time", "mass", "energy"};
+  for (const Solid& solid : run_case.problem.solids) {
+    for (int axis = 0; axis < run_case.problem.grid.dimensions; ++axis)
+      names.push_back(solid.name + "_force_" + axis_names[axis]);
   }
   return names;
 }

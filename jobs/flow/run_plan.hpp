@@ -18,8 +18,8 @@ struct RunPlan {
   std::optional<Restart> restart;
   Block block;  ///< this rank's cells
 
-  /// The fields of a whole snapshot: the conserved variables, the chosen fields, and every peak that is
-  /// tracked, which a restart needs.
+  /// The fields of a whole snapshot: the conserved variables, the chosen fields, and all else that a restart
+  /// needs.
   [[nodiscard]] io::Words stored_fields() const;
   /// Every component of the velocity if any is chosen, because it is then also shown as a vector.
   [[nodiscard]] io::Words velocity_fields() const;
@@ -27,6 +27,8 @@ struct RunPlan {
   [[nodiscard]] io::Words result_fields() const;
   /// "time", and each probe's variables.
   [[nodiscard]] io::Words probe_columns() const;
+  /// "time", the totals, and each solid's force.
+  [[nodiscard]] io::Words history_columns() const;
 };
 
 }  // namespace brink::jobs

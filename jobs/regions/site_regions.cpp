@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "jobs/arrays.hpp"
+#include "solver/domain/geometry.hpp"
 
 namespace brink::jobs {
 
@@ -30,6 +31,12 @@ std::vector<double> SiteRegions::spread(const std::vector<bool>& region) const {
 }
 
 double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) const {
+  if (geometry != Geometry::cartesian) {
+    double volume = 0;
+    for (Index cell = 0; cell < std::ssize(region); ++cell)
+      volume += region[cell] ? solver::volume_of(grid, geometry, grid.whole().cell(cell)) : 0;
+    return volume;
+  }
   if (!in_degrees) return static_cast<double>(cells_in(region)) * grid.cell_volume();
   constexpr double radians = std::numbers::pi / 180;
   const auto height = [&](double latitude) { return std::sin(radians * std::clamp(latitude, -90.0, 90.0)); };

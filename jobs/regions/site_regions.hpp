@@ -5,6 +5,7 @@
 
 #include "brink/regions.hpp"
 #include "brink/results.hpp"
+#include "brink/solver.hpp"
 #include "jobs/data/sites.hpp"
 
 namespace brink::jobs {
@@ -20,7 +21,8 @@ struct SiteRegions {
   Regions regions;
   RegionSettings settings;
   bool in_degrees = false;
-  bool is_logarithm = false;  ///< whether the mean and sd are
+  bool is_logarithm = false;                ///< whether the mean and sd are
+  Geometry geometry = Geometry::cartesian;  ///< of a study's grid
 
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;
@@ -30,7 +32,7 @@ struct SiteRegions {
   [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;
   /// 1 or 0 for each cell of the grid, or else for each site.
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
-  /// In km² on the globe.
+  /// In km² on the globe, and the true volume on a radial grid.
   [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
   void add_to(JobResult& result) const;
 };

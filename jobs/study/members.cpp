@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -117,7 +118,8 @@ ProblemFamily family_of(const io::Document& document, const StudySettings& setti
   };
 }
 
-MemberKey member_key(const io::Document& document, const StudySettings& settings, Precision precision) {
+MemberKey member_key(const io::Document& document, const std::vector<io::Path>& files,
+                     const StudySettings& settings, Precision precision) {
   MemberKey key{.variable = io::name_of(quantity_names, settings.quantity)};
   io::Document shared = member_case(document, settings);
   for (const UncertainParameter& parameter : settings.uncertain) {
@@ -126,6 +128,8 @@ MemberKey member_key(const io::Document& document, const StudySettings& settings
   }
   key.shared = fmt::format("{}\n{} in {}, revision {}", canonical(shared.root), key.variable,
                            io::name_of(precision_names, precision), solver_revision);
+  for (const io::Path& file : files)
+    key.shared += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
   return key;
 }
 

@@ -17,6 +17,7 @@ void check_uncertain_parameters(io::JobReader& job, const io::Document& document
 ProblemFamily family_of(const io::Document& document, const StudySettings& settings);
 
 /// The precision is the one that the device will use.
-MemberKey member_key(const io::Document& document, const StudySettings& settings, Precision precision);
+MemberKey member_key(const io::Document& document, const std::vector<io::Path>& files,
+                     const StudySettings& settings, Precision precision);
 
 }  // namespace brink::jobs

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "jobs/commands.hpp"
@@ -10,6 +11,7 @@
 #include "jobs/names.hpp"
 #include "jobs/study/members.hpp"
 #include "platform/linalg/blas.hpp"
+#include "study/collect/member_run.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -52,11 +54,15 @@ Tree summarise(const StudySettings& settings, const StudyResult& result) {
   return summary;
 }
 
-void warn_if_past_the_limit(const Field& start, const StudySettings& settings, const Warn& warn) {
+void warn_if_past_the_limit(Field start, const StudySettings& settings, const Warn& warn) {
+  std::erase_if(start.values, [](double value) { return std::isnan(value); });
+  if (start.values.empty() || settings.quantity == Quantity::time_of_peak ||
+      settings.quantity == Quantity::arrival)
+    return;
   const RegionSettings& regions = settings.regions;
   const auto [least, most] = std::ranges::minmax(start.values);
   // Peaks only rise, so it is usual for all to start below a limit.
-  const bool is_safe_zone = regions.side == Side::below && is_peak(settings.quantity);
+  const bool is_safe_zone = regions.side == Side::below && brink::study::only_rises(settings.quantity);
   const bool is_decided =
       is_safe_zone ? !regions.is_passed_by(least) : regions.is_passed_by(least) && regions.is_passed_by(most);
   if (!is_decided) return;
@@ -128,21 +134,25 @@ JobResult study(const Input& input, Session& session) {
     nominal.problem.wanted.push_back(nominal.study->quantity);
     const Simulation start = start_simulation(job, nominal.problem, {.device = device});
     warn_if_past_the_limit(start.field(nominal.study->quantity), *nominal.study, session.warner());
+    warn_of_coarse_bursts(nominal.problem, start.handovers(), session.warner());
     load_blas(device);
   });
   const StudySettings settings = nominal.study.value_or(StudySettings{});
+  std::ranges::for_each(nominal.warnings, session.warner());
   warn_of_scheme(nominal.problem, session.warner());
   warn_of_small_features(nominal.problem, session.warner());
   session.begin();
 
   NoStore nowhere;
   const Precision precision = chosen_precision(nominal.problem.scheme, {.device = device});
-  MemberStore& store = session.recorder() != nullptr
-                           ? session.recorder()->member_store(member_key(input.document, settings, precision))
-                           : nowhere;
+  MemberStore& store =
+      session.recorder() != nullptr
+          ? session.recorder()->member_store(member_key(input.document, nominal.files, settings, precision))
+          : nowhere;
   StudyFindings findings = findings_of(settings, session.compute([&] {
     return run_study(family_of(input.document, settings), settings, store, session.execution());
   }));
+  findings.found.geometry = nominal.problem.geometry;
   std::ranges::for_each(findings.result.warnings, session.warner());
   Tree summary = findings.found.summary();
   summary.merge(summarise(settings, findings.result));

@@ -38,6 +38,8 @@ std::vector<io::Words> tabulate(const std::vector<Series>& all, Digits digits) {
   return rows;
 }
 
+constexpr const char* differences_note =
+    "The case has no exact solution, so each error is the difference from the next grid.";
 constexpr const char* norms_note = "Those orders are of the L2 error. The fitted orders in each norm are:";
 
 std::vector<io::Words> orders_by_norm(const std::vector<Series>& all) {
@@ -53,6 +55,7 @@ std::vector<io::Words> orders_by_norm(const std::vector<Series>& all) {
 }  // namespace
 
 void describe(const jobs::ConvergeFindings& findings, const Tree& /*summary*/, Text& text) {
+  if (!findings.is_exact) text.line("{}", differences_note);
   for (const io::Words& row : tabulate(findings.series, Digits::few))
     text.line("{:>12}", fmt::join(row, " "));
   text.line("{}", norms_note);
@@ -66,6 +69,7 @@ io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening
     curves.push_back(
         {.label = series.label(), .x = {series.cells.begin(), series.cells.end()}, .y = series.l2});
   io::Report report = opening.start("Convergence");
+  if (!findings.is_exact) report.paragraph(differences_note);
   report.figure(io::log_plot(curves, "cells along x", "L2 error in " + findings.field),
                 "The root-mean-square error at the end time. An order is minus a slope in this plot.");
   report.table(tabulate(findings.series, Digits::few));

@@ -1,6 +1,57 @@
+#include <algorithm>
+#include <cmath>
+
 #include "results/commands.hpp"
 
 namespace brink::results {
+namespace {
+
+/// A row for each member of a part of the summary, under its keys.
+std::vector<io::Words> rows_of(const char* kind, const Tree& all) {
+  std::vector<io::Words> rows{{kind}};
+  rows[0].insert(rows[0].end(), all[0].keys().begin(), all[0].keys().end());
+  for (const std::string& name : all.keys()) {
+    io::Words& row = rows.emplace_back(io::Words{name});
+    for (const Tree& value : all[name].items()) {
+      const bool is_count = value.kind() == Tree::Kind::integer;
+      const double number = value.is_null() ? NAN : value.number();
+      const bool is_whole = is_count || (number >= 1e3 && number < 1e9);
+      row.push_back(std::isnan(number) ? "none"
+                                       : fmt::format(fmt::runtime(is_whole ? "{:.0f}" : "{:.4g}"), number));
+    }
+  }
+  return rows;
+}
+
+std::string unfinished_note(const jobs::RunFindings& findings) {
+  return fmt::format("The blast has not passed {} by the end, so the loads there may still grow.",
+                     io::abridge(findings.unfinished_probes, 6));
+}
+
+/// So many curves at a time keep a legend within its picture.
+void plot_against_time(io::Report& report, const std::vector<io::Curve>& curves, const char* quantity,
+                       const char* caption) {
+  constexpr Index at_a_time = 8;
+  for (Index first = 0; first < std::min<Index>(std::ssize(curves), 8 * at_a_time); first += at_a_time) {
+    const Index end = std::min(first + at_a_time, std::ssize(curves));
+    report.figure(io::line_plot({curves.begin() + first, curves.begin() + end}, "time", quantity), caption);
+  }
+}
+
+void show_view(io::Report& report, const jobs::View& view) {
+  const io::SiteMap& map = view.map;
+  if (map.pixels.dimensions == 2 || !map.solid_names.empty()) report.figure(io::draw(map), view.caption);
+  if (map.pixels.dimensions == 2) return;
+  io::Curve profile{.label = map.quantity};
+  for (Index n = 0; n < map.pixels.size(); ++n) {
+    if (!std::isfinite(map.values[n])) continue;
+    profile.x.push_back(map.pixels.centre({n})[0]);
+    profile.y.push_back(map.values[n]);
+  }
+  report.figure(io::line_plot({profile}, "x", map.quantity), view.caption);
+}
+
+}  // namespace
 
 void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text) {
   text.line("Reached time {:g} in {} steps, at {:.3g} ns per cell and stage.", findings.last.time,
@@ -10,6 +61,48 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
     text.line("Error in {}: L1 {:.4e}, L2 {:.4e}, maximum {:.4e}", name, error["l1"].number(),
               error["l2"].number(), error["linf"].number());
   }
+  if (!findings.plan->run_case.is_site()) return;
+  if (findings.probes.size() > 0) text.table(rows_of("probe", findings.probes));
+  if (!findings.unfinished_probes.empty()) text.line("{}", unfinished_note(findings));
+  if (findings.solids.size() > 0) text.table(rows_of("solid", findings.solids));
+}
+
+io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& opening) {
+  io::Report report = opening.start("Run");
+  report.paragraph(
+      fmt::format("The run reached time {:g} in {} steps. All values are in the case's own units.",
+                  findings.last.time, findings.last.step));
+  show_view(report, findings.view);
+  if (findings.probes.size() > 0) {
+    report.heading("Probes");
+    report.table(rows_of("probe", findings.probes));
+    if (!findings.unfinished_probes.empty()) report.paragraph(unfinished_note(findings));
+    plot_against_time(report, findings.overpressures, "overpressure", "The overpressure at the probes.");
+  }
+  if (findings.solids.size() > 0) {
+    report.heading("Solids");
+    report.table(rows_of("solid", findings.solids));
+    plot_against_time(report, findings.forces, "force",
+                      "The size of the net force that the overpressure puts on each solid.");
+  }
+  if (!findings.plan->run_case.is_site()) return report;
+  report.heading("Where these results err on the unsafe side");
+  report.paragraph(
+      "The grid clips a shock's peak. At 20 to 80 cells from a burst, peaks are about 35 to 15% too low, and "
+      "impulses much less so. Run the case again with more cells to see how far they rise.");
+  report.paragraph(
+      "The gas is ideal and does not burn. A point burst of the energy of TNT reads up to 28% below measured "
+      "blasts.");
+  report.paragraph(
+      "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
+      "fragments.");
+  return report;
+}
+
+void write_files(const jobs::RunFindings& findings, const Saving& saving) {
+  const Problem& problem = findings.plan->run_case.problem;
+  if (!problem.solids.empty())
+    io::write_vtk_surface(saving.to.file("surfaces.vtp"), problem.grid, findings.surface);
 }
 
 }  // namespace brink::results

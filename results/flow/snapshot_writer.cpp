@@ -1,6 +1,7 @@
 #include "results/flow/snapshot_writer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "io/grid/vtk.hpp"
@@ -45,6 +46,9 @@ SnapshotWriter::SnapshotWriter(const jobs::RunPlan& plan, const Snapshot& snapsh
                                {.name = "retried_steps", .value = snapshot.retried_steps},
                                {.name = "number", .value = snapshot.number},
                                {.name = "gamma", .value = plan.run_case.problem.gas.gamma},
+                               {.name = "geometry",
+                                .value = io::name_of(jobs::geometry_names, plan.run_case.problem.geometry)},
+                               {.name = "loads", .value = snapshot.loads},
                                {.name = "case", .value = plan.resolved_case}}} {
   for (const auto& [parameter, value] : plan.run_case.parameters)
     metadata_.parameters.push_back({.name = parameter, .value = value});
@@ -59,6 +63,10 @@ SnapshotWriter::SnapshotWriter(const jobs::RunPlan& plan, const Snapshot& snapsh
   if (files_.image.empty()) return;
   take(shown_fields(plan), others_);
   take(plan.velocity_fields(), others_);
+  if (plan.run_case.problem.solids.empty()) return;
+  std::vector<double>& is_solid =
+      others_.emplace_back(io::NamedArray{io::hidden_cells, snapshot.field("rho").values}).values;
+  for (double& value : is_solid) value = std::isnan(value) ? 1 : 0;
 }
 
 void SnapshotWriter::write(const Communicator& ranks) {
@@ -74,6 +82,7 @@ void SnapshotWriter::write_vtk(const Communicator& ranks) {
   io::Words names = shown_fields(*plan_);
   if (const io::Words components = plan_->velocity_fields(); !components.empty())
     names.push_back(all.emplace_back(vector_of(all, components, plan_->block.size())).name);
+  if (!plan_->run_case.problem.solids.empty()) names.emplace_back(io::hidden_cells);
   io::Arrays arrays;
   for (const std::string& name : names) arrays.push_back(std::move(named(all, name)));
   all.clear();

@@ -49,7 +49,7 @@ FileLedger::Filter history_of(const Restart& restart, const io::Path& folder) {
     if (first.starts_with("snapshot_") || first.starts_with("fields_"))
       return number_in(*name.begin()) <= restart.number();
     std::error_code missing;
-    return first == "fields.pvd" || first.starts_with("probes") ||
+    return first == "fields.pvd" || first.starts_with("probes") || first.starts_with("history") ||
            std::filesystem::equivalent(folder / name, restart.path(), missing);
   };
 }

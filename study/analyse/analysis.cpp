@@ -9,6 +9,7 @@
 #include "brink/errors.hpp"
 #include "platform/stopwatch.hpp"
 #include "study/analyse/field_regions.hpp"
+#include "study/analyse/gas_cells.hpp"
 #include "study/analyse/sensitivity.hpp"
 #include "study/analyse/validation.hpp"
 #include "study/parameter_space.hpp"
@@ -105,6 +106,7 @@ void predict(const emulator::FieldEmulator& emulator, const StudySettings& setti
 
 StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution) {
   const Stopwatch stopwatch;
+  const GasCells gas_cells(ensemble, settings.regions);
   const Sample training = take_sample(ensemble, false);
   const Sample fresh = take_sample(ensemble, true);
   const std::string failures = describe_failures(ensemble.members, settings);
@@ -129,6 +131,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
     warn_of_short_coverage(result, settings.regions);
     predict(emulator, settings, result);
   });
+  gas_cells.restore(result);
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "brink/errors.hpp"
 
@@ -22,13 +23,14 @@ void advance_to_near_the_end(Simulation& simulation, double end) {
 }
 
 void note_rise(const Field& earlier, const Field& last, Member& member) {
-  const double floor = std::ranges::min(earlier.values);
+  const double floor = std::reduce(earlier.values.begin(), earlier.values.end(), HUGE_VAL,
+                                   [](double a, double b) { return std::fmin(a, b); });
   double from = INFINITY;
   double to = -from;
   for (std::size_t cell = 0; cell < last.values.size(); ++cell) {
     const double before = earlier.values[cell];
     const double after = last.values[cell];
-    if (after - before <= std::max(0.05 * (after - floor), 1e-9 * after)) continue;
+    if (!(after - before > std::max(0.05 * (after - floor), 1e-9 * after))) continue;
     from = std::min(from, before);
     to = std::max(to, after);
   }
@@ -43,13 +45,19 @@ Field solve_member(const Problem& problem, Quantity quantity, const Execution& e
   try {
     Simulation simulation(problem, execution);
     Field earlier;
-    if (is_peak(quantity)) {
+    if (only_rises(quantity)) {
       advance_to_near_the_end(simulation, problem.time.end);
       earlier = simulation.field(quantity);
     }
     simulation.advance();
     Field last = simulation.field(quantity);
-    if (is_peak(quantity)) note_rise(earlier, last, member);
+    if (only_rises(quantity)) note_rise(earlier, last, member);
+    if (quantity == Quantity::arrival) {
+      const Field solid = simulation.field(Quantity::solid);
+      for (std::size_t cell = 0; cell < last.values.size(); ++cell) {
+        if (std::isnan(last.values[cell]) && solid.values[cell] == 0) last.values[cell] = simulation.time();
+      }
+    }
     if (simulation.time() < problem.time.end) member.stopped_at = simulation.time();
     member.steps = simulation.steps();
     return last;

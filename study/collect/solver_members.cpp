@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <mutex>
 #include <utility>
 
@@ -45,6 +46,13 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
   return problems;
 }
 
+bool fits(const Field& stored, const Problem& problem) {
+  const auto is_sound = [&](double value) {
+    return std::isfinite(value) || (std::isnan(value) && !problem.solids.empty());
+  };
+  return stored.grid == problem.grid && std::ranges::all_of(stored.values, is_sound);
+}
+
 /// Each thread runs whole members. On a GPU, their streams overlap.
 int concurrency(const Problem& problem, const Execution& execution) {
   const double fitting = free_memory(execution.device) /
@@ -60,8 +68,7 @@ void run_own_members(std::vector<Problem>& problems, const StudySettings& settin
   std::vector<Index> missing;
   for (Index i = execution.ranks.rank(); i < std::ssize(members); i += execution.ranks.size()) {
     std::optional<Field> stored = store.load(members[i]);
-    if (stored &&
-        (!members[i].failure.empty() || (stored->grid == problems[i].grid && all_finite(stored->values)))) {
+    if (stored && (!members[i].failure.empty() || fits(*stored, problems[i]))) {
       members[i].was_reused = true;
       ensemble.fields[i] = std::move(stored->values);
     } else {

@@ -122,7 +122,7 @@ TEST(BadInput, OnTheCommandLine) {
   expect_refusal("run cases/sod.yaml --set initial.riemann.axis=y", "'y' is not a choice");
   expect_refusal("converge cases/entropy_wave.yaml --cells 16", "two different sizes");
   expect_refusal("converge cases/entropy_wave.yaml --cells 16,32 --field p", "no 'p' here");
-  expect_refusal("converge cases/blast_study.yaml --cells 16,32", "needs an exact solution");
+  expect_refusal("converge cases/blast_study.yaml --cells 16,32", "needs at least three sizes");
   expect_refusal("study cases/entropy_wave.yaml", "study: this key is required");
 }
 

@@ -103,7 +103,9 @@ TEST(Snapshots, FollowEveryStepsAndTheChosenFormats) {
   EXPECT_FALSE(steps.wrote("snapshot_0004.h5") || steps.wrote("fields.pvd"));
   EXPECT_THAT(steps.errors(), HasSubstr("max_steps stopped the run"));
   const Outcome none("run cases/entropy_wave.yaml --set output.formats=[]");
-  EXPECT_THAT(io::matching_files(none.file("*")), ::testing::ElementsAre(none.file("summary.json")));
+  EXPECT_THAT(
+      io::matching_files(none.file("*")),
+      ::testing::ElementsAre(none.file("history.csv"), none.file("report.html"), none.file("summary.json")));
 }
 
 TEST(Check, PrintsSettingsThatAreThemselvesTheSameJob) {

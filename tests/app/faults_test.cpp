@@ -44,9 +44,9 @@ TEST(Outputs, ANewRunReplacesAllOfTheLastAndNothingOfTheUsers) {
   EXPECT_TRUE(first.wrote("fields_0003/piece_1.vti"));
   const Outcome second(run, Device::cpu, {.results = out});
   EXPECT_THAT(io::matching_files(out / "*"),
-              ::testing::UnorderedElementsAre(out / "fields.pvd", out / "fields_0000.vti", out / "final.h5",
-                                              out / "final.h5.kept1", out / "snapshot_0099.h5",
-                                              out / "summary.json"));
+              ::testing::UnorderedElementsAre(
+                  out / "fields.pvd", out / "fields_0000.vti", out / "final.h5", out / "final.h5.kept1",
+                  out / "snapshot_0099.h5", out / "history.csv", out / "report.html", out / "summary.json"));
   EXPECT_EQ(io::read_text(out / "final.h5.kept1"), "mine too");
 }
 

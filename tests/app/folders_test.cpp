@@ -60,7 +60,7 @@ TEST_F(OneFolder, ASecondCommandIsRefusedAndAKilledOneLeavesItsProbes) {
   const Outcome second = pulse("run --set parameters.s=3");
   EXPECT_EQ(second.status(), 2);
   EXPECT_THAT(second.errors(), HasSubstr("another command is writing to"));
-  EXPECT_THAT(io::matching_files(out / "*"), ::testing::ElementsAre(out / "probes.csv"));
+  EXPECT_THAT(io::matching_files(out / "*"), ::testing::ElementsAre(out / "history.csv", out / "probes.csv"));
   scratch.write("out/enough", "");
   EXPECT_EQ(first.get(), -1);
   EXPECT_GE(rows(), 10);

@@ -69,8 +69,9 @@ TEST(SavedRuns, AreTheSameAfterwardsAsAlongTheWay) {
   streamed.save(result);
   save(result, folder / "afterwards");
   EXPECT_THAT(names_in_folder(folder / "afterwards"),
-              ElementsAre("fields.pvd", "fields_0000.vti", "final.h5", "probes.csv", "summary.json"));
-  for (const char* name : {"fields.pvd", "fields_0000.vti", "probes.csv"})
+              ElementsAre("fields.pvd", "fields_0000.vti", "final.h5", "history.csv", "probes.csv",
+                          "report.html", "summary.json"));
+  for (const char* name : {"fields.pvd", "fields_0000.vti", "history.csv", "probes.csv", "report.html"})
     EXPECT_EQ(io::read_text(folder / "afterwards" / name), io::read_text(folder / "streamed" / name)) << name;
 
   const JobResult whole = wave_job().set("time.end=0.2").run();

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "io/files.hpp"
+#include "solver/physics/euler.hpp"
+
+namespace brink::jobs {
+
+/// The state in a snapshot, as a function of place in its own grid.
+class StoredFlow {
+ public:
+  using State = solver::Conserved<3>;
+
+  /// Throws InputError unless the file is a whole snapshot.
+  explicit StoredFlow(const io::Path& path);
+  /// The same, but a study's members share one.
+  static std::shared_ptr<const StoredFlow> shared(const io::Path& path);
+
+  Grid grid;
+  Geometry geometry = Geometry::cartesian;
+  double gamma = 0;
+  double time = 0;
+
+  struct Mean {
+    State state{};          ///< of the gas in the box
+    double share = 0;       ///< of the box that lies within the grid; 0 if it holds no gas
+    bool is_solid = false;  ///< whether all that it holds is
+  };
+  /// Over a box, of which only the grid's axes count. Each cell is taken to vary linearly, with no new
+  /// extreme.
+  [[nodiscard]] Mean mean_over(const Point& lower, const Point& upper) const;
+
+ private:
+  struct Overlap {
+    Index position;
+    double size;
+    double offset;  ///< of its centroid from the cell's, in cells
+  };
+
+  [[nodiscard]] std::vector<Overlap> overlaps(int axis, double lower, double upper) const;
+  [[nodiscard]] State state_in(const Index3& cell, const Point& offset) const;
+  [[nodiscard]] Geometry geometry_along(int axis) const {
+    return axis == grid.dimensions - 1 ? geometry : Geometry::cartesian;
+  }
+
+  std::array<std::vector<double>, 5> values_;  ///< A momentum that the grid lacks is empty.
+};
+
+}  // namespace brink::jobs

@@ -1,0 +1,62 @@
+// A run that starts from another's snapshot. The blast's arrival is from Hancock's tables (Blast::IPS).
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "brink/job.hpp"
+#include "errors.hpp"
+#include "scratch.hpp"
+
+namespace brink::testing {
+namespace {
+
+double energy_of(const JobResult& result) {
+  return result.summary["totals"]["final"]["energy"].number();
+}
+
+TEST(StoredStart, GoesOntoAnotherGridAndIsTurnedAboutItsAxis) {
+  using std::numbers::pi;
+  const auto job = [](const std::string& yaml) {
+    return Job::from_text("ambient: {rho: 1.4, p: 1}\n" + yaml);
+  };
+  const auto run = [](const Job& made) { return made.run({.device = Device::cpu}); };
+  const Scratch folder;
+  const JobResult radial = run(job(R"(
+grid: {cells: [90], lower: [0], upper: [0.45], geometry: spherical}
+boundaries: open
+initial: {bursts: [{energy: 1}]}
+time: {end: 0.08}
+)"));
+  save(radial, folder / "radial");
+  const auto from = [&](const char* stored, const char* grid, const char* keys,
+                        const char* rest = "time: {end: 0}") {
+    return job(fmt::format("grid: {}\nboundaries: open\ninitial: {{file: {}, {}}}\n{}", grid,
+                           (folder / stored / "final.h5").string(), keys, rest));
+  };
+  const JobResult finer =
+      run(from("radial", "{cells: [217], lower: [0], upper: [0.45], geometry: spherical}", ""));
+  EXPECT_NEAR(energy_of(finer) / energy_of(radial), 1, 1e-12);
+
+  const char* const half_plane =
+      "{cells: [72, 36], lower: [0, 0], upper: [1.8, 0.9], geometry: axisymmetric}";
+  const JobResult turned = run(from("radial", half_plane, "at: [0.9, 0]"));
+  EXPECT_NEAR(energy_of(turned) - pi * 0.81 * 1.8 / 0.4, 1, 0.01);
+  save(turned, folder / "turned");
+  const JobResult upright =
+      run(from("turned", "{cells: [20, 20, 20], lower: [-0.5, -0.5, 0], upper: [0.5, 0.5, 1]}",
+               "at: [0, 0, -0.4], axis: z"));
+  EXPECT_NEAR(energy_of(upright) - 1 / 0.4, 1, 0.02);
+  const Field& w = upright.fields.at("w");
+  EXPECT_GT(w.values[w.block.number({10, 10, 16})], 0.5);
+  EXPECT_LT(w.values[w.block.number({10, 10, 3})], -0.5);
+
+  const JobResult later =
+      run(from("radial", half_plane, "at: [0.9, 0], clock: stored",
+               "scheme: {preset: shocks}\ntime: {end: 0.35}\nprobes: {gauge: [0.9, 0.6849294]}"));
+  EXPECT_NEAR(later.summary["probes"]["gauge"]["arrival"].number() / 0.277471558, 1, 0.02);
+  EXPECT_THAT(error_of([&] { return run(from("radial", "{cells: [9], lower: [0], upper: [1]}", "")); }),
+              HasSubstr("its 1D spherical flow does not fit a 1D cartesian grid"));
+}
+
+}  // namespace
+}  // namespace brink::testing
