@@ -219,14 +219,13 @@ void Boundaries::advance_incoming_waves(const System& system) {
 void Boundaries::fill_halos(const System& system, int stage) {
   point_to_tables(stage);
   const Layout& layout = system.layout;
-  const unsigned calls =
-      queue_->device() == Device::gpu && !has_side(*problem_, BoundaryKind::open) ? layout.halo : 1;
+  const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
   for_each_entry(*queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
-                 ApplyBoundaries{.system = system,
-                                 .stage = stage,
-                                 .rules = rules_,
-                                 .calls = calls,
-                                 .incoming_waves = incoming_waves_});
+                 ApplyBoundaries{.system = system, .stage = stage, .rules = rules_, .calls = calls});
+  if (!has_side(*problem_, BoundaryKind::open) && !has_side(*problem_, BoundaryKind::pressure)) return;
+  for_each_entry(
+      *queue_, layout.largest_layer() / layout.halo, layout.sides(),
+      FillFarField{.system = system, .stage = stage, .rules = rules_, .incoming_waves = incoming_waves_});
 }
 
 }  // namespace brink::solver

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "brink/solver.hpp"
-#include "solver/boundary/far_field.hpp"
 #include "solver/scheme/runge_kutta.hpp"
 
 namespace brink::solver {
@@ -56,14 +55,29 @@ BRINK_PORTABLE Index3 nearest_within(const Layout& layout, const Index3& cell, I
   return replaced(cell, axis, source_position(BoundaryKind::outflow, along(cell, axis), layout.cells[axis]));
 }
 
-/// Fills the halo cells behind one cell of a side.
+/// It changes the sign of one variable, or none. All loads come first, so that they are in flight together.
+BRINK_PORTABLE void copy_cell(const Layout& layout, const double* from, Index from_stride, double* to,
+                              Index reversed) {
+  std::array<double, most_variables> values{};
+  unrolled<most_variables>([&]<int V>() {
+    if (V < layout.variables()) values[V] = from[V * from_stride];
+  });
+  unrolled<most_variables>([&]<int V>() {
+    if (V < layout.variables()) to[V * layout.size] = V == reversed ? -values[V] : values[V];
+  });
+}
+
+BRINK_PORTABLE bool is_far_field(BoundaryKind kind) {
+  return kind == BoundaryKind::open || kind == BoundaryKind::pressure;
+}
+
+/// Fills the halo cells behind one cell of a side, unless that is for FillFarField.
 struct ApplyBoundaries {
   System system;
   int stage;
   std::array<SideRule, 6> rules;
-  /// How many calls share that out: 1, or on a GPU without open sides one for each layer.
+  /// How many calls share that out: 1, or on a GPU one for each layer.
   unsigned calls;
-  const double* incoming_waves;  ///< a copy for even steps and one for odd; null if there are none
 
   /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
   BRINK_PORTABLE void operator()(Index call, Index axis) const {
@@ -73,7 +87,7 @@ struct ApplyBoundaries {
     const SideRule& rule = rules[side];
     const Block halo = layout.beyond(side);
     const Block first_layer{.offset = halo.offset, .cells = replaced(halo.cells, axis, 1)};
-    if (!rule.applies || rule.is_solid || turn / 2 >= first_layer.size()) return;
+    if (!rule.applies || rule.is_solid || is_far_field(rule.kind) || turn / 2 >= first_layer.size()) return;
     const Index3 first = first_layer.cell(turn / 2);
     const Index first_place = layout.place(first);
     const Index3 within = nearest_within(layout, first, axis);
@@ -85,93 +99,16 @@ struct ApplyBoundaries {
       const double* const entry =
           rule.table != nullptr ? rule.table + halo.number(replaced(first, axis, position)) : nullptr;
       const auto kind = entry != nullptr ? static_cast<BoundaryKind>(static_cast<int>(*entry)) : rule.kind;
+      if (is_far_field(kind)) return;
       if (entry != nullptr && kind == BoundaryKind::state) {
-        copy_cell(entry + halo.size(), halo.size(), state + to, -1);
-      } else if (entry != nullptr && kind == BoundaryKind::open) {
-        if (layer == 0) fill_open(side, within, state);
-        continue;
-      } else if (entry != nullptr && kind == BoundaryKind::pressure) {
-        fill_at_pressure(side, entry[halo.size()], state + layout.place(within), state + to);
+        copy_cell(layout, entry + halo.size(), halo.size(), state + to, -1);
       } else {
         const Index from =
             to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
-        copy_cell(state + from, layout.size, state + to, kind == BoundaryKind::wall ? 1 + axis : -1);
+        copy_cell(layout, state + from, layout.size, state + to, kind == BoundaryKind::wall ? 1 + axis : -1);
       }
       mark_contrast(system, state, within, to);
     }
-  }
-
-  [[nodiscard]] BRINK_PORTABLE SideFrame frame_of(int side) const {
-    return {system.layout.dimensions, side / 2, static_cast<double>(outward(side)), system.gamma};
-  }
-
-  /// All layers at once, because they share the work.
-  BRINK_PORTABLE void fill_open(int side, const Index3& within, double* state) const {
-    const Layout& layout = system.layout;
-    const Block halo = layout.beyond(side);
-    const Index own = layout.place(within);
-    const Index step = outward(side) * along(layout.stride, side / 2);
-    const double* const ambient =
-        rules[side].table + halo.size() + halo.number(moved(within, side / 2, outward(side)));
-    const Index ambient_step = outward(side) * halo.number(moved(halo.offset, side / 2, 1));
-    const double incoming =
-        incoming_waves != nullptr ? incoming_waves[(system.clock->step + 1) % 2 * layout.size + own] : 0;
-    bool is_uniform = true;
-    bool is_ambient = incoming == 0;
-    unrolled<most_variables>([&]<int V>() {
-      if (V >= layout.variables()) return;
-      is_uniform &= ambient[V * halo.size()] == ambient[V * halo.size() + 2 * ambient_step];
-      is_ambient &= ambient[V * halo.size()] == state[V * layout.size + own];
-    });
-
-    const SideFrame frame = frame_of(side);
-    const auto ambient_at = [&](Index layer) {
-      return frame.load(ambient + layer * ambient_step, halo.size());
-    };
-    const SideGas here =
-        is_uniform ? ambient_at(0) : extrapolated(ambient_at(2), ambient_at(1), ambient_at(0));
-    const SideGas last = frame.load(state + own, layout.size);
-    const SideGas beyond = is_ambient ? here : beyond_open_side(last, here, incoming, system.gamma);
-    const double slope =
-        along(layout.cells, side / 2) < 2 || is_ambient
-            ? 0
-            : outgoing_slope(frame.load(state + own - step, layout.size), last,
-                             is_uniform ? 0 : here.p - extrapolated(ambient_at(1), ambient_at(0), here).p,
-                             system.gamma) *
-                  smaller(1.0, beyond.p * reciprocal(last.p));
-    for (Index layer = 0; layer < layout.halo; ++layer) {
-      double* const to = state + own + (layer + 1) * step;
-      if (is_ambient) {
-        copy_cell(ambient + layer * ambient_step, halo.size(), to, -1);
-      } else {
-        const SideGas gas = with_outgoing_sound(beyond, static_cast<double>(layer + 1) * slope, system.gamma);
-        frame.store(to, layout.size, is_uniform ? gas : carried(gas, here, ambient_at(layer)));
-      }
-    }
-    if (system.disturbances.are_tracked() && !(is_ambient && is_uniform) && !system.walls.is_solid(own))
-      system.disturbances.mark(within);
-  }
-
-  BRINK_PORTABLE void fill_at_pressure(int side, double p, const double* within, double* to) const {
-    const SideFrame frame = frame_of(side);
-    const SideGas inside = frame.load(within, system.layout.size);
-    if (inside.p == p || leaves_supersonically(inside, system.gamma)) {
-      copy_cell(within, system.layout.size, to, -1);
-    } else {
-      frame.store(to, system.layout.size, brought_to(inside, p, 1, system.gamma));
-    }
-  }
-
-  /// It changes the sign of one variable, or none. All loads come first, so that they are in flight together.
-  BRINK_PORTABLE void copy_cell(const double* from, Index from_stride, double* to, Index reversed) const {
-    const Layout& layout = system.layout;
-    std::array<double, most_variables> values{};
-    unrolled<most_variables>([&]<int V>() {
-      if (V < layout.variables()) values[V] = from[V * from_stride];
-    });
-    unrolled<most_variables>([&]<int V>() {
-      if (V < layout.variables()) to[V * layout.size] = V == reversed ? -values[V] : values[V];
-    });
   }
 };
 

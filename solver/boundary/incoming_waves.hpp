@@ -7,7 +7,7 @@
 // For a front that spreads from a distance L, it is that of Bayliss and Turkel (1980).
 #pragma once
 
-#include "solver/boundary/halo_loops.hpp"
+#include "solver/boundary/far_field_loop.hpp"
 
 namespace brink::solver {
 
@@ -21,9 +21,7 @@ struct AdvanceIncomingWaves {
 
   BRINK_PORTABLE void operator()(Index n, Index side) const {
     const Layout& layout = system.layout;
-    const Index axis = side / 2;
-    const Block face{.offset = replaced({}, axis, side % 2 == 0 ? 0 : layout.cells[axis] - 1),
-                     .cells = replaced(layout.cells, axis, 1)};
+    const Block face = cells_at(layout, side);
     if (!system.clock->running || n >= face.size()) return;
     const Index3 cell = face.cell(n);
     const Index place = layout.place(cell);

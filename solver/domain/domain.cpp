@@ -33,6 +33,7 @@ void Domain::write(const Block& box, std::span<const double> values, double* arr
 }
 
 void Domain::copy(const Block& box, const Buffer<double>& list, double* array, bool into_array) const {
+  if (list.data() == nullptr) return;  // an empty box
   for_each_entry(*queue_, box.cells[0], box.cells[1] * box.cells[2],
                  CopyBox{.layout = layout(),
                          .box = {.offset = subdomain.in_block(box.offset), .cells = box.cells},

@@ -155,6 +155,7 @@ __device__ __noinline__ void take_wall_fluxes(const System& system, Index first,
   const int* const along = system.walls.numbers + course.axis * system.layout.size + first + course.start;
   std::array<int, faces_in_a_line> numbers;
   unrolled<faces_in_a_line>(
+      // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a course's offsets fit an int
       [&]<int N>() { numbers[N] = (spoilt >> N & 1) != 0 ? __ldg(along + N * course.step) : 0; });
   unrolled<faces_in_a_line>([&]<int N>() {
     if (numbers[N] != 0) faces.at(slot, N, lane()) = __ldg(&system.walls.flux(slot, numbers[N]));

@@ -14,6 +14,7 @@ template void for_each_entry(Queue&, Index, Index, const solver::ApplyBoundaries
 template void for_each_entry(Queue&, Index, Index, const solver::BlankSolids&);
 template void for_each_entry(Queue&, Index, Index, const solver::CopyBox&);
 template void for_each_entry(Queue&, Index, Index, const solver::CopyMessages&);
+template void for_each_entry(Queue&, Index, Index, const solver::FillFarField&);
 template void for_each_entry(Queue&, Index, Index, const solver::FinishStep&);
 template void for_each_entry(Queue&, Index, Index, const solver::GatherLoads<1>&);
 template void for_each_entry(Queue&, Index, Index, const solver::GatherLoads<2>&);
