@@ -9,7 +9,7 @@
 
 namespace brink::app {
 
-enum class Command { run, converge, emulate, regions, coverage, study, bench, check };
+enum class Command { run, converge, emulate, regions, coverage, study, design, bench, check };
 
 struct Options {
   Command command = Command::run;

@@ -3,12 +3,15 @@ brink_module(jobs
           data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/no_data_codes.cpp
           data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
-          flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge.cpp
-          flow/flow_blocks.cpp flow/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp flow/stored_case.cpp
+          flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge/converge.cpp
+          flow/flow_blocks.cpp flow/converge/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp
+          flow/run_summary.cpp flow/stored_case.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
           flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
-          study/members.cpp study/study.cpp study/study_block.cpp
+          study/case_members.cpp study/design.cpp study/grid_error_benchmark.cpp study/limits.cpp
+          study/members.cpp study/region_views.cpp
+          study/study.cpp study/study_block.cpp study/table_members.cpp
   USES platform geometry solver emulator uq study bench io)

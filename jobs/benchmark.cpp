@@ -6,6 +6,7 @@
 #include "bench/bench.hpp"
 #include "jobs/flow/blast_benchmark.hpp"
 #include "jobs/session.hpp"
+#include "jobs/study/grid_error_benchmark.hpp"
 #include "platform/contains.hpp"
 
 namespace brink {
@@ -46,6 +47,7 @@ constexpr std::array benchmarks{
     Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
     Benchmark{"regions", Suits::always, without_options<bench::regions>},
     Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
+    Benchmark{"grid-error", Suits::never, without_options<jobs::try_grid_error>},
     Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
 
 Tree to_tree(const bench::Result& table) {

@@ -8,6 +8,7 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/regions/coverage_job.hpp"
+#include "jobs/study/collected.hpp"
 #include "platform/device/devices.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/problem.hpp"
@@ -38,12 +39,16 @@ struct Checked {
 
 // Each of these validates its kind of job.
 
-Checked check_case(io::JobReader& job, const Attachments& /*attachments*/, Session& session) {
+Checked check_case(io::JobReader& job, const Attachments& attachments, Session& session) {
+  if (has_member_table(job)) {
+    const Collected runs = collect_from_table(attachments, job, session);
+    return {static_cast<double>(runs.plan.settings.runs * runs.cells.points.rows() * sizeof(double))};
+  }
   const Case site = read_case(job);
   const Problem& problem = site.problem;
   std::ranges::for_each(site.warnings, session.warner());
   if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
-  Checked checked{site.study ? memory_needed(problem, *site.study) : memory_needed(problem)};
+  Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
   if (!site.is_site()) return checked;
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;

@@ -20,6 +20,7 @@ JobResult emulate(const Input& input, Session& session);
 JobResult regions(const Input& input, Session& session);
 JobResult coverage(const Input& input, const CoverageOptions& options, Session& session);
 JobResult study(const Input& input, Session& session);
+JobResult design(const Input& input, Session& session);
 JobResult check(const Input& input, Session& session);
 
 }  // namespace brink::jobs

@@ -47,6 +47,7 @@ struct ConvergeFindings {
     Orders l1_orders;
     Orders l2_orders;
     Orders linf_orders;
+    Tree probes;  ///< as in the summary
 
     [[nodiscard]] std::string label() const { return "WENO" + std::to_string(order) + ' ' + precision; }
   };
@@ -105,14 +106,39 @@ struct CoverageFindings {
   Errors errors = Errors::gaussian;
 };
 
-struct StudyFindings {
-  StudySettings settings;
+/// The cells between a study's outermost and innermost regions, by what puts them there.
+struct BandCauses {
+  Index inputs = 0;
+  Index emulator = 0;
+  Index grid = 0;
+};
+
+struct LimitFindings {
+  std::string name;  ///< empty for a study's only one
   SiteRegions found;
   PredictedFields predicted;
-  StudyResult result;  ///< without its regions and predictions, which are above
+  StudyResult result;  ///< without its members, regions and predictions
+  BandCauses band;
+  std::vector<View> views;  ///< if the sites are on a grid
+};
+
+struct StudyFindings {
+  StudySettings settings;
+  std::vector<Member> members;
+  bool is_of_table = false;  ///< whether they are another simulator's
+  bool is_site = false;
+  std::vector<LimitFindings> limits;
+  Tree scalars;  ///< as in the summary
 
   /// Each member's number, role, parameters and failure.
   [[nodiscard]] Columns design() const;
+  void add_arrays(JobResult& to) const;
+};
+
+struct DesignFindings {
+  Table inputs;
+  Index validation_runs = 0;
+
   void add_arrays(JobResult& to) const;
 };
 
@@ -130,9 +156,9 @@ struct LayoutFindings : CheckFindings {
 };
 
 struct Findings {
-  using OfCommand =
-      std::variant<RunFindings, ConvergeFindings, EmulateFindings, EmulateFieldsFindings, RegionsFindings,
-                   CoverageFindings, StudyFindings, BenchmarkFindings, CheckFindings, LayoutFindings>;
+  using OfCommand = std::variant<RunFindings, ConvergeFindings, EmulateFindings, EmulateFieldsFindings,
+                                 RegionsFindings, CoverageFindings, StudyFindings, DesignFindings,
+                                 BenchmarkFindings, CheckFindings, LayoutFindings>;
 
   std::shared_ptr<const Call> call;
   OfCommand of_command;

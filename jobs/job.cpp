@@ -83,6 +83,11 @@ JobResult Job::study(const JobOptions& options) const {
   return session.carry_out([&] { return jobs::study(*input_, session); });
 }
 
+JobResult Job::design(const JobOptions& options) const {
+  Session session("design", input_->document.file, options);
+  return session.carry_out([&] { return jobs::design(*input_, session); });
+}
+
 JobResult Job::check(const JobOptions& options) const {
   JobOptions alone = options;
   alone.ranks = {};

@@ -1,7 +1,9 @@
 // How job files spell the library's choices.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "brink/emulator.hpp"
 #include "brink/regions.hpp"
@@ -60,6 +62,13 @@ inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
     {"duration", Quantity::duration},
     {"solid", Quantity::solid},
 });
+
+/// The name must be one of those.
+inline Quantity quantity_named(std::string_view name) {
+  return std::ranges::find(quantity_names, name,
+                           [](const auto& named) { return std::string_view(named.name); })
+      ->value;
+}
 
 /// What a snapshot holds only so that a run can go on from it.
 inline constexpr auto restart_quantity_names = std::to_array<io::Named<Quantity>>({

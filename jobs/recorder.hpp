@@ -24,6 +24,7 @@ struct MemberKey {
   std::string shared;    ///< all that the members have in common, as text
   std::string variable;  ///< the field that is kept
   std::vector<std::string> parameters;
+  std::string subfolder;  ///< for what is not the members' own field, so that a pattern for those misses it
 };
 
 /// The side of a ResultFolder that a job sees. results/ implements it, so that no job knows what is written.
@@ -43,6 +44,7 @@ class Recorder {
   virtual void finish_snapshots() = 0;
   virtual void keep_probes(const Table& rows) = 0;
   virtual void keep_history(const Table& rows) = 0;
+  /// Each lasts until the next begin(). The first is the one that a study's design lists.
   virtual MemberStore& member_store(const MemberKey& key) = 0;
   virtual void finish(const JobResult& result) = 0;
 

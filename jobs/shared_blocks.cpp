@@ -47,19 +47,24 @@ std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback) {
   return entry.count(0, fallback, largest_exact);
 }
 
-RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
-                                    io::Words further_keys) {
+RegionSettings read_confidence(const io::Entry& entry, RegionSettings settings, io::Words further_keys) {
   constexpr io::Rule confidence{[](double value) { return value >= 0.5 && value < 1; },
                                 "at least 0.5 and below 1"};
   further_keys.insert(further_keys.begin(), {"above", "below", "confidence", "guarantee", "draws", "seed"});
   entry.allow(further_keys);
+  settings.confidence = entry["confidence"].number(confidence, settings.confidence);
+  settings.guarantee = entry["guarantee"].choice(guarantee_names, settings.guarantee);
+  settings.draws = entry["draws"].count(1, settings.draws);
+  settings.seed = read_seed(entry["seed"], settings.seed);
+  return settings;
+}
+
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
+                                    io::Words further_keys) {
+  RegionSettings settings = read_confidence(entry, defaults, std::move(further_keys));
   const io::Entry limit = entry.one_of({"above", "below"});
-  const RegionSettings settings{.side = limit.key() == "above" ? Side::above : Side::below,
-                                .threshold = limit.number(io::any_number),
-                                .confidence = entry["confidence"].number(confidence, defaults.confidence),
-                                .guarantee = entry["guarantee"].choice(guarantee_names, defaults.guarantee),
-                                .draws = entry["draws"].count(1, defaults.draws),
-                                .seed = read_seed(entry["seed"], defaults.seed)};
+  settings.side = limit.key() == "above" ? Side::above : Side::below;
+  settings.threshold = limit.number(io::any_number);
   entry["draws"].blame([&] { validate(settings); });
   return settings;
 }

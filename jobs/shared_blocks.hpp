@@ -18,6 +18,9 @@ Point read_point(const io::Entry& entry, int dimensions);
 
 std::uint64_t read_seed(const io::Entry& entry, std::uint64_t fallback);
 
+/// All of a `regions` block but its limit.
+RegionSettings read_confidence(const io::Entry& entry, RegionSettings settings, io::Words further_keys);
+
 /// A `regions` block; what it leaves out comes from the defaults.
 RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
                                     io::Words further_keys = {});

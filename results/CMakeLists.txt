@@ -4,6 +4,6 @@ brink_module(results
           emulate/emulate.cpp emulate/predictions.cpp
           flow/converge.cpp flow/row_log.cpp flow/run.cpp flow/snapshot_writer.cpp flow/snapshots.cpp
           regions/coverage.cpp regions/kriging_report.cpp regions/regions.cpp regions/site_regions.cpp
-          study/member_folder.cpp study/study.cpp study/study_report.cpp
+          study/member_folder.cpp study/study.cpp study/study_report.cpp study/study_text.cpp
   USES platform io jobs
   LIBRARIES Boost::headers)

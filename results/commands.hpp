@@ -20,6 +20,7 @@ void describe(const jobs::EmulateFieldsFindings& findings, const Tree& summary, 
 void describe(const jobs::RegionsFindings& findings, const Tree& summary, Text& text);
 void describe(const jobs::CoverageFindings& findings, const Tree& summary, Text& text);
 void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& text);
+void describe(const jobs::DesignFindings& findings, const Tree& summary, Text& text);
 void describe(const jobs::BenchmarkFindings& findings, const Tree& summary, Text& text);
 void describe(const jobs::CheckFindings& findings, const Tree& summary, Text& text);
 
@@ -55,6 +56,7 @@ void write_files(const jobs::EmulateFindings& findings, const Saving& saving);
 void write_files(const jobs::EmulateFieldsFindings& findings, const Saving& saving);
 void write_files(const jobs::RegionsFindings& findings, const Saving& saving);
 void write_files(const jobs::StudyFindings& findings, const Saving& saving);
+void write_files(const jobs::DesignFindings& findings, const Saving& saving);
 
 /// Throws InputError unless a job made the result.
 const jobs::Findings& findings_of(const JobResult& result);

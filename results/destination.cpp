@@ -29,8 +29,13 @@ Destination::~Destination() {
 }
 
 io::Path Destination::file(const io::Path& name) {
-  if (ledger_) ledger_->claim(name);
-  return folder_ / name;
+  if (ledger_) ledger_->claim(subfolder_ / name);
+  return folder_ / subfolder_ / name;
+}
+
+void Destination::enter(const io::Path& subfolder) {
+  subfolder_ = subfolder;
+  std::filesystem::create_directories(folder_ / subfolder);
 }
 
 void Destination::commit() {

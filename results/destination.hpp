@@ -27,11 +27,14 @@ class Destination {
 
   /// The path of a file that is about to be written. The root must ask for each.
   io::Path file(const io::Path& name);
+  /// Until the next call, files go into this subfolder, which may be empty. For the root.
+  void enter(const io::Path& subfolder);
   /// For the root, once every file is whole.
   void commit();
 
  private:
   io::Path folder_;
+  io::Path subfolder_;
   Communicator ranks_;
   Warn warn_;
   std::optional<FolderLock> lock_;    ///< on the root

@@ -1,3 +1,4 @@
+#include <deque>
 #include <utility>
 #include <variant>
 
@@ -36,15 +37,16 @@ class Writing {
   [[nodiscard]] const RowLog& history() const { return *history_; }
 
   MemberStore& open_members(const jobs::MemberKey& key) {
-    members_ = std::make_unique<MemberFolder>(to_.folder() / "members", key);
-    return *members_;
+    return members_.emplace_back(to_.folder() / "members", key);
   }
 
   void finish(const JobResult& result, const Stopwatch& saving_time) {
     const jobs::Findings& findings = findings_of(result);
     to_.ranks().on_root([&] {
       Tree summary = result.summary;
-      const Saving saving{.to = to_, .settings = result.summary["settings"], .members = members_.get()};
+      const Saving saving{.to = to_,
+                          .settings = result.summary["settings"],
+                          .members = members_.empty() ? nullptr : &members_.front()};
       std::visit(
           [&](const auto& found) {
             if constexpr (requires { write_files(found, saving); }) write_files(found, saving);
@@ -83,7 +85,7 @@ class Writing {
   std::unique_ptr<RowLog> probes_;
   std::unique_ptr<RowLog> history_;
   std::unique_ptr<SnapshotSeries> snapshots_;
-  std::unique_ptr<MemberFolder> members_;
+  std::deque<MemberFolder> members_;
 };
 
 Table table_of(const Columns& columns) {

@@ -6,12 +6,13 @@
 
 namespace brink::study {
 
-Ensemble plan_ensemble(const StudySettings& settings) {
+Ensemble plan_ensemble(const StudySettings& settings, int halvings) {
+  constexpr Index few = 4;
   const ParameterSpace space(settings.uncertain);
-  Ensemble ensemble{.points = space.design(settings.runs, settings.seed)};
+  Ensemble ensemble{.points = space.design(halvings < 2 ? settings.runs : few, settings.seed)};
   Table& points = ensemble.points;
-  const Table fresh =
-      space.sample(settings.validation_runs, {.seed = settings.seed, .use = RandomUse::study_validation});
+  const Table fresh = space.sample(halvings == 0 ? settings.validation_runs : 0,
+                                   {.seed = settings.seed, .use = RandomUse::study_validation});
   points.values.insert(points.values.end(), fresh.values.begin(), fresh.values.end());
   for (Index i = 0; i < points.rows(); ++i) {
     ensemble.members.push_back(

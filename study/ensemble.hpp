@@ -16,8 +16,15 @@ struct Ensemble {
   std::vector<std::vector<double>> fields;  ///< each member's; empty until it is collected, or if it failed
 };
 
-/// The design and then the validation runs, with no grid and no field yet.
-Ensemble plan_ensemble(const StudySettings& settings);
+/// The same members on cells twice as large, and the first few on cells four times as large.
+struct CoarserEnsembles {
+  Ensemble halved;
+  Ensemble quartered;
+};
+
+/// The design and then the validation runs, with no grid and no field yet. A coarser grid needs only the
+/// design, and the coarsest only a few of its members.
+Ensemble plan_ensemble(const StudySettings& settings, int halvings = 0);
 
 /// The fewest members that an emulator can be trained on.
 Index fewest_runs(const StudySettings& settings);

@@ -31,8 +31,10 @@ void validate(const StudySettings& settings) {
 }
 
 double memory_needed(const Problem& problem, const StudySettings& settings) {
-  // The members, the emulator's centred copy of the design's, and that copy on its way to the device.
-  const auto fields = static_cast<double>(3 * settings.runs + settings.validation_runs);
+  // The members, the emulator's centred copy of the design's, and that copy on its way to the device. Grid
+  // error adds the coarser members, and the two ends of each one's band.
+  const auto fields =
+      static_cast<double>((settings.grid_error ? 6 : 3) * settings.runs + settings.validation_runs);
   return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
          uq::Calibration::bytes(settings.regions.draws);
 }
@@ -48,10 +50,16 @@ StudyResult run_study(const ProblemFamily& family, const StudySettings& settings
   require_memory(Device::cpu, uq::Calibration::bytes(settings.regions.draws), "this study", "use fewer draws",
                  execution.ranks);
   const Stopwatch stopwatch;
-  study::Ensemble ensemble = study::plan_ensemble(settings);
-  study::collect_from_solver(family, settings, store, execution, ensemble);
+  study::NoStore nowhere;
+  std::vector<study::Harvest> harvests(settings.grid_error ? 3 : 1);
+  for (int halvings = 0; halvings < std::ssize(harvests); ++halvings)
+    harvests[halvings] = {settings.quantity, halvings, halvings == 0 ? &store : &nowhere,
+                          study::plan_ensemble(settings, halvings)};
+  study::collect_from_solver(family, settings, harvests, {}, execution);
   const double member_seconds = stopwatch.seconds();
-  StudyResult result = study::analyse(std::move(ensemble), settings, execution);
+  std::optional<study::CoarserEnsembles> coarser;
+  if (settings.grid_error) coarser = {std::move(harvests[1].ensemble), std::move(harvests[2].ensemble)};
+  StudyResult result = study::analyse(std::move(harvests[0].ensemble), settings, execution, coarser);
   result.member_seconds = member_seconds;
   return result;
 }

@@ -33,7 +33,7 @@ endforeach()
 brink_tests(emulator brink_bench)  # for its workloads
 brink_tests(io ${VTK_LIBRARIES} ${NETCDF_LIBRARY})
 brink_tests(results test_support)
-brink_tests(app test_support ${VTK_LIBRARIES} HDF5::HDF5 MPI::MPI_CXX)
+brink_tests(app test_support ${VTK_LIBRARIES} ${NETCDF_LIBRARY} HDF5::HDF5 MPI::MPI_CXX)
 add_dependencies(test_app brink)
 
 # These tests are collective, so they run in one MPI job.

@@ -23,22 +23,28 @@ std::vector<double> mean_field(Fields fields) {
   // Summing differences keeps a cell exact if it is the same in every field.
   const std::vector<double>& first = fields.front();
   std::vector<double> mean(first.size());
-  for (const std::vector<double>& field : fields) {
-    for (std::size_t cell = 0; cell < mean.size(); ++cell) mean[cell] += field[cell] - first[cell];
-  }
-  for (std::size_t cell = 0; cell < mean.size(); ++cell) {
-    mean[cell] = first[cell] + mean[cell] / static_cast<double>(fields.size());
+  constexpr std::size_t run = 4096;
+#pragma omp parallel for if (mean.size() > run)
+  for (std::size_t start = 0; start < mean.size(); start += run) {
+    const std::size_t end = std::min(start + run, mean.size());
+    for (const std::vector<double>& field : fields) {
+      for (std::size_t cell = start; cell < end; ++cell) mean[cell] += field[cell] - first[cell];
+    }
+    for (std::size_t cell = start; cell < end; ++cell)
+      mean[cell] = first[cell] + mean[cell] / static_cast<double>(fields.size());
   }
   return mean;
 }
 
 Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields, Queue& queue) {
-  std::vector<double> values;
-  values.reserve(centre.size() * fields.size());
-  for (const std::vector<double>& field : fields) {
-    std::ranges::transform(field, centre, std::back_inserter(values), std::minus());
+  Matrix<double> deviations(queue, std::ssize(centre), std::ssize(fields));
+  std::vector<double> column(centre.size());
+  for (Index j = 0; j < std::ssize(fields); ++j) {
+#pragma omp parallel for if (column.size() > 100'000)
+    for (std::size_t cell = 0; cell < column.size(); ++cell) column[cell] = fields[j][cell] - centre[cell];
+    queue.copy(&deviations.view()(0, j), column.data(), column.size() * sizeof(double));
   }
-  return {queue, std::ssize(centre), values};
+  return deviations;
 }
 
 std::vector<double> gram_of(MatrixView<double> deviations, Blas& blas) {

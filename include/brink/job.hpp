@@ -85,6 +85,8 @@ class Job {
   JobResult regions(const JobOptions& options = {}) const;
   JobResult coverage(const JobOptions& options = {}, const CoverageOptions& coverage_options = {}) const;
   JobResult study(const JobOptions& options = {}) const;
+  /// The inputs at which another simulator is to be run for a study.
+  JobResult design(const JobOptions& options = {}) const;
   /// Validates any kind of job, on this rank alone. The summary adds `kind`, `bytes_needed` and `bytes_free`.
   JobResult check(const JobOptions& options = {}) const;
   // NOLINTEND(modernize-use-nodiscard)

@@ -38,6 +38,9 @@ struct StudySettings {
   std::uint64_t seed = 1;  ///< For the design and the validation runs; regions.seed is for the draws.
   RegionSettings regions{.draws = 4000};
   Table predict;  ///< Values of the uncertain parameters, in their order, at which to emulate the field.
+  /// Also runs each member on cells twice as large, for StudyResult::grid_error. A job file's default is
+  /// true.
+  bool grid_error = false;
 };
 
 /// One run of the solver.
@@ -98,6 +101,15 @@ struct Validation {
 struct Sensitivity {
   double first = 0;
   double total = 0;
+  double first_error = 0;  ///< Half the width of a 95% interval for the error of sampling.
+  double total_error = 0;
+};
+
+/// Regions that are about the flow to which finer grids converge.
+struct GridError {
+  std::vector<bool> inner;
+  std::vector<bool> outer;
+  double observed_order = 0;  ///< Between these regions. NaN if the grids are too few or agree to rounding.
 };
 
 struct StudyResult {
@@ -110,9 +122,12 @@ struct StudyResult {
   std::vector<PredictedField> predictions;
   double interval_factor = 1;  ///< On the emulator's error, from cross-validation.
   double member_seconds = 0;
-  double region_seconds = 0;  ///< For the emulator, its draws and their calibration.
+  double region_seconds = 0;  ///< For the emulators, their draws, and all that is found from those.
   std::vector<std::string> warnings;
   DesignMethod method = DesignMethod::alc;  ///< The emulator's, which is this or exact.
+  std::string sensitivity_note;             ///< Why the sensitivities are all 0, if they would be noise.
+  Index band_of_inputs = 0;  ///< The cells between the two regions if the emulator had no error.
+  std::optional<GridError> grid_error;
 };
 
 /// These throw InputError for what cannot be used.

@@ -89,7 +89,10 @@ auto translating_errors(const std::string& text, const Work& work) {
 /// One thread's means of evaluating a formula.
 class Evaluator {
  public:
-  explicit Evaluator(const Formula& formula) : text_(formula.text), values_(formula.definitions.size() + 1) {
+  std::vector<double> inputs;
+
+  explicit Evaluator(const Formula& formula)
+      : inputs(formula.inputs.size()), text_(formula.text), values_(formula.definitions.size() + 1) {
     for (const auto& definition : formula.definitions) add_parser(formula, definition.second);
     add_parser(formula, formula.text);
   }
@@ -109,6 +112,7 @@ class Evaluator {
       for (const auto& [name, value] : formula.constants) parser->DefineConst(name, value);
       for (std::size_t i = 0; i < coordinates_.size(); ++i)
         parser->DefineVar(coordinate_names[i], &coordinates_[i]);
+      for (std::size_t i = 0; i < inputs.size(); ++i) parser->DefineVar(formula.inputs[i], &inputs[i]);
       for (std::size_t i = 0; i < parsers_.size(); ++i)
         parser->DefineVar(formula.definitions[i].first, &values_[i]);
       // Its optimiser cuts the constant operands of && and || to whole numbers, which makes 0.2 false.
@@ -196,6 +200,32 @@ std::vector<double> Formula::at(const Table& points) const {
     std::copy_n(points.row(row).begin(), std::min<Index>(3, points.columns()), place.begin());
     values[row] = at(place);
   }
+  return values;
+}
+
+Formula Formula::with_inputs(const Words& names) const {
+  Formula other = *this;
+  other.pool = make_pool();
+  other.inputs = names;
+  for (const std::string& name : names) other.constants.erase(name);
+  return other;
+}
+
+std::vector<double> Formula::over(Index count, const std::vector<std::span<const double>>& columns,
+                                  const Table& points) const {
+  std::vector<double> values(count);
+  pool->lend(*this, [&](Evaluator& evaluator) {
+    for (Index n = 0; n < count; ++n) {
+      std::ranges::transform(columns, evaluator.inputs.begin(), [&](std::span<const double> column) {
+        return column[column.size() == 1 ? 0 : n];
+      });
+      Point place{};
+      if (!coordinate.empty()) std::ranges::copy(points.row(n), place.begin());
+      values[n] = std::ranges::any_of(evaluator.inputs, [](double input) { return std::isnan(input); })
+                      ? NAN
+                      : evaluator.at(place, 0);
+    }
+  });
   return values;
 }
 

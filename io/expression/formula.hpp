@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -29,6 +30,7 @@ struct Formula {
   std::string text;
   std::string coordinate;  ///< one of x, y, z and t that it depends on; empty if none
   bool uses_time = false;
+  Words inputs;  ///< names that get their values from over()
 
   /// Parsers cost far more to make than a boundary costs to evaluate, so copies of a formula share idle ones.
   struct Pool;
@@ -41,6 +43,13 @@ struct Formula {
   [[nodiscard]] double at(const Point& place) const;
   /// Likewise at points whose first columns are x, y and z.
   [[nodiscard]] std::vector<double> at(const Table& points) const;
+
+  /// The same formula, with these of its constants as inputs.
+  [[nodiscard]] Formula with_inputs(const Words& names) const;
+  /// For `count` entries of a column for each input. A column of one value serves them all, and a NaN in any
+  /// gives NaN. The points are needed only if it uses a coordinate.
+  [[nodiscard]] std::vector<double> over(Index count, const std::vector<std::span<const double>>& columns,
+                                         const Table& points) const;
 };
 
 /// The variables and constants that an expression uses. Throws ExpressionError if it cannot be read.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "io/plot/png.hpp"
@@ -26,10 +27,10 @@ std::vector<double> levels_for(std::vector<double> values) {
     // A blast's few hottest cells would otherwise take all the bands, as would the gas that it has hardly
     // reached.
     const double lowest = std::max(values[values.size() / 100], 1e-3 * values[values.size() * 99 / 100]);
-    for (double decade = std::pow(10, std::floor(std::log10(std::max(lowest, 1e-12 * highest))));
-         decade < highest; decade *= 10) {
+    for (auto power = static_cast<int>(std::floor(std::log10(std::max(lowest, 1e-12 * highest))));
+         std::pow(10, power) < highest; ++power) {
       for (const int multiple : multiples | std::views::take(3)) {
-        const double level = multiple * decade;
+        const double level = multiple * std::pow(10, power);
         if (level > lowest && level < highest && levels.size() < most_levels) levels.push_back(level);
       }
     }
@@ -70,6 +71,19 @@ Rgb solid_colour(std::size_t number) {
   return colours[number % colours.size()];
 }
 
+Rgb pixel_colour(const SiteMap& map, const std::vector<double>& levels, Index pixel) {
+  const double value = map.values.empty() ? 0 : map.values[pixel];
+  Rgb colour = std::isfinite(value)
+                   ? band_colour(std::ranges::upper_bound(levels, value) - levels.begin(), levels.size())
+                   : Rgb{190, 190, 190};
+  if (map.solids[pixel] == 0) return colour;
+  const Rgb solid = solid_colour(map.solids[pixel] - 1);
+  if (!map.has_clear_solids || !std::isfinite(value)) return solid;
+  std::ranges::transform(colour, solid, colour.begin(),
+                         [](int own, int other) { return (3 * own + 2 * other) / 5; });
+  return colour;
+}
+
 std::string swatch(double x, double y, const Rgb& colour, std::string_view label) {
   return fmt::format(
              R"svg(<rect x="{:.1f}" y="{:.1f}" width="18" height="18" fill="rgb({},{},{})" stroke="#888"/>)svg",
@@ -96,13 +110,12 @@ std::string draw_mark(const SiteMap::Mark& mark, double x, double y, bool is_nea
 
 std::string draw(const SiteMap& map) {
   const Grid& grid = map.pixels;
-  const std::vector<double> levels = levels_for(map.values);
+  std::vector<double> levels =
+      map.zones.empty() ? levels_for(map.values) : std::vector<double>(map.zones.size() - 1);
+  if (!map.zones.empty()) std::iota(levels.begin(), levels.end(), 1);
   std::vector<std::uint8_t> pixels;
   for (Index n = 0; n < grid.size(); ++n) {
-    const auto band =
-        map.values.empty() ? 0 : std::ranges::upper_bound(levels, map.values[n]) - levels.begin();
-    const Rgb colour =
-        map.solids[n] != 0 ? solid_colour(map.solids[n] - 1) : band_colour(band, levels.size());
+    const Rgb colour = pixel_colour(map, levels, n);
     pixels.insert(pixels.end(), colour.begin(), colour.end());
   }
 
@@ -123,10 +136,11 @@ std::string draw(const SiteMap& map) {
   double row = margin + 9;
   const auto next_row = [&] { return std::exchange(row, row + 18); };
   if (!map.values.empty()) content += svg::text(x.to + 20, next_row() - 2, "start", map.quantity);
-  for (std::size_t band = levels.size(); band > 0; --band)
-    content += swatch(x.to + 20, next_row(), band_colour(band, levels.size()),
-                      fmt::format("from {:.7g}", levels[band - 1]));
-  if (!levels.empty()) content += swatch(x.to + 20, next_row(), band_colour(0, 1), "less");
+  for (std::size_t band = levels.size() + 1; band-- > 0 && !levels.empty();) {
+    const std::string range = band == 0 ? "less" : fmt::format("from {:.7g}", levels[band - 1]);
+    const std::string& label = map.zones.empty() ? range : map.zones[band];
+    if (!label.empty()) content += swatch(x.to + 20, next_row(), band_colour(band, levels.size()), label);
+  }
   row += 8;
   for (std::size_t n = 0; n < map.solid_names.size() && n < 16; ++n)
     content += swatch(x.to + 20, next_row(), solid_colour(n), map.solid_names[n]);
@@ -135,7 +149,7 @@ std::string draw(const SiteMap& map) {
     content +=
         draw_mark({.is_burst = true}, x.to + 29, at, false) + svg::text(x.to + 46, at, "start", "burst");
   }
-  return svg::picture(x.to + 190, std::max(y.from + 30, row + 6), content);
+  return svg::picture(x.to + 230, std::max(y.from + 30, row + 6), content);
 }
 
 }  // namespace brink::io

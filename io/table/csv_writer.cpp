@@ -2,7 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "io/table/cell.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::io {
 
@@ -24,11 +28,18 @@ void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
   Words names = table.names;
   for (const NamedArray& array : arrays) names.push_back(array.name);
   std::string text = csv_line(made_distinct(names));
-  for (Index row = 0; row < table.rows(); ++row) {
-    fmt::format_to(std::back_inserter(text), "{}", fmt::join(table.row(row), ","));
-    for (const NamedArray& array : arrays) fmt::format_to(std::back_inserter(text), ",{}", array.values[row]);
-    text += '\n';
+  constexpr Index run = 4096;
+  Words parts(divide_up(table.rows(), run));
+#pragma omp parallel for schedule(dynamic) if (parts.size() > 1)
+  for (Index first = 0; first < table.rows(); first += run) {
+    const auto to = std::back_inserter(parts[first / run]);
+    for (Index row = first; row < std::min(first + run, table.rows()); ++row) {
+      fmt::format_to(to, "{}", fmt::join(table.row(row), ","));
+      for (const NamedArray& array : arrays) fmt::format_to(to, ",{}", array.values[row]);
+      fmt::format_to(to, "\n");
+    }
   }
+  for (std::string& part : parts) text += std::exchange(part, {});
   write_text(path, text);
 }
 

@@ -72,6 +72,9 @@ void InputTable::read(std::string_view text, const TableFormat& format) {
   header_doubt_ = layout.doubt;
   columns_.resize(layout.names.size());
   index_names();
+  for (const std::string& name : format.text_columns) {
+    if (has(name)) columns_[find(name)].keeps_text = true;
+  }
   RecordReader reader(from_line(text, layout.first_line), layout.separator, format, layout.first_line);
   for (Record record; reader.next(record);) {
     require(!record.is_unclosed, "{}:{}: a quote is never closed", origin_, record.line);
@@ -123,6 +126,7 @@ void InputTable::read_row(const Record& row) {
       if (example.line == 0) example = {.line = line, .text = cells[c].substr(0, 60)};
     };
     table_.values.push_back(cell.value);
+    if (column.keeps_text) column.cells.push_back(cells[c]);
     column.has_number = column.has_number || cell.kind == Cell::Kind::number;
     has_decimal_comma_ = has_decimal_comma_ || cell.mark == comma;
     if (cell.kind == Cell::Kind::text) {

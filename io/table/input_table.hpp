@@ -35,6 +35,8 @@ class InputTable {
 
   /// The named columns, with NaN for a missing value. Only they need to hold numbers.
   [[nodiscard]] Table select(const Words& wanted) const;
+  /// The cells of one of the format's text columns, which the table must have.
+  [[nodiscard]] const Words& text_of(const std::string& name) const { return columns_[find(name)].cells; }
   [[nodiscard]] Index line_of(Index row) const { return lines_[row]; }
   /// The rows that a word such as "Total" or "Std dev" labels, each with that word.
   [[nodiscard]] const std::map<Index, std::string>& summary_labels() const { return summary_labels_; }
@@ -49,6 +51,8 @@ class InputTable {
       std::string text;
     };
     bool has_number = false;
+    bool keeps_text = false;
+    Words cells;
     Example infinite;  ///< in memory
     Example text;
     Example point;

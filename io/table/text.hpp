@@ -21,6 +21,7 @@ struct TableFormat {
   std::optional<char> decimal;
   std::optional<Index> header_line;  ///< from 1, or 0 if there is no header
   Words missing;                     ///< numbers or words that stand for no value
+  Words text_columns;                ///< whose cells are kept as they are written
 };
 
 struct Record {

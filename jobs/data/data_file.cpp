@@ -79,6 +79,13 @@ DataFile DataFile::named_by(const io::Entry& file, const Attachments& attachment
                                        : DataFile(file.file());
 }
 
+DataFile DataFile::listed(const std::string& name, const Attachments& attachments) const {
+  if (const auto attached = attachments.find(name); attached != attachments.end())
+    return DataFile(name, attached->second.get());
+  io::require_readable(path_.parent_path() / name);
+  return DataFile(path_.parent_path() / name);
+}
+
 std::vector<DataFile> DataFile::matching(const io::Entry& pattern, const Attachments& attachments) {
   std::vector<DataFile> found;
   const std::string text = pattern.text();

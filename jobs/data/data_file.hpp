@@ -40,6 +40,8 @@ struct RunRecord {
 class DataFile {
  public:
   static DataFile named_by(const io::Entry& file, const Attachments& attachments);
+  /// Of a name in a table, which starts from that table's folder.
+  [[nodiscard]] DataFile listed(const std::string& name, const Attachments& attachments) const;
   /// In order of name. Files count only if no attachment matches.
   static std::vector<DataFile> matching(const io::Entry& pattern, const Attachments& attachments);
 

@@ -68,20 +68,29 @@ io::Words field_keys() {
   return {"variable", "index", "select", "axes", "window"};
 }
 
-io::InputTable read_table(const Entry& entry, const DataFile& file) {
-  return file.table(read_table_format(entry));
+io::InputTable read_table(const Entry& entry, const DataFile& file, const io::Words& text_columns) {
+  io::TableFormat format = read_table_format(entry);
+  format.text_columns = text_columns;
+  return file.table(format);
 }
 
 io::Raster read_raster(const Entry& entry, const DataFile& file, const Warn& warn) {
   const std::string variable = entry["variable"].present() ? entry["variable"].text() : "";
-  const io::Slice slice = read_slice(entry);
-  const io::Window window = read_window(entry["window"]);
-  const std::vector<double> codes =
-      entry["missing"].present() ? entry["missing"].numbers(io::any_number) : std::vector<double>{};
+  const FieldCut cut = FieldCut::of(entry);
+  return entry.blame([&] { return cut.read(file, variable, warn); });
+}
+
+FieldCut FieldCut::of(const Entry& entry) {
+  FieldCut cut{.slice = read_slice(entry), .window = read_window(entry["window"])};
+  if (entry["missing"].present()) cut.no_data_codes = entry["missing"].numbers(io::any_number);
   entry.stop_if_faulty();
-  io::Raster field = entry.blame([&] { return file.field(variable, slice, window, warn); });
+  return cut;
+}
+
+io::Raster FieldCut::read(const DataFile& file, const std::string& variable, const Warn& warn) const {
+  io::Raster field = file.field(variable, slice, window, warn);
   if (field.name.empty()) field.name = variable;
-  for (const double code : codes) std::ranges::replace(field.values, field.as_stored(code), NAN);
+  for (const double code : no_data_codes) std::ranges::replace(field.values, field.as_stored(code), NAN);
   return field;
 }
 

@@ -12,10 +12,20 @@ io::Words table_format_keys();
 io::Words field_keys();
 
 /// That file as a table.
-io::InputTable read_table(const io::Entry& entry, const DataFile& file);
+io::InputTable read_table(const io::Entry& entry, const DataFile& file, const io::Words& text_columns = {});
 
 /// The entry's `variable` in that file, cut by its `index`, `select` and `window`.
 io::Raster read_raster(const io::Entry& entry, const DataFile& file, const Warn& warn);
+
+/// Those keys but `variable`, for use on many files.
+struct FieldCut {
+  io::Slice slice;
+  io::Window window;
+  std::vector<double> no_data_codes;
+
+  static FieldCut of(const io::Entry& entry);
+  [[nodiscard]] io::Raster read(const DataFile& file, const std::string& variable, const Warn& warn) const;
+};
 
 /// Throws InputError if it is known that coordinates mean different places in the two.
 void require_same_frame(const io::Raster& field, const io::Raster& other);

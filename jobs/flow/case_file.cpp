@@ -10,7 +10,6 @@
 #include "jobs/flow/site/stored_start.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
-#include "jobs/study/study_block.hpp"
 #include "platform/contains.hpp"
 #include "solver/domain/solid_map.hpp"
 #include "solver/problem.hpp"
@@ -64,21 +63,7 @@ void declare_names(io::JobReader& job) {
   // A parameter may be called gamma, so that a study can vary it.
   if (!root["parameters"].is_map() || !root["parameters"]["gamma"].present())
     scope.add_number("gamma", [root] { return read_gamma(root["gas"]["gamma"]); });
-
-  const auto check_name = [&](const Entry& entry) {
-    if (!io::is_identifier(entry.key()))
-      entry.complain("a name has only letters, digits and _, and starts with no digit");
-    if (scope.contains(entry.key())) entry.complain("this name is taken; choose another");
-    return io::is_identifier(entry.key()) && !scope.contains(entry.key());
-  };
-  for (const Entry& parameter : root["parameters"].members()) {
-    if (check_name(parameter))
-      scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
-  }
-  for (const Entry& definition : root["define"].members()) {
-    if (check_name(definition)) scope.add_definition(definition.key(), definition.text());
-  }
-  for (const Entry& definition : root["define"].members()) definition.formula();
+  declare_parameters(job);
 }
 
 /// `--set parameters.mcah=2` would otherwise add a parameter and change nothing.
@@ -226,8 +211,9 @@ void check_ambient(io::JobReader& job, Case& result) {
   const auto is_load = [](Quantity quantity) {
     return quantity >= Quantity::overpressure && quantity != Quantity::solid;
   };
-  const bool has_loads =
-      std::ranges::any_of(problem.wanted, is_load) || (result.study && is_load(result.study->quantity));
+  bool has_loads = std::ranges::any_of(problem.wanted, is_load);
+  for (const std::string& field : result.study ? result.study->fields() : io::Words{})
+    has_loads = has_loads || is_load(quantity_named(field));
   if (job["initial"]["file"].present() && (is_open || has_loads))
     job["ambient"].fail(
         "this key is required, because the stored state does not tell what the undisturbed gas is");
@@ -247,6 +233,25 @@ int likely_dimensions(io::JobReader& job) {
 io::Words case_keys() {
   return {"parameters", "define", "gas",    "grid", "ambient", "boundaries", "solids", "initial",
           "sources",    "exact",  "scheme", "time", "output",  "probes",     "study"};
+}
+
+void declare_parameters(io::JobReader& job) {
+  io::Scope& scope = job.scope();
+  const Entry root = job.root();
+  const auto check_name = [&](const Entry& entry) {
+    if (!io::is_identifier(entry.key()))
+      entry.complain("a name has only letters, digits and _, and starts with no digit");
+    if (scope.contains(entry.key())) entry.complain("this name is taken; choose another");
+    return io::is_identifier(entry.key()) && !scope.contains(entry.key());
+  };
+  for (const Entry& parameter : root["parameters"].members()) {
+    if (check_name(parameter))
+      scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
+  }
+  for (const Entry& definition : root["define"].members()) {
+    if (check_name(definition)) scope.add_definition(definition.key(), definition.text());
+  }
+  for (const Entry& definition : root["define"].members()) definition.formula();
 }
 
 Case read_case(io::JobReader& job) {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "brink/solver.hpp"
-#include "brink/study.hpp"
 #include "io/config/job_reader.hpp"
+#include "jobs/study/study_block.hpp"
 
 namespace brink::jobs {
 
@@ -28,7 +28,7 @@ struct Case {
   std::map<Quantity, FieldFunction> exact;
   OutputSettings output;
   io::Words probe_names;
-  std::optional<StudySettings> study;
+  std::optional<StudyPlan> study;
   std::vector<io::Path> files;  ///< from which the solids and the initial state came
   io::Words warnings;
 
@@ -38,6 +38,9 @@ struct Case {
 
 /// The top-level keys of a case file.
 io::Words case_keys();
+
+/// Puts the `parameters` and the names in `define` into the job's scope.
+void declare_parameters(io::JobReader& job);
 
 Case read_case(io::JobReader& job);
 

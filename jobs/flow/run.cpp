@@ -9,11 +9,10 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/run_plan.hpp"
-#include "jobs/flow/site/gauges.hpp"
+#include "jobs/flow/run_summary.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
-#include "solver/diagnostics/accuracy.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::jobs {
@@ -213,21 +212,6 @@ Execution pausing_for_probes(Execution execution, const Problem& problem, const 
   return execution;
 }
 
-Tree to_tree(const Totals& totals) {
-  return {{"mass", totals.mass}, {"energy", totals.energy}};
-}
-
-Tree measure_errors(const Case& run_case, const Simulation& simulation, const Communicator& ranks) {
-  Tree errors = Tree::map();
-  for (const auto& [quantity, exact] : run_case.exact) {
-    const ErrorNorms error =
-        solver::error_norms_in_slabs(simulation.field(quantity), exact, simulation.time(), ranks);
-    errors[io::name_of(quantity_names, quantity)] = {
-        {"l1", error.l1}, {"l2", error.l2}, {"linf", error.linf}};
-  }
-  return errors;
-}
-
 }  // namespace
 
 JobResult run(const Input& input, const RunOptions& options, Session& session) {
@@ -261,8 +245,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   plan->block = simulation.block();
   session.begin(plan);
 
-  const Totals initial = simulation.totals();
-  const double start_time = simulation.time();
+  const RunStart began{simulation.time(), simulation.totals()};
   const Index first_step = simulation.steps();
   Run running(*plan, simulation, options.snapshots, session, since_probes);
   running.solve(entry_of_values_in_time(job, problem));
@@ -272,30 +255,21 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
 
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
-  const Ranges ranges = simulation.ranges();
   const Gauges& gauges = running.gauges();
+  Tree summary = flow_summary(plan->run_case, simulation, began, gauges, ranks);
+  summary["interrupted"] = was_stopped;
+  summary["ns_per_cell_stage"] =
+      cell_stages > 0 ? 1e9 * (session.compute_seconds() - start_seconds) / cell_stages : 0;
   RunFindings findings{
       .plan = plan,
       .last = running.last(),
       .view = pressure_view(plan->run_case, simulation, ranks),
       .surface = loaded_surface(problem, simulation, ranks),
-      .probes = gauges.probe_summary(),
-      .solids = gauges.solid_summary(simulation.solid_cells()),
+      .probes = summary["probes"],
+      .solids = summary["solids"],
       .overpressures = gauges.overpressures(),
       .forces = gauges.forces(),
       .unfinished_probes = problem.bursts.empty() ? io::Words{} : gauges.unfinished_probes()};
-  const Tree summary{{"steps", simulation.steps()},
-                     {"retried_steps", simulation.retried_steps()},
-                     {"start_time", start_time},
-                     {"time", simulation.time()},
-                     {"interrupted", was_stopped},
-                     {"ns_per_cell_stage",
-                      cell_stages > 0 ? 1e9 * (session.compute_seconds() - start_seconds) / cell_stages : 0},
-                     {"errors", measure_errors(plan->run_case, simulation, ranks)},
-                     {"totals", {{"initial", to_tree(initial)}, {"final", to_tree(simulation.totals())}}},
-                     {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
-                     {"probes", findings.probes},
-                     {"solids", findings.solids}};
   JobResult result = session.finish(job.resolved(), summary, std::move(findings));
   if (session.keeps_arrays()) running.add_arrays(result);
   return result;

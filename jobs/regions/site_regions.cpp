@@ -9,18 +9,22 @@
 namespace brink::jobs {
 
 io::Arrays SiteRegions::arrays() const {
-  return {{.name = "mean", .values = regions.mean},
-          {.name = "sd", .values = regions.sd},
-          {.name = "score", .values = regions.score},
-          {.name = "probability", .values = regions.probability},
-          {.name = "inner", .values = {regions.inner.begin(), regions.inner.end()}},
-          {.name = "outer", .values = {regions.outer.begin(), regions.outer.end()}},
-          {.name = "confidence", .values = regions.confidence}};
+  io::Arrays all{{.name = "mean", .values = regions.mean},
+                 {.name = "sd", .values = regions.sd},
+                 {.name = "score", .values = regions.score},
+                 {.name = "probability", .values = regions.probability},
+                 {.name = "inner", .values = {regions.inner.begin(), regions.inner.end()}},
+                 {.name = "outer", .values = {regions.outer.begin(), regions.outer.end()}},
+                 {.name = "confidence", .values = regions.confidence}};
+  if (!converged) return all;
+  all.push_back({.name = "inner_converged", .values = {converged->inner.begin(), converged->inner.end()}});
+  all.push_back({.name = "outer_converged", .values = {converged->outer.begin(), converged->outer.end()}});
+  return all;
 }
 
 io::Arrays SiteRegions::on_grid(io::Arrays all) const {
   for (io::NamedArray& array : all) {
-    const bool is_region = array.name == "inner" || array.name == "outer";
+    const bool is_region = array.name.starts_with("inner") || array.name.starts_with("outer");
     array.values = sites.on_grid(std::move(array.values), is_region ? 0 : NAN);
   }
   return all;
@@ -34,7 +38,7 @@ double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) c
   if (geometry != Geometry::cartesian) {
     double volume = 0;
     for (Index cell = 0; cell < std::ssize(region); ++cell)
-      volume += region[cell] ? solver::volume_of(grid, geometry, grid.whole().cell(cell)) : 0;
+      volume += region[cell] ? solver::volume_of(grid, geometry, grid.whole().cell(sites.cell_of(cell))) : 0;
     return volume;
   }
   if (!in_degrees) return static_cast<double>(cells_in(region)) * grid.cell_volume();
@@ -56,6 +60,14 @@ Tree SiteRegions::summary() const {
   if (sites.grid) {
     summary["inner_area"] = area_of(regions.inner, *sites.grid);
     summary["outer_area"] = area_of(regions.outer, *sites.grid);
+  }
+  if (converged && sites.grid) {
+    summary["grid_error"] = {
+        {"inner_cells", cells_in(converged->inner)},
+        {"outer_cells", cells_in(converged->outer)},
+        {"inner_area", area_of(converged->inner, *sites.grid)},
+        {"outer_area", area_of(converged->outer, *sites.grid)},
+        {"observed_order", std::isnan(converged->observed_order) ? Tree() : Tree(converged->observed_order)}};
   }
   return summary;
 }

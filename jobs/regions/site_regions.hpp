@@ -5,7 +5,7 @@
 
 #include "brink/regions.hpp"
 #include "brink/results.hpp"
-#include "brink/solver.hpp"
+#include "brink/study.hpp"
 #include "jobs/data/sites.hpp"
 
 namespace brink::jobs {
@@ -23,10 +23,11 @@ struct SiteRegions {
   bool in_degrees = false;
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
+  std::optional<GridError> converged;
 
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;
-  /// The mean, sd, score, probability, both regions and the confidence, at the sites.
+  /// The mean, sd, score, probability, both regions, the confidence and any converged regions, at the sites.
   [[nodiscard]] io::Arrays arrays() const;
   /// Those arrays on the whole grid. Other cells are NaN, and outside both regions.
   [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;

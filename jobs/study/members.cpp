@@ -8,7 +8,6 @@
 #include <set>
 #include <utility>
 
-#include "jobs/flow/case_file.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 
@@ -46,8 +45,10 @@ bool declares_names(const io::YamlNode& block) {
   return block.key == "parameters" || block.key == "define";
 }
 
-bool shapes_the_flow(const io::YamlNode& block) {
-  return !declares_names(block) && !contains(io::Words{"study", "output", "probes", "exact"}, block.key);
+/// A run's summary also depends on its probes and its exact solution.
+bool shapes_the_flow(const io::YamlNode& block, bool has_summary) {
+  if (block.key == "probes" || block.key == "exact") return has_summary;
+  return !declares_names(block) && block.key != "study" && block.key != "output";
 }
 
 /// The words with those that their parameters and definitions use, however indirectly.
@@ -63,17 +64,17 @@ std::set<std::string> with_dependencies(const io::Document& document, std::set<s
   return words;
 }
 
-std::set<std::string> names_in_flow(const io::Document& document) {
+std::set<std::string> names_in_flow(const io::Document& document, bool has_summary) {
   std::set<std::string> words;
   for (const io::YamlNode& block : document.root.children) {
-    if (shapes_the_flow(block)) collect_words(block, words);
+    if (shapes_the_flow(block, has_summary)) collect_words(block, words);
   }
   return with_dependencies(document, std::move(words));
 }
 
 /// A case without the blocks, parameters and definitions that members do not use.
-io::Document member_case(io::Document document, const StudySettings& settings) {
-  std::set<std::string> kept = names_in_flow(document);
+io::Document member_case(io::Document document, const StudySettings& settings, bool has_summary) {
+  std::set<std::string> kept = names_in_flow(document, has_summary);
   for (const UncertainParameter& parameter : settings.uncertain) kept.insert(parameter.name);
   kept = with_dependencies(document, std::move(kept));
   std::vector<io::YamlNode>& blocks = document.root.children;
@@ -82,54 +83,102 @@ io::Document member_case(io::Document document, const StudySettings& settings) {
       std::erase_if(block.children,
                     [&](const io::YamlNode& declaration) { return !kept.contains(declaration.key); });
   }
-  std::erase_if(blocks, [](const io::YamlNode& block) {
-    return declares_names(block) ? block.children.empty() : !shapes_the_flow(block);
+  std::erase_if(blocks, [&](const io::YamlNode& block) {
+    return declares_names(block) ? block.children.empty() : !shapes_the_flow(block, has_summary);
   });
   return document;
 }
 
-}  // namespace
-
-void check_uncertain_parameters(io::JobReader& job, const io::Document& document,
-                                const StudySettings& settings, const Warn& warn) {
-  const std::set<std::string> in_flow = names_in_flow(document);
-  std::set<std::string> in_limit;
-  collect_words(*document.root.find("study")->find("regions"), in_limit);
-  in_limit = with_dependencies(document, std::move(in_limit));
-  for (const UncertainParameter& parameter : settings.uncertain) {
-    if (!in_flow.contains(parameter.name))
-      job["study"]["uncertain"][parameter.name].fail(
-          "nothing in the case uses it, so it cannot change the flow");
-    if (in_limit.contains(parameter.name)) {
-      warn(fmt::format("the limit depends on the uncertain {}, but is {:g} for every member", parameter.name,
-                       settings.regions.threshold));
-    }
+/// An expression gets each member's own value of an uncertain parameter, but not of another that is made from
+/// it.
+void refuse_derived_parameters(const io::Entry& entry, const io::Document& document,
+                               const io::Formula& formula, const std::string& uncertain) {
+  for (const auto& constant : formula.constants) {
+    if (with_dependencies(document, {constant.first}).contains(uncertain))
+      entry["quantity"].fail(fmt::format("the parameter {} depends on the uncertain {}; move it to 'define'",
+                                         constant.first, uncertain));
   }
 }
 
-ProblemFamily family_of(const io::Document& document, const StudySettings& settings) {
-  return [base = member_case(document, settings), &settings](std::span<const double> values) {
-    io::Document member = base;
-    for (std::size_t d = 0; d < values.size(); ++d) {
-      member.root.find("parameters")->find(settings.uncertain[d].name)->text = fmt::format("{}", values[d]);
+}  // namespace
+
+void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
+                                const Warn& warn) {
+  std::set<std::string> in_use = names_in_flow(document, !plan.scalars.empty());
+  const io::YamlNode& block = *document.root.find("study");
+  for (const Limit& limit : plan.limits) {
+    const io::YamlNode& own =
+        limit.name.empty() ? *block.find("regions") : *block.find("limits")->find(limit.name);
+    std::set<std::string> in_limit;
+    collect_words(*own.find(io::name_of(side_names, limit.regions.side)), in_limit);
+    in_limit = with_dependencies(document, std::move(in_limit));
+    for (const UncertainParameter& parameter : plan.settings.uncertain) {
+      if (in_limit.contains(parameter.name)) {
+        warn(fmt::format("the limit depends on the uncertain {}, but is {:g} for every member",
+                         parameter.name, limit.regions.threshold));
+      }
     }
+    if (!limit.formula) continue;
+    const auto& formula = *limit.formula;
+    in_use.insert(formula.inputs.begin(), formula.inputs.end());
+    const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
+    for (const UncertainParameter& parameter : plan.settings.uncertain)
+      refuse_derived_parameters(entry, document, formula, parameter.name);
+  }
+  for (const UncertainParameter& parameter : plan.settings.uncertain) {
+    if (!in_use.contains(parameter.name))
+      job["study"]["uncertain"][parameter.name].fail(
+          "nothing in the case uses it, so it cannot change the flow");
+  }
+}
+
+MemberCases::MemberCases(const io::Document& document, const std::vector<io::Path>& files,
+                         const StudyPlan& plan)
+    : document_(&document), plan_(&plan) {
+  for (const io::Path& file : files)
+    file_hashes_ += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
+}
+
+ProblemFamily MemberCases::family() {
+  const bool has_summary = !plan_->scalars.empty();
+  return [this, has_summary,
+          base = member_case(*document_, plan_->settings, has_summary)](std::span<const double> values) {
+    io::Document member = base;
+    for (std::size_t d = 0; d < values.size(); ++d)
+      member.root.find("parameters")->find(plan_->settings.uncertain[d].name)->text =
+          fmt::format("{}", values[d]);
     io::JobReader job(std::move(member));
-    return read_case(job).problem;
+    const Case read = read_case(job);
+    if (has_summary) made_[{values.begin(), values.end()}] = read;
+    return read.problem;
   };
 }
 
-MemberKey member_key(const io::Document& document, const std::vector<io::Path>& files,
-                     const StudySettings& settings, Precision precision) {
-  MemberKey key{.variable = io::name_of(quantity_names, settings.quantity)};
-  io::Document shared = member_case(document, settings);
-  for (const UncertainParameter& parameter : settings.uncertain) {
+MemberKey MemberCases::key_of(const std::string& variable, bool has_summary, Precision precision) const {
+  MemberKey key{.variable = variable};
+  io::Document shared = member_case(*document_, plan_->settings, has_summary);
+  for (const UncertainParameter& parameter : plan_->settings.uncertain) {
     shared.root.find("parameters")->find(parameter.name)->text = "uncertain";
     key.parameters.push_back(parameter.name);
   }
-  key.shared = fmt::format("{}\n{} in {}, revision {}", canonical(shared.root), key.variable,
-                           io::name_of(precision_names, precision), solver_revision);
-  for (const io::Path& file : files)
-    key.shared += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
+  key.shared = fmt::format("{}\n{} in {}, revision {}{}", canonical(shared.root), variable,
+                           io::name_of(precision_names, precision), solver_revision, file_hashes_);
+  // The first solid has a cell that several hold, and a summary lists them and the probes as they come.
+  for (const char* const ordered : {"solids", "probes"}) {
+    const io::YamlNode* const block = shared.root.find(ordered);
+    for (std::size_t n = 0; block != nullptr && n < block->children.size(); ++n)
+      key.shared += '\n' + block->children[n].key;
+  }
+  return key;
+}
+
+MemberKey MemberCases::field_key(const std::string& field, Precision precision) const {
+  return key_of(field, false, precision);
+}
+
+MemberKey MemberCases::summary_key(Precision precision) const {
+  MemberKey key = key_of("summary", true, precision);
+  key.subfolder = "numbers";
   return key;
 }
 

@@ -4,92 +4,62 @@
 #include <cmath>
 #include <utility>
 
-#include "jobs/commands.hpp"
-#include "jobs/flow/case_file.hpp"
-#include "jobs/flow/case_start.hpp"
-#include "jobs/flow/case_warnings.hpp"
-#include "jobs/names.hpp"
-#include "jobs/study/members.hpp"
-#include "platform/linalg/blas.hpp"
-#include "study/collect/member_run.hpp"
+#include "jobs/study/limits.hpp"
+#include "study/analyse/scalars.hpp"
 
 namespace brink::jobs {
 namespace {
 
-/// For a study without a folder.
-class NoStore final : public MemberStore {
- public:
-  void save(const Member& /*member*/, const Field& /*field*/) override {}
-};
-
-Tree to_tree(const Validation& validation) {
-  const auto measured = [&](const Tree& value) { return validation.runs > 0 ? value : Tree(); };
-  return {{"runs", validation.runs},
-          {"inner_coverage", measured(validation.inner.share)},
-          {"outer_coverage", measured(validation.outer.share)},
-          {"both_coverage", measured(validation.both.share)},
-          {"inner_interval", Tree::list({validation.inner.lower, validation.inner.upper})},
-          {"outer_interval", Tree::list({validation.outer.lower, validation.outer.upper})},
-          {"rmse", measured(validation.rmse)}};
+/// A member counts as reused only if nothing of it had to be run on the case's own grid.
+std::vector<Member> members_of(const Collected& collected) {
+  std::vector<Member> members = collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
+  const auto add = [&](const study::Ensemble& ensemble) {
+    for (const Member& other : ensemble.members) {
+      Member& own = members[other.number];
+      own.was_reused = own.was_reused && other.was_reused;
+      own.steps = std::max(own.steps, other.steps);
+    }
+  };
+  for (const auto& named : collected.fields[0]) add(named.second);
+  add(collected.scalars);
+  return members;
 }
 
-Tree summarise(const StudySettings& settings, const StudyResult& result) {
-  const auto reused = std::ranges::count(result.members, true, &Member::was_reused);
+Tree member_summary(const StudyFindings& findings, const Collected& collected) {
+  const std::vector<Member>& members = findings.members;
+  const auto reused =
+      findings.is_of_table ? std::ssize(members) : std::ranges::count(members, true, &Member::was_reused);
   const auto failed =
-      std::ranges::count_if(result.members, [](const Member& member) { return !member.failure.empty(); });
+      std::ranges::count_if(members, [](const Member& member) { return !member.failure.empty(); });
   double cell_stages = 0;
-  for (const Member& member : result.members)
-    cell_stages += 4 * static_cast<double>(member.steps * result.grid.size());
-  Tree summary{
-      {"members", {{"run", std::ssize(result.members) - reused}, {"reused", reused}, {"failed", failed}}},
-      {"ns_per_cell_stage", cell_stages > 0 ? Tree(1e9 * result.member_seconds / cell_stages) : Tree()},
-      {"seconds", {{"members", result.member_seconds}, {"regions", result.region_seconds}}},
-      {"method", io::name_of(design_method_names, result.method)},
-      {"interval_factor", result.interval_factor},
-      {"validation", to_tree(result.validation)}};
-  for (std::size_t d = 0; d < result.sensitivities.size(); ++d) {
-    summary["sobol"][settings.uncertain[d].name] = {{"first", result.sensitivities[d].first},
-                                                    {"total", result.sensitivities[d].total}};
+  for (const Member& member : members)
+    cell_stages += 4 * static_cast<double>(member.steps * collected.cells.points.rows());
+  double region_seconds = 0;
+  for (const LimitFindings& limit : findings.limits) region_seconds += limit.result.region_seconds;
+  return {{"members", {{"run", std::ssize(members) - reused}, {"reused", reused}, {"failed", failed}}},
+          {"ns_per_cell_stage", cell_stages > 0 ? Tree(1e9 * collected.seconds / cell_stages) : Tree()},
+          {"seconds", {{"members", collected.seconds}, {"regions", region_seconds}}}};
+}
+
+/// Null if some member lacks it.
+Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
+  const StudySettings& settings = collected.plan.settings;
+  for (const Member& member : collected.scalars.members) {
+    if (member.validates || !member.failure.empty() ||
+        std::isfinite(collected.scalars.fields[member.number][entry]))
+      continue;
+    session.warn(fmt::format("{} has no distribution, because {} has no value for it",
+                             collected.plan.scalars[entry].name, study::describe(member, settings)));
+    return {};
   }
+  study::ScalarDistribution found;
+  session.ranks().together(
+      [&] { found = study::distribution_of(collected.scalars, entry, settings, session.execution()); });
+  Tree summary{{"mean", found.mean}, {"sd", found.sd}};
+  for (std::size_t n = 0; n < found.quantiles.size(); ++n)
+    summary["quantiles"][fmt::format("{}", study::scalar_probabilities[n])] = found.quantiles[n];
+  summary["sobol"] = sobol_summary(found.attribution, settings);
   return summary;
-}
-
-void warn_if_past_the_limit(Field start, const StudySettings& settings, const Warn& warn) {
-  std::erase_if(start.values, [](double value) { return std::isnan(value); });
-  if (start.values.empty() || settings.quantity == Quantity::time_of_peak ||
-      settings.quantity == Quantity::arrival)
-    return;
-  const RegionSettings& regions = settings.regions;
-  const auto [least, most] = std::ranges::minmax(start.values);
-  // Peaks only rise, so it is usual for all to start below a limit.
-  const bool is_safe_zone = regions.side == Side::below && brink::study::only_rises(settings.quantity);
-  const bool is_decided =
-      is_safe_zone ? !regions.is_passed_by(least) : regions.is_passed_by(least) && regions.is_passed_by(most);
-  if (!is_decided) return;
-  const bool is_pressure = settings.quantity == Quantity::p || settings.quantity == Quantity::peak_p;
-  warn(fmt::format(
-      "the gas is {} the limit of {:g} everywhere at the start, where {} is from {:g} to {:g}{}",
-      is_safe_zone ? "already above" : "past", regions.threshold,
-      io::name_of(quantity_names, settings.quantity), least, most,
-      is_pressure ? "; pressures are absolute, so add the ambient pressure to an overpressure" : ""));
-}
-
-StudyFindings findings_of(const StudySettings& settings, StudyResult result) {
-  const std::string variable = io::name_of(quantity_names, settings.quantity);
-  StudyFindings findings{.settings = settings,
-                         .found = {.variable = variable,
-                                   .sites = {.points = result.grid.centres(), .grid = result.grid},
-                                   .regions = std::move(result.regions),
-                                   .settings = settings.regions}};
-  if (!result.predictions.empty()) {
-    findings.predicted = {.variable = variable,
-                          .grid = result.grid,
-                          .parameters = settings.predict,
-                          .fields = std::move(result.predictions),
-                          .cells = findings.found.sites.points};
-  }
-  findings.result = std::move(result);
-  return findings;
 }
 
 }  // namespace
@@ -99,7 +69,7 @@ Columns StudyFindings::design() const {
   Column roles;
   Column failures;
   std::vector<Column> values(settings.uncertain.size());
-  for (const Member& member : result.members) {
+  for (const Member& member : members) {
     numbers.numbers.push_back(static_cast<double>(member.number));
     roles.text.emplace_back(member.validates ? "validation" : "design");
     failures.text.push_back(member.failure);
@@ -117,45 +87,41 @@ Columns StudyFindings::design() const {
 
 void StudyFindings::add_arrays(JobResult& to) const {
   to.tables.add("design", design());
-  found.add_to(to);
-  predicted.add_to(to);
+  for (const LimitFindings& limit : limits) {
+    JobResult own;
+    limit.found.add_to(own);
+    limit.predicted.add_to(own);
+    const std::string prefix = limit.name.empty() ? "" : limit.name + '/';
+    for (const auto& [name, field] : own.fields) to.fields.add(prefix + name, field);
+    for (const auto& [name, table] : own.tables) to.tables.add(prefix + name, table);
+  }
 }
 
 JobResult study(const Input& input, Session& session) {
   io::JobReader job(input.document);
-  Case nominal;
-  const Device device = session.execution().device;
-  session.ranks().together([&] {
-    nominal = read_case(job);
-    if (!nominal.study) job["study"].fail("this key is required");
-    check_uncertain_parameters(job, input.document, *nominal.study, session.warner());
-    job["study"].blame([&] { require_room(nominal.problem, *nominal.study, session.ranks()); });
-    // A fault that all members share then names its line.
-    nominal.problem.wanted.push_back(nominal.study->quantity);
-    const Simulation start = start_simulation(job, nominal.problem, {.device = device});
-    warn_if_past_the_limit(start.field(nominal.study->quantity), *nominal.study, session.warner());
-    warn_of_coarse_bursts(nominal.problem, start.handovers(), session.warner());
-    load_blas(device);
+  const bool is_of_table = has_member_table(job);
+  const Collected collected = is_of_table ? collect_from_table(input.attachments, job, session)
+                                          : collect_from_case(input, job, session);
+  if (is_of_table) session.begin();
+  const StudyPlan& plan = collected.plan;
+  StudyFindings findings{.settings = plan.settings,
+                         .members = members_of(collected),
+                         .is_of_table = is_of_table,
+                         .is_site = collected.site.is_site(),
+                         .scalars = Tree::map()};
+  Tree summary = Tree::map();
+  session.compute([&] {
+    for (const Limit& limit : plan.limits) {
+      const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
+      findings.limits.push_back(apply_limit(collected, limit, entry["quantity"], session));
+      (limit.name.empty() ? summary : summary["limits"][limit.name]) =
+          limit_summary(findings.limits.back(), plan.settings);
+    }
+    for (Index n = 0; n < std::ssize(plan.scalars); ++n)
+      findings.scalars[plan.scalars[n].name] = scalar_summary(collected, n, session);
   });
-  const StudySettings settings = nominal.study.value_or(StudySettings{});
-  std::ranges::for_each(nominal.warnings, session.warner());
-  warn_of_scheme(nominal.problem, session.warner());
-  warn_of_small_features(nominal.problem, session.warner());
-  session.begin();
-
-  NoStore nowhere;
-  const Precision precision = chosen_precision(nominal.problem.scheme, {.device = device});
-  MemberStore& store =
-      session.recorder() != nullptr
-          ? session.recorder()->member_store(member_key(input.document, nominal.files, settings, precision))
-          : nowhere;
-  StudyFindings findings = findings_of(settings, session.compute([&] {
-    return run_study(family_of(input.document, settings), settings, store, session.execution());
-  }));
-  findings.found.geometry = nominal.problem.geometry;
-  std::ranges::for_each(findings.result.warnings, session.warner());
-  Tree summary = findings.found.summary();
-  summary.merge(summarise(settings, findings.result));
+  summary.merge(member_summary(findings, collected));
+  summary["scalars"] = findings.scalars;
   return session.finish(job.resolved(), summary, std::move(findings));
 }
 

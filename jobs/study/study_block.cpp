@@ -1,8 +1,14 @@
 #include "jobs/study/study_block.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
 #include "jobs/data/run_set.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -35,14 +41,108 @@ Distribution read_distribution(const Entry& parameter) {
   return distribution;
 }
 
+constexpr std::size_t most_limits = 100;
+
+/// Each limit gets a folder of its name, beside the study's own files.
+void check_limit_name(const Entry& limit, std::set<std::string>& taken) {
+  const std::string& name = limit.key();
+  const bool is_plain =
+      std::ranges::all_of(name, [](unsigned char c) { return c >= ' ' && c != '/' && c != '\\'; });
+  if (!is_plain || name.empty() || name.size() > 100 || name.starts_with('.') || name.starts_with("earlier-"))
+    limit.fail(
+        "this name is also a folder's, so it has no slash, starts with no point, and is of at most 100 "
+        "letters");
+  if (!taken.insert(io::lowercase(name)).second)
+    limit.fail("this name is taken by another folder or file; choose another");
+}
+
+/// What a named limit leaves out comes from `regions`.
+std::vector<Limit> read_thresholds(const Entry& study) {
+  const RegionSettings defaults = StudySettings{}.regions;
+  if (!study["limits"].present()) return {{.regions = read_region_settings(study["regions"], defaults)}};
+  study.refuse({"quantity"}, "each of the limits has its own");
+  study["regions"].refuse({"above", "below"}, "each of the limits has its own");
+  const RegionSettings shared = read_confidence(study["regions"], defaults, {});
+  std::set<std::string> taken{"members", "summary.json", "report.html", "design.csv"};
+  std::vector<Limit> limits;
+  for (const Entry& limit : study["limits"].members()) {
+    check_limit_name(limit, taken);
+    limits.push_back({.name = limit.key(), .regions = read_region_settings(limit, shared, {"quantity"})});
+  }
+  if (limits.empty() || limits.size() > most_limits)
+    study["limits"].fail(fmt::format("give 1 to {} limits", most_limits));
+  return limits;
+}
+
+/// In another simulator's files, any name that the job does not have is a field's.
+io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const io::Words& uncertain,
+                          bool is_foreign) {
+  io::Words fields;
+  try {
+    fields = io::names_in(entry.text());
+  } catch (const io::ExpressionError& error) {
+    entry.fail(error.what());
+  }
+  std::erase_if(fields, [&](const std::string& name) {
+    const bool is_own = own_names.contains(name) || contains(uncertain, name);
+    const bool is_field = contains(io::words_of(quantity_names), name);
+    if (!is_foreign && is_field && is_own)
+      entry.fail(fmt::format("'{}' is both a field and one of the case's names; rename the latter", name));
+    return is_foreign ? is_own : !is_field;
+  });
+  return fields;
+}
+
+void read_quantity(io::JobReader& job, const io::Scope& own_names, const io::Words& uncertain, Limit& limit) {
+  const Entry entry = (limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name])["quantity"];
+  const bool is_foreign = has_member_table(job);
+  limit.quantity = entry.text();
+  if (limit.quantity.find_first_of("+-*/^(<>?") == std::string::npos) {
+    if (!is_foreign) limit.quantity = io::name_of(quantity_names, entry.choice(quantity_names));
+    limit.fields = {limit.quantity};
+    return;
+  }
+  limit.fields = fields_named_in(entry, own_names, uncertain, is_foreign);
+  io::Words inputs = limit.fields;
+  inputs.insert(inputs.end(), uncertain.begin(), uncertain.end());
+  for (const std::string& name : is_foreign ? inputs : io::words_of(quantity_names)) {
+    if (!job.scope().contains(name)) job.scope().add_number(name, [] { return 0; });
+  }
+  const io::Formula formula = entry.formula();
+  entry.stop_if_faulty();
+  if (formula.uses_time || limit.fields.empty())
+    entry.fail("this expression must use a field, and cannot use t");
+  for (std::string& name : inputs) {
+    if (!formula.constants.contains(name))
+      name = fmt::format("_unused_{}", &name - inputs.data());  // it may be no identifier
+  }
+  limit.formula = formula.with_inputs(inputs);
+}
+
 }  // namespace
 
-StudySettings read_study(io::JobReader& job) {
+io::Words StudyPlan::fields() const {
+  io::Words all;
+  for (const Limit& limit : limits)
+    std::ranges::copy_if(limit.fields, std::back_inserter(all),
+                         [&](const std::string& field) { return !contains(all, field); });
+  return all;
+}
+
+bool has_member_table(io::JobReader& job) {
+  return job["study"].is_map() && job["study"]["members"].present() && !job["grid"].present();
+}
+
+StudySettings read_design(io::JobReader& job) {
   const Entry entry = job["study"];
-  entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict"});
-  io::Words parameters;
-  for (const Entry& parameter : job["parameters"].members()) parameters.push_back(parameter.key());
-  entry["uncertain"].allow(parameters);
+  entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict", "limits",
+               "scalars", "grid_error", "members"});
+  if (job["grid"].present()) {
+    entry.refuse({"members"}, "this key is for another simulator's runs, so it goes with no grid");
+    io::Words parameters;
+    for (const Entry& parameter : job["parameters"].members()) parameters.push_back(parameter.key());
+    entry["uncertain"].allow(parameters);
+  }
 
   StudySettings settings;
   for (const Entry& parameter : entry["uncertain"].members()) {
@@ -52,17 +152,30 @@ StudySettings read_study(io::JobReader& job) {
   constexpr Index most_runs = 1'000'000;
   settings.runs = entry["runs"].count(1, settings.runs, most_runs);
   settings.validation_runs = entry["validation_runs"].count(0, settings.validation_runs, most_runs);
-  settings.quantity = entry["quantity"].choice(quantity_names);
   settings.seed = read_seed(entry["seed"], settings.seed);
-  settings.regions = read_region_settings(entry["regions"], settings.regions);
   entry["runs"].blame([&] { validate(settings); });  // all else has been checked above
+  return settings;
+}
+
+StudyPlan read_study(io::JobReader& job) {
+  const Entry entry = job["study"];
+  StudyPlan plan{.settings = read_design(job), .limits = read_thresholds(entry)};
+  StudySettings& settings = plan.settings;
+  settings.regions = plan.limits.front().regions;
+  settings.grid_error = entry["grid_error"].flag(!has_member_table(job));
+  if (settings.grid_error && has_member_table(job))
+    entry["grid_error"].fail("Brink cannot run another simulator on a coarser grid");
+  io::Words names;
+  for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
   if (entry["predict"].present()) {
-    io::Words names;
-    for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
     settings.predict = read_parameter_values(entry["predict"], names);
     entry["predict"].blame([&] { validate(settings); });
   }
-  return settings;
+  for (const Entry& scalar : entry["scalars"].members())
+    plan.scalars.push_back({scalar.key(), scalar.text()});
+  const io::Scope own_names = job.scope();
+  for (Limit& limit : plan.limits) read_quantity(job, own_names, names, limit);
+  return plan;
 }
 
 }  // namespace brink::jobs

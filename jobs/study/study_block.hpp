@@ -1,11 +1,44 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "brink/study.hpp"
 #include "io/config/job_reader.hpp"
 
 namespace brink::jobs {
 
-/// The `study` block of a case whose other blocks have been read.
-StudySettings read_study(io::JobReader& job);
+struct Limit {
+  std::string name;      ///< empty for a study's only one
+  std::string quantity;  ///< as it was written
+  io::Words fields;      ///< that it uses
+  /// Empty if it is one field. Its inputs are the fields, and then the uncertain parameters.
+  std::optional<io::Formula> formula;
+  RegionSettings regions;
+};
+
+struct Scalar {
+  std::string name;
+  std::string source;  ///< a path in a run's summary, or a table's column
+};
+
+struct StudyPlan {
+  StudySettings settings;  ///< with the first limit's regions
+  std::vector<Limit> limits;
+  std::vector<Scalar> scalars;
+
+  /// Of all limits, each once.
+  [[nodiscard]] io::Words fields() const;
+};
+
+/// Whether its members come from another simulator.
+bool has_member_table(io::JobReader& job);
+
+/// Only the uncertain inputs, the numbers of runs and the seed.
+StudySettings read_design(io::JobReader& job);
+
+/// It adds the fields' names to the job's scope, so nothing may be read after it.
+StudyPlan read_study(io::JobReader& job);
 
 }  // namespace brink::jobs

@@ -52,6 +52,27 @@ std::vector<io::Words> orders_by_norm(const std::vector<Series>& all) {
   return rows;
 }
 
+constexpr const char* probes_note = "At the probes, on each grid and extrapolated from the last three:";
+
+std::vector<io::Words> probe_table(const std::vector<Series>& all) {
+  const auto word = [](const Tree& value) {
+    return value.is_null() ? "none" : fmt::format("{:.5g}", value.number());
+  };
+  std::vector<io::Words> rows{{"scheme", "probe", "quantity", "values", "order", "extrapolated"}};
+  for (const Series& series : all) {
+    for (const std::string& probe : series.probes.keys()) {
+      for (const char* const key : {"peak_overpressure", "impulse", "arrival", "p"}) {
+        const Tree& own = series.probes[probe][key];
+        io::Words values;
+        for (const Tree& value : own["values"].items()) values.push_back(word(value));
+        rows.push_back({series.label(), probe, key, fmt::format("{}", fmt::join(values, ", ")),
+                        word(own["order"]), word(own["extrapolated"])});
+      }
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 void describe(const jobs::ConvergeFindings& findings, const Tree& /*summary*/, Text& text) {
@@ -60,6 +81,9 @@ void describe(const jobs::ConvergeFindings& findings, const Tree& /*summary*/, T
     text.line("{:>12}", fmt::join(row, " "));
   text.line("{}", norms_note);
   text.table(orders_by_norm(findings.series));
+  if (findings.series.front().probes.size() == 0) return;
+  text.line("{}", probes_note);
+  text.table(probe_table(findings.series));
 }
 
 io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening& opening) {
@@ -75,6 +99,9 @@ io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening
   report.table(tabulate(findings.series, Digits::few));
   report.paragraph(norms_note);
   report.table(orders_by_norm(findings.series));
+  if (findings.series.front().probes.size() == 0) return report;
+  report.paragraph(probes_note);
+  report.table(probe_table(findings.series));
   return report;
 }
 

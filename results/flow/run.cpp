@@ -88,11 +88,11 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   if (!findings.plan->run_case.is_site()) return report;
   report.heading("Where these results err on the unsafe side");
   report.paragraph(
-      "The grid clips a shock's peak. At 20 to 80 cells from a burst, peaks are about 35 to 15% too low, and "
-      "impulses much less so. Run the case again with more cells to see how far they rise.");
+      "The grid clips a shock's peak, by about a third at 20 cells from a burst, and its impulse far less. "
+      "Run the case again with more cells to see how far the peaks rise.");
   report.paragraph(
-      "The gas is ideal and does not burn. A point burst of the energy of TNT reads up to 28% below measured "
-      "blasts.");
+      "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
+      "blasts in the open, and more on a wall close to it.");
   report.paragraph(
       "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
       "fragments.");

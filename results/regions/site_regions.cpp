@@ -83,6 +83,12 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
     const io::Arrays masks{{.name = "outer", .values = found.spread(found.regions.outer)},
                            {.name = "inner", .values = found.spread(found.regions.inner)}};
     io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid, masks, "inner");
+    if (found.converged) {
+      io::write_vtk_outlines(to.file("contours_converged.vtp"), *sites.grid,
+                             {{.name = "outer", .values = found.spread(found.converged->outer)},
+                              {.name = "inner", .values = found.spread(found.converged->inner)}},
+                             "inner");
+    }
     if (sites.projection) {
       io::write_geotiff(to.file("regions.tif"), *sites.grid, *sites.projection, sites.on_grid(arrays));
       io::write_geojson_outlines(to.file("regions.geojson"), *sites.grid, *sites.projection, masks, "region");

@@ -21,7 +21,7 @@ std::string fingerprint(std::string_view text) {
 }  // namespace
 
 MemberFolder::MemberFolder(const io::Path& root, jobs::MemberKey key)
-    : key_(std::move(key)), folder_(root / fingerprint(key_.shared)) {}
+    : key_(std::move(key)), folder_(root / fingerprint(key_.shared) / key_.subfolder) {}
 
 io::Path MemberFolder::path_of(const Member& member) const {
   io::Words values;

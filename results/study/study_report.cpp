@@ -1,11 +1,10 @@
-#include "results/study/study_report.hpp"
-
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "io/plot/pictures.hpp"
 #include "results/regions/site_regions.hpp"
+#include "results/study/study_text.hpp"
 
 namespace brink::results {
 namespace {
@@ -17,11 +16,11 @@ std::string against_solver(const Comparison& comparison, const char* dots, const
                        "solved", "emulated " + quantity);
 }
 
-void add_failures(io::Report& report, const StudySettings& settings, const StudyResult& result) {
+void add_failures(io::Report& report, const StudySettings& settings, const std::vector<Member>& members) {
   std::vector<io::Words> rows{{"member"}};
   for (const UncertainParameter& parameter : settings.uncertain) rows.front().push_back(parameter.name);
   rows.front().emplace_back("failure");
-  for (const Member& member : result.members) {
+  for (const Member& member : members) {
     if (member.failure.empty()) continue;
     rows.push_back({std::to_string(member.number)});
     for (const double value : member.parameters) rows.back().push_back(fmt::format("{:.6g}", value));
@@ -34,7 +33,6 @@ void add_failures(io::Report& report, const StudySettings& settings, const Study
 
 void add_validation(io::Report& report, const Validation& validation, const std::string& variable) {
   if (validation.runs == 0) return;
-  report.heading("Validation");
   report.paragraph(fmt::format(
       "These are {} fresh runs at random inputs, which neither the emulator nor the regions have seen.",
       validation.runs));
@@ -47,46 +45,88 @@ void add_validation(io::Report& report, const Validation& validation, const std:
                 "The size of the set that passes the limit, in each of those runs.");
 }
 
-}  // namespace
-
-std::vector<io::Words> coverage_table(const Validation& validation) {
-  const auto row = [](const char* name, const Coverage& coverage) -> io::Words {
-    return {name, fmt::format("{:.1f}%", 100 * coverage.share),
-            fmt::format("{:.1f}% to {:.1f}%", 100 * coverage.lower, 100 * coverage.upper)};
-  };
-  return {{"region", "held in", "95% interval"},
-          row("inner", validation.inner),
-          row("outer", validation.outer),
-          row("both", validation.both)};
+std::string title_of(const jobs::LimitFindings& limit, const char* subject) {
+  return limit.name.empty() ? subject : fmt::format("{}: {}", limit.name, subject);
 }
 
-std::vector<io::Words> sensitivity_table(const StudySettings& settings, const StudyResult& result) {
-  std::vector<io::Words> rows{{"input", "alone", "in total"}};
-  for (std::size_t d = 0; d < result.sensitivities.size(); ++d) {
-    rows.push_back({settings.uncertain[d].name,
-                    fmt::format("{:.2f}", std::max(0.0, result.sensitivities[d].first)),
-                    fmt::format("{:.2f}", result.sensitivities[d].total)});
+std::vector<io::Words> size_table(const jobs::SiteRegions& found) {
+  std::vector<io::Words> rows{{"The limit is passed", "Array", "Sites", "Share"}};
+  const auto add = [&](const char* meaning, const char* array, const std::vector<bool>& region) {
+    const Index cells = jobs::cells_in(region);
+    rows.push_back(
+        {meaning, array, std::to_string(cells),
+         fmt::format("{:.1f}%", 100 * static_cast<double>(cells) / static_cast<double>(region.size()))});
+  };
+  if (found.converged) {
+    add("surely", "inner_converged", found.converged->inner);
+    add("possibly", "outer_converged", found.converged->outer);
   }
+  add(found.converged ? "surely, on this grid" : "surely", "inner", found.regions.inner);
+  add(found.converged ? "possibly, on this grid" : "possibly", "outer", found.regions.outer);
   return rows;
 }
 
-io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& opening) {
-  const jobs::SiteRegions& found = findings.found;
-  const StudySettings& settings = findings.settings;
-  const StudyResult& result = findings.result;
-  io::Report report = opening.start("Study");
+void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs::StudyFindings& study) {
+  const jobs::SiteRegions& found = limit.found;
+  report.heading(
+      title_of(limit, fmt::format("{}here {}", limit.name.empty() ? 'W' : 'w', condition_of(found)).c_str()));
+  const char* const scope =
+      study.is_of_table
+          ? " This is a statement about the simulator, not about its own errors."
+          : " This is a statement about the solver on this grid, not about its discretisation error.";
   report.paragraph("Take a new run, with inputs from the stated distributions. " + guarantee_of(found) +
-                   " This is a statement about the solver on this grid, not about its discretisation error.");
-  add_failures(report, settings, result);
-  add_regions(report, found, {});
-  report.figure(draw_map(found, found.regions.probability, {}),
-                fmt::format("The probability that {}, for each cell alone.", condition_of(found)));
-  add_validation(report, result.validation, found.variable);
-  report.heading("What drives the area past the limit");
+                   (found.converged ? " The converged regions allow for the grid's error too, so act on "
+                                      "those: only the palest zone is surely clear of the limit."
+                                    : scope));
+  for (const jobs::View& view : limit.views) report.figure(io::draw(view.map), view.caption);
+  if (limit.views.empty()) report.figure(draw_map(found, found.regions.mean, {}), "The sites, by region.");
+  report.table(size_table(found));
+  if (const io::Words advice = band_advice(limit, study.settings); !advice.empty())
+    report.paragraph(fmt::format("{}", fmt::join(advice, " ")));
+}
+
+void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const StudySettings& settings) {
+  const jobs::SiteRegions& found = limit.found;
+  report.heading(title_of(limit, "Validation and sensitivity"));
+  if (found.sites.grid && found.sites.grid->dimensions < 3) {
+    report.figure(draw_map(found, found.regions.probability, {}),
+                  fmt::format("The probability that {}, for each cell alone.", condition_of(found)));
+  }
+  add_validation(report, limit.result.validation, found.variable);
+  if (!limit.result.sensitivity_note.empty()) {
+    report.paragraph(fmt::format("There are no Sobol indices, because {}.", limit.result.sensitivity_note));
+    return;
+  }
   report.paragraph(
-      "Sobol indices from the emulator: the share of that area's variance that each input causes alone, and "
-      "together with the others.");
-  report.table(sensitivity_table(settings, result));
+      "These Sobol indices are from the emulator. They give the share of the variance of the area past the "
+      "limit that each input causes alone, and "
+      "together with the others, with the 95% errors of their sampling.");
+  report.table(sensitivity_table(settings, limit.result));
+}
+
+}  // namespace
+
+io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& opening) {
+  io::Report report = opening.start("Study");
+  for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
+  if (findings.scalars.size() > 0) {
+    report.heading("Scalars");
+    report.paragraph(findings.is_of_table
+                         ? "These are their distributions for a new run."
+                         : "These are their distributions for a new run on this grid. They leave out its "
+                           "error, so a peak is too low; `brink converge` extrapolates the probes.");
+    report.table(scalar_table(findings.scalars));
+  }
+  if (findings.is_site) {
+    report.heading("What this does not cover");
+    report.paragraph(
+        "The gas is ideal and does not burn, so a burst with the energy of TNT reads up to 30% below "
+        "measured blasts. Solids are rigid: no barrier fails, and nothing "
+        "throws fragments. Loads after the end time are not counted. The maps show the solids and the bursts "
+        "at the parameters' nominal values.");
+  }
+  add_failures(report, findings.settings, findings.members);
+  for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit, findings.settings);
   return report;
 }
 

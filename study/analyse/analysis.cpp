@@ -8,8 +8,8 @@
 
 #include "brink/errors.hpp"
 #include "platform/stopwatch.hpp"
+#include "study/analyse/converged_regions.hpp"
 #include "study/analyse/field_regions.hpp"
-#include "study/analyse/gas_cells.hpp"
 #include "study/analyse/sensitivity.hpp"
 #include "study/analyse/validation.hpp"
 #include "study/parameter_space.hpp"
@@ -102,12 +102,48 @@ void predict(const emulator::FieldEmulator& emulator, const StudySettings& setti
   }
 }
 
+void find_regions_with(const emulator::FieldEmulator& emulator, const Sample& training,
+                       const StudySettings& settings, Blas& blas, const Execution& execution,
+                       StudyResult& result) {
+  result.regions = field_regions(emulator, settings, blas, execution);
+  result.band_of_inputs = band_of_inputs(emulator, settings, blas, execution);
+  Attribution attribution = attribute_area(emulator, training.fields, settings, blas, execution);
+  result.sensitivities = std::move(attribution.indices);
+  if (!attribution.note.empty()) result.sensitivity_note = "the area past the limit " + attribution.note;
+}
+
+void emulate_and_validate(Sample training, const Sample& fresh, const Compression& compression,
+                          const StudySettings& settings, Blas& blas, const Execution& execution,
+                          StudyResult& result) {
+  const emulator::FieldEmulator emulator(training.points, training.fields, blas);
+  result.interval_factor = emulator.interval_factor();
+  result.method = emulator.method();
+  if (compression.acts()) {
+#pragma omp parallel for
+    for (std::vector<double>& field : training.fields) field = compression(std::move(field));
+    find_regions_with({training.points, training.fields, blas}, training, settings, blas, execution, result);
+    Regions moments = field_moments(emulator, settings, blas, execution);
+    result.regions.mean = std::move(moments.mean);
+    result.regions.sd = std::move(moments.sd);
+  } else {
+    find_regions_with(emulator, training, settings, blas, execution, result);
+  }
+  result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, blas);
+  warn_of_short_coverage(result, settings.regions);
+  predict(emulator, settings, result);
+}
+
 }  // namespace
 
-StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution) {
+StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution,
+                    const std::optional<CoarserEnsembles>& coarser) {
   const Stopwatch stopwatch;
   const GasCells gas_cells(ensemble, settings.regions);
-  const Sample training = take_sample(ensemble, false);
+  const Compression compression = Compression::of(ensemble, settings.regions.threshold);
+  std::optional<ConvergedRegions> converged;
+  if (coarser) converged.emplace(ensemble, *coarser, settings, compression);
+  gas_cells.keep_gas(ensemble.fields);
+  Sample training = take_sample(ensemble, false);
   const Sample fresh = take_sample(ensemble, true);
   const std::string failures = describe_failures(ensemble.members, settings);
   if (training.points.rows() < fewest_runs(settings)) throw NumericalError(failures);
@@ -121,17 +157,11 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
-    const emulator::FieldEmulator emulator(training.points, training.fields, *blas);
-    result.interval_factor = emulator.interval_factor();
-    result.method = emulator.method();
-    result.regions = field_regions(emulator, settings, *blas, execution);
-    result.region_seconds = stopwatch.seconds();
-    result.sensitivities = sensitivities(emulator, settings, *blas, execution);
-    result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, *blas);
-    warn_of_short_coverage(result, settings.regions);
-    predict(emulator, settings, result);
+    emulate_and_validate(std::move(training), fresh, compression, settings, *blas, execution, result);
+    gas_cells.restore(result);
+    if (converged) converged->add_to(result, gas_cells, *blas, execution);
   });
-  gas_cells.restore(result);
+  result.region_seconds = stopwatch.seconds();
   return result;
 }
 

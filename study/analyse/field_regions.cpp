@@ -15,8 +15,9 @@ namespace {
 class Draws {
  public:
   Draws(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
-        const Execution& execution)
+        const Execution& execution, bool has_error = true)
       : emulator_(&emulator),
+        has_error_(has_error),
         settings_(settings.regions),
         space_(settings.uncertain),
         blas_(&blas),
@@ -70,13 +71,17 @@ class Draws {
     for (Index first = 0; first < settings_.draws; first += batch_) {
       const Table points =
           space_.sample(std::min(batch_, settings_.draws - first), random, skipped_draws + first);
-      consume(emulator_->draw_weights(points, settings_.seed, skipped_draws + first).view(), first);
+      const Matrix<double> weights =
+          has_error_ ? emulator_->draw_weights(points, settings_.seed, skipped_draws + first)
+                     : emulator_->mean_weights(points);
+      consume(weights.view(), first);
       execution_->report(task,
                          static_cast<double>(first + points.rows()) / static_cast<double>(settings_.draws));
     }
   }
 
   const emulator::FieldEmulator* emulator_;
+  bool has_error_;
   RegionSettings settings_;
   ParameterSpace space_;
   Blas* blas_;
@@ -96,13 +101,22 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
     const double certain = excess >= 0 ? HUGE_VAL : -HUGE_VAL;
     keys.emplace_back(regions.probability[cell], regions.sd[cell] > 0 ? excess / regions.sd[cell] : certain);
   }
-  auto sorted = keys;
+  std::vector<std::pair<std::pair<double, double>, std::size_t>> sorted(keys.size());
+  for (std::size_t cell = 0; cell < keys.size(); ++cell) sorted[cell] = {keys[cell], cell};
   std::ranges::sort(sorted);
   std::vector<double> ranks(keys.size());
-  std::ranges::transform(keys, ranks.begin(), [&](const auto& key) {
-    return static_cast<double>(std::ranges::lower_bound(sorted, key) - sorted.begin());
-  });
+  for (std::size_t n = 0, first = 0; n < sorted.size(); ++n) {
+    if (sorted[n].first != sorted[first].first) first = n;
+    ranks[sorted[n].second] = static_cast<double>(first);
+  }
   return ranks;
+}
+
+Regions regions_from(Draws draws, const RegionSettings& settings) {
+  Regions regions = draws.describe_cells();
+  regions.score = rank_cells(regions, settings);
+  draws.calibrate(regions);
+  return regions;
 }
 
 }  // namespace
@@ -120,11 +134,20 @@ Index fields_at_a_time(Index cells, Device device) {
 
 Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {
-  Draws draws(emulator, settings, blas, execution);
-  Regions regions = draws.describe_cells();
-  regions.score = rank_cells(regions, settings.regions);
-  draws.calibrate(regions);
-  return regions;
+  return regions_from({emulator, settings, blas, execution}, settings.regions);
+}
+
+Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+                      const Execution& execution) {
+  return Draws(emulator, settings, blas, execution).describe_cells();
+}
+
+Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings settings, Blas& blas,
+                     const Execution& execution) {
+  settings.regions.draws =
+      std::min(settings.regions.draws, static_cast<Index>(50 / settings.regions.alpha()));
+  const Regions regions = regions_from({emulator, settings, blas, execution, false}, settings.regions);
+  return std::ranges::count(regions.outer, true) - std::ranges::count(regions.inner, true);
 }
 
 }  // namespace brink::study

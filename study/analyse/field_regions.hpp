@@ -36,6 +36,14 @@ std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const Re
 
 Index fields_at_a_time(Index cells, Device device);
 
+/// Only the mean, sd and probability.
+Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+                      const Execution& execution);
+
+/// The cells that would lie between the regions if the emulator's mean were exact.
+Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings settings, Blas& blas,
+                     const Execution& execution);
+
 /// The regions for a new run, from emulated fields at parameters drawn from their distributions.
 Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution);

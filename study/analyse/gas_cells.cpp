@@ -7,53 +7,50 @@
 
 namespace brink::study {
 
-GasCells::GasCells(Ensemble& ensemble, const RegionSettings& settings)
-    : is_ever_gas_(ensemble.grid.size()), is_ever_solid_(ensemble.grid.size()) {
+GasCells::GasCells(const Ensemble& ensemble, const RegionSettings& settings) {
   Range excess;  // past the limit
   for (const std::vector<double>& field : ensemble.fields) {
+    is_ever_gas_.resize(std::max(is_ever_gas_.size(), field.size()));
+    is_ever_solid_.resize(is_ever_gas_.size());
     for (std::size_t cell = 0; cell < field.size(); ++cell) {
-      (std::isnan(field[cell]) ? is_ever_solid_ : is_ever_gas_)[cell] = true;
+      (std::isnan(field[cell]) ? is_ever_solid_ : is_ever_gas_)[cell] = 1;
       const double own = settings.sign() * (field[cell] - settings.threshold);
       excess = {own < excess.least ? own : excess.least, own > excess.most ? own : excess.most};
     }
   }
-  if (!contains(is_ever_solid_, true)) return;
-  const double safe =
-      settings.threshold + settings.sign() * (excess.least < 0 ? excess.least : -1 - excess.most);
-  for (std::vector<double>& field : ensemble.fields) {
+  safe_ = settings.threshold + settings.sign() * (excess.least < 0 ? excess.least : -1 - excess.most);
+}
+
+void GasCells::keep_gas(std::vector<std::vector<double>>& fields, const Compression& already) const {
+  if (!contains(is_ever_solid_, 1)) return;
+#pragma omp parallel for
+  for (std::vector<double>& field : fields) {
     std::size_t kept = 0;
     for (std::size_t cell = 0; cell < field.size(); ++cell) {
-      if (is_ever_gas_[cell]) field[kept++] = std::isnan(field[cell]) ? safe : field[cell];
+      if (is_ever_gas_[cell] != 0) field[kept++] = std::isnan(field[cell]) ? already(safe_) : field[cell];
     }
     field.resize(kept);
   }
 }
 
 void GasCells::restore(StudyResult& result) const {
-  if (!contains(is_ever_solid_, true)) return;
-  const auto spread = [&]<class T>(std::vector<T>& values, T fill) {
-    std::vector<T> all(is_ever_gas_.size(), fill);
-    for (std::size_t cell = 0, kept = 0; cell < all.size(); ++cell) {
-      if (is_ever_gas_[cell]) all[cell] = values[kept++];
-    }
-    values = std::move(all);
-  };
-  const auto spread_of_gas = [&](std::vector<double>& values) {
-    spread(values, double{NAN});
+  if (!contains(is_ever_solid_, 1)) return;
+  const auto restore_values = [&](std::vector<double>& values) {
+    values = on_all_cells<double>(values, NAN);
     for (std::size_t cell = 0; cell < values.size(); ++cell)
-      values[cell] = is_ever_solid_[cell] ? NAN : values[cell];
+      values[cell] = is_ever_solid_[cell] != 0 ? NAN : values[cell];
   };
   Regions& regions = result.regions;
-  spread_of_gas(regions.mean);
-  spread_of_gas(regions.sd);
+  restore_values(regions.mean);
+  restore_values(regions.sd);
   for (std::vector<double>* const values : {&regions.score, &regions.probability, &regions.confidence})
-    spread(*values, double{NAN});
-  spread(regions.inner, false);
-  spread(regions.outer, false);
+    *values = on_all_cells<double>(*values, NAN);
+  regions.inner = on_all_cells(regions.inner, false);
+  regions.outer = on_all_cells(regions.outer, false);
   for (PredictedField& prediction : result.predictions) {
     for (std::vector<double>* const values :
          {&prediction.mean, &prediction.sd, &prediction.lower, &prediction.upper})
-      spread_of_gas(*values);
+      restore_values(*values);
   }
 }
 

@@ -2,23 +2,34 @@
 
 #include <vector>
 
-#include "study/ensemble.hpp"
+#include "study/analyse/compression.hpp"
 
 namespace brink::study {
 
 /// Leaves the solid cells, which are NaN, out of a study's analysis. A solid cell passes no limit.
 class GasCells {
  public:
+  GasCells(const Ensemble& ensemble, const RegionSettings& settings);
+
   /// Drops the cells that are solid in every member. One that is solid only in some gets a value there that
   /// is on the safe side of the limit.
-  GasCells(Ensemble& ensemble, const RegionSettings& settings);
+  void keep_gas(std::vector<std::vector<double>>& fields, const Compression& already = {}) const;
 
-  /// Puts the dropped cells back. A cell that was ever solid has no mean, sd or prediction.
+  template <class T>
+  [[nodiscard]] std::vector<T> on_all_cells(const std::vector<T>& values, T fill) const {
+    std::vector<T> all(is_ever_gas_.size(), fill);
+    for (std::size_t cell = 0, kept = 0; cell < all.size(); ++cell) {
+      if (is_ever_gas_[cell] != 0) all[cell] = values[kept++];
+    }
+    return all;
+  }
+  /// Does that to the regions and the predictions. A cell that was ever solid has no mean, sd or prediction.
   void restore(StudyResult& result) const;
 
  private:
-  std::vector<bool> is_ever_gas_;
-  std::vector<bool> is_ever_solid_;
+  std::vector<char> is_ever_gas_;
+  std::vector<char> is_ever_solid_;
+  double safe_ = 0;
 };
 
 }  // namespace brink::study

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "brink/study.hpp"
 #include "emulator/fields/field_emulator.hpp"
 
@@ -20,9 +23,21 @@ struct CountPassing {
   BRINK_PORTABLE void store(Index column, double value) const { counts[column] = value; }
 };
 
-/// Sobol's indices of the number of cells in which the emulated mean passes the limit, by the estimators of
-/// Saltelli and others (2010) and of Jansen (1999). All are 0 if that number never changes.
-std::vector<Sensitivity> sensitivities(const emulator::FieldEmulator& emulator, const StudySettings& settings,
-                                       Blas& blas, const Execution& execution);
+struct Attribution {
+  std::vector<Sensitivity> indices;  ///< all 0 if there is a note
+  std::string note;                  ///< why they are withheld, as the rest of a sentence about the response
+};
+
+/// Sobol's indices of a response at points in ParameterSpace's coordinates, by the estimators of Saltelli and
+/// others (2010) and of Jansen (1999). It takes more points while they are noisy, as far as the emulator
+/// makes that cheap.
+Attribution attribute(const std::function<std::vector<double>(const Table& points)>& response,
+                      const emulator::FieldEmulator& emulator, const StudySettings& settings,
+                      const Execution& execution);
+
+/// That of the number of cells in which the emulated mean passes the limit. A cell whose training values
+/// differ only by rounding does not count as changing.
+Attribution attribute_area(const emulator::FieldEmulator& emulator, emulator::FieldEmulator::Fields training,
+                           const StudySettings& settings, Blas& blas, const Execution& execution);
 
 }  // namespace brink::study

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "brink/errors.hpp"
+#include "solver/stage.hpp"
 
 namespace brink::study {
 namespace {
@@ -39,32 +40,87 @@ void note_rise(const Field& earlier, const Field& last, Member& member) {
   member.rose_to = to;
 }
 
-}  // namespace
+/// A cell that no front has reached has the end as its arrival.
+Field field_of(const Simulation& simulation, Quantity quantity) {
+  Field field = simulation.field(quantity);
+  if (quantity != Quantity::arrival) return field;
+  const Field solid = simulation.field(Quantity::solid);
+  for (std::size_t cell = 0; cell < field.values.size(); ++cell) {
+    if (std::isnan(field.values[cell]) && solid.values[cell] == 0) field.values[cell] = simulation.time();
+  }
+  return field;
+}
 
-Field solve_member(const Problem& problem, Quantity quantity, const Execution& execution, Member& member) {
-  try {
-    Simulation simulation(problem, execution);
-    Field earlier;
-    if (only_rises(quantity)) {
-      advance_to_near_the_end(simulation, problem.time.end);
-      earlier = simulation.field(quantity);
-    }
-    simulation.advance();
-    Field last = simulation.field(quantity);
-    if (only_rises(quantity)) note_rise(earlier, last, member);
-    if (quantity == Quantity::arrival) {
-      const Field solid = simulation.field(Quantity::solid);
-      for (std::size_t cell = 0; cell < last.values.size(); ++cell) {
-        if (std::isnan(last.values[cell]) && solid.values[cell] == 0) last.values[cell] = simulation.time();
-      }
-    }
+Field as_field(std::vector<double> numbers) {
+  const Grid line{.cells = {std::ssize(numbers), 1, 1}};
+  return {.grid = line, .block = line.whole(), .values = std::move(numbers)};
+}
+
+std::vector<Field> solve(const Problem& problem, Index number, std::span<Harvest* const> harvests,
+                         const Summarise& summarise, const Execution& execution) {
+  Simulation simulation(problem, execution);
+  const Totals at_start = problem.keeps_history ? simulation.totals() : Totals{};
+  std::vector<Field> fields(harvests.size());
+  const auto is_watched = [](const Harvest* harvest) {
+    return harvest->halvings == 0 && only_rises(harvest->quantity.value_or(Quantity::rho));
+  };
+  if (std::ranges::any_of(harvests, is_watched)) advance_to_near_the_end(simulation, problem.time.end);
+  for (std::size_t n = 0; n < fields.size(); ++n) {
+    if (is_watched(harvests[n])) fields[n] = simulation.field(harvests[n]->quantity.value_or(Quantity::rho));
+  }
+  simulation.advance();
+  for (std::size_t n = 0; n < fields.size(); ++n) {
+    Member& member = harvests[n]->ensemble.members[number];
+    const std::optional<Quantity> quantity = harvests[n]->quantity;
+    Field last =
+        quantity ? field_of(simulation, *quantity) : as_field(summarise(member, simulation, at_start));
+    if (is_watched(harvests[n])) note_rise(fields[n], last, member);
     if (simulation.time() < problem.time.end) member.stopped_at = simulation.time();
     member.steps = simulation.steps();
-    return last;
-  } catch (const NumericalError& error) {
-    member.failure = error.what();
-    return {};
+    fields[n] = std::move(last);
   }
+  return fields;
+}
+
+}  // namespace
+
+Problem coarsened(Problem problem, int halvings) {
+  const Index fewest = solver::stencil_width(problem.scheme);
+  for (; halvings > 0; --halvings) {
+    double least_growth = 2;
+    for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
+      Index& cells = problem.grid.cells[axis];
+      const Index half = std::max((cells + 1) / 2, std::min(cells, fewest));
+      least_growth = std::min(least_growth, static_cast<double>(cells) / static_cast<double>(half));
+      cells = half;
+    }
+    if (problem.time.dt) *problem.time.dt *= least_growth;
+  }
+  return problem;
+}
+
+std::vector<Field> solve_member(Problem problem, Index number, std::span<Harvest* const> harvests,
+                                const Summarise& summarise, const Execution& execution) {
+  problem.wanted.clear();
+  problem.keeps_history = false;
+  for (const Harvest* const harvest : harvests) {
+    if (harvest->quantity) problem.wanted.push_back(*harvest->quantity);
+    problem.keeps_history = problem.keeps_history || !harvest->quantity;
+  }
+  if (!problem.keeps_history) problem.probes.clear();
+  std::string failure;
+  try {
+    return solve(problem, number, harvests, summarise, execution);
+  } catch (const NumericalError& error) {
+    failure = error.what();
+  } catch (const CapacityError&) {
+    throw;
+  } catch (const InputError& error) {
+    if (harvests.front()->halvings == 0) throw;
+    failure = error.what();
+  }
+  for (Harvest* const harvest : harvests) harvest->ensemble.members[number].failure = failure;
+  return std::vector<Field>(harvests.size());
 }
 
 }  // namespace brink::study

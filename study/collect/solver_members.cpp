@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -36,7 +37,6 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
     for_member(member, settings, [&] {
       problems.push_back(family(member.parameters));
       problems.back().wanted = {settings.quantity};
-      problems.back().probes.clear();
       validate(problems.back());
       require(problems.back().grid == problems.front().grid,
               "the grid must not depend on an uncertain parameter");
@@ -46,11 +46,44 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
   return problems;
 }
 
-bool fits(const Field& stored, const Problem& problem) {
+bool fits(const Field& stored, const Harvest& harvest, const Problem& problem) {
   const auto is_sound = [&](double value) {
     return std::isfinite(value) || (std::isnan(value) && !problem.solids.empty());
   };
-  return stored.grid == problem.grid && std::ranges::all_of(stored.values, is_sound);
+  return !harvest.quantity ||
+         (stored.grid == harvest.ensemble.grid && std::ranges::all_of(stored.values, is_sound));
+}
+
+bool take_from_store(Harvest& harvest, Index number, const Problem& problem) {
+  Member& member = harvest.ensemble.members[number];
+  std::optional<Field> stored = harvest.store->load(member);
+  if (!stored || (member.failure.empty() && !fits(*stored, harvest, problem))) {
+    member = {.number = number, .validates = member.validates, .parameters = member.parameters};
+    return false;
+  }
+  member.was_reused = true;
+  harvest.ensemble.fields[number] = std::move(stored->values);
+  return true;
+}
+
+/// A member, with the harvests that lack it on each grid.
+struct Missing {
+  Index number;
+  std::map<int, std::vector<Harvest*>> by_halvings;
+};
+
+std::vector<Missing> take_from_stores(std::span<Harvest> harvests, const std::vector<Problem>& problems,
+                                      const Communicator& ranks) {
+  std::vector<Missing> all;
+  for (Index i = ranks.rank(); i < std::ssize(problems); i += ranks.size()) {
+    Missing missing{.number = i};
+    for (Harvest& harvest : harvests) {
+      if (i < std::ssize(harvest.ensemble.members) && !take_from_store(harvest, i, problems[i]))
+        missing.by_halvings[harvest.halvings].push_back(&harvest);
+    }
+    if (!missing.by_halvings.empty()) all.push_back(std::move(missing));
+  }
+  return all;
 }
 
 /// Each thread runs whole members. On a GPU, their streams overlap.
@@ -62,20 +95,9 @@ int concurrency(const Problem& problem, const Execution& execution) {
 
 /// Takes this rank's members from the store, and solves those that it lacks. A solved problem is dropped,
 /// since its expressions then hold parsers.
-void run_own_members(std::vector<Problem>& problems, const StudySettings& settings, MemberStore& store,
-                     const Execution& execution, Ensemble& ensemble) {
-  std::vector<Member>& members = ensemble.members;
-  std::vector<Index> missing;
-  for (Index i = execution.ranks.rank(); i < std::ssize(members); i += execution.ranks.size()) {
-    std::optional<Field> stored = store.load(members[i]);
-    if (stored && (!members[i].failure.empty() || fits(*stored, problems[i]))) {
-      members[i].was_reused = true;
-      ensemble.fields[i] = std::move(stored->values);
-    } else {
-      members[i] = {.number = i, .validates = members[i].validates, .parameters = members[i].parameters};
-      missing.push_back(i);
-    }
-  }
+void run_own_members(std::vector<Problem>& problems, const StudySettings& settings,
+                     std::span<Harvest> harvests, const Summarise& summarise, const Execution& execution) {
+  const std::vector<Missing> missing = take_from_stores(harvests, problems, execution.ranks);
   std::mutex one_at_a_time;
   FirstError error;
   Index done = 0;
@@ -92,15 +114,25 @@ void run_own_members(std::vector<Problem>& problems, const StudySettings& settin
           ? 1
           : concurrency(problems.front(), execution);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (const Index i : missing) {
+  for (const Missing& own : missing) {
     error.guard([&] {
-      Member& member = members[i];
-      Field field = for_member(member, settings, [&] {
-        return solve_member(std::exchange(problems[i], {}), settings.quantity, alone, member);
-      });
+      Problem problem = std::exchange(problems[own.number], {});
+      const Member& member = harvests.front().ensemble.members[own.number];
+      for (const auto& level : own.by_halvings) {
+        const std::vector<Harvest*>& wanting = level.second;
+        // With its longer steps, a coarser grid would get past the time at which max_steps stopped the
+        // member.
+        if (level.first > 0) problem.time.end = member.stopped_at.value_or(problem.time.end);
+        std::vector<Field> fields = for_member(member, settings, [&] {
+          return solve_member(coarsened(problem, level.first), own.number, wanting, summarise, alone);
+        });
+        const std::scoped_lock lock(one_at_a_time);
+        for (std::size_t n = 0; n < fields.size(); ++n) {
+          wanting[n]->store->save(wanting[n]->ensemble.members[own.number], fields[n]);
+          wanting[n]->ensemble.fields[own.number] = std::move(fields[n].values);
+        }
+      }
       const std::scoped_lock lock(one_at_a_time);
-      store.save(member, field);
-      ensemble.fields[i] = std::move(field.values);
       ++done;
       report();
     });
@@ -125,14 +157,20 @@ void share(const Communicator& ranks, Member& member, std::vector<double>& field
 
 }  // namespace
 
-void collect_from_solver(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
-                         const Execution& execution, Ensemble& ensemble) {
+void collect_from_solver(const ProblemFamily& family, const StudySettings& settings,
+                         std::span<Harvest> harvests, const Summarise& summarise,
+                         const Execution& execution) {
   execution.ranks.together([&] {
-    std::vector<Problem> problems = set_up(family, ensemble.members, settings, execution.ranks);
-    ensemble.grid = problems.front().grid;
-    run_own_members(problems, settings, store, execution, ensemble);
+    std::vector<Problem> problems =
+        set_up(family, harvests.front().ensemble.members, settings, execution.ranks);
+    for (Harvest& harvest : harvests)
+      harvest.ensemble.grid = coarsened(problems.front(), harvest.halvings).grid;
+    run_own_members(problems, settings, harvests, summarise, execution);
   });
-  for (Member& member : ensemble.members) share(execution.ranks, member, ensemble.fields[member.number]);
+  for (Harvest& harvest : harvests) {
+    for (Member& member : harvest.ensemble.members)
+      share(execution.ranks, member, harvest.ensemble.fields[member.number]);
+  }
 }
 
 }  // namespace brink::study

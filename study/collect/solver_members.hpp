@@ -1,12 +1,34 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <vector>
+
 #include "study/ensemble.hpp"
 
 namespace brink::study {
 
-/// Gives a planned ensemble its grid and its fields. It solves the members that the store lacks, several at a
-/// time. Collective.
-void collect_from_solver(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
-                         const Execution& execution, Ensemble& ensemble);
+/// For members that are not kept.
+class NoStore final : public MemberStore {
+ public:
+  void save(const Member& /*member*/, const Field& /*field*/) override {}
+};
+
+/// One thing that is kept of each member.
+struct Harvest {
+  std::optional<Quantity> quantity;  ///< If empty, it is the numbers that describe the run.
+  int halvings = 0;                  ///< of the grid's cells along each axis
+  MemberStore* store = nullptr;
+  Ensemble ensemble;
+};
+
+/// The numbers that describe a finished run, whose probes and history have not been taken. Any thread may
+/// call it.
+using Summarise = std::function<std::vector<double>(const Member&, Simulation&, const Totals& at_start)>;
+
+/// Gives each harvest's ensemble its grid and fields, from its store or else from the solver. A member runs
+/// once on each grid, and the harvests of the case's own grid must come first. Collective.
+void collect_from_solver(const ProblemFamily& family, const StudySettings& settings,
+                         std::span<Harvest> harvests, const Summarise& summarise, const Execution& execution);
 
 }  // namespace brink::study

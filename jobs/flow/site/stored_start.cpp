@@ -55,11 +55,19 @@ struct Placing {
     return mean;
   }
 
+  /// The ambient state's primitive variables in the cells of `field`, or nothing if there is no such state.
+  [[nodiscard]] std::vector<Field> ambient_like(const Field& field) const {
+    if (!ambient) return {};
+    const StateFunction& state = *ambient;
+    std::vector<Field> around(field.grid.dimensions + 2, Field::zeros(field.grid, field.block));
+    for (int v = 0; v < std::ssize(around); ++v) solver::evaluate_primitive(state, v, around[v], 0);
+    return around;
+  }
+
   /// Of rho, the velocity along x, y and z, and p. A cell that neither state reaches gets NaN.
   void fill(int variable, Field& field) const {
     const int dimensions = field.grid.dimensions;
-    std::vector<Field> around(ambient ? dimensions + 2 : 0, Field::zeros(field.grid, field.block));
-    for (int v = 0; v < std::ssize(around); ++v) solver::evaluate_primitive(ambient.value(), v, around[v], 0);
+    const std::vector<Field> around = ambient_like(field);
 #pragma omp parallel for schedule(dynamic, 256) if (field.block.size() > worth_threads)
     for (Index n = 0; n < field.block.size(); ++n) {
       StoredFlow::Mean mean = mean_in(field.grid, field.block.cell(n), 1);
@@ -89,17 +97,8 @@ struct Placing {
   }
 };
 
-}  // namespace
-
-void read_stored_start(const io::Entry& initial, Problem& problem) {
-  const io::Entry entry = initial["file"];
-  const io::Path path = entry.file();
-  Placing placing{.flow = entry.blame([&] { return StoredFlow::shared(path); }), .ambient = problem.ambient};
+void place_in_grid(const io::Entry& initial, const Problem& problem, Placing& placing) {
   const StoredFlow& flow = *placing.flow;
-  if (flow.gamma != problem.gas.gamma)
-    entry.fail(
-        fmt::format("it holds a gas with gamma {}, but the case has {}", flow.gamma, problem.gas.gamma));
-
   const int dimensions = problem.grid.dimensions;
   const bool is_flat = problem.geometry == Geometry::cartesian;
   const bool has_axis = problem.geometry == Geometry::axisymmetric;
@@ -108,9 +107,9 @@ void read_stored_start(const io::Entry& initial, Problem& problem) {
       !is_alike && flow.geometry != Geometry::cartesian &&
       (has_axis || (is_flat && dimensions >= (flow.geometry == Geometry::cylindrical ? 2 : 3)));
   if (!is_alike && !placing.is_revolved) {
-    entry.fail(fmt::format("its {}D {} flow does not fit a {}D {} grid", flow.grid.dimensions,
-                           io::name_of(geometry_names, flow.geometry), dimensions,
-                           io::name_of(geometry_names, problem.geometry)));
+    initial["file"].fail(fmt::format("its {}D {} flow does not fit a {}D {} grid", flow.grid.dimensions,
+                                     io::name_of(geometry_names, flow.geometry), dimensions,
+                                     io::name_of(geometry_names, problem.geometry)));
   }
   if (initial["at"].present() || (placing.is_revolved && is_flat))
     placing.at = read_point(initial["at"], dimensions);
@@ -124,23 +123,40 @@ void read_stored_start(const io::Entry& initial, Problem& problem) {
     initial.refuse({"axis"}, "this key is for a cylindrical or axisymmetric flow in a 3D grid");
     if (has_line && has_axis) placing.axis = 0;
   }
-  if (initial["clock"].word({"zero", "stored"}, "zero") == 1) problem.start_time = flow.time;
+}
 
-  const auto function_of = [&](int variable) -> FieldFunction {
-    return [placing, variable](Field& field, double /*time*/) { placing.fill(variable, field); };
-  };
-  problem.initial = {.rho = function_of(0),
-                     .velocity = {function_of(1), function_of(2), function_of(3)},
-                     .p = function_of(4)};
-  if (problem.ambient) return;
+void require_whole_grid_reached(const io::Entry& entry, const Grid& grid, const Placing& placing) {
   for (Index corner = 0; corner < 8; ++corner) {
     Index3 cell = Block{.cells = {2, 2, 2}}.cell(corner);
-    for (int a = 0; a < 3; ++a) cell[a] *= problem.grid.cells[a] - 1;
-    if (const StoredFlow::Mean mean = placing.mean_in(problem.grid, cell, 1); mean.share > 0 || mean.is_solid)
+    for (int a = 0; a < 3; ++a) cell[a] *= grid.cells[a] - 1;
+    if (const StoredFlow::Mean mean = placing.mean_in(grid, cell, 1); mean.share > 0 || mean.is_solid)
       continue;
     entry.fail(fmt::format("it does not reach {}; give the ambient state for the rest of the grid",
-                           solver::describe_position(problem.grid, cell)));
+                           solver::describe_position(grid, cell)));
   }
+}
+
+}  // namespace
+
+void read_stored_start(const io::Entry& initial, Problem& problem) {
+  const io::Entry entry = initial["file"];
+  const io::Path path = entry.file();
+  Placing placing{.flow = entry.blame([&] { return StoredFlow::shared(path); }), .ambient = problem.ambient};
+  const StoredFlow& flow = *placing.flow;
+  if (flow.gamma != problem.gas.gamma)
+    entry.fail(
+        fmt::format("it holds a gas with gamma {}, but the case has {}", flow.gamma, problem.gas.gamma));
+  place_in_grid(initial, problem, placing);
+  if (initial["clock"].word({"zero", "stored"}, "zero") == 1) problem.start_time = flow.time;
+  if (!problem.ambient) require_whole_grid_reached(entry, problem.grid, placing);
+
+  StateFunction& start = problem.initial;
+  const auto function_of = [&](int variable) {
+    return [placing, variable](Field& field, double /*time*/) { placing.fill(variable, field); };
+  };
+  start.rho = function_of(0);
+  for (int a = 0; a < 3; ++a) start.velocity[a] = function_of(1 + a);
+  start.p = function_of(4);
 }
 
 }  // namespace brink::jobs

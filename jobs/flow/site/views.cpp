@@ -51,7 +51,8 @@ void for_each_solid_cell(const Problem& problem, Index first, Index end, const V
   }
 }
 
-/// On the ground, which a solid may cover, or else through the first burst.
+}  // namespace
+
 Index layer_to_show(const Problem& problem) {
   const Grid& grid = problem.grid;
   if (grid.dimensions < 3) return 0;
@@ -65,7 +66,20 @@ Index layer_to_show(const Problem& problem) {
   }
 }
 
-}  // namespace
+io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const Block& layers, int up) {
+  const Grid& grid = site.problem.grid;
+  io::SiteMap map = blank_map(site, 0, up);
+  map.values.assign(map.pixels.size(), -HUGE_VAL);
+  for (Index n = 0; n < layers.size(); ++n) {
+    const Index3 cell = layers.cell(n);
+    double& shown = map.values[pixel_of(map, grid, cell, 0, up)];
+    shown = std::fmax(shown, values[grid.whole().number(cell)]);
+  }
+  for_each_solid_cell(
+      site.problem, layers.offset[2], layers.offset[2] + layers.cells[2],
+      [&](const Index3& cell, solver::Owner owner) { map.solids[pixel_of(map, grid, cell, 0, up)] = owner; });
+  return map;
+}
 
 std::vector<View> layout_views(const Case& site) {
   const Grid& grid = site.problem.grid;

@@ -15,6 +15,14 @@ struct View {
   std::string caption;
 };
 
+/// The layer along z that is on the ground, which a solid may cover, or else through the first burst or the
+/// middle.
+Index layer_to_show(const Problem& problem);
+
+/// The largest of a whole grid's values in a box of whole layers, as seen with x across and that axis up,
+/// with its solids.
+io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const Block& layers, int up);
+
 /// The solids' cells, the bursts and the probes, as seen along each axis.
 std::vector<View> layout_views(const Case& site);
 

@@ -242,6 +242,12 @@ time: {end: 0.5, dt: 0.001}
   ASSERT_EQ(series["local_orders"].size(), 2);
   for (const Tree& order : series["local_orders"].items()) EXPECT_NEAR(order.number(), 5, 0.3);
   EXPECT_NEAR(series["fitted_order"].number(), 5, 0.2);
+  // The finest grid's error at the probe is that of interpolating, which is of second order.
+  const Tree probed =
+      Job(wave).set("probes.top=[0.75]").converge({.device = device()}, {.cells = {20, 40, 80}}).summary;
+  const Tree& rho = probed["series"][0]["probes"]["top"]["rho"];
+  EXPECT_NEAR(rho["order"].number(), 2, 0.1);
+  EXPECT_LT(std::abs(rho["extrapolated"].number() - 1.2), 0.1 * std::abs(rho["values"][2].number() - 1.2));
   EXPECT_THAT(error_of([&] { return wave.converge({}, {.cells = {16, 32}}); }),
               HasSubstr("at least three sizes"));
 }

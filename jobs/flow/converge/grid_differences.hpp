@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "brink/solver.hpp"
+#include "brink/tree.hpp"
 
 namespace brink::jobs {
 
@@ -14,5 +15,10 @@ ErrorNorms difference_from(Field coarse, const Field& fine, int points, const Co
 
 /// The order p at which errors of C/cellsᵖ on three grids have these two differences. NaN if either is zero.
 double order_of_differences(std::span<const Index> cells, double first, double second);
+
+/// From each grid's numbers of each probe, their `values`, and their `order` and `extrapolated` limit by
+/// Richardson's method on the last three grids. The limit is null unless they change one way, at an order of
+/// at least a half.
+Tree extrapolate_probes(std::span<const Index> cells, const std::vector<Tree>& on_each_grid);
 
 }  // namespace brink::jobs

@@ -1,4 +1,4 @@
-#include "jobs/flow/grid_differences.hpp"
+#include "jobs/flow/converge/grid_differences.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -68,7 +68,8 @@ ErrorNorms difference_from(Field coarse, const Field& fine, int points, const Co
 }
 
 double order_of_differences(std::span<const Index> cells, double first, double second) {
-  if (!(first > 0 && second > 0)) return NAN;
+  const bool both_differ = first > 0 && second > 0;
+  if (!both_differ) return NAN;
   const double early = std::log(static_cast<double>(cells[1]) / static_cast<double>(cells[0]));
   const double late = std::log(static_cast<double>(cells[2]) / static_cast<double>(cells[1]));
   double low = -50;
@@ -78,6 +79,31 @@ double order_of_differences(std::span<const Index> cells, double first, double s
     (std::expm1(order * early) / -std::expm1(-order * late) < first / second ? low : high) = order;
   }
   return low;
+}
+
+Tree extrapolate_probes(std::span<const Index> cells, const std::vector<Tree>& on_each_grid) {
+  Tree all = Tree::map();
+  for (const std::string& probe : on_each_grid.front().keys()) {
+    for (const std::string& key : on_each_grid.front()[probe].keys()) {
+      Tree listed;
+      for (const Tree& grid : on_each_grid) listed.push_back(grid[probe][key]);
+      std::vector<double> values;
+      values.reserve(on_each_grid.size());
+      for (const Tree& grid : on_each_grid)
+        values.push_back(grid[probe][key].is_null() ? NAN : grid[probe][key].number());
+      Tree& own = all[probe][key] = {{"values", listed}, {"order", Tree()}, {"extrapolated", Tree()}};
+      if (values.size() < 3) continue;
+      const std::span last = std::span(values).last(3);
+      const double change = last[2] - last[1];
+      if (change == 0) own["extrapolated"] = last[2];
+      if (!(change * (last[1] - last[0]) > 0)) continue;
+      const double order = order_of_differences(cells.last(3), std::abs(last[1] - last[0]), std::abs(change));
+      const double growth = static_cast<double>(cells.back()) / static_cast<double>(cells[cells.size() - 2]);
+      own["order"] = order;
+      if (order >= 0.5) own["extrapolated"] = last[2] + change / (std::pow(growth, order) - 1);
+    }
+  }
+  return all;
 }
 
 }  // namespace brink::jobs

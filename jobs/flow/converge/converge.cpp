@@ -9,7 +9,8 @@
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
-#include "jobs/flow/grid_differences.hpp"
+#include "jobs/flow/converge/grid_differences.hpp"
+#include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
 
@@ -57,6 +58,17 @@ void check_runs(const io::Document& document, const Grid& grid, const Series& se
   }
 }
 
+Tree probe_values(const Case& run_case, Simulation& simulation) {
+  Gauges gauges({.run_case = {.probe_names = run_case.probe_names}}, {});
+  const std::vector<ProbeSample> samples = simulation.take_probe_samples();
+  for (const ProbeSample& sample : samples) gauges.add(sample);
+  Tree values = gauges.probe_summary();
+  for (std::size_t n = 0; n < run_case.probe_names.size(); ++n)
+    values[run_case.probe_names[n]].merge(
+        {{"rho", samples.back().states[n].rho}, {"p", samples.back().states[n].p}});
+  return values;
+}
+
 /// Runs one series of the case on any grid.
 class SeriesRunner {
  public:
@@ -65,6 +77,7 @@ class SeriesRunner {
     ErrorNorms error;
     Index steps = 0;
     bool reached_the_end = false;
+    Tree probes;  ///< each one's loads, and its last rho and p
   };
 
   SeriesRunner(const io::Document& document, const Grid& grid, Quantity quantity, Session& session)
@@ -75,7 +88,6 @@ class SeriesRunner {
     io::JobReader job(variant(*document_, grid_, series, cells));
     Case run_case = read_case(job);
     Problem& problem = run_case.problem;
-    problem.probes.clear();
     problem.wanted = {quantity_};
     std::ranges::for_each(run_case.warnings, session_->warner());
     warn_of_scheme(problem, session_->warner());
@@ -96,6 +108,7 @@ class SeriesRunner {
     Solved solved{.field = simulation.field(quantity_),
                   .steps = simulation.steps(),
                   .reached_the_end = simulation.time() >= problem.time.end};
+    solved.probes = probe_values(run_case, simulation);
     if (!run_case.exact.empty())
       solved.error =
           error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
@@ -157,12 +170,16 @@ Series::Orders orders_of_differences(const std::vector<Index>& cells,
 
 /// The finest grid then has no error of its own, and leaves the series.
 void compare_grids(const SeriesRunner& runner, Session& session, Series& series) {
-  Field coarse = runner.solve(series, series.cells.front()).field;
+  SeriesRunner::Solved coarse = runner.solve(series, series.cells.front());
+  std::vector probes{coarse.probes};
   for (const Index cells : std::span(series.cells).subspan(1)) {
-    Field fine = runner.solve(series, cells).field;
-    add_error(series, difference_from(std::move(coarse), fine, series.order + 1, session.ranks()));
+    SeriesRunner::Solved fine = runner.solve(series, cells);
+    add_error(series,
+              difference_from(std::move(coarse.field), fine.field, series.order + 1, session.ranks()));
+    probes.push_back(fine.probes);
     coarse = std::move(fine);
   }
+  series.probes = extrapolate_probes(series.cells, probes);
   series.l1_orders = orders_of_differences(series.cells, series.l1);
   series.l2_orders = orders_of_differences(series.cells, series.l2);
   series.linf_orders = orders_of_differences(series.cells, series.linf);
@@ -173,6 +190,9 @@ void measure(const SeriesRunner& runner, Session& session, Series& series) {
   std::vector<SeriesRunner::Solved> runs;
   for (const Index cells : series.cells)
     add_error(series, runs.emplace_back(runner.solve(series, cells)).error);
+  std::vector<Tree> probes(runs.size());
+  std::ranges::transform(runs, probes.begin(), &SeriesRunner::Solved::probes);
+  series.probes = extrapolate_probes(series.cells, probes);
   series.l1_orders = orders_of(series.cells, series.l1);
   series.l2_orders = orders_of(series.cells, series.l2);
   series.linf_orders = orders_of(series.cells, series.linf);
@@ -201,7 +221,8 @@ Tree to_tree(const Series& series) {
           {"local_orders_l1", series.l1_orders.local},
           {"fitted_order_l1", series.l1_orders.fitted},
           {"local_orders_linf", series.linf_orders.local},
-          {"fitted_order_linf", series.linf_orders.fitted}};
+          {"fitted_order_linf", series.linf_orders.fitted},
+          {"probes", series.probes}};
 }
 
 }  // namespace

@@ -1,0 +1,50 @@
+#include "jobs/flow/run_summary.hpp"
+
+#include "jobs/names.hpp"
+#include "solver/diagnostics/accuracy.hpp"
+
+namespace brink::jobs {
+namespace {
+
+Tree to_tree(const Totals& totals) {
+  return {{"mass", totals.mass}, {"energy", totals.energy}};
+}
+
+Tree measure_errors(const Case& run_case, const Simulation& simulation, const Communicator& ranks) {
+  Tree errors = Tree::map();
+  for (const auto& [quantity, exact] : run_case.exact) {
+    const ErrorNorms error =
+        solver::error_norms_in_slabs(simulation.field(quantity), exact, simulation.time(), ranks);
+    errors[io::name_of(quantity_names, quantity)] = {
+        {"l1", error.l1}, {"l2", error.l2}, {"linf", error.linf}};
+  }
+  return errors;
+}
+
+}  // namespace
+
+Tree flow_summary(const Case& run_case, const Simulation& simulation, const RunStart& start,
+                  const Gauges& gauges, const Communicator& ranks) {
+  const Ranges ranges = simulation.ranges();
+  return {{"steps", simulation.steps()},
+          {"retried_steps", simulation.retried_steps()},
+          {"start_time", start.time},
+          {"time", simulation.time()},
+          {"errors", measure_errors(run_case, simulation, ranks)},
+          {"totals", {{"initial", to_tree(start.totals)}, {"final", to_tree(simulation.totals())}}},
+          {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
+          {"probes", gauges.probe_summary()},
+          {"solids", gauges.solid_summary(simulation.solid_cells())}};
+}
+
+Tree flow_summary(const Case& run_case, Simulation& simulation, const Totals& at_start,
+                  const Communicator& ranks) {
+  Gauges gauges({.run_case = run_case}, {});
+  for (const ProbeSample& sample : simulation.take_probe_samples()) gauges.add(sample);
+  const std::vector<HistorySample> history = simulation.take_history();
+  for (const HistorySample& sample : history) gauges.add(sample);
+  return flow_summary(run_case, simulation, {history.empty() ? 0 : history.front().time, at_start}, gauges,
+                      ranks);
+}
+
+}  // namespace brink::jobs

@@ -1,0 +1,30 @@
+// A study's members, from the solver or from another simulator's files, before any limit is applied.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "jobs/commands.hpp"
+#include "jobs/flow/case_file.hpp"
+#include "study/ensemble.hpp"
+
+namespace brink::jobs {
+
+struct Collected {
+  StudyPlan plan;
+  Case site;    ///< The nominal case. Of another simulator's, only the grid is known.
+  Sites cells;  ///< all of them, the solid ones too
+  /// Each field by its name: on the case's grid, and with grid error on the two coarser ones.
+  std::array<std::map<std::string, study::Ensemble>, 3> fields;
+  study::Ensemble scalars;  ///< with an entry for each of the plan's
+  double seconds = 0;
+};
+
+/// Collective.
+Collected collect_from_case(const Input& input, io::JobReader& job, Session& session);
+
+/// Every rank reads all files.
+Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session);
+
+}  // namespace brink::jobs

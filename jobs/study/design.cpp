@@ -1,0 +1,60 @@
+#include <algorithm>
+
+#include "jobs/arrays.hpp"
+#include "jobs/commands.hpp"
+#include "jobs/flow/case_file.hpp"
+#include "platform/require.hpp"
+#include "study/ensemble.hpp"
+
+namespace brink::jobs {
+namespace {
+
+/// A new design would replace it. In one that is as it was written, every row ends with its empty `file`.
+void refuse_if_filled_in(const io::Path& path) {
+  if (!std::filesystem::exists(path)) return;
+  const std::string text = io::read_bytes(path);
+  Index blank_rows = 0;
+  for (std::size_t at = text.find(",\n"); at != std::string::npos; at = text.find(",\n", at + 1))
+    ++blank_rows;
+  require(text.ends_with('\n') && blank_rows + 1 == std::ranges::count(text, '\n'),
+          "{} has been filled in; move it, or choose another folder with -o", path.string());
+}
+
+}  // namespace
+
+void DesignFindings::add_arrays(JobResult& to) const {
+  to.tables.add("design", columns_of(inputs));
+}
+
+JobResult design(const Input& input, Session& session) {
+  io::JobReader job(input.document);
+  if (!job["study"].present()) job["study"].fail("this key is required");
+  StudySettings settings;
+  if (job["grid"].present()) {
+    settings = read_case(job).study.value_or(StudyPlan{}).settings;
+  } else {
+    job.root().allow({"parameters", "define", "study"});
+    declare_parameters(job);
+    settings = read_design(job);
+  }
+
+  DesignFindings findings{.validation_runs = settings.validation_runs};
+  for (const UncertainParameter& parameter : settings.uncertain) {
+    if (io::lowercase(parameter.name) == "file")
+      job["study"]["uncertain"][parameter.name].fail("the table has a column of this name for another use");
+    findings.inputs.names.push_back(parameter.name);
+  }
+  for (const Member& member : study::plan_ensemble(settings).members)
+    findings.inputs.values.insert(findings.inputs.values.end(), member.parameters.begin(),
+                                  member.parameters.end());
+  session.ranks().on_root([&] {
+    if (session.recorder() != nullptr) refuse_if_filled_in(session.recorder()->folder() / "design.csv");
+  });
+  session.note_cpu_only();
+  session.begin();
+  return session.finish(job.resolved(),
+                        {{"runs", settings.runs}, {"validation_runs", settings.validation_runs}},
+                        std::move(findings));
+}
+
+}  // namespace brink::jobs

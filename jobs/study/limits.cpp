@@ -1,0 +1,168 @@
+#include "jobs/study/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/names.hpp"
+#include "jobs/study/region_views.hpp"
+#include "platform/first_error.hpp"
+#include "platform/require.hpp"
+#include "solver/problem.hpp"
+#include "study/analyse/analysis.hpp"
+
+namespace brink::jobs {
+namespace {
+
+using study::Ensemble;
+
+Tree to_tree(const Validation& validation) {
+  const auto measured = [&](const Tree& value) { return validation.runs > 0 ? value : Tree(); };
+  return {{"runs", validation.runs},
+          {"inner_coverage", measured(validation.inner.share)},
+          {"outer_coverage", measured(validation.outer.share)},
+          {"both_coverage", measured(validation.both.share)},
+          {"inner_interval", Tree::list({validation.inner.lower, validation.inner.upper})},
+          {"outer_interval", Tree::list({validation.outer.lower, validation.outer.upper})},
+          {"rmse", measured(validation.rmse)}};
+}
+
+/// The limit's quantity in each member, on one of the grids.
+Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halvings) {
+  const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
+  const Ensemble& first = fields.at(limit.fields.front());
+  Ensemble ensemble{first.grid, first.members, first.points,
+                    std::vector<std::vector<double>>(first.fields.size())};
+  const Table points = halvings == 0 ? collected.cells.points : first.grid.centres();
+  FirstError error;
+#pragma omp parallel for schedule(dynamic)
+  for (Member& member : ensemble.members) {
+    error.guard([&] {
+      if (!limit.formula) {
+        ensemble.fields[member.number] = first.fields[member.number];
+        return;
+      }
+      member.rose_from = member.rose_to = 0;  // those levels are the field's
+      std::vector<std::span<const double>> columns;
+      for (const std::string& field : limit.fields)
+        columns.emplace_back(fields.at(field).fields[member.number]);
+      if (std::ranges::any_of(columns, &std::span<const double>::empty)) return;
+      for (const double& value : member.parameters) columns.emplace_back(&value, 1);
+      const std::vector<double>& values = ensemble.fields[member.number] =
+          limit.formula->over(points.rows(), columns, points);
+      for (Index cell = 0; cell < points.rows(); ++cell) {
+        const auto is_solid = [&](std::span<const double> column) {
+          return column.size() > 1 && std::isnan(column[cell]);
+        };
+        if (std::isfinite(values[cell]) || std::ranges::any_of(columns, is_solid)) continue;
+        throw InputError(fmt::format("it is {} at ({:.6g}) in {}", solver::describe_value(values[cell]),
+                                     fmt::join(points.row(cell), ", "),
+                                     study::describe(member, collected.plan.settings)));
+      }
+    });
+  }
+  error.rethrow();
+  return ensemble;
+}
+
+/// Leaves out the cells that are solid in every member.
+void keep_gas_sites(SiteRegions& found) {
+  std::vector<Index> kept;
+  for (Index cell = 0; cell < found.sites.points.rows(); ++cell) {
+    if (!std::isnan(found.regions.probability[cell])) kept.push_back(cell);
+  }
+  const auto keep = [&](auto&... all) {
+    const auto keep_one = [&](auto& values) {
+      for (std::size_t n = 0; n < kept.size(); ++n) values[n] = values[kept[n]];
+      values.resize(kept.size());
+    };
+    (keep_one(all), ...);
+  };
+  Regions& regions = found.regions;
+  keep(regions.mean, regions.sd, regions.score, regions.probability, regions.confidence, regions.inner,
+       regions.outer);
+  if (found.converged) keep(found.converged->inner, found.converged->outer);
+  found.sites.keep(std::move(kept));
+}
+
+BandCauses causes_of(const SiteRegions& found, Index of_inputs) {
+  const Index on_grid = cells_in(found.regions.outer) - cells_in(found.regions.inner);
+  const Index in_all =
+      found.converged ? cells_in(found.converged->outer) - cells_in(found.converged->inner) : on_grid;
+  return {.inputs = std::min(of_inputs, on_grid),
+          .emulator = std::max<Index>(0, on_grid - of_inputs),
+          .grid = in_all - on_grid};
+}
+
+}  // namespace
+
+LimitFindings apply_limit(const Collected& collected, const Limit& limit, const io::Entry& quantity,
+                          Session& session) {
+  StudySettings settings = collected.plan.settings;
+  settings.regions = limit.regions;
+  const auto on_grid = [&](int halvings) {
+    return quantity.blame([&] { return ensemble_of(collected, limit, halvings); });
+  };
+  Ensemble ensemble = on_grid(0);
+  std::optional<study::CoarserEnsembles> coarser;
+  if (settings.grid_error) coarser = {on_grid(1), on_grid(2)};
+  StudyResult result = study::analyse(std::move(ensemble), settings, session.execution(), coarser);
+  for (const std::string& warning : result.warnings) {
+    const bool is_shared =
+        warning.starts_with("the regions are biased") || warning.starts_with("there were no");
+    session.warn(limit.name.empty() || is_shared ? warning : fmt::format("for {}, {}", limit.name, warning));
+  }
+
+  LimitFindings findings{.name = limit.name,
+                         .found = {.variable = limit.quantity,
+                                   .sites = collected.cells,
+                                   .regions = std::move(result.regions),
+                                   .settings = limit.regions,
+                                   .in_degrees = collected.cells.in_degrees,
+                                   .geometry = collected.site.problem.geometry,
+                                   .converged = std::move(result.grid_error)}};
+  if (!result.predictions.empty()) {
+    findings.predicted = {.variable = limit.formula ? "quantity" : limit.quantity,
+                          .grid = result.grid,
+                          .parameters = settings.predict,
+                          .fields = std::move(result.predictions),
+                          .cells = collected.cells.points};
+  }
+  keep_gas_sites(findings.found);
+  findings.band = causes_of(findings.found, result.band_of_inputs);
+  if (collected.cells.grid) findings.views = region_views(collected.site, findings.found);
+  result.members.clear();
+  findings.result = std::move(result);
+  return findings;
+}
+
+Tree sobol_summary(const study::Attribution& attribution, const StudySettings& settings) {
+  const auto shown = [&](double value) { return attribution.note.empty() ? Tree(value) : Tree(); };
+  Tree all;
+  for (std::size_t d = 0; d < attribution.indices.size(); ++d) {
+    const Sensitivity& own = attribution.indices[d];
+    all[settings.uncertain[d].name] = {{"first", shown(own.first)},
+                                       {"total", shown(own.total)},
+                                       {"first_error", shown(own.first_error)},
+                                       {"total_error", shown(own.total_error)}};
+  }
+  return all;
+}
+
+Tree limit_summary(const LimitFindings& limit, const StudySettings& settings) {
+  const StudyResult& result = limit.result;
+  Tree summary = limit.found.summary();
+  summary.merge({{"band",
+                  {{"inputs", limit.band.inputs},
+                   {"emulator", limit.band.emulator},
+                   {"grid", limit.found.converged ? Tree(limit.band.grid) : Tree()}}},
+                 {"method", io::name_of(design_method_names, result.method)},
+                 {"interval_factor", result.interval_factor},
+                 {"validation", to_tree(result.validation)},
+                 {"sobol", sobol_summary({result.sensitivities, result.sensitivity_note}, settings)},
+                 {"sobol_note", result.sensitivity_note}});
+  return summary;
+}
+
+}  // namespace brink::jobs

@@ -1,0 +1,60 @@
+#include "jobs/study/region_views.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace brink::jobs {
+namespace {
+
+/// From 0 outside all regions to 4 inside all, and NaN in a solid.
+std::vector<double> zones_of(const SiteRegions& found) {
+  const std::vector<bool>& inner = found.converged ? found.converged->inner : found.regions.inner;
+  const std::vector<bool>& outer = found.converged ? found.converged->outer : found.regions.outer;
+  std::vector<double> zones(inner.size());
+  for (std::size_t site = 0; site < zones.size(); ++site) {
+    for (const std::vector<bool>* const region : {&outer, &found.regions.outer, &found.regions.inner, &inner})
+      zones[site] += (*region)[site] ? 1 : 0;
+  }
+  return found.sites.on_grid(std::move(zones), NAN);
+}
+
+Index fullest_layer(const Grid& grid, const std::vector<double>& zones) {
+  std::vector<Index> counts(grid.cells[2]);
+  for (Index n = 0; n < grid.size(); ++n) counts[n / (grid.cells[0] * grid.cells[1])] += zones[n] > 0 ? 1 : 0;
+  return std::ranges::max_element(counts) - counts.begin();
+}
+
+}  // namespace
+
+std::vector<View> region_views(const Case& site, const SiteRegions& found) {
+  const Grid& grid = site.problem.grid;
+  const std::vector<double> zones = zones_of(found);
+  const bool has_ground = site.problem.boundaries[2][0].kind == BoundaryKind::wall;
+  const Index z = has_ground ? layer_to_show(site.problem) : fullest_layer(grid, zones);
+  const Block layer{.offset = {0, 0, z}, .cells = {grid.cells[0], grid.cells[1], 1}};
+  const std::string where =
+      grid.dimensions == 3 ? fmt::format(" in the cells at z = {:.4g}", grid.centre(layer.offset)[2]) : "";
+
+  std::vector<View> views{{projection_of(site, zones, layer, 1), fmt::format("The regions{}.", where)}};
+  if (grid.dimensions == 3) {
+    views.push_back({projection_of(site, zones, grid.whole(), 1),
+                     "The same from above, with the worst zone at any height."});
+    views.push_back(
+        {projection_of(site, zones, grid.whole(), 2), "The same along y, with the worst zone at any depth."});
+  }
+  for (View& view : views) {
+    view.map.quantity = "the limit is passed";
+    view.map.has_clear_solids = &view != views.data();
+    view.map.zones = {"surely not", found.converged ? "possibly, on a finer grid" : "", "possibly",
+                      found.converged ? "surely, on this grid only" : "", "surely"};
+  }
+  View& mean =
+      views.emplace_back(View{projection_of(site, found.sites.on_grid(found.regions.mean, NAN), layer, 1),
+                              fmt::format("The mean of {}{}.", found.variable, where)});
+  mean.map.quantity = "mean";
+  return views;
+}
+
+}  // namespace brink::jobs

@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/data/file_keys.hpp"
+#include "jobs/study/collected.hpp"
+#include "platform/device/devices.hpp"
+#include "platform/require.hpp"
+#include "study/parameter_space.hpp"
+
+namespace brink::jobs {
+namespace {
+
+/// Reads another simulator's runs, a row of their table at a time.
+class MemberTable {
+ public:
+  MemberTable(const io::Entry& entry, const Attachments& attachments, Collected& collected, Warn warn)
+      : entry_(entry),
+        attachments_(&attachments),
+        collected_(&collected),
+        warn_(std::move(warn)),
+        source_(DataFile::named_by(entry["table"], attachments)),
+        table_(entry["table"].blame([&] { return read_table(entry, source_, {"file", "failure"}); })),
+        cut_(FieldCut::of(entry)) {}
+
+  void read() {
+    const study::Ensemble planned = entry_["table"].blame([&] { return plan_members(); });
+    for (const std::string& field : collected_->plan.fields()) collected_->fields[0][field] = planned;
+    collected_->scalars = planned;
+    io::Words columns;
+    for (const Scalar& scalar : collected_->plan.scalars) columns.push_back(scalar.source);
+    const Table scalars = entry_["table"].blame([&] { return table_.select(columns); });
+    for (Index row = 0; row < std::ssize(planned.members); ++row) {
+      std::string failure;
+      try {
+        failure = read_fields(row);
+      } catch (const InputError& error) {
+        entry_["table"].fail(fmt::format("{}: {}", place_of(row), error.what()));
+      }
+      if (failure.empty() && !columns.empty())
+        collected_->scalars.fields[row].assign(scalars.row(row).begin(), scalars.row(row).end());
+      if (!failure.empty()) leave_out(row, failure);
+    }
+    require_enough_runs();
+    warn_if_narrow(planned);
+  }
+
+ private:
+  [[nodiscard]] std::string place_of(Index row) const {
+    return fmt::format("row {} ({}:{})", row + 1, source_.name(), table_.line_of(row));
+  }
+
+  [[nodiscard]] study::Ensemble plan_members() const {
+    StudySettings& settings = collected_->plan.settings;
+    io::Words names;
+    for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
+    const Table inputs = table_.select(names);
+    require(table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows(),
+            "{} needs a column 'file' that names each run's field file", source_.name());
+    std::ranges::for_each(table_.doubts(names), warn_);
+    settings.runs = inputs.rows() - settings.validation_runs;
+    require(settings.runs >= study::fewest_runs(settings),
+            "{} has {} rows, of which the last {} validate, but the emulator needs at least {} others; lower "
+            "validation_runs",
+            source_.name(), inputs.rows(), settings.validation_runs, study::fewest_runs(settings));
+    const study::ParameterSpace space(settings.uncertain);
+    study::Ensemble ensemble{.points = {.names = names},
+                             .fields = std::vector<std::vector<double>>(inputs.rows())};
+    for (Index row = 0; row < inputs.rows(); ++row) {
+      const std::vector<double> point = space.point_of(inputs.row(row));
+      for (std::size_t d = 0; d < point.size(); ++d)
+        require(std::abs(point[d]) < 1e9, "{}: {} is missing, or has a value that it cannot take",
+                place_of(row), names[d]);
+      ensemble.points.values.insert(ensemble.points.values.end(), point.begin(), point.end());
+      ensemble.members.push_back({.number = row,
+                                  .validates = row >= settings.runs,
+                                  .parameters = {inputs.row(row).begin(), inputs.row(row).end()}});
+    }
+    return ensemble;
+  }
+
+  /// Returns why the run failed, if it did.
+  std::string read_fields(Index row) {
+    if (table_.has("failure") && !table_.text_of("failure")[row].empty())
+      return table_.text_of("failure")[row];
+    if (table_.text_of("file")[row].empty()) return "it names no file";
+    const DataFile file = source_.listed(table_.text_of("file")[row], *attachments_);
+    require(file.holds_fields(entry_["table"]),
+            "{} is not a field file, such as NetCDF, a GIS raster or a VTK image", file.name());
+    for (auto& [variable, ensemble] : collected_->fields[0]) {
+      io::Raster field = cut_.read(file, variable, warn_);
+      const auto holes = std::ranges::count_if(field.values, [](double value) { return std::isnan(value); });
+      if (holes == std::ssize(field.values) ||
+          std::ranges::any_of(field.values, [](double value) { return std::isinf(value); }))
+        return fmt::format("{} in {} is infinite, or has no value at all", variable, file.name());
+      if (first_name_.empty()) adopt_cells(field, file, holes);
+      require(field.axes == first_.axes && field.scattered.values == first_.scattered.values,
+              "{} in {} has another grid than {}", variable, file.name(), first_name_);
+      if (holes != first_holes_) uneven_rows_.push_back(std::to_string(row + 1));
+      ensemble.grid = field.grid.value_or(Grid{});
+      ensemble.fields[row] = std::move(field.values);
+    }
+    return {};
+  }
+
+  void adopt_cells(const io::Raster& field, const DataFile& file, Index holes) {
+    const StudySettings& settings = collected_->plan.settings;
+    const double copies = static_cast<double>(collected_->fields[0].size() + 3) *
+                          static_cast<double>(settings.runs + settings.validation_runs);
+    require_memory(Device::cpu, copies * static_cast<double>(field.values.size() * sizeof(double)),
+                   "this study", "use fewer runs, or a window");
+    first_ = {.axes = field.axes, .scattered = field.scattered};
+    first_name_ = file.name();
+    first_holes_ = holes;
+    collected_->cells = {.points = field.places(),
+                         .grid = field.grid,
+                         .in_degrees = field.in_degrees,
+                         .projection = field.projection};
+    collected_->site.problem.grid = field.grid.value_or(Grid{});
+  }
+
+  void leave_out(Index row, const std::string& failure) {
+    collected_->scalars.members[row].failure = fmt::format("{} failed: {}", place_of(row), failure);
+    failed_rows_.push_back(std::to_string(row + 1));
+    for (auto& named : collected_->fields[0]) {
+      named.second.members[row].failure = collected_->scalars.members[row].failure;
+      named.second.fields[row].clear();
+    }
+  }
+
+  void require_enough_runs() const {
+    const std::vector<Member>& members = collected_->scalars.members;
+    const auto sound = std::ranges::count_if(
+        members, [](const Member& member) { return !member.validates && member.failure.empty(); });
+    if (sound < study::fewest_runs(collected_->plan.settings)) {
+      entry_["table"].fail(fmt::format("too few runs have a field; {}",
+                                       std::ranges::find_if(members, [](const Member& member) {
+                                         return !member.failure.empty();
+                                       })->failure));
+    }
+    if (failed_rows_.size() > 1) warn_("the failed runs are in rows " + io::abridge(failed_rows_, 20));
+    if (uneven_rows_.empty()) return;
+    warn_(
+        fmt::format("the fields in rows {} lack other cells than {} does. A cell without a value counts as a "
+                    "solid, which passes no "
+                    "limit; if such a run failed, empty its 'file'",
+                    io::abridge(uneven_rows_, 12), first_name_));
+  }
+
+  /// The table need not come from `brink design`.
+  void warn_if_narrow(const study::Ensemble& planned) const {
+    const StudySettings& settings = collected_->plan.settings;
+    const Table likely = study::ParameterSpace(settings.uncertain).paired_samples(256, 1).first;
+    for (Index d = 0; d < likely.columns(); ++d) {
+      const std::vector<double> tried = planned.points.column(d);
+      const auto range = std::ranges::minmax(std::span(tried).first(settings.runs));
+      const auto beyond = std::ranges::count_if(
+          likely.column(d), [&](double value) { return value < range.min - 0.1 || value > range.max + 0.1; });
+      if (20 * beyond < likely.rows()) continue;
+      warn_(
+          fmt::format("the regions cannot be trusted: {:.0f}% of the distribution of {} lies well outside "
+                      "the runs' values",
+                      100 * static_cast<double>(beyond) / static_cast<double>(likely.rows()),
+                      settings.uncertain[d].name));
+    }
+  }
+
+  io::Entry entry_;
+  const Attachments* attachments_;
+  Collected* collected_;
+  Warn warn_;
+  DataFile source_;
+  io::InputTable table_;
+  FieldCut cut_;
+  io::Raster first_;  ///< without its values
+  std::string first_name_;
+  Index first_holes_ = 0;
+  io::Words failed_rows_;
+  io::Words uneven_rows_;
+};
+
+}  // namespace
+
+Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session) {
+  Collected collected;
+  const Stopwatch stopwatch;
+  session.ranks().together([&] {
+    const io::Entry members = job["study"]["members"];
+    job.attempt([&] {
+      job.root().allow({"parameters", "define", "study"});
+      declare_parameters(job);
+      io::Words keys = table_format_keys();
+      keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window"});
+      members.allow(keys);
+      collected.plan = read_study(job);
+    });
+    job.report_problems();
+    MemberTable(members, attachments, collected, session.warner()).read();
+    if (!collected.cells.grid && collected.plan.settings.predict.rows() > 0)
+      job["study"]["predict"].fail("this needs fields on an evenly spaced grid");
+  });
+  collected.seconds = stopwatch.seconds();
+  return collected;
+}
+
+}  // namespace brink::jobs

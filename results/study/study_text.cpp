@@ -1,0 +1,94 @@
+#include "results/study/study_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace brink::results {
+namespace {
+
+std::string finer_grid_advice(const Grid& grid, double observed_order) {
+  if (observed_order < 0.2)
+    return "The grid does not resolve the flow yet, so try at least twice the cells along each axis.";
+  // A band at a shock narrows only as the cells do, whatever the order beside it.
+  const double factor =
+      std::pow(2, 1 / (std::isnan(observed_order) ? 1 : std::clamp(observed_order, 0.5, 1.0)));
+  std::vector<Index> cells(grid.dimensions);
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    cells[axis] = std::llround(factor * static_cast<double>(grid.cells[axis]) / 2) * 2;
+  return fmt::format(
+      "About {} cells would halve the grid's part{}, at {:.0f} times the cost.", fmt::join(cells, " × "),
+      std::isnan(observed_order) ? "" : fmt::format(" (its observed order is {:.1f})", observed_order),
+      std::pow(factor, grid.dimensions + 1));
+}
+
+}  // namespace
+
+std::vector<io::Words> coverage_table(const Validation& validation) {
+  const auto row = [](const char* name, const Coverage& coverage) -> io::Words {
+    return {name, fmt::format("{:.1f}%", 100 * coverage.share),
+            fmt::format("{:.1f}% to {:.1f}%", 100 * coverage.lower, 100 * coverage.upper)};
+  };
+  return {{"region", "held in", "95% interval"},
+          row("inner", validation.inner),
+          row("outer", validation.outer),
+          row("both", validation.both)};
+}
+
+std::vector<io::Words> sensitivity_table(const StudySettings& settings, const StudyResult& result) {
+  std::vector<io::Words> rows{{"input", "alone", "in total"}};
+  for (std::size_t d = 0; d < result.sensitivities.size(); ++d) {
+    const Sensitivity& own = result.sensitivities[d];
+    rows.push_back({settings.uncertain[d].name,
+                    fmt::format("{:.2f} ± {:.2f}", std::max(0.0, own.first), own.first_error),
+                    fmt::format("{:.2f} ± {:.2f}", own.total, own.total_error)});
+  }
+  return rows;
+}
+
+std::vector<io::Words> scalar_table(const Tree& scalars) {
+  std::vector<io::Words> rows{{"scalar", "mean", "sd", "5%", "median", "95%", "varies most with"}};
+  for (const std::string& name : scalars.keys()) {
+    io::Words& row = rows.emplace_back(io::Words{name});
+    if (const Tree& own = scalars[name]; !own.is_null()) {
+      for (const Tree* const value : {&own["mean"], &own["sd"], &own["quantiles"]["0.05"],
+                                      &own["quantiles"]["0.5"], &own["quantiles"]["0.95"]})
+        row.push_back(fmt::format("{:.5g}", value->number()));
+      const Tree& sobol = own["sobol"];
+      if (!sobol[0]["total"].is_null())
+        row.push_back(std::ranges::max(
+            sobol.keys(), {}, [&](const std::string& input) { return sobol[input]["total"].number(); }));
+    }
+    row.resize(rows.front().size(), "none");
+  }
+  return rows;
+}
+
+io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& settings) {
+  const auto [inputs, emulator, grid] = limit.band;
+  const Index all = inputs + emulator + grid;
+  if (all == 0) return {};
+  const auto share = [&](Index part) {
+    return fmt::format("{:.0f}%", 100 * static_cast<double>(part) / static_cast<double>(all));
+  };
+  const std::optional<GridError>& converged = limit.found.converged;
+  io::Words sentences{fmt::format(
+      "Of the {} sites between surely and surely not, {} are due to the inputs{} {} to the emulator{}.", all,
+      share(inputs), converged ? "," : " and", share(emulator),
+      converged ? fmt::format(" and {} to the grid", share(grid)) : "")};
+  if (converged && 10 * grid >= all)
+    sentences.push_back(finer_grid_advice(limit.result.grid, converged->observed_order));
+  sentences.push_back(10 * emulator >= all
+                          ? fmt::format("About {} runs would narrow the emulator's part.", 2 * settings.runs)
+                          : "More runs would hardly narrow it.");
+  const std::vector<Sensitivity>& indices = limit.result.sensitivities;
+  if (4 * inputs >= all && limit.result.sensitivity_note.empty()) {
+    const auto first = std::ranges::max_element(indices, {}, &Sensitivity::total) - indices.begin();
+    sentences.push_back(
+        fmt::format("Knowing {} better would narrow the inputs' part most.", settings.uncertain[first].name));
+  }
+  return sentences;
+}
+
+}  // namespace brink::results

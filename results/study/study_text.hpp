@@ -1,0 +1,17 @@
+// The tables and sentences that a study's text and its report share.
+#pragma once
+
+#include <vector>
+
+#include "results/commands.hpp"
+
+namespace brink::results {
+
+std::vector<io::Words> coverage_table(const Validation& validation);
+std::vector<io::Words> sensitivity_table(const StudySettings& settings, const StudyResult& result);
+std::vector<io::Words> scalar_table(const Tree& scalars);
+
+/// What makes the band between the regions, and what would narrow it. Nothing if there is none.
+io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& settings);
+
+}  // namespace brink::results

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "study/ensemble.hpp"
+
+namespace brink::study {
+
+/// A rising map of a quantity that keeps its limit in place, and is logarithmic far from it. It changes no
+/// set that passes the limit. Near a burst, loads are a thousand times the limit and move with the burst, and
+/// the emulator's and the grid's errors there would otherwise put in doubt the very cells that pass most
+/// surely.
+struct Compression {
+  double limit = 0;
+  double scale = 0;  ///< 0 leaves the quantity as it is
+
+  /// It acts only if some values lie 30 times as far from the limit as most do.
+  static Compression of(const Ensemble& ensemble, double limit);
+
+  [[nodiscard]] bool acts() const { return scale > 0; }
+  [[nodiscard]] double operator()(double value) const {
+    return acts() ? limit + scale * std::asinh((value - limit) / scale) : value;
+  }
+  [[nodiscard]] std::vector<double> operator()(std::vector<double> field) const;
+};
+
+}  // namespace brink::study

@@ -1,0 +1,93 @@
+#include "study/analyse/converged_regions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "platform/contains.hpp"
+#include "platform/first_error.hpp"
+#include "study/analyse/field_regions.hpp"
+#include "study/analyse/grid_band.hpp"
+
+namespace brink::study {
+
+ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsembles& coarser,
+                                   const StudySettings& settings, const Compression& compression)
+    : settings_(&settings), compression_(compression) {
+  const Ensemble& halved = coarser.halved;
+  if (halved.grid.size() * 3 > ensemble.grid.size() * 2) {
+    failures_ = "the grid has too few cells to be made coarser";
+    return;
+  }
+  const auto first_few_of = [&](const Ensemble& all) {
+    Ensemble few{.grid = all.grid};
+    for (std::size_t n = 0; n < coarser.quartered.fields.size(); ++n)
+      few.fields.push_back(compression(all.fields[n]));
+    return few;
+  };
+  first_few_ = first_few_of(ensemble);
+  coarser_few_ = {first_few_of(halved), first_few_of(coarser.quartered)};
+  std::vector<Index> sound;
+  for (const Member& member : halved.members) {
+    if (ensemble.fields[member.number].empty()) continue;
+    if (member.failure.empty()) {
+      sound.push_back(member.number);
+    } else if (failures_.empty()) {
+      failures_ =
+          fmt::format("on cells twice as large, {} failed: {}", describe(member, settings), member.failure);
+    }
+  }
+  lower_ = upper_ = {.points = ensemble.points.select_rows(sound),
+                     .fields = std::vector<std::vector<double>>(sound.size())};
+  FirstError error;
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t n = 0; n < sound.size(); ++n) {
+    error.guard([&] {
+      const std::vector<double> field = compression(ensemble.fields[sound[n]]);
+      Band band =
+          band_around(ensemble.grid, field,
+                      excess_over(ensemble.grid, field, halved.grid, compression(halved.fields[sound[n]])));
+      lower_.fields[n] = std::move(band.lower);
+      upper_.fields[n] = std::move(band.upper);
+    });
+  }
+  error.rethrow();
+}
+
+void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Blas& blas,
+                              const Execution& execution) {
+  if (lower_.points.rows() < fewest_runs(*settings_)) {
+    result.warnings.push_back("the regions leave out the grid's error, because " + failures_);
+    return;
+  }
+  if (!failures_.empty()) result.warnings.push_back("the converged regions are biased, because " + failures_);
+  const auto regions_of = [&](Sample sample) {
+    gas_cells.keep_gas(sample.fields, compression_);
+    return field_regions(emulator::FieldEmulator(sample.points, sample.fields, blas), *settings_, blas,
+                         execution);
+  };
+  const bool is_above = settings_->regions.side == Side::above;
+  GridError found{
+      .inner = gas_cells.on_all_cells(regions_of(std::move(is_above ? lower_ : upper_)).inner, false),
+      .outer = gas_cells.on_all_cells(regions_of(std::move(is_above ? upper_ : lower_)).outer, false)};
+  std::vector<bool> between(found.outer.size());
+  for (std::size_t cell = 0; cell < between.size(); ++cell) {
+    found.inner[cell] = found.inner[cell] && result.regions.inner[cell];
+    found.outer[cell] = found.outer[cell] || result.regions.outer[cell];
+    between[cell] = found.outer[cell] && !found.inner[cell];
+  }
+  const bool has_band = contains(between, true);
+  if (!has_band) between.flip();
+  found.observed_order = observed_order(first_few_, coarser_few_, between);
+  if (has_band && found.observed_order < 0.2) {
+    result.warnings.push_back(
+        fmt::format("the converged regions cannot be trusted: the flow does not converge between them, where "
+                    "its observed order is "
+                    "{:.2f}. Either the grid is far too coarse, or the flow is unstable, as a shear layer is",
+                    found.observed_order));
+  }
+  result.grid_error = std::move(found);
+}
+
+}  // namespace brink::study

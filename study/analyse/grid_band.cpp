@@ -1,0 +1,136 @@
+#include "study/analyse/grid_band.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace brink::study {
+namespace {
+
+constexpr double band_factor = 5;
+constexpr Index band_reach = 2;
+
+/// The two coarse cells between which a fine one's centre lies, or at an end the last two.
+struct Bracket {
+  std::array<Index, 2> offsets;
+  double share;
+};
+
+std::vector<Bracket> brackets_along(const Grid& grid, const Grid& coarse, int axis, Index stride) {
+  std::vector<Bracket> all(grid.cells[axis]);
+  const Index last = coarse.cells[axis] - 1;
+  for (Index n = 0; n < grid.cells[axis] && last > 0; ++n) {
+    const double position = (static_cast<double>(n) + 0.5) * grid.spacing(axis) / coarse.spacing(axis) - 0.5;
+    const Index below = std::clamp<Index>(static_cast<Index>(position), 0, last - 1);
+    all[n] = {{below * stride, (below + 1) * stride}, position - static_cast<double>(below)};
+  }
+  return all;
+}
+
+/// Beside a solid, it takes the corners of gas alone, and does not extrapolate.
+double interpolated(std::span<const double> coarse, const std::array<const Bracket*, 3>& brackets,
+                    int dimensions) {
+  double sum = 0;
+  double gas_sum = 0;
+  double gas = 0;
+  for (int corner = 0; corner < 1 << dimensions; ++corner) {
+    Index place = 0;
+    double weight = 1;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const int side = corner >> axis & 1;
+      place += brackets[axis]->offsets[side];
+      weight *= side == 1 ? brackets[axis]->share : 1 - brackets[axis]->share;
+    }
+    sum += weight * coarse[place];
+    if (std::isnan(coarse[place]) || weight < 0) continue;
+    gas_sum += weight * coarse[place];
+    gas += weight;
+  }
+  return std::isnan(sum) ? gas_sum / gas : sum;
+}
+
+std::vector<double> largest_nearby(const Grid& grid, std::vector<double> values) {
+  std::vector<double> next(values.size());
+  Index stride = 1;
+  for (int axis = 0; axis < grid.dimensions; stride *= grid.cells[axis++]) {
+    const Index cells = grid.cells[axis];
+    for (Index first = 0, position = 0; first < grid.size();
+         first += stride, position = position + 1 < cells ? position + 1 : 0) {
+      const std::array reach{std::min(band_reach, position), std::min(band_reach, cells - 1 - position)};
+      for (Index n = first; n < first + stride; ++n) {
+        double most = values[n];
+        for (Index k = 1; k <= reach[0] && !std::isnan(values[n - k * stride]); ++k)
+          most = std::max(most, values[n - k * stride]);
+        for (Index k = 1; k <= reach[1] && !std::isnan(values[n + k * stride]); ++k)
+          most = std::max(most, values[n + k * stride]);
+        next[n] = most;
+      }
+    }
+    std::swap(values, next);
+  }
+  return values;
+}
+
+}  // namespace
+
+std::vector<double> excess_over(const Grid& grid, std::span<const double> field, const Grid& coarse_grid,
+                                std::span<const double> coarse) {
+  const Index3& cells = coarse_grid.cells;
+  const std::array brackets{brackets_along(grid, coarse_grid, 0, 1),
+                            brackets_along(grid, coarse_grid, 1, cells[0]),
+                            brackets_along(grid, coarse_grid, 2, cells[0] * cells[1])};
+  std::vector<double> excess;
+  excess.reserve(field.size());
+  for (const Bracket& z : brackets[2]) {
+    for (const Bracket& y : brackets[1]) {
+      for (const Bracket& x : brackets[0]) {
+        const double own = field[excess.size()];
+        const double other = interpolated(coarse, {&x, &y, &z}, grid.dimensions);
+        const bool is_rounding = std::abs(own - other) <= 1e-14 * std::abs(own);
+        excess.push_back(is_rounding || (std::isnan(other) && !std::isnan(own)) ? 0 : own - other);
+      }
+    }
+  }
+  return excess;
+}
+
+Band band_around(const Grid& grid, std::span<const double> field, const std::vector<double>& excess) {
+  std::vector<double> rises = excess;
+  std::vector<double> falls = excess;
+  for (double& rise : rises) rise = std::max(rise, 0.0);  // which keeps NaN
+  for (double& fall : falls) fall = std::max(-fall, 0.0);
+  Band band{.lower = largest_nearby(grid, std::move(falls)), .upper = largest_nearby(grid, std::move(rises))};
+  for (std::size_t n = 0; n < field.size(); ++n) {
+    const double down = band.lower[n];
+    const double up = band.upper[n];
+    band.lower[n] = field[n] - band_factor * down - up;
+    band.upper[n] = field[n] + band_factor * up + down;
+  }
+  return band;
+}
+
+double observed_order(const Ensemble& fine, const CoarserEnsembles& coarser,
+                      const std::vector<bool>& chosen) {
+  const auto& [halved, quartered] = coarser;
+  if (quartered.grid.size() * 3 > halved.grid.size() * 2) return NAN;
+  // The coarsest grid spreads a jump's error this far, and counting only a part of it would lower the order.
+  std::vector<double> counts(chosen.begin(), chosen.end());
+  for (int pass = 0; pass < 4; ++pass) counts = largest_nearby(fine.grid, std::move(counts));
+  double near = 0;
+  double far = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < quartered.fields.size(); ++i) {
+    if (fine.fields[i].empty() || halved.fields[i].empty() || quartered.fields[i].empty()) continue;
+    const std::vector<double> once = excess_over(fine.grid, fine.fields[i], halved.grid, halved.fields[i]);
+    const std::vector<double> twice =
+        excess_over(fine.grid, fine.fields[i], quartered.grid, quartered.fields[i]);
+    for (std::size_t cell = 0; cell < once.size(); ++cell) {
+      if (counts[cell] == 0 || std::isnan(once[cell])) continue;
+      near += std::abs(once[cell]);
+      far += std::abs(twice[cell] - once[cell]);
+      size += std::abs(fine.fields[i][cell]);
+    }
+  }
+  return near > 1e-11 * size && far > 0 ? std::log2(far / near) : NAN;
+}
+
+}  // namespace brink::study
