@@ -3,6 +3,7 @@ project(Brink VERSION 0.2.0 LANGUAGES C CXX)
 
 option(BRINK_CUDA "Build the GPU code if a CUDA Toolkit is found" ON)
 option(BRINK_TESTS "Build the tests" ON)
+option(BRINK_PYTHON "Build the Python package, with the nanobind of Python_EXECUTABLE" OFF)
 option(BRINK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BRINK_PORTABLE_GPU "Compile for every GPU from compute capability 8.0 to 12.0 that the toolkit knows" OFF)
 option(BRINK_UNITY "Compile a module's sources together, which is faster from nothing but slower after an edit" ON)
@@ -17,6 +18,9 @@ foreach(module platform reconstruction geometry solver emulator uq study bench i
   add_subdirectory(${module})
 endforeach()
 include(BrinkInstall)
+if(BRINK_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(BRINK_TESTS)
   enable_testing()

@@ -2,7 +2,6 @@ brink_module(app
   SOURCES command_line.cpp commands.cpp mpi_runtime.cpp own_command.cpp progress.cpp signals.cpp terminal.cpp
   USES platform jobs results
   LIBRARIES CLI11::CLI11 MPI::MPI_CXX)
-target_compile_definitions(brink_app PRIVATE BRINK_VERSION="${PROJECT_VERSION}")
 
 add_executable(brink main.cpp)
 target_link_libraries(brink PRIVATE brink_app)

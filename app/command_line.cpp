@@ -22,26 +22,31 @@ constexpr std::array subcommands{
     Subcommand{"run", Command::run, "Solve a case"},
     Subcommand{"converge", Command::converge,
                "Measure a case's order of accuracy against its exact solution, or between grids"},
-    Subcommand{"emulate", Command::emulate, "Predict with a local Gaussian process"},
+    Subcommand{"emulate", Command::emulate, "Predict from examples with a Gaussian process"},
     Subcommand{"regions", Command::regions, "Find confidence regions from observations or a field"},
     Subcommand{"coverage", Command::coverage,
-               "Repeat a synthetic regions experiment, and count how often the regions hold"},
+               "Repeat a survey of a real or a synthetic field, and count how often the regions hold"},
     Subcommand{"study", Command::study, "Run an ensemble, emulate it, find its regions and validate them"},
     Subcommand{"design", Command::design, "List the inputs at which to run another simulator for a study"},
     Subcommand{"bench", Command::bench, "Measure this machine's speed"},
     Subcommand{"check", Command::check,
                "Validate a file, print its settings and the memory needed, and draw its solids"},
+    Subcommand{"new", Command::start, "Write a short job that runs as it is, to start from"},
+    Subcommand{"schema", Command::schema, "Print a JSON Schema, with which an editor completes a job's keys"},
 };
 
 void add_common_options(CLI::App& command, Options& options) {
   const auto choose_device = [&options](const std::string& word) {
-    if (word != "auto") options.device = word == "gpu" ? Device::gpu : Device::cpu;
+    if (word != "auto") options.device = word == "cpu" ? Device::cpu : Device::gpu;
+    options.cpu_helps = word == "both";
   };
+  io::Words devices{"auto", "cpu", "gpu"};
+  if (command.get_name() == "emulate") devices.emplace_back("both");
   command.add_option("-o,--output", options.output, "Folder for the results [out/<file stem>/<command>]")
       ->type_name("DIR")
       ->take_last();
   command.add_option_function<std::string>("--device", choose_device, "Where to compute [auto]")
-      ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
+      ->check(CLI::IsMember(devices))
       ->take_last();
   command.add_option("--threads", options.threads, "CPU threads of each rank [its share of the cores]")
       ->check(CLI::Range(1, JobOptions::most_threads))
@@ -60,6 +65,13 @@ void add_bench_options(CLI::App& command, Options& options) {
   command.add_option("name", options.benchmark.name, "Which benchmark [all that suit]")
       ->check(CLI::IsMember(benchmark_names()));
   command.add_flag("--quick", options.benchmark.quick, "Use tiny sizes, only to see that it runs");
+}
+
+void add_start_options(CLI::App& command, Options& options) {
+  command.add_option("kind", options.kind, "The command that the job is for")
+      ->required()
+      ->check(CLI::IsMember(starter_kinds()));
+  command.add_option("file", options.file, "The YAML file to write")->required()->type_name("FILE");
 }
 
 void add_run_options(CLI::App& command, RunOptions& options) {
@@ -102,14 +114,18 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv, boo
   Options options;
   CLI::App program("Brink solves compressible flows, emulates them, and finds where they pass a limit.",
                    "brink");
-  program.set_version_flag("--version", "brink " BRINK_VERSION);
+  program.set_version_flag("--version", "brink " + version());
   program.require_subcommand(1);
   std::string name;
   for (const Subcommand& subcommand : subcommands) {
     CLI::App& parser = *program.add_subcommand(subcommand.name, subcommand.description);
     const Command command = subcommand.command;
-    (command == Command::bench ? add_bench_options : add_job_options)(parser, options);
-    add_common_options(parser, options);
+    if (command == Command::start) {
+      add_start_options(parser, options);
+    } else if (command != Command::schema) {
+      (command == Command::bench ? add_bench_options : add_job_options)(parser, options);
+      add_common_options(parser, options);
+    }
     if (command == Command::run) add_run_options(parser, options.run);
     if (command == Command::converge) add_converge_options(parser, options.converge);
     if (command == Command::coverage) add_coverage_options(parser, options.coverage);

@@ -9,15 +9,17 @@
 
 namespace brink::app {
 
-enum class Command { run, converge, emulate, regions, coverage, study, design, bench, check };
+enum class Command { run, converge, emulate, regions, coverage, study, design, bench, check, start, schema };
 
 struct Options {
   Command command = Command::run;
   std::filesystem::path file;
+  std::string kind;  ///< of the job to start
   std::vector<std::string> assignments;
   std::filesystem::path output;
   bool names_its_output = false;
   std::optional<Device> device;
+  bool cpu_helps = false;
   int threads = 0;
   bool quiet = false;
 

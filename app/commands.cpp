@@ -41,7 +41,7 @@ JobResult call(const Options& options, const JobOptions& common, Terminal& termi
     case Command::study: return job().study(common);
     case Command::design: return job().design(common);
     case Command::bench: return show_benchmarks(options.benchmark, common, terminal);
-    case Command::check: break;
+    default: break;
   }
   return job().check(common);
 }
@@ -63,6 +63,13 @@ std::string for_the_shell(const std::string& word) {
   return quoted + '\'';
 }
 
+void start_job(const Options& options, Terminal& terminal) {
+  for (const std::filesystem::path& file : write_starter(options.kind, options.file))
+    terminal.print(fmt::format("Wrote {}\n", file.string()));
+  terminal.print(
+      fmt::format("Run it with: brink {} {}\n", options.kind, for_the_shell(options.file.string())));
+}
+
 void fail_if_interrupted(const Options& options, const Tree& summary, const ResultFolder& folder,
                          const Communicator& ranks) {
   if (!summary.contains("interrupted") || !summary["interrupted"].boolean()) return;
@@ -78,8 +85,18 @@ void fail_if_interrupted(const Options& options, const Tree& summary, const Resu
 
 void execute(const Options& options, const Communicator& world) {
   Terminal terminal(world.is_root(), !options.quiet);
-  JobOptions common{
-      .device = options.device, .threads = options.threads, .observer = &terminal, .keep_arrays = false};
+  if (options.command == Command::start || options.command == Command::schema) {
+    world.on_root([&] {
+      options.command == Command::start ? start_job(options, terminal)
+                                        : terminal.print(to_json(job_schema()) + '\n');
+    });
+    return;
+  }
+  JobOptions common{.device = options.device,
+                    .threads = options.threads,
+                    .observer = &terminal,
+                    .keep_arrays = false,
+                    .cpu_helps = options.cpu_helps};
   if (options.command == Command::check) {
     if (world.size() > 1)
       terminal.on_warning(

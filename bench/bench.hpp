@@ -33,6 +33,8 @@ Results step(const Settings& settings);
 Results overlap(const Settings& settings);
 /// The workloads of Gramacy, Niemi and Weiss; on one CPU core, also their own scoring of candidates.
 Results emulation(const Settings& settings);
+/// What the CPU's help gains a GPU there. Throws InputError on the CPU.
+Results shared_emulation(const Settings& settings);
 /// Mixed-precision Cholesky and TRMM, against the libraries' own routines.
 Results tiles(const Settings& settings);
 /// The problems of Zhang and others.

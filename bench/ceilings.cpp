@@ -11,26 +11,30 @@
 namespace brink::bench {
 namespace {
 
-constexpr int lanes = 48;  // enough independent chains to fill the pipes, and few enough to stay in registers
+/// Enough independent chains to fill the pipes, and few enough to stay in registers.
+template <class Real>
+constexpr int lanes = 384 / sizeof(Real);
 
-BRINK_VECTORISED double multiply_and_add(Index rounds, double factor) {
-  std::array<double, lanes> x{};
+template <class Real>
+BRINK_VECTORISED double multiply_and_add(Index rounds, Real factor) {
+  std::array<Real, lanes<Real>> x{};
   std::iota(x.begin(), x.end(), 1);
   for (Index round = 0; round < rounds; ++round) {
-    for (double& value : x) value = value * factor + 0.5;
+    for (Real& value : x) value = value * factor + Real{0.5};
   }
   return std::reduce(x.begin(), x.end());
 }
 
+template <class Real>
 double cpu_operations(Index rounds) {
-  volatile double factor = 0.5;  // unknown to the compiler, which must then do the work
+  volatile Real factor = 0.5;  // unknown to the compiler, which must then do the work
   const double seconds = fastest([&] {
     double sum = 0;
 #pragma omp parallel reduction(+ : sum)
-    sum += multiply_and_add(rounds, factor);
+    sum += multiply_and_add<Real>(rounds, factor);
     factor = sum > 0 ? 0.5 : 0.25;
   });
-  return 2.0 * lanes * static_cast<double>(rounds) * omp_get_max_threads() / seconds;
+  return 2.0 * lanes<Real> * static_cast<double>(rounds) * omp_get_max_threads() / seconds;
 }
 
 double copied_bytes(Device device, Index values) {
@@ -52,13 +56,19 @@ double copied_bytes(Device device, Index values) {
 Ceilings measure_ceilings(const Settings& settings) {
   if constexpr (with_cuda) {
     if (settings.execution.device == Device::gpu) {
-      const cuda::Stream dfma{.operation = cuda::Operation::dfma, .threads = 1024};
+      const auto rate_of = [&](cuda::Operation operation) {
+        return cuda::run_together({{.operation = operation, .threads = 1024}}, settings.quick ? 0.002 : 0.2)
+            .per_second[0];
+      };
       return {.bytes = copied_bytes(Device::gpu, settings.quick ? 1 << 20 : 1 << 28),
-              .fp64_operations = cuda::run_together({dfma}, settings.quick ? 0.002 : 0.2).per_second[0]};
+              .fp64_operations = rate_of(cuda::Operation::dfma),
+              .fp32_operations = rate_of(cuda::Operation::ffma)};
     }
   }
+  const Index rounds = settings.quick ? 10'000 : 10'000'000;
   return {.bytes = copied_bytes(Device::cpu, settings.quick ? 1 << 20 : 1 << 26),
-          .fp64_operations = cpu_operations(settings.quick ? 10'000 : 10'000'000)};
+          .fp64_operations = cpu_operations<double>(rounds),
+          .fp32_operations = cpu_operations<float>(rounds)};
 }
 
 }  // namespace brink::bench

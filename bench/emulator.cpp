@@ -5,7 +5,9 @@
 #include "bench/bench.hpp"
 #include "bench/emulator_baseline.hpp"
 #include "bench/emulator_workloads.hpp"
+#include "bench/fastest.hpp"
 #include "platform/linalg/blas.hpp"
+#include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::bench {
@@ -101,6 +103,28 @@ Result workloads(const Settings& settings) {
   return result;
 }
 
+/// The fit is left out, since only the sites are shared.
+Result on_both_devices(const Settings& settings) {
+  Result result{.name = "emulator_both",
+                .caption = "Predicting on the GPU alone and with the CPU's help, in seconds",
+                .columns = {"sites", "candidates", "threads", "gpu", "both", "cpu_share", "speedup"}};
+  const Sample train = ridge_on_grid(settings.quick ? Index3{13, 9, 3} : Index3{117, 36, 9});
+  const Table sites = ridge_on_grid(settings.quick ? Index3{20, 20, 8} : Index3{234, 162, 17}).inputs;
+  for (const int candidates : {1000, 2000}) {
+    std::array<double, 2> seconds{};
+    double share = 0;
+    for (const bool cpu_helps : {false, true}) {
+      const Execution execution{.device = Device::gpu, .cpu_helps = cpu_helps};
+      const Emulator model(train.inputs, train.outputs,
+                           {.preprocess = Preprocess::none, .candidates = candidates}, execution);
+      seconds[cpu_helps ? 1 : 0] = fastest([&] { share = model.predict(sites, execution).cpu_share; });
+    }
+    result.rows.push_back({sites.rows(), Index{candidates}, Index{omp_get_max_threads()}, seconds[0],
+                           seconds[1], share, seconds[0] / seconds[1]});
+  }
+  return result;
+}
+
 /// The baseline only finds designs, whereas Brink's time includes the fit and the prediction.
 Result against_baseline(bool quick) {
   const Sample train = borehole(quick ? 500 : 8000, 1, Units::coded);
@@ -135,6 +159,12 @@ Result against_baseline(bool quick) {
 
 Results emulation(const Settings& settings) {
   return {workloads(settings), choice_of_method(settings), against_baseline(settings.quick)};
+}
+
+Results shared_emulation(const Settings& settings) {
+  require(settings.execution.device == Device::gpu,
+          "this benchmark shares work between a GPU and the CPU, so it needs a GPU");
+  return {on_both_devices(settings)};
 }
 
 }  // namespace brink::bench

@@ -23,7 +23,7 @@ struct Parts {
 
 Parts time_parts(int order, Index points);
 
-enum class Operation { dfma, ffma, fadd, fmul, fmul_fadd, df_fma };
+enum class Operation { dfma, ffma, fadd, fmul, fmul_fadd, df_fma, df_all_fma };
 
 /// One block on each multiprocessor, in which each thread repeats an operation on 1, 2 or 8 independent
 /// chains.

@@ -26,6 +26,7 @@ struct Contest {
     Contest{"fmul, fadd", {Operation::fmul_fadd, 256}, 1024},
     Contest{"fadd, 1 chain", {Operation::fadd, 256, 1}, 1024},
     Contest{"df", {Operation::df_fma, 256}, 1024},
+    Contest{"df, all fma", {Operation::df_all_fma, 256}, 1024},
     Contest{"df, 2 chains", {Operation::df_fma, 256, 2}, 1024},
 };
 

@@ -48,15 +48,32 @@ double time_stages(const Problem& problem, const Settings& settings, const Commu
   return ranks.max(stopwatch.seconds()) / static_cast<double>(4 * steps * problem.grid.size());
 }
 
+struct Operations {
+  int fp64 = 0;
+  int fp32 = 0;
+};
+
 /// In one reconstruction of a sliding stencil, with a multiply-add as one.
-int fp64_operations(const Scheme& scheme) {
+Operations operations_of(const Scheme& scheme) {
   const int r = solver::stencil_width(scheme);
   const int differences = 1;  // the others are shared with the last face
   const int smoothness = r == 3 ? 11 : r * (r - 1) * (r + 2) / 2;
   const int weights = r == 3 ? 12 : 7 * r;
   const int weighted_sums = r * r + r + 4;
-  return differences + weighted_sums + (scheme.precision == Precision::fp64 ? smoothness + weights : 0);
+  const int all = differences + smoothness + weights + weighted_sums;
+  constexpr int in_a_double_float = 11;  // as in a sum; a product takes 7
+  switch (scheme.precision) {
+    case Precision::w32p64: return {.fp64 = differences + weighted_sums, .fp32 = smoothness + weights};
+    case Precision::df: return {.fp32 = in_a_double_float * all};
+    case Precision::fp32: return {.fp32 = all};
+    default: return {.fp64 = all};
+  }
 }
+
+constexpr std::array<std::pair<const char*, Precision>, 4> timed_placements{{{"fp64", Precision::fp64},
+                                                                             {"w32p64", Precision::w32p64},
+                                                                             {"df", Precision::df},
+                                                                             {"fp32", Precision::fp32}}};
 
 std::string describe(const Grid& grid) {
   return fmt::format("{}", fmt::join(std::span(grid.cells).first(grid.dimensions), "x"));
@@ -66,36 +83,41 @@ std::string describe(const Grid& grid) {
 
 Results step(const Settings& settings) {
   const Ceilings ceilings = measure_ceilings(settings);
-  Result result{
-      .name = "step",
-      .caption =
-          "Nanoseconds for a cell and stage; the shares of the ceilings that RK4's traffic and the "
-          "reconstructions take",
-      .columns = {"cells", "order", "precision", "scheme", "nanoseconds", "bandwidth_share", "fp64_share"}};
+  Result result{.name = "step",
+                .caption =
+                    "Nanoseconds for a cell and stage; the shares of the ceilings that RK4's traffic and the "
+                    "reconstructions take",
+                .columns = {"cells", "order", "precision", "scheme", "nanoseconds", "bandwidth_share",
+                            "fp64_share", "intensity", "giga_operations"}};
   for (const int dimensions : {2, 3}) {
-    std::vector<Scheme> schemes;
-    for (const int order : {5, 7, 9})
-      schemes.insert(schemes.end(), {{.order = order}, {.order = order, .precision = Precision::w32p64}});
-    schemes.push_back({.variables = Variables::characteristic, .positivity = true});
-    for (const Scheme& scheme : schemes) {
+    std::vector<std::pair<const char*, Scheme>> schemes;
+    for (const int order : {5, 7, 9}) {
+      for (const auto& [name, precision] : timed_placements)
+        schemes.emplace_back(name, Scheme{.order = order, .precision = precision});
+    }
+    schemes.emplace_back("fp64", Scheme{.variables = Variables::characteristic, .positivity = true});
+    for (const auto& [placement, scheme] : schemes) {
       const Problem problem = ripples(dimensions, cube(dimensions, settings), scheme);
       const double seconds = time_stages(problem, settings, {});
       const double variables = dimensions + 2;
       constexpr double passes = 12.0 / 4;  // over the state, in an average stage
-      result.rows.push_back(
-          {describe(problem.grid), Index{scheme.order},
-           scheme.precision == Precision::fp64 ? "fp64" : "w32p64",
-           scheme.positivity ? "for shocks" : "plain", 1e9 * seconds,
-           passes * variables * sizeof(double) / seconds / ceilings.bytes,
-           2 * variables * dimensions * fp64_operations(scheme) / seconds / ceilings.fp64_operations});
+      const double bytes = passes * variables * sizeof(double);
+      const double reconstructions = 2 * variables * dimensions;
+      const auto [fp64, fp32] = operations_of(scheme);
+      const double operations = reconstructions * (fp64 + fp32);
+      result.rows.push_back({describe(problem.grid), Index{scheme.order}, placement,
+                             scheme.positivity ? "for shocks" : "plain", 1e9 * seconds,
+                             bytes / seconds / ceilings.bytes,
+                             reconstructions * fp64 / seconds / ceilings.fp64_operations, operations / bytes,
+                             operations / seconds / 1e9});
       settings.execution.report(
           "timing steps", static_cast<double>(result.rows.size()) / static_cast<double>(2 * schemes.size()));
     }
   }
   return {{.name = "ceilings",
            .caption = "This device's measured ceilings, in a second",
-           .columns = {"gigabytes", "fp64_giga_operations"},
-           .rows = {{ceilings.bytes / 1e9, ceilings.fp64_operations / 1e9}}},
+           .columns = {"gigabytes", "fp64_giga_operations", "fp32_giga_operations"},
+           .rows = {{ceilings.bytes / 1e9, ceilings.fp64_operations / 1e9, ceilings.fp32_operations / 1e9}}},
           result};
 }
 

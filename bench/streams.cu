@@ -29,12 +29,39 @@ __device__ Count now() {
   return nanoseconds;
 }
 
+/// Double-float's multiply-add with every sum and product written as an FMA, which rounds alike. The compiler
+/// must not know the one and the zero, or it would write them back.
+struct AllFma {
+  float one;
+  float zero;
+
+  [[nodiscard]] __device__ float sum(float a, float b) const { return fmaf(b, one, a); }
+  [[nodiscard]] __device__ float difference(float a, float b) const { return fmaf(-b, one, a); }
+
+  [[nodiscard]] __device__ DoubleFloat normalised(float leading, float correction) const {
+    const float high = sum(leading, correction);
+    return {high, difference(correction, difference(high, leading))};
+  }
+
+  __device__ DoubleFloat operator()(DoubleFloat a, DoubleFloat b, DoubleFloat c) const {
+    const float rounded = fmaf(a.high, b.high, zero);
+    const DoubleFloat product =
+        normalised(rounded, fmaf(a.high, b.low, fmaf(a.low, b.high, fmaf(a.high, b.high, -rounded))));
+    const float high = sum(product.high, c.high);
+    const float c_share = difference(high, product.high);
+    const float error = sum(difference(product.high, difference(high, c_share)), difference(c.high, c_share));
+    return normalised(high, sum(error, sum(product.low, c.low)));
+  }
+};
+
 template <Operation Which, int Step, class T>
 __device__ T apply(T x, T factor, T term) {
   if constexpr (Which == Operation::fadd || (Which == Operation::fmul_fadd && Step % 2 == 1)) {
     return x + term;
   } else if constexpr (Which == Operation::fmul || Which == Operation::fmul_fadd) {
     return unfused_product(x, factor);
+  } else if constexpr (Which == Operation::df_all_fma) {
+    return AllFma{.one = factor.high, .zero = factor.low}(x, factor, term);
   } else {
     return multiply_add(x, factor, term);
   }
@@ -92,6 +119,7 @@ void launch(const Stream& stream, const Tally& tally, Queue& queue) {
     case Operation::fmul: launch<Operation::fmul, float>(stream, tally, queue); break;
     case Operation::fmul_fadd: launch<Operation::fmul_fadd, float>(stream, tally, queue); break;
     case Operation::df_fma: launch<Operation::df_fma, DoubleFloat>(stream, tally, queue); break;
+    case Operation::df_all_fma: launch<Operation::df_all_fma, DoubleFloat>(stream, tally, queue); break;
   }
 }
 

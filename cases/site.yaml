@@ -3,6 +3,7 @@
 #   brink run cases/site.yaml
 #   brink run cases/site.yaml --set parameters.barrier_height=0.5 -o out/low_barrier
 parameters: {energy: 4.5e6, barrier_height: 3}
+units: si
 ambient: {rho: 1.225, p: 101325}
 grid: {cells: [256, 256, 64], lower: [0, 0, 0], upper: [24, 24, 6]}
 boundaries: {x: open, y: open, z_lower: wall, z_upper: open}

@@ -3,6 +3,7 @@
 #   brink study cases/site_study.yaml
 #   brink study cases/site_study.yaml --set 'grid.cells=[48,48,12]' --set study.runs=30 --set study.validation_runs=10
 parameters: {energy: 2.0e6, east: 9.5, north: 12}
+units: si
 ambient: {rho: 1.225, p: 101325}
 grid: {cells: [256, 256, 64], lower: [0, 0, 0], upper: [24, 24, 6]}
 boundaries: {x: open, y: open, z_lower: wall, z_upper: open}
@@ -13,7 +14,7 @@ solids:
 initial:
   # 80 litres of air at 100 bar hold about this energy and mass.
   bursts: [{energy: energy, mass: 10, radius: 0.34, at: [east, north, 0]}]
-time: {end: 0.05}
+time: {end: 0.05}  # The front has not yet left the far corners, and the study warns of that.
 probes:
   office_window: [18, 12, 1.5]
   gate: [2.75, 12, 1.5]

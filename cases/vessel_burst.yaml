@@ -2,6 +2,7 @@
 # Units are metres, seconds and pascals. Windows may break wherever peak_overpressure passes about 6,900 Pa.
 #   brink run cases/vessel_burst.yaml
 parameters: {volume: 1, vessel_p: 1.0e7, air_p: 101325, air_rho: 1.225}
+units: si
 ambient: {rho: air_rho, p: air_p}
 grid: {cells: [400, 800], lower: [0, 0], upper: [20, 40], geometry: axisymmetric}
 boundaries: {x_lower: wall, x_upper: open, y: open}

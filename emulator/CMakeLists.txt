@@ -1,5 +1,6 @@
 brink_module(emulator
-  SOURCES emulate.cpp input_box.cpp intervals.cpp left_out.cpp local_gp.cpp settings.cpp trained_model.cpp
+  SOURCES emulate.cpp input_box.cpp intervals.cpp left_out.cpp local_gp.cpp settings.cpp shared_sites.cpp
+          trained_model.cpp
           cpu/site_solver.cpp
           design/mspe.cpp
           exact/exact_gp.cpp exact/likelihood.cpp exact/training.cpp

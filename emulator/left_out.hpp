@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "brink/table.hpp"
+#include "brink/emulator.hpp"
 
 namespace brink::emulator {
 
@@ -17,6 +17,8 @@ struct LeftOutRows {
   [[nodiscard]] double log_error(const Table& outputs) const;
   /// For each output, the factor on its intervals with which they cover 95%.
   [[nodiscard]] std::vector<double> interval_factors(const Table& outputs) const;
+  /// With the true values, and with intervals that are widened by those factors.
+  [[nodiscard]] HeldOut beside(const Table& outputs, const std::vector<double>& factors) const;
   /// The predictions of some of the rows, which must be ascending here.
   [[nodiscard]] LeftOutRows among(const std::vector<Index>& chosen) const;
 };

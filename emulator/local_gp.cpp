@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "emulator/site_solver.hpp"
+#include "platform/stop_point.hpp"
 
 namespace brink::emulator {
 namespace {
@@ -116,6 +117,7 @@ SiteResults LocalGp::solve(const Model& model, const SiteRequest& request) const
   SiteResults results;
   std::vector<int> failures;
   for (Index first = 0; first < total; first += most) {
+    stop_point();
     const Index count = std::min(most, total - first);
     sites.write(request.sites.subspan(first * model.dimensions, count * model.dimensions));
     solver->solve({.count = count,

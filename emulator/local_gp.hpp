@@ -18,6 +18,7 @@ struct SiteResults {
   std::vector<double> mean;
   std::vector<double> scale;
   Index failed_fits = 0;
+  Index sites_of_helper = 0;
 };
 
 struct SiteRequest {
@@ -42,6 +43,7 @@ class LocalGp {
 
   void use_scales_and_nugget(const EmulatorSettings& settings);
 
+  [[nodiscard]] int dimensions() const { return model_.dimensions; }
   [[nodiscard]] int design_size() const { return model_.size; }
   [[nodiscard]] SiteResults solve(const SiteRequest& request) const;
   /// Predicts training rows, each without itself. Designs shrink by one if they would need every row.

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "emulator/fit/cross_validation.hpp"
-#include "emulator/fit/levels.hpp"
 #include "emulator/fit/preprocess.hpp"
+#include "emulator/shared_sites.hpp"
 
 namespace brink::emulator {
 
@@ -25,13 +25,20 @@ TrainedModel::TrainedModel(const Table& inputs, const Table& outputs, const Emul
     if (preprocesses && settings.input_scales.empty())
       validation.retune_weak_inputs(local, settings_, !settings.nugget);
     if (preprocesses || is_a_contest) left_out = validation.leave_out(local);
+    if (execution.cpu_helps && execution.device == Device::gpu) {
+      helper_queue_ = make_queue(Device::cpu);
+      helper_.emplace(inputs, outputs, tree, settings_, *helper_queue_);
+    }
   }
   if (settings.method == DesignMethod::exact || is_a_contest)
     exact_ = train_exact_gp(inputs, outputs, settings, validation.rows(), is_a_contest ? &left_out : nullptr,
                             execution);
   if (exact_) adopt_exact_fit(exact_->model->fit(), settings);
-  validated_ = validation.rows();
-  if (preprocesses) calibrate(exact_ ? exact_->left_out : left_out);
+  if (!preprocesses) return;
+  if (exact_) left_out = exact_->left_out;
+  calibrate(left_out);
+  held_out_ = left_out.beside(outputs, interval_factors_);
+  levels_.emplace(inputs, validation.rows());
 }
 
 void TrainedModel::calibrate(const LeftOutRows& left_out) {
@@ -57,6 +64,7 @@ FoldPredictor TrainedModel::fold_predictor() const {
 
 void TrainedModel::adopt_exact_fit(const GlobalFit& fit, const EmulatorSettings& asked) {
   local_.reset();
+  helper_.reset();
   settings_ = asked;
   settings_.method = DesignMethod::exact;
   settings_.nugget = fit.nugget;
@@ -72,29 +80,32 @@ SiteResults TrainedModel::solve(const Table& sites, Communicator::Share share,
     return results;
   }
   if (!local_) return {};
-  return local_->solve(
-      {.sites = std::span(sites.values).subspan(share.first * sites.columns(), share.count * sites.columns()),
-       .wants_designs = settings_.save_designs,
-       .on_progress = on_progress});
+  const SiteRequest request{
+      .sites = std::span(sites.values).subspan(share.first * sites.columns(), share.count * sites.columns()),
+      .wants_designs = settings_.save_designs,
+      .on_progress = on_progress};
+  // The places that calibrate the intervals report no progress, and must not depend on any timing.
+  return helper_ && on_progress ? solve_with_helper(*local_, *helper_, request) : local_->solve(request);
 }
 
 SiteResults TrainedModel::predict(const Table& sites, const Execution& execution,
-                                  std::vector<std::string>& warnings) const {
+                                  std::vector<std::string>& warnings) {
   const auto share = execution.ranks.share_of(sites.rows());
   SiteResults results =
       solve(sites, share, [&](double fraction) { execution.report("emulating", fraction); });
-  if (settings_.preprocess == Preprocess::none) return results;
+  if (!levels_) return results;
 
-  const Levels levels(*inputs_, validated_);
-  std::vector<double> between_factors;
-  for (Index site = 0; site < sites.rows() && between_factors.empty(); ++site) {
-    if (!levels.lies_between(sites.row(site))) continue;
-    between_factors = levels.interval_factors(
+  const Levels& levels = *levels_;
+  bool has_site_between = false;
+  for (Index site = 0; site < sites.rows() && !has_site_between; ++site)
+    has_site_between = levels.lies_between(sites.row(site));
+  if (has_site_between && between_factors_.empty()) {
+    between_factors_ = levels.interval_factors(
         *outputs_, degrees_of_freedom(), fold_predictor(),
         [&](const Table& places) { return solve(places, {.first = 0, .count = places.rows()}, {}); });
   }
   constexpr Index enough_levels = 16;
-  if (!between_factors.empty() && levels.fewest() < enough_levels) {
+  if (has_site_between && levels.fewest() < enough_levels) {
     warnings.push_back(fmt::format(
         "an input takes only {} values among the training rows, which say little of what lies between them, "
         "so the intervals there are rough; scattered rows, as in a Latin hypercube, do better",
@@ -104,7 +115,7 @@ SiteResults TrainedModel::predict(const Table& sites, const Execution& execution
   for (Index site = 0; site < share.count; ++site) {
     const bool is_between = levels.lies_between(sites.row(share.first + site));
     for (Index o = 0; o < width; ++o)
-      results.scale[site * width + o] *= std::max(interval_factors_[o], is_between ? between_factors[o] : 0);
+      results.scale[site * width + o] *= std::max(interval_factors_[o], is_between ? between_factors_[o] : 0);
   }
   return results;
 }

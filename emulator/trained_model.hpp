@@ -5,6 +5,7 @@
 
 #include "brink/emulator.hpp"
 #include "emulator/exact/training.hpp"
+#include "emulator/fit/levels.hpp"
 
 namespace brink::emulator {
 
@@ -18,13 +19,14 @@ class TrainedModel {
   /// As used, with nothing left empty.
   [[nodiscard]] const EmulatorSettings& settings() const { return settings_; }
   [[nodiscard]] const std::vector<double>& interval_factors() const { return interval_factors_; }
+  [[nodiscard]] const HeldOut& held_out() const { return held_out_; }
   [[nodiscard]] int degrees_of_freedom() const {
     return exact_ ? static_cast<int>(inputs_->rows()) : settings_.size;
   }
 
   /// At this rank's share of the sites, with calibrated scales.
   [[nodiscard]] SiteResults predict(const Table& sites, const Execution& execution,
-                                    std::vector<std::string>& warnings) const;
+                                    std::vector<std::string>& warnings);
 
  private:
   void adopt_exact_fit(const GlobalFit& fit, const EmulatorSettings& asked);
@@ -39,8 +41,12 @@ class TrainedModel {
   std::unique_ptr<Queue> queue_;
   std::optional<LocalGp> local_;
   std::optional<TrainedExactGp> exact_;
-  std::vector<Index> validated_;
+  std::unique_ptr<Queue> helper_queue_;
+  std::optional<LocalGp> helper_;  ///< the local GP again, on the CPU
+  std::optional<Levels> levels_;   ///< with preprocessing
   std::vector<double> interval_factors_;
+  std::vector<double> between_factors_;  ///< found when a site first lies between levels
+  HeldOut held_out_;
 };
 
 }  // namespace brink::emulator

@@ -1,11 +1,12 @@
 brink_module(jobs
-  SOURCES benchmark.cpp check.cpp job.cpp session.cpp shared_blocks.cpp
+  SOURCES benchmark.cpp check.cpp input.cpp job.cpp session.cpp shared_blocks.cpp
+          authoring/schema.cpp authoring/starters.cpp
           data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/no_data_codes.cpp
           data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge/converge.cpp
           flow/flow_blocks.cpp flow/converge/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp
-          flow/run_summary.cpp flow/stored_case.cpp
+          flow/run_summary.cpp flow/stored_case.cpp flow/units.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
           flow/site/views.cpp
@@ -15,3 +16,4 @@ brink_module(jobs
           study/members.cpp study/region_views.cpp
           study/study.cpp study/study_block.cpp study/table_members.cpp
   USES platform geometry solver emulator uq study bench io)
+target_compile_definitions(brink_jobs PRIVATE BRINK_VERSION="${PROJECT_VERSION}")

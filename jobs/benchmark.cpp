@@ -44,6 +44,7 @@ constexpr std::array benchmarks{
     Benchmark{"blast", Suits::always, jobs::time_blasts},
     Benchmark{"overlap", Suits::gpu, without_options<bench::overlap>},
     Benchmark{"emulator", Suits::always, without_options<bench::emulation>},
+    Benchmark{"emulator-both", Suits::gpu, without_options<bench::shared_emulation>},
     Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
     Benchmark{"regions", Suits::always, without_options<bench::regions>},
     Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
@@ -73,7 +74,7 @@ JobResult measure(const BenchmarkOptions& options, jobs::Session& session) {
   // A benchmark is stopped only as a whole, which every rank can agree on.
   bench::Settings settings{.execution = session.pausing_execution(), .quick = options.quick};
   settings.execution.should_pause = {};
-  session.begin();
+  session.begin({});
   bench::Results all;
   for (const Benchmark& one : benchmarks) {
     if (!one.is_chosen(options.name, settings.execution)) continue;
@@ -104,7 +105,8 @@ JobResult benchmark(const JobOptions& options, const BenchmarkOptions& benchmark
   if (!name.empty() && !contains(benchmark_names(), name))
     throw InputError(
         fmt::format("there is no benchmark '{}'; {}", name, io::suggest(name, benchmark_names())));
-  jobs::Session session("bench", name, options);
+  const jobs::Input named{.document = {.file = name}};
+  jobs::Session session("bench", named, options);
   return session.carry_out([&] { return measure(benchmark_options, session); });
 }
 

@@ -104,6 +104,7 @@ JobResult check(const Input& input, Session& session) {
   });
   auto [bytes, findings] = kind.check(job, input.attachments, session);
 
+  session.note_inputs(job.files());
   const double available = free_memory(session.execution().device);
   if (bytes > available) session.warn("the job does not fit in this machine's memory");
   return session.finish(job.resolved(),

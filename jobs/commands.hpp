@@ -2,21 +2,15 @@
 #pragma once
 
 #include "brink/job.hpp"
-#include "io/config/document.hpp"
-#include "jobs/data/data_file.hpp"
 #include "jobs/session.hpp"
 
 namespace brink::jobs {
 
-/// What a Job holds.
-struct Input {
-  io::Document document;
-  Attachments attachments;
-};
-
 JobResult run(const Input& input, const RunOptions& options, Session& session);
 JobResult converge(const Input& input, ConvergeOptions options, Session& session);
 JobResult emulate(const Input& input, Session& session);
+/// With the resolved `emulator` block.
+std::pair<Emulator, Tree> fit_emulator(const Input& input, Session& session);
 JobResult regions(const Input& input, Session& session);
 JobResult coverage(const Input& input, const CoverageOptions& options, Session& session);
 JobResult study(const Input& input, Session& session);

@@ -80,6 +80,7 @@ struct EmulateFieldsFindings {
   PredictedFields predicted;
   Index runs = 0;
   DesignMethod method = DesignMethod::alc;
+  HeldOut held_out;
 
   void add_arrays(JobResult& result) const { predicted.add_to(result); }
 };
@@ -119,7 +120,8 @@ struct LimitFindings {
   PredictedFields predicted;
   StudyResult result;  ///< without its members, regions and predictions
   BandCauses band;
-  std::vector<View> views;  ///< if the sites are on a grid
+  Tree probes = Tree::map();  ///< for each, "surely", "possibly" or "surely not"
+  std::vector<View> views;    ///< if the sites are on a grid
 };
 
 struct StudyFindings {

@@ -42,35 +42,34 @@ Session::Threads::~Threads() {
   omp_set_num_threads(before_);
 }
 
-Session::Session(std::string command, const io::Path& job_file, const JobOptions& options)
+Session::Session(std::string command, const Input& input, const JobOptions& options)
     : threads_(options),
       call_(std::make_shared<const Call>(
           Call{.command = std::move(command),
-               .job_name = job_file.stem().string(),
+               .job_name = input.document.file.stem().string(),
                .ranks = options.ranks,
                .folder = options.folder != nullptr ? options.folder->recorder_->folder() : io::Path()})),
+      attachments_(&input.attachments),
       observer_(options.observer),
       recorder_(options.folder != nullptr ? options.folder->recorder_.get() : nullptr),
       keeps_arrays_(options.keep_arrays),
-      execution_{.device = choose_device(options), .ranks = options.ranks} {
+      execution_{.device = choose_device(options), .ranks = options.ranks, .cpu_helps = options.cpu_helps} {
+  require(!options.cpu_helps || (call_->command == "emulate" && execution_.device == Device::gpu),
+          "the CPU and a GPU share the work of emulate alone, and that needs a GPU");
   execution_.on_progress = [this](std::string_view task, double fraction) {
     report(task, fraction);
     if (is_asked_to_stop()) throw Cancelled();
   };
 }
 
-JobResult Session::carry_out(const std::function<JobResult()>& command) {
-  const auto rethrow = [&] {
-    if (observer_error_) std::rethrow_exception(observer_error_);
-  };
-  try {
-    JobResult result = command();
-    ranks().together(rethrow);
-    return result;
-  } catch (const Cancelled&) {
-    rethrow();
-    throw;
-  }
+void Session::stop_if_asked() {
+  // A run pauses instead, and a benchmark ends only between its parts.
+  if (ranks().size() == 1 && call_->command != "run" && call_->command != "bench" && is_asked_to_stop())
+    throw Cancelled();
+}
+
+void Session::pass_on_observer_error() const {
+  if (observer_error_) std::rethrow_exception(observer_error_);
 }
 
 void Session::tell(const std::function<void(Observer&)>& call) {
@@ -103,7 +102,12 @@ bool Session::should_stop() {
   return ranks().max(is_asked_to_stop() ? 1 : 0) > 0;
 }
 
-void Session::begin(std::shared_ptr<const RunPlan> plan) {
+void Session::note_inputs(const std::vector<io::Path>& files) {
+  inputs_ = identify_inputs(files, *attachments_, ranks());
+}
+
+void Session::begin(const std::vector<io::Path>& files, std::shared_ptr<const RunPlan> plan) {
+  note_inputs(files);
   if (recorder_ != nullptr) recorder_->begin(call_, std::move(plan));
 }
 
@@ -119,12 +123,15 @@ Warn Session::warner() {
 
 JobResult Session::finish(const Tree& settings, const Tree& own_keys, Findings::OfCommand found) const {
   Tree summary{{"format_version", io::format_version},
+               {"version", version()},
                {"command", call_->command},
                {"device", io::name_of(device_names, execution_.device)},
                {"ranks", ranks().size()},
                {"warnings", warnings_},
                {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
   summary.merge(own_keys);
+  summary["options"] = options_;
+  summary["inputs"] = inputs_;
   summary["settings"] = settings;
   JobResult result{.summary = std::move(summary), .warnings = warnings_};
   std::visit(

@@ -7,9 +7,12 @@
 #include <vector>
 
 #include "brink/job.hpp"
+#include "io/config/job_reader.hpp"
 #include "io/warn.hpp"
 #include "jobs/findings.hpp"
+#include "jobs/input.hpp"
 #include "jobs/recorder.hpp"
+#include "platform/stop_point.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::jobs {
@@ -17,13 +20,24 @@ namespace brink::jobs {
 /// What every command needs while it runs: the device, the observers, the warnings and the clock.
 class Session {
  public:
-  /// Collective.
-  Session(std::string command, const io::Path& job_file, const JobOptions& options);
+  /// The input must outlive it. Collective.
+  Session(std::string command, const Input& input, const JobOptions& options);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   /// Does a command's whole work. If the observer has thrown on the way, which stops the job, so does this.
-  JobResult carry_out(const std::function<JobResult()>& command);
+  template <class Command>
+  auto carry_out(const Command& command) {
+    try {
+      const StopCheck check([this] { stop_if_asked(); });
+      auto result = command();
+      ranks().together([this] { pass_on_observer_error(); });
+      return result;
+    } catch (const Cancelled&) {
+      pass_on_observer_error();
+      throw;
+    }
+  }
 
   /// Its progress throws Cancelled if the observer asks to stop.
   [[nodiscard]] const Execution& execution() const { return execution_; }
@@ -39,8 +53,13 @@ class Session {
   /// For a method that has no GPU code.
   void note_cpu_only() { execution_.device = Device::cpu; }
 
-  /// Call once the job is known to be valid, and before the work. Collective.
-  void begin(std::shared_ptr<const RunPlan> plan = {});
+  /// Takes the checksums of the files and the attachments, for the summary. Collective.
+  void note_inputs(const std::vector<io::Path>& files);
+  /// The same, and opens any folder. Call it once the job is known to be valid, and before the work.
+  /// Collective.
+  void begin(const std::vector<io::Path>& files, std::shared_ptr<const RunPlan> plan = {});
+  /// An option that the job's settings lack, and that the same results need, as the program spells it.
+  void note_option(const std::string& option, const std::string& value) { options_[option] = value; }
 
   /// Does the work, and counts its time as seconds.compute.
   template <class Work>
@@ -81,10 +100,15 @@ class Session {
   void report(std::string_view task, double fraction);
   /// On this rank. Once true, it stays so.
   bool is_asked_to_stop();
+  void stop_if_asked();
+  void pass_on_observer_error() const;
 
   Stopwatch stopwatch_;
   Threads threads_;
   std::shared_ptr<const Call> call_;
+  const Attachments* attachments_;
+  Tree inputs_ = Tree::list();
+  Tree options_ = Tree::map();
   Observer* observer_;
   std::exception_ptr observer_error_;
   bool stops_ = false;

@@ -11,7 +11,11 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
 }
 
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {
-  io::Report report = opening.start("Layout");
+  io::Report report = opening.start(
+      "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below."},
+      {"The flow was not solved, so this does not show whether the grid is fine enough or the end time late "
+       "enough."});
+  report.heading("The site");
   for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
   if (findings.bursts.empty()) return report;
   report.heading("Bursts");

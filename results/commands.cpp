@@ -1,5 +1,6 @@
 #include "results/commands.hpp"
 
+#include <algorithm>
 #include <variant>
 
 #include "brink/errors.hpp"
@@ -7,21 +8,62 @@
 namespace brink {
 namespace results {
 
-io::Report ReportOpening::start(const std::string& title) const {
-  io::Report report(fmt::format("{}: {}", title, job_name));
+namespace {
+
+void add_provenance(io::Report& report, const Tree& summary) {
+  const std::string& command = summary["command"].text();
+  std::string line = fmt::format("brink {} {} --device {}", command,
+                                 command == "bench" ? summary["settings"]["benchmark"].text() : "job.yaml",
+                                 summary.contains("cpu_share") ? "both" : summary["device"].text());
+  if (line.starts_with("brink bench all")) line.erase(line.find(" all"), 4);
+  for (const std::string& option : summary["options"].keys())
+    line += fmt::format(" {} {}", option, summary["options"][option].text());
+  const Index ranks = summary["ranks"].integer();
+  report.heading("How to make this again");
+  report.paragraph(fmt::format(
+      "Brink {} made it, on {} rank{}. {}", summary["version"].text(), ranks, ranks == 1 ? "" : "s",
+      command == "bench" ? "Run:" : "Save the settings below as job.yaml, and run:"));
+  report.listing(line);
+  if (summary["inputs"].size() > 0) {
+    report.paragraph(
+        "These were its inputs. sha256sum prints a file's checksum, and one of over 1 GB has none.");
+    std::string inputs;
+    for (const Tree& input : summary["inputs"].items()) {
+      inputs += fmt::format("{}\n  {} bytes, SHA-256 {}\n", input["name"].text(), input["bytes"].integer(),
+                            input["sha256"].is_null() ? "none" : input["sha256"].text());
+    }
+    report.listing(inputs);
+  }
+  report.heading("Settings");
+  report.listing(to_json(summary["settings"]));
+}
+
+}  // namespace
+
+io::Report ReportOpening::start(const std::string& title, const io::Words& answers,
+                                const io::Words& not_covered) const {
+  io::Report report(job_name.empty() ? title : fmt::format("{}: {}", title, job_name));
+  for (const std::string& answer : answers) report.answer(answer);
+  const auto is_grave = [](const std::string& warning) {
+    return warning.find("cannot be trusted") != std::string::npos ||
+           warning.find("still rising") != std::string::npos;
+  };
+  if (std::ranges::any_of(warnings, is_grave))
+    report.answer("Do not act on this before you have dealt with the warnings.");
   for (const std::string& warning : warnings) report.warning(warning);
+  report.heading("What this does not cover");
+  report.list(not_covered);
   return report;
 }
 
 std::string report_page(const jobs::Findings& findings, const std::vector<std::string>& warnings,
-                        const Tree& settings) {
-  const ReportOpening opening{.job_name = findings.call->job_name, .warnings = warnings};
+                        const Tree& summary) {
+  const ReportOpening opening{.job_name = findings.call->job_name, .warnings = warnings, .summary = summary};
   return std::visit(
       [&](const auto& found) -> std::string {
         if constexpr (requires { report_on(found, opening); }) {
           io::Report report = report_on(found, opening);
-          report.heading("Settings");
-          report.listing(to_json(settings));
+          add_provenance(report, summary);
           return report.html();
         }
         return {};
@@ -45,7 +87,7 @@ std::string to_text(const JobResult& result) {
 
 std::string to_html(const JobResult& result) {
   const jobs::Findings& findings = results::findings_of(result);
-  return results::report_page(findings, result.warnings, result.summary["settings"]);
+  return results::report_page(findings, result.warnings, result.summary);
 }
 
 }  // namespace brink

@@ -24,24 +24,32 @@ void describe(const jobs::DesignFindings& findings, const Tree& summary, Text& t
 void describe(const jobs::BenchmarkFindings& findings, const Tree& summary, Text& text);
 void describe(const jobs::CheckFindings& findings, const Tree& summary, Text& text);
 
-/// What every report opens with.
+/// Every report opens with its answer, then its warnings, and then what it does not cover.
 struct ReportOpening {
   std::string job_name;
-  std::vector<std::string> warnings;
+  const std::vector<std::string>& warnings;
+  const Tree& summary;
 
-  [[nodiscard]] io::Report start(const std::string& title) const;
+  [[nodiscard]] io::Report start(const std::string& title, const io::Words& answers,
+                                 const io::Words& not_covered) const;
 };
 
 io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::EmulateFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::EmulateFieldsFindings& findings, const ReportOpening& opening);
+io::Report report_on(const jobs::BenchmarkFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::CoverageFindings& findings, const ReportOpening& opening);
 io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& opening);
 
-/// The whole page, with the settings at its end; empty if the command has none.
+/// The whole page, which ends with how to make it again; empty if the command has none.
 std::string report_page(const jobs::Findings& findings, const std::vector<std::string>& warnings,
-                        const Tree& settings);
+                        const Tree& summary);
+
+/// What a blast among solids leaves out, for a run and for a study.
+io::Words site_caveats();
 
 /// What the root needs to write those files.
 struct Saving {

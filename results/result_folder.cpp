@@ -52,8 +52,7 @@ class Writing {
             if constexpr (requires { write_files(found, saving); }) write_files(found, saving);
           },
           findings.of_command);
-      if (const std::string page = report_page(findings, all_warnings(result), saving.settings);
-          !page.empty())
+      if (const std::string page = report_page(findings, all_warnings(result), result.summary); !page.empty())
         io::write_text(to_.file("report.html"), page);
 
       const io::Path path = to_.file("summary.json");

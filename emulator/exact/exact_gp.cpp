@@ -17,7 +17,7 @@ constexpr Index site_block = cpu::repeatable.order;
 
 /// Sites are predicted this many at a time.
 Index site_batch(Index rows) {
-  return site_block * std::clamp<Index>((Index{1} << 26) / (rows * site_block), 16, 256);
+  return site_block * std::clamp<Index>((Index{1} << 26) / std::max<Index>(rows * site_block, 1), 16, 256);
 }
 
 std::vector<Index> row_numbers(Index first, Index count) {

@@ -41,7 +41,8 @@ FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vect
   FieldEmulation result{.input_scales = emulator.fit().input_scales,
                         .nugget = emulator.fit().nugget,
                         .interval_factor = emulator.interval_factor(),
-                        .method = emulator.method()};
+                        .method = emulator.method(),
+                        .held_out = emulator.held_out()};
   for (Index site = 0; site < sites.rows(); ++site) {
     result.fields.push_back(emulator.predict(sites.row(site)));
     execution.report("emulating", static_cast<double>(site + 1) / static_cast<double>(sites.rows()));

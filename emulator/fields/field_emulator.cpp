@@ -209,6 +209,7 @@ void FieldEmulator::choose_and_calibrate(Fields fields, DesignMethod method) {
       if (is_exact) best = std::move(exact);
     }
     interval_factor_ = best.interval_factors(entries).front();
+    held_out_ = best.beside(entries, {interval_factor_});
   }
   if (!is_exact) return;
   std::vector<int> all(count);

@@ -37,6 +37,7 @@ class FieldEmulator {
   [[nodiscard]] const GlobalFit& fit() const { return fit_; }
   /// On the emulator's error, so that its intervals cover 95% of the cells of fields that are left out.
   [[nodiscard]] double interval_factor() const { return interval_factor_; }
+  [[nodiscard]] const HeldOut& held_out() const { return held_out_; }
 
   /// A column of weights for each point, giving the predictive mean.
   [[nodiscard]] Matrix<double> mean_weights(const Table& points) const;
@@ -63,6 +64,7 @@ class FieldEmulator {
   LocalGp local_;
   std::optional<LocalFactor> whole_;  ///< of all fields, if the GP is exact
   double interval_factor_ = 1;
+  HeldOut held_out_;
 };
 
 }  // namespace brink::emulator

@@ -2,6 +2,7 @@
 // a small model of its own, on rows chosen for it. The correlation is exp(−Σ (x_d − x'_d)² / θ_d).
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,13 @@ struct EmulatorSettings {
   bool save_designs = false;
 };
 
+/// Some training values beside what was predicted for each without it, with a column for each output.
+struct HeldOut {
+  Table truth;
+  Table mean;
+  Table half_width;  ///< Of the 95% interval, after calibration.
+};
+
 /// Each table has a row for each site. The predictive distribution is Student's t, for a new observation.
 struct Emulation {
   EmulatorSettings settings;  ///< As used, with nothing left empty.
@@ -70,6 +78,8 @@ struct Emulation {
   std::vector<double> interval_factors;  ///< For each output, by which calibration multiplied its sd.
   Index failed_fits = 0;                 ///< Sites that kept their starting theta, or needed a larger nugget.
   std::vector<std::string> warnings;
+  HeldOut held_out;      ///< Empty without preprocessing.
+  double cpu_share = 0;  ///< Of the sites, if the CPU helped a GPU.
 };
 
 /// The settings with sizes cut to the rows there are, and those defaults filled in that need no fit.
@@ -80,7 +90,25 @@ EmulatorSettings resolve(const EmulatorSettings& settings, const Table& inputs);
 double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
                      Device device);
 
-/// All outputs share a site's design and theta. The execution's ranks share out the sites.
+/// A model that is fitted and calibrated once, and then predicts any number of times, from one thread at a
+/// time.
+class Emulator {
+ public:
+  /// Collective, but every rank fits the whole model.
+  Emulator(Table inputs, Table outputs, const EmulatorSettings& settings, const Execution& execution);
+
+  /// As used, with nothing left empty. Fitting with these gives the same model without the search.
+  [[nodiscard]] const EmulatorSettings& settings() const;
+  /// All outputs share a site's design and theta. It runs on the device of the fit, and the execution's ranks
+  /// share out the sites.
+  [[nodiscard]] Emulation predict(const Table& sites, const Execution& execution) const;
+
+ private:
+  struct Fitted;
+  std::shared_ptr<Fitted> fitted_;
+};
+
+/// Fits, and predicts once.
 Emulation emulate(const Table& inputs, const Table& outputs, const Table& sites,
                   const EmulatorSettings& settings, const Execution& execution);
 
@@ -99,6 +127,7 @@ struct FieldEmulation {
   double interval_factor = 1;
   std::vector<std::string> warnings;
   DesignMethod method = DesignMethod::alc;  ///< As used.
+  HeldOut held_out;                         ///< One column, of some cells' departures from the mean field.
 };
 
 /// Predicts whole fields at new parameter values, from one field for each row of `parameters`. The cells

@@ -26,6 +26,8 @@ struct Execution {
   Communicator ranks;
   /// A Simulation asks this between steps, and pauses on all ranks once it is true on any.
   std::function<bool()> should_pause;
+  /// On a GPU, the local GP also gives the CPU's threads a share of its sites.
+  bool cpu_helps = false;
 
   void report(std::string_view task, double fraction) const {
     if (on_progress) on_progress(task, fraction);

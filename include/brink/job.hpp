@@ -17,6 +17,7 @@
 #include <string_view>
 #include <vector>
 
+#include "brink/emulator.hpp"
 #include "brink/errors.hpp"
 #include "brink/execution.hpp"
 #include "brink/observers.hpp"
@@ -39,6 +40,9 @@ struct JobOptions {
   /// If false, the result has no fields or tables, which saves their memory. A run can then be saved only to
   /// the folder above.
   bool keep_arrays = true;
+  /// For `emulate` on a GPU: the CPU takes a share of the sites. The last bits of a result then depend on
+  /// timing.
+  bool cpu_helps = false;
 };
 
 struct RunOptions {
@@ -59,6 +63,25 @@ struct CoverageOptions {
   std::vector<double> tolerances;  ///< Compares mixed precision at each of these with FP64.
 };
 
+/// An emulator job's model, for sites that come later.
+class FittedEmulator {
+ public:
+  /// The job's `emulator` block with all that the fit chose. With it, the same data give the same model
+  /// quickly.
+  [[nodiscard]] const Tree& settings() const { return settings_; }
+  /// The sites have the inputs' columns in order. The options' device is ignored for that of the fit.
+  [[nodiscard]] Emulation predict(const Table& sites, JobOptions options = {}) const;
+
+ private:
+  friend class Job;
+  FittedEmulator(Emulator model, Tree settings, Device device)
+      : model_(std::move(model)), settings_(std::move(settings)), device_(device) {}
+
+  Emulator model_;
+  Tree settings_;
+  Device device_;
+};
+
 /// A case or a job, with any data that it has in memory. Copies are cheap, and independent of one another.
 class Job {
  public:
@@ -77,6 +100,10 @@ class Job {
   /// Likewise for whole fields, among which `variable` chooses. A pattern under `files` matches these names
   /// too, and `parameters` then chooses among the parameters.
   Job& attach(const std::string& name, ByName<Field> fields, ByName<double> parameters = {});
+  /// A table whose columns may hold text. If all their names are empty, it counts as one without a header.
+  Job& attach_columns(const std::string& name, Columns table);
+  /// Arrays that are read as those of a NetCDF file are.
+  Job& attach_dataset(const std::string& name, Dataset dataset, ByName<double> parameters = {});
 
   // NOLINTBEGIN(modernize-use-nodiscard): a caller may want only what the observers see.
   JobResult run(const JobOptions& options = {}, const RunOptions& run_options = {}) const;
@@ -90,12 +117,27 @@ class Job {
   /// Validates any kind of job, on this rank alone. The summary adds `kind`, `bytes_needed` and `bytes_free`.
   JobResult check(const JobOptions& options = {}) const;
   // NOLINTEND(modernize-use-nodiscard)
+  /// Of an emulator job that has no `sites`. Its warnings go to the observer alone.
+  [[nodiscard]] FittedEmulator fit(const JobOptions& options = {}) const;
 
  private:
   explicit Job(jobs::Input input);
 
-  std::shared_ptr<const jobs::Input> input_;
+  std::shared_ptr<jobs::Input> input_;
 };
+
+/// Such as "0.2.0".
+std::string version();
+
+/// A JSON Schema of every kind of job file, for an editor.
+Tree job_schema();
+
+/// "run", "study", "emulate" and "regions".
+std::vector<std::string> starter_kinds();
+
+/// Writes a short job for that command, and any sample data beside it, and returns those files. It replaces
+/// none.
+std::vector<std::filesystem::path> write_starter(const std::string& kind, const std::filesystem::path& file);
 
 struct BenchmarkOptions {
   std::string name;    ///< One of benchmark_names(), or empty for all that suit the device and the ranks.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "brink/by_name.hpp"
+#include "brink/dataset.hpp"
 #include "brink/field.hpp"
 #include "brink/observers.hpp"
 #include "brink/tree.hpp"
@@ -17,14 +18,6 @@ struct Findings;
 class Recorder;
 class Session;
 }  // namespace jobs
-
-/// One of the two is empty.
-struct Column {
-  std::vector<double> numbers;
-  std::vector<std::string> text;
-};
-
-using Columns = ByName<Column>;
 
 /// Every rank gets all of it, except that a run's fields cover only that rank's block.
 struct JobResult {
@@ -41,6 +34,10 @@ std::string to_text(const JobResult& result);
 
 /// The page that is saved as report.html; empty for a command that has none.
 std::string to_html(const JobResult& result);
+
+/// What is saved as regions.nc or predictions.nc, with a study's limits as NAME/inner and so on. It has no
+/// arrays unless the job's fields came from NetCDF or a Dataset.
+Dataset to_dataset(const JobResult& result);
 
 /// A folder of results, as the program writes it. It replaces the same command's earlier results there once
 /// the new ones are whole, and deletes nothing else.

@@ -81,7 +81,9 @@ Document from_clean_text(const std::string& text, const Path& file) {
 }  // namespace
 
 Document Document::load(const Path& file) {
-  return from_clean_text(read_text(file, most_bytes), file);
+  Document document = from_clean_text(read_text(file, most_bytes), file);
+  document.was_loaded = true;
+  return document;
 }
 
 Document Document::parse(std::string_view yaml, const Path& file) {

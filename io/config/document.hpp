@@ -12,6 +12,7 @@ namespace brink::io {
 struct Document {
   Path file;
   YamlNode root;
+  bool was_loaded = false;  ///< from that file
 
   static constexpr double most_bytes = 2e6;
 

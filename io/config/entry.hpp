@@ -24,6 +24,7 @@ inline constexpr Rule positive{[](double value) { return value > 0; }, "positive
 inline constexpr Rule not_negative{[](double value) { return value >= 0; }, "zero or more"};
 
 class JobReader;
+struct KeyNotes;
 
 /// A place in a job file, which may be absent. Reading an absent one fails, unless a default is given.
 class Entry {
@@ -34,6 +35,8 @@ class Entry {
   [[nodiscard]] bool is_map() const { return is(YamlNode::Kind::map); }
   [[nodiscard]] bool is_list() const { return is(YamlNode::Kind::list); }
   [[nodiscard]] bool is_word(std::string_view word) const;
+  /// The same, for a word that is valid here and that no later choice lists.
+  [[nodiscard]] bool is_special(const std::string& word) const;
   /// Whether it is absent or "auto", which leaves the choice to Brink.
   [[nodiscard]] bool is_auto() const;
   [[nodiscard]] bool is_from_command_line() const { return present() && node_->line == YamlNode::overridden; }
@@ -42,6 +45,8 @@ class Entry {
   Entry operator[](const std::string& key) const;
   /// Fails unless this is absent, or a map with none but these keys.
   void allow(const Words& keys) const;
+  /// The same, for keys that the user has named elsewhere.
+  void allow_names(const Words& keys) const;
   /// Complains of each of these keys that the map has.
   void refuse(const Words& keys, const std::string& reason) const;
   /// The one of these keys that the map has.
@@ -100,7 +105,9 @@ class Entry {
   [[nodiscard]] bool is(YamlNode::Kind kind) const { return present() && node_->kind == kind; }
   [[nodiscard]] Entry child(const YamlNode* node, const std::string& key) const;
   [[nodiscard]] const std::string& scalar() const;
+  [[nodiscard]] Tree& resolved_place() const;
   void expect_map() const;
+  void note(const KeyNotes& use) const;
   [[nodiscard]] std::string describe(const std::string& message) const;
   /// Complains unless it is a single value.
   [[nodiscard]] bool has_scalar() const;

@@ -29,6 +29,11 @@ Entry Entry::operator[](const std::string& key) const {
 }
 
 void Entry::allow(const Words& keys) const {
+  note({.keys = keys});
+  allow_names(keys);
+}
+
+void Entry::allow_names(const Words& keys) const {
   for (const Entry& member : members()) {
     if (contains(keys, member.key())) continue;
     const bool lacks_space = member.key().find(':') != std::string::npos;
@@ -71,8 +76,10 @@ std::vector<Entry> Entry::members() const {
 }
 
 std::vector<Entry> Entry::items() const {
+  note({.is_list = true});
   if (!is_list()) return {*this};
-  record(Tree::list());
+  if (Tree& resolved = resolved_place(); resolved.kind() != Tree::Kind::list)
+    resolved = Tree::list();  // it may be read twice
   std::vector<Entry> entries;
   entries.reserve(node_->children.size());
   for (const YamlNode& node : node_->children)

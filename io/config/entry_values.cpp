@@ -22,6 +22,10 @@ bool looks_like_a_date(const std::string& text) {
 }  // namespace
 
 void Entry::record(Tree value) const {
+  resolved_place() = std::move(value);
+}
+
+Tree& Entry::resolved_place() const {
   Tree* place = &job_->resolved_;
   for (const std::string& key : path_) {
     const auto position = parse_plain<Index>(key);
@@ -33,15 +37,20 @@ void Entry::record(Tree value) const {
       place = &(*place)[key];
     }
   }
-  *place = std::move(value);
+  return *place;
 }
 
 bool Entry::is_word(std::string_view word) const {
   return is(YamlNode::Kind::scalar) && lowercase(node_->text) == word;
 }
 
+bool Entry::is_special(const std::string& word) const {
+  note({.words = {word}});
+  return is_word(word);
+}
+
 bool Entry::is_auto() const {
-  if (present() && !is_word("auto")) return false;
+  if (!is_special("auto") && present()) return false;
   record("auto");
   return true;
 }
@@ -63,14 +72,17 @@ const std::string& Entry::scalar() const {
 }
 
 std::string Entry::text() const {
+  note({.kind = "A name, or other text."});
   record(scalar());
   return scalar();
 }
 
 Path Entry::file() const {
+  note({.kind = "A file, relative to this one."});
   Path path = (job_->document_.file.parent_path() / scalar()).lexically_normal();
   record(std::filesystem::absolute(path).lexically_normal().string());
   blame([&] { require_readable(path); });
+  job_->note_file(path);
   return path;
 }
 
@@ -82,16 +94,22 @@ std::vector<Path> Entry::files() const {
   }
   const Path pattern = (Path(folder) / scalar()).lexically_normal();
   record(pattern.string());
-  return matching_files(pattern);
+  std::vector<Path> paths = matching_files(pattern);
+  for (const Path& path : paths) job_->note_file(path);
+  return paths;
 }
 
 bool Entry::flag(bool fallback) const {
+  note({.kind = "True or false.", .fallback = fallback});
   const bool value = word({"true", "false"}, fallback ? "true" : "false") == 0;
   record(value);
   return value;
 }
 
 double Entry::number(Rule rule, std::optional<double> fallback) const {
+  if (job_->notes_ != nullptr)
+    note({.kind = fmt::format("A number or an expression, which must be {}.", rule.description),
+          .fallback = fallback ? Tree(*fallback) : Tree()});
   const auto refuse = [&](const std::string& message) {
     complain(message);
     return fallback.value_or(1);
@@ -132,6 +150,9 @@ std::vector<double> Entry::numbers(Rule rule) const {
 }
 
 Index Entry::count(Index least, std::optional<Index> fallback, Index most) const {
+  if (job_->notes_ != nullptr)
+    note({.kind = fmt::format("A whole number, at least {}.", least),
+          .fallback = fallback ? Tree(*fallback) : Tree()});
   const bool had_stand_in = std::exchange(job_->has_stand_in_, false);
   const double value = number(any_number, fallback);
   // An expression such as 0.07*100 is whole only up to rounding.
@@ -149,6 +170,7 @@ Index Entry::count(Index least, std::optional<Index> fallback, Index most) const
 }
 
 Formula Entry::formula() const {
+  note({.kind = "A number, or an expression that may use x, y, z and t."});
   try {
     if (has_scalar()) return job_->scope_.compile(text());
   } catch (const ExpressionError& error) {
@@ -158,6 +180,7 @@ Formula Entry::formula() const {
 }
 
 std::size_t Entry::word(const Words& choices, const std::string& fallback) const {
+  note({.words = choices, .is_choice = true, .fallback = fallback.empty() ? Tree() : Tree(fallback)});
   const std::size_t stand_in = (std::ranges::find(choices, fallback) - choices.begin()) % choices.size();
   if ((present() || fallback.empty()) && !has_scalar()) return stand_in;
   const std::string& written = present() ? scalar() : fallback;

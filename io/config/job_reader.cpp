@@ -16,8 +16,14 @@ struct Failure : InputError {
 
 }  // namespace
 
-JobReader::JobReader(Document document) : document_(std::move(document)) {
+JobReader::JobReader(Document document, KeyNotes* notes) : document_(std::move(document)), notes_(notes) {
+  if (document_.was_loaded) note_file(document_.file);
   note_repeated_keys(root());
+}
+
+void JobReader::note_file(const Path& path) {
+  const auto [whole, is_new] = known_files_.insert(std::filesystem::absolute(path).lexically_normal());
+  if (is_new) files_.push_back(*whole);
 }
 
 void JobReader::note_repeated_keys(const Entry& entry) {
@@ -75,6 +81,10 @@ std::string Entry::describe(const std::string& message) const {
   if (line_ > 0) place = fmt::format(":{}", line_);
   return fmt::format("{}{}: {}{}{}", job_->document_.file.string(), place, fmt::join(path_, "."),
                      path_.empty() ? "" : ": ", message);
+}
+
+void Entry::note(const KeyNotes& use) const {
+  if (job_->notes_ != nullptr) job_->notes_->at(path_).merge(use);
 }
 
 void Entry::fail(const std::string& message) const {

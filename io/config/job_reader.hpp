@@ -3,11 +3,13 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "io/config/document.hpp"
 #include "io/config/entry.hpp"
+#include "io/config/key_notes.hpp"
 #include "io/expression/scope.hpp"
 
 namespace brink::io {
@@ -15,7 +17,8 @@ namespace brink::io {
 /// One reading of a document. Its entries must not outlive it.
 class JobReader {
  public:
-  explicit JobReader(Document document);
+  /// Any notes learn what is asked of each key.
+  explicit JobReader(Document document, KeyNotes* notes = nullptr);
   JobReader(const JobReader&) = delete;
   JobReader& operator=(const JobReader&) = delete;
 
@@ -23,6 +26,9 @@ class JobReader {
   Entry operator[](const std::string& key) { return root()[key]; }
   Scope& scope() { return scope_; }
   [[nodiscard]] const Tree& resolved() const { return resolved_; }
+  /// That it has read or named, each once, as absolute paths.
+  [[nodiscard]] const std::vector<Path>& files() const { return files_; }
+  void note_file(const Path& path);
 
   /// Reads one part of the job, and notes its problems. A faulty value is replaced by a stand-in, so that the
   /// others get checked too. Says whether that part is sound.
@@ -45,8 +51,11 @@ class JobReader {
   bool is_attempting_ = false;
   bool has_stand_in_ = false;  ///< in the present attempt
   Document document_;
+  KeyNotes* notes_;
   Scope scope_;
   Tree resolved_ = Tree::map();
+  std::vector<Path> files_;
+  std::set<Path> known_files_;
 };
 
 }  // namespace brink::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,8 @@
 #include "io/grid/window.hpp"
 
 namespace brink::io {
+
+struct Frame;
 
 /// A variable from a file. Its cells lie on 1 to 3 ascending axes that need not be evenly spaced, or else
 /// each has its own coordinates.
@@ -22,6 +25,7 @@ struct Raster {
   std::string name;                       ///< of the variable
   /// If it comes from a GIS format: its projection as well-known text, which is empty if the file names none.
   std::optional<std::string> projection;
+  std::shared_ptr<const Frame> frame;  ///< if it comes from NetCDF
 
   /// The part of a whole field that lies within the window.
   static Raster of(Field field, const Window& window = {});

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "io/netcdf/classic_size.hpp"
+#include "io/netcdf/held.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
@@ -62,11 +63,26 @@ bool Variable::is_numeric() const {
 }
 
 int Variable::type_of(const char* attribute) const {
+  if (held != nullptr) return attribute_type(*held, attribute);
   nc_type stored = NC_NAT;
   return nc_inq_atttype(group, id, attribute, &stored) == NC_NOERR ? stored : NC_NAT;
 }
 
+Words Variable::attribute_names() const {
+  if (held != nullptr) return held->attributes.keys();
+  int count = 0;
+  check(nc_inq_varnatts(group, id, &count), origin);
+  Words names;
+  for (int n = 0; n < count; ++n) {
+    Name attribute{};
+    check(nc_inq_attname(group, id, n, attribute.data()), origin);
+    names.emplace_back(attribute.data());
+  }
+  return names;
+}
+
 std::string Variable::text(const char* attribute) const {
+  if (held != nullptr) return type_of(attribute) == NC_STRING ? held->attributes[attribute].text() : "";
   nc_type stored = NC_NAT;
   std::size_t length = 0;
   if (nc_inq_att(group, id, attribute, &stored, &length) != NC_NOERR) return {};
@@ -85,6 +101,8 @@ std::string Variable::text(const char* attribute) const {
 }
 
 std::vector<double> Variable::numbers(const char* attribute) const {
+  if (held != nullptr && type_of(attribute) != NC_STRING) return attribute_numbers(*held, attribute);
+  require(held == nullptr, "{}: the attribute {} of {} is not a number", origin, attribute, path());
   std::size_t length = 0;
   if (nc_inq_attlen(group, id, attribute, &length) != NC_NOERR) return {};
   std::vector<double> values(length);
@@ -99,6 +117,7 @@ std::vector<double> Variable::read(std::span<const std::size_t> start,
   double size = 1;
   for (const std::size_t length : count) size *= static_cast<double>(length);
   require_room_for(size, origin);
+  if (held != nullptr) return box_of(*held, start, count);
   std::vector<double> values(static_cast<std::size_t>(size));
   const int status = nc_get_vara_double(group, id, start.data(), count.data(), values.data());
   if (status != NC_NOERR) require_filters(*this);
@@ -107,6 +126,7 @@ std::vector<double> Variable::read(std::span<const std::size_t> start,
 }
 
 Words Variable::labels() const {
+  if (held != nullptr) return held->values.text;
   double size = 1;
   for (const Dimension& dimension : dimensions) size *= static_cast<double>(dimension.length);
   require_room_for(4 * size, origin);
@@ -146,8 +166,11 @@ File::File(const Path& path) : origin_(path.string()) {
   }
 }
 
+File::File(const Dataset& dataset, std::string origin)
+    : origin_(std::move(origin)), variables_(variables_of(dataset, origin_)) {}
+
 File::~File() {
-  nc_close(id_);
+  if (id_ >= 0) nc_close(id_);
 }
 
 void File::list(int group, const std::string& folder) {

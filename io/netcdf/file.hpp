@@ -1,11 +1,12 @@
-// What the NetCDF library says of a file. Every complaint is an InputError that names it.
+// What the NetCDF library says of a file, or a Dataset of itself. Every complaint is an InputError that names
+// it.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "brink/table.hpp"
+#include "brink/dataset.hpp"
 #include "io/files.hpp"
 #include "io/spelling.hpp"
 
@@ -25,7 +26,8 @@ struct Variable {
   std::string folder;  ///< its group's path, such as "ocean/", or empty
   std::string name;
   int type = 0;
-  std::vector<Dimension> dimensions;  ///< the slowest first
+  std::vector<Dimension> dimensions;     ///< the slowest first
+  const Dataset::Array* held = nullptr;  ///< if it is in memory
 
   [[nodiscard]] std::string path() const { return folder + name; }
   [[nodiscard]] bool is_numeric() const;
@@ -34,6 +36,7 @@ struct Variable {
   [[nodiscard]] std::string text(const char* attribute) const;
   [[nodiscard]] std::vector<double> numbers(const char* attribute) const;
   [[nodiscard]] int type_of(const char* attribute) const;
+  [[nodiscard]] Words attribute_names() const;
 
   /// A box of values, as they are stored.
   [[nodiscard]] std::vector<double> read(std::span<const std::size_t> start,
@@ -45,10 +48,13 @@ struct Variable {
 class File {
  public:
   explicit File(const Path& path);
+  /// The dataset must outlive it.
+  File(const Dataset& dataset, std::string origin);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
 
+  [[nodiscard]] const std::string& origin() const { return origin_; }
   /// Of every group.
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   /// By its path from that group or from one above it, or else by its name if no other has that. Null if

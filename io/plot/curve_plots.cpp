@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
@@ -42,15 +41,22 @@ PlotAxis with_round_ticks(const std::string& label, const std::vector<Curve>& cu
   const auto [lowest, highest] = extent_of(curves, values);
   if (!std::isfinite(highest - lowest)) return {.label = label, .ticks = {{0, "0"}, {1, "1"}}};
   const double rough = (highest > lowest ? highest - lowest : std::max(std::abs(highest), 1.0)) / 6;
-  const double decade = std::pow(10, std::floor(std::log10(rough)));
-  constexpr std::array multiples{1, 2, 5, 10};
-  const double step = decade * *std::ranges::lower_bound(multiples, std::min(rough / decade, 10.0));
+  const double step = svg::round_step(rough);
   const double first = std::floor(lowest / step);
   PlotAxis axis{.label = label};
   for (int number = 0; number <= std::max(1.0, std::ceil(highest / step - first)); ++number) {
     const double tick = step * (first + number);
     axis.ticks[tick] = fmt::format("{:.5g}", tick);
   }
+  return axis;
+}
+
+/// Of logarithms.
+PlotAxis with_decades(const std::string& label, const std::vector<Curve>& curves, Coordinate values) {
+  PlotAxis axis{.label = label};
+  const auto [lowest, highest] = extent_of(curves, values);
+  for (auto decade = static_cast<int>(std::floor(lowest)); decade <= std::ceil(highest); ++decade)
+    axis.ticks[decade] = fmt::format("1e{}", decade);
   return axis;
 }
 
@@ -76,9 +82,13 @@ std::string plot(const std::vector<Curve>& curves, const PlotAxis& across, const
         line += fmt::format("{}{:.1f} {:.1f}", i == 0 ? 'M' : 'L', x(curve.x[i]), y(curve.y[i]));
       if (marks_all_points || !curve.is_joined)
         content += svg::dot(x(curve.x[i]), y(curve.y[i]), curve.x.size() > 100 ? 1.8 : 3.5, svg::colour(c));
+      if (!curve.notes.empty())
+        content += svg::text(x(curve.x[i]) + 4, y(curve.y[i]) + 9, "start", curve.notes[i]);
     }
-    content += svg::path(line, svg::colour(c), 2) +
-               svg::legend_entry(right + 20, top + 22 * static_cast<double>(c), svg::colour(c), curve.label);
+    const double row = top + 22 * static_cast<double>(c);
+    content += curve.is_joined ? svg::path(line, svg::colour(c), 2) +
+                                     svg::legend_entry(right + 20, row, svg::colour(c), curve.label)
+                               : svg::legend_dot(right + 20, row, svg::colour(c), curve.label);
   }
   return svg::picture(right + 200, bottom + 55, content);
 }
@@ -96,21 +106,21 @@ std::string log_plot(const std::vector<Curve>& curves, const std::string& x_labe
   PlotAxis across{.label = x_label};
   std::vector<Curve> logarithms;
   for (const Curve& curve : curves) {
-    Curve& kept = logarithms.emplace_back(Curve{.label = curve.label});
+    Curve& kept = logarithms.emplace_back(Curve{.label = curve.label, .is_joined = curve.is_joined});
     for (std::size_t i = 0; i < curve.x.size(); ++i) {
       if (!is_positive(curve.x[i]) || !is_positive(curve.y[i])) continue;
       kept.x.push_back(std::log10(curve.x[i]));
       kept.y.push_back(std::log10(curve.y[i]));
+      if (!curve.notes.empty()) kept.notes.push_back(curve.notes[i]);
       across.ticks[kept.x.back()] = fmt::format("{}", curve.x[i]);
     }
   }
   if (across.ticks.empty()) return svg::picture(200, 30, svg::text(0, 20, "start", "Nothing is above zero."));
 
-  PlotAxis up{.label = y_label};
-  const auto [lowest, highest] = extent_of(logarithms, &Curve::y);
-  for (auto decade = static_cast<int>(std::floor(lowest)); decade <= std::ceil(highest); ++decade)
-    up.ticks[decade] = fmt::format("1e{}", decade);
-  return plot(logarithms, across, up, true);
+  constexpr std::size_t most_own_ticks = 8;
+  const bool has_own_ticks = across.ticks.size() <= most_own_ticks;
+  return plot(logarithms, has_own_ticks ? across : with_decades(x_label, logarithms, &Curve::x),
+              with_decades(y_label, logarithms, &Curve::y), has_own_ticks);
 }
 
 }  // namespace brink::io

@@ -14,7 +14,8 @@ struct Curve {
   std::string label;
   std::vector<double> x;
   std::vector<double> y;
-  bool is_joined = true;  ///< a line rather than dots, in a line plot
+  bool is_joined = true;           ///< a line rather than dots
+  std::vector<std::string> notes;  ///< if any, to write beside each point
 };
 
 /// Both axes are logarithmic, so points that are not positive are left out.
@@ -31,9 +32,12 @@ struct RegionMap {
   const Table& sites;
   const std::optional<Grid>& grid;  ///< if the sites lie on one; the next three then cover all its cells
   std::vector<double> values;       ///< NaN where there is no site
-  std::vector<double> inner;        ///< 1 or 0
+  std::vector<double> inner;        ///< 1 or 0; empty if there are no regions
   std::vector<double> outer;
   const Table& markers;
+  std::vector<std::string> axes;
+  std::string quantity;
+  std::string blank = "not a site";  ///< what a cell without a value is
 };
 
 /// On a grid, the regions' outlines over the values (in 3D, the middle plane along z). Scattered sites are

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* inner_colour = "#d55e00";
 constexpr const char* outer_colour = "#0050b2";
-constexpr double map_left = 70;
+constexpr double map_left = 80;
 constexpr double map_top = 12;
 constexpr double longest_side = 520;
 
@@ -42,19 +42,47 @@ class Painter {
 
   [[nodiscard]] std::string paint() const {
     const std::optional<Grid>& grid = map_->grid;
-    std::string content = grid ? shading(*grid) + outline(*grid, map_->outer, outer_colour, 4) +
-                                     outline(*grid, map_->inner, inner_colour, 2)
-                               : scattered_sites();
+    std::string content = grid ? shading(*grid) : scattered_sites();
+    if (grid && !map_->inner.empty())
+      content += outline(*grid, map_->outer, outer_colour, 4) + outline(*grid, map_->inner, inner_colour, 2);
     const Index markers = map_->markers.rows();
     for (Index row = 0; row < markers; row += 1 + markers / 20000)
       content += mark(map_->markers, row, markers > 1500 ? 0.6 : 1.3, "#222");
-    content += svg::axis_labels(x_, y_, map_->sites.names) +
-               svg::legend_entry(x_.to + 20, map_top + 8, inner_colour, "inner region") +
-               svg::legend_entry(x_.to + 20, map_top + 30, outer_colour, "outer region");
-    return svg::picture(x_.to + 170, std::max(y_.from + 35, 190.0), content);
+    return svg::picture(x_.to + 230, std::max(y_.from + 50, 290.0),
+                        content + svg::axes(x_, y_, map_->axes) + legend());
   }
 
  private:
+  [[nodiscard]] std::string legend() const {
+    const double x = x_.to + 20;
+    double row = map_top + (map_->grid ? 170 : -14);  // below any colour bar
+    const auto region_entry = map_->grid ? svg::legend_entry : svg::legend_dot;
+    std::string entries;
+    if (!map_->inner.empty()) {
+      entries += region_entry(x, row += 22, inner_colour, "surely (inner region)");
+      entries += region_entry(x, row += 22, outer_colour, "possibly (outer region)");
+    }
+    if (!map_->grid) entries += svg::legend_dot(x, row += 22, "#ddd", "surely not");
+    if (map_->markers.rows() > 0) entries += svg::legend_dot(x, row += 22, "#222", "observation");
+    if (map_->grid && std::ranges::any_of(map_->values, [](double value) { return std::isnan(value); }))
+      entries += svg::legend_entry(x, row + 22, "#bebebe", map_->blank);
+    return entries;
+  }
+
+  [[nodiscard]] std::string colour_bar(double lowest, double highest) const {
+    constexpr int steps = 64;
+    std::vector<std::uint8_t> pixels;
+    for (int step = 0; step < steps; ++step) append_shade(pixels, step / (steps - 1.0));
+    const svg::Scale bar{.lower = lowest, .upper = highest, .from = map_top + 166, .to = map_top + 26};
+    std::string content = svg::text(x_.to + 20, map_top + 6, "start", map_->quantity) +
+                          svg::bitmap(x_.to + 20, bar.to, 18, bar.from - bar.to, png_url(1, steps, pixels));
+    for (const double tick : svg::ticks_of(bar, 20)) {
+      content += svg::path(svg::segment(x_.to + 38, bar(tick), x_.to + 42, bar(tick)), "#888", 1) +
+                 svg::text(x_.to + 46, bar(tick), "start", fmt::format("{:.6g}", tick));
+    }
+    return content;
+  }
+
   [[nodiscard]] svg::Scale extent(int axis) const {
     if (const auto& grid = map_->grid) return {.lower = grid->lower[axis], .upper = grid->upper[axis]};
     if (axis >= map_->sites.columns()) return {};
@@ -77,14 +105,9 @@ class Painter {
       for (Index i = 0; i < grid.cells[0]; ++i)
         append_shade(pixels, fraction(map_->values[cell(grid, i, j)]));
     }
-    constexpr int bar_steps = 64;
-    std::vector<std::uint8_t> bar;
-    for (int step = 0; step < bar_steps; ++step) append_shade(bar, step / (bar_steps - 1.0));
     return svg::bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
                        png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
-           svg::bitmap(x_.to + 20, map_top + 60, 18, 110, png_url(1, bar_steps, bar)) +
-           svg::text(x_.to + 46, map_top + 66, "start", fmt::format("{:.5g}", highest)) +
-           svg::text(x_.to + 46, map_top + 164, "start", fmt::format("{:.5g}", lowest));
+           colour_bar(lowest, highest);
   }
 
   [[nodiscard]] std::string outline(const Grid& grid, const std::vector<double>& region, const char* colour,

@@ -9,13 +9,14 @@ namespace {
 
 constexpr std::string_view style = R"(
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .8rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left }
 figure { margin: 1rem 0 }
 figcaption { color: #555; font-size: .9rem }
 svg { max-width: 100%; height: auto; font-size: 13px }
-pre { background: #f6f6f6; padding: 1rem; overflow: auto; max-height: 24rem }
+pre { background: #f6f6f6; padding: 1rem; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere; max-height: 24rem }
+.answer { font-size: 1.15rem; background: #eef4fb; border-left: 4px solid #0050b2; padding: .5rem 1rem }
 .warning { background: #fff3cd; border-left: 4px solid #c77700; padding: .5rem 1rem }
 )";
 
@@ -36,6 +37,16 @@ void Report::heading(std::string_view text) {
 
 void Report::paragraph(std::string_view text) {
   html_ += element("p", text);
+}
+
+void Report::answer(std::string_view text) {
+  html_ += fmt::format("<p class=\"answer\">{}</p>\n", escape_markup(text));
+}
+
+void Report::list(const Words& items) {
+  html_ += "<ul>\n";
+  for (const std::string& item : items) html_ += element("li", item);
+  html_ += "</ul>\n";
 }
 
 void Report::warning(std::string_view text) {

@@ -15,6 +15,9 @@ class Report {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
+  /// A paragraph that stands out.
+  void answer(std::string_view text);
+  void list(const Words& items);
   void warning(std::string_view text);
   void listing(std::string_view text);
   /// The first row is the header.

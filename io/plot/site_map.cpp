@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <ranges>
+#include <utility>
 
 #include "io/plot/png.hpp"
 #include "io/plot/svg.hpp"
@@ -22,14 +22,13 @@ std::vector<double> levels_for(std::vector<double> values) {
   std::ranges::sort(values);
   const double highest = values.back();
   std::vector<double> levels;
-  constexpr std::array multiples{1, 2, 5, 10};
   if (highest > 20 * values.front() && values.front() >= 0) {
     // A blast's few hottest cells would otherwise take all the bands, as would the gas that it has hardly
     // reached.
     const double lowest = std::max(values[values.size() / 100], 1e-3 * values[values.size() * 99 / 100]);
     for (auto power = static_cast<int>(std::floor(std::log10(std::max(lowest, 1e-12 * highest))));
          std::pow(10, power) < highest; ++power) {
-      for (const int multiple : multiples | std::views::take(3)) {
+      for (const int multiple : {1, 2, 5}) {
         const double level = multiple * std::pow(10, power);
         if (level > lowest && level < highest && levels.size() < most_levels) levels.push_back(level);
       }
@@ -38,8 +37,7 @@ std::vector<double> levels_for(std::vector<double> values) {
   }
   const double rough = (highest - values.front()) / most_levels;
   if (rough <= 1e-12 * std::abs(highest)) return {highest - rough * most_levels};
-  const double decade = std::pow(10, std::floor(std::log10(rough)));
-  const double step = decade * *std::ranges::lower_bound(multiples, std::min(rough / decade, 10.0));
+  const double step = svg::round_step(rough);
   for (auto n = static_cast<Index>(std::floor(values.front() / step)) + 1;
        static_cast<double>(n) * step < highest; ++n)
     levels.push_back(static_cast<double>(n) * step);
@@ -122,13 +120,12 @@ std::string draw(const SiteMap& map) {
   constexpr double margin = 24;
   const double true_aspect = (grid.upper[1] - grid.lower[1]) / (grid.upper[0] - grid.lower[0]);
   const double aspect = grid.dimensions == 1 ? 0.1 : std::clamp(true_aspect, 0.1, 4.0);
-  const svg::Scale x{grid.lower[0], grid.upper[0], 70, 70 + 560 / std::max(aspect, 1.0)};
+  const svg::Scale x{grid.lower[0], grid.upper[0], 80, 80 + 560 / std::max(aspect, 1.0)};
   const svg::Scale y{grid.lower[1], grid.upper[1], margin + 560 * std::min(aspect, 1.0), margin};
   std::string content =
       svg::bitmap(x.from, y.to, x.to - x.from, y.from - y.to,
                   png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
-      svg::path(fmt::format("M{} {}H{}V{}H{}z", x.from, y.from, x.to, y.to, x.from), "#888", 1) +
-      svg::axis_labels(x, y, std::span(map.axes).first(grid.dimensions));
+      svg::axes(x, y, std::span(map.axes).first(grid.dimensions));
   for (const SiteMap::Mark& mark : map.marks)
     content += haloed(draw_mark(mark, x(mark.x), grid.dimensions == 1 ? (y.from + y.to) / 2 : y(mark.y),
                                 x(mark.x) > x.to - 80));
@@ -149,7 +146,11 @@ std::string draw(const SiteMap& map) {
     content +=
         draw_mark({.is_burst = true}, x.to + 29, at, false) + svg::text(x.to + 46, at, "start", "burst");
   }
-  return svg::picture(x.to + 230, std::max(y.from + 30, row + 6), content);
+  if (!std::ranges::all_of(map.marks, &SiteMap::Mark::is_burst)) {
+    const double at = next_row() + 6;
+    content += draw_mark({}, x.to + 29, at, false) + svg::text(x.to + 46, at, "start", "probe");
+  }
+  return svg::picture(x.to + 230, std::max(y.from + 50, row + 6), content);
 }
 
 }  // namespace brink::io

@@ -3,10 +3,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/markup.hpp"
 
@@ -64,20 +67,49 @@ inline std::string bitmap(double x, double y, double width, double height, const
       x, y, width, height, url);
 }
 
-/// The ends and the name of a map's first axis, and of its second if that has a name.
-inline std::string axis_labels(const Scale& x, const Scale& y, std::span<const std::string> names) {
-  const auto number = [](double value) { return fmt::format("{:.6g}", value); };
-  std::string labels = text(x.from, y.from + 16, "start", number(x.lower)) +
-                       text((x.from + x.to) / 2, y.from + 16, "middle", names[0]) +
-                       text(x.to, y.from + 16, "end", number(x.upper));
-  if (names.size() == 1) return labels;
-  return labels + text(x.from - 8, y.from - 4, "end", number(y.lower)) +
-         text(x.from - 8, (y.from + y.to) / 2, "end", names[1]) +
-         text(x.from - 8, y.to + 4, "end", number(y.upper));
+/// The step of 1, 2 or 5 times a power of ten that is next above this one.
+inline double round_step(double rough) {
+  const double decade = std::pow(10, std::floor(std::log10(rough)));
+  constexpr std::array multiples{1, 2, 5, 10};
+  return decade * *std::ranges::lower_bound(multiples, std::min(rough / decade, 10.0));
+}
+
+/// Round values within a scale, at least so far apart in the picture.
+inline std::vector<double> ticks_of(const Scale& scale, double gap) {
+  const double span = scale.upper - scale.lower;
+  if (!std::isfinite(span) || span <= 1e-9 * std::abs(scale.lower)) return {scale.lower};
+  const double step = round_step(span * gap / std::abs(scale.to - scale.from));
+  const double first = std::ceil(scale.lower / step - 1e-9);
+  std::vector<double> ticks;
+  for (int n = 0; first + n <= scale.upper / step + 1e-9; ++n) ticks.push_back(step * (first + n));
+  return ticks.size() > 1 ? ticks : std::vector{scale.lower, scale.upper};
+}
+
+/// A map's frame, with the ticks and the name of its first axis, and of its second if that has a name. They
+/// take 50 below the frame and 80 to its left.
+inline std::string axes(const Scale& x, const Scale& y, std::span<const std::string> names) {
+  std::string lines = fmt::format("M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z", x.from, y.from, x.to, y.to, x.from);
+  std::string labels = text((x.from + x.to) / 2, y.from + 36, "middle", names[0]);
+  for (const double tick : ticks_of(x, 60)) {
+    lines += segment(x(tick), y.from, x(tick), y.from + 5);
+    labels += text(x(tick), y.from + 16, "middle", fmt::format("{:.8g}", tick));
+  }
+  if (names.size() == 1) return path(lines, "#888", 1) + labels;
+  for (const double tick : ticks_of(y, 30)) {
+    lines += segment(x.from - 5, y(tick), x.from, y(tick));
+    labels += text(x.from - 8, y(tick), "end", fmt::format("{:.8g}", tick));
+  }
+  return path(lines, "#888", 1) + labels +
+         fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg", x.from - 72,
+                     (y.from + y.to) / 2, text(0, 0, "middle", names[1]));
 }
 
 inline std::string legend_entry(double x, double y, std::string_view colour, std::string_view label) {
   return path(segment(x, y, x + 18, y), colour, 3) + text(x + 26, y, "start", label);
+}
+
+inline std::string legend_dot(double x, double y, std::string_view colour, std::string_view label) {
+  return dot(x + 9, y, 3.5, colour) + text(x + 26, y, "start", label);
 }
 
 }  // namespace brink::io::svg

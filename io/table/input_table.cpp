@@ -8,6 +8,7 @@
 #include "io/table/layout.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
+#include "platform/stop_point.hpp"
 
 namespace brink::io {
 namespace {
@@ -71,10 +72,7 @@ void InputTable::read(std::string_view text, const TableFormat& format) {
   has_header_ = layout.has_header;
   header_doubt_ = layout.doubt;
   columns_.resize(layout.names.size());
-  index_names();
-  for (const std::string& name : format.text_columns) {
-    if (has(name)) columns_[find(name)].keeps_text = true;
-  }
+  index_names(format.text_columns);
   RecordReader reader(from_line(text, layout.first_line), layout.separator, format, layout.first_line);
   for (Record record; reader.next(record);) {
     require(!record.is_unclosed, "{}:{}: a quote is never closed", origin_, record.line);
@@ -82,7 +80,7 @@ void InputTable::read(std::string_view text, const TableFormat& format) {
   }
 }
 
-void InputTable::index_names() {
+void InputTable::index_names(const Words& text_columns) {
   for (Index c = 0; c < table_.columns(); ++c) {
     by_name_.emplace(table_.names[c], c);
     if (const auto [place, is_new] = by_lowercase_.emplace(lowercase(table_.names[c]), c); !is_new)
@@ -91,22 +89,39 @@ void InputTable::index_names() {
   // These serve even where a comment gave the names.
   for (Index c = 0; c < table_.columns() && !has_header_; ++c)
     by_lowercase_.emplace(fmt::format("column{}", c + 1), c);
+  for (const std::string& name : text_columns) {
+    if (has(name)) columns_[find(name)].keeps_text = true;
+  }
 }
 
-InputTable::InputTable(Table numbers, std::string origin, const Words& missing)
-    : origin_(std::move(origin)), table_(std::move(numbers)), has_header_(true), columns_(table_.columns()) {
-  index_names();
-  for (const std::string& code : missing) std::ranges::replace(table_.values, Cell::of(code).value, NAN);
-  for (Index row = 0; row < table_.rows(); ++row) {
+InputTable::InputTable(const Columns& columns, std::string origin, const TableFormat& format)
+    : origin_(std::move(origin)), table_{.names = columns.names()}, columns_(table_.columns()) {
+  has_header_ = !std::ranges::all_of(table_.names, &std::string::empty);
+  for (Index c = 0; c < table_.columns() && !has_header_; ++c)
+    table_.names[c] = fmt::format("column{}", c + 1);
+  index_names(format.text_columns);
+  std::vector<double> codes;
+  for (const std::string& code : format.missing) codes.push_back(Cell::of(code).value);
+  for (Index row = 0; row < columns.begin()->second.size(); ++row) {
     lines_.push_back(row + 1);
-    for (Index c = 0; c < table_.columns(); ++c) {
-      const double value = table_.at(row, c);
-      Column& column = columns_[c];
-      column.has_number = column.has_number || std::isfinite(value);
-      if (std::isinf(value) && column.infinite.line == 0)
-        column.infinite = {.line = row + 1, .text = fmt::format("{}", value)};
+    for (std::size_t c = 0; const auto& [name, given] : columns) {
+      if (given.text.empty()) {
+        read_number(c++, contains(codes, given.numbers[row]) ? NAN : given.numbers[row]);
+      } else {
+        read_cell(c++, Cell::of(contains(format.missing, given.text[row]) ? "" : given.text[row]),
+                  given.text[row]);
+      }
     }
   }
+}
+
+void InputTable::read_number(std::size_t position, double value) {
+  Column& column = columns_[position];
+  table_.values.push_back(value);
+  if (column.keeps_text) column.cells.push_back(std::isnan(value) ? "" : fmt::format("{}", value));
+  column.has_number = column.has_number || std::isfinite(value);
+  if (std::isinf(value) && column.infinite.line == 0)
+    column.infinite = {.line = lines_.back(), .text = fmt::format("{}", value)};
 }
 
 void InputTable::read_row(const Record& row) {
@@ -118,26 +133,28 @@ void InputTable::read_row(const Record& row) {
   require(fits, "{}:{}: this row has {} cells, and the table has {} columns", origin_, line, cells.size(),
           columns_.size());
   lines_.push_back(line);
-  for (std::size_t c = 0; c < columns_.size(); ++c) {
-    using enum Cell::Mark;
-    const Cell cell = row.values[c];
-    Column& column = columns_[c];
-    const auto note = [&](Column::Example& example) {
-      if (example.line == 0) example = {.line = line, .text = cells[c].substr(0, 60)};
-    };
-    table_.values.push_back(cell.value);
-    if (column.keeps_text) column.cells.push_back(cells[c]);
-    column.has_number = column.has_number || cell.kind == Cell::Kind::number;
-    has_decimal_comma_ = has_decimal_comma_ || cell.mark == comma;
-    if (cell.kind == Cell::Kind::text) {
-      // Only the first is tried, because a column of labels would otherwise cost more than all the numbers.
-      if (column.text.line == 0 && is_formatted_number(cells[c])) column.has_number = true;
-      if (labels_a_summary(cells[c])) summary_labels_[std::ssize(lines_) - 1] = cells[c];
-      note(column.text);
-    }
-    if (cell.mark == point) note(column.point);
-    if (cell.mark == comma || cell.mark == grouped_comma) note(column.comma);
+  if (lines_.size() % 65536 == 0) stop_point();
+  for (std::size_t c = 0; c < columns_.size(); ++c) read_cell(c, row.values[c], cells[c]);
+}
+
+void InputTable::read_cell(std::size_t position, const Cell& cell, const std::string& text) {
+  using enum Cell::Mark;
+  Column& column = columns_[position];
+  const auto note = [&](Column::Example& example) {
+    if (example.line == 0) example = {.line = lines_.back(), .text = text.substr(0, 60)};
+  };
+  table_.values.push_back(cell.value);
+  if (column.keeps_text) column.cells.push_back(text);
+  column.has_number = column.has_number || cell.kind == Cell::Kind::number;
+  has_decimal_comma_ = has_decimal_comma_ || cell.mark == comma;
+  if (cell.kind == Cell::Kind::text) {
+    // Only the first is tried, because a column of labels would otherwise cost more than all the numbers.
+    if (column.text.line == 0 && is_formatted_number(text)) column.has_number = true;
+    if (labels_a_summary(text)) summary_labels_[std::ssize(lines_) - 1] = text;
+    note(column.text);
   }
+  if (cell.mark == point) note(column.point);
+  if (cell.mark == comma || cell.mark == grouped_comma) note(column.comma);
 }
 
 Words InputTable::names() const {

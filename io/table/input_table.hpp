@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "brink/table.hpp"
+#include "brink/dataset.hpp"
 #include "io/files.hpp"
 #include "io/table/text.hpp"
 
@@ -18,7 +18,8 @@ class InputTable {
   explicit InputTable(const Path& path, const TableFormat& format = {});
   InputTable(std::string_view text, std::string origin, const TableFormat& format = {});
   /// Its lines are its rows, counted from 1.
-  InputTable(Table numbers, std::string origin, const Words& missing = {});
+  /// If no column has a name, it has no header. Text counts as it would in a file.
+  InputTable(const Columns& columns, std::string origin, const TableFormat& format);
 
   /// Of the columns that hold a number, readable or not. Those of a table without a header are column1,
   /// column2 ...
@@ -61,7 +62,9 @@ class InputTable {
 
   void read(std::string_view text, const TableFormat& format);
   void read_row(const Record& row);
-  void index_names();
+  void read_cell(std::size_t position, const Cell& cell, const std::string& text);
+  void read_number(std::size_t position, double value);
+  void index_names(const Words& text_columns);
   [[nodiscard]] std::string encoding_note() const;
   [[nodiscard]] Index find(const std::string& name) const;
   void require_numbers(Index column) const;

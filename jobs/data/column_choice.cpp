@@ -139,6 +139,7 @@ ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, cons
       if (entry.key() == "observations" && rest.size() > 1 &&
           io::are_north_and_east(choice.inputs[0], choice.inputs[1]))
         std::swap(choice.inputs[0], choice.inputs[1]);
+      choice.is_reordered = choice.inputs != rest;
     }
   }
   if (choice.inputs.empty() || choice.outputs.empty()) {

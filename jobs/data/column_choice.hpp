@@ -12,7 +12,8 @@ namespace brink::jobs {
 struct ColumnChoice {
   io::Words inputs;
   io::Words outputs;
-  std::string remark;  ///< a sentence that gives them, unless the job named them all
+  bool is_reordered = false;  ///< whether the inputs that Brink chose are in another order than the file's
+  std::string remark;         ///< a sentence that gives them, unless the job named them all
 };
 
 /// The entry's `inputs` and `outputs`, or else the usual ones. It records them. Of the columns that have

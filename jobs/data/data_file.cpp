@@ -7,6 +7,7 @@
 #include "io/geo/geo.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
+#include "io/netcdf/held.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
 
@@ -66,10 +67,18 @@ std::string refusal_for(const std::string& extension) {
 }  // namespace
 
 void Attachment::validate(const std::string& name) const {
-  require(!fields.empty() || !table.values.empty(), "{}: there are no data to attach", name);
-  require(table.rows() * table.columns() == std::ssize(table.values),
-          "{}: {} values do not fill rows of {} columns", name, table.values.size(), table.columns());
-  for (const Words& names : {table.names, fields.names(), parameters.names()}) require_distinct(names, name);
+  const Index rows = table.empty() ? 0 : table.begin()->second.size();
+  require(!fields.empty() || !dataset.arrays.empty() || rows > 0, "{}: there are no data to attach", name);
+  for (const auto& [title, column] : table) {
+    require(column.size() == rows && (column.text.empty() || column.numbers.empty()),
+            "{}: the column '{}' has {} values, and each needs {} of one kind", name, title, column.size(),
+            rows);
+  }
+  Words titles = table.names();
+  std::erase(titles, "");
+  for (const Words& names : {titles, fields.names(), dataset.arrays.names(), parameters.names()})
+    require_distinct(names, name);
+  io::netcdf::variables_of(dataset, name);
   for (const auto& [variable, field] : fields) require_whole(field, variable, name);
 }
 
@@ -99,7 +108,7 @@ std::vector<DataFile> DataFile::matching(const io::Entry& pattern, const Attachm
 }
 
 bool DataFile::holds_fields(const io::Entry& file) const {
-  if (attachment_ != nullptr) return !attachment_->fields.empty();
+  if (attachment_ != nullptr) return attachment_->table.empty();
   const std::string extension = extension_of(path_);
   if (const std::string refusal = refusal_for(extension); !refusal.empty()) {
     file.fail(refusal +
@@ -112,19 +121,24 @@ bool DataFile::holds_fields(const io::Entry& file) const {
 
 io::InputTable DataFile::table(const io::TableFormat& format) const {
   if (attachment_ == nullptr) return io::InputTable(path_, format);
-  return {attachment_->table, name(), format.missing};
+  return {attachment_->table, name(), format};
 }
 
 io::Raster DataFile::field(const std::string& variable, const io::Slice& slice, const io::Window& window,
                            const Warn& warn) const {
   if (attachment_ == nullptr && io::is_netcdf(path_))
     return io::read_netcdf(path_, variable, slice, window, warn);
+  if (attachment_ != nullptr && !attachment_->dataset.arrays.empty())
+    return io::read_netcdf(attachment_->dataset, name(), variable, slice, window, warn);
   require(slice.is_empty(), "index, select and axes are for NetCDF files; use window");
   if (attachment_ != nullptr) {
     const io::Words names = attachment_->fields.names();
     require(!variable.empty() || names.size() < 2, "{} holds several fields, so 'variable' must name one: {}",
             name(), io::abridge(names, 12));
-    return io::Raster::of(choose(attachment_->fields, variable, "variable", name()), window);
+    const std::string& chosen = variable.empty() ? names.front() : variable;
+    io::Raster raster = io::Raster::of(choose(attachment_->fields, chosen, "variable", name()), window);
+    raster.name = chosen;
+    return raster;
   }
   if (io::is_gis_raster(path_)) return io::read_gis_raster(path_, variable, window);
   return extension_of(path_).ends_with("vti") ? io::read_vtk_image(path_, variable, window)

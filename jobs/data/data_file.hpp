@@ -16,10 +16,11 @@
 
 namespace brink::jobs {
 
-/// Data in memory that stand in for a file: a table, or else some fields.
+/// Data in memory that stand in for a file: a table, some fields or a dataset.
 struct Attachment {
-  Table table;
+  Columns table;
   ByName<Field> fields;
+  Dataset dataset;
   ByName<double> parameters;
 
   /// Throws InputError, under its name, unless the sizes agree and no name is repeated.
@@ -46,6 +47,7 @@ class DataFile {
   static std::vector<DataFile> matching(const io::Entry& pattern, const Attachments& attachments);
 
   [[nodiscard]] std::string name() const { return path_.string(); }
+  [[nodiscard]] bool is_attached() const { return attachment_ != nullptr; }
   /// Or else a table. It fails at the entry for a format that cannot be read.
   [[nodiscard]] bool holds_fields(const io::Entry& file) const;
 

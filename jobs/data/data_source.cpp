@@ -51,7 +51,8 @@ DataSource read_table_source(const Entry& entry, const DataFile& data, Words ext
                     .outputs = y.select_rows(kept),
                     .file_rows = kept,
                     .chosen_columns = choice.remark,
-                    .extras = further.select_rows(kept)};
+                    .extras = further.select_rows(kept),
+                    .is_reordered = choice.is_reordered};
   for (const Table* const table : {&source.inputs, &source.outputs, &source.extras}) {
     for (Index c = 0; c < table->columns(); ++c)
       warn_of_no_data_codes(table->column(c), fmt::format("{}, column '{}'", data.name(), table->names[c]),

@@ -28,7 +28,8 @@ struct DataSource {
   std::optional<io::Raster> field;
   std::string chosen_columns;  ///< A sentence that gives them, if the job left them to Brink.
   Sampling sampling{};
-  Table extras{};  ///< Those of the further columns that the table has.
+  Table extras{};             ///< Those of the further columns that the table has.
+  bool is_reordered = false;  ///< Whether Brink has put the inputs in another order than the table's.
 };
 
 /// What a job wants of a table besides its inputs and outputs.

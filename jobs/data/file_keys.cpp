@@ -16,9 +16,9 @@ using io::Entry;
 
 /// One of some marks, written as itself or by its name.
 std::optional<char> read_mark(const Entry& entry, const std::vector<io::Named<char>>& marks) {
-  if (!entry.present() || entry.is_word("auto")) return std::nullopt;
+  if (entry.is_special("auto") || !entry.present()) return std::nullopt;
   for (const auto& [name, mark] : marks) {
-    if (entry.is_word(std::string(1, mark))) {
+    if (entry.is_special(std::string(1, mark))) {
       entry.record(name);
       return mark;
     }

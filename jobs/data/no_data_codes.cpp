@@ -65,7 +65,7 @@ void warn_of_no_data_codes(std::span<const double> values, const std::string& wh
     if (!is_apart) continue;
     warn(fmt::format(
         "{0}: {1} occurs {2} and is used as data, though the other values are from {3:.6g} to {4:.6g}; "
-        "if it stands for no value, set missing: [{1}]",
+        "if it stands for no value, set missing: [{1}] beside the file's name",
         where, code, count == 1 ? "once" : fmt::format("{} times", count), least, most));
   }
 }

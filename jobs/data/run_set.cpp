@@ -133,7 +133,7 @@ RunSet read_run_set(const io::Entry& entry, const Attachments& attachments, cons
 Table read_parameter_values(const io::Entry& entry, const io::Words& names) {
   Table values{.names = names};
   for (const io::Entry& item : entry.items()) {
-    item.allow(names);
+    item.allow_names(names);
     for (const std::string& name : names) values.values.push_back(item[name].number(io::any_number));
   }
   return values;

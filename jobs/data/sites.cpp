@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/coordinate_names.hpp"
+#include "io/netcdf/frame.hpp"
 #include "io/table/input_table.hpp"
 #include "jobs/data/data_source.hpp"
 #include "jobs/data/file_keys.hpp"
@@ -56,6 +57,14 @@ Sites read_site_table(const Entry& entry, const DataFile& data, const DataSource
   const io::InputTable file = read_table(entry, data);
   const Words columns = columns_for(source, file);
   std::ranges::for_each(file.doubts(columns), warn);
+  if (source.is_reordered && !file.has_header()) {
+    const std::string doubt = fmt::format(
+        "{} has no column names, and may be in either order: that of the data's columns, or [{}], as Brink "
+        "takes them; "
+        "name its columns, or list the data's inputs",
+        data.name(), fmt::join(source.inputs.names, ", "));
+    data.is_attached() ? entry.fail(doubt) : warn(doubt);
+  }
   const auto outputs = columns.begin() + source.inputs.columns();
   Words known(outputs, columns.end());
   std::erase(known, "");
@@ -124,6 +133,7 @@ Sites read_site_grid(const Entry& entry, const DataSource& source) {
   if (source.field) {
     keep_sites(sites, [&](Index site) { return !source.field->is_masked_at(sites.points.row(site)); });
     sites.projection = source.field->projection;
+    if (source.field->frame) sites.frame = std::make_shared<const io::Frame>(source.field->frame->on(grid));
   }
   if (sites.points.rows() == 0) entry.fail("the field has no value at any of these cells");
   return sites;
@@ -136,9 +146,20 @@ Sites Sites::of(const io::Raster& field, const std::string& variable) {
               .grid = field.grid,
               .truth = {.names = {variable}, .values = field.values},
               .in_degrees = field.in_degrees,
-              .projection = field.projection};
+              .projection = field.projection,
+              .frame = field.frame};
   keep_sites(sites, [&](Index site) { return std::isfinite(field.values[site]); });
   return sites;
+}
+
+Words Sites::axis_labels(bool are_degrees) const {
+  if (are_degrees) return {"longitude (°E)", "latitude (°N)"};
+  Words labels = points.names;
+  for (std::size_t d = 0; frame && d < labels.size(); ++d) {
+    const auto& [name, units] = frame->axes[d];
+    labels[d] = units.empty() ? name : fmt::format("{} ({})", name, units);
+  }
+  return labels;
 }
 
 void Sites::keep(std::vector<Index> kept) {

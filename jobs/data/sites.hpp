@@ -16,17 +16,20 @@ struct DataSource;
 
 struct Sites {
   Table points;
-  std::optional<Grid> grid;               ///< If the points are cells of one.
-  std::vector<Index> cells;               ///< Their numbers, if they are not all of its cells.
-  Table truth;                            ///< Those outputs that are known at the sites.
-  Table extras{};                         ///< Those of the further columns that their file has.
-  bool in_degrees = false;                ///< Whether they are cells of a field that says so.
-  std::optional<std::string> projection;  ///< Of the GIS raster whose cells they are.
+  std::optional<Grid> grid;                ///< If the points are cells of one.
+  std::vector<Index> cells;                ///< Their numbers, if they are not all of its cells.
+  Table truth;                             ///< Those outputs that are known at the sites.
+  Table extras{};                          ///< Those of the further columns that their file has.
+  bool in_degrees = false;                 ///< Whether they are cells of a field that says so.
+  std::optional<std::string> projection;   ///< Of the GIS raster whose cells they are.
+  std::shared_ptr<const io::Frame> frame;  ///< Of the NetCDF field whose cells they are.
 
   /// The cells that have a value, which is their truth.
   static Sites of(const io::Raster& field, const std::string& variable);
 
   [[nodiscard]] Index cell_of(Index site) const { return cells.empty() ? site : cells[site]; }
+  /// The coordinates' names, with their units where those are known.
+  [[nodiscard]] io::Words axis_labels(bool are_degrees) const;
   /// Leaves only these sites, which must be in ascending order.
   void keep(std::vector<Index> kept);
   /// Values of the sites, spread over all cells of the grid.

@@ -8,6 +8,7 @@
 #include "platform/device/portable.hpp"
 #include "platform/linalg/blas.hpp"
 #include "platform/mpi/messages.hpp"
+#include "platform/require.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -42,7 +43,7 @@ std::vector<Score> score(const Table& truth, const Emulation& result) {
 JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Session& session) {
   EmulatorJob task;
   session.ranks().together([&] { task = read_emulator_job(job, attachments, session.warner()); });
-  session.begin();
+  session.begin(job.files());
   Emulation emulation = session.compute([&] {
     return brink::emulate(task.train.inputs, task.train.outputs, task.sites.points, task.settings,
                           session.execution());
@@ -55,6 +56,7 @@ JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Sess
   Tree summary{{"sites", task.sites.points.rows()},
                {"method", io::name_of(design_method_names, emulation.settings.method)},
                {"failed_fits", emulation.failed_fits}};
+  if (session.execution().cpu_helps) summary["cpu_share"] = emulation.cpu_share;
   for (Index o = 0; o < emulation.mean.columns(); ++o)
     summary["interval_factors"][emulation.mean.names[o]] = emulation.interval_factors[o];
   std::vector<Score> scores = score(task.sites.truth, emulation);
@@ -80,17 +82,21 @@ void take_from_root(FieldEmulation& emulation, Index fields, const Communicator&
   emulation.interval_factor = from_root(std::array{emulation.interval_factor}, ranks).front();
   emulation.method =
       static_cast<DesignMethod>(from_root(std::array{static_cast<double>(emulation.method)}, ranks).front());
+  for (Table* const table :
+       {&emulation.held_out.truth, &emulation.held_out.mean, &emulation.held_out.half_width})
+    *table = {.names = {""}, .values = from_root(table->values, ranks)};
   emulation.warnings = from_root(emulation.warnings, ranks);
 }
 
 /// This is quick, so the root does it alone.
 JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachments, Session& session) {
+  require(!session.execution().cpu_helps, "whole fields are emulated on one device; choose cpu or gpu");
   FieldEmulatorJob task;
   session.ranks().together([&] {
     task = read_field_emulator_job(job, attachments, session.ranks(), session.warner());
     load_blas(session.execution().device);
   });
-  session.begin();
+  session.begin(job.files());
   RunSet& runs = task.train;
   FieldEmulation emulation;
   session.ranks().on_root([&] {
@@ -115,10 +121,22 @@ JobResult emulate_whole_fields(io::JobReader& job, const Attachments& attachment
                                                             .fields = std::move(emulation.fields),
                                                             .cells = std::move(runs.cells.points)},
                                               .runs = runs.parameters.rows(),
-                                              .method = emulation.method});
+                                              .method = emulation.method,
+                                              .held_out = std::move(emulation.held_out)});
 }
 
 }  // namespace
+
+std::pair<Emulator, Tree> fit_emulator(const Input& input, Session& session) {
+  io::JobReader job(input.document);
+  EmulatorJob task;
+  session.ranks().together(
+      [&] { task = read_emulator_job(job, input.attachments, session.warner(), false); });
+  Emulator model(std::move(task.train.inputs), std::move(task.train.outputs), task.settings,
+                 session.execution());
+  record_choices(job["emulator"], model.settings());
+  return {std::move(model), job.resolved()["emulator"]};
+}
 
 JobResult emulate(const Input& input, Session& session) {
   io::JobReader job(input.document);

@@ -86,14 +86,15 @@ io::Words emulator_job_keys() {
   return {"train", "sites", "emulator"};
 }
 
-EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments, const Warn& warn) {
+EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments, const Warn& warn,
+                              bool has_sites) {
   EmulatorJob result;
-  job.attempt([&] { job.root().allow(emulator_job_keys()); });
+  job.attempt([&] { job.root().allow(has_sites ? emulator_job_keys() : io::Words{"train", "emulator"}); });
   const bool has_data =
       job.attempt([&] { result.train = read_data_source(job["train"], attachments, warn); });
   job.attempt([&] {
     job["sites"].allow(site_keys());
-    if (has_data) result.sites = read_sites(job["sites"], result.train, attachments, warn);
+    if (has_data && has_sites) result.sites = read_sites(job["sites"], result.train, attachments, warn);
   });
   job.attempt([&] { result.settings = read_settings(job["emulator"], result.train.inputs.columns()); });
   job.report_problems();

@@ -24,7 +24,8 @@ struct FieldEmulatorJob {
 io::Words emulator_job_keys();
 
 bool predicts_fields(io::JobReader& job);
-EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments, const Warn& warn);
+EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments, const Warn& warn,
+                              bool has_sites = true);
 FieldEmulatorJob read_field_emulator_job(io::JobReader& job, const Attachments& attachments,
                                          const Communicator& ranks, const Warn& warn);
 

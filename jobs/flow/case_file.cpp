@@ -26,7 +26,7 @@ double read_gamma(const Entry& entry) {
 
 int read_order(const Entry& entry) {
   for (const int order : {5, 7, 9}) {
-    if (!entry.is_word(fmt::format("weno{}", order)) && !entry.is_word(fmt::format("weno-z{}", order)))
+    if (!entry.is_special(fmt::format("weno{}", order)) && !entry.is_special(fmt::format("weno-z{}", order)))
       continue;
     entry.record(order);
     return order;
@@ -119,7 +119,7 @@ TimeSettings read_time(const Entry& entry, bool prefers_automatic) {
   if (entry["dt"].present()) {
     time.dt = entry["dt"].number(io::positive);
     if (entry["cfl"].present()) entry["cfl"].complain("dt already sets the step; give one of the two");
-  } else if (entry["cfl"].present() ? entry["cfl"].is_word("auto") : prefers_automatic) {
+  } else if (entry["cfl"].present() ? entry["cfl"].is_special("auto") : prefers_automatic) {
     entry["cfl"].record("auto");
     time = TimeSettings::automatic(time.end);
   } else {
@@ -232,7 +232,7 @@ int likely_dimensions(io::JobReader& job) {
 
 io::Words case_keys() {
   return {"parameters", "define", "gas",    "grid", "ambient", "boundaries", "solids", "initial",
-          "sources",    "exact",  "scheme", "time", "output",  "probes",     "study"};
+          "sources",    "exact",  "scheme", "time", "output",  "probes",     "study",  "units"};
 }
 
 void declare_parameters(io::JobReader& job) {
@@ -262,6 +262,10 @@ Case read_case(io::JobReader& job) {
     declare_names(job);
     for (const Entry& parameter : job["parameters"].members())
       result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
+  });
+  job.attempt([&] {
+    if (job["units"].present())
+      result.units = job["units"].choice(std::array{io::Named<Units>{"si", Units::si}});
   });
   const bool has_gas = job.attempt([&] { problem.gas = read_gas(job); });
   const bool has_grid = job.attempt([&] {

@@ -8,6 +8,7 @@
 
 #include "brink/solver.hpp"
 #include "io/config/job_reader.hpp"
+#include "jobs/flow/units.hpp"
 #include "jobs/study/study_block.hpp"
 
 namespace brink::jobs {
@@ -25,6 +26,7 @@ struct OutputSettings {
 struct Case {
   std::vector<std::pair<std::string, double>> parameters;
   Problem problem;
+  Units units = Units::unstated;
   std::map<Quantity, FieldFunction> exact;
   OutputSettings output;
   io::Words probe_names;

@@ -86,7 +86,7 @@ Boundary read_boundary(const Entry& entry, int dimensions) {
   if (entry.is_word("pressure"))
     entry.fail("a pressure boundary needs its value, such as {pressure: 101325}");
   refuse_foreign_word(entry);
-  if (entry.is_word("symmetry") || entry.is_word("axis")) {
+  if (entry.is_special("symmetry") || entry.is_special("axis")) {
     entry.record("wall");
     return {.kind = BoundaryKind::wall};
   }

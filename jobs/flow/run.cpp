@@ -243,7 +243,11 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
     warn_if_nothing_can_happen(problem, simulation, session.warner());
   }
   plan->block = simulation.block();
-  session.begin(plan);
+  if (plan->restart) {
+    job.note_file(options.restart);
+    session.note_option("--restart", std::filesystem::absolute(options.restart).string());
+  }
+  session.begin(job.files(), plan);
 
   const RunStart began{simulation.time(), simulation.totals()};
   const Index first_step = simulation.steps();

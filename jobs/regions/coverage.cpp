@@ -49,7 +49,7 @@ CoverageFindings cover_synthetic_fields(io::JobReader& job, const Input& input,
                                         const CoverageOptions& options, Session& session) {
   const SyntheticCoverageJob task = read_synthetic_job(job, input.attachments, session.warner());
   CoverageFindings findings = plan(task.problem, task.experiment.replicates, options);
-  session.begin();
+  session.begin(job.files());
   load_blas(session.execution().device);
   findings.measured = session.compute([&] {
     return measure_coverage(task.problem, task.experiment, findings.simulations, session.execution());
@@ -62,7 +62,7 @@ CoverageFindings cover_real_field(io::JobReader& job, const Input& input, const 
   FieldCoverageJob task;
   session.ranks().together([&] { task = read_field_coverage_job(job, input.attachments, session.warner()); });
   CoverageFindings findings = plan(task.regions.problem, task.replicates, options);
-  session.begin();
+  session.begin(job.files());
   load_blas(session.execution().device);
   findings.measured = session.compute([&] {
     std::vector<MeasuredCoverage> all;
@@ -97,6 +97,8 @@ JobResult coverage(const Input& input, const CoverageOptions& options, Session& 
   }
   summary["errors"] = io::name_of(errors_names, findings.errors);
   summary["standard_error"] = findings.standard_error;
+  if (!options.tolerances.empty())
+    session.note_option("--tolerances", fmt::format("{}", fmt::join(options.tolerances, ",")));
   return session.finish(job.resolved(), summary, std::move(findings));
 }
 

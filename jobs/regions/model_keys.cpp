@@ -17,8 +17,8 @@ std::optional<double> unless_auto(const Entry& entry, io::Rule rule) {
 
 void read_ranges(const Entry& entry, Index dimensions, CovarianceSettings& covariance) {
   const Entry range = entry["range"];
-  covariance.range_per_axis = range.is_word("per_axis");
-  covariance.range_is_ellipse = range.is_word("ellipse");
+  covariance.range_per_axis = range.is_special("per_axis");
+  covariance.range_is_ellipse = range.is_special("ellipse");
   if (covariance.range_per_axis || covariance.range_is_ellipse) {
     range.text();
   } else if (!range.is_auto()) {

@@ -16,10 +16,12 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
                                      .regions = std::move(kriged.regions),
                                      .settings = problem.regions,
                                      .in_degrees = problem.coordinates == Coordinates::lonlat,
-                                     .is_logarithm = problem.transform == Transform::log && !task.is_exact},
+                                     .is_logarithm = problem.transform == Transform::log && !task.is_exact,
+                                     .units = task.units},
                            .is_exact = task.is_exact,
                            .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete(),
                            .chosen_columns = task.chosen_columns};
+  findings.found.axes = findings.found.sites.axis_labels(findings.found.in_degrees);
   findings.kriged = std::move(kriged);
   if (!task.is_exact) findings.locations = std::move(problem.locations);
   if (const std::vector<double>& truth = findings.found.sites.truth.values;
@@ -48,7 +50,7 @@ JobResult regions(const Input& input, Session& session) {
     task = read_regions_job(job, input.attachments, session.warner());
     if (!task.is_exact) load_blas(session.execution().device);
   });
-  session.begin();
+  session.begin(job.files());
   KrigedRegions kriged = session.compute([&] {
     if (task.is_exact)
       return KrigedRegions{.regions = threshold_field(task.problem.observations, task.problem.regions)};

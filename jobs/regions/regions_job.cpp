@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/coordinate_names.hpp"
+#include "io/netcdf/frame.hpp"
 #include "jobs/regions/model_keys.hpp"
 #include "platform/contains.hpp"
 #include "platform/device/portable.hpp"
@@ -162,6 +163,7 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
     job["sites"].allow(site_keys());
     if (!has_data) return;
     result.variable = source.outputs.names.front();
+    if (source.field && source.field->frame) result.units = source.field->frame->units;
     result.sites = read_sites(job["sites"], source, attachments, warn, TrendTerms::listed_in(job));
     result.terms = TrendTerms(job, source, result.sites, attachments, warn);
     if (job["trend"].is_list()) problem.trend = result.terms.trend();
@@ -177,6 +179,11 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
   });
   problem.sites.names = result.sites.points.names;
   read_model(job, usual_coordinates(job, source, result.sites, warn), result.is_exact, problem);
+  if (const io::Words& axes = source.inputs.names; problem.coordinates == Coordinates::lonlat &&
+                                                   !source.field && !observations["inputs"].present() &&
+                                                   io::direction_of(axes[0]) == io::Direction::unknown)
+    warn(fmt::format("{0} is taken as the longitude; if it is the latitude, write inputs: [{1}, {0}]",
+                     axes[0], axes[1]));
   meet_the_limit(source, result);
   job["trend"].blame([&] {
     place_sites(result, warn);

@@ -8,6 +8,7 @@ namespace brink::jobs {
 
 struct RegionsJob {
   std::string variable;
+  std::string units;
   Sites sites;
   RegionsProblem problem;
   bool is_exact = false;  ///< A whole field, which is only thresholded.

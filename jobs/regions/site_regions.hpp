@@ -24,6 +24,13 @@ struct SiteRegions {
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
   std::optional<GridError> converged;
+  std::string units;  ///< of the variable, if they are known
+  io::Words axes;     ///< their labels on a map
+
+  /// "mean (Pa)"
+  [[nodiscard]] std::string labelled(const std::string& name) const {
+    return units.empty() ? name : name + " (" + units + ')';
+  }
 
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;

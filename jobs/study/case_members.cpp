@@ -130,7 +130,7 @@ Collected collect_from_case(const Input& input, io::JobReader& job, Session& ses
   std::ranges::for_each(collected.site.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
   warn_of_small_features(problem, session.warner());
-  session.begin();
+  session.begin(job.files());
 
   const Stopwatch stopwatch;
   study::NoStore nowhere;

@@ -19,10 +19,14 @@ struct Collected {
   std::array<std::map<std::string, study::Ensemble>, 3> fields;
   study::Ensemble scalars;  ///< with an entry for each of the plan's
   double seconds = 0;
+  bool is_of_table = false;
 };
 
 /// Collective.
 Collected collect_from_case(const Input& input, io::JobReader& job, Session& session);
+
+/// Fails unless `study.members` has only the keys that it may.
+void allow_member_keys(io::JobReader& job);
 
 /// Every rank reads all files.
 Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session);

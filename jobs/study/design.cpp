@@ -29,14 +29,16 @@ void DesignFindings::add_arrays(JobResult& to) const {
 JobResult design(const Input& input, Session& session) {
   io::JobReader job(input.document);
   if (!job["study"].present()) job["study"].fail("this key is required");
-  StudySettings settings;
+  StudyPlan plan;
   if (job["grid"].present()) {
-    settings = read_case(job).study.value_or(StudyPlan{}).settings;
+    plan = read_case(job).study.value_or(StudyPlan{});
   } else {
     job.root().allow({"parameters", "define", "study"});
     declare_parameters(job);
-    settings = read_design(job);
+    // A fault in the limits is better found before the runs than after them.
+    plan = has_member_table(job) ? read_study(job) : StudyPlan{.settings = read_design(job)};
   }
+  const StudySettings& settings = plan.settings;
 
   DesignFindings findings{.validation_runs = settings.validation_runs};
   for (const UncertainParameter& parameter : settings.uncertain) {
@@ -51,10 +53,11 @@ JobResult design(const Input& input, Session& session) {
     if (session.recorder() != nullptr) refuse_if_filled_in(session.recorder()->folder() / "design.csv");
   });
   session.note_cpu_only();
-  session.begin();
-  return session.finish(job.resolved(),
-                        {{"runs", settings.runs}, {"validation_runs", settings.validation_runs}},
-                        std::move(findings));
+  session.begin(job.files());
+  return session.finish(
+      job.resolved(),
+      {{"runs", settings.runs}, {"validation_runs", settings.validation_runs}, {"fields", plan.fields()}},
+      std::move(findings));
 }
 
 }  // namespace brink::jobs

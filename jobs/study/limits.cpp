@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/netcdf/frame.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/region_views.hpp"
 #include "platform/first_error.hpp"
 #include "platform/require.hpp"
+#include "solver/domain/solid_map.hpp"
 #include "solver/problem.hpp"
 #include "study/analyse/analysis.hpp"
 
@@ -86,6 +88,33 @@ void keep_gas_sites(SiteRegions& found) {
   found.sites.keep(std::move(kept));
 }
 
+void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
+  found.axes = found.sites.axis_labels(found.in_degrees);
+  if (collected.is_of_table) {
+    // The frame is that of the first field alone.
+    if (found.sites.frame && !limit.formula && collected.fields[0].size() == 1)
+      found.units = found.sites.frame->units;
+    return;
+  }
+  found.units = unit_of(limit.quantity, collected.site.units);
+  for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
+}
+
+/// By the regions to act on, in the cell of gas at each probe. It needs them on the whole grid.
+Tree verdicts_at_probes(const Case& site, const SiteRegions& found) {
+  const std::vector<bool>& inner = found.converged ? found.converged->inner : found.regions.inner;
+  const std::vector<bool>& outer = found.converged ? found.converged->outer : found.regions.outer;
+  Tree verdicts = Tree::map();
+  for (std::size_t n = 0; n < site.probe_names.size(); ++n) {
+    const Index cell = site.problem.grid.whole().number(
+        solver::gas_cell_for(site.problem, site.problem.probes[n], "a probe"));
+    if (std::isnan(found.regions.probability[cell])) continue;  // every member's solids cover it
+    const char* const unless_sure = outer[cell] ? "possibly" : "surely not";
+    verdicts[site.probe_names[n]] = inner[cell] ? "surely" : unless_sure;
+  }
+  return verdicts;
+}
+
 BandCauses causes_of(const SiteRegions& found, Index of_inputs) {
   const Index on_grid = cells_in(found.regions.outer) - cells_in(found.regions.inner);
   const Index in_all =
@@ -129,6 +158,8 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                           .fields = std::move(result.predictions),
                           .cells = collected.cells.points};
   }
+  label(findings.found, collected, limit);
+  findings.probes = verdicts_at_probes(collected.site, findings.found);
   keep_gas_sites(findings.found);
   findings.band = causes_of(findings.found, result.band_of_inputs);
   if (collected.cells.grid) findings.views = region_views(collected.site, findings.found);
@@ -157,6 +188,7 @@ Tree limit_summary(const LimitFindings& limit, const StudySettings& settings) {
                   {{"inputs", limit.band.inputs},
                    {"emulator", limit.band.emulator},
                    {"grid", limit.found.converged ? Tree(limit.band.grid) : Tree()}}},
+                 {"probes", limit.probes},
                  {"method", io::name_of(design_method_names, result.method)},
                  {"interval_factor", result.interval_factor},
                  {"validation", to_tree(result.validation)},

@@ -48,7 +48,7 @@ bool declares_names(const io::YamlNode& block) {
 /// A run's summary also depends on its probes and its exact solution.
 bool shapes_the_flow(const io::YamlNode& block, bool has_summary) {
   if (block.key == "probes" || block.key == "exact") return has_summary;
-  return !declares_names(block) && block.key != "study" && block.key != "output";
+  return !declares_names(block) && block.key != "study" && block.key != "output" && block.key != "units";
 }
 
 /// The words with those that their parameters and definitions use, however indirectly.
@@ -119,7 +119,7 @@ void check_uncertain_parameters(io::JobReader& job, const io::Document& document
       }
     }
     if (!limit.formula) continue;
-    const auto& formula = *limit.formula;
+    const io::Formula formula = limit.formula.value_or(io::Formula{});
     in_use.insert(formula.inputs.begin(), formula.inputs.end());
     const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
     for (const UncertainParameter& parameter : plan.settings.uncertain)

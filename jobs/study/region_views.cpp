@@ -53,7 +53,11 @@ std::vector<View> region_views(const Case& site, const SiteRegions& found) {
   View& mean =
       views.emplace_back(View{projection_of(site, found.sites.on_grid(found.regions.mean, NAN), layer, 1),
                               fmt::format("The mean of {}{}.", found.variable, where)});
-  mean.map.quantity = "mean";
+  mean.map.quantity = found.labelled("mean");
+  for (View& view : views) {
+    const bool is_side = grid.dimensions == 3 && &view == &views[2];
+    view.map.axes = {found.axes.front(), grid.dimensions == 1 ? "" : found.axes[is_side ? 2 : 1]};
+  }
   return views;
 }
 

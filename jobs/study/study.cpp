@@ -102,7 +102,7 @@ JobResult study(const Input& input, Session& session) {
   const bool is_of_table = has_member_table(job);
   const Collected collected = is_of_table ? collect_from_table(input.attachments, job, session)
                                           : collect_from_case(input, job, session);
-  if (is_of_table) session.begin();
+  if (is_of_table) session.begin(job.files());
   const StudyPlan& plan = collected.plan;
   StudyFindings findings{.settings = plan.settings,
                          .members = members_of(collected),

@@ -96,7 +96,8 @@ io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const 
 void read_quantity(io::JobReader& job, const io::Scope& own_names, const io::Words& uncertain, Limit& limit) {
   const Entry entry = (limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name])["quantity"];
   const bool is_foreign = has_member_table(job);
-  limit.quantity = entry.text();
+  if (is_foreign && !entry.present()) entry.record("value");
+  limit.quantity = is_foreign && !entry.present() ? "value" : entry.text();
   if (limit.quantity.find_first_of("+-*/^(<>?") == std::string::npos) {
     if (!is_foreign) limit.quantity = io::name_of(quantity_names, entry.choice(quantity_names));
     limit.fields = {limit.quantity};
@@ -141,7 +142,7 @@ StudySettings read_design(io::JobReader& job) {
     entry.refuse({"members"}, "this key is for another simulator's runs, so it goes with no grid");
     io::Words parameters;
     for (const Entry& parameter : job["parameters"].members()) parameters.push_back(parameter.key());
-    entry["uncertain"].allow(parameters);
+    entry["uncertain"].allow_names(parameters);
   }
 
   StudySettings settings;

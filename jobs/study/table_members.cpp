@@ -7,6 +7,7 @@
 #include "jobs/study/collected.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
+#include "platform/stop_point.hpp"
 #include "study/parameter_space.hpp"
 
 namespace brink::jobs {
@@ -15,14 +16,15 @@ namespace {
 /// Reads another simulator's runs, a row of their table at a time.
 class MemberTable {
  public:
-  MemberTable(const io::Entry& entry, const Attachments& attachments, Collected& collected, Warn warn)
-      : entry_(entry),
+  MemberTable(io::JobReader& job, const Attachments& attachments, Collected& collected, Warn warn)
+      : job_(&job),
+        entry_(job["study"]["members"]),
         attachments_(&attachments),
         collected_(&collected),
         warn_(std::move(warn)),
-        source_(DataFile::named_by(entry["table"], attachments)),
-        table_(entry["table"].blame([&] { return read_table(entry, source_, {"file", "failure"}); })),
-        cut_(FieldCut::of(entry)) {}
+        source_(DataFile::named_by(entry_["table"], attachments)),
+        table_(entry_["table"].blame([&] { return read_table(entry_, source_, {"file", "failure"}); })),
+        cut_(FieldCut::of(entry_)) {}
 
   void read() {
     const study::Ensemble planned = entry_["table"].blame([&] { return plan_members(); });
@@ -86,6 +88,8 @@ class MemberTable {
       return table_.text_of("failure")[row];
     if (table_.text_of("file")[row].empty()) return "it names no file";
     const DataFile file = source_.listed(table_.text_of("file")[row], *attachments_);
+    if (!file.is_attached()) job_->note_file(file.name());
+    stop_point();
     require(file.holds_fields(entry_["table"]),
             "{} is not a field file, such as NetCDF, a GIS raster or a VTK image", file.name());
     for (auto& [variable, ensemble] : collected_->fields[0]) {
@@ -116,7 +120,8 @@ class MemberTable {
     collected_->cells = {.points = field.places(),
                          .grid = field.grid,
                          .in_degrees = field.in_degrees,
-                         .projection = field.projection};
+                         .projection = field.projection,
+                         .frame = field.frame};
     collected_->site.problem.grid = field.grid.value_or(Grid{});
   }
 
@@ -166,6 +171,7 @@ class MemberTable {
     }
   }
 
+  io::JobReader* job_;
   io::Entry entry_;
   const Attachments* attachments_;
   Collected* collected_;
@@ -182,21 +188,24 @@ class MemberTable {
 
 }  // namespace
 
+void allow_member_keys(io::JobReader& job) {
+  io::Words keys = table_format_keys();
+  keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window"});
+  job["study"]["members"].allow(keys);
+}
+
 Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session) {
-  Collected collected;
+  Collected collected{.is_of_table = true};
   const Stopwatch stopwatch;
   session.ranks().together([&] {
-    const io::Entry members = job["study"]["members"];
     job.attempt([&] {
       job.root().allow({"parameters", "define", "study"});
       declare_parameters(job);
-      io::Words keys = table_format_keys();
-      keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window"});
-      members.allow(keys);
+      allow_member_keys(job);
       collected.plan = read_study(job);
     });
     job.report_problems();
-    MemberTable(members, attachments, collected, session.warner()).read();
+    MemberTable(job, attachments, collected, session.warner()).read();
     if (!collected.cells.grid && collected.plan.settings.predict.rows() > 0)
       job["study"]["predict"].fail("this needs fields on an evenly spaced grid");
   });

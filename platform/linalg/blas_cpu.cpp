@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "platform/linalg/blas.hpp"
+#include "platform/stop_point.hpp"
 
 namespace brink {
 namespace {
@@ -106,6 +107,7 @@ class CpuBlas final : public Blas {
   /// Within a parallel region, OpenBLAS uses one thread.
   template <class Work>
   void for_each_block(Index size, const Work& work) const {
+    stop_point();
     const Index step = blocking_.order;
     if (blocking_.one_thread_a_block) {
 #pragma omp parallel for schedule(dynamic)

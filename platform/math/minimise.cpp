@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "platform/first_error.hpp"
+#include "platform/stop_point.hpp"
 
 namespace brink {
 namespace {
@@ -21,7 +22,10 @@ struct Search {
   static double evaluate(unsigned count, const double* point, double* /*gradient*/, void* data) {
     Search& search = *static_cast<Search*>(data);
     double value = HUGE_VAL;
-    search.error.guard([&] { value = (*search.objective)({point, count}); });
+    search.error.guard([&] {
+      stop_point();
+      value = (*search.objective)({point, count});
+    });
     if (!std::isfinite(value))
       return 2 * search.highest + 1;  // infinity would spoil the search's quadratic model
     search.highest = std::max(search.highest, value);

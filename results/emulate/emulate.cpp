@@ -1,7 +1,9 @@
 #include "io/geo/geo.hpp"
 #include "io/grid/vtk.hpp"
+#include "io/netcdf/writer.hpp"
 #include "io/table/csv_writer.hpp"
 #include "results/commands.hpp"
+#include "results/datasets.hpp"
 #include "results/emulate/predictions.hpp"
 
 namespace brink::results {
@@ -33,6 +35,7 @@ void write_files(const jobs::EmulateFindings& findings, const Saving& saving) {
                       sites.on_grid(arrays));
   if (sites.grid)
     io::write_vtk_image(saving.to.file("predictions.vti"), *sites.grid, sites.on_grid(std::move(arrays)));
+  if (sites.frame) io::write_netcdf(saving.to.file("predictions.nc"), dataset_of(predicted));
   if (predicted.emulation.settings.save_designs)
     io::write_csv(saving.to.file("designs.csv"), predicted.designs());
 }

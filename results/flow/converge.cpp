@@ -52,7 +52,8 @@ std::vector<io::Words> orders_by_norm(const std::vector<Series>& all) {
   return rows;
 }
 
-constexpr const char* probes_note = "At the probes, on each grid and extrapolated from the last three:";
+constexpr const char* probes_note =
+    "At the probes, on each grid and extrapolated from the last three, unless those do not settle yet:";
 
 std::vector<io::Words> probe_table(const std::vector<Series>& all) {
   const auto word = [](const Tree& value) {
@@ -92,7 +93,16 @@ io::Report report_on(const jobs::ConvergeFindings& findings, const ReportOpening
   for (const Series& series : findings.series)
     curves.push_back(
         {.label = series.label(), .x = {series.cells.begin(), series.cells.end()}, .y = series.l2});
-  io::Report report = opening.start("Convergence");
+  io::Words orders;
+  for (const Series& series : findings.series)
+    orders.push_back(fmt::format("{:.2f} with {}", series.l2_orders.fitted, series.label()));
+  io::Report report = opening.start("Convergence",
+                                    {fmt::format("The root-mean-square error in {} falls at order {}.",
+                                                 findings.field, fmt::join(orders, ", "))},
+                                    {"The orders hold for these grids and this end time. At a shock, no "
+                                     "scheme does better than first order.",
+                                     "They say nothing of how well the equations describe a real gas."});
+  report.heading("Errors");
   if (!findings.is_exact) report.paragraph(differences_note);
   report.figure(io::log_plot(curves, "cells along x", "L2 error in " + findings.field),
                 "The root-mean-square error at the end time. An order is minus a slope in this plot.");

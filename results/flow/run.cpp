@@ -30,11 +30,13 @@ std::string unfinished_note(const jobs::RunFindings& findings) {
 
 /// So many curves at a time keep a legend within its picture.
 void plot_against_time(io::Report& report, const std::vector<io::Curve>& curves, const char* quantity,
-                       const char* caption) {
+                       jobs::Units units, const char* caption) {
   constexpr Index at_a_time = 8;
   for (Index first = 0; first < std::min<Index>(std::ssize(curves), 8 * at_a_time); first += at_a_time) {
     const Index end = std::min(first + at_a_time, std::ssize(curves));
-    report.figure(io::line_plot({curves.begin() + first, curves.begin() + end}, "time", quantity), caption);
+    report.figure(io::line_plot({curves.begin() + first, curves.begin() + end},
+                                jobs::with_unit("time", units), jobs::with_unit(quantity, units)),
+                  caption);
   }
 }
 
@@ -48,10 +50,44 @@ void show_view(io::Report& report, const jobs::View& view) {
     profile.x.push_back(map.pixels.centre({n})[0]);
     profile.y.push_back(map.values[n]);
   }
-  report.figure(io::line_plot({profile}, "x", map.quantity), view.caption);
+  report.figure(io::line_plot({profile}, map.axes[0], map.quantity), view.caption);
+}
+
+std::string answer_of(const jobs::RunFindings& findings, const Tree& summary) {
+  const jobs::Case& run_case = findings.plan->run_case;
+  const auto amount = [&](const char* quantity, double value) {
+    const std::string unit = jobs::unit_of(quantity, run_case.units);
+    return fmt::format(fmt::runtime(value >= 1e3 && value < 1e9 ? "{:.0f}{}{}" : "{:.4g}{}{}"), value,
+                       unit.empty() ? "" : " ", unit);
+  };
+  const std::string reached =
+      fmt::format("By time {}, after {} steps", amount("time", findings.last.time), findings.last.step);
+  const Tree& probes = findings.probes;
+  if (run_case.is_site() && probes.size() > 0) {
+    const auto peak = [&](const std::string& name) { return probes[name]["peak_overpressure"].number(); };
+    const std::string worst = std::ranges::max(probes.keys(), {}, peak);
+    return fmt::format("{}, the highest peak overpressure at a probe is {}, at {}.", reached,
+                       amount("peak_overpressure", peak(worst)), worst);
+  }
+  if (const Tree& errors = summary["errors"]; errors.size() > 0)
+    return fmt::format("{}, the mean error in {} is {:.3g}.", reached, errors.keys().front(),
+                       errors[0]["l1"].number());
+  const io::SiteMap& map = findings.view.map;
+  return fmt::format("{}, the highest {} on the map below is {:.5g}.", reached, map.quantity,
+                     std::ranges::max(map.values));
 }
 
 }  // namespace
+
+io::Words site_caveats() {
+  return {
+      "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
+      "blasts "
+      "in the open, and more on a wall close to it.",
+      "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
+      "fragments.",
+      "Loads after the end time are not counted."};
+}
 
 void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text) {
   text.line("Reached time {:g} in {} steps, at {:.3g} ns per cell and stage.", findings.last.time,
@@ -68,34 +104,37 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
 }
 
 io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& opening) {
-  io::Report report = opening.start("Run");
-  report.paragraph(
-      fmt::format("The run reached time {:g} in {} steps. All values are in the case's own units.",
-                  findings.last.time, findings.last.step));
+  const jobs::Case& run_case = findings.plan->run_case;
+  io::Words caveats{
+      "The results have the grid's error. Run the case again with more cells, or use brink converge, to see "
+      "its size.",
+      "The gas is ideal, and has no viscosity or heat conduction."};
+  if (run_case.is_site()) {
+    caveats = site_caveats();
+    caveats.insert(
+        caveats.begin(),
+        "These results err on the unsafe side. The grid clips a shock's peak, by about a third at 20 cells "
+        "from a burst, and its impulse far less. Run the case again with more cells to see how far the peaks "
+        "rise.");
+  }
+  io::Report report = opening.start("Run", {answer_of(findings, opening.summary)}, caveats);
+  report.heading("The flow");
+  report.paragraph(run_case.units == jobs::Units::si ? "All values are in SI units."
+                                                     : "All values are in the case's own units.");
   show_view(report, findings.view);
   if (findings.probes.size() > 0) {
     report.heading("Probes");
     report.table(rows_of("probe", findings.probes));
     if (!findings.unfinished_probes.empty()) report.paragraph(unfinished_note(findings));
-    plot_against_time(report, findings.overpressures, "overpressure", "The overpressure at the probes.");
+    plot_against_time(report, findings.overpressures, "overpressure", run_case.units,
+                      "The overpressure at the probes.");
   }
   if (findings.solids.size() > 0) {
     report.heading("Solids");
     report.table(rows_of("solid", findings.solids));
-    plot_against_time(report, findings.forces, "force",
+    plot_against_time(report, findings.forces, "force", run_case.units,
                       "The size of the net force that the overpressure puts on each solid.");
   }
-  if (!findings.plan->run_case.is_site()) return report;
-  report.heading("Where these results err on the unsafe side");
-  report.paragraph(
-      "The grid clips a shock's peak, by about a third at 20 cells from a burst, and its impulse far less. "
-      "Run the case again with more cells to see how far the peaks rise.");
-  report.paragraph(
-      "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
-      "blasts in the open, and more on a wall close to it.");
-  report.paragraph(
-      "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
-      "fragments.");
   return report;
 }
 

@@ -77,7 +77,16 @@ void describe(const jobs::CoverageFindings& findings, const Tree& /*summary*/, T
 }
 
 io::Report report_on(const jobs::CoverageFindings& findings, const ReportOpening& opening) {
-  io::Report report = opening.start("Coverage");
+  const MeasuredCoverage& last = findings.measured.back();
+  io::Report report = opening.start(
+      "Coverage",
+      {fmt::format("The inner region held in {:.1f}% and the outer in {:.1f}% of {} repeated surveys, where "
+                   "{:g}% was stated.",
+                   100 * last.inner, 100 * last.outer, findings.replicates, 100 * findings.nominal)},
+      {"The shares are for this kind of field, this many observations and this limit. A rougher field may do "
+       "worse.",
+       fmt::format("Chance alone moves them by up to {:.1f} points.", 200 * findings.standard_error)});
+  report.heading("Shares");
   report.paragraph(heading_of(findings));
   report.table(tabulate(findings));
   if (!findings.tolerances.empty()) {

@@ -14,18 +14,20 @@ std::string verdict(const RegionCheck& check) {
       check.cells, check.inner_holds ? "holds" : "fails", check.outer_holds ? "holds" : "fails");
 }
 
-std::string assumptions(const jobs::RegionsFindings& findings) {
+io::Words assumptions(const jobs::RegionsFindings& findings) {
+  const char* const between = "Nothing is said of places between the sites.";
+  if (findings.is_exact) return {exact_note, between};
+  const char* const unseen = "A feature that no observation touches can be missed.";
   if (findings.kriged.robust) {
-    return " The errors are robust: they allow for outliers, for rougher and smoother parts, and for "
-           "variation below the "
-           "observations' spacing. A feature that no observation touches can still be missed, and nothing is "
-           "said of places between the sites.";
+    return {unseen, between,
+            "The errors are robust: they allow for outliers, for rougher and smoother parts, and for "
+            "variation below "
+            "the observations' spacing. They do not allow for a bias that all observations share."};
   }
-  return fmt::format(
-      " This assumes that {} is Gaussian, with the covariance and trend below{}. It says nothing of places "
-      "between the sites.",
-      findings.found.is_logarithm ? "the field's logarithm" : "the field",
-      findings.covariance_was_fitted ? ", and takes the fitted covariance as known" : "");
+  return {unseen, between,
+          fmt::format("This assumes that {} is Gaussian, with the covariance and trend below{}.",
+                      findings.found.is_logarithm ? "the field's logarithm" : "the field",
+                      findings.covariance_was_fitted ? ", and takes the fitted covariance as known" : "")};
 }
 
 }  // namespace
@@ -35,6 +37,7 @@ void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Te
   if (findings.covariance_was_fitted)
     text.line("The fitted covariance is {}.", in_words(findings.kriged.covariance));
   describe_sizes(findings.found, text);
+  if (findings.found.is_logarithm) text.line("In the files, mean and sd are of the natural logarithm.");
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
     text.line("{}", in_words(checks.misplaced, std::ssize(checks.residuals)));
   if (findings.is_exact) {
@@ -45,8 +48,14 @@ void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Te
 }
 
 io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening& opening) {
-  io::Report report = opening.start("Confidence regions");
-  report.paragraph(findings.is_exact ? exact_note : guarantee_of(findings.found) + assumptions(findings));
+  const jobs::SiteRegions& found = findings.found;
+  const std::string answer = findings.is_exact
+                                 ? fmt::format("{} at {} of the {} sites.", condition_of(found),
+                                               jobs::cells_in(found.regions.inner), found.sites.points.rows())
+                                 : answer_of(found);
+  io::Report report = opening.start("Confidence regions", {answer}, assumptions(findings));
+  report.heading("The regions");
+  if (!findings.is_exact) report.paragraph(guarantee_of(found));
   if (!findings.chosen_columns.empty()) report.paragraph(findings.chosen_columns);
   add_regions(report, findings.found, findings.locations);
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())

@@ -6,9 +6,11 @@
 #include "io/geo/geo.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/grid/vtk.hpp"
+#include "io/netcdf/writer.hpp"
 #include "io/plot/pictures.hpp"
 #include "io/table/csv_writer.hpp"
 #include "jobs/names.hpp"
+#include "results/datasets.hpp"
 
 namespace brink::results {
 
@@ -22,7 +24,8 @@ void describe_sizes(const SiteRegions& found, Text& text) {
   text.line("  possibly (outer region): {} sites", cells_in(found.regions.outer));
 }
 
-std::string draw_map(const SiteRegions& found, const std::vector<double>& values, Table markers) {
+std::string draw_map(const SiteRegions& found, const std::vector<double>& values, const std::string& quantity,
+                     Table markers) {
   const jobs::Sites& sites = found.sites;
   const double middle =
       sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
@@ -33,7 +36,9 @@ std::string draw_map(const SiteRegions& found, const std::vector<double>& values
                    .values = sites.on_grid(values, NAN),
                    .inner = found.spread(found.regions.inner),
                    .outer = found.spread(found.regions.outer),
-                   .markers = markers});
+                   .markers = markers,
+                   .axes = found.axes,
+                   .quantity = quantity});
 }
 
 void add_regions(io::Report& report, const SiteRegions& found, const Table& markers) {
@@ -43,9 +48,8 @@ void add_regions(io::Report& report, const SiteRegions& found, const Table& mark
                                    : "The sites, by region.";
   if (sites.points.columns() == 3)
     caption += sites.grid ? " This is the middle plane along z." : " The view is along z.";
-  if (sites.grid && !sites.cells.empty()) caption += " Grey cells are not sites.";
-  if (markers.rows() > 0) caption += " Black dots are observations.";
-  report.figure(draw_map(found, found.regions.mean, markers), caption);
+  const std::string quantity = found.is_logarithm ? "log " + found.variable : found.labelled(found.variable);
+  report.figure(draw_map(found, found.regions.mean, quantity, markers), caption);
   const auto row = [&](const char* name, const std::vector<bool>& region) -> io::Words {
     const auto cells = static_cast<double>(cells_in(region));
     return {name, fmt::format("{}", cells),
@@ -56,8 +60,25 @@ void add_regions(io::Report& report, const SiteRegions& found, const Table& mark
 }
 
 std::string condition_of(const SiteRegions& found) {
-  return fmt::format("{} is at or {} {:g}", found.variable,
-                     io::name_of(jobs::side_names, found.settings.side), found.settings.threshold);
+  const bool has_units = !found.units.empty() && found.units != "1";
+  return fmt::format("{} is at or {} {:g}{}", found.variable,
+                     io::name_of(jobs::side_names, found.settings.side), found.settings.threshold,
+                     has_units ? ' ' + found.units : "");
+}
+
+std::string answer_of(const SiteRegions& found) {
+  const Index sites = found.sites.points.rows();
+  const Index inner = cells_in(found.converged ? found.converged->inner : found.regions.inner);
+  const Index outer = cells_in(found.converged ? found.converged->outer : found.regions.outer);
+  const auto share = [&](Index part) {
+    return fmt::format("{} ({:.3g}%)", part, 100 * static_cast<double>(part) / static_cast<double>(sites));
+  };
+  return fmt::format(
+      "{} surely at {} of the {} sites, possibly at {} more, and surely not at the other {}. {} {:g}% "
+      "confidence.",
+      condition_of(found), share(inner), sites, share(outer - inner), share(sites - outer),
+      found.settings.guarantee == Guarantee::each ? "Each “surely” has" : "Together, those have",
+      100 * found.settings.confidence);
 }
 
 std::string guarantee_of(const SiteRegions& found) {
@@ -97,6 +118,7 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
     io::write_hdf5(to.file("regions.h5"), sites.points, arrays, metadata);
     io::write_vtk_points(to.file("regions.vtp"), sites.points, arrays);
   }
+  if (sites.frame) io::write_netcdf(to.file("regions.nc"), dataset_of(found));
   io::write_csv(to.file("regions.csv"), sites.points, arrays);
 }
 

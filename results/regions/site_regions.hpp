@@ -9,17 +9,20 @@ namespace brink::results {
 
 /// "rho is at or below 0.998"
 std::string condition_of(const jobs::SiteRegions& found);
+/// The sizes of the regions to act on, as a sentence.
+std::string answer_of(const jobs::SiteRegions& found);
 /// What the confidence promises, as a sentence.
 std::string guarantee_of(const jobs::SiteRegions& found);
 void describe_sizes(const jobs::SiteRegions& found, Text& text);
 
 /// The regions over any values of the sites, with a dot for each marker.
-std::string draw_map(const jobs::SiteRegions& found, const std::vector<double>& values, Table markers);
+std::string draw_map(const jobs::SiteRegions& found, const std::vector<double>& values,
+                     const std::string& quantity, Table markers);
 /// That map over the mean, and the regions' sizes.
 void add_regions(io::Report& report, const jobs::SiteRegions& found, const Table& markers);
 
 /// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp. For a GIS raster, also regions.tif and
-/// regions.geojson.
+/// regions.geojson, and for NetCDF, regions.nc.
 void write_regions(const jobs::SiteRegions& found, const Saving& saving);
 
 }  // namespace brink::results

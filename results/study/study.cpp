@@ -38,6 +38,7 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
     text.line("On this grid alone, without its error:");
   }
   describe_sizes(found, text);
+  if (limit.probes.size() > 0) text.line("{}", probe_verdicts(limit));
   for (const std::string& sentence : band_advice(limit, settings)) text.line("{}", sentence);
   if (validation.runs > 0) {
     text.line("In {} fresh runs, where the emulator's RMS error was {:.3g}:", validation.runs,
@@ -65,6 +66,8 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
   if (findings.scalars.size() == 0) return;
   text.line("\nFor a new run{}:", findings.is_of_table ? "" : " on this grid");
   text.table(scalar_table(findings.scalars));
+  if (findings.is_site)
+    text.line("These leave out the grid's error, so a peak is too low, and 95% is no upper bound.");
 }
 
 void write_files(const jobs::StudyFindings& findings, const Saving& saving) {

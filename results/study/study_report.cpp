@@ -70,16 +70,13 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   const jobs::SiteRegions& found = limit.found;
   report.heading(
       title_of(limit, fmt::format("{}here {}", limit.name.empty() ? 'W' : 'w', condition_of(found)).c_str()));
-  const char* const scope =
-      study.is_of_table
-          ? " This is a statement about the simulator, not about its own errors."
-          : " This is a statement about the solver on this grid, not about its discretisation error.";
   report.paragraph("Take a new run, with inputs from the stated distributions. " + guarantee_of(found) +
                    (found.converged ? " The converged regions allow for the grid's error too, so act on "
                                       "those: only the palest zone is surely clear of the limit."
-                                    : scope));
+                                    : ""));
   for (const jobs::View& view : limit.views) report.figure(io::draw(view.map), view.caption);
-  if (limit.views.empty()) report.figure(draw_map(found, found.regions.mean, {}), "The sites, by region.");
+  if (limit.views.empty())
+    report.figure(draw_map(found, found.regions.mean, "mean", {}), "The sites, by region.");
   report.table(size_table(found));
   if (const io::Words advice = band_advice(limit, study.settings); !advice.empty())
     report.paragraph(fmt::format("{}", fmt::join(advice, " ")));
@@ -89,7 +86,7 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const St
   const jobs::SiteRegions& found = limit.found;
   report.heading(title_of(limit, "Validation and sensitivity"));
   if (found.sites.grid && found.sites.grid->dimensions < 3) {
-    report.figure(draw_map(found, found.regions.probability, {}),
+    report.figure(draw_map(found, found.regions.probability, "probability", {}),
                   fmt::format("The probability that {}, for each cell alone.", condition_of(found)));
   }
   add_validation(report, limit.result.validation, found.variable);
@@ -104,10 +101,31 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const St
   report.table(sensitivity_table(settings, limit.result));
 }
 
+io::Words caveats_of(const jobs::StudyFindings& findings) {
+  io::Words caveats{
+      "Only the inputs that the job calls uncertain vary, and only within their stated distributions."};
+  if (findings.is_of_table) {
+    caveats.emplace_back("This is a statement about the simulator, not about its own errors.");
+  } else if (!findings.settings.grid_error) {
+    caveats.emplace_back(
+        "This is a statement about the solver on this grid, not about its discretisation error.");
+  }
+  if (findings.limits.size() > 1) caveats.emplace_back("The confidence holds for each limit alone.");
+  if (!findings.is_site) return caveats;
+  std::ranges::copy(site_caveats(), std::back_inserter(caveats));
+  caveats.emplace_back("The maps show the solids and the bursts at the parameters' nominal values.");
+  return caveats;
+}
+
 }  // namespace
 
 io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& opening) {
-  io::Report report = opening.start("Study");
+  io::Words answers;
+  for (const jobs::LimitFindings& limit : findings.limits) {
+    answers.push_back(title_of(limit, answer_of(limit.found).c_str()));
+    if (limit.probes.size() > 0) answers.back() += ' ' + probe_verdicts(limit);
+  }
+  io::Report report = opening.start("Study", answers, caveats_of(findings));
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (findings.scalars.size() > 0) {
     report.heading("Scalars");
@@ -116,14 +134,6 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
                          : "These are their distributions for a new run on this grid. They leave out its "
                            "error, so a peak is too low; `brink converge` extrapolates the probes.");
     report.table(scalar_table(findings.scalars));
-  }
-  if (findings.is_site) {
-    report.heading("What this does not cover");
-    report.paragraph(
-        "The gas is ideal and does not burn, so a burst with the energy of TNT reads up to 30% below "
-        "measured blasts. Solids are rigid: no barrier fails, and nothing "
-        "throws fragments. Loads after the end time are not counted. The maps show the solids and the bursts "
-        "at the parameters' nominal values.");
   }
   add_failures(report, findings.settings, findings.members);
   for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit, findings.settings);

@@ -65,6 +65,18 @@ std::vector<io::Words> scalar_table(const Tree& scalars) {
   return rows;
 }
 
+std::string probe_verdicts(const jobs::LimitFindings& limit) {
+  io::Words parts;
+  for (const char* const verdict : {"surely", "possibly", "surely not"}) {
+    io::Words names = limit.probes.keys();
+    std::erase_if(names, [&](const std::string& name) { return limit.probes[name] != verdict; });
+    if (!names.empty()) parts.push_back(fmt::format("{} at {}", verdict, io::abridge(names, 12)));
+  }
+  return fmt::format("{} limit is passed {}.",
+                     limit.found.converged ? "Allowing for the grid's error, the" : "The",
+                     fmt::join(parts, "; "));
+}
+
 io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& settings) {
   const auto [inputs, emulator, grid] = limit.band;
   const Index all = inputs + emulator + grid;
@@ -81,7 +93,7 @@ io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& set
     sentences.push_back(finer_grid_advice(limit.result.grid, converged->observed_order));
   sentences.push_back(10 * emulator >= all
                           ? fmt::format("About {} runs would narrow the emulator's part.", 2 * settings.runs)
-                          : "More runs would hardly narrow it.");
+                          : "More runs would hardly narrow this band.");
   const std::vector<Sensitivity>& indices = limit.result.sensitivities;
   if (4 * inputs >= all && limit.result.sensitivity_note.empty()) {
     const auto first = std::ranges::max_element(indices, {}, &Sensitivity::total) - indices.begin();

@@ -14,4 +14,7 @@ std::vector<io::Words> scalar_table(const Tree& scalars);
 /// What makes the band between the regions, and what would narrow it. Nothing if there is none.
 io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& settings);
 
+/// "The limit is passed possibly at gate; surely not at door."
+std::string probe_verdicts(const jobs::LimitFindings& limit);
+
 }  // namespace brink::results

@@ -49,7 +49,7 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
     if (coverage.upper >= 1 - settings.alpha()) continue;
     result.warnings.push_back(fmt::format(
         "the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, significantly short of "
-        "{:g}%; use more runs",
+        "{:g}%. Raise validation_runs to rule out chance, and then runs",
         name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
   }
 }

@@ -81,11 +81,11 @@ void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Bl
   if (!has_band) between.flip();
   found.observed_order = observed_order(first_few_, coarser_few_, between);
   if (has_band && found.observed_order < 0.2) {
-    result.warnings.push_back(
-        fmt::format("the converged regions cannot be trusted: the flow does not converge between them, where "
-                    "its observed order is "
-                    "{:.2f}. Either the grid is far too coarse, or the flow is unstable, as a shear layer is",
-                    found.observed_order));
+    result.warnings.push_back(fmt::format(
+        "the converged regions cannot be trusted, and even the outer one may be too small: the flow does "
+        "not converge as the cells shrink (its observed order is {:.2f}). Double the cells along each axis; "
+        "if this stays, the flow is unstable",
+        found.observed_order));
   }
   result.grid_error = std::move(found);
 }

@@ -24,10 +24,18 @@ TEST_P(Bench, StepCharges96BytesForACellAndStageIn2D) {
   const Outcome outcome("bench step --quick", device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   auto summary = outcome.summary();
-  ASSERT_EQ(summary["step"].size(), 14);
+  ASSERT_EQ(summary["step"].size(), 26);
   EXPECT_NEAR(summary["step"][0]["bandwidth_share"].number() * summary["step"][0]["nanoseconds"].number() *
                   summary["ceilings"][0]["gigabytes"].number(),
               96, 1e-9);
+  // A dot on the roofline lies as far below the slope as its share of the bandwidth says.
+  for (const Tree& step : summary["step"].items()) {
+    EXPECT_NEAR(step["giga_operations"].number() / step["intensity"].number() /
+                    summary["ceilings"][0]["gigabytes"].number(),
+                step["bandwidth_share"].number(), 1e-12);
+  }
+  EXPECT_THAT(io::read_text(outcome.file("report.html")),
+              AllOf(HasSubstr(">fp32 ceiling</text>"), HasSubstr(">df</text>")));
 }
 
 TEST_P(Bench, BlastTimesWholeCommandsEvenUnderALauncher) {
@@ -80,7 +88,7 @@ TEST_P(Bench, OverlapRunsOnAGpuOnly) {
   }
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   const auto streams = outcome.summary()["streams"];
-  ASSERT_EQ(streams.size(), 11);
+  ASSERT_EQ(streams.size(), 12);
   EXPECT_GT(streams[0]["shared_sms"].number(), 0);
   for (const Tree& row : streams.items()) EXPECT_EQ(row["shared_sms"], streams[0]["shared_sms"]) << row;
   EXPECT_EQ(outcome.summary()["overlap"].size(), 3);

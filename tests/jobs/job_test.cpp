@@ -5,6 +5,7 @@
 
 #include "devices.hpp"
 #include "errors.hpp"
+#include "io/config/document.hpp"
 #include "jobs.hpp"
 #include "observers.hpp"
 #include "scratch.hpp"
@@ -22,8 +23,37 @@ TEST(JobSources, AFileItsTextAndItsSettingsAsATreeGiveOneResult) {
   for (const Job& job :
        {Job::from_text(as_windows_saves_it), Job::from_tree(from_file.summary["settings"])}) {
     const JobResult result = job.run();
-    EXPECT_EQ(untimed(result.summary), untimed(from_file.summary));
+    Tree expected = untimed(from_file.summary);
+    expected["inputs"] = Tree::list();
+    EXPECT_EQ(untimed(result.summary), expected);
     EXPECT_EQ(result.fields.at("energy").values, from_file.fields.at("energy").values);
+  }
+}
+
+/// Returns the key path of a value that the settings lack, if there is one.
+std::string lost_from(const Tree& settings, const io::YamlNode& written) {  // NOLINT(misc-no-recursion)
+  for (Index n = 0; n < std::ssize(written.children); ++n) {
+    const io::YamlNode& child = written.children[n];
+    const bool is_map = written.kind == io::YamlNode::Kind::map;
+    std::string key = is_map ? child.key : std::to_string(n);
+    if (is_map ? !settings.contains(key) : n >= settings.size()) return key;
+    const Tree& resolved = is_map ? settings[key] : settings[n];
+    if (resolved.is_null()) return key;
+    if (const std::string lost = lost_from(resolved, child); !lost.empty())
+      return fmt::format("{}.{}", key, lost);
+  }
+  return {};
+}
+
+TEST(ResolvedSettings, OfEveryShippedCaseLoseNothingAndResolveToThemselves) {
+  for (const io::Path& path : io::matching_files("cases/*.yaml")) {
+    if (path.stem() == "vortex_regions") continue;  // its data are another case's results
+    Job job = Job::from_file(path);
+    const io::YamlNode written = io::Document::load(path).root;
+    if (path.stem().string().starts_with("site")) job.set("grid.cells=[32,32,8]");
+    const Tree settings = job.check().summary["settings"];
+    EXPECT_EQ(lost_from(settings, written), "") << path;
+    EXPECT_EQ(Job::from_tree(settings).check().summary["settings"], settings) << path;
   }
 }
 

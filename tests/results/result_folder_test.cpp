@@ -58,7 +58,7 @@ TEST(SavedResults, HoldWhatTheResultDoes) {
     EXPECT_EQ(result.fields.empty(), job.command == "converge" || job.command == "coverage");
     expect_files_to_match(result, folder / "");
     EXPECT_EQ(to_json(untimed(read_json(folder / "summary.json"))), to_json(untimed(result.summary)));
-    EXPECT_EQ(job.command == "emulate" ? "" : io::read_text(folder / "report.html"), to_html(result));
+    EXPECT_EQ(io::read_text(folder / "report.html"), to_html(result));
   }
 }
 

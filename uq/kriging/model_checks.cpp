@@ -73,7 +73,8 @@ void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::s
     warnings.push_back(
         fmt::format("the model fits badly{}: some observations are far "
                     "from what their neighbours predict (by up to {:.3g} standard deviations, with kurtosis "
-                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier{}",
+                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier, or where skewed "
+                    "values need transform: log{}",
                     errors == Errors::gaussian ? ", so the stated confidence may not hold" : "",
                     checks.largest, checks.kurtosis,
                     errors == Errors::robust

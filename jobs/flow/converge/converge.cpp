@@ -271,7 +271,11 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
       check_runs(input.document, base.problem.grid, all.back(), session.execution());
     }
   }
-  session.begin();
+  session.note_option("--cells", fmt::format("{}", fmt::join(cells, ",")));
+  session.note_option("--orders", fmt::format("{}", fmt::join(options.orders, ",")));
+  session.note_option("--precisions", fmt::format("{}", fmt::join(options.precisions, ",")));
+  session.note_option("--field", options.field);
+  session.begin(job.files());
   Tree summary{{"field", options.field}, {"reference", is_exact ? "exact" : "next_grid"}};
   const SeriesRunner runner(input.document, base.problem.grid, quantity, session);
   for (Series& series : all) {

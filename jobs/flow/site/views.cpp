@@ -23,7 +23,7 @@ io::SiteMap blank_map(const Case& site, int across, int up) {
                                        std::min(grid.cells[up], most_pixels), 1},
                              .lower = {grid.lower[across], grid.lower[up]},
                              .upper = {grid.upper[across], grid.upper[up], 1}},
-                  .axes = {axis_names[across], axis_names[up]}};
+                  .axes = {with_unit(axis_names[across], site.units), with_unit(axis_names[up], site.units)}};
   for (const Burst& burst : site.problem.bursts)
     map.marks.push_back({burst.at[across], burst.at[up], "", true});
   for (std::size_t n = 0; n < site.probe_names.size(); ++n)
@@ -111,7 +111,7 @@ View pressure_view(const Case& run_case, const Simulation& simulation, const Com
   const Index z = layer_to_show(problem);
   View view{.map = blank_map(run_case, 0, 1)};
   io::SiteMap& map = view.map;
-  map.quantity = io::name_of(quantity_names, shown);
+  map.quantity = with_unit(io::name_of(quantity_names, shown), run_case.units);
   map.values.assign(map.pixels.size(), -HUGE_VAL);
   const Field field = simulation.layer(shown, z);
   for (Index first = 0; first < field.block.size(); first += field.block.cells[0]) {

@@ -80,6 +80,25 @@ TEST(Attachments, OfTheWrongShapeAreRefusedByName) {
               HasSubstr("wells.csv:3: 'inf' in column 'x' is not a finite number"));
 }
 
+TEST(Coordinates, OfUnknownNamesAreNotSilentlyTakenAsLongitudeFirst) {
+  Table data = wells();
+  data.names = {"Breite", "Laenge", "z"};
+  Job job = Job::from_text(regions_of_wells)
+                .set("coordinates=lonlat")
+                .set("sites.where=1")
+                .attach("wells.csv", data);
+  EXPECT_THAT(job.check().warnings, ::testing::Contains(HasSubstr("Breite is taken as the longitude")));
+  EXPECT_THAT(job.set("observations.inputs=[Laenge, Breite]").check().warnings, ::testing::IsEmpty());
+}
+
+TEST(Attachments, ToACopyLeaveTheOriginalAlone) {
+  const Job original = on_wells(emulator_of_wells);
+  Job copy = original;
+  copy.attach("wells.csv", wells(30));
+  EXPECT_THAT(to_json(original.check().summary["inputs"]),
+              ::testing::Ne(to_json(copy.check().summary["inputs"])));
+}
+
 TEST(AttachedFields, NeedOnlyAGridAndValues) {
   const Field ramp{.grid = {.cells = {4, 1, 1}}, .values = {0, NAN, 2, 3}};
   const JobResult result = Job::from_text("observations: {file: f, variable: v}\nregions: {above: 1}")

@@ -45,5 +45,16 @@ TEST(AnExactEmulator, HasNoDesignsToSave) {
               HasSubstr("save_designs"));
 }
 
+TEST(FittedEmulators, CanBeStoppedBeforeAnyProgress) {
+  struct Impatient final : Observer {
+    bool has_progressed = false;
+    void on_progress(std::string_view /*task*/, double /*fraction*/) override { has_progressed = true; }
+    bool should_stop() override { return true; }
+  } observer;
+  const Job job = on_wells("train: {file: wells.csv}\nemulator: {size: 20}");
+  EXPECT_THROW(static_cast<void>(job.fit({.observer = &observer})), Cancelled);
+  EXPECT_FALSE(observer.has_progressed);
+}
+
 }  // namespace
 }  // namespace brink::testing

@@ -1,0 +1,149 @@
+// The schema is learnt by watching the real readers at work on jobs that use every block.
+#include <fmt/ranges.h>
+
+#include "brink/job.hpp"
+#include "jobs/emulate/emulator_job.hpp"
+#include "jobs/flow/case_file.hpp"
+#include "jobs/regions/coverage_job.hpp"
+#include "jobs/study/collected.hpp"
+
+namespace brink {
+namespace jobs {
+namespace {
+
+constexpr const char* any_state = "{rho: 1, u: 0, v: 0, w: 0, p: 1}";
+constexpr const char* table_keys =
+    "file: table, missing: [-1], encoding: utf-8, separator: comma, decimal: point, header_line: 1";
+constexpr const char* raster_keys =
+    "file: field, variable: f, index: {}, window: {lower: [0, 0], upper: [1, 1]}";
+
+std::string full_case() {
+  return fmt::format(R"(parameters: {{a: 1, b: 1, c: 1}}
+define: {{d: x}}
+units: si
+grid: {{cells: [4, 4, 4], lower: [0, 0, 0], upper: [1, 1, 1]}}
+ambient: {0}
+solids:
+  a: {{box: {{lower: [0, 0, 0], upper: [0.3, 0.3, 0.3]}}}}
+  b: {{sphere: {{centre: [1, 1, 1], radius: 0.3}}}}
+  c: {{where: x - y > 0.7}}
+initial: {{bursts: [{{energy: 1, at: [0.5, 0.5, 0.5]}}]}}
+sources: {{gravity: [0, 0, 0], rho: 0, momentum_x: 0, momentum_y: 0, momentum_z: 0, energy: 0}}
+exact: {{rho: 1, p: 1}}
+time: {{end: 1, cfl: 0.5, max_steps: 1}}
+output: {{formats: [vtk], fields: [p], every_time: 1, every_steps: 1}}
+probes: {{a: [0.5, 0.5, 0.5]}}
+study:
+  uncertain:
+    a: {{uniform: {{lower: 0, upper: 1}}}}
+    b: {{normal: {{mean: 0, sd: 1, lower: 0, upper: 1}}}}
+    c: {{lognormal: {{median: 1, log_sd: 1, lower: 0.1, upper: 2}}}}
+  limits: {{a: {{quantity: p + 1, above: 1}}, b: {{quantity: p, below: 1}}}}
+  scalars: {{a: steps}}
+  predict: [{{a: 0.5, b: 0.5, c: 1}}]
+)",
+                     any_state);
+}
+
+std::vector<std::string> sample_cases() {
+  const std::string grid = "grid: {cells: [4, 4, 4], lower: [0, 0, 0], upper: [1, 1, 1]}\n";
+  std::vector<std::string> cases{
+      full_case(),
+      grid + fmt::format("initial: {{riemann: {{left: {0}, right: {0}}}}}\nexact: riemann\ntime: {{dt: 1}}",
+                         any_state),
+      grid +
+          "initial: {file: absent, deposit: {energy: 1, at: [0, 0, 0], radius: 1}}\nsolids: {a: {file: "
+          "absent}}",
+      grid +
+          "parameters: {a: 1}\nstudy: {uncertain: {a: {uniform: {lower: 0, upper: 1}}}, quantity: p + 1, "
+          "regions: {above: 1}}"};
+  const std::string state = fmt::format("{{state: {}}}", any_state);
+  for (const std::string& side :
+       io::Words{"wall", state, "{pressure: 1}", "{where: x, then: wall, else: wall}"}) {
+    cases.push_back(fmt::format("{}boundaries: {}", grid, side));
+    io::Words sides;
+    for (const char* const axis : axis_names)
+      sides.push_back(fmt::format("{0}: {1}, {0}_lower: {1}, {0}_upper: {1}", axis, side));
+    cases.push_back(fmt::format("{}boundaries: {{{}}}", grid, fmt::join(sides, ", ")));
+  }
+  return cases;
+}
+
+Attachments sample_data() {
+  const Grid grid{.dimensions = 2, .cells = {3, 3, 1}};
+  const Attachment field{
+      .fields = {{"f", {.grid = grid, .block = grid.whole(), .values = {1, 2, 3, 2, 3, 4, 3, 4, 6}}}},
+      .parameters = {{"a", 1}}};
+  const Attachment table{.table = {{"x", {.numbers = {0, 1, 0, 1}}},
+                                   {"y", {.numbers = {0, 0, 1, 1}}},
+                                   {"f", {.numbers = {1, 2, 3, 5}}}}};
+  Attachments all{{"table", std::make_shared<const Attachment>(table)}};
+  for (const char* const name : {"field", "field2", "field3"})
+    all[name] = std::make_shared<const Attachment>(field);
+  return all;
+}
+
+class ReaderWatch {
+ public:
+  /// A sample need not be valid: a reader notes the keys that it reaches.
+  void read(const std::string& yaml, const std::function<void(io::JobReader&)>& reader) {
+    io::JobReader job(io::Document::parse(yaml, "sample"), &notes_);
+    job.attempt([&] { reader(job); });
+  }
+
+  void read_cases() {
+    for (const std::string& yaml : sample_cases()) read(yaml, [](io::JobReader& job) { read_case(job); });
+    read("study: {members: {table: absent}}", [](io::JobReader& job) { allow_member_keys(job); });
+  }
+
+  void read_data_jobs() {
+    const Attachments data = sample_data();
+    const Warn quiet = [](const std::string&) {};
+    const std::string table = fmt::format("{{{}, inputs: [x, y], outputs: [f]}}", table_keys);
+    const std::string field = fmt::format("{{{}, axes: [], sample: 5}}", raster_keys);
+    for (const std::string& sites :
+         io::Words{"{cells: [2, 2], lower: [0, 0], upper: [1, 1], where: 1}",
+                   fmt::format("{{{}}}", table_keys), fmt::format("{{{}}}", raster_keys)}) {
+      for (const std::string& source : {table, field}) {
+        read(fmt::format(
+                 "train: {}\nsites: {}\nemulator: {{theta: [1], input_scales: [1, 1], theta_bounds: [1, 2], "
+                 "theta_prior: {{shape: 1, rate: 1}}, nugget: 0}}",
+                 source, sites),
+             [&](io::JobReader& job) { read_emulator_job(job, data, quiet); });
+        read(
+            fmt::format(
+                "observations: {}\nsites: {}\ntrend: [f2]\ncovariates: {{f2: {{{}}}}}\nregions: {{below: 1}}",
+                source, sites, raster_keys),
+            [&](io::JobReader& job) { read_regions_job(job, data, quiet); });
+      }
+    }
+    read("train: {files: field*, variable: f, parameters: [a]}\nsites: {at: [{a: 1}]}",
+         [&](io::JobReader& job) { read_field_emulator_job(job, data, {}, quiet); });
+    read(
+        "synthetic: {observations: 5, trend: [0, 1]}\nregions: {above: 1}\n"
+        "covariance: {model: matern, variance: 1, range: [1], smoothness: 1, noise_variance: 0, angle: 0}\n"
+        "simulation: {tolerance: 1, tile_size: 8, process_grid: [1, 1]}",
+        [&](io::JobReader& job) { read_synthetic_job(job, data, quiet); });
+  }
+
+  [[nodiscard]] const io::KeyNotes& notes() const { return notes_; }
+
+ private:
+  io::KeyNotes notes_;
+};
+
+}  // namespace
+}  // namespace jobs
+
+Tree job_schema() {
+  jobs::ReaderWatch watch;
+  watch.read_cases();
+  watch.read_data_jobs();
+  Tree schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
+              {"title", "A job for Brink " + version()},
+              {"type", "object"}};
+  schema.merge(watch.notes().schema());
+  return schema;
+}
+
+}  // namespace brink

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "io/sha256.hpp"
+#include "io/table/csv_writer.hpp"
+#include "jobs.hpp"
+#include "scratch.hpp"
+
+namespace brink::testing {
+namespace {
+
+TEST(Reports, OpenWithTheAnswerThenTheWarningsThenTheLimits) {
+  std::vector<SmallJob> all = small_jobs();
+  all.push_back({"run", {}, [](const JobOptions& options) { return wave_job().run(options); }});
+  for (const SmallJob& job : all) {
+    JobResult result = job.call({});
+    result.warnings = {"<beware>"};
+    const std::string page = to_html(result);
+    std::size_t earlier = 0;
+    for (const std::string& part :
+         std::vector<std::string>{"</h1>\n<p class=\"answer\">", "&lt;beware&gt;", "What this does not cover",
+                                  "<svg", "Brink " + version(), "brink " + job.command + " job.yaml"}) {
+      const std::size_t at = page.find(part);
+      EXPECT_TRUE(at != std::string::npos && at > earlier) << job.command << ": " << part;
+      earlier = at;
+    }
+  }
+}
+
+TEST(Reports, GiveTheUnitsThatACaseStates) {
+  EXPECT_THAT(to_html(wave_job().run()), HasSubstr(">x (case units)<"));
+  EXPECT_THAT(to_html(wave_job().set("units=si").study()),
+              AllOf(HasSubstr(">x (m)<"), HasSubstr("rho is at or above 1.1 kg/m³")));
+}
+
+TEST(Reports, OfAnEmulatorScoreItOnValuesThatItHasNotSeen) {
+  const JobResult result =
+      on_wells(emulator_of_wells).set("sites={file: more}").attach("more", wells(90)).emulate();
+  const Tree& score = result.summary["scores"]["z"];
+  EXPECT_THAT(to_html(result),
+              HasSubstr(fmt::format("error of {:.3g}, and their 95% intervals cover {:.1f}% of 90 known",
+                                    score["rmse"].number(), 100 * score["coverage"].number())));
+  EXPECT_THAT(to_html(on_wells(emulator_of_wells).emulate()),
+              HasSubstr("of 60 training rows that were left out"));
+}
+
+TEST(Reports, OfAStudyJudgeEachProbe) {
+  // At the end, rho is 1 + amplitude sin(2π(x − 0.1)), and the amplitude is from 0.1 to 0.3.
+  const JobResult result = wave_job()
+                               .set("probes={crest: [0.35], flank: [0.16], trough: [0.85]}")
+                               .set("study.regions.above=1.08")
+                               .set("study.grid_error=false")
+                               .study();
+  EXPECT_THAT(to_html(result),
+              HasSubstr("The limit is passed surely at crest; possibly at flank; surely not at trough."));
+  EXPECT_EQ(result.summary["probes"]["flank"], "possibly");
+}
+
+TEST(Summaries, IdentifyTheirInputs) {
+  const Scratch folder;
+  // Its checksum is that of FIPS 180-2's third example.
+  const io::Path large = folder.write("a.stl", std::string(1'000'000, 'a'));
+  EXPECT_EQ(io::Sha256::of_file(large).finish(),
+            "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+
+  io::write_csv(folder / "wells.csv", wells(30'000));  // of over one part
+  const io::Path file = folder.write("job.yaml", emulator_of_wells);
+  const Tree inputs = Job::from_file(file).check().summary["inputs"];
+  ASSERT_EQ(inputs.size(), 2);
+  EXPECT_EQ(inputs[0]["name"], file.string());
+  io::Sha256 whole;
+  whole.add(io::read_bytes(folder / "wells.csv"));
+  EXPECT_GT(inputs[1]["bytes"].integer(), 1 << 20);
+  EXPECT_EQ(inputs[1]["sha256"], whole.finish());
+
+  const auto checksum_of = [](const Table& data) {
+    return Job::from_text(emulator_of_wells).attach("wells.csv", data).check().summary["inputs"][0]["sha256"];
+  };
+  Table changed = wells();
+  changed.values.back() = std::nextafter(changed.values.back(), 9);
+  EXPECT_EQ(checksum_of(wells()), checksum_of(wells()));
+  EXPECT_NE(checksum_of(wells()), checksum_of(changed));
+}
+
+TEST(Summaries, HoldAllThatMakesTheResultAgain) {
+  const JobResult first = wave_job().converge({}, {.cells = {32, 16}, .orders = {7}, .field = "p"});
+  EXPECT_THAT(to_html(first), HasSubstr("--cells 16,32 --orders 7 --precisions fp64 --field p"));
+
+  for (const char* const yaml : {emulator_of_wells, regions_of_wells}) {
+    const auto call = [&](const Job& job) {
+      return yaml == emulator_of_wells ? job.emulate() : job.regions();
+    };
+    const JobResult original = call(on_wells(yaml));
+    const JobResult again = call(on_wells(to_json(original.summary["settings"]).c_str()));
+    for (const auto& [name, column] : original.tables.begin()->second)
+      EXPECT_EQ(again.tables.begin()->second.at(name).numbers, column.numbers) << name;
+  }
+}
+
+}  // namespace
+}  // namespace brink::testing
