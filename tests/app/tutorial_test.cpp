@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <sstream>
 
 #include "program.hpp"
@@ -26,10 +27,39 @@ TEST(Tutorial, RunsAsWritten) {
   const auto summary = [&](const std::string& path) {
     return read_json(folder / ("out/" + path + "/summary.json"));
   };
-  EXPECT_NEAR(summary("wave/converge")["series"][0]["fitted_order"].number(), 5, 0.2);
-  EXPECT_GT(summary("sensors/regions")["inner_cells"].number(), 0);
-  EXPECT_EQ(summary("between/emulate")["runs"], 5);
-  EXPECT_EQ(summary("pulse/study")["members"]["reused"], 88);
+  EXPECT_TRUE(std::filesystem::exists(folder / "out/site/check/report.html"));
+
+  // The peaks that the text quotes.
+  const auto window_peak = [&](const std::string& path) {
+    return summary(path)["probes"]["office_window"]["peak_overpressure"].number();
+  };
+  EXPECT_NEAR(window_peak("site/run"), 1761, 20);
+  EXPECT_NEAR(window_peak("low_barrier"), 4842, 50);
+  EXPECT_NEAR(window_peak("finer"), 2585, 30);
+
+  Tree study = summary("site/study");
+  EXPECT_EQ(study["members"]["run"], 40);
+  EXPECT_EQ(study["members"]["failed"], 0);
+  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 669, 70);
+  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 1797, 180);
+  for (const std::string name : {"glass", "walls"}) {
+    SCOPED_TRACE(name);
+    Tree limit = study["limits"][name];
+    EXPECT_GT(limit["inner_cells"].number(), limit["grid_error"]["inner_cells"].number());
+    EXPECT_GT(limit["outer_cells"].number(), limit["inner_cells"].number());
+    EXPECT_GT(limit["grid_error"]["outer_cells"].number(), limit["outer_cells"].number());
+    EXPECT_GT(limit["band"]["grid"].number(), 3 * limit["band"]["inputs"].number());
+    EXPECT_GT(limit["sobol"]["energy"]["first"].number(), 0.8);
+  }
+
+  // The parts of the report that the text walks through, in its order.
+  const std::string report = io::read_text(folder / "out/site/study/report.html");
+  std::size_t position = 0;
+  for (const char* part : {"surely at", "the flow does not converge", "What this does not cover",
+                           "palest zone", "Validation and sensitivity", "How to make this again"}) {
+    position = report.find(part, position);
+    ASSERT_NE(position, std::string::npos) << part;
+  }
 }
 
 }  // namespace
