@@ -84,20 +84,27 @@ class Result:
     def _as_in_the_input(self) -> tuple[dict[str, tuple[list[str], Numbers, dict[str, Any]]], dict[str, Any]]:
         return self._native.dataset().contents()
 
+    def _only_limit(self) -> str:
+        """The name of a study's limit, or nothing if it has none."""
+        first, *others = self.summary.get("limits", [""])
+        if others:
+            raise AttributeError(f"this study has several limits; choose one, as in fields['{first}/inner']")
+        return str(first)
+
     def _at_sites(self, name: str) -> Numbers:
+        prefix = f"{self._only_limit()}/".lstrip("/")
         arrays, _ = self._as_in_the_input
-        if name in arrays:
-            return arrays[name][1]
-        if name in self.fields:
-            return self.fields[name]
-        if name in (table := self.tables.get("regions", {})):
+        if prefix + name in arrays:
+            return arrays[prefix + name][1]
+        if prefix + name in self.fields:
+            return self.fields[prefix + name]
+        if name in (table := self.tables.get(f"{prefix}regions", {})):
             return table.get(f"{name}_2", table[name])  # a coordinate of that name has kept it
-        if limits := self.summary.get("limits"):
-            raise AttributeError(f"this study has named limits; use fields['{next(iter(limits))}/{name}']")
         raise AttributeError(f"a result of {self.summary['command']} has no '{name}'")
 
     def _region(self, name: str) -> NDArray[np.bool_]:
-        return self._at_sites(f"{name}_converged" if "grid_error" in self.summary else name).astype(bool)
+        summary = self.summary["limits"][limit] if (limit := self._only_limit()) else self.summary
+        return self._at_sites(f"{name}_converged" if "grid_error" in summary else name).astype(bool)
 
     @property
     def inner(self) -> NDArray[np.bool_]:

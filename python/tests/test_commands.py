@@ -109,6 +109,16 @@ def test_an_output_folder_keeps_the_members():
     assert Path("kept/report.html").exists()
 
 
+def test_a_studys_regions_are_the_converged_ones_of_its_only_limit():
+    limit = {"quantity": "rho", "above": 1.1}
+    study = {key: value for key, value in STUDY.items() if key not in ("quantity", "regions")}
+    result = brink.study(wave(study={**study, "limits": {"dense": limit}}))
+    np.testing.assert_array_equal(result.outer, result.fields["dense/outer_converged"])
+    assert result.outer.sum() > result.fields["dense/outer"].sum()
+    with pytest.raises(AttributeError, match="several limits"):
+        _ = brink.study(wave(study={**study, "limits": {"a": limit, "b": limit}})).inner
+
+
 def test_arrays_are_views_that_outlive_their_result():
     result = brink.run(wave())
     rho, expected = result.fields["rho"], result.fields["rho"].copy()
