@@ -98,6 +98,7 @@ double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSe
 }
 
 struct Emulator::Fitted {
+  InputBox box;  ///< around the inputs
   Table inputs;
   Table outputs;
   std::vector<Index> given_rows;  ///< of each, if repeated ones were dropped
@@ -105,18 +106,19 @@ struct Emulator::Fitted {
   std::unique_ptr<TrainedModel> model;
 };
 
-Emulator::Emulator(Table inputs, Table outputs, const EmulatorSettings& settings, const Execution& execution)
-    : fitted_(std::make_shared<Fitted>()) {
+Emulator::Emulator(Table inputs, Table outputs, const EmulatorSettings& settings,
+                   const Execution& execution) {
   EmulatorSettings resolved = resolve(settings, inputs);
   require(outputs.rows() == inputs.rows(), "there are {} rows of inputs but {} of outputs", inputs.rows(),
           outputs.rows());
   require(all_finite(outputs.values), "the outputs must be finite");
+  std::vector<Index> given_rows;
   if (settings.preprocess == Preprocess::automatic) {
     if (std::vector<Index> kept = informative_rows(inputs, outputs); std::ssize(kept) < inputs.rows()) {
       inputs = inputs.select_rows(kept);
       outputs = outputs.select_rows(kept);
       resolved = resolve(settings, inputs);
-      fitted_->given_rows = std::move(kept);
+      given_rows = std::move(kept);
     }
   }
 
@@ -126,9 +128,11 @@ Emulator::Emulator(Table inputs, Table outputs, const EmulatorSettings& settings
       own.device, memory_needed(inputs, outputs, resolved, own.device), "the emulator",
       resolved.method == DesignMethod::exact ? "use method alc" : "use fewer candidates or a smaller design",
       execution.ranks);
-  fitted_->inputs = std::move(inputs);
-  fitted_->outputs = std::move(outputs);
-  fitted_->asked = settings;
+  fitted_ = std::make_shared<Fitted>(Fitted{.box = InputBox(inputs),
+                                            .inputs = std::move(inputs),
+                                            .outputs = std::move(outputs),
+                                            .given_rows = std::move(given_rows),
+                                            .asked = settings});
   execution.ranks.together([&] {
     fitted_->model = std::make_unique<TrainedModel>(fitted_->inputs, fitted_->outputs, resolved, own);
   });
@@ -152,7 +156,7 @@ Emulation Emulator::predict(const Table& sites, const Execution& execution) cons
     for (Index& row : result.designs) row = fitted_->given_rows[row];
   }
   add_warnings(fitted_->asked, sites, execution, result);
-  InputBox(fitted_->inputs).warn_of_far_sites(sites, result.warnings);
+  fitted_->box.warn_of_far_sites(sites, result.warnings);
   return result;
 }
 

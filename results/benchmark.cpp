@@ -75,10 +75,10 @@ io::Report report_on(const jobs::BenchmarkFindings& findings, const ReportOpenin
     for (const bench::Cell& cells : {table.rows.front().front(), table.rows.back().front()}) {
       report.figure(
           roofline(summary, to_word(cells)),
-          fmt::format("The roofline on {} cells, with the order beside each column of dots. The slope is the "
-                      "memory's "
-                      "ceiling. Only the reconstructions' operations are counted, a multiply-add as one.",
-                      to_word(cells)));
+          fmt::format(
+              "The roofline on {} cells, with the order beside each column of dots. The slope is the "
+              "memory's ceiling. Only the reconstructions' operations are counted, a multiply-add as one.",
+              to_word(cells)));
     }
   }
   return report;

@@ -12,10 +12,9 @@ namespace {
 
 void add_provenance(io::Report& report, const Tree& summary) {
   const std::string& command = summary["command"].text();
-  std::string line = fmt::format("brink {} {} --device {}", command,
-                                 command == "bench" ? summary["settings"]["benchmark"].text() : "job.yaml",
+  const std::string subject = command == "bench" ? summary["settings"]["benchmark"].text() : "job.yaml";
+  std::string line = fmt::format("brink {}{} --device {}", command, subject == "all" ? "" : ' ' + subject,
                                  summary.contains("cpu_share") ? "both" : summary["device"].text());
-  if (line.starts_with("brink bench all")) line.erase(line.find(" all"), 4);
   for (const std::string& option : summary["options"].keys())
     line += fmt::format(" {} {}", option, summary["options"][option].text());
   const Index ranks = summary["ranks"].integer();

@@ -37,7 +37,6 @@ struct RegionMap {
   const Table& markers;
   std::vector<std::string> axes;
   std::string quantity;
-  std::string blank = "not a site";  ///< what a cell without a value is
 };
 
 /// On a grid, the regions' outlines over the values (in 3D, the middle plane along z). Scattered sites are

@@ -65,7 +65,7 @@ class Painter {
     if (!map_->grid) entries += svg::legend_dot(x, row += 22, "#ddd", "surely not");
     if (map_->markers.rows() > 0) entries += svg::legend_dot(x, row += 22, "#222", "observation");
     if (map_->grid && std::ranges::any_of(map_->values, [](double value) { return std::isnan(value); }))
-      entries += svg::legend_entry(x, row + 22, "#bebebe", map_->blank);
+      entries += svg::legend_entry(x, row + 22, "#bebebe", "not a site");
     return entries;
   }
 

@@ -60,8 +60,7 @@ Sites read_site_table(const Entry& entry, const DataFile& data, const DataSource
   if (source.is_reordered && !file.has_header()) {
     const std::string doubt = fmt::format(
         "{} has no column names, and may be in either order: that of the data's columns, or [{}], as Brink "
-        "takes them; "
-        "name its columns, or list the data's inputs",
+        "takes them; name its columns, or list the data's inputs",
         data.name(), fmt::join(source.inputs.names, ", "));
     data.is_attached() ? entry.fail(doubt) : warn(doubt);
   }

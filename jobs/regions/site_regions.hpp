@@ -32,6 +32,14 @@ struct SiteRegions {
     return units.empty() ? name : name + " (" + units + ')';
   }
 
+  /// The converged regions, if there are any.
+  [[nodiscard]] const std::vector<bool>& inner_to_act_on() const {
+    return converged ? converged->inner : regions.inner;
+  }
+  [[nodiscard]] const std::vector<bool>& outer_to_act_on() const {
+    return converged ? converged->outer : regions.outer;
+  }
+
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;
   /// The mean, sd, score, probability, both regions, the confidence and any converged regions, at the sites.

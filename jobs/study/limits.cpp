@@ -102,8 +102,8 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
 
 /// By the regions to act on, in the cell of gas at each probe. It needs them on the whole grid.
 Tree verdicts_at_probes(const Case& site, const SiteRegions& found) {
-  const std::vector<bool>& inner = found.converged ? found.converged->inner : found.regions.inner;
-  const std::vector<bool>& outer = found.converged ? found.converged->outer : found.regions.outer;
+  const std::vector<bool>& inner = found.inner_to_act_on();
+  const std::vector<bool>& outer = found.outer_to_act_on();
   Tree verdicts = Tree::map();
   for (std::size_t n = 0; n < site.probe_names.size(); ++n) {
     const Index cell = site.problem.grid.whole().number(
@@ -117,8 +117,7 @@ Tree verdicts_at_probes(const Case& site, const SiteRegions& found) {
 
 BandCauses causes_of(const SiteRegions& found, Index of_inputs) {
   const Index on_grid = cells_in(found.regions.outer) - cells_in(found.regions.inner);
-  const Index in_all =
-      found.converged ? cells_in(found.converged->outer) - cells_in(found.converged->inner) : on_grid;
+  const Index in_all = cells_in(found.outer_to_act_on()) - cells_in(found.inner_to_act_on());
   return {.inputs = std::min(of_inputs, on_grid),
           .emulator = std::max<Index>(0, on_grid - of_inputs),
           .grid = in_all - on_grid};

@@ -10,8 +10,8 @@ namespace {
 
 /// From 0 outside all regions to 4 inside all, and NaN in a solid.
 std::vector<double> zones_of(const SiteRegions& found) {
-  const std::vector<bool>& inner = found.converged ? found.converged->inner : found.regions.inner;
-  const std::vector<bool>& outer = found.converged ? found.converged->outer : found.regions.outer;
+  const std::vector<bool>& inner = found.inner_to_act_on();
+  const std::vector<bool>& outer = found.outer_to_act_on();
   std::vector<double> zones(inner.size());
   for (std::size_t site = 0; site < zones.size(); ++site) {
     for (const std::vector<bool>* const region : {&outer, &found.regions.outer, &found.regions.inner, &inner})
@@ -37,12 +37,17 @@ std::vector<View> region_views(const Case& site, const SiteRegions& found) {
   const std::string where =
       grid.dimensions == 3 ? fmt::format(" in the cells at z = {:.4g}", grid.centre(layer.offset)[2]) : "";
 
-  std::vector<View> views{{projection_of(site, zones, layer, 1), fmt::format("The regions{}.", where)}};
+  const auto map_of = [&](const std::vector<double>& values, const Block& block, int up) {
+    io::SiteMap map = projection_of(site, values, block, up);
+    map.axes = {found.axes.front(), grid.dimensions == 1 ? "" : found.axes[up]};
+    return map;
+  };
+
+  std::vector<View> views{{map_of(zones, layer, 1), fmt::format("The regions{}.", where)}};
   if (grid.dimensions == 3) {
-    views.push_back({projection_of(site, zones, grid.whole(), 1),
-                     "The same from above, with the worst zone at any height."});
     views.push_back(
-        {projection_of(site, zones, grid.whole(), 2), "The same along y, with the worst zone at any depth."});
+        {map_of(zones, grid.whole(), 1), "The same from above, with the worst zone at any height."});
+    views.push_back({map_of(zones, grid.whole(), 2), "The same along y, with the worst zone at any depth."});
   }
   for (View& view : views) {
     view.map.quantity = "the limit is passed";
@@ -50,14 +55,9 @@ std::vector<View> region_views(const Case& site, const SiteRegions& found) {
     view.map.zones = {"surely not", found.converged ? "possibly, on a finer grid" : "", "possibly",
                       found.converged ? "surely, on this grid only" : "", "surely"};
   }
-  View& mean =
-      views.emplace_back(View{projection_of(site, found.sites.on_grid(found.regions.mean, NAN), layer, 1),
-                              fmt::format("The mean of {}{}.", found.variable, where)});
+  View& mean = views.emplace_back(View{map_of(found.sites.on_grid(found.regions.mean, NAN), layer, 1),
+                                       fmt::format("The mean of {}{}.", found.variable, where)});
   mean.map.quantity = found.labelled("mean");
-  for (View& view : views) {
-    const bool is_side = grid.dimensions == 3 && &view == &views[2];
-    view.map.axes = {found.axes.front(), grid.dimensions == 1 ? "" : found.axes[is_side ? 2 : 1]};
-  }
   return views;
 }
 

@@ -99,14 +99,12 @@ void StudyFindings::add_arrays(JobResult& to) const {
 
 JobResult study(const Input& input, Session& session) {
   io::JobReader job(input.document);
-  const bool is_of_table = has_member_table(job);
-  const Collected collected = is_of_table ? collect_from_table(input.attachments, job, session)
-                                          : collect_from_case(input, job, session);
-  if (is_of_table) session.begin(job.files());
+  const Collected collected = has_member_table(job) ? collect_from_table(input.attachments, job, session)
+                                                    : collect_from_case(input, job, session);
   const StudyPlan& plan = collected.plan;
   StudyFindings findings{.settings = plan.settings,
                          .members = members_of(collected),
-                         .is_of_table = is_of_table,
+                         .is_of_table = collected.is_of_table,
                          .is_site = collected.site.is_site(),
                          .scalars = Tree::map()};
   Tree summary = Tree::map();

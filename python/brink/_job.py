@@ -33,10 +33,12 @@ def _has_settings(block: Any) -> bool:
     return not is_of_columns or any(key in block for key in ("file", "files", "cells"))
 
 
+def _is_named_frame(data: Any) -> bool:
+    return _arrays.is_a(data, "pandas", "DataFrame") and _arrays.named_columns(data) is not None
+
+
 def _is_field(data: Any, block: str, beside: Mapping[str, Any]) -> bool:
-    if "inputs" in beside or "outputs" in beside:
-        return False
-    if _arrays.is_a(data, "pandas", "DataFrame") and _arrays.named_columns(data) is not None:
+    if "inputs" in beside or "outputs" in beside or _is_named_frame(data):
         return False
     if "variable" in beside or isinstance(data, Result):
         return True
@@ -140,7 +142,7 @@ class JobBuilder:
     def attach_fields(self, name: str, data: Any, wanted: list[str], parameters: Any = None) -> None:
         """A plain array becomes the one wanted field."""
         given = {str(key): float(value) for key, value in dict(parameters or {}).items()}
-        if _arrays.is_a(data, "pandas", "DataFrame") and _arrays.named_columns(data) is not None:
+        if _is_named_frame(data):
             data = data.to_xarray()  # its columns are the fields, and its index their coordinates
         if isinstance(data, Result) and not isinstance(data._native, _core.Result):
             data = data.to_xarray()

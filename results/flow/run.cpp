@@ -82,8 +82,7 @@ std::string answer_of(const jobs::RunFindings& findings, const Tree& summary) {
 io::Words site_caveats() {
   return {
       "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
-      "blasts "
-      "in the open, and more on a wall close to it.",
+      "blasts in the open, and more on a wall close to it.",
       "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
       "fragments.",
       "Loads after the end time are not counted."};

@@ -21,8 +21,8 @@ io::Words assumptions(const jobs::RegionsFindings& findings) {
   if (findings.kriged.robust) {
     return {unseen, between,
             "The errors are robust: they allow for outliers, for rougher and smoother parts, and for "
-            "variation below "
-            "the observations' spacing. They do not allow for a bias that all observations share."};
+            "variation below the observations' spacing. They do not allow for a bias that all observations "
+            "share."};
   }
   return {unseen, between,
           fmt::format("This assumes that {} is Gaussian, with the covariance and trend below{}.",

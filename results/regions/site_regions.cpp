@@ -68,8 +68,8 @@ std::string condition_of(const SiteRegions& found) {
 
 std::string answer_of(const SiteRegions& found) {
   const Index sites = found.sites.points.rows();
-  const Index inner = cells_in(found.converged ? found.converged->inner : found.regions.inner);
-  const Index outer = cells_in(found.converged ? found.converged->outer : found.regions.outer);
+  const Index inner = cells_in(found.inner_to_act_on());
+  const Index outer = cells_in(found.outer_to_act_on());
   const auto share = [&](Index part) {
     return fmt::format("{} ({:.3g}%)", part, 100 * static_cast<double>(part) / static_cast<double>(sites));
   };
