@@ -111,14 +111,15 @@ void Session::begin(const std::vector<io::Path>& files, std::shared_ptr<const Ru
   if (recorder_ != nullptr) recorder_->begin(call_, std::move(plan));
 }
 
-void Session::warn(const std::string& message) {
+void Session::warn(const std::string& message, Severity severity) {
   if (contains(warnings_, message)) return;
   warnings_.push_back(message);
+  if (severity == Severity::grave) grave_warnings_.push_back(message);
   tell([&](Observer& observer) { observer.on_warning(message); });
 }
 
-Warn Session::warner() {
-  return [this](const std::string& message) { warn(message); };
+Warn Session::warner(Severity severity) {
+  return [this, severity](const std::string& message) { warn(message, severity); };
 }
 
 JobResult Session::finish(const Tree& settings, const Tree& own_keys, Findings::OfCommand found) const {
@@ -128,6 +129,7 @@ JobResult Session::finish(const Tree& settings, const Tree& own_keys, Findings::
                {"device", io::name_of(device_names, execution_.device)},
                {"ranks", ranks().size()},
                {"warnings", warnings_},
+               {"grave_warnings", grave_warnings_},
                {"seconds", {{"total", stopwatch_.seconds()}, {"compute", compute_seconds_}}}};
   summary.merge(own_keys);
   summary["options"] = options_;

@@ -12,10 +12,20 @@
 #include "jobs/findings.hpp"
 #include "jobs/input.hpp"
 #include "jobs/recorder.hpp"
+#include "platform/contains.hpp"
 #include "platform/stop_point.hpp"
 #include "platform/stopwatch.hpp"
 
 namespace brink::jobs {
+
+/// A grave warning says that the result is unfit to act on.
+enum class Severity { ordinary, grave };
+
+/// Of one of the warnings that a result of the numerics has.
+template <class Result>
+Severity severity_in(const Result& result, const std::string& warning) {
+  return contains(result.grave_warnings, warning) ? Severity::grave : Severity::ordinary;
+}
 
 /// What every command needs while it runs: the device, the observers, the warnings and the clock.
 class Session {
@@ -69,8 +79,8 @@ class Session {
   }
   [[nodiscard]] double compute_seconds() const { return compute_seconds_; }
 
-  void warn(const std::string& message);
-  Warn warner();
+  void warn(const std::string& message, Severity severity = Severity::ordinary);
+  Warn warner(Severity severity = Severity::ordinary);
 
   /// The result, with any arrays that the findings add. In the summary, the command's own keys follow the
   /// common ones.
@@ -116,6 +126,7 @@ class Session {
   bool keeps_arrays_;
   Execution execution_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> grave_warnings_;
   double compute_seconds_ = 0;
 };
 

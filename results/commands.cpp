@@ -1,6 +1,5 @@
 #include "results/commands.hpp"
 
-#include <algorithm>
 #include <variant>
 
 #include "brink/errors.hpp"
@@ -9,6 +8,12 @@ namespace brink {
 namespace results {
 
 namespace {
+
+constexpr const char* do_not_act = "Do not act on this before you have dealt with the warnings.";
+
+bool has_grave_warning(const Tree& summary) {
+  return summary["grave_warnings"].size() > 0;
+}
 
 void add_provenance(io::Report& report, const Tree& summary) {
   const std::string& command = summary["command"].text();
@@ -43,12 +48,7 @@ io::Report ReportOpening::start(const std::string& title, const io::Words& answe
                                 const io::Words& not_covered) const {
   io::Report report(job_name.empty() ? title : fmt::format("{}: {}", title, job_name));
   for (const std::string& answer : answers) report.answer(answer);
-  const auto is_grave = [](const std::string& warning) {
-    return warning.find("cannot be trusted") != std::string::npos ||
-           warning.find("still rising") != std::string::npos;
-  };
-  if (std::ranges::any_of(warnings, is_grave))
-    report.answer("Do not act on this before you have dealt with the warnings.");
+  if (has_grave_warning(summary)) report.answer(do_not_act);
   for (const std::string& warning : warnings) report.warning(warning);
   report.heading("What this does not cover");
   report.list(not_covered);
@@ -81,6 +81,7 @@ std::string to_text(const JobResult& result) {
   results::Text text;
   std::visit([&](const auto& found) { results::describe(found, result.summary, text); },
              results::findings_of(result).of_command);
+  if (results::has_grave_warning(result.summary)) text.line("{}", results::do_not_act);
   return text.str();
 }
 

@@ -109,7 +109,7 @@ class Analysis {
     const std::vector<LeftOut> left_out = leave_some_out(kriging);
     result_.checks =
         check_model(left_out, covariance, geometry_.observed_points(), residuals_, observed_.own_noise);
-    warn_of_misfit(result_.checks, problem_->chosen_errors(), result_.warnings);
+    warn_of_misfit(result_, problem_->chosen_errors());
 
     const Prediction prediction = kriging.predict(sites_, *execution_);
     const std::vector<double> left_out_sd = problem_->chosen_errors() == Errors::robust

@@ -206,7 +206,8 @@ struct KrigedRegions {
   std::vector<SimulatedSet> simulated;
   double observation_jitter = 0;  ///< Added to the observations' variance, as a fraction of it.
   std::vector<std::string> warnings;
-  std::optional<RobustErrors> robust;  ///< If they were used.
+  std::optional<RobustErrors> robust;       ///< If they were used.
+  std::vector<std::string> grave_warnings;  ///< Those of the warnings that make the regions unfit to act on.
 };
 
 /// These throw InputError for what cannot be used.

@@ -128,6 +128,7 @@ struct StudyResult {
   std::string sensitivity_note;             ///< Why the sensitivities are all 0, if they would be noise.
   Index band_of_inputs = 0;  ///< The cells between the two regions if the emulator had no error.
   std::optional<GridError> grid_error;
+  std::vector<std::string> grave_warnings;  ///< Those of the warnings that make the regions unfit to act on.
 };
 
 /// These throw InputError for what cannot be used.

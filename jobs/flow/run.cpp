@@ -239,7 +239,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
         [&] { plan->restart->warn_of_changes(plan->run_case, plan->resolved_case, session.warner()); });
   } else {
     warn_of_small_features(problem, session.warner());
-    warn_of_coarse_bursts(problem, simulation.handovers(), session.warner());
+    warn_of_coarse_bursts(problem, simulation.handovers(), session.warner(Severity::grave));
     warn_if_nothing_can_happen(problem, simulation, session.warner());
   }
   plan->block = simulation.block();
@@ -255,7 +255,8 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   running.solve(entry_of_values_in_time(job, problem));
   const bool was_stopped = running.last().reason == Reason::stop;
   if (!was_stopped && simulation.time() < problem.time.end)
-    session.warn(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()));
+    session.warn(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()),
+                 Severity::grave);
 
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "jobs/commands.hpp"
 #include "jobs/regions/kriging_summary.hpp"
 #include "jobs/regions/regions_job.hpp"
@@ -56,7 +54,7 @@ JobResult regions(const Input& input, Session& session) {
       return KrigedRegions{.regions = threshold_field(task.problem.observations, task.problem.regions)};
     return find_regions(task.problem, session.execution());
   });
-  std::ranges::for_each(kriged.warnings, session.warner());
+  for (const std::string& warning : kriged.warnings) session.warn(warning, severity_in(kriged, warning));
   RegionsFindings findings = findings_of(std::move(task), std::move(kriged));
   const Tree summary = summarise(findings);
   return session.finish(job.resolved(), summary, std::move(findings));

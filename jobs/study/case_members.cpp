@@ -57,7 +57,7 @@ std::vector<Index> try_nominal(io::JobReader& job, const Collected& collected, S
     const Quantity quantity = quantity_named(limit.quantity);
     warn_if_past_the_limit(start.field(quantity), quantity, limit.regions, session.warner());
   }
-  warn_of_coarse_bursts(problem, start.handovers(), session.warner());
+  warn_of_coarse_bursts(problem, start.handovers(), session.warner(Severity::grave));
 
   io::Words paths;
   std::vector<double> numbers;

@@ -139,7 +139,8 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
   for (const std::string& warning : result.warnings) {
     const bool is_shared =
         warning.starts_with("the regions are biased") || warning.starts_with("there were no");
-    session.warn(limit.name.empty() || is_shared ? warning : fmt::format("for {}, {}", limit.name, warning));
+    session.warn(limit.name.empty() || is_shared ? warning : fmt::format("for {}, {}", limit.name, warning),
+                 severity_in(result, warning));
   }
 
   LimitFindings findings{.name = limit.name,

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "brink/errors.hpp"
+#include "platform/grave_warning.hpp"
 #include "platform/stopwatch.hpp"
 #include "study/analyse/converged_regions.hpp"
 #include "study/analyse/field_regions.hpp"
@@ -47,10 +48,11 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
   for (const auto& [name, coverage] :
        {std::pair("inner", validation.inner), std::pair("outer", validation.outer)}) {
     if (coverage.upper >= 1 - settings.alpha()) continue;
-    result.warnings.push_back(fmt::format(
-        "the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, significantly short of "
-        "{:g}%. Raise validation_runs to rule out chance, and then runs",
-        name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
+    warn_gravely(result,
+                 fmt::format("the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, "
+                             "significantly short of "
+                             "{:g}%. Raise validation_runs to rule out chance, and then runs",
+                             name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
   }
 }
 
@@ -58,7 +60,8 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
 void warn_of_few_members(StudyResult& result, Index members, const StudySettings& settings) {
   const Index enough = 10 * std::ssize(settings.uncertain);
   if (members >= enough) return;
-  result.warnings.push_back(
+  warn_gravely(
+      result,
       fmt::format("the regions cannot be trusted: {} members are too few for this many uncertain inputs; use "
                   "at least {} runs",
                   members, enough));
@@ -68,7 +71,8 @@ void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
   const std::vector<Member>& members = result.members;
   const auto stopped = [](const Member& member) { return member.stopped_at.has_value(); };
   if (const auto first = std::ranges::find_if(members, stopped); first != members.end()) {
-    result.warnings.push_back(
+    warn_gravely(
+        result,
         fmt::format("the regions are of an unfinished flow: max_steps stopped {} of {} members before the "
                     "end, {} at time {:.6g}",
                     std::ranges::count_if(members, stopped), members.size(), describe(*first, settings),
@@ -78,11 +82,10 @@ void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
   const auto rising = std::ranges::count_if(
       members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
   if (rising == 0) return;
-  result.warnings.push_back(
-      fmt::format("peaks were still rising past the limit at the end of {} of {} members, so the regions say "
-                  "nothing of later "
-                  "times; raise time.end",
-                  rising, members.size()));
+  warn_gravely(result,
+               fmt::format("peaks were still rising past the limit at the end of {} of {} members, so "
+                           "the regions say nothing of later times; raise time.end",
+                           rising, members.size()));
 }
 
 void warn_if_all_are_alike(StudyResult& result, const Sample& training) {
@@ -149,7 +152,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   if (training.points.rows() < fewest_runs(settings)) throw NumericalError(failures);
 
   StudyResult result{.grid = ensemble.grid, .members = std::move(ensemble.members)};
-  if (!failures.empty()) result.warnings.push_back("the regions are biased, because " + failures);
+  if (!failures.empty()) warn_gravely(result, "the regions are biased, because " + failures);
   warn_of_few_members(result, training.points.rows(), settings);
   warn_of_early_ends(result, settings);
   warn_if_all_are_alike(result, training);

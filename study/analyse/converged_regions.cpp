@@ -7,6 +7,7 @@
 
 #include "platform/contains.hpp"
 #include "platform/first_error.hpp"
+#include "platform/grave_warning.hpp"
 #include "study/analyse/field_regions.hpp"
 #include "study/analyse/grid_band.hpp"
 
@@ -58,10 +59,10 @@ ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsemb
 void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Blas& blas,
                               const Execution& execution) {
   if (lower_.points.rows() < fewest_runs(*settings_)) {
-    result.warnings.push_back("the regions leave out the grid's error, because " + failures_);
+    warn_gravely(result, "the regions leave out the grid's error, because " + failures_);
     return;
   }
-  if (!failures_.empty()) result.warnings.push_back("the converged regions are biased, because " + failures_);
+  if (!failures_.empty()) warn_gravely(result, "the converged regions are biased, because " + failures_);
   const auto regions_of = [&](Sample sample) {
     gas_cells.keep_gas(sample.fields, compression_);
     return field_regions(emulator::FieldEmulator(sample.points, sample.fields, blas), *settings_, blas,
@@ -81,11 +82,14 @@ void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Bl
   if (!has_band) between.flip();
   found.observed_order = observed_order(first_few_, coarser_few_, between);
   if (has_band && found.observed_order < 0.2) {
-    result.warnings.push_back(fmt::format(
-        "the converged regions cannot be trusted, and even the outer one may be too small: the flow does "
-        "not converge as the cells shrink (its observed order is {:.2f}). Double the cells along each axis; "
-        "if this stays, the flow is unstable",
-        found.observed_order));
+    warn_gravely(
+        result,
+        fmt::format(
+            "the converged regions cannot be trusted, and even the outer one may be too small: the flow does "
+            "not converge as the cells shrink (its observed order is {:.2f}). Double the cells along each "
+            "axis; "
+            "if this stays, the flow is unstable",
+            found.observed_order));
   }
   result.grid_error = std::move(found);
 }

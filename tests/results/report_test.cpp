@@ -27,6 +27,29 @@ TEST(Reports, OpenWithTheAnswerThenTheWarningsThenTheLimits) {
   }
 }
 
+TEST(Reports, SayNotToActAfterAGraveWarningAlone) {
+  const Job sound = wave_job().set("study.grid_error=false");
+  const Job too_smooth =
+      on_wells(regions_of_wells)
+          .set("covariance={model: exponential, variance: 1e-4, range: 1, noise_variance: 0}");
+  const std::vector<std::pair<JobResult, std::string>> grave{
+      {Job(sound).set("study.runs=6").study(), "too few"},
+      {Job(sound).set("time.max_steps=3").study(), "unfinished flow"},
+      {Job(sound).set("time.max_steps=3").run(), "max_steps stopped"},
+      {wave_job().set("grid.cells=[3]").study(), "leave out the grid's error"},
+      {too_smooth.regions(), "too bold"}};
+  for (const auto& [result, cause] : grave) {
+    EXPECT_THAT(to_json(result.summary["grave_warnings"]), HasSubstr(cause));
+    EXPECT_THAT(to_html(result), HasSubstr("Do not act")) << cause;
+    EXPECT_THAT(to_text(result), HasSubstr("Do not act")) << cause;
+  }
+  for (const JobResult& result : {Job(sound).set("study.predict=[{amplitude: 0.4}]").study(),
+                                  Job(too_smooth).set("regions.errors=robust").regions()}) {
+    EXPECT_FALSE(result.warnings.empty());
+    EXPECT_THAT(to_html(result) + to_text(result), ::testing::Not(HasSubstr("Do not act")));
+  }
+}
+
 TEST(Reports, GiveTheUnitsThatACaseStates) {
   EXPECT_THAT(to_html(wave_job().run()), HasSubstr(">x (case units)<"));
   EXPECT_THAT(to_html(wave_job().set("units=si").study()),

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "platform/grave_warning.hpp"
 #include "platform/math/distance.hpp"
 #include "platform/math/sampling.hpp"
 
@@ -65,28 +66,33 @@ void summarise(ModelChecks& checks) {
 }  // namespace
 
 /// Each limit is both large enough to matter and far beyond chance.
-void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::string>& warnings) {
+void warn_of_misfit(KrigedRegions& result, Errors errors) {
+  const ModelChecks& checks = result.checks;
   if (checks.residuals.empty()) return;
+  const auto warn = [&](bool may_be_too_bold, const std::string& message) {
+    may_be_too_bold&& errors == Errors::gaussian ? warn_gravely(result, message)
+                                                 : result.warnings.push_back(message);
+  };
   const auto count = static_cast<double>(checks.residuals.size());
   const double rarest = std::numbers::sqrt2 * boost::math::erfc_inv(1e-4 / count);
   if (checks.largest > rarest * checks.rms || checks.kurtosis > 4 + 5 * std::sqrt(24 / count)) {
-    warnings.push_back(
-        fmt::format("the model fits badly{}: some observations are far "
-                    "from what their neighbours predict (by up to {:.3g} standard deviations, with kurtosis "
-                    "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier, or where skewed "
-                    "values need transform: log{}",
-                    errors == Errors::gaussian ? ", so the stated confidence may not hold" : "",
-                    checks.largest, checks.kurtosis,
-                    errors == Errors::robust
-                        ? ". The regions allow for that, but not for a feature that no observation touches"
-                        : ""));
+    warn(true,
+         fmt::format("the model fits badly{}: some observations are far "
+                     "from what their neighbours predict (by up to {:.3g} standard deviations, with kurtosis "
+                     "{:.3g} against a Gaussian's 3), as at a shock, a front or an outlier, or where skewed "
+                     "values need transform: log{}",
+                     errors == Errors::gaussian ? ", so the stated confidence may not hold" : "",
+                     checks.largest, checks.kurtosis,
+                     errors == Errors::robust
+                         ? ". The regions allow for that, but not for a feature that no observation touches"
+                         : ""));
   }
   if (std::abs(std::log(checks.rms)) > std::max(0.2, 4 / std::sqrt(count))) {
     const char* const if_larger = errors == Errors::robust ? "widened to match" : "too bold";
-    warnings.push_back(
-        fmt::format("the model fits badly: its errors at observations that are left out are {:.2g} times "
-                    "what it expects, so the regions are {}",
-                    checks.rms, checks.rms < 1 ? "too cautious" : if_larger));
+    warn(checks.rms > 1,
+         fmt::format("the model fits badly: its errors at observations that are left out are {:.2g} times "
+                     "what it expects, so the regions are {}",
+                     checks.rms, checks.rms < 1 ? "too cautious" : if_larger));
   }
 }
 

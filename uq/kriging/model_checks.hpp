@@ -13,7 +13,8 @@ std::vector<LeftOut> leave_some_out(const Kriging& kriging);
 ModelChecks check_model(std::span<const LeftOut> left_out, const Covariance& covariance, const Table& points,
                         std::span<const double> residuals, std::span<const double> own_noise);
 
-void warn_of_misfit(const ModelChecks& checks, Errors errors, std::vector<std::string>& warnings);
+/// From its checks. Robust errors allow for a misfit, so it is grave only with Gaussian ones.
+void warn_of_misfit(KrigedRegions& result, Errors errors);
 
 /// Judges each of those observations by the score that it got from the others.
 Misplaced count_misplaced(std::span<const LeftOut> left_out, std::span<const double> scores,
