@@ -161,6 +161,12 @@ Words Sites::axis_labels(bool are_degrees) const {
   return labels;
 }
 
+std::string Sites::length_units(bool are_degrees) const {
+  if (are_degrees) return "km";
+  const bool is_shared = frame && frame->axes.size() > 1 && frame->axes[0].units == frame->axes[1].units;
+  return is_shared ? frame->axes[0].units : "";
+}
+
 void Sites::keep(std::vector<Index> kept) {
   if (std::ssize(kept) == points.rows()) return;
   for (Table* const table : {&points, &truth, &extras}) *table = table->select_rows(kept);

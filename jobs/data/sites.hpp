@@ -30,6 +30,8 @@ struct Sites {
   [[nodiscard]] Index cell_of(Index site) const { return cells.empty() ? site : cells[site]; }
   /// The coordinates' names, with their units where those are known.
   [[nodiscard]] io::Words axis_labels(bool are_degrees) const;
+  /// That of the first two coordinates, if it is known and they share it; km on the globe.
+  [[nodiscard]] std::string length_units(bool are_degrees) const;
   /// Leaves only these sites, which must be in ascending order.
   void keep(std::vector<Index> kept);
   /// Values of the sites, spread over all cells of the grid.

@@ -20,6 +20,7 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
                            .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete(),
                            .chosen_columns = task.chosen_columns};
   findings.found.axes = findings.found.sites.axis_labels(findings.found.in_degrees);
+  findings.found.length_units = findings.found.sites.length_units(findings.found.in_degrees);
   findings.kriged = std::move(kriged);
   if (!task.is_exact) findings.locations = std::move(problem.locations);
   if (const std::vector<double>& truth = findings.found.sites.truth.values;

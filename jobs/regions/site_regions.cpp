@@ -52,6 +52,21 @@ double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) c
   return earth_radius_km * earth_radius_km * radians * grid.spacing(0) * area;
 }
 
+std::optional<MapAreas> SiteRegions::map_areas() const {
+  if (!sites.grid || geometry != Geometry::cartesian) return {};
+  const Grid& grid = *sites.grid;
+  if (grid.dimensions != 2 && !ground_layer) return {};
+  const Index per_layer = grid.cells[0] * grid.cells[1];
+  const auto area = [&](std::vector<bool> region) {
+    for (Index site = 0; site < std::ssize(region); ++site)
+      region[site] = region[site] && sites.cell_of(site) / per_layer == ground_layer.value_or(0);
+    return area_of(region, grid) / (ground_layer ? grid.spacing(2) : 1);
+  };
+  return MapAreas{.all = area(std::vector<bool>(sites.points.rows(), true)),
+                  .inner = area(inner_to_act_on()),
+                  .outer = area(outer_to_act_on())};
+}
+
 Tree SiteRegions::summary() const {
   Tree summary{{"q_inner", regions.q_inner},
                {"q_outer", regions.q_outer},
@@ -69,6 +84,8 @@ Tree SiteRegions::summary() const {
         {"outer_area", area_of(converged->outer, *sites.grid)},
         {"observed_order", std::isnan(converged->observed_order) ? Tree() : Tree(converged->observed_order)}};
   }
+  if (const std::optional<MapAreas> areas = map_areas(); areas && ground_layer)
+    summary["ground"] = {{"area", areas->all}, {"inner_area", areas->inner}, {"outer_area", areas->outer}};
   return summary;
 }
 

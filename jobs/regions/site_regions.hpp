@@ -14,6 +14,13 @@ inline Index cells_in(const std::vector<bool>& region) {
   return std::ranges::count(region, true);
 }
 
+/// How much of a map the regions to act on take.
+struct MapAreas {
+  double all = 0;
+  double inner = 0;
+  double outer = 0;
+};
+
 /// Regions with the places that they cover. `regions` and `study` share these.
 struct SiteRegions {
   std::string variable;
@@ -24,8 +31,10 @@ struct SiteRegions {
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
   std::optional<GridError> converged;
-  std::string units;  ///< of the variable, if they are known
-  io::Words axes;     ///< their labels on a map
+  std::string units;                  ///< of the variable, if they are known
+  io::Words axes;                     ///< their labels on a map
+  std::string length_units;           ///< of the coordinates, if they are known
+  std::optional<Index> ground_layer;  ///< of a 3D grid that stands on the ground
 
   /// "mean (Pa)"
   [[nodiscard]] std::string labelled(const std::string& name) const {
@@ -50,6 +59,8 @@ struct SiteRegions {
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
   /// In km² on the globe, and the true volume on a radial grid.
   [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
+  /// Of a plane grid, or of the ground.
+  [[nodiscard]] std::optional<MapAreas> map_areas() const;
   void add_to(JobResult& result) const;
 };
 

@@ -91,12 +91,16 @@ void keep_gas_sites(SiteRegions& found) {
 void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   found.axes = found.sites.axis_labels(found.in_degrees);
   if (collected.is_of_table) {
+    found.length_units = found.sites.length_units(found.in_degrees);
     // The frame is that of the first field alone.
     if (found.sites.frame && !limit.formula && collected.fields[0].size() == 1)
       found.units = found.sites.frame->units;
     return;
   }
   found.units = unit_of(limit.quantity, collected.site.units);
+  found.length_units = unit_of("x", collected.site.units);
+  if (const Problem& problem = collected.site.problem; collected.site.is_site() && has_ground(problem))
+    found.ground_layer = layer_to_show(problem);
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 

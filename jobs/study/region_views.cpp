@@ -31,8 +31,7 @@ Index fullest_layer(const Grid& grid, const std::vector<double>& zones) {
 std::vector<View> region_views(const Case& site, const SiteRegions& found) {
   const Grid& grid = site.problem.grid;
   const std::vector<double> zones = zones_of(found);
-  const bool has_ground = site.problem.boundaries[2][0].kind == BoundaryKind::wall;
-  const Index z = has_ground ? layer_to_show(site.problem) : fullest_layer(grid, zones);
+  const Index z = has_ground(site.problem) ? layer_to_show(site.problem) : fullest_layer(grid, zones);
   const Block layer{.offset = {0, 0, z}, .cells = {grid.cells[0], grid.cells[1], 1}};
   const std::string where =
       grid.dimensions == 3 ? fmt::format(" in the cells at z = {:.4g}", grid.centre(layer.offset)[2]) : "";

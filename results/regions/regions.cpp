@@ -37,6 +37,7 @@ void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Te
   if (findings.covariance_was_fitted)
     text.line("The fitted covariance is {}.", in_words(findings.kriged.covariance));
   describe_sizes(findings.found, text);
+  if (!findings.is_exact) describe_areas(findings.found, text);
   if (findings.found.is_logarithm) text.line("In the files, mean and sd are of the natural logarithm.");
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
     text.line("{}", in_words(checks.misplaced, std::ssize(checks.residuals)));

@@ -17,6 +17,25 @@ namespace brink::results {
 using jobs::cells_in;
 using jobs::SiteRegions;
 
+namespace {
+
+/// Empty unless the sites make a map.
+std::string areas_in_words(const SiteRegions& found) {
+  const std::optional<jobs::MapAreas> areas = found.map_areas();
+  if (!areas) return {};
+  const auto shown = [&](double area) {
+    const std::string number = area < 100 ? fmt::format("{:.3g}", area) : fmt::format("{:.0f}", area);
+    return found.length_units.empty() ? number : fmt::format("{} {}²", number, found.length_units);
+  };
+  return fmt::format(
+      "{}, the limit is passed surely over {}, possibly over {} more, and surely not over the other {}{}.",
+      found.ground_layer ? "On the ground" : "By area", shown(areas->inner),
+      shown(areas->outer - areas->inner), shown(areas->all - areas->outer),
+      found.length_units.empty() ? ", in the coordinates' units squared" : "");
+}
+
+}  // namespace
+
 void describe_sizes(const SiteRegions& found, Text& text) {
   text.line("Where {}, at {:g}% confidence:", condition_of(found), 100 * found.settings.confidence);
   text.line("  surely (inner region): {} of {} sites", cells_in(found.regions.inner),
@@ -73,12 +92,18 @@ std::string answer_of(const SiteRegions& found) {
   const auto share = [&](Index part) {
     return fmt::format("{} ({:.3g}%)", part, 100 * static_cast<double>(part) / static_cast<double>(sites));
   };
+  const std::string areas = areas_in_words(found);
   return fmt::format(
-      "{} surely at {} of the {} sites, possibly at {} more, and surely not at the other {}. {} {:g}% "
+      "{} surely at {} of the {} sites, possibly at {} more, and surely not at the other {}. {}{} {:g}% "
       "confidence.",
       condition_of(found), share(inner), sites, share(outer - inner), share(sites - outer),
+      areas.empty() ? "" : areas + ' ',
       found.settings.guarantee == Guarantee::each ? "Each “surely” has" : "Together, those have",
       100 * found.settings.confidence);
+}
+
+void describe_areas(const SiteRegions& found, Text& text) {
+  if (const std::string areas = areas_in_words(found); !areas.empty()) text.line("{}", areas);
 }
 
 std::string guarantee_of(const SiteRegions& found) {

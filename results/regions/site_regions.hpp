@@ -14,6 +14,8 @@ std::string answer_of(const jobs::SiteRegions& found);
 /// What the confidence promises, as a sentence.
 std::string guarantee_of(const jobs::SiteRegions& found);
 void describe_sizes(const jobs::SiteRegions& found, Text& text);
+/// Of the regions to act on, if the sites make a map.
+void describe_areas(const jobs::SiteRegions& found, Text& text);
 
 /// The regions over any values of the sites, with a dot for each marker.
 std::string draw_map(const jobs::SiteRegions& found, const std::vector<double>& values,

@@ -35,9 +35,11 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
     text.line("  surely (inner_converged): {} of {} sites", jobs::cells_in(found.converged->inner),
               found.sites.points.rows());
     text.line("  possibly (outer_converged): {} sites", jobs::cells_in(found.converged->outer));
+    describe_areas(found, text);
     text.line("On this grid alone, without its error:");
   }
   describe_sizes(found, text);
+  if (!found.converged) describe_areas(found, text);
   if (limit.probes.size() > 0) text.line("{}", probe_verdicts(limit));
   for (const std::string& sentence : band_advice(limit, settings)) text.line("{}", sentence);
   if (validation.runs > 0) {

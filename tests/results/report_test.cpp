@@ -79,6 +79,41 @@ TEST(Reports, OfAStudyJudgeEachProbe) {
   EXPECT_EQ(result.summary["probes"]["flank"], "possibly");
 }
 
+// Nothing moves, and the limit is passed where x + 2z ≤ a. On the ground z is 0.25, so the edge lies at x
+// from 2.2 to 4.8. Each metre along x has 4 m² of ground, but for the 2 m² under the shed.
+TEST(Reports, GiveASitesAreasOnTheGround) {
+  const JobResult result = Job::from_text(R"(parameters: {a: 4}
+units: si
+grid: {cells: [8, 4, 4], lower: [0, 0, 0], upper: [8, 4, 2]}
+boundaries: wall
+solids: {shed: {box: {lower: [0, 0, 0], upper: [1, 2, 1]}}}
+initial: {rho: 20 + a - x - 2*z, p: 1}
+time: {end: 0}
+study:
+  uncertain: {a: {uniform: {lower: 2.7, upper: 5.3}}}
+  runs: 12
+  quantity: rho
+  regions: {above: 20, confidence: 0.95}
+  grid_error: false
+)")
+                               .study();
+  EXPECT_EQ(result.summary["ground"], (Tree{{"area", 30.0}, {"inner_area", 6.0}, {"outer_area", 18.0}}));
+  const char* const sentence =
+      "On the ground, the limit is passed surely over 6 m², possibly over 12 m² more, and surely not over "
+      "the other 12 m².";
+  EXPECT_THAT(to_text(result), HasSubstr(sentence));
+  EXPECT_THAT(to_html(result), HasSubstr(sentence));
+}
+
+TEST(Reports, GiveAreasOnlyOfAMap) {
+  const JobResult plane = on_wells(regions_of_wells).regions();
+  EXPECT_THAT(to_text(plane), HasSubstr(fmt::format("By area, the limit is passed surely over {:.3g},",
+                                                    plane.summary["inner_cells"].number() / 120)));
+  for (const JobResult& other :
+       {wave_job().study(), on_wells(regions_of_wells).set("sites={file: wells.csv}").regions()})
+    EXPECT_THAT(to_text(other), ::testing::Not(HasSubstr("surely over")));
+}
+
 TEST(Summaries, IdentifyTheirInputs) {
   const Scratch folder;
   // Its checksum is that of FIPS 180-2's third example.

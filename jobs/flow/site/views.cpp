@@ -56,7 +56,7 @@ void for_each_solid_cell(const Problem& problem, Index first, Index end, const V
 Index layer_to_show(const Problem& problem) {
   const Grid& grid = problem.grid;
   if (grid.dimensions < 3) return 0;
-  if (problem.boundaries[2][0].kind != BoundaryKind::wall)
+  if (!has_ground(problem))
     return problem.bursts.empty() ? grid.cells[2] / 2
                                   : solver::gas_cell_for(problem, problem.bursts[0].at, "a burst")[2];
   for (Index z = 0;; ++z) {

@@ -15,6 +15,10 @@ struct View {
   std::string caption;
 };
 
+inline bool has_ground(const Problem& problem) {
+  return problem.grid.dimensions == 3 && problem.boundaries[2][0].kind == BoundaryKind::wall;
+}
+
 /// The layer along z that is on the ground, which a solid may cover, or else through the first burst or the
 /// middle.
 Index layer_to_show(const Problem& problem);
