@@ -120,8 +120,9 @@ struct LimitFindings {
   PredictedFields predicted;
   StudyResult result;  ///< without its members, regions and predictions
   BandCauses band;
-  Tree probes = Tree::map();  ///< for each, "surely", "possibly" or "surely not"
-  std::vector<View> views;    ///< if the sites are on a grid
+  Tree probes = Tree::map();         ///< for each, "surely", "possibly" or "surely not"
+  Tree probe_chances = Tree::map();  ///< as in the summary
+  std::vector<View> views;           ///< if the sites are on a grid
 };
 
 struct StudyFindings {

@@ -59,12 +59,17 @@ RegionSettings read_confidence(const io::Entry& entry, RegionSettings settings, 
   return settings;
 }
 
-RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
-                                    io::Words further_keys) {
-  RegionSettings settings = read_confidence(entry, defaults, std::move(further_keys));
+RegionSettings with_threshold(const io::Entry& entry, RegionSettings settings) {
   const io::Entry limit = entry.one_of({"above", "below"});
   settings.side = limit.key() == "above" ? Side::above : Side::below;
   settings.threshold = limit.number(io::any_number);
+  return settings;
+}
+
+RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
+                                    io::Words further_keys) {
+  const RegionSettings settings =
+      with_threshold(entry, read_confidence(entry, defaults, std::move(further_keys)));
   entry["draws"].blame([&] { validate(settings); });
   return settings;
 }

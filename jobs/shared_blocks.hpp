@@ -25,4 +25,7 @@ RegionSettings read_confidence(const io::Entry& entry, RegionSettings settings, 
 RegionSettings read_region_settings(const io::Entry& entry, const RegionSettings& defaults,
                                     io::Words further_keys = {});
 
+/// Reads only `above` or `below`.
+RegionSettings with_threshold(const io::Entry& entry, RegionSettings settings);
+
 }  // namespace brink::jobs

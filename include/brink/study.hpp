@@ -110,6 +110,9 @@ struct GridError {
   std::vector<bool> inner;
   std::vector<bool> outer;
   double observed_order = 0;  ///< Between these regions. NaN if the grids are too few or agree to rounding.
+  /// Each cell's own probability of passing the limit, at the two ends of the allowance for the grid's error.
+  std::vector<double> least_probability;
+  std::vector<double> most_probability;
 };
 
 struct StudyResult {

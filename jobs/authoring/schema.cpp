@@ -39,7 +39,7 @@ study:
     b: {{normal: {{mean: 0, sd: 1, lower: 0, upper: 1}}}}
     c: {{lognormal: {{median: 1, log_sd: 1, lower: 0.1, upper: 2}}}}
   limits: {{a: {{quantity: p + 1, above: 1}}, b: {{quantity: p, below: 1}}}}
-  scalars: {{a: steps}}
+  scalars: {{a: steps, b: {{quantity: steps, above: 1}}, c: {{quantity: steps, below: 1}}}}
   predict: [{{a: 0.5, b: 0.5, c: 1}}]
 )",
                      any_state);

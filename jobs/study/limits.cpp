@@ -84,7 +84,8 @@ void keep_gas_sites(SiteRegions& found) {
   Regions& regions = found.regions;
   keep(regions.mean, regions.sd, regions.score, regions.probability, regions.confidence, regions.inner,
        regions.outer);
-  if (found.converged) keep(found.converged->inner, found.converged->outer);
+  if (std::optional<GridError>& converged = found.converged)
+    keep(converged->inner, converged->outer, converged->least_probability, converged->most_probability);
   found.sites.keep(std::move(kept));
 }
 
@@ -104,19 +105,20 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 
-/// By the regions to act on, in the cell of gas at each probe. It needs them on the whole grid.
-Tree verdicts_at_probes(const Case& site, const SiteRegions& found) {
-  const std::vector<bool>& inner = found.inner_to_act_on();
-  const std::vector<bool>& outer = found.outer_to_act_on();
-  Tree verdicts = Tree::map();
+/// In the cell of gas at each probe. It needs the regions on the whole grid.
+void judge_probes(const Case& site, LimitFindings& findings) {
+  const SiteRegions& found = findings.found;
   for (std::size_t n = 0; n < site.probe_names.size(); ++n) {
     const Index cell = site.problem.grid.whole().number(
         solver::gas_cell_for(site.problem, site.problem.probes[n], "a probe"));
     if (std::isnan(found.regions.probability[cell])) continue;  // every member's solids cover it
-    const char* const unless_sure = outer[cell] ? "possibly" : "surely not";
-    verdicts[site.probe_names[n]] = inner[cell] ? "surely" : unless_sure;
+    const char* const unless_sure = found.outer_to_act_on()[cell] ? "possibly" : "surely not";
+    findings.probes[site.probe_names[n]] = found.inner_to_act_on()[cell] ? "surely" : unless_sure;
+    findings.probe_chances[site.probe_names[n]] = {
+        {"on_grid", found.regions.probability[cell]},
+        {"least", found.converged ? Tree(found.converged->least_probability[cell]) : Tree()},
+        {"most", found.converged ? Tree(found.converged->most_probability[cell]) : Tree()}};
   }
-  return verdicts;
 }
 
 BandCauses causes_of(const SiteRegions& found, Index of_inputs) {
@@ -163,7 +165,7 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                           .cells = collected.cells.points};
   }
   label(findings.found, collected, limit);
-  findings.probes = verdicts_at_probes(collected.site, findings.found);
+  judge_probes(collected.site, findings);
   keep_gas_sites(findings.found);
   findings.band = causes_of(findings.found, result.band_of_inputs);
   if (collected.cells.grid) findings.views = region_views(collected.site, findings.found);
@@ -193,6 +195,7 @@ Tree limit_summary(const LimitFindings& limit, const StudySettings& settings) {
                    {"emulator", limit.band.emulator},
                    {"grid", limit.found.converged ? Tree(limit.band.grid) : Tree()}}},
                  {"probes", limit.probes},
+                 {"probe_chances", limit.probe_chances},
                  {"method", io::name_of(design_method_names, result.method)},
                  {"interval_factor", result.interval_factor},
                  {"validation", to_tree(result.validation)},

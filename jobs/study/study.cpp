@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "jobs/names.hpp"
 #include "jobs/study/limits.hpp"
 #include "study/analyse/scalars.hpp"
 
@@ -58,6 +59,13 @@ Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   Tree summary{{"mean", found.mean}, {"sd", found.sd}};
   for (std::size_t n = 0; n < found.quantiles.size(); ++n)
     summary["quantiles"][fmt::format("{}", study::scalar_probabilities[n])] = found.quantiles[n];
+  if (const std::optional<RegionSettings>& limit = collected.plan.scalars[entry].limit) {
+    const auto passes =
+        std::ranges::count_if(found.draws, [&](double draw) { return limit->is_passed_by(draw); });
+    summary["limit"] = {{"side", io::name_of(side_names, limit->side)},
+                        {"value", limit->threshold},
+                        {"chance", static_cast<double>(passes) / static_cast<double>(found.draws.size())}};
+  }
   summary["sobol"] = sobol_summary(found.attribution, settings);
   return summary;
 }

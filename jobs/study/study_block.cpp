@@ -74,6 +74,14 @@ std::vector<Limit> read_thresholds(const Entry& study) {
   return limits;
 }
 
+Scalar read_scalar(const Entry& entry) {
+  if (!entry.is_map()) return {.name = entry.key(), .source = entry.text()};
+  entry.allow({"quantity", "above", "below"});
+  Scalar scalar{.name = entry.key(), .source = entry["quantity"].text()};
+  if (entry["above"].present() || entry["below"].present()) scalar.limit = with_threshold(entry, {});
+  return scalar;
+}
+
 /// In another simulator's files, any name that the job does not have is a field's.
 io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const io::Words& uncertain,
                           bool is_foreign) {
@@ -172,8 +180,7 @@ StudyPlan read_study(io::JobReader& job) {
     settings.predict = read_parameter_values(entry["predict"], names);
     entry["predict"].blame([&] { validate(settings); });
   }
-  for (const Entry& scalar : entry["scalars"].members())
-    plan.scalars.push_back({scalar.key(), scalar.text()});
+  for (const Entry& scalar : entry["scalars"].members()) plan.scalars.push_back(read_scalar(scalar));
   const io::Scope own_names = job.scope();
   for (Limit& limit : plan.limits) read_quantity(job, own_names, names, limit);
   return plan;

@@ -20,7 +20,8 @@ struct Limit {
 
 struct Scalar {
   std::string name;
-  std::string source;  ///< a path in a run's summary, or a table's column
+  std::string source;                   ///< a path in a run's summary, or a table's column
+  std::optional<RegionSettings> limit;  ///< of which only the side and the threshold count
 };
 
 struct StudyPlan {

@@ -70,7 +70,8 @@ class _Runs:
         self.table: dict[str, Any] = {**columns, "file": [""] * len(self.design)}
         self._job = job
         self._wanted: list[str] = planned.summary["fields"]
-        self._scalars = planned.summary["settings"]["study"].get("scalars", {}).values()
+        scalars = planned.summary["settings"]["study"].get("scalars", {}).values()
+        self._scalars = [one["quantity"] if isinstance(one, dict) else one for one in scalars]
         self._shape: object = None
 
     def add(self, row: int, output: Any) -> None:

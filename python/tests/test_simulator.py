@@ -35,7 +35,7 @@ def test_it_equals_the_program_on_the_same_runs(device):
     def simulator(level):
         return xr.Dataset({"c": ("x", level - X**2), "total": 3 * level}, {"x": X})
 
-    study = job(quantity="c", scalars={"total": "total"})
+    study = job(quantity="c", scalars={"total": {"quantity": "total", "above": 3.6}})
     runs = pd.DataFrame(brink.design(study).tables["design"])
     runs["total"] = 3 * runs.level
     runs["file"] = [f"{row}.nc" for row in runs.index]
@@ -50,6 +50,8 @@ def test_it_equals_the_program_on_the_same_runs(device):
         brink.study(study, set={"study.members.table": in_memory}, device=device),
     ):
         assert result.summary["scalars"]["total"]["mean"] == pytest.approx(3, abs=0.05)
+        chance = result.summary["scalars"]["total"]["limit"]["chance"]
+        assert chance == pytest.approx(NormalDist().cdf(-1), abs=0.01)
         for name in ("mean", "sd", "inner", "outer"):
             np.testing.assert_array_equal(
                 result.to_xarray()[name], xr.open_dataset(folder / "regions.nc")[name]

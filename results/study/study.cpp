@@ -40,7 +40,10 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
   }
   describe_sizes(found, text);
   if (!found.converged) describe_areas(found, text);
-  if (limit.probes.size() > 0) text.line("{}", probe_verdicts(limit));
+  if (limit.probes.size() > 0) {
+    text.line("{}", probe_verdicts(limit));
+    text.table(chance_table(limit));
+  }
   for (const std::string& sentence : band_advice(limit, settings)) text.line("{}", sentence);
   if (validation.runs > 0) {
     text.line("In {} fresh runs, where the emulator's RMS error was {:.3g}:", validation.runs,
@@ -70,6 +73,7 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
   text.table(scalar_table(findings.scalars));
   if (findings.is_site)
     text.line("These leave out the grid's error, so a peak is too low, and 95% is no upper bound.");
+  for (const std::string& sentence : scalar_chances(findings)) text.line("{}", sentence);
 }
 
 void write_files(const jobs::StudyFindings& findings, const Saving& saving) {

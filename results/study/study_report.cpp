@@ -80,6 +80,12 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   report.table(size_table(found));
   if (const io::Words advice = band_advice(limit, study.settings); !advice.empty())
     report.paragraph(fmt::format("{}", fmt::join(advice, " ")));
+  if (limit.probes.size() == 0) return;
+  report.paragraph(
+      "This is the chance that the limit is passed at each probe, taken alone. The regions speak for all "
+      "places at "
+      "once, so a probe with a small chance may still lie in the undecided zone.");
+  report.table(chance_table(limit));
 }
 
 void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const StudySettings& settings) {
@@ -134,6 +140,7 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
                          : "These are their distributions for a new run on this grid. They leave out its "
                            "error, so a peak is too low; `brink converge` extrapolates the probes.");
     report.table(scalar_table(findings.scalars));
+    for (const std::string& sentence : scalar_chances(findings)) report.paragraph(sentence);
   }
   add_failures(report, findings.settings, findings.members);
   for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit, findings.settings);

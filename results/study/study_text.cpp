@@ -23,6 +23,12 @@ std::string finer_grid_advice(const Grid& grid, double observed_order) {
       std::pow(factor, grid.dimensions + 1));
 }
 
+/// An emulator's far tails are not to be trusted.
+std::string chance_in_words(const Tree& chance) {
+  if (chance.number() < 0.01) return "under 1%";
+  return chance.number() > 0.99 ? "over 99%" : fmt::format("{:.0f}%", 100 * chance.number());
+}
+
 }  // namespace
 
 std::vector<io::Words> coverage_table(const Validation& validation) {
@@ -61,6 +67,33 @@ std::vector<io::Words> scalar_table(const Tree& scalars) {
             sobol.keys(), {}, [&](const std::string& input) { return sobol[input]["total"].number(); }));
     }
     row.resize(rows.front().size(), "none");
+  }
+  return rows;
+}
+
+io::Words scalar_chances(const jobs::StudyFindings& findings) {
+  io::Words sentences;
+  for (const std::string& name : findings.scalars.keys()) {
+    const Tree& own = findings.scalars[name];
+    if (own.is_null() || !own.contains("limit")) continue;
+    const Tree& limit = own["limit"];
+    sentences.push_back(fmt::format(
+        "The chance that {} is at or {} {:g} is {}{}.", name, limit["side"].text(), limit["value"].number(),
+        chance_in_words(limit["chance"]), findings.is_of_table ? "" : " on this grid, without its error"));
+  }
+  return sentences;
+}
+
+std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
+  std::vector<io::Words> rows{{"probe", "chance on this grid"}};
+  if (limit.found.converged) rows.front().emplace_back("with the grid's error");
+  for (const std::string& name : limit.probe_chances.keys()) {
+    const Tree& own = limit.probe_chances[name];
+    io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"])});
+    if (!limit.found.converged) continue;
+    const std::string least = chance_in_words(own["least"]);
+    const std::string most = chance_in_words(own["most"]);
+    row.push_back(least == most ? most : fmt::format("{} to {}", least, most));
   }
   return rows;
 }

@@ -69,13 +69,18 @@ void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Bl
                          execution);
   };
   const bool is_above = settings_->regions.side == Side::above;
-  GridError found{
-      .inner = gas_cells.on_all_cells(regions_of(std::move(is_above ? lower_ : upper_)).inner, false),
-      .outer = gas_cells.on_all_cells(regions_of(std::move(is_above ? upper_ : lower_)).outer, false)};
+  const Regions least = regions_of(std::move(is_above ? lower_ : upper_));
+  const Regions most = regions_of(std::move(is_above ? upper_ : lower_));
+  GridError found{.inner = gas_cells.on_all_cells(least.inner, false),
+                  .outer = gas_cells.on_all_cells(most.outer, false),
+                  .least_probability = gas_cells.on_all_cells<double>(least.probability, NAN),
+                  .most_probability = gas_cells.on_all_cells<double>(most.probability, NAN)};
   std::vector<bool> between(found.outer.size());
   for (std::size_t cell = 0; cell < between.size(); ++cell) {
     found.inner[cell] = found.inner[cell] && result.regions.inner[cell];
     found.outer[cell] = found.outer[cell] || result.regions.outer[cell];
+    found.least_probability[cell] = std::min(found.least_probability[cell], result.regions.probability[cell]);
+    found.most_probability[cell] = std::max(found.most_probability[cell], result.regions.probability[cell]);
     between[cell] = found.outer[cell] && !found.inner[cell];
   }
   const bool has_band = contains(between, true);

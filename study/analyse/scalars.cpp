@@ -40,6 +40,7 @@ ScalarDistribution distribution_of(const Ensemble& ensemble, Index entry, const 
                          [&](double p) { return draws[uq::quantile_rank(p, count) - 1]; });
   found.attribution = attribute([&](const Table& at) { return values_with(emulator.mean_weights(at)); },
                                 emulator, settings, execution);
+  found.draws = std::move(draws);
   return found;
 }
 

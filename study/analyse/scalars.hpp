@@ -15,6 +15,7 @@ struct ScalarDistribution {
   double sd = 0;
   std::array<double, scalar_probabilities.size()> quantiles{};
   Attribution attribution;
+  std::vector<double> draws;  ///< from which the others come, in ascending order
 };
 
 /// Of one entry of the members' fields, which must be finite in all of the design's that did not fail.

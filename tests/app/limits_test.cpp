@@ -57,11 +57,53 @@ TEST_P(StudyLimits, ShareTheirRunsAndChangeWithoutNewOnes) {
   EXPECT_FALSE(second.wrote("dense"));
 }
 
+// The mass is 1.5 + a, and the density in the probe's cell is 1.495 + a.
+TEST_P(StudyLimits, GiveTheChanceAtAProbeAndOfAScalar) {
+  const Scratch folder;
+  const Outcome outcome("study " + folder.write("case.yaml", still_ramp).string() +
+                            " --set 'probes={middle: [0.505]}' --set 'study.scalars={"
+                            "heavy: {quantity: totals.final.mass, above: 2.15}, "
+                            "light: {quantity: totals.final.mass, below: 1.76}, plain: {quantity: steps}}'",
+                        device());
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const Tree summary = outcome.summary();
+  EXPECT_NEAR(summary["scalars"]["heavy"]["limit"]["chance"].number(), 0.15 / 0.6, 2e-3);
+  EXPECT_NEAR(summary["scalars"]["light"]["limit"]["chance"].number(), 0.06 / 0.6, 2e-3);
+  EXPECT_FALSE(summary["scalars"]["plain"].contains("limit"));
+  EXPECT_THAT(outcome.output(), HasSubstr("The chance that heavy is at or above 2.15 is 25% on this grid"));
+  for (const Tree& chance : summary["limits"]["dense"]["probe_chances"]["middle"].items())
+    EXPECT_NEAR(chance.number(), 0.295 / 0.6, 0.025);  // three standard errors of 4,000 draws
+}
+
+// Without error the crest would be 1 + a, which passes the limit half of the time. Eight cells wear it down.
+TEST_P(StudyLimits, BracketTheTrueChanceThatACoarseGridMisses) {
+  const Scratch folder;
+  const io::Path job = folder.write("case.yaml", R"(
+parameters: {a: 0.2}
+grid: {cells: [8], lower: [-0.5625], upper: [0.4375]}
+boundaries: periodic
+initial: {rho: 1 + a*cos(2*pi*x), u: 1, p: 1}
+time: {end: 2}
+probes: {crest: [0]}
+study:
+  uncertain: {a: {uniform: {lower: 0.18, upper: 0.22}}}
+  runs: 12
+  validation_runs: 0
+  quantity: rho
+  regions: {above: 1.2}
+)");
+  const Tree chance = Outcome("study " + job.string(), device()).summary()["probe_chances"]["crest"];
+  EXPECT_LT(chance["on_grid"].number(), 0.25);
+  EXPECT_LT(chance["least"].number(), 0.5);
+  EXPECT_GT(chance["most"].number(), 0.5);
+}
+
 TEST(StudyLimitInput, IsRefusedByName) {
   const Scratch folder;
   const std::string command = "study " + folder.write("case.yaml", still_ramp).string() + " --set ";
   for (const auto& [change, cause] :
        {std::pair("study.scalars.mass=totals.final.mas", "did you mean 'totals.final.mass'"),
+        std::pair("'study.scalars.mass={quantity: steps, over: 1}'", "scalars.mass.over: unknown key"),
         std::pair("study.limits.dense.quantity=rho*pp", "unknown name 'pp'"),
         std::pair("study.limits.dense.quantity=1/u", "it is inf at (0.005) in member"),
         std::pair("'study.limits={../up: {quantity: p, above: 1}}'", "also a folder's"),
