@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "platform/require.hpp"
+
 namespace brink::io {
 
 const Gdal& gdal() {
@@ -25,6 +27,20 @@ GdalErrors::~GdalErrors() {
 ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_system(wkt.c_str())) {
   if (!handle_) throw std::runtime_error("GDAL cannot read a projection: " + GdalErrors::message());
   gdal().drop_height(handle_.get(), nullptr);
+}
+
+ReferenceSystem::ReferenceSystem(int epsg_code) : handle_(gdal().new_system(nullptr)) {
+  require(gdal().import_epsg(handle_.get(), epsg_code) == OGRERR_NONE, "GDAL does not know EPSG:{} ({})",
+          epsg_code, GdalErrors::message());
+  gdal().drop_height(handle_.get(), nullptr);
+}
+
+std::string ReferenceSystem::wkt() const {
+  char* text = nullptr;
+  gdal().to_wkt(handle_.get(), &text);
+  std::string copy = text != nullptr ? text : "";
+  gdal().release(text);
+  return copy;
 }
 
 std::string ReferenceSystem::name() const {

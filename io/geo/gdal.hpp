@@ -1,5 +1,5 @@
 // The routines of GDAL that Brink calls. GDAL brings over a hundred libraries with it, so it is opened only
-// for a job that names a file of its formats.
+// for a job that names a file of its formats, or a projection.
 #pragma once
 
 #include <cpl_conv.h>
@@ -15,8 +15,9 @@
 namespace brink::io {
 
 struct Gdal {
-  SharedLibrary library{BRINK_GDAL_SONAME,
-                        "GeoTIFF and ESRI grids need GDAL, so install it or put it on LD_LIBRARY_PATH"};
+  SharedLibrary library{
+      BRINK_GDAL_SONAME,
+      "GeoTIFF, ESRI grids and the key crs need GDAL, so install it or put it on LD_LIBRARY_PATH"};
   BRINK_ROUTINE(register_drivers, GDALAllRegister);
   BRINK_ROUTINE(push_error_handler, CPLPushErrorHandler);
   BRINK_ROUTINE(pop_error_handler, CPLPopErrorHandler);
@@ -52,6 +53,9 @@ struct Gdal {
   BRINK_ROUTINE(new_system, OSRNewSpatialReference);
   BRINK_ROUTINE(destroy_system, OSRDestroySpatialReference);
   BRINK_ROUTINE(is_geographic, OSRIsGeographic);
+  BRINK_ROUTINE(is_projected, OSRIsProjected);
+  BRINK_ROUTINE(import_epsg, OSRImportFromEPSG);
+  BRINK_ROUTINE(to_wkt, OSRExportToWkt);
   BRINK_ROUTINE(angular_unit, OSRGetAngularUnits);
   BRINK_ROUTINE(is_same, OSRIsSameEx);
   BRINK_ROUTINE(drop_height, OSRDemoteTo2D);
@@ -96,10 +100,14 @@ using GdalDataset = std::unique_ptr<void, CloseDataset>;
 class ReferenceSystem {
  public:
   explicit ReferenceSystem(const std::string& wkt);
+  /// Throws InputError unless the EPSG registry has a system of that number.
+  explicit ReferenceSystem(int epsg_code);
 
+  [[nodiscard]] bool is_projected() const { return gdal().is_projected(handle_.get()) != 0; }
   [[nodiscard]] bool is_geographic() const { return gdal().is_geographic(handle_.get()) != 0; }
   [[nodiscard]] double radians_per_unit() const { return gdal().angular_unit(handle_.get(), nullptr); }
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string wkt() const;
   /// Such as "EPSG::28992"; empty if no registered system is the same.
   [[nodiscard]] std::string identifier() const;
   /// Whether coordinates mean the same in both.

@@ -19,11 +19,24 @@ Raster read_gis_raster(const Path& path, const std::string& band, const Window& 
 /// Throws InputError if both projections are known, and differ. They are well-known text.
 void require_same_projection(const std::string& first, const std::string& second);
 
+struct Projection {
+  std::string wkt;
+  bool in_degrees = false;
+};
+
+/// From a code such as "EPSG:32631". Throws InputError unless it is a map's, or longitude and latitude in
+/// degrees.
+Projection registered_projection(const std::string& code);
+
 /// A band for each array, with NaN for no data.
 void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays);
 
 /// A feature for each mask of 0 and 1, which covers its cells. The property `label` holds the mask's name.
 void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,
                             const Arrays& masks, const std::string& label);
+
+/// A feature for each point, with the arrays as its properties. One that is not finite is null.
+void write_geojson_points(const Path& path, const Table& points, const std::string& projection,
+                          const Arrays& arrays);
 
 }  // namespace brink::io

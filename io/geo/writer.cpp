@@ -70,6 +70,12 @@ GeoJson crs_member(const std::string& projection) {
   return {{"type", "name"}, {"properties", {{"name", name}}}};
 }
 
+void write_features(const Path& path, const std::string& projection, GeoJson features) {
+  const GeoJson collection{
+      {"type", "FeatureCollection"}, {"crs", crs_member(projection)}, {"features", std::move(features)}};
+  write_text(path, collection.dump(-1, ' ', false, GeoJson::error_handler_t::replace) + '\n');
+}
+
 }  // namespace
 
 void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays) {
@@ -94,9 +100,22 @@ void write_geojson_outlines(const Path& path, const Grid& grid, const std::strin
          {"properties", {{label, mask.name}}},
          {"geometry", {{"type", "MultiPolygon"}, {"coordinates", polygons_of(mask, grid, path)}}}});
   }
-  const GeoJson collection{
-      {"type", "FeatureCollection"}, {"crs", crs_member(projection)}, {"features", features}};
-  write_text(path, collection.dump(-1, ' ', false, GeoJson::error_handler_t::replace) + '\n');
+  write_features(path, projection, std::move(features));
+}
+
+void write_geojson_points(const Path& path, const Table& points, const std::string& projection,
+                          const Arrays& arrays) {
+  const GdalErrors quiet;
+  GeoJson features = GeoJson::array();
+  for (Index site = 0; site < points.rows(); ++site) {
+    GeoJson properties;
+    for (const NamedArray& array : arrays) properties[array.name] = array.values[site];
+    features.push_back(
+        {{"type", "Feature"},
+         {"properties", std::move(properties)},
+         {"geometry", {{"type", "Point"}, {"coordinates", {points.at(site, 0), points.at(site, 1)}}}}});
+  }
+  write_features(path, projection, std::move(features));
 }
 
 }  // namespace brink::io

@@ -21,7 +21,7 @@ struct Sites {
   Table truth;                             ///< Those outputs that are known at the sites.
   Table extras{};                          ///< Those of the further columns that their file has.
   bool in_degrees = false;                 ///< Whether they are cells of a field that says so.
-  std::optional<std::string> projection;   ///< Of the GIS raster whose cells they are.
+  std::optional<std::string> projection;   ///< From a GIS raster, or as the job states it.
   std::shared_ptr<const io::Frame> frame;  ///< Of the NetCDF field whose cells they are.
 
   /// The cells that have a value, which is their truth.

@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "io/coordinate_names.hpp"
+#include "io/geo/geo.hpp"
 #include "io/netcdf/frame.hpp"
+#include "jobs/data/file_keys.hpp"
 #include "jobs/regions/model_keys.hpp"
 #include "platform/contains.hpp"
 #include "platform/device/portable.hpp"
@@ -28,7 +30,7 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
   io::Words columns = TrendTerms::listed_in(job);
   if (names_a_column(noise_sd) && !contains(columns, noise_sd.text())) columns.push_back(noise_sd.text());
   DataSource source = read_data_source(observations, attachments, warn,
-                                       {.keys = {"noise_sd", "replicates"}, .columns = columns});
+                                       {.keys = {"noise_sd", "replicates", "crs"}, .columns = columns});
   if (names_a_column(noise_sd) && !contains(source.extras.names, noise_sd.text()))
     noise_sd.fail(fmt::format("'{}' is neither a number nor a column of the observations", noise_sd.text()));
   if (source.outputs.columns() != 1) observations["outputs"].fail("regions are of one output");
@@ -36,6 +38,28 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
     observations["inputs"].fail(
         fmt::format("name 1 to 3 coordinates among {}", fmt::join(source.inputs.names, ", ")));
   return source;
+}
+
+/// The observations' system is the sites' too, because Brink reprojects nothing.
+void apply_crs(io::JobReader& job, const DataSource& source, Sites& sites) {
+  const Entry crs = job["observations"]["crs"];
+  if (!crs.present()) return;
+  const std::string code = crs.text();
+  crs.stop_if_faulty();
+  const io::Words& axes = source.inputs.names;
+  crs.blame([&] {
+    const io::Projection stated = io::registered_projection(code);
+    require(axes.size() == 2 && io::usual_axis(io::direction_of(axes[0])) != 1 &&
+                !io::are_north_and_east(axes[0], axes[1]),
+            "a map's axes run east and then north, and the inputs are {}", fmt::join(axes, ", "));
+    require(stated.in_degrees || !(io::names_longitude(axes[0]) || job["coordinates"].is_word("lonlat")),
+            "this is a map projection, and the coordinates seem to be degrees; those are usually EPSG:4326");
+    const io::Raster frame{.in_degrees = stated.in_degrees, .projection = stated.wkt};
+    require_same_frame(frame, {.in_degrees = sites.in_degrees, .projection = sites.projection});
+    if (source.field) require_same_frame(frame, *source.field);
+    sites.projection = stated.wkt;
+    sites.in_degrees = stated.in_degrees;
+  });
 }
 
 Coordinates usual_coordinates(io::JobReader& job, const DataSource& source, const Sites& sites,
@@ -165,6 +189,7 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
     result.variable = source.outputs.names.front();
     if (source.field && source.field->frame) result.units = source.field->frame->units;
     result.sites = read_sites(job["sites"], source, attachments, warn, TrendTerms::listed_in(job));
+    apply_crs(job, source, result.sites);
     result.terms = TrendTerms(job, source, result.sites, attachments, warn);
     if (job["trend"].is_list()) problem.trend = result.terms.trend();
     result.chosen_columns = source.chosen_columns;

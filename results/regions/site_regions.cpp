@@ -142,6 +142,8 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
   } else {
     io::write_hdf5(to.file("regions.h5"), sites.points, arrays, metadata);
     io::write_vtk_points(to.file("regions.vtp"), sites.points, arrays);
+    if (sites.projection)
+      io::write_geojson_points(to.file("regions.geojson"), sites.points, *sites.projection, arrays);
   }
   if (sites.frame) io::write_netcdf(to.file("regions.nc"), dataset_of(found));
   io::write_csv(to.file("regions.csv"), sites.points, arrays);

@@ -117,5 +117,76 @@ TEST(GisResults, LieOnTheSitesRasterInItsProjection) {
   }
 }
 
+Job on_stations(const std::string& crs) {
+  return on_rasters(fmt::format(R"(observations: {{file: stations, crs: {}}}
+sites: {{cells: [12, 8], lower: [500000, 5700000], upper: [500120, 5700080]}}
+regions: {{above: 12, draws: 400}})",
+                                crs))
+      .attach("stations", stations());
+}
+
+/// By the shoelace formula. A hole runs the other way round.
+double area_of(const Tree& polygons) {
+  double total = 0;
+  for (const Tree& polygon : polygons.items()) {
+    double twice = 0;
+    for (const Tree& ring : polygon.items()) {
+      for (Index n = 1; n < ring.size(); ++n)
+        twice +=
+            ring[n - 1][0].number() * ring[n][1].number() - ring[n][0].number() * ring[n - 1][1].number();
+    }
+    total += std::abs(twice) / 2;
+  }
+  return total;
+}
+
+TEST(GisResults, OfATableAreInItsStatedSystem) {
+  const Scratch folder;
+  for (const char* const crs : {"EPSG:32631", "epsg:32631", "32631"}) {
+    const JobResult result = on_stations(crs).regions();
+    save(result, folder / "out");
+    const Tree outlines = read_json(folder / "out/regions.geojson");
+    EXPECT_EQ(outlines["crs"]["properties"]["name"], "urn:ogc:def:crs:EPSG::32631");
+    ASSERT_GT(result.summary["inner_cells"].integer(), 0);
+    for (const Tree& feature : outlines["features"].items()) {
+      EXPECT_EQ(area_of(feature["geometry"]["coordinates"]),
+                100 * result.summary[feature["properties"]["region"].text() + "_cells"].number());
+    }
+    EXPECT_THAT(io::read_gis_raster(folder / "out/regions.tif", "mean").projection.value_or(""),
+                HasSubstr("32631"));
+  }
+}
+
+TEST(GisResults, AtScatteredSitesArePointsAndInDegreesAreOnTheGlobe) {
+  const Scratch folder;
+  const JobResult result =
+      on_wells(regions_of_wells).set("observations.crs=EPSG:4326").set("sites={file: wells.csv}").regions();
+  EXPECT_EQ(result.summary["settings"]["coordinates"], "lonlat");
+  save(result, folder / "out");
+  const Tree points = read_json(folder / "out/regions.geojson");
+  EXPECT_EQ(points["crs"]["properties"]["name"], "urn:ogc:def:crs:OGC:1.3:CRS84");
+  const Table places = wells();
+  ASSERT_EQ(points["features"].size(), places.rows());
+  for (Index site = 0; site < places.rows(); ++site) {
+    const Tree& feature = points["features"][site];
+    EXPECT_EQ(feature["geometry"]["coordinates"], Tree::list({places.at(site, 0), places.at(site, 1)}));
+    EXPECT_EQ(feature["properties"]["inner"].number(), result.tables.at("regions").at("inner").numbers[site]);
+  }
+}
+
+TEST(GisResults, RefuseASystemThatTheDataCannotBeIn) {
+  const std::vector<std::pair<Job, const char*>> faults{
+      {on_stations("UTM 31N"), "is not an EPSG code"},
+      {on_stations("EPSG:99999"), "does not know EPSG:99999"},
+      {on_stations("EPSG:4978"), "is neither a map projection"},
+      {on_stations("EPSG:4326"), "latitude"},
+      {on_stations("EPSG:32631").set("observations.inputs=[y, x]"), "east and then north"},
+      {on_stations("EPSG:32631").set("coordinates=lonlat"), "seem to be degrees"},
+      {on_stations("EPSG:32632").set("sites={file: elevation.tif}"), "31N"},
+      {on_stations("EPSG:32632").set("trend=[h]").set("covariates={h: {file: elevation.tif}}"), "31N"}};
+  for (const auto& fault : faults)
+    EXPECT_THAT(error_of([&] { return fault.first.check(); }), HasSubstr(fault.second));
+}
+
 }  // namespace
 }  // namespace brink::testing
