@@ -9,6 +9,8 @@
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "jobs/study/collected.hpp"
+#include "jobs/study/members.hpp"
+#include "jobs/study/moving_solids.hpp"
 #include "platform/device/devices.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/problem.hpp"
@@ -39,9 +41,9 @@ struct Checked {
 
 // Each of these validates its kind of job.
 
-Checked check_case(io::JobReader& job, const Attachments& attachments, Session& session) {
+Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   if (has_member_table(job)) {
-    const Collected runs = collect_from_table(attachments, job, session);
+    const Collected runs = collect_from_table(input.attachments, job, session);
     return {static_cast<double>(runs.plan.settings.runs * runs.cells.points.rows() * sizeof(double))};
   }
   const Case site = read_case(job);
@@ -49,6 +51,9 @@ Checked check_case(io::JobReader& job, const Attachments& attachments, Session& 
   std::ranges::for_each(site.warnings, session.warner());
   if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
   Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
+  if (site.study) check_uncertain_parameters(job, input.document, *site.study, session.warner());
+  if (site.study && checked.bytes <= free_memory(Device::cpu))
+    warn_of_small_moves(input.document, *site.study, session.warner());
   if (!site.is_site()) return checked;
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;
@@ -59,34 +64,34 @@ Checked check_case(io::JobReader& job, const Attachments& attachments, Session& 
   return checked;
 }
 
-Checked check_emulator_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+Checked check_emulator_job(io::JobReader& job, const Input& input, Session& session) {
   if (predicts_fields(job)) {
-    const RunSet runs = read_field_emulator_job(job, attachments, {}, session.warner()).train;
+    const RunSet runs = read_field_emulator_job(job, input.attachments, {}, session.warner()).train;
     return {static_cast<double>(runs.fields.size() * runs.fields.front().size() * sizeof(double))};
   }
-  const EmulatorJob checked = read_emulator_job(job, attachments, session.warner());
+  const EmulatorJob checked = read_emulator_job(job, input.attachments, session.warner());
   return {memory_needed(checked.train.inputs, checked.train.outputs,
                         resolve(checked.settings, checked.train.inputs), session.execution().device)};
 }
 
-Checked check_regions_job(io::JobReader& job, const Attachments& attachments, Session& session) {
+Checked check_regions_job(io::JobReader& job, const Input& input, Session& session) {
   RegionsJob checked = job["observations"]["replicates"].present()
-                           ? read_field_coverage_job(job, attachments, session.warner()).regions
-                           : read_regions_job(job, attachments, session.warner());
+                           ? read_field_coverage_job(job, input.attachments, session.warner()).regions
+                           : read_regions_job(job, input.attachments, session.warner());
   checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
   if (checked.is_exact) return {static_cast<double>(checked.problem.observations.size() * sizeof(double))};
   return {memory_needed(checked.problem, session.execution())};
 }
 
-Checked check_coverage_job(io::JobReader& job, const Attachments& attachments, Session& session) {
-  const SyntheticCoverageJob checked = read_synthetic_job(job, attachments, session.warner());
+Checked check_coverage_job(io::JobReader& job, const Input& input, Session& session) {
+  const SyntheticCoverageJob checked = read_synthetic_job(job, input.attachments, session.warner());
   return {memory_needed(checked.problem, checked.experiment)};
 }
 
 struct JobKind {
   const char* name;
   io::Words keys;
-  Checked (*check)(io::JobReader&, const Attachments&, Session&);
+  Checked (*check)(io::JobReader&, const Input&, Session&);
 };
 
 }  // namespace
@@ -102,7 +107,7 @@ JobResult check(const Input& input, Session& session) {
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
-  auto [bytes, findings] = kind.check(job, input.attachments, session);
+  auto [bytes, findings] = kind.check(job, input, session);
 
   session.note_inputs(job.files());
   const double available = free_memory(session.execution().device);

@@ -102,6 +102,12 @@ void refuse_derived_parameters(const io::Entry& entry, const io::Document& docum
 
 }  // namespace
 
+std::set<std::string> names_in_block(const io::Document& document, const std::string& key) {
+  std::set<std::string> words;
+  if (const io::YamlNode* const block = document.root.find(key)) collect_words(*block, words);
+  return with_dependencies(document, std::move(words));
+}
+
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn) {
   std::set<std::string> in_use = names_in_flow(document, !plan.scalars.empty());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "io/config/document.hpp"
@@ -14,6 +15,9 @@ namespace brink::jobs {
 /// Fails at one that the flow does not use, and warns of one that a limit's value uses.
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn);
+
+/// The words of a top-level block, with those that their parameters and definitions use.
+std::set<std::string> names_in_block(const io::Document& document, const std::string& key);
 
 class MemberCases {
  public:
