@@ -6,16 +6,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "results/text.hpp"
+
 namespace brink::app {
-namespace {
-
-std::string describe_duration(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
-  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
-}
-
-}  // namespace
 
 ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
@@ -29,7 +22,7 @@ void ProgressDisplay::show(std::string_view task, double fraction) {
   since_shown_ = {};
 
   const std::string left =
-      describe_duration(since_task_began_.seconds() * (1 - fraction) / (fraction - first_fraction_));
+      results::describe_duration(since_task_began_.seconds() * (1 - fraction) / (fraction - first_fraction_));
   if (on_terminal_) {
     constexpr int width = 30;
     const std::string bar(std::clamp(static_cast<int>(fraction * width), 0, width), '#');

@@ -6,7 +6,7 @@ brink_module(jobs
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/blast_benchmark.cpp flow/case_file.cpp flow/case_start.cpp flow/case_warnings.cpp flow/converge/converge.cpp
           flow/flow_blocks.cpp flow/converge/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp
-          flow/run_summary.cpp flow/stored_case.cpp flow/units.cpp
+          flow/run_summary.cpp flow/stored_case.cpp flow/time_estimate.cpp flow/units.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
           flow/site/views.cpp

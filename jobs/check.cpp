@@ -7,6 +7,7 @@
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
+#include "jobs/flow/time_estimate.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "jobs/study/collected.hpp"
 #include "jobs/study/members.hpp"
@@ -37,6 +38,7 @@ std::vector<io::Words> describe_bursts(const Problem& problem, const Warn& warn)
 struct Checked {
   double bytes;  ///< that the job needs on the device
   Findings::OfCommand findings = CheckFindings{};
+  std::optional<TimeEstimate> time;
 };
 
 // Each of these validates its kind of job.
@@ -54,6 +56,8 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   if (site.study) check_uncertain_parameters(job, input.document, *site.study, session.warner());
   if (site.study && checked.bytes <= free_memory(Device::cpu))
     warn_of_small_moves(input.document, *site.study, session.warner());
+  if (const Device device = session.execution().device; memory_needed(problem) <= free_memory(device))
+    checked.time = estimate_time(site, device);
   if (!site.is_site()) return checked;
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;
@@ -107,14 +111,18 @@ JobResult check(const Input& input, Session& session) {
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
-  auto [bytes, findings] = kind.check(job, input, session);
+  auto [bytes, findings, time] = kind.check(job, input, session);
 
   session.note_inputs(job.files());
   const double available = free_memory(session.execution().device);
   if (bytes > available) session.warn("the job does not fit in this machine's memory");
-  return session.finish(job.resolved(),
-                        {{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}},
-                        std::move(findings));
+  Tree summary{{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}};
+  if (time) {
+    summary["estimate"] = {{"steps", time->steps},
+                           {"run_seconds", time->run_seconds},
+                           {"study_seconds", time->study_seconds ? Tree(*time->study_seconds) : Tree()}};
+  }
+  return session.finish(job.resolved(), summary, std::move(findings));
 }
 
 }  // namespace brink::jobs

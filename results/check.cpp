@@ -8,12 +8,19 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
   text.line("# A valid {}. It needs about {:.3g} GB of memory on the {}, where {:.3g} GB is free.",
             summary["kind"].text(), summary["bytes_needed"].number() / 1e9,
             summary["device"] == "gpu" ? "GPU" : "CPU", summary["bytes_free"].number() / 1e9);
+  if (!summary.contains("estimate")) return;
+  const Tree& estimate = summary["estimate"];
+  const Tree& study = estimate["study_seconds"];
+  text.line("# By a short trial, a run takes roughly {:.0f} steps and {} here{}.", estimate["steps"].number(),
+            describe_duration(estimate["run_seconds"].number()),
+            study.is_null() ? "" : ", and the study's members " + describe_duration(study.number()));
 }
 
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {
   io::Report report = opening.start(
       "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below."},
-      {"The flow was not solved, so this does not show whether the grid is fine enough or the end time late "
+      {"The flow was not solved on this grid, so this does not show whether it is fine enough or the end "
+       "time late "
        "enough."});
   report.heading("The site");
   for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
