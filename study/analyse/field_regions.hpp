@@ -34,8 +34,6 @@ struct TallyCells {
 /// A cell passes the limit when its signed departure from the emulator's centre reaches its cutoff.
 std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings);
 
-Index fields_at_a_time(Index cells, Device device);
-
 /// Only the mean, sd and probability.
 Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution);

@@ -5,26 +5,25 @@
 #include <numeric>
 
 #include "platform/device/loops.hpp"
+#include "study/analyse/field_blocks.hpp"
 #include "study/analyse/field_regions.hpp"
 #include "study/parameter_space.hpp"
 
 namespace brink::study {
 namespace {
 
-std::vector<double> passing_cells(const emulator::FieldEmulator& emulator, const Table& points,
-                                  const RegionSettings& settings, const Buffer<double>& cutoffs, Blas& blas) {
-  Queue& queue = blas.queue();
-  const Index cells = emulator.deviations().rows;
-  const Index batch = std::min(points.rows(), fields_at_a_time(cells, queue.device()));
-  const Matrix<double> weights = emulator.mean_weights(points);
-  const Matrix<double> fields(queue, cells, batch);
-  const Buffer<double> counts(queue, points.rows());
-  for (Index first = 0; first < points.rows(); first += batch) {
-    const MatrixView<double> block = fields.view().column_range(0, std::min(batch, points.rows() - first));
-    blas.gemm(settings.sign(), emulator.deviations(), Op::none,
-              weights.view().column_range(first, block.columns), Op::none, 0, block);
-    reduce_columns(queue, cells, block.columns,
-                   CountPassing{.fields = block, .cutoffs = cutoffs.data(), .counts = counts.data() + first});
+std::vector<double> passing_cells(const FieldBlocks& blocks, MatrixView<double> weights,
+                                  const Buffer<double>& cutoffs, Queue& queue) {
+  const Buffer<double> counts(queue, weights.columns);
+  for (Index first = 0; first < weights.columns; first += FieldBlocks::most_fields) {
+    const MatrixView<double> some =
+        weights.column_range(first, std::min(FieldBlocks::most_fields, weights.columns - first));
+    blocks.for_each(some, FieldBlocks::Column::field, [&](MatrixView<double> block, Index first_cell) {
+      reduce_columns(
+          queue, block.rows, block.columns,
+          CountPassing{
+              .fields = block, .cutoffs = cutoffs.data() + first_cell, .counts = counts.data() + first});
+    });
   }
   return counts.to_host();
 }
@@ -114,8 +113,11 @@ Attribution attribute_area(const emulator::FieldEmulator& emulator, emulator::Fi
       cutoffs[cell] = HUGE_VAL;
   }
   const Buffer<double> on_device(blas.queue(), cutoffs);
+  const FieldBlocks blocks(emulator, settings.regions.sign(), blas);
   return attribute(
-      [&](const Table& points) { return passing_cells(emulator, points, settings.regions, on_device, blas); },
+      [&](const Table& points) {
+        return passing_cells(blocks, emulator.mean_weights(points).view(), on_device, blas.queue());
+      },
       emulator, settings, execution);
 }
 

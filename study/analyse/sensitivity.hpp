@@ -20,7 +20,7 @@ struct CountPassing {
     return fields(cell, field) >= cutoffs[cell] ? 1 : 0;
   }
   BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
-  BRINK_PORTABLE void store(Index column, double value) const { counts[column] = value; }
+  BRINK_PORTABLE void store(Index column, double value) const { counts[column] += value; }
 };
 
 struct Attribution {
