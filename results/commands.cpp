@@ -22,6 +22,7 @@ void add_provenance(io::Report& report, const Tree& summary) {
                                  summary.contains("cpu_share") ? "both" : summary["device"].text());
   for (const std::string& option : summary["options"].keys())
     line += fmt::format(" {} {}", option, summary["options"][option].text());
+  if (command == "bench" && summary["settings"]["quick"] == true) line += " --quick";
   const Index ranks = summary["ranks"].integer();
   report.heading("How to make this again");
   report.paragraph(fmt::format(

@@ -22,6 +22,8 @@ TEST_P(Bench, WenoComparesEachPlacementWithFp64) {
 
 TEST_P(Bench, StepCharges96BytesForACellAndStageIn2D) {
   const Outcome outcome("bench step --quick", device());
+  EXPECT_THAT(io::read_text(outcome.file("report.html")),
+              ::testing::ContainsRegex("brink bench step --device .pu --quick"));
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   auto summary = outcome.summary();
   ASSERT_EQ(summary["step"].size(), 26);
