@@ -37,9 +37,12 @@ ReferenceSystem::ReferenceSystem(int epsg_code) : handle_(gdal().new_system(null
 
 std::string ReferenceSystem::wkt() const {
   char* text = nullptr;
-  gdal().to_wkt(handle_.get(), &text);
-  std::string copy = text != nullptr ? text : "";
+  constexpr std::array<const char*, 2> options{"FORMAT=WKT2",
+                                               nullptr};  // the first version lacks some projections
+  const bool succeeded = gdal().to_wkt(handle_.get(), &text, options.data()) == OGRERR_NONE;
+  std::string copy = succeeded ? text : "";
   gdal().release(text);
+  if (!succeeded) throw std::runtime_error("GDAL cannot write a projection: " + GdalErrors::message());
   return copy;
 }
 

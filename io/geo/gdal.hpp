@@ -55,7 +55,7 @@ struct Gdal {
   BRINK_ROUTINE(is_geographic, OSRIsGeographic);
   BRINK_ROUTINE(is_projected, OSRIsProjected);
   BRINK_ROUTINE(import_epsg, OSRImportFromEPSG);
-  BRINK_ROUTINE(to_wkt, OSRExportToWkt);
+  BRINK_ROUTINE(to_wkt, OSRExportToWktEx);
   BRINK_ROUTINE(angular_unit, OSRGetAngularUnits);
   BRINK_ROUTINE(is_same, OSRIsSameEx);
   BRINK_ROUTINE(drop_height, OSRDemoteTo2D);

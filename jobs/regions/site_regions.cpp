@@ -55,12 +55,15 @@ double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) c
 std::optional<MapAreas> SiteRegions::map_areas() const {
   if (!sites.grid || geometry != Geometry::cartesian) return {};
   const Grid& grid = *sites.grid;
-  if (grid.dimensions != 2 && !ground_layer) return {};
-  const Index per_layer = grid.cells[0] * grid.cells[1];
+  if (grid.dimensions != 2 && !has_ground) return {};
   const auto area = [&](std::vector<bool> region) {
-    for (Index site = 0; site < std::ssize(region); ++site)
-      region[site] = region[site] && sites.cell_of(site) / per_layer == ground_layer.value_or(0);
-    return area_of(region, grid) / (ground_layer ? grid.spacing(2) : 1);
+    std::vector<bool> has_lower_site(grid.cells[0] * grid.cells[1]);
+    for (Index site = 0; site < std::ssize(region); ++site) {
+      const Index column = sites.cell_of(site) % std::ssize(has_lower_site);
+      if (has_lower_site[column]) region[site] = false;
+      has_lower_site[column] = true;
+    }
+    return area_of(region, grid) / (has_ground ? grid.spacing(2) : 1);
   };
   return MapAreas{.all = area(std::vector<bool>(sites.points.rows(), true)),
                   .inner = area(inner_to_act_on()),
@@ -84,7 +87,7 @@ Tree SiteRegions::summary() const {
         {"outer_area", area_of(converged->outer, *sites.grid)},
         {"observed_order", std::isnan(converged->observed_order) ? Tree() : Tree(converged->observed_order)}};
   }
-  if (const std::optional<MapAreas> areas = map_areas(); areas && ground_layer)
+  if (const std::optional<MapAreas> areas = map_areas(); areas && has_ground)
     summary["ground"] = {{"area", areas->all}, {"inner_area", areas->inner}, {"outer_area", areas->outer}};
   return summary;
 }

@@ -31,10 +31,10 @@ struct SiteRegions {
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
   std::optional<GridError> converged;
-  std::string units;                  ///< of the variable, if they are known
-  io::Words axes;                     ///< their labels on a map
-  std::string length_units;           ///< of the coordinates, if they are known
-  std::optional<Index> ground_layer;  ///< of a 3D grid that stands on the ground
+  std::string units;         ///< of the variable, if they are known
+  io::Words axes;            ///< their labels on a map
+  std::string length_units;  ///< of the coordinates, if they are known
+  bool has_ground = false;   ///< whether they are of a 3D site that stands on it
 
   /// "mean (Pa)"
   [[nodiscard]] std::string labelled(const std::string& name) const {
@@ -59,7 +59,7 @@ struct SiteRegions {
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
   /// In km² on the globe, and the true volume on a radial grid.
   [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
-  /// Of a plane grid, or of the ground.
+  /// Of a plane grid, or of the ground and the roofs, which the lowest site of each column stands for.
   [[nodiscard]] std::optional<MapAreas> map_areas() const;
   void add_to(JobResult& result) const;
 };

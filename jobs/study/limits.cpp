@@ -100,8 +100,7 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   }
   found.units = unit_of(limit.quantity, collected.site.units);
   found.length_units = unit_of("x", collected.site.units);
-  if (const Problem& problem = collected.site.problem; collected.site.is_site() && has_ground(problem))
-    found.ground_layer = layer_to_show(problem);
+  found.has_ground = collected.site.is_site() && has_ground(collected.site.problem);
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 

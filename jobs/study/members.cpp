@@ -100,6 +100,19 @@ void refuse_derived_parameters(const io::Entry& entry, const io::Document& docum
   }
 }
 
+/// A limit is one number, which is found from the nominal parameters.
+void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, const io::Document& document,
+                    const StudySettings& settings, const Warn& warn) {
+  std::set<std::string> in_limit;
+  collect_words(*block.find(io::name_of(side_names, limit.side)), in_limit);
+  in_limit = with_dependencies(document, std::move(in_limit));
+  for (const UncertainParameter& parameter : settings.uncertain) {
+    if (!in_limit.contains(parameter.name)) continue;
+    warn(fmt::format("the limit depends on the uncertain {}, but is {:g} for every member", parameter.name,
+                     limit.threshold));
+  }
+}
+
 }  // namespace
 
 std::set<std::string> names_in_block(const io::Document& document, const std::string& key) {
@@ -115,21 +128,17 @@ void check_uncertain_parameters(io::JobReader& job, const io::Document& document
   for (const Limit& limit : plan.limits) {
     const io::YamlNode& own =
         limit.name.empty() ? *block.find("regions") : *block.find("limits")->find(limit.name);
-    std::set<std::string> in_limit;
-    collect_words(*own.find(io::name_of(side_names, limit.regions.side)), in_limit);
-    in_limit = with_dependencies(document, std::move(in_limit));
-    for (const UncertainParameter& parameter : plan.settings.uncertain) {
-      if (in_limit.contains(parameter.name)) {
-        warn(fmt::format("the limit depends on the uncertain {}, but is {:g} for every member",
-                         parameter.name, limit.regions.threshold));
-      }
-    }
+    warn_if_frozen(own, limit.regions, document, plan.settings, warn);
     if (!limit.formula) continue;
     const io::Formula formula = limit.formula.value_or(io::Formula{});
     in_use.insert(formula.inputs.begin(), formula.inputs.end());
     const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
     for (const UncertainParameter& parameter : plan.settings.uncertain)
       refuse_derived_parameters(entry, document, formula, parameter.name);
+  }
+  for (const Scalar& scalar : plan.scalars) {
+    if (scalar.limit)
+      warn_if_frozen(*block.find("scalars")->find(scalar.name), *scalar.limit, document, plan.settings, warn);
   }
   for (const UncertainParameter& parameter : plan.settings.uncertain) {
     if (!in_use.contains(parameter.name))

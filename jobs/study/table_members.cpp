@@ -16,12 +16,12 @@ namespace {
 /// Reads another simulator's runs, a row of their table at a time.
 class MemberTable {
  public:
-  MemberTable(io::JobReader& job, const Attachments& attachments, Collected& collected, Warn warn)
+  MemberTable(io::JobReader& job, const Attachments& attachments, Collected& collected, Session& session)
       : job_(&job),
         entry_(job["study"]["members"]),
         attachments_(&attachments),
         collected_(&collected),
-        warn_(std::move(warn)),
+        session_(&session),
         source_(DataFile::named_by(entry_["table"], attachments)),
         table_(entry_["table"].blame([&] { return read_table(entry_, source_, {"file", "failure"}); })),
         cut_(FieldCut::of(entry_)) {}
@@ -60,7 +60,7 @@ class MemberTable {
     const Table inputs = table_.select(names);
     require(table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows(),
             "{} needs a column 'file' that names each run's field file", source_.name());
-    std::ranges::for_each(table_.doubts(names), warn_);
+    std::ranges::for_each(table_.doubts(names), session_->warner());
     settings.runs = inputs.rows() - settings.validation_runs;
     require(settings.runs >= study::fewest_runs(settings),
             "{} has {} rows, of which the last {} validate, but the emulator needs at least {} others; lower "
@@ -93,7 +93,7 @@ class MemberTable {
     require(file.holds_fields(entry_["table"]),
             "{} is not a field file, such as NetCDF, a GIS raster or a VTK image", file.name());
     for (auto& [variable, ensemble] : collected_->fields[0]) {
-      io::Raster field = cut_.read(file, variable, warn_);
+      io::Raster field = cut_.read(file, variable, session_->warner());
       const auto holes = std::ranges::count_if(field.values, [](double value) { return std::isnan(value); });
       if (holes == std::ssize(field.values) ||
           std::ranges::any_of(field.values, [](double value) { return std::isinf(value); }))
@@ -144,9 +144,10 @@ class MemberTable {
                                          return !member.failure.empty();
                                        })->failure));
     }
-    if (failed_rows_.size() > 1) warn_("the failed runs are in rows " + io::abridge(failed_rows_, 20));
+    if (failed_rows_.size() > 1)
+      session_->warn("the failed runs are in rows " + io::abridge(failed_rows_, 20));
     if (uneven_rows_.empty()) return;
-    warn_(
+    session_->warn(
         fmt::format("the fields in rows {} lack other cells than {} does. A cell without a value counts as a "
                     "solid, which passes no "
                     "limit; if such a run failed, empty its 'file'",
@@ -163,11 +164,12 @@ class MemberTable {
       const auto beyond = std::ranges::count_if(
           likely.column(d), [&](double value) { return value < range.min - 0.1 || value > range.max + 0.1; });
       if (20 * beyond < likely.rows()) continue;
-      warn_(
+      session_->warn(
           fmt::format("the regions cannot be trusted: {:.0f}% of the distribution of {} lies well outside "
                       "the runs' values",
                       100 * static_cast<double>(beyond) / static_cast<double>(likely.rows()),
-                      settings.uncertain[d].name));
+                      settings.uncertain[d].name),
+          Severity::grave);
     }
   }
 
@@ -175,7 +177,7 @@ class MemberTable {
   io::Entry entry_;
   const Attachments* attachments_;
   Collected* collected_;
-  Warn warn_;
+  Session* session_;
   DataFile source_;
   io::InputTable table_;
   FieldCut cut_;
@@ -205,7 +207,7 @@ Collected collect_from_table(const Attachments& attachments, io::JobReader& job,
       collected.plan = read_study(job);
     });
     job.report_problems();
-    MemberTable(job, attachments, collected, session.warner()).read();
+    MemberTable(job, attachments, collected, session).read();
     if (!collected.cells.grid && collected.plan.settings.predict.rows() > 0)
       job["study"]["predict"].fail("this needs fields on an evenly spaced grid");
   });

@@ -29,7 +29,7 @@ std::string areas_in_words(const SiteRegions& found) {
   };
   return fmt::format(
       "{}, the limit is passed surely over {}, possibly over {} more, and surely not over the other {}{}.",
-      found.ground_layer ? "On the ground" : "By area", shown(areas->inner),
+      found.has_ground ? "On the ground and the roofs" : "By area", shown(areas->inner),
       shown(areas->outer - areas->inner), shown(areas->all - areas->outer),
       found.length_units.empty() ? ", in the coordinates' units squared" : "");
 }

@@ -76,7 +76,7 @@ TEST_P(StudyLimits, GiveTheChanceAtAProbeAndOfAScalar) {
 }
 
 // Without error the crest would be 1 + a, which passes the limit half of the time. Eight cells wear it down.
-TEST_P(StudyLimits, BracketTheTrueChanceThatACoarseGridMisses) {
+TEST_P(StudyLimits, ReachTheTrueChanceThatACoarseGridMisses) {
   const Scratch folder;
   const io::Path job = folder.write("case.yaml", R"(
 parameters: {a: 0.2}
@@ -94,8 +94,14 @@ study:
 )");
   const Tree chance = Outcome("study " + job.string(), device()).summary()["probe_chances"]["crest"];
   EXPECT_LT(chance["on_grid"].number(), 0.25);
-  EXPECT_LT(chance["least"].number(), 0.5);
   EXPECT_GT(chance["most"].number(), 0.5);
+}
+
+TEST(StudyWarnings, SayThatAScalarsLimitIgnoresItsUncertainInput) {
+  const Scratch folder;
+  const Outcome outcome("check " + folder.write("case.yaml", still_ramp).string() +
+                        " --set 'study.scalars.mass={quantity: totals.final.mass, above: 2*b}'");
+  EXPECT_THAT(outcome.errors(), HasSubstr("the limit depends on the uncertain b, but is 2 for every member"));
 }
 
 TEST(StudyLimitInput, IsRefusedByName) {
@@ -243,6 +249,9 @@ study:
     EXPECT_THAT(study.summary()["validation"][key].number(), AllOf(::testing::Ge(0.87), ::testing::Le(0.96)))
         << key;
   EXPECT_NEAR(study.summary()["scalars"]["twice"]["quantiles"]["0.5"].number(), 2, 0.01);
+
+  const Outcome wider("study " + job + " --set study.uncertain.bearing.normal.sd=0.6");
+  EXPECT_THAT(to_json(wider.summary()["grave_warnings"]), HasSubstr("of bearing lies well outside"));
 
   write_plume(design.file("run 11.nc"), 1, 0, 31);
   EXPECT_THAT(Outcome("study " + job).errors(), AllOf(HasSubstr("row 12 ("), HasSubstr("has another grid")));

@@ -157,6 +157,15 @@ TEST(GisResults, OfATableAreInItsStatedSystem) {
   }
 }
 
+TEST(GisResults, KeepASystemThatOnlyNewerTextCanDescribe) {
+  const Scratch folder;
+  save(on_stations("EPSG:8857").regions(), folder / "out");
+  EXPECT_EQ(read_json(folder / "out/regions.geojson")["crs"]["properties"]["name"],
+            "urn:ogc:def:crs:EPSG::8857");
+  EXPECT_THAT(io::read_gis_raster(folder / "out/regions.tif", "mean").projection.value_or(""),
+              HasSubstr("Equal Earth"));
+}
+
 TEST(GisResults, AtScatteredSitesArePointsAndInDegreesAreOnTheGlobe) {
   const Scratch folder;
   const JobResult result =

@@ -36,6 +36,7 @@ TEST(Reports, SayNotToActAfterAGraveWarningAlone) {
       {Job(sound).set("study.runs=6").study(), "too few"},
       {Job(sound).set("time.max_steps=3").study(), "unfinished flow"},
       {Job(sound).set("time.max_steps=3").run(), "max_steps stopped"},
+      {Job(sound).set("time.max_steps=3").converge({}, {.cells = {16, 32}}), "max_steps stopped"},
       {wave_job().set("grid.cells=[3]").study(), "leave out the grid's error"},
       {too_smooth.regions(), "too bold"}};
   for (const auto& [result, cause] : grave) {
@@ -80,13 +81,14 @@ TEST(Reports, OfAStudyJudgeEachProbe) {
 }
 
 // Nothing moves, and the limit is passed where x + 2z ≤ a. On the ground z is 0.25, so the edge lies at x
-// from 2.2 to 4.8. Each metre along x has 4 m² of ground, but for the 2 m² under the shed.
+// from 2.2 to 4.8, and each metre along x has 2 m². On the bank, which is half the site, z is 1.25, and the
+// edge lies at x from 0.2 to 2.8.
 TEST(Reports, GiveASitesAreasOnTheGround) {
   const JobResult result = Job::from_text(R"(parameters: {a: 4}
 units: si
 grid: {cells: [8, 4, 4], lower: [0, 0, 0], upper: [8, 4, 2]}
 boundaries: wall
-solids: {shed: {box: {lower: [0, 0, 0], upper: [1, 2, 1]}}}
+solids: {bank: {box: {lower: [0, 0, 0], upper: [8, 2, 1]}}}
 initial: {rho: 20 + a - x - 2*z, p: 1}
 time: {end: 0}
 study:
@@ -97,10 +99,10 @@ study:
   grid_error: false
 )")
                                .study();
-  EXPECT_EQ(result.summary["ground"], (Tree{{"area", 30.0}, {"inner_area", 6.0}, {"outer_area", 18.0}}));
+  EXPECT_EQ(result.summary["ground"], (Tree{{"area", 32.0}, {"inner_area", 4.0}, {"outer_area", 16.0}}));
   const char* const sentence =
-      "On the ground, the limit is passed surely over 6 m², possibly over 12 m² more, and surely not over "
-      "the other 12 m².";
+      "On the ground and the roofs, the limit is passed surely over 4 m², possibly over 12 m² more, and "
+      "surely not over the other 16 m².";
   EXPECT_THAT(to_text(result), HasSubstr(sentence));
   EXPECT_THAT(to_html(result), HasSubstr(sentence));
 }

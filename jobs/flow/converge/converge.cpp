@@ -114,7 +114,8 @@ class SeriesRunner {
           error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
     if (!solved.reached_the_end && step_factor == 1) {
       session_->warn(
-          fmt::format("with {}, max_steps stopped the run before its end, so the orders mean little", task));
+          fmt::format("with {}, max_steps stopped the run before its end, so the orders mean little", task),
+          Severity::grave);
     }
     return solved;
   }
