@@ -3,7 +3,7 @@ brink_module(io
           config/document.cpp config/entry_keys.cpp config/entry_values.cpp config/job_reader.cpp
           config/json.cpp config/key_notes.cpp config/yaml_tree.cpp
           expression/formula.cpp expression/scope.cpp
-          geo/gdal.cpp geo/reader.cpp geo/writer.cpp
+          geo/gdal.cpp geo/projection.cpp geo/reader.cpp geo/writer.cpp
           grid/checksum.cpp grid/hdf5_reader.cpp grid/hdf5_writer.cpp grid/raster.cpp grid/vtk.cpp
           grid/vtk_image_writer.cpp grid/vtk_index.cpp grid/vtk_reader.cpp grid/window.cpp
           mesh/footprints.cpp mesh/geojson.cpp mesh/obj.cpp mesh/stl.cpp

@@ -11,7 +11,7 @@ brink_module(jobs
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
           flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
-          regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
+          regions/place_checks.cpp regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/case_members.cpp study/design.cpp study/grid_error_benchmark.cpp study/limits.cpp
           study/members.cpp study/moving_solids.cpp study/region_views.cpp
           study/study.cpp study/study_block.cpp study/table_members.cpp

@@ -9,6 +9,7 @@
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/time_estimate.hpp"
 #include "jobs/regions/coverage_job.hpp"
+#include "jobs/regions/place_checks.hpp"
 #include "jobs/study/collected.hpp"
 #include "jobs/study/members.hpp"
 #include "jobs/study/moving_solids.hpp"
@@ -82,6 +83,7 @@ Checked check_regions_job(io::JobReader& job, const Input& input, Session& sessi
   RegionsJob checked = job["observations"]["replicates"].present()
                            ? read_field_coverage_job(job, input.attachments, session.warner()).regions
                            : read_regions_job(job, input.attachments, session.warner());
+  check_places(checked, session);
   checked.problem.simulation.process_grid.reset();  // the memory is that of one rank alone
   if (checked.is_exact) return {static_cast<double>(checked.problem.observations.size() * sizeof(double))};
   return {memory_needed(checked.problem, session.execution())};

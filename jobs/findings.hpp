@@ -93,6 +93,7 @@ struct RegionsFindings {
   bool covariance_was_fitted = false;
   std::optional<RegionCheck> truth;
   std::string chosen_columns;
+  std::string place;  ///< a sentence, if the job says where on Earth it is
 
   void add_arrays(JobResult& result) const { found.add_to(result); }
 };

@@ -1,10 +1,20 @@
 #include "io/geo/gdal.hpp"
 
 #include <array>
+#include <cmath>
+#include <numbers>
 
 #include "platform/require.hpp"
 
 namespace brink::io {
+
+namespace {
+
+double degrees_per_unit(OGRSpatialReferenceH system) {
+  return gdal().angular_unit(system, nullptr) * 180 / std::numbers::pi;
+}
+
+}  // namespace
 
 const Gdal& gdal() {
   static const Gdal routines = [] {
@@ -30,8 +40,8 @@ ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_sy
 }
 
 ReferenceSystem::ReferenceSystem(int epsg_code) : handle_(gdal().new_system(nullptr)) {
-  require(gdal().import_epsg(handle_.get(), epsg_code) == OGRERR_NONE, "GDAL does not know EPSG:{} ({})",
-          epsg_code, GdalErrors::message());
+  require(gdal().import_epsg(handle_.get(), epsg_code) == OGRERR_NONE, "GDAL does not know EPSG:{}",
+          epsg_code);
   gdal().drop_height(handle_.get(), nullptr);
 }
 
@@ -44,6 +54,29 @@ std::string ReferenceSystem::wkt() const {
   gdal().release(text);
   if (!succeeded) throw std::runtime_error("GDAL cannot write a projection: " + GdalErrors::message());
   return copy;
+}
+
+bool ReferenceSystem::has_degrees() const {
+  return is_geographic() && std::abs(degrees_per_unit(handle_.get()) - 1) < 1e-6;
+}
+
+ReferenceSystem::Area ReferenceSystem::area_of_use() const {
+  Area area;
+  const bool is_stated =
+      gdal().area_of_use(handle_.get(), &area.west, &area.south, &area.east, &area.north, nullptr) != 0;
+  return is_stated && area.west >= -180 ? area : Area{};  // GDAL gives −1000 for a bound that it lacks
+}
+
+std::optional<std::array<double, 2>> ReferenceSystem::in_degrees(std::array<double, 2> east_and_north) const {
+  auto& [x, y] = east_and_north;
+  const std::unique_ptr<void, Destroy> globe(gdal().geographic_base(handle_.get()));
+  for (OGRSpatialReferenceH system : {handle_.get(), globe.get()})
+    gdal().set_axis_order(system, OAMS_TRADITIONAL_GIS_ORDER);
+  const std::unique_ptr<void, void (*)(void*)> conversion(gdal().new_conversion(handle_.get(), globe.get()),
+                                                          gdal().destroy_conversion);
+  if (!conversion || gdal().convert(conversion.get(), 1, &x, &y, nullptr) == 0) return {};
+  const double scale = degrees_per_unit(globe.get());
+  return std::array{scale * x + gdal().prime_meridian(globe.get(), nullptr), scale * y};
 }
 
 std::string ReferenceSystem::name() const {

@@ -7,7 +7,9 @@
 #include <gdal_alg.h>
 #include <ogr_srs_api.h>
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "platform/shared_library.hpp"
@@ -57,6 +59,14 @@ struct Gdal {
   BRINK_ROUTINE(import_epsg, OSRImportFromEPSG);
   BRINK_ROUTINE(to_wkt, OSRExportToWktEx);
   BRINK_ROUTINE(angular_unit, OSRGetAngularUnits);
+  BRINK_ROUTINE(linear_unit, OSRGetLinearUnits);
+  BRINK_ROUTINE(area_of_use, OSRGetAreaOfUse);
+  BRINK_ROUTINE(geographic_base, OSRCloneGeogCS);
+  BRINK_ROUTINE(set_axis_order, OSRSetAxisMappingStrategy);
+  BRINK_ROUTINE(prime_meridian, OSRGetPrimeMeridian);
+  BRINK_ROUTINE(new_conversion, OCTNewCoordinateTransformation);
+  BRINK_ROUTINE(convert, OCTTransform);
+  BRINK_ROUTINE(destroy_conversion, OCTDestroyCoordinateTransformation);
   BRINK_ROUTINE(is_same, OSRIsSameEx);
   BRINK_ROUTINE(drop_height, OSRDemoteTo2D);
   BRINK_ROUTINE(system_name, OSRGetName);
@@ -99,13 +109,25 @@ using GdalDataset = std::unique_ptr<void, CloseDataset>;
 /// A coordinate reference system.
 class ReferenceSystem {
  public:
+  struct Area {
+    double west = -180;
+    double south = -90;
+    double east = 180;
+    double north = 90;
+  };
+
   explicit ReferenceSystem(const std::string& wkt);
   /// Throws InputError unless the EPSG registry has a system of that number.
   explicit ReferenceSystem(int epsg_code);
 
   [[nodiscard]] bool is_projected() const { return gdal().is_projected(handle_.get()) != 0; }
   [[nodiscard]] bool is_geographic() const { return gdal().is_geographic(handle_.get()) != 0; }
-  [[nodiscard]] double radians_per_unit() const { return gdal().angular_unit(handle_.get(), nullptr); }
+  [[nodiscard]] bool has_degrees() const;
+  [[nodiscard]] double metres_per_unit() const { return gdal().linear_unit(handle_.get(), nullptr); }
+  /// The whole globe if none is stated.
+  [[nodiscard]] Area area_of_use() const;
+  /// The longitude east of Greenwich and the latitude, on its own datum, if it has such a point.
+  [[nodiscard]] std::optional<std::array<double, 2>> in_degrees(std::array<double, 2> east_and_north) const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string wkt() const;
   /// Such as "EPSG::28992"; empty if no registered system is the same.

@@ -16,20 +16,10 @@ bool is_gis_raster(const Path& path);
 /// InputError.
 Raster read_gis_raster(const Path& path, const std::string& band, const Window& window = {});
 
-/// Throws InputError if both projections are known, and differ. They are well-known text.
-void require_same_projection(const std::string& first, const std::string& second);
-
-struct Projection {
-  std::string wkt;
-  bool in_degrees = false;
-};
-
-/// From a code such as "EPSG:32631". Throws InputError unless it is a map's, or longitude and latitude in
-/// degrees.
-Projection registered_projection(const std::string& code);
-
-/// A band for each array, with NaN for no data.
-void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays);
+/// A band for each array, with NaN for no data. The format cannot hold every projection, and it returns the
+/// text of any side file, NAME.aux.xml, that must then hold it.
+[[nodiscard]] std::string write_geotiff(const Path& path, const Grid& grid, const std::string& projection,
+                                        const Arrays& arrays);
 
 /// A feature for each mask of 0 and 1, which covers its cells. The property `label` holds the mask's name.
 void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
-#include <numbers>
 #include <sstream>
 
 #include "io/geo/gdal.hpp"
@@ -118,15 +116,11 @@ Field read_block(GDALRasterBandH band, const Crop& crop, const Path& path) {
   return field;
 }
 
-bool has_degrees(const ReferenceSystem& system) {
-  return system.is_geographic() && std::abs(system.radians_per_unit() * 180 / std::numbers::pi - 1) < 1e-6;
-}
-
 bool is_in_degrees(const std::string& projection, const Path& path) {
   if (projection.empty()) return false;
   const ReferenceSystem system(projection);
   if (!system.is_geographic()) return false;
-  require(has_degrees(system), "{} has angles that are not in degrees; warp it first", path.string());
+  require(system.has_degrees(), "{} has angles that are not in degrees; warp it first", path.string());
   return true;
 }
 
@@ -160,31 +154,6 @@ Raster read_gis_raster(const Path& path, const std::string& band, const Window& 
   raster.is_single = type == GDT_Float32 && gdal().scale(chosen.handle, nullptr) == 1 &&
                      gdal().offset(chosen.handle, nullptr) == 0;
   return raster;
-}
-
-Projection registered_projection(const std::string& code) {
-  // GDAL's own reader of such names would also open files and servers.
-  const std::string_view prefix = "epsg:";
-  const char* const digits = code.data() + (lowercase(code).starts_with(prefix) ? prefix.size() : 0);
-  const char* const end = code.data() + code.size();
-  int number = 0;
-  const auto [stop, error] = std::from_chars(digits, end, number);
-  require(error == std::errc() && stop == end, "'{}' is not an EPSG code, such as EPSG:32631", code);
-  const GdalErrors quiet;
-  const ReferenceSystem system(number);
-  require(system.is_projected() || has_degrees(system),
-          "{} is neither a map projection nor longitude and latitude in degrees", system.name());
-  return {.wkt = system.wkt(), .in_degrees = system.is_geographic()};
-}
-
-void require_same_projection(const std::string& first, const std::string& second) {
-  if (first.empty() || second.empty() || first == second) return;
-  const GdalErrors quiet;
-  const ReferenceSystem one(first);
-  const ReferenceSystem other(second);
-  require(one.agrees_with(other),
-          "the job has places in both {} and {}; bring them into one, as gdalwarp does for a raster",
-          one.name(), other.name());
 }
 
 }  // namespace brink::io

@@ -78,7 +78,8 @@ void write_features(const Path& path, const std::string& projection, GeoJson fea
 
 }  // namespace
 
-void write_geotiff(const Path& path, const Grid& grid, const std::string& projection, const Arrays& arrays) {
+std::string write_geotiff(const Path& path, const Grid& grid, const std::string& projection,
+                          const Arrays& arrays) {
   constexpr std::array<const char*, 4> options{"COMPRESS=DEFLATE", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER",
                                                nullptr};
   const GdalErrors quiet;
@@ -87,7 +88,11 @@ void write_geotiff(const Path& path, const Grid& grid, const std::string& projec
   if (!projection.empty()) gdal().set_projection(dataset.get(), projection.c_str());
   dataset.reset();
   require_written(true, path);
+  const Path side_file = file.temporary().string() + ".aux.xml";
+  std::string side_text = exists(side_file) ? read_bytes(side_file) : "";
+  std::filesystem::remove(side_file);
   file.commit();
+  return side_text;
 }
 
 void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/geo/geo.hpp"
+#include "io/geo/projection.hpp"
 #include "jobs/data/column_choice.hpp"
 #include "platform/require.hpp"
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/coordinate_names.hpp"
+#include "io/geo/projection.hpp"
 #include "io/netcdf/frame.hpp"
 #include "io/table/input_table.hpp"
 #include "jobs/data/data_source.hpp"
@@ -33,7 +34,7 @@ void keep_sites(Sites& sites, const Wanted& wanted) {
 
 /// What the file calls each input, and then each output, or "" where it lacks one. Without a header, columns
 /// count by position. A field in degrees calls its coordinates x and y, and a table may call them longitude
-/// and latitude.
+/// and latitude. Two tables may spell those differently.
 Words columns_for(const DataSource& source, const io::InputTable& file) {
   Words columns = source.inputs.names;
   for (const std::string& name : source.outputs.names) columns.push_back(file.own_name(name));
@@ -43,7 +44,10 @@ Words columns_for(const DataSource& source, const io::InputTable& file) {
     own.resize(columns.size());
     return own;
   }
-  if (!source.field || !source.field->in_degrees) return columns;
+  const bool is_spelt_otherwise = source.inputs.columns() > 1 && io::names_longitude(columns[0]) &&
+                                  io::names_latitude(columns[1]) && !file.has(columns[0]) &&
+                                  !file.has(columns[1]);
+  if (!is_spelt_otherwise && !(source.field && source.field->in_degrees)) return columns;
   for (const std::string& name : own) {
     if (io::names_longitude(name)) columns[0] = name;
     if (io::names_latitude(name)) columns[1] = name;
@@ -163,6 +167,7 @@ Words Sites::axis_labels(bool are_degrees) const {
 
 std::string Sites::length_units(bool are_degrees) const {
   if (are_degrees) return "km";
+  if (io::is_in_metres(projection.value_or(""))) return "m";
   const bool is_shared = frame && frame->axes.size() > 1 && frame->axes[0].units == frame->axes[1].units;
   return is_shared ? frame->axes[0].units : "";
 }

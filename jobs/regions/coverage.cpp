@@ -4,6 +4,7 @@
 #include "jobs/commands.hpp"
 #include "jobs/names.hpp"
 #include "jobs/regions/coverage_job.hpp"
+#include "jobs/regions/place_checks.hpp"
 #include "platform/linalg/blas.hpp"
 #include "platform/require.hpp"
 
@@ -61,6 +62,7 @@ CoverageFindings cover_real_field(io::JobReader& job, const Input& input, const 
                                   Session& session) {
   FieldCoverageJob task;
   session.ranks().together([&] { task = read_field_coverage_job(job, input.attachments, session.warner()); });
+  check_places(task.regions, session);
   CoverageFindings findings = plan(task.regions.problem, task.replicates, options);
   session.begin(job.files());
   load_blas(session.execution().device);

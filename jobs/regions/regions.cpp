@@ -1,6 +1,6 @@
 #include "jobs/commands.hpp"
 #include "jobs/regions/kriging_summary.hpp"
-#include "jobs/regions/regions_job.hpp"
+#include "jobs/regions/place_checks.hpp"
 #include "platform/linalg/blas.hpp"
 #include "platform/require.hpp"
 
@@ -9,6 +9,7 @@ namespace {
 
 RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
   RegionsProblem& problem = task.problem;
+  const std::string place = place_in_words(task);
   RegionsFindings findings{.found = {.variable = task.variable,
                                      .sites = std::move(task.sites),
                                      .regions = std::move(kriged.regions),
@@ -18,7 +19,8 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
                                      .units = task.units},
                            .is_exact = task.is_exact,
                            .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete(),
-                           .chosen_columns = task.chosen_columns};
+                           .chosen_columns = task.chosen_columns,
+                           .place = place};
   findings.found.axes = findings.found.sites.axis_labels(findings.found.in_degrees);
   findings.found.length_units = findings.found.sites.length_units(findings.found.in_degrees);
   findings.kriged = std::move(kriged);
@@ -47,6 +49,7 @@ JobResult regions(const Input& input, Session& session) {
   RegionsJob task;
   session.ranks().together([&] {
     task = read_regions_job(job, input.attachments, session.warner());
+    check_places(task, session);
     if (!task.is_exact) load_blas(session.execution().device);
   });
   session.begin(job.files());
@@ -56,6 +59,7 @@ JobResult regions(const Input& input, Session& session) {
     return find_regions(task.problem, session.execution());
   });
   for (const std::string& warning : kriged.warnings) session.warn(warning, severity_in(kriged, warning));
+  if (!task.is_exact) warn_of_far_answers(task.problem, kriged.regions, session);
   RegionsFindings findings = findings_of(std::move(task), std::move(kriged));
   const Tree summary = summarise(findings);
   return session.finish(job.resolved(), summary, std::move(findings));

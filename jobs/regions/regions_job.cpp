@@ -6,12 +6,10 @@
 #include <cmath>
 
 #include "io/coordinate_names.hpp"
-#include "io/geo/geo.hpp"
 #include "io/netcdf/frame.hpp"
 #include "jobs/data/file_keys.hpp"
 #include "jobs/regions/model_keys.hpp"
 #include "platform/contains.hpp"
-#include "platform/device/portable.hpp"
 #include "platform/require.hpp"
 
 namespace brink::jobs {
@@ -41,7 +39,8 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
 }
 
 /// The observations' system is the sites' too, because Brink reprojects nothing.
-void apply_crs(io::JobReader& job, const DataSource& source, Sites& sites) {
+void apply_crs(io::JobReader& job, const DataSource& source, RegionsJob& result) {
+  Sites& sites = result.sites;
   const Entry crs = job["observations"]["crs"];
   if (!crs.present()) return;
   const std::string code = crs.text();
@@ -54,11 +53,17 @@ void apply_crs(io::JobReader& job, const DataSource& source, Sites& sites) {
             "a map's axes run east and then north, and the inputs are {}", fmt::join(axes, ", "));
     require(stated.in_degrees || !(io::names_longitude(axes[0]) || job["coordinates"].is_word("lonlat")),
             "this is a map projection, and the coordinates seem to be degrees; those are usually EPSG:4326");
+    require(!stated.in_degrees || std::ranges::all_of(source.inputs.column(1),
+                                                      [](double north) { return std::abs(north) <= 90; }),
+            "this is for degrees, but {} is not a latitude from -90 to 90; put the longitude first, or give "
+            "the map projection's code",
+            axes[1]);
     const io::Raster frame{.in_degrees = stated.in_degrees, .projection = stated.wkt};
     require_same_frame(frame, {.in_degrees = sites.in_degrees, .projection = sites.projection});
     if (source.field) require_same_frame(frame, *source.field);
     sites.projection = stated.wkt;
     sites.in_degrees = stated.in_degrees;
+    result.crs = stated;
   });
 }
 
@@ -67,7 +72,7 @@ Coordinates usual_coordinates(io::JobReader& job, const DataSource& source, cons
   if ((source.field && source.field->in_degrees) || sites.in_degrees) return Coordinates::lonlat;
   const io::Words& axes = source.inputs.names;
   if (axes.size() == 2 && io::names_longitude(axes[0]) && io::names_latitude(axes[1]) &&
-      !job["coordinates"].present()) {
+      !job["coordinates"].present() && !job["observations"]["crs"].present()) {
     warn(fmt::format("{} and {} are taken as Cartesian; if they are in degrees, set coordinates: lonlat",
                      axes[0], axes[1]));
   }
@@ -124,41 +129,6 @@ void meet_the_limit(DataSource& source, RegionsJob& job) {
   if (source.sampling.noise_sd == 0) round_to_limit(source.outputs);
 }
 
-/// The usual causes are swapped axes and unlike units.
-void warn_if_sites_are_far(const RegionsProblem& problem, const Warn& warn) {
-  const Index axes = problem.sites.columns();
-  const double first = problem.locations.at(0, 0);
-  const auto coordinate = [&](const Table& points, Index row, Index axis) {
-    const double value = points.at(row, axis);
-    return problem.coordinates == Coordinates::lonlat && axis == 0
-               ? first + std::remainder(value - first, 360)
-               : value;
-  };
-  std::vector<double> lower(axes, HUGE_VAL);
-  std::vector<double> upper(axes, -HUGE_VAL);
-  double diagonal_squared = 0;
-  for (Index d = 0; d < axes; ++d) {
-    for (Index row = 0; row < problem.locations.rows(); ++row) {
-      lower[d] = std::min(lower[d], coordinate(problem.locations, row, d));
-      upper[d] = std::max(upper[d], coordinate(problem.locations, row, d));
-    }
-    diagonal_squared += square(upper[d] - lower[d]);
-  }
-  if (diagonal_squared == 0) return;
-  for (Index site = 0; site < problem.sites.rows(); ++site) {
-    double gap_squared = 0;
-    for (Index d = 0; d < axes; ++d) {
-      const double value = coordinate(problem.sites, site, d);
-      gap_squared += square(value - std::clamp(value, lower[d], upper[d]));
-    }
-    if (gap_squared <= diagonal_squared / 4) return;
-  }
-  warn(fmt::format(
-      "every site is far from the observations, whose [{}] span [{:.6g}] to [{:.6g}]; check the order "
-      "and the units of the coordinates",
-      fmt::join(problem.sites.names, ", "), fmt::join(lower, ", "), fmt::join(upper, ", ")));
-}
-
 }  // namespace
 
 io::Words regions_job_keys() {
@@ -189,7 +159,7 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
     result.variable = source.outputs.names.front();
     if (source.field && source.field->frame) result.units = source.field->frame->units;
     result.sites = read_sites(job["sites"], source, attachments, warn, TrendTerms::listed_in(job));
-    apply_crs(job, source, result.sites);
+    apply_crs(job, source, result);
     result.terms = TrendTerms(job, source, result.sites, attachments, warn);
     if (job["trend"].is_list()) problem.trend = result.terms.trend();
     result.chosen_columns = source.chosen_columns;
@@ -216,7 +186,6 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
   });
   if (result.is_exact) return result;
   observations.blame([&] { validate(problem); });  // all else has been checked above
-  warn_if_sites_are_far(problem, warn);
   return result;
 }
 

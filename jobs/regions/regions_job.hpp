@@ -1,6 +1,7 @@
 #pragma once
 
 #include "brink/regions.hpp"
+#include "io/geo/projection.hpp"
 #include "jobs/data/data_source.hpp"
 #include "jobs/regions/trend_terms.hpp"
 
@@ -13,6 +14,7 @@ struct RegionsJob {
   RegionsProblem problem;
   bool is_exact = false;  ///< A whole field, which is only thresholded.
   std::string chosen_columns;
+  std::optional<io::Projection> crs;  ///< If the job states one.
 
   std::optional<Sites> sampled_cells;  ///< All that the sensors could have read, if there is a `sample`.
   Sampling sampling;

@@ -1,10 +1,10 @@
-#include "io/geo/geo.hpp"
 #include "io/grid/vtk.hpp"
 #include "io/netcdf/writer.hpp"
 #include "io/table/csv_writer.hpp"
 #include "results/commands.hpp"
 #include "results/datasets.hpp"
 #include "results/emulate/predictions.hpp"
+#include "results/raster_file.hpp"
 
 namespace brink::results {
 namespace {
@@ -31,8 +31,7 @@ void write_files(const jobs::EmulateFindings& findings, const Saving& saving) {
   io::Arrays arrays = predicted.arrays();
   io::write_csv(saving.to.file("predictions.csv"), sites.points, arrays);
   if (sites.grid && sites.projection)
-    io::write_geotiff(saving.to.file("predictions.tif"), *sites.grid, *sites.projection,
-                      sites.on_grid(arrays));
+    write_raster(saving.to, "predictions.tif", *sites.grid, *sites.projection, sites.on_grid(arrays));
   if (sites.grid)
     io::write_vtk_image(saving.to.file("predictions.vti"), *sites.grid, sites.on_grid(std::move(arrays)));
   if (sites.frame) io::write_netcdf(saving.to.file("predictions.nc"), dataset_of(predicted));

@@ -34,6 +34,7 @@ io::Words assumptions(const jobs::RegionsFindings& findings) {
 
 void describe(const jobs::RegionsFindings& findings, const Tree& /*summary*/, Text& text) {
   if (!findings.chosen_columns.empty()) text.line("{}", findings.chosen_columns);
+  if (!findings.place.empty()) text.line("{}", findings.place);
   if (findings.covariance_was_fitted)
     text.line("The fitted covariance is {}.", in_words(findings.kriged.covariance));
   describe_sizes(findings.found, text);
@@ -58,6 +59,7 @@ io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening&
   report.heading("The regions");
   if (!findings.is_exact) report.paragraph(guarantee_of(found));
   if (!findings.chosen_columns.empty()) report.paragraph(findings.chosen_columns);
+  if (!findings.place.empty()) report.paragraph(findings.place);
   add_regions(report, findings.found, findings.locations);
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
     report.paragraph(in_words(checks.misplaced, std::ssize(checks.residuals)));

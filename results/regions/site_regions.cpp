@@ -11,6 +11,7 @@
 #include "io/table/csv_writer.hpp"
 #include "jobs/names.hpp"
 #include "results/datasets.hpp"
+#include "results/raster_file.hpp"
 
 namespace brink::results {
 
@@ -136,7 +137,7 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
                              "inner");
     }
     if (sites.projection) {
-      io::write_geotiff(to.file("regions.tif"), *sites.grid, *sites.projection, sites.on_grid(arrays));
+      write_raster(to, "regions.tif", *sites.grid, *sites.projection, sites.on_grid(arrays));
       io::write_geojson_outlines(to.file("regions.geojson"), *sites.grid, *sites.projection, masks, "region");
     }
   } else {

@@ -23,6 +23,21 @@ std::string finer_grid_advice(const Grid& grid, double observed_order) {
       std::pow(factor, grid.dimensions + 1));
 }
 
+/// The input that causes most of the variance, and up to two more that cause a tenth of it.
+std::string main_causes(const Tree& sobol) {
+  const auto share_of = [&](const std::string& input) {
+    return std::min(1.0, sobol[input]["total"].number());
+  };
+  io::Words inputs = sobol.keys();
+  std::ranges::stable_sort(inputs, std::greater(), share_of);
+  io::Words causes;
+  for (const std::string& input : inputs) {
+    if (causes.empty() || (causes.size() < 3 && share_of(input) >= 0.1))
+      causes.push_back(fmt::format("{} {:.0f}%", input, 100 * share_of(input)));
+  }
+  return fmt::format("{}", fmt::join(causes, ", "));
+}
+
 /// An emulator's far tails are not to be trusted.
 std::string chance_in_words(const Tree& chance) {
   if (chance.number() < 0.01) return "under 1%";
@@ -61,10 +76,7 @@ std::vector<io::Words> scalar_table(const Tree& scalars) {
       for (const Tree* const value : {&own["mean"], &own["sd"], &own["quantiles"]["0.05"],
                                       &own["quantiles"]["0.5"], &own["quantiles"]["0.95"]})
         row.push_back(fmt::format("{:.5g}", value->number()));
-      const Tree& sobol = own["sobol"];
-      if (!sobol[0]["total"].is_null())
-        row.push_back(std::ranges::max(
-            sobol.keys(), {}, [&](const std::string& input) { return sobol[input]["total"].number(); }));
+      if (!own["sobol"][0]["total"].is_null()) row.push_back(main_causes(own["sobol"]));
     }
     row.resize(rows.front().size(), "none");
   }

@@ -48,6 +48,7 @@ TEST_P(StudyLimits, ShareTheirRunsAndChangeWithoutNewOnes) {
   EXPECT_NEAR(mass["sobol"]["a"]["first"].number(), 1, 0.02);
   EXPECT_NEAR(mass["sobol"]["b"]["total"].number(), 0, 0.02);
   EXPECT_TRUE(summary["scalars"]["gauge"].is_null());
+  EXPECT_THAT(first.output(), ::testing::ContainsRegex("mass .* a (99|100)%\n"));
   EXPECT_THAT(first.errors(), HasSubstr("gauge has no distribution"));
 
   const Outcome second(command + " --set 'study.limits={light: {quantity: p/rho, below: 0.7}}'", device(),

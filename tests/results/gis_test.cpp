@@ -148,6 +148,8 @@ TEST(GisResults, OfATableAreInItsStatedSystem) {
     const Tree outlines = read_json(folder / "out/regions.geojson");
     EXPECT_EQ(outlines["crs"]["properties"]["name"], "urn:ogc:def:crs:EPSG::32631");
     ASSERT_GT(result.summary["inner_cells"].integer(), 0);
+    EXPECT_THAT(to_text(result),
+                HasSubstr(fmt::format("surely over {} m²", 100 * result.summary["inner_cells"].integer())));
     for (const Tree& feature : outlines["features"].items()) {
       EXPECT_EQ(area_of(feature["geometry"]["coordinates"]),
                 100 * result.summary[feature["properties"]["region"].text() + "_cells"].number());
@@ -157,6 +159,15 @@ TEST(GisResults, OfATableAreInItsStatedSystem) {
   }
 }
 
+// Zone 31's middle meridian is 3°E, and 5,700 km along it, scaled by 0.9996, is 51.451°N.
+TEST(GisResults, SayWhereOnEarthTheyLie) {
+  const JobResult result = on_stations("EPSG:32631").regions();
+  const auto sentence =
+      ::testing::ContainsRegex("In WGS 84 / UTM zone 31N, the observations lie around 51.45[12]°N, 3.001°E");
+  EXPECT_THAT(to_text(result), sentence);
+  EXPECT_THAT(to_html(result), sentence);
+}
+
 TEST(GisResults, KeepASystemThatOnlyNewerTextCanDescribe) {
   const Scratch folder;
   save(on_stations("EPSG:8857").regions(), folder / "out");
@@ -164,6 +175,8 @@ TEST(GisResults, KeepASystemThatOnlyNewerTextCanDescribe) {
             "urn:ogc:def:crs:EPSG::8857");
   EXPECT_THAT(io::read_gis_raster(folder / "out/regions.tif", "mean").projection.value_or(""),
               HasSubstr("Equal Earth"));
+  save(on_stations("EPSG:32631").regions(), folder / "out");
+  EXPECT_FALSE(exists(folder / "out/regions.tif.aux.xml"));
 }
 
 TEST(GisResults, AtScatteredSitesArePointsAndInDegreesAreOnTheGlobe) {
@@ -188,7 +201,7 @@ TEST(GisResults, RefuseASystemThatTheDataCannotBeIn) {
       {on_stations("UTM 31N"), "is not an EPSG code"},
       {on_stations("EPSG:99999"), "does not know EPSG:99999"},
       {on_stations("EPSG:4978"), "is neither a map projection"},
-      {on_stations("EPSG:4326"), "latitude"},
+      {on_stations("EPSG:4326"), "give the map projection's code"},
       {on_stations("EPSG:32631").set("observations.inputs=[y, x]"), "east and then north"},
       {on_stations("EPSG:32631").set("coordinates=lonlat"), "seem to be degrees"},
       {on_stations("EPSG:32632").set("sites={file: elevation.tif}"), "31N"},
