@@ -36,6 +36,16 @@ std::vector<io::Words> describe_bursts(const Problem& problem, const Warn& warn)
   return rows;
 }
 
+/// A fault here is only a warning, because the case may still serve `run`.
+void check_study(io::JobReader& job, const io::Document& document, const StudyPlan& plan, const Warn& warn) {
+  try {
+    check_uncertain_parameters(job, document, plan, warn);
+    warn_of_small_moves(document, plan, warn);
+  } catch (const InputError& error) {
+    warn(fmt::format("a study would be refused: {}", error.what()));
+  }
+}
+
 struct Checked {
   double bytes;  ///< that the job needs on the device
   Findings::OfCommand findings = CheckFindings{};
@@ -54,9 +64,8 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   std::ranges::for_each(site.warnings, session.warner());
   if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
   Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
-  if (site.study) check_uncertain_parameters(job, input.document, *site.study, session.warner());
   if (site.study && checked.bytes <= free_memory(Device::cpu))
-    warn_of_small_moves(input.document, *site.study, session.warner());
+    check_study(job, input.document, *site.study, session.warner());
   if (const Device device = session.execution().device; memory_needed(problem) <= free_memory(device))
     checked.time = estimate_time(site, device);
   if (!site.is_site()) return checked;
@@ -124,7 +133,8 @@ JobResult check(const Input& input, Session& session) {
                            {"run_seconds", time->run_seconds},
                            {"study_seconds", time->study_seconds ? Tree(*time->study_seconds) : Tree()}};
   }
-  return session.finish(job.resolved(), summary, std::move(findings));
+  return session.finish(job["study"].present() ? resolved_for_study(job) : job.resolved(), summary,
+                        std::move(findings));
 }
 
 }  // namespace brink::jobs

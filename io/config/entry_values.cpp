@@ -26,18 +26,7 @@ void Entry::record(Tree value) const {
 }
 
 Tree& Entry::resolved_place() const {
-  Tree* place = &job_->resolved_;
-  for (const std::string& key : path_) {
-    const auto position = parse_plain<Index>(key);
-    if (position && place->kind() == Tree::Kind::list) {
-      while (place->size() <= *position) place->push_back({});
-      place = &(*place)[*position];
-    } else {
-      if (place->kind() != Tree::Kind::map) *place = Tree::map();
-      place = &(*place)[key];
-    }
-  }
-  return *place;
+  return JobReader::place_in(job_->resolved_, path_);
 }
 
 bool Entry::is_word(std::string_view word) const {
@@ -119,7 +108,10 @@ double Entry::number(Rule rule, std::optional<double> fallback) const {
     return refuse(fmt::format("'{}' looks like a date, and a number is needed here", scalar()));
   std::optional<double> value = present() ? parse_plain<double>(scalar()) : fallback;
   try {
-    if (!value) value = job_->scope_.evaluate(scalar());
+    if (!value) {
+      value = job_->scope_.evaluate(scalar());
+      job_->expressions_[path_] = scalar();
+    }
   } catch (const ExpressionError& error) {
     return refuse(error.what());
   }

@@ -21,6 +21,35 @@ JobReader::JobReader(Document document, KeyNotes* notes) : document_(std::move(d
   note_repeated_keys(root());
 }
 
+Tree& JobReader::place_in(Tree& settings, const Words& path) {
+  Tree* place = &settings;
+  for (const std::string& key : path) {
+    const auto position = parse_plain<Index>(key);
+    if (position && place->kind() == Tree::Kind::list) {
+      while (place->size() <= *position) place->push_back({});
+      place = &(*place)[*position];
+    } else {
+      if (place->kind() != Tree::Kind::map) *place = Tree::map();
+      place = &(*place)[key];
+    }
+  }
+  return *place;
+}
+
+Tree JobReader::resolved_while_varying(const Words& names) {
+  std::set<std::string> varying(names.begin(), names.end());
+  Tree settings = resolved_;
+  for (std::size_t known = 0; std::exchange(known, varying.size()) < varying.size();) {
+    for (const auto& [path, text] : expressions_) {
+      const auto varies = [&](const auto& constant) { return varying.contains(constant.first); };
+      if (std::ranges::none_of(scope_.compile(text).constants, varies)) continue;
+      place_in(settings, path) = text;
+      varying.insert(path.back());  // it may be a parameter that others use
+    }
+  }
+  return settings;
+}
+
 void JobReader::note_file(const Path& path) {
   const auto [whole, is_new] = known_files_.insert(std::filesystem::absolute(path).lexically_normal());
   if (is_new) files_.push_back(*whole);

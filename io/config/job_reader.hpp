@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -26,6 +27,9 @@ class JobReader {
   Entry operator[](const std::string& key) { return root()[key]; }
   Scope& scope() { return scope_; }
   [[nodiscard]] const Tree& resolved() const { return resolved_; }
+  /// The same, but a number that depends on one of these names stays an expression, so that the settings
+  /// still serve a command that varies them.
+  [[nodiscard]] Tree resolved_while_varying(const Words& names);
   /// That it has read or named, each once, as absolute paths.
   [[nodiscard]] const std::vector<Path>& files() const { return files_; }
   void note_file(const Path& path);
@@ -43,6 +47,7 @@ class JobReader {
     std::string message;
   };
 
+  static Tree& place_in(Tree& settings, const Words& path);
   void note(int line, const std::string& message);
   void note_repeated_keys(const Entry& entry);
 
@@ -54,6 +59,7 @@ class JobReader {
   KeyNotes* notes_;
   Scope scope_;
   Tree resolved_ = Tree::map();
+  std::map<Words, std::string> expressions_;  ///< that gave the resolved numbers at those paths
   std::vector<Path> files_;
   std::set<Path> known_files_;
 };

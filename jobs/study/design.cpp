@@ -55,7 +55,7 @@ JobResult design(const Input& input, Session& session) {
   session.note_cpu_only();
   session.begin(job.files());
   return session.finish(
-      job.resolved(),
+      resolved_for_study(job),
       {{"runs", settings.runs}, {"validation_runs", settings.validation_runs}, {"fields", plan.fields()}},
       std::move(findings));
 }

@@ -128,7 +128,7 @@ JobResult study(const Input& input, Session& session) {
   });
   summary.merge(member_summary(findings, collected));
   summary["scalars"] = findings.scalars;
-  return session.finish(job.resolved(), summary, std::move(findings));
+  return session.finish(resolved_for_study(job), summary, std::move(findings));
 }
 
 }  // namespace brink::jobs

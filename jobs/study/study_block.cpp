@@ -142,6 +142,12 @@ bool has_member_table(io::JobReader& job) {
   return job["study"].is_map() && job["study"]["members"].present() && !job["grid"].present();
 }
 
+Tree resolved_for_study(io::JobReader& job) {
+  io::Words uncertain;
+  for (const Entry& parameter : job["study"]["uncertain"].members()) uncertain.push_back(parameter.key());
+  return job.resolved_while_varying(uncertain);
+}
+
 StudySettings read_design(io::JobReader& job) {
   const Entry entry = job["study"];
   entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict", "limits",

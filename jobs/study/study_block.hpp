@@ -36,6 +36,9 @@ struct StudyPlan {
 /// Whether its members come from another simulator.
 bool has_member_table(io::JobReader& job);
 
+/// With what depends on any uncertain input left as it was written.
+Tree resolved_for_study(io::JobReader& job);
+
 /// Only the uncertain inputs, the numbers of runs and the seed.
 StudySettings read_design(io::JobReader& job);
 

@@ -157,5 +157,23 @@ TEST(Summaries, HoldAllThatMakesTheResultAgain) {
   }
 }
 
+TEST(Summaries, KeepTheExpressionsThatTheirCommandVaries) {
+  const Job job = wave_job()
+                      .set("parameters={amplitude: 0.2, heat: amplitude/10, period: 0.1}")
+                      .set("initial.deposit={energy: heat, at: [0.5], radius: 3*h}")
+                      .set("exact={rho: 1}")
+                      .set("time={end: period, dt: h/order}");
+  const JobResult study = job.study();
+  EXPECT_EQ(Job::from_tree(study.summary["settings"]).study().fields.at("mean").values,
+            study.fields.at("mean").values);
+  EXPECT_EQ(job.check().summary["settings"], study.summary["settings"]);
+  EXPECT_EQ(study.summary["settings"]["time"], (Tree{{"end", 0.1}, {"dt", 1.0 / 32 / 5}}));
+
+  const ConvergeOptions options{.cells = {16, 64}, .orders = {7}};
+  const JobResult orders = job.converge({}, options);
+  EXPECT_EQ(Job::from_tree(orders.summary["settings"]).converge({}, options).summary["series"],
+            orders.summary["series"]);
+}
+
 }  // namespace
 }  // namespace brink::testing

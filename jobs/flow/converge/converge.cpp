@@ -284,7 +284,7 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
     summary["series"].push_back(to_tree(series));
   }
   return session.finish(
-      job.resolved(), summary,
+      job.resolved_while_varying({"h", "order"}), summary,
       ConvergeFindings{.field = options.field, .series = std::move(all), .is_exact = is_exact});
 }
 
