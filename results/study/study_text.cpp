@@ -29,7 +29,7 @@ std::string main_causes(const Tree& sobol) {
     return std::min(1.0, sobol[input]["total"].number());
   };
   io::Words inputs = sobol.keys();
-  std::ranges::stable_sort(inputs, std::greater(), share_of);
+  std::ranges::sort(inputs, std::greater(), share_of);
   io::Words causes;
   for (const std::string& input : inputs) {
     if (causes.empty() || (causes.size() < 3 && share_of(input) >= 0.1))
