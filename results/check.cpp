@@ -20,8 +20,7 @@ io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& 
   io::Report report = opening.start(
       "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below."},
       {"The flow was not solved on this grid, so this does not show whether it is fine enough or the end "
-       "time late "
-       "enough."});
+       "time late enough."});
   report.heading("The site");
   for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
   if (findings.bursts.empty()) return report;

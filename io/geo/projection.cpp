@@ -1,7 +1,6 @@
 #include "io/geo/projection.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "io/geo/gdal.hpp"
@@ -23,13 +22,11 @@ double degrees_beyond(const ReferenceSystem::Area& area, double longitude, doubl
 Projection registered_projection(const std::string& code) {
   // GDAL's own reader of such names would also open files and servers.
   const std::string_view prefix = "epsg:";
-  const char* const digits = code.data() + (lowercase(code).starts_with(prefix) ? prefix.size() : 0);
-  const char* const end = code.data() + code.size();
-  int number = 0;
-  const auto [stop, error] = std::from_chars(digits, end, number);
-  require(error == std::errc() && stop == end, "'{}' is not an EPSG code, such as EPSG:32631", code);
+  const std::optional<int> number =
+      parse_plain<int>(code.substr(lowercase(code).starts_with(prefix) ? prefix.size() : 0));
+  if (!number) throw InputError(fmt::format("'{}' is not an EPSG code, such as EPSG:32631", code));
   const GdalErrors quiet;
-  const ReferenceSystem system(number);
+  const ReferenceSystem system(*number);
   require(system.is_projected() || system.has_degrees(),
           "{} is neither a map projection nor longitude and latitude in degrees", system.name());
   return {.wkt = system.wkt(), .name = system.name(), .in_degrees = system.is_geographic()};

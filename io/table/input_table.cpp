@@ -207,8 +207,7 @@ void InputTable::require_numbers(Index column) const {
   if (cells.text.text.starts_with('<'))
     refuse(cells.text,
            "is not a finite number; for a reading below a detection limit, write one such as half the limit, "
-           "because "
-           "leaving out the low readings biases the rest");
+           "because leaving out the low readings biases the rest");
   refuse(cells.text,
          cells.text.line == lines_.front() && cells.has_number && !is_formatted_number(cells.text.text)
              ? "is not a finite number; if this row or the one above is a title or units, start it with #"

@@ -73,8 +73,7 @@ void warn_of_stray_observations(const RegionsProblem& problem, Session& session)
   if (strays.empty()) return;
   session.warn(
       fmt::format("{} of the observations, the first at [{:.10g}], lie very far from most, whose {}; a slip "
-                  "in a coordinate spoils the "
-                  "fit everywhere",
+                  "in a coordinate spoils the fit everywhere",
                   strays.size(), fmt::join(problem.locations.row(strays.front()), ", "), core.in_words()));
 }
 
@@ -122,8 +121,8 @@ void warn_of_far_answers(const RegionsProblem& problem, const Regions& regions, 
   std::erase_if(sites, [&](Index site) { return regions.outer[site] && !regions.inner[site]; });
   if (sites.empty()) return;
   session.warn(fmt::format("the sure answers at {} of the sites, the first at [{:.10g}], rest on the trend "
-                           "alone, because they are far from "
-                           "the observations, whose {}; check their coordinates, or leave them out",
+                           "alone, because they are far from the observations, whose {}; check their "
+                           "coordinates, or leave them out",
                            sites.size(), fmt::join(problem.sites.row(sites.front()), ", "),
                            SurveyBox(problem).in_words()),
                Severity::grave);

@@ -87,7 +87,7 @@ Tree SiteRegions::summary() const {
         {"outer_area", area_of(converged->outer, *sites.grid)},
         {"observed_order", std::isnan(converged->observed_order) ? Tree() : Tree(converged->observed_order)}};
   }
-  if (const std::optional<MapAreas> areas = map_areas(); areas && has_ground)
+  if (const std::optional<MapAreas> areas = has_ground ? map_areas() : std::nullopt)
     summary["ground"] = {{"area", areas->all}, {"inner_area", areas->inner}, {"outer_area", areas->outer}};
   return summary;
 }

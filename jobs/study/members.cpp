@@ -103,9 +103,8 @@ void refuse_derived_parameters(const io::Entry& entry, const io::Document& docum
 /// A limit is one number, which is found from the nominal parameters.
 void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, const io::Document& document,
                     const StudySettings& settings, const Warn& warn) {
-  std::set<std::string> in_limit;
-  collect_words(*block.find(io::name_of(side_names, limit.side)), in_limit);
-  in_limit = with_dependencies(document, std::move(in_limit));
+  const std::set<std::string> in_limit =
+      names_behind(document, *block.find(io::name_of(side_names, limit.side)));
   for (const UncertainParameter& parameter : settings.uncertain) {
     if (!in_limit.contains(parameter.name)) continue;
     warn(fmt::format("the limit depends on the uncertain {}, but is {:g} for every member", parameter.name,
@@ -115,9 +114,9 @@ void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, cons
 
 }  // namespace
 
-std::set<std::string> names_in_block(const io::Document& document, const std::string& key) {
+std::set<std::string> names_behind(const io::Document& document, const io::YamlNode& node) {
   std::set<std::string> words;
-  if (const io::YamlNode* const block = document.root.find(key)) collect_words(*block, words);
+  collect_words(node, words);
   return with_dependencies(document, std::move(words));
 }
 

@@ -16,8 +16,8 @@ namespace brink::jobs {
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn);
 
-/// The words of a top-level block, with those that their parameters and definitions use.
-std::set<std::string> names_in_block(const io::Document& document, const std::string& key);
+/// The words of a part of the document, with those that their parameters and definitions use.
+std::set<std::string> names_behind(const io::Document& document, const io::YamlNode& node);
 
 class MemberCases {
  public:

@@ -109,6 +109,7 @@ JobResult study(const Input& input, Session& session) {
   io::JobReader job(input.document);
   const Collected collected = has_member_table(job) ? collect_from_table(input.attachments, job, session)
                                                     : collect_from_case(input, job, session);
+  if (collected.is_of_table) session.begin(job.files());  // only now are the members' files known
   const StudyPlan& plan = collected.plan;
   StudyFindings findings{.settings = plan.settings,
                          .members = members_of(collected),

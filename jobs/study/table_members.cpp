@@ -212,7 +212,6 @@ Collected collect_from_table(const Attachments& attachments, io::JobReader& job,
       job["study"]["predict"].fail("this needs fields on an evenly spaced grid");
   });
   collected.seconds = stopwatch.seconds();
-  session.begin(job.files());  // only now are the members' files known
   return collected;
 }
 

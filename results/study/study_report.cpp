@@ -83,8 +83,7 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   if (limit.probes.size() == 0) return;
   report.paragraph(
       "This is the chance that the limit is passed at each probe, taken alone. The regions speak for all "
-      "places at "
-      "once, so a probe with a small chance may still lie in the undecided zone.");
+      "places at once, so a probe with a small chance may still lie in the undecided zone.");
   report.table(chance_table(limit));
 }
 

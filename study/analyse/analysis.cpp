@@ -48,11 +48,11 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
   for (const auto& [name, coverage] :
        {std::pair("inner", validation.inner), std::pair("outer", validation.outer)}) {
     if (coverage.upper >= 1 - settings.alpha()) continue;
-    warn_gravely(result,
-                 fmt::format("the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, "
-                             "significantly short of "
-                             "{:g}%. Raise validation_runs to rule out chance, and then runs",
-                             name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
+    warn_gravely(
+        result,
+        fmt::format("the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, "
+                    "significantly short of {:g}%. Raise validation_runs to rule out chance, and then runs",
+                    name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
   }
 }
 

@@ -92,8 +92,7 @@ void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Bl
         fmt::format(
             "the converged regions cannot be trusted, and even the outer one may be too small: the flow does "
             "not converge as the cells shrink (its observed order is {:.2f}). Double the cells along each "
-            "axis; "
-            "if this stays, the flow is unstable",
+            "axis; if this stays, the flow is unstable",
             found.observed_order));
   }
   result.grid_error = std::move(found);

@@ -70,8 +70,11 @@ void warn_of_misfit(KrigedRegions& result, Errors errors) {
   const ModelChecks& checks = result.checks;
   if (checks.residuals.empty()) return;
   const auto warn = [&](bool may_be_too_bold, const std::string& message) {
-    may_be_too_bold&& errors == Errors::gaussian ? warn_gravely(result, message)
-                                                 : result.warnings.push_back(message);
+    if (may_be_too_bold && errors == Errors::gaussian) {
+      warn_gravely(result, message);
+    } else {
+      result.warnings.push_back(message);
+    }
   };
   const auto count = static_cast<double>(checks.residuals.size());
   const double rarest = std::numbers::sqrt2 * boost::math::erfc_inv(1e-4 / count);
