@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 #include "emulator/exact/exact_gp.hpp"
@@ -38,11 +39,13 @@ std::vector<double> mean_field(Fields fields) {
 
 Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields, Queue& queue) {
   Matrix<double> deviations(queue, std::ssize(centre), std::ssize(fields));
-  std::vector<double> column(centre.size());
+  // A GPU reads this memory several times as fast as a vector's.
+  const std::shared_ptr<void> staging = queue.allocate_staging(centre.size() * sizeof(double));
+  const std::span column(static_cast<double*>(staging.get()), centre.size());
   for (Index j = 0; j < std::ssize(fields); ++j) {
 #pragma omp parallel for if (column.size() > 100'000)
     for (std::size_t cell = 0; cell < column.size(); ++cell) column[cell] = fields[j][cell] - centre[cell];
-    queue.copy(&deviations.view()(0, j), column.data(), column.size() * sizeof(double));
+    queue.copy(&deviations.view()(0, j), column.data(), column.size_bytes());
   }
   return deviations;
 }

@@ -25,6 +25,7 @@ Compression Compression::of(const Ensemble& ensemble, double limit) {
 
 std::vector<double> Compression::operator()(std::vector<double> field) const {
   if (!acts()) return field;
+#pragma omp parallel for
   for (double& value : field) value = (*this)(value);
   return field;
 }

@@ -8,17 +8,25 @@
 namespace brink::study {
 
 GasCells::GasCells(const Ensemble& ensemble, const RegionSettings& settings) {
-  Range excess;  // past the limit
-  for (const std::vector<double>& field : ensemble.fields) {
-    is_ever_gas_.resize(std::max(is_ever_gas_.size(), field.size()));
-    is_ever_solid_.resize(is_ever_gas_.size());
-    for (std::size_t cell = 0; cell < field.size(); ++cell) {
-      (std::isnan(field[cell]) ? is_ever_solid_ : is_ever_gas_)[cell] = 1;
-      const double own = settings.sign() * (field[cell] - settings.threshold);
-      excess = {own < excess.least ? own : excess.least, own > excess.most ? own : excess.most};
+  std::size_t cells = 0;
+  for (const std::vector<double>& field : ensemble.fields) cells = std::max(cells, field.size());
+  is_ever_gas_.resize(cells);
+  is_ever_solid_.resize(cells);
+  double least = HUGE_VAL;  // of the excess past the limit
+  double most = -HUGE_VAL;
+  constexpr std::size_t run = 4096;
+#pragma omp parallel for reduction(min : least) reduction(max : most)
+  for (std::size_t start = 0; start < cells; start += run) {
+    for (const std::vector<double>& field : ensemble.fields) {
+      for (std::size_t cell = start; cell < std::min(start + run, field.size()); ++cell) {
+        (std::isnan(field[cell]) ? is_ever_solid_ : is_ever_gas_)[cell] = 1;
+        const double excess = settings.sign() * (field[cell] - settings.threshold);
+        least = std::min(least, excess);  // which passes over NaN
+        most = std::max(most, excess);
+      }
     }
   }
-  safe_ = settings.threshold + settings.sign() * (excess.least < 0 ? excess.least : -1 - excess.most);
+  safe_ = settings.threshold + settings.sign() * (least < 0 ? least : -1 - most);
 }
 
 void GasCells::keep_gas(std::vector<std::vector<double>>& fields, const Compression& already) const {

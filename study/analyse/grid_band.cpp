@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/device/host_memory.hpp"
+
 namespace brink::study {
 namespace {
 
 constexpr double band_factor = 5;
-constexpr Index band_reach = 2;
 
 /// The two coarse cells between which a fine one's centre lies, or at an end the last two.
 struct Bracket {
@@ -48,21 +49,29 @@ double interpolated(std::span<const double> coarse, const std::array<const Brack
   return std::isnan(sum) ? gas_sum / gas : sum;
 }
 
+/// Within two cells along each axis in turn, but not beyond a solid.
 std::vector<double> largest_nearby(const Grid& grid, std::vector<double> values) {
-  std::vector<double> next(values.size());
+  std::vector<double> next = many_zeros(values.size());
   Index stride = 1;
   for (int axis = 0; axis < grid.dimensions; stride *= grid.cells[axis++]) {
     const Index cells = grid.cells[axis];
-    for (Index first = 0, position = 0; first < grid.size();
-         first += stride, position = position + 1 < cells ? position + 1 : 0) {
-      const std::array reach{std::min(band_reach, position), std::min(band_reach, cells - 1 - position)};
-      for (Index n = first; n < first + stride; ++n) {
-        double most = values[n];
-        for (Index k = 1; k <= reach[0] && !std::isnan(values[n - k * stride]); ++k)
-          most = std::max(most, values[n - k * stride]);
-        for (Index k = 1; k <= reach[1] && !std::isnan(values[n + k * stride]); ++k)
-          most = std::max(most, values[n + k * stride]);
-        next[n] = most;
+#pragma omp parallel for
+    for (Index line = 0; line < grid.size(); line += cells * stride) {
+      for (Index position = 0; position < cells; ++position) {
+        const auto offset = [&](Index by) {
+          return (std::clamp<Index>(position + by, 0, cells - 1) - position) * stride;
+        };
+        const std::array near{offset(-1), offset(1)};
+        const std::array far{offset(-2), offset(2)};
+        for (Index n = line + position * stride; n < line + (position + 1) * stride; ++n) {
+          double most = values[n];
+          for (int side = 0; side < 2; ++side) {
+            const double beside = values[n + near[side]];
+            const double beyond = values[n + far[side]];
+            most = std::max(most, std::isnan(beside) ? most : std::max(beside, beyond));
+          }
+          next[n] = most;
+        }
       }
     }
     std::swap(values, next);
@@ -78,24 +87,25 @@ std::vector<double> excess_over(const Grid& grid, std::span<const double> field,
   const std::array brackets{brackets_along(grid, coarse_grid, 0, 1),
                             brackets_along(grid, coarse_grid, 1, cells[0]),
                             brackets_along(grid, coarse_grid, 2, cells[0] * cells[1])};
-  std::vector<double> excess;
-  excess.reserve(field.size());
-  for (const Bracket& z : brackets[2]) {
-    for (const Bracket& y : brackets[1]) {
-      for (const Bracket& x : brackets[0]) {
-        const double own = field[excess.size()];
-        const double other = interpolated(coarse, {&x, &y, &z}, grid.dimensions);
-        const bool is_rounding = std::abs(own - other) <= 1e-14 * std::abs(own);
-        excess.push_back(is_rounding || (std::isnan(other) && !std::isnan(own)) ? 0 : own - other);
-      }
+  std::vector<double> excess = many_zeros(field.size());
+#pragma omp parallel for
+  for (Index row = 0; row < grid.cells[1] * grid.cells[2]; ++row) {
+    const Bracket& y = brackets[1][row % grid.cells[1]];
+    const Bracket& z = brackets[2][row / grid.cells[1]];
+    Index cell = row * grid.cells[0];
+    for (const Bracket& x : brackets[0]) {
+      const double own = field[cell];
+      const double other = interpolated(coarse, {&x, &y, &z}, grid.dimensions);
+      const bool is_rounding = std::abs(own - other) <= 1e-14 * std::abs(own);
+      excess[cell++] = is_rounding || (std::isnan(other) && !std::isnan(own)) ? 0 : own - other;
     }
   }
   return excess;
 }
 
-Band band_around(const Grid& grid, std::span<const double> field, const std::vector<double>& excess) {
+Band band_around(const Grid& grid, std::span<const double> field, std::vector<double> excess) {
   std::vector<double> rises = excess;
-  std::vector<double> falls = excess;
+  std::vector<double> falls = std::move(excess);
   for (double& rise : rises) rise = std::max(rise, 0.0);  // which keeps NaN
   for (double& fall : falls) fall = std::max(-fall, 0.0);
   Band band{.lower = largest_nearby(grid, std::move(falls)), .upper = largest_nearby(grid, std::move(rises))};

@@ -21,7 +21,7 @@ struct Band {
 };
 
 /// No difference is carried through a solid.
-Band band_around(const Grid& grid, std::span<const double> field, const std::vector<double>& excess);
+Band band_around(const Grid& grid, std::span<const double> field, std::vector<double> excess);
 
 /// From the sizes of the differences between three grids, summed near the chosen cells of the finest and the
 /// members that have all three. NaN if there are none, or the grids agree to rounding.

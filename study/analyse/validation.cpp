@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/first_error.hpp"
 #include "platform/math/random.hpp"
 
 namespace brink::study {
@@ -32,18 +33,25 @@ Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& 
         std::ranges::count_if(field, [&](double value) { return settings.is_passed_by(value); }));
   };
   Validation validation{.runs = runs};
-  std::vector<RegionCheck> checks;
+  std::vector<RegionCheck> checks(runs);
+  validation.passing_cells.solved.resize(runs);
+  FirstError error;
+#pragma omp parallel for
+  for (Index run = 0; run < runs; ++run) {
+    error.guard([&] { checks[run] = check_regions(regions, fresh.fields[run], settings); });
+    validation.passing_cells.solved[run] = passing(fresh.fields[run]);
+  }
+  error.rethrow();
+
+  std::vector<double> emulated(cells);
   for (Index run = 0; run < runs; ++run) {
     const std::vector<double>& truth = fresh.fields[run];
-    checks.push_back(check_regions(regions, truth, settings));
-
     blas.gemm(emulator.deviations(), weights.view().column_range(run, 1), predicted.view());
-    std::vector<double> emulated = predicted.to_host();
+    blas.queue().copy(emulated.data(), predicted.view().data, cells * sizeof(double));
     for (Index cell = 0; cell < cells; ++cell) {
       emulated[cell] += emulator.centre()[cell];
       validation.rmse += square(emulated[cell] - truth[cell]);
     }
-    validation.passing_cells.solved.push_back(passing(truth));
     validation.passing_cells.emulated.push_back(passing(emulated));
     for (Index k = 0; k < divide_up(compared_values, runs); ++k) {
       const auto cell = static_cast<Index>(random.uniform(k, run) * static_cast<double>(cells));
