@@ -76,6 +76,8 @@ class GpuQueue final : public Queue {
   }
   void release(void* memory) noexcept override { cudaFreeAsync(memory, stream_); }
   void copy(void* to, const void* from, std::size_t bytes) override {
+    // A copy of pageable memory that waited for the stream itself would hold a lock that other threads need.
+    wait();
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
     wait();
   }
