@@ -189,6 +189,7 @@ struct Problem {
   std::vector<Burst> bursts;
   double start_time = 0;  ///< of the initial state
   bool keeps_history = false;
+  bool history_has_totals = true;  ///< Otherwise they are 0, which saves a pass over the grid.
 };
 
 /// A stored state to go on from. Each function fills this rank's block.

@@ -75,7 +75,8 @@ void History::record(const System& system, bool is_start) {
                                .records = batch_.data(),
                                .record_size = patch_starts_.size()};
   if (queue.device() == Device::cpu && !records.are_due()) return;
-  reduce_columns(queue, system.layout.cells[0], sheaves_.size(), SumSheaves{{}, records, sheaves_.data()});
+  if (domain_->problem.history_has_totals)
+    reduce_columns(queue, system.layout.cells[0], sheaves_.size(), SumSheaves{{}, records, sheaves_.data()});
   reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
   with_dimensions(system.layout.dimensions, [&]<int Dim>() {
     reduce_columns(queue, SumForces<Dim>::patch, std::ssize(solid_of_patch_),

@@ -102,7 +102,7 @@ Problem coarsened(Problem problem, int halvings) {
 std::vector<Field> solve_member(Problem problem, Index number, std::span<Harvest* const> harvests,
                                 const Summarise& summarise, const Execution& execution) {
   problem.wanted.clear();
-  problem.keeps_history = false;
+  problem.keeps_history = problem.history_has_totals = false;
   for (const Harvest* const harvest : harvests) {
     if (harvest->quantity) problem.wanted.push_back(*harvest->quantity);
     problem.keeps_history = problem.keeps_history || !harvest->quantity;

@@ -82,6 +82,21 @@ TEST_P(SiteSolids, AShockReflectsHeadOnAndPushesWithItsOverpressure) {
   }
 }
 
+// Scaling all densities and pressures of that flow scales its force.
+TEST_P(SiteSolids, AStudysMembersRecordTheirForces) {
+  const JobResult result =
+      Job::from_file("cases/validation/reflection.yaml")
+          .set("parameters={k: 1}")
+          .set("ambient={rho: 1.4*k, p: k}")
+          .set("initial.riemann.left={rho: k*1.4*8/3, u: 1.25, p: 4.5*k}")
+          .set("initial.riemann.right={rho: 1.4*k, p: k}")
+          .set(
+              "study={uncertain: {k: {uniform: {lower: 1, upper: 2}}}, runs: 10, validation_runs: 0, "
+              "quantity: p, regions: {above: 10, draws: 200}, scalars: {force: solids.slab.peak_force}}")
+          .study({.device = device()});
+  EXPECT_NEAR(result.summary["scalars"]["force"]["mean"].number() / (1.5 * 14 * 0.5), 1, 0.01);
+}
+
 TEST_P(SiteSolids, ASolidActsExactlyAsASideOfTheGridWould) {
   for (const char* const scheme : {"scheme={preset: shocks, precision: fp64}",
                                    "scheme={preset: shocks, precision: fp64, order: 9, hybrid: false}"}) {
