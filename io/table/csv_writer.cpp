@@ -1,14 +1,25 @@
 #include "io/table/csv_writer.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "io/table/cell.hpp"
 #include "platform/device/portable.hpp"
 
 namespace brink::io {
+namespace {
+
+void append_cell(double value, std::string& text) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{},"), value));
+}
+
+}  // namespace
 
 std::string csv_line(const Words& cells) {
   std::string text;
@@ -32,13 +43,15 @@ void write_csv(const Path& path, const Table& table, const Arrays& arrays) {
   Words parts(divide_up(table.rows(), run));
 #pragma omp parallel for schedule(dynamic) if (parts.size() > 1)
   for (Index first = 0; first < table.rows(); first += run) {
-    const auto to = std::back_inserter(parts[first / run]);
+    std::string& part = parts[first / run];
     for (Index row = first; row < std::min(first + run, table.rows()); ++row) {
-      fmt::format_to(to, "{}", fmt::join(table.row(row), ","));
-      for (const NamedArray& array : arrays) fmt::format_to(to, ",{}", array.values[row]);
-      fmt::format_to(to, "\n");
+      for (const double value : table.row(row)) append_cell(value, part);
+      for (const NamedArray& array : arrays) append_cell(array.values[row], part);
+      part.back() = '\n';
     }
   }
+  text.reserve(std::transform_reduce(parts.begin(), parts.end(), text.size(), std::plus(),
+                                     std::mem_fn(&std::string::size)));
   for (std::string& part : parts) text += std::exchange(part, {});
   write_text(path, text);
 }

@@ -69,16 +69,20 @@ void classify(const Tails& tails, const RegionSettings& settings, Regions& regio
   const double failure_weight = (1 - settings.confidence) / settings.alpha() / static_cast<double>(draws);
   regions.inner.clear();
   regions.outer.clear();
-  regions.confidence.clear();
   for (const double score : regions.score) {
-    const bool inner = score > regions.q_inner;
-    const bool outer = score >= regions.q_outer;
+    regions.inner.push_back(score > regions.q_inner);
+    regions.outer.push_back(score >= regions.q_outer);
+  }
+  regions.confidence.resize(regions.score.size());
+#pragma omp parallel for if (regions.score.size() > 100'000)
+  for (std::size_t site = 0; site < regions.score.size(); ++site) {
+    const double score = regions.score[site];
+    const bool inner = regions.inner[site];
     // The draws in which a region that ended at this site would fail.
     const Index failures = inner ? std::ranges::upper_bound(phi, score, std::greater()) - phi.begin()
                                  : std::ranges::upper_bound(psi, score) - psi.begin();
-    regions.inner.push_back(inner);
-    regions.outer.push_back(outer);
-    regions.confidence.push_back(inner || !outer ? 1 - failure_weight * static_cast<double>(failures) : 0);
+    regions.confidence[site] =
+        inner || !regions.outer[site] ? 1 - failure_weight * static_cast<double>(failures) : 0;
   }
 }
 

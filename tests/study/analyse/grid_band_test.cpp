@@ -38,6 +38,42 @@ TEST(GridBand, ReachesTwoCellsAndNotThroughASolid) {
   EXPECT_THAT(band.lower, ::testing::ElementsAre(0, -1, -1, -1, 0, 0, -10, -10, -10));
 }
 
+/// The largest value that a walk of at most two cells along z, then y, then x reaches through the gas.
+double largest_reached(const Grid& grid, const std::vector<double>& values, const Index3& start) {
+  const auto at = [&](const Index3& cell) { return values[grid.whole().number(cell)]; };
+  std::vector<Index3> reached{start};
+  for (int axis = 2; axis >= 0; --axis) {
+    for (const Index3& from : std::vector(reached)) {
+      for (const int way : {-1, 1}) {
+        Index3 cell = from;
+        for (int step = 0; step < 2; ++step) {
+          cell[axis] += way;
+          if (cell[axis] < 0 || cell[axis] >= grid.cells[axis] || std::isnan(at(cell))) break;
+          reached.push_back(cell);
+        }
+      }
+    }
+  }
+  return at(std::ranges::max(reached, {}, at));
+}
+
+TEST(GridBand, EqualsAWalkAmongScatteredSolidsOnGridsOfAnyShape) {
+  for (int trial = 0; trial < 60; ++trial) {
+    const Random random{.seed = static_cast<std::uint64_t>(trial)};
+    Grid grid{.dimensions = 1 + trial % 3};
+    for (int axis = 0; axis < grid.dimensions; ++axis)
+      grid.cells[axis] = 1 + static_cast<Index>(9 * random.uniform(axis, 0));
+    std::vector<double> excess(grid.size());
+    for (Index n = 0; n < grid.size(); ++n)
+      excess[n] = random.uniform(n, 1) < 0.2 ? NAN : random.uniform(n, 2);
+    const study::Band band = study::band_around(grid, std::vector<double>(grid.size()), excess);
+    for (Index n = 0; n < grid.size(); ++n) {
+      const double rise = std::isnan(excess[n]) ? NAN : largest_reached(grid, excess, grid.whole().cell(n));
+      ASSERT_THAT(band.upper[n], ::testing::NanSensitiveDoubleEq(5 * rise)) << trial;
+    }
+  }
+}
+
 TEST(GridBand, TheObservedOrderIsThatOfTheError) {
   const auto on = [](Index cells) {
     const Grid grid{.cells = {cells, 1, 1}};
