@@ -1,13 +1,11 @@
 #include "study/analyse/field_regions.hpp"
 
-#include <boost/sort/block_indirect_sort/block_indirect_sort.hpp>
-#include <omp.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "platform/device/loops.hpp"
+#include "platform/math/parallel_sort.hpp"
 #include "study/analyse/field_blocks.hpp"
 #include "study/parameter_space.hpp"
 #include "uq/simulation/calibration.hpp"
@@ -106,7 +104,7 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
     sorted[cell] = {{regions.probability[cell], regions.sd[cell] > 0 ? excess / regions.sd[cell] : certain},
                     cell};
   }
-  boost::sort::block_indirect_sort(sorted.begin(), sorted.end(), omp_get_max_threads());
+  parallel_sort(sorted);
   std::vector<double> ranks(sorted.size());
   for (std::size_t n = 0, first = 0; n < sorted.size(); ++n) {
     if (sorted[n].first != sorted[first].first) first = n;
