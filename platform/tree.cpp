@@ -10,6 +10,8 @@
 namespace brink {
 namespace {
 
+constexpr std::size_t keys_searched_in_turn = 16;
+
 const char* name_of(Tree::Kind kind) {
   constexpr std::array names{"null", "true or false", "an integer", "a number", "text", "a list", "a map"};
   return names[static_cast<int>(kind)];
@@ -45,7 +47,8 @@ Tree::Tree(const Tree& other)
       integer_(other.integer_),
       real_(other.real_),
       text_(other.text_),
-      keys_(other.keys_) {
+      keys_(other.keys_),
+      later_keys_(other.later_keys_) {
   for (const auto& item : other.items_) items_.push_back(std::make_unique<Tree>(*item));
 }
 
@@ -60,6 +63,7 @@ Tree& Tree::operator=(Tree other) noexcept {
   text_.swap(other.text_);
   keys_.swap(other.keys_);
   items_.swap(other.items_);
+  later_keys_.swap(other.later_keys_);
   return *this;
 }
 
@@ -105,15 +109,23 @@ const std::vector<std::string>& Tree::keys() const {
   return keys_;
 }
 
+std::size_t Tree::position_of(std::string_view key) const {
+  for (std::size_t n = 0; n < std::min(keys_.size(), keys_searched_in_turn); ++n) {
+    if (keys_[n] == key) return n;
+  }
+  const auto found = later_keys_.find(key);
+  return found != later_keys_.end() ? found->second : keys_.size();
+}
+
 bool Tree::contains(std::string_view key) const {
-  return std::ranges::find(keys_, key) != keys_.end();
+  return position_of(key) < keys_.size();
 }
 
 const Tree& Tree::at(std::string_view key) const {
-  const auto found = std::ranges::find(keys(), key);
-  if (found == keys_.end())
+  const std::size_t position = position_of(key);
+  if (position == keys().size())
     throw InputError(fmt::format("there is no key '{}' among: {}", key, fmt::join(keys_, ", ")));
-  return *items_[found - keys_.begin()];
+  return *items_[position];
 }
 
 const Tree& Tree::operator[](Index position) const {
@@ -123,8 +135,8 @@ const Tree& Tree::operator[](Index position) const {
 
 Tree& Tree::operator[](std::string_view key) {
   if (is_null()) kind_ = Kind::map;
-  const auto found = std::ranges::find(keys(), key);
-  if (found != keys_.end()) return *items_[found - keys_.begin()];
+  if (const std::size_t position = position_of(key); position < keys().size()) return *items_[position];
+  if (keys_.size() >= keys_searched_in_turn) later_keys_.emplace(key, keys_.size());
   keys_.emplace_back(key);
   return *items_.emplace_back(std::make_unique<Tree>());
 }

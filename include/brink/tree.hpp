@@ -3,6 +3,7 @@
 #include <concepts>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -78,6 +79,8 @@ class Tree {
  private:
   Tree(Kind kind, Index integer);
   void expect(Kind kind) const;
+  /// The number of keys if it is none of them.
+  [[nodiscard]] std::size_t position_of(std::string_view key) const;
 
   Kind kind_ = Kind::null;
   Index integer_ = 0;
@@ -85,6 +88,7 @@ class Tree {
   std::string text_;
   std::vector<std::string> keys_;
   std::vector<std::unique_ptr<Tree>> items_;
+  std::map<std::string, std::size_t, std::less<>> later_keys_;  ///< the positions of all but the first few
 };
 
 /// As indented JSON, which is also YAML. JSON has neither NaN nor infinity, so those become null.

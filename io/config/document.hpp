@@ -14,7 +14,7 @@ struct Document {
   YamlNode root;
   bool was_loaded = false;  ///< from that file
 
-  static constexpr double most_bytes = 2e6;
+  static constexpr double most_bytes = 5e7;
 
   static Document load(const Path& file);
   /// These two take the name of a file that need not exist.

@@ -20,7 +20,14 @@ Json converted(const Tree& tree) {
   }
   const bool is_map = tree.kind() == Tree::Kind::map;
   Json json = is_map ? Json::object() : Json::array();
-  for (Index n = 0; n < tree.size(); ++n) (is_map ? json[tree.keys()[n]] : json[n]) = converted(tree[n]);
+  if (is_map) json.get_ref<Json::object_t&>().reserve(tree.size());  // growing would copy its values
+  for (Index n = 0; n < tree.size(); ++n) {
+    if (is_map) {
+      json.get_ref<Json::object_t&>().emplace_back(tree.keys()[n], converted(tree[n]));  // without a search
+    } else {
+      json.push_back(converted(tree[n]));
+    }
+  }
   return json;
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -18,7 +19,8 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
-constexpr std::size_t most_keys = 1000;
+constexpr std::size_t most_keys = 100'000;
+constexpr std::size_t most_brackets = 500'000;
 constexpr std::size_t letters_in_a_value = 100;  // longer text counts as several values
 
 struct Fault : std::runtime_error {
@@ -44,16 +46,16 @@ void apply_merge(YamlNode& map) {
   if (marker == map.children.end()) return;
   const int line = marker->line;
   const std::vector<YamlNode> sources = marker->kind == Kind::list ? marker->children : std::vector{*marker};
-  auto position = marker - map.children.begin();
-  map.children.erase(marker);
+  std::set<std::string> keys;
+  for (const YamlNode& entry : map.children) keys.insert(entry.key);
+  std::vector<YamlNode> brought;
   for (const YamlNode& source : sources) {
     if (source.kind != Kind::map) throw Fault(line, "'<<' needs a map or a list of maps");
-    for (const YamlNode& entry : source.children) {
-      if (map.children.size() > most_keys)
-        throw Fault(line, fmt::format("a map has over {} keys", most_keys));
-      if (map.find(entry.key) == nullptr) map.children.insert(map.children.begin() + position++, entry);
-    }
+    std::ranges::copy_if(source.children, std::back_inserter(brought),
+                         [&](const YamlNode& entry) { return keys.insert(entry.key).second; });
   }
+  if (keys.size() > most_keys + 1) throw Fault(line, fmt::format("a map has over {} keys", most_keys));
+  map.children.insert(map.children.erase(marker), brought.begin(), brought.end());
 }
 
 class TreeBuilder final : public YAML::EventHandler {
@@ -190,8 +192,8 @@ YamlNode parse(const std::string& text) {
   const std::vector<std::string> lines = lines_of(text);
   refuse_tab_indentation(lines);
   // yaml-cpp scans a whole run of opening brackets before it reports the first.
-  if (std::cmp_greater(std::ranges::count(text, '[') + std::ranges::count(text, '{'), most_values))
-    throw Fault(1, fmt::format("there are over {} brackets", most_values));
+  if (std::cmp_greater(std::ranges::count(text, '[') + std::ranges::count(text, '{'), most_brackets))
+    throw Fault(1, fmt::format("there are over {} brackets", most_brackets));
   // yaml-cpp lets a quote run to the end of the input, but not past the end of a document.
   std::istringstream stream(text + "\n...\n");
   TreeBuilder builder;

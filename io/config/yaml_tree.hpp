@@ -7,7 +7,7 @@
 namespace brink::io {
 
 inline constexpr std::size_t deepest_nesting = 32;
-inline constexpr std::size_t most_values = 100'000;
+inline constexpr std::size_t most_values = 2'000'000;
 
 /// A YAML value with its aliases and merges expanded. Scalars stay text: their reader knows the type.
 struct YamlNode {

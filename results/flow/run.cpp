@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "results/commands.hpp"
 
@@ -21,6 +22,28 @@ std::vector<io::Words> rows_of(const char* kind, const Tree& all) {
     }
   }
   return rows;
+}
+
+constexpr Index most_solids_shown = 64;
+
+/// The positions of the solids to show: all, or those that bear the largest forces.
+std::vector<Index> solids_to_show(const Tree& solids) {
+  std::vector<Index> shown(solids.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (solids.size() <= most_solids_shown) return shown;
+  std::ranges::stable_sort(shown, std::greater{}, [&](Index n) { return solids[n]["peak_force"].number(); });
+  shown.resize(most_solids_shown);
+  return shown;
+}
+
+std::vector<io::Words> rows_of_solids(const Tree& solids) {
+  Tree shown;
+  for (const Index n : solids_to_show(solids)) shown[solids.keys()[n]] = solids[n];
+  return rows_of("solid", shown);
+}
+
+std::string more_solids_note(const Tree& solids) {
+  return fmt::format("Those bear the largest forces. The summary has all {} solids.", solids.size());
 }
 
 std::string unfinished_note(const jobs::RunFindings& findings) {
@@ -99,7 +122,8 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
   if (!findings.plan->run_case.is_site()) return;
   if (findings.probes.size() > 0) text.table(rows_of("probe", findings.probes));
   if (!findings.unfinished_probes.empty()) text.line("{}", unfinished_note(findings));
-  if (findings.solids.size() > 0) text.table(rows_of("solid", findings.solids));
+  if (findings.solids.size() > 0) text.table(rows_of_solids(findings.solids));
+  if (findings.solids.size() > most_solids_shown) text.line("{}", more_solids_note(findings.solids));
 }
 
 io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& opening) {
@@ -130,8 +154,11 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   }
   if (findings.solids.size() > 0) {
     report.heading("Solids");
-    report.table(rows_of("solid", findings.solids));
-    plot_against_time(report, findings.forces, "force", run_case.units,
+    report.table(rows_of_solids(findings.solids));
+    if (findings.solids.size() > most_solids_shown) report.paragraph(more_solids_note(findings.solids));
+    std::vector<io::Curve> forces;
+    for (const Index n : solids_to_show(findings.solids)) forces.push_back(findings.forces[n]);
+    plot_against_time(report, forces, "force", run_case.units,
                       "The size of the net force that the overpressure puts on each solid.");
   }
   return report;

@@ -78,13 +78,13 @@ TEST(JobSources, AreNamedInMessages) {
 }
 
 TEST(JobSources, HaveTheLimitsOfAFile) {
-  EXPECT_THAT(error_of([] { return Job::from_text(std::string(3'000'000, '#')); }),
-              HasSubstr("may have 2 MB"));
+  EXPECT_THAT(error_of([] { return Job::from_text(std::string(60'000'000, '#')); }),
+              HasSubstr("may have 50 MB"));
   Tree deep = 1;
   for (int level = 0; level < 40; ++level) deep = {{"a", deep}};
   EXPECT_THAT(error_of([&] { return Job::from_tree(deep); }), HasSubstr("nested too deeply"));
-  EXPECT_THAT(error_of([] { return Job::from_tree({{"a", std::vector<int>(200'000)}}); }),
-              HasSubstr("over 100000 values"));
+  EXPECT_THAT(error_of([] { return Job::from_tree({{"a", std::vector<int>(2'000'000)}}); }),
+              HasSubstr("over 2000000 values"));
 }
 
 TEST(JobCopies, AreIndependent) {

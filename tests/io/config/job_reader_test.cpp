@@ -28,11 +28,11 @@ TEST(Yaml, RefusesWhatTheLibraryWouldLetThrough) {
 TEST(Yaml, LimitsAliasExpansionAndNesting) {
   std::string bomb = "a0: &a0 [1, 1]\n";
   for (int i = 1; i < 40; ++i) bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", i, i - 1);
-  EXPECT_THAT(refusal("a: " + std::string(200'000, '[')), HasSubstr("over 100000 brackets"));
-  EXPECT_THAT(refusal(bomb), HasSubstr("over 100000 values"));
+  EXPECT_THAT(refusal("a: " + std::string(600'000, '[')), HasSubstr("over 500000 brackets"));
+  EXPECT_THAT(refusal(bomb), HasSubstr("over 2000000 values"));
   std::string long_text = "a: &a " + std::string(1'000'000, 'x') + "\nb: [*a";
   for (int i = 0; i < 50'000; ++i) long_text += ", *a";
-  EXPECT_THAT(refusal(long_text + "]"), HasSubstr("over 100000 values"));
+  EXPECT_THAT(refusal(long_text + "]"), HasSubstr("over 2000000 values"));
   EXPECT_THAT(refusal("a: " + std::string(100, '[') + std::string(100, ']')), HasSubstr("nested too deeply"));
 }
 
