@@ -46,9 +46,8 @@ need(NETCDF_LIBRARY libnetcdf-dev)
 find_path(UDUNITS_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2)
 find_library(UDUNITS_LIBRARY udunits2)
 need(UDUNITS_LIBRARY libudunits2-dev)
-find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal)
-find_library(GDAL_LIBRARY gdal)
-need(GDAL_LIBRARY libgdal-dev)
+find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal)  # the library itself is opened at run time
+need(GDAL_INCLUDE_DIR libgdal-dev)
 
 # The OpenMP build of OpenBLAS shares Brink's threads; the pthread build would compete with them.
 find_library(OPENBLAS_LIBRARY openblas HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp)
@@ -72,7 +71,3 @@ endif()
 if(fmt_VERSION VERSION_LESS 9 OR fmt_VERSION VERSION_GREATER_EQUAL 13)
   message(FATAL_ERROR "Brink needs fmt 9 to 12, and found ${fmt_VERSION}. Name another with -Dfmt_DIR=DIR")
 endif()
-
-# GDAL is opened at run time, under the name that the linker would have recorded.
-file(REAL_PATH ${GDAL_LIBRARY} gdal_file)
-string(REGEX MATCH "libgdal[.]so([.][0-9]+)?" BRINK_GDAL_SONAME ${gdal_file})

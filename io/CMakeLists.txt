@@ -3,10 +3,10 @@ brink_module(io
           config/document.cpp config/entry_keys.cpp config/entry_values.cpp config/job_reader.cpp
           config/json.cpp config/key_notes.cpp config/yaml_tree.cpp
           expression/formula.cpp expression/scope.cpp
-          geo/gdal.cpp geo/projection.cpp geo/reader.cpp geo/writer.cpp
+          geo/features.cpp geo/gdal.cpp geo/gis_file.cpp geo/projection.cpp geo/reader.cpp geo/writer.cpp
           grid/checksum.cpp grid/hdf5_reader.cpp grid/hdf5_writer.cpp grid/raster.cpp grid/vtk.cpp
           grid/vtk_image_writer.cpp grid/vtk_index.cpp grid/vtk_reader.cpp grid/window.cpp
-          mesh/footprints.cpp mesh/geojson.cpp mesh/obj.cpp mesh/stl.cpp
+          mesh/obj.cpp mesh/stl.cpp
           netcdf/calendar.cpp netcdf/classic_size.cpp netcdf/coordinates.cpp netcdf/cuts.cpp netcdf/file.cpp
           netcdf/frame.cpp netcdf/held.cpp netcdf/packing.cpp netcdf/reader.cpp netcdf/slab.cpp
           netcdf/spatial_axes.cpp netcdf/units.cpp netcdf/writer.cpp
@@ -18,4 +18,3 @@ brink_module(io
             ${NETCDF_LIBRARY} ${UDUNITS_LIBRARY} PkgConfig::Nettle nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(brink_io SYSTEM PUBLIC ${NETCDF_INCLUDE_DIR}
                                            PRIVATE ${UDUNITS_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
-target_compile_definitions(brink_io PRIVATE BRINK_GDAL_SONAME="${BRINK_GDAL_SONAME}")

@@ -53,6 +53,17 @@ Words made_distinct(Words names) {
   return names;
 }
 
+void trim(std::string& text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  for (std::size_t size = 0; size != text.size();) {
+    size = text.size();
+    text.erase(text.find_last_not_of(" \t") + 1);
+    text.erase(0, text.find_first_not_of(" \t"));
+    if (text.ends_with(no_break_space)) text.resize(text.size() - no_break_space.size());
+    if (text.starts_with(no_break_space)) text.erase(0, no_break_space.size());
+  }
+}
+
 std::string lowercase(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(),

@@ -41,6 +41,9 @@ std::optional<Number> parse_plain(const std::string& text) {
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
+/// Takes spaces and tabs off both ends.
+void trim(std::string& text);
+
 std::string lowercase(std::string_view text);
 
 /// A name that repeats an earlier one gets _2, or the next number that is free.

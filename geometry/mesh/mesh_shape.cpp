@@ -14,6 +14,8 @@ class MeshShape final : public Shape {
   explicit MeshShape(FacetTree tree)
       : tree_(std::move(tree)), patches_(tree_), lift_(1e-12 * length(bounds().upper - bounds().lower)) {}
 
+  [[nodiscard]] std::span<const Facet> facets() const { return tree_.facets(); }
+
   [[nodiscard]] Bounds bounds() const override { return tree_.nodes()[0].bounds; }
 
   [[nodiscard]] bool contains(const Point& point, double margin) const override {
@@ -80,6 +82,8 @@ class MeshShape final : public Shape {
   double lift_;
 };
 
+}  // namespace
+
 void require_usable(const std::vector<Triangle>& triangles) {
   require(std::ssize(triangles) <= most_triangles, "the mesh has {} triangles, and may have {}",
           triangles.size(), most_triangles);
@@ -95,15 +99,19 @@ void require_usable(const std::vector<Triangle>& triangles) {
           "the mesh has no triangle with an area");
 }
 
-}  // namespace
-
-std::shared_ptr<const Shape> closed_mesh_shape(std::vector<Triangle> triangles) {
+std::shared_ptr<const Shape> closed_mesh_shape(std::vector<Triangle> triangles,
+                                               std::span<const Triangle> sheets) {
   require_usable(triangles);
   std::vector<Facet> facets;
-  facets.reserve(triangles.size());
+  facets.reserve(triangles.size() + sheets.size());
+  for (const Triangle& sheet : sheets) facets.push_back({.corners = sheet});
   for (const Triangle& triangle : std::exchange(triangles, {}))
     facets.push_back({.corners = triangle, .body_sign = 1});
   return std::make_shared<MeshShape>(FacetTree(std::move(facets)));
+}
+
+std::span<const Facet> facets_of(const Shape& mesh) {
+  return dynamic_cast<const MeshShape&>(mesh).facets();
 }
 
 }  // namespace brink::geometry

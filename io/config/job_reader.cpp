@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 #include <utility>
+
+#include "io/geo/geo.hpp"
 
 namespace brink::io {
 namespace {
@@ -52,14 +55,20 @@ Tree JobReader::resolved_while_varying(const Words& names) {
 
 void JobReader::note_file(const Path& path) {
   const auto [whole, is_new] = known_files_.insert(std::filesystem::absolute(path).lexically_normal());
-  if (is_new) files_.push_back(*whole);
+  if (!is_new) return;
+  files_.push_back(*whole);
+  for (const Path& side : side_files_of(*whole)) {
+    if (known_files_.insert(side).second) files_.push_back(side);
+  }
 }
 
 void JobReader::note_repeated_keys(const Entry& entry) {
+  std::unordered_map<std::string_view, const YamlNode*> firsts;
   for (const YamlNode& node : entry.node_->children) {
     const Entry child =
         entry.child(&node, entry.is_map() ? node.key : std::to_string(&node - entry.node_->children.data()));
-    if (const YamlNode* first = entry.node_->find(node.key); first != nullptr && first != &node) {
+    if (const YamlNode* first = firsts.emplace(node.key, &node).first->second;
+        entry.is_map() && first != &node) {
       note(node.line,
            child.describe(first->line > 0 ? fmt::format("this key repeats the one on line {}", first->line)
                                           : "this key is repeated"));

@@ -30,7 +30,7 @@ class JobReader {
   /// The same, but a number that depends on one of these names stays an expression, so that the settings
   /// still serve a command that varies them.
   [[nodiscard]] Tree resolved_while_varying(const Words& names);
-  /// That it has read or named, each once, as absolute paths.
+  /// That it has read or named, with the side files of maps, each once, as absolute paths.
   [[nodiscard]] const std::vector<Path>& files() const { return files_; }
   void note_file(const Path& path);
 

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
+#include <utility>
 
 #include "platform/require.hpp"
 
@@ -10,11 +12,26 @@ namespace brink::io {
 
 namespace {
 
+thread_local GdalScope* innermost_scope = nullptr;
+
+/// GDAL's own file systems bypass a fetcher. Given a proxy of an unknown kind, they fail without connecting.
+constexpr std::array proxy_options{"GDAL_HTTP_PROXY", "GDAL_HTTPS_PROXY"};
+constexpr const char* unusable_proxy = "offline://offline";
+
 double degrees_per_unit(OGRSpatialReferenceH system) {
   return gdal().angular_unit(system, nullptr) * 180 / std::numbers::pi;
 }
 
 }  // namespace
+
+std::vector<std::string> gdal_files() {
+  if (const char* const named = std::getenv("BRINK_GDAL")) return {named};
+  // The number was 26 in release 3.0, and rises by one with each.
+  std::vector<std::string> files;
+  for (int number = 50; number >= 26; --number) files.push_back(fmt::format("libgdal.so.{}", number));
+  files.emplace_back("libgdal.so");
+  return files;
+}
 
 const Gdal& gdal() {
   static const Gdal routines = [] {
@@ -25,35 +42,79 @@ const Gdal& gdal() {
   return routines;
 }
 
-GdalErrors::GdalErrors() : pop_handler_(gdal().pop_error_handler) {
-  gdal().push_error_handler(gdal().quiet_error_handler);
-  gdal().reset_error();
+GdalScope::GdalScope() : routines_(&gdal()), outer_(std::exchange(innermost_scope, this)) {
+  routines_->push_error_handler([](CPLErr kind, CPLErrorNum /*number*/, const char* message) {
+    if (kind >= CE_Failure && !has_failed()) innermost_scope->failure_ = message;
+    if (std::string_view(message).find(unusable_proxy) != std::string_view::npos)
+      innermost_scope->was_kept_offline_ = true;
+  });
+  if (outer_ != nullptr) return;
+  for (const char* const option : proxy_options) routines_->set_option(option, unusable_proxy);
+  if (routines_->allow_grid_downloads != nullptr) routines_->allow_grid_downloads(0);
+  if (routines_->push_fetcher == nullptr) return;
+  routines_->push_fetcher(
+      [](const char* /*url*/, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc, void*, void*) {
+        innermost_scope->was_kept_offline_ = true;
+        auto* const refusal = static_cast<CPLHTTPResult*>(gdal().allocate_zeros(1, sizeof(CPLHTTPResult)));
+        refusal->nStatus = 1;
+        return refusal;
+      },
+      nullptr);
 }
 
-GdalErrors::~GdalErrors() {
-  pop_handler_();
+GdalScope::~GdalScope() {
+  routines_->pop_error_handler();
+  innermost_scope = outer_;
+  if (outer_ != nullptr) return;
+  for (const char* const option : proxy_options) routines_->set_option(option, nullptr);
+  if (routines_->pop_fetcher != nullptr) routines_->pop_fetcher();
+}
+
+const std::string& GdalScope::message() {
+  return innermost_scope->failure_;
+}
+
+void GdalScope::forget_failures() {
+  innermost_scope->failure_.clear();
+}
+
+bool GdalScope::was_kept_offline() {
+  return innermost_scope->was_kept_offline_;
+}
+
+std::string wkt_of(OGRSpatialReferenceH system) {
+  char* text = nullptr;
+  constexpr std::array<const char*, 2> options{"FORMAT=WKT2",
+                                               nullptr};  // the first version lacks some projections
+  const bool succeeded = gdal().to_wkt(system, &text, options.data()) == OGRERR_NONE;
+  std::string copy = succeeded ? text : "";
+  gdal().release(text);
+  if (!succeeded) throw std::runtime_error("GDAL cannot write a projection: " + GdalScope::message());
+  return copy;
 }
 
 ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_system(wkt.c_str())) {
-  if (!handle_) throw std::runtime_error("GDAL cannot read a projection: " + GdalErrors::message());
-  gdal().drop_height(handle_.get(), nullptr);
+  if (!handle_) throw std::runtime_error("GDAL cannot read a projection: " + GdalScope::message());
+  flatten();
 }
 
 ReferenceSystem::ReferenceSystem(int epsg_code) : handle_(gdal().new_system(nullptr)) {
   require(gdal().import_epsg(handle_.get(), epsg_code) == OGRERR_NONE, "GDAL does not know EPSG:{}",
           epsg_code);
-  gdal().drop_height(handle_.get(), nullptr);
+  flatten();
 }
 
-std::string ReferenceSystem::wkt() const {
-  char* text = nullptr;
-  constexpr std::array<const char*, 2> options{"FORMAT=WKT2",
-                                               nullptr};  // the first version lacks some projections
-  const bool succeeded = gdal().to_wkt(handle_.get(), &text, options.data()) == OGRERR_NONE;
-  std::string copy = succeeded ? text : "";
-  gdal().release(text);
-  if (!succeeded) throw std::runtime_error("GDAL cannot write a projection: " + GdalErrors::message());
-  return copy;
+ReferenceSystem::ReferenceSystem(double longitude, double latitude) : handle_(gdal().new_system(nullptr)) {
+  const std::string plane = fmt::format("+proj=tmerc +lon_0={} +lat_0={} +k=1 +datum=WGS84 +units=m",
+                                        std::remainder(longitude, 360), latitude);
+  require(gdal().import_proj(handle_.get(), plane.c_str()) == OGRERR_NONE,
+          "GDAL cannot lay a plane at longitude {} and latitude {}", longitude, latitude);
+  flatten();
+}
+
+void ReferenceSystem::flatten() {
+  if (gdal().drop_height != nullptr) gdal().drop_height(handle_.get(), nullptr);
+  gdal().set_axis_order(handle_.get(), OAMS_TRADITIONAL_GIS_ORDER);
 }
 
 bool ReferenceSystem::has_degrees() const {
@@ -70,8 +131,7 @@ ReferenceSystem::Area ReferenceSystem::area_of_use() const {
 std::optional<std::array<double, 2>> ReferenceSystem::in_degrees(std::array<double, 2> east_and_north) const {
   auto& [x, y] = east_and_north;
   const std::unique_ptr<void, Destroy> globe(gdal().geographic_base(handle_.get()));
-  for (OGRSpatialReferenceH system : {handle_.get(), globe.get()})
-    gdal().set_axis_order(system, OAMS_TRADITIONAL_GIS_ORDER);
+  gdal().set_axis_order(globe.get(), OAMS_TRADITIONAL_GIS_ORDER);
   const std::unique_ptr<void, void (*)(void*)> conversion(gdal().new_conversion(handle_.get(), globe.get()),
                                                           gdal().destroy_conversion);
   if (!conversion || gdal().convert(conversion.get(), 1, &x, &y, nullptr) == 0) return {};

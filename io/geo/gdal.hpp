@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cpl_conv.h>
+#include <cpl_http.h>
 #include <gdal.h>
 #include <gdal_alg.h>
 #include <ogr_srs_api.h>
@@ -11,26 +12,35 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "platform/shared_library.hpp"
 
 namespace brink::io {
 
+/// The names that its library may have, from the newest release down.
+std::vector<std::string> gdal_files();
+
+/// The optional routines came after release 3.0.
 struct Gdal {
   SharedLibrary library{
-      BRINK_GDAL_SONAME,
-      "GeoTIFF, ESRI grids and the key crs need GDAL, so install it or put it on LD_LIBRARY_PATH"};
+      gdal_files(),
+      "maps, GIS rasters and the key crs need GDAL 3, so install it, or name its library in "
+      "the environment variable BRINK_GDAL"};
   BRINK_ROUTINE(register_drivers, GDALAllRegister);
   BRINK_ROUTINE(push_error_handler, CPLPushErrorHandler);
   BRINK_ROUTINE(pop_error_handler, CPLPopErrorHandler);
-  BRINK_ROUTINE(quiet_error_handler, CPLQuietErrorHandler);
-  BRINK_ROUTINE(reset_error, CPLErrorReset);
-  BRINK_ROUTINE(last_error_type, CPLGetLastErrorType);
-  BRINK_ROUTINE(last_error_message, CPLGetLastErrorMsg);
+  BRINK_ROUTINE(set_option, CPLSetThreadLocalConfigOption);
+  BRINK_OPTIONAL_ROUTINE(push_fetcher, CPLHTTPPushFetchCallback);
+  BRINK_OPTIONAL_ROUTINE(pop_fetcher, CPLHTTPPopFetchCallback);
+  BRINK_OPTIONAL_ROUTINE(allow_grid_downloads, OSRSetPROJEnableNetwork);
+  BRINK_ROUTINE(allocate_zeros, CPLCalloc);
   BRINK_ROUTINE(release, VSIFree);
 
   BRINK_ROUTINE(driver, GDALGetDriverByName);
+  BRINK_ROUTINE(driver_of, GDALGetDatasetDriver);
   BRINK_ROUTINE(open, GDALOpenEx);
+  BRINK_ROUTINE(metadata, GDALGetMetadataItem);
   BRINK_ROUTINE(create, GDALCreate);
   BRINK_ROUTINE(close, GDALClose);
   BRINK_ROUTINE(columns, GDALGetRasterXSize);
@@ -48,7 +58,9 @@ struct Gdal {
   BRINK_ROUTINE(is_complex, GDALDataTypeIsComplex);
   BRINK_ROUTINE(scale, GDALGetRasterScale);
   BRINK_ROUTINE(offset, GDALGetRasterOffset);
+  BRINK_ROUTINE(unit, GDALGetRasterUnitType);
   BRINK_ROUTINE(mask, GDALGetMaskBand);
+  BRINK_ROUTINE(fill_holes, GDALFillNodata);
   BRINK_ROUTINE(set_no_data, GDALSetRasterNoDataValue);
   BRINK_ROUTINE(transfer, GDALRasterIO);
 
@@ -57,6 +69,7 @@ struct Gdal {
   BRINK_ROUTINE(is_geographic, OSRIsGeographic);
   BRINK_ROUTINE(is_projected, OSRIsProjected);
   BRINK_ROUTINE(import_epsg, OSRImportFromEPSG);
+  BRINK_ROUTINE(import_proj, OSRImportFromProj4);
   BRINK_ROUTINE(to_wkt, OSRExportToWktEx);
   BRINK_ROUTINE(angular_unit, OSRGetAngularUnits);
   BRINK_ROUTINE(linear_unit, OSRGetLinearUnits);
@@ -68,7 +81,7 @@ struct Gdal {
   BRINK_ROUTINE(convert, OCTTransform);
   BRINK_ROUTINE(destroy_conversion, OCTDestroyCoordinateTransformation);
   BRINK_ROUTINE(is_same, OSRIsSameEx);
-  BRINK_ROUTINE(drop_height, OSRDemoteTo2D);
+  BRINK_OPTIONAL_ROUTINE(drop_height, OSRDemoteTo2D);
   BRINK_ROUTINE(system_name, OSRGetName);
   BRINK_ROUTINE(find_matches, OSRFindMatches);
   BRINK_ROUTINE(free_matches, OSRFreeSRSArray);
@@ -81,24 +94,69 @@ struct Gdal {
   BRINK_ROUTINE(destroy_feature, OGR_F_Destroy);
   BRINK_ROUTINE(geometry, OGR_F_GetGeometryRef);
   BRINK_ROUTINE(to_json, OGR_G_ExportToJson);
+
+  BRINK_ROUTINE(query, GDALDatasetExecuteSQL);
+  BRINK_ROUTINE(end_query, GDALDatasetReleaseResultSet);
+  BRINK_ROUTINE(layer_count, GDALDatasetGetLayerCount);
+  BRINK_ROUTINE(layer, GDALDatasetGetLayer);
+  BRINK_ROUTINE(layer_name, OGR_L_GetName);
+  BRINK_ROUTINE(layer_type, OGR_L_GetGeomType);
+  BRINK_ROUTINE(layer_system, OGR_L_GetSpatialRef);
+  BRINK_ROUTINE(key_column, OGR_L_GetFIDColumn);
+  BRINK_ROUTINE(key, OGR_F_GetFID);
+  BRINK_ROUTINE(fields, OGR_L_GetLayerDefn);
+  BRINK_ROUTINE(field_count, OGR_FD_GetFieldCount);
+  BRINK_ROUTINE(field, OGR_FD_GetFieldDefn);
+  BRINK_ROUTINE(field_name, OGR_Fld_GetNameRef);
+  BRINK_ROUTINE(field_text, OGR_F_GetFieldAsString);
+
+  BRINK_ROUTINE(new_geometry, OGR_G_CreateGeometry);
+  BRINK_ROUTINE(destroy_geometry, OGR_G_DestroyGeometry);
+  BRINK_ROUTINE(geometry_type, OGR_G_GetGeometryType);
+  BRINK_ROUTINE(flat_type, OGR_GT_Flatten);
+  BRINK_ROUTINE(dimension, OGR_G_GetDimension);
+  BRINK_ROUTINE(straightened, OGR_G_GetLinearGeometry);
+  BRINK_ROUTINE(part_count, OGR_G_GetGeometryCount);
+  BRINK_ROUTINE(part, OGR_G_GetGeometryRef);
+  BRINK_ROUTINE(adopt_part, OGR_G_AddGeometryDirectly);
+  BRINK_ROUTINE(point_count, OGR_G_GetPointCount);
+  BRINK_ROUTINE(points, OGR_G_GetPoints);
+  BRINK_ROUTINE(set_points, OGR_G_SetPoints);
+  BRINK_ROUTINE(close_rings, OGR_G_CloseRings);
+  BRINK_ROUTINE(is_valid, OGR_G_IsValid);
+  BRINK_ROUTINE(repair, OGR_G_MakeValid);
+  BRINK_OPTIONAL_ROUTINE(repair_by, OGR_G_MakeValidEx);
+  BRINK_ROUTINE(unite, OGR_G_UnionCascaded);
+  BRINK_ROUTINE(intersect, OGR_G_Intersection);
+  BRINK_ROUTINE(subtract, OGR_G_Difference);
+  BRINK_ROUTINE(widen, OGR_G_Buffer);
+  BRINK_ROUTINE(area, OGR_G_Area);
 };
 
 /// Throws if the library cannot be loaded.
 const Gdal& gdal();
 
-/// While one lives, GDAL keeps this thread's errors to itself.
-class GdalErrors {
+/// While one lives, GDAL keeps this thread's errors to itself, and reaches no server from it.
+class GdalScope {
  public:
-  GdalErrors();
-  GdalErrors(const GdalErrors&) = delete;
-  GdalErrors& operator=(const GdalErrors&) = delete;
-  ~GdalErrors();
+  GdalScope();
+  GdalScope(const GdalScope&) = delete;
+  GdalScope& operator=(const GdalScope&) = delete;
+  ~GdalScope();
 
-  [[nodiscard]] static bool has_failed() { return gdal().last_error_type() >= CE_Failure; }
-  [[nodiscard]] static std::string message() { return gdal().last_error_message(); }
+  // These are about the innermost scope.
+  [[nodiscard]] static bool has_failed() { return !message().empty(); }
+  /// Of the first failure, which is the cause of any others.
+  [[nodiscard]] static const std::string& message();
+  static void forget_failures();
+  /// Whether GDAL has asked for something from a server.
+  [[nodiscard]] static bool was_kept_offline();
 
  private:
-  void (*pop_handler_)();
+  const Gdal* routines_;
+  GdalScope* outer_;
+  std::string failure_;
+  bool was_kept_offline_ = false;
 };
 
 struct CloseDataset {
@@ -106,7 +164,14 @@ struct CloseDataset {
 };
 using GdalDataset = std::unique_ptr<void, CloseDataset>;
 
-/// A coordinate reference system.
+struct DestroyFeature {
+  void operator()(OGRFeatureH feature) const { gdal().destroy_feature(feature); }
+};
+using GdalFeature = std::unique_ptr<void, DestroyFeature>;
+
+std::string wkt_of(OGRSpatialReferenceH system);
+
+/// A coordinate reference system, in which east comes before north.
 class ReferenceSystem {
  public:
   struct Area {
@@ -119,7 +184,10 @@ class ReferenceSystem {
   explicit ReferenceSystem(const std::string& wkt);
   /// Throws InputError unless the EPSG registry has a system of that number.
   explicit ReferenceSystem(int epsg_code);
+  /// Metres east and north of that place on WGS84.
+  ReferenceSystem(double longitude, double latitude);
 
+  [[nodiscard]] OGRSpatialReferenceH handle() const { return handle_.get(); }
   [[nodiscard]] bool is_projected() const { return gdal().is_projected(handle_.get()) != 0; }
   [[nodiscard]] bool is_geographic() const { return gdal().is_geographic(handle_.get()) != 0; }
   [[nodiscard]] bool has_degrees() const;
@@ -129,7 +197,7 @@ class ReferenceSystem {
   /// The longitude east of Greenwich and the latitude, on its own datum, if it has such a point.
   [[nodiscard]] std::optional<std::array<double, 2>> in_degrees(std::array<double, 2> east_and_north) const;
   [[nodiscard]] std::string name() const;
-  [[nodiscard]] std::string wkt() const;
+  [[nodiscard]] std::string wkt() const { return wkt_of(handle_.get()); }
   /// Such as "EPSG::28992"; empty if no registered system is the same.
   [[nodiscard]] std::string identifier() const;
   /// Whether coordinates mean the same in both.
@@ -139,6 +207,8 @@ class ReferenceSystem {
   struct Destroy {
     void operator()(OGRSpatialReferenceH system) const { gdal().destroy_system(system); }
   };
+
+  void flatten();
 
   std::unique_ptr<void, Destroy> handle_;
 };

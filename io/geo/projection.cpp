@@ -25,7 +25,7 @@ Projection registered_projection(const std::string& code) {
   const std::optional<int> number =
       parse_plain<int>(code.substr(lowercase(code).starts_with(prefix) ? prefix.size() : 0));
   if (!number) throw InputError(fmt::format("'{}' is not an EPSG code, such as EPSG:32631", code));
-  const GdalErrors quiet;
+  const GdalScope quiet;
   const ReferenceSystem system(*number);
   require(system.is_projected() || system.has_degrees(),
           "{} is neither a map projection nor longitude and latitude in degrees", system.name());
@@ -33,7 +33,7 @@ Projection registered_projection(const std::string& code) {
 }
 
 std::optional<GlobePlace> place_on_globe(const Projection& projection, double east, double north) {
-  const GdalErrors quiet;
+  const GdalScope quiet;
   const ReferenceSystem system(projection.wkt);
   const std::optional<std::array<double, 2>> degrees = system.in_degrees({east, north});
   if (!degrees) return {};
@@ -45,19 +45,75 @@ std::optional<GlobePlace> place_on_globe(const Projection& projection, double ea
 
 bool is_in_metres(const std::string& wkt) {
   if (wkt.empty()) return false;
-  const GdalErrors quiet;
+  const GdalScope quiet;
   const ReferenceSystem system(wkt);
   return system.is_projected() && system.metres_per_unit() == 1;
 }
 
 void require_same_projection(const std::string& first, const std::string& second) {
   if (first.empty() || second.empty() || first == second) return;
-  const GdalErrors quiet;
+  const GdalScope quiet;
   const ReferenceSystem one(first);
   const ReferenceSystem other(second);
   require(one.agrees_with(other),
           "the job has places in both {} and {}; bring them into one, as gdalwarp does for a raster",
           one.name(), other.name());
+}
+
+SystemKind kind_of_system(const std::string& wkt) {
+  if (wkt.empty()) return SystemKind::unknown;
+  const GdalScope quiet;
+  const ReferenceSystem system(wkt);
+  if (lowercase(system.name()).starts_with("undefined")) return SystemKind::unknown;  // a GeoPackage's "none"
+  if (system.is_geographic()) return SystemKind::degrees;
+  return system.is_projected() ? SystemKind::projected : SystemKind::unknown;
+}
+
+std::string world_degrees() {
+  static const std::string wkt = registered_projection("EPSG:4326").wkt;
+  return wkt;
+}
+
+std::string local_plane(const MapPoint& origin) {
+  const GdalScope quiet;
+  return ReferenceSystem(origin[0], origin[1]).wkt();
+}
+
+double metres_per_unit_at(const std::string& wkt, const MapPoint& place) {
+  const GdalScope quiet;
+  const MapPoint degrees = Reprojection(wkt, world_degrees()).of(place);
+  if (!all_finite(degrees)) return ReferenceSystem(wkt).metres_per_unit();
+  Ring steps{place, {place[0] + 1, place[1]}, {place[0], place[1] + 1}};
+  Reprojection(wkt, local_plane(degrees)).apply(steps);
+  const auto length = [&](int n) { return std::hypot(steps[n][0] - steps[0][0], steps[n][1] - steps[0][1]); };
+  return std::abs(length(1) - 1) > std::abs(length(2) - 1) ? length(1) : length(2);
+}
+
+Reprojection::Reprojection(const std::string& from, const std::string& to) {
+  if (from == to) return;
+  const GdalScope quiet;
+  const ReferenceSystem source(from);
+  const ReferenceSystem target(to);
+  const std::string text = source.wkt() + target.wkt();
+  require(text.find("PARAMETERFILE[") == std::string::npos && text.find("grids=") == text.find("grids=@null"),
+          "its crs refers to another file; give it one that has an EPSG code");
+  conversion_ = {gdal().new_conversion(source.handle(), target.handle()), gdal().destroy_conversion};
+  require(conversion_ != nullptr, "GDAL knows no way from {} to {}: {}", source.name(), target.name(),
+          GdalScope::message());
+}
+
+void Reprojection::apply(std::span<MapPoint> places) const {
+  if (!conversion_) return;
+  const GdalScope quiet;
+  for (MapPoint& place : places) {
+    if (gdal().convert(conversion_.get(), 1, place.data(), &place[1], nullptr) == 0)
+      place = {HUGE_VAL, HUGE_VAL};
+  }
+}
+
+MapPoint Reprojection::of(MapPoint place) const {
+  apply({&place, 1});
+  return place;
 }
 
 }  // namespace brink::io

@@ -3,40 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <sstream>
 
-#include "io/geo/gdal.hpp"
 #include "io/geo/geo.hpp"
+#include "io/geo/gis_file.hpp"
 #include "io/spelling.hpp"
-#include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
 namespace brink::io {
 namespace {
-
-/// These come under several extensions that text tables have too.
-bool is_esri_text_grid(const Path& path) {
-  std::istringstream start(lowercase(read_part(path, 0, 100)));
-  std::string first;
-  std::string second;
-  Index columns = 0;
-  return start >> first >> columns >> second && first == "ncols" && second == "nrows";
-}
-
-GdalDataset open_raster(const Path& path) {
-  // Other drivers can refer to further files and to servers.
-  constexpr std::array<const char*, 5> drivers{"GTiff", "AAIGrid", "EHdr", "AIG", nullptr};
-  constexpr std::array<const char*, 2> options{"@DATATYPE=Float64", nullptr};  // or text is rounded to FP32
-  GdalDataset dataset(gdal().open(absolute(path).c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR,
-                                  drivers.data(), options.data(), nullptr));
-  require(dataset != nullptr, "{} cannot be read as a GeoTIFF or an ESRI grid{}: {}", path.string(),
-          contains(Words{".flt", ".bil"}, lowercase(path.extension().string()))
-              ? ", which needs its .hdr file beside it"
-              : "",
-          GdalErrors::message());
-  return dataset;
-}
 
 struct NamedBand {
   GDALRasterBandH handle;
@@ -87,7 +62,7 @@ Placement placement_of(GDALDatasetH dataset, const Path& path) {
 }
 
 /// The smallest block of the file's cells that holds the crop.
-Field read_block(GDALRasterBandH band, const Crop& crop, const Path& path) {
+Field read_block(GDALRasterBandH band, const Crop& crop, const GisFile& file) {
   Field field;
   Block& block = field.block;
   for (int d = 0; d < 2; ++d) {
@@ -95,7 +70,7 @@ Field read_block(GDALRasterBandH band, const Crop& crop, const Path& path) {
     block.offset[d] = first;
     block.cells[d] = last - first + 1;
   }
-  require_memory(Device::cpu, 64 * static_cast<double>(block.size()), "reading " + path.string(),
+  require_memory(Device::cpu, 64 * static_cast<double>(block.size()), "reading " + file.path().string(),
                  "use a window");
   const auto read = [&](GDALRasterBandH from, void* to, GDALDataType type) {
     const auto columns = static_cast<int>(block.cells[0]);
@@ -103,7 +78,7 @@ Field read_block(GDALRasterBandH band, const Crop& crop, const Path& path) {
     const CPLErr status =
         gdal().transfer(from, GF_Read, static_cast<int>(block.offset[0]), static_cast<int>(block.offset[1]),
                         columns, rows, to, columns, rows, type, 0, 0);
-    require(status == CE_None, "{} is cut short or damaged: {}", path.string(), GdalErrors::message());
+    require(status == CE_None, "{} is cut short or damaged: {}", file.path().string(), file.failure());
   };
   field.values.resize(block.size());
   std::vector<unsigned char> has_value(block.size());
@@ -126,27 +101,34 @@ bool is_in_degrees(const std::string& projection, const Path& path) {
 
 }  // namespace
 
-bool is_gis_raster(const Path& path) {
-  return contains(Words{".tif", ".tiff", ".gtiff", ".adf", ".flt", ".bil"},
-                  lowercase(path.extension().string())) ||
-         is_esri_text_grid(path);
+MapSurvey survey_gis_raster(const Path& path, const std::string& band) {
+  const GisFile file(path, GisFile::Kind::raster);
+  const Placement placement = placement_of(file.dataset(), path);
+  MapSurvey survey{.system = gdal().projection(file.dataset()),
+                   .spacing = placement.spacings,
+                   .unit = gdal().unit(choose_band(file.dataset(), band, path).handle)};
+  for (int d = 0; d < 2; ++d) {
+    const auto [first, last] = std::ranges::minmax(placement.axes[d].coordinates);
+    survey.extent.lower[d] = first - placement.spacings[d] / 2;
+    survey.extent.upper[d] = last + placement.spacings[d] / 2;
+  }
+  return survey;
 }
 
 Raster read_gis_raster(const Path& path, const std::string& band, const Window& window) {
-  const GdalErrors quiet;
-  const GdalDataset dataset = open_raster(path);
-  const NamedBand chosen = choose_band(dataset.get(), band, path);
+  const GisFile file(path, GisFile::Kind::raster);
+  const NamedBand chosen = choose_band(file.dataset(), band, path);
   const GDALDataType type = gdal().type(chosen.handle);
   require(gdal().is_complex(type) == 0, "{} holds complex numbers", path.string());
-  const std::string projection = gdal().projection(dataset.get());
+  const std::string projection = gdal().projection(file.dataset());
   const bool in_degrees = is_in_degrees(projection, path);
-  const Placement placement = placement_of(dataset.get(), path);
+  const Placement placement = placement_of(file.dataset(), path);
   Crop crop = window.crop(placement.axes, in_degrees);
   for (int d = 0; d < 2 && crop.grid; ++d) {  // an axis of one cell does not show its spacing
     crop.grid->lower[d] = crop.axes[d].front() - placement.spacings[d] / 2;
     crop.grid->upper[d] = crop.axes[d].back() + placement.spacings[d] / 2;
   }
-  const Field field = read_block(chosen.handle, crop, path);
+  const Field field = read_block(chosen.handle, crop, file);
   Raster raster = Raster::of(field, std::move(crop));
   raster.name = chosen.name;
   raster.projection = projection;

@@ -12,8 +12,8 @@ namespace {
 using GeoJson = nlohmann::ordered_json;
 
 void require_written(bool succeeded, const Path& path) {
-  if (!succeeded || GdalErrors::has_failed())
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), GdalErrors::message()));
+  if (!succeeded || GdalScope::has_failed())
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), GdalScope::message()));
 }
 
 /// Its rows run from north to south, as GIS programs expect.
@@ -49,11 +49,10 @@ GeoJson polygons_of(const NamedArray& mask, const Grid& grid, const Path& path) 
   GDALRasterBandH band = gdal().band(raster.get(), 1);
   require_written(gdal().polygonise(band, band, layer, -1, nullptr, nullptr, nullptr) == CE_None, path);
   GeoJson polygons = GeoJson::array();
-  while (OGRFeatureH feature = gdal().next_feature(layer)) {
-    char* const text = gdal().to_json(gdal().geometry(feature));
+  while (const GdalFeature feature{gdal().next_feature(layer)}) {
+    char* const text = gdal().to_json(gdal().geometry(feature.get()));
     polygons.push_back(GeoJson::parse(text)["coordinates"]);
     gdal().release(text);
-    gdal().destroy_feature(feature);
   }
   return polygons;
 }
@@ -82,7 +81,7 @@ std::string write_geotiff(const Path& path, const Grid& grid, const std::string&
                           const Arrays& arrays) {
   constexpr std::array<const char*, 4> options{"COMPRESS=DEFLATE", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER",
                                                nullptr};
-  const GdalErrors quiet;
+  const GdalScope quiet;
   const PendingFile file(path);
   GdalDataset dataset = create_raster("GTiff", absolute(file.temporary()), grid, arrays, options.data());
   if (!projection.empty()) gdal().set_projection(dataset.get(), projection.c_str());
@@ -95,9 +94,27 @@ std::string write_geotiff(const Path& path, const Grid& grid, const std::string&
   return side_text;
 }
 
+void fill_holes(const Grid& grid, std::vector<double>& values) {
+  const GdalScope quiet;
+  const NamedArray array{.values = values};
+  const GdalDataset dataset = create_raster("MEM", "", grid, {&array, 1}, nullptr);
+  GDALRasterBandH band = gdal().band(dataset.get(), 1);
+  const auto columns = static_cast<int>(grid.cells[0]);
+  const auto rows = static_cast<int>(grid.cells[1]);
+  std::string in_memory = "TEMP_FILE_DRIVER=MEM";
+  std::array<char*, 2> options{in_memory.data(), nullptr};
+  std::vector<double> filled(values.size());
+  if (gdal().fill_holes(band, nullptr, columns + rows, 0, 0, options.data(), nullptr, nullptr) != CE_None ||
+      gdal().transfer(band, GF_Read, 0, 0, columns, rows, &filled[(rows - 1) * grid.cells[0]], columns, rows,
+                      GDT_Float64, 0, -columns * static_cast<int>(sizeof(double))) != CE_None)
+    throw std::runtime_error("GDAL cannot fill a raster's holes: " + GdalScope::message());
+  // GDAL rounds all values to single precision.
+  for (std::size_t n = 0; n < values.size(); ++n) values[n] = std::isnan(values[n]) ? filled[n] : values[n];
+}
+
 void write_geojson_outlines(const Path& path, const Grid& grid, const std::string& projection,
                             const Arrays& masks, const std::string& label) {
-  const GdalErrors quiet;
+  const GdalScope quiet;
   GeoJson features = GeoJson::array();
   for (const NamedArray& mask : masks) {
     features.push_back(
@@ -110,7 +127,7 @@ void write_geojson_outlines(const Path& path, const Grid& grid, const std::strin
 
 void write_geojson_points(const Path& path, const Table& points, const std::string& projection,
                           const Arrays& arrays) {
-  const GdalErrors quiet;
+  const GdalScope quiet;
   GeoJson features = GeoJson::array();
   for (Index site = 0; site < points.rows(); ++site) {
     GeoJson properties;

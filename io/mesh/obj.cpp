@@ -1,4 +1,9 @@
+#include <map>
+#include <set>
+#include <span>
+
 #include "io/mesh/mesh_text.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::io {
 namespace {
@@ -67,6 +72,32 @@ void read_face(MeshText& text, const std::vector<Point>& vertices, std::vector<P
     text.fail(text.is_at_end() ? "the file is cut short" : "a face needs three corners");
 }
 
+/// The format has no closing mark. A file that was cut within its last face would leave that face with a free
+/// edge, and would leave a vertex unused, or else reach a far one by a number that lost digits.
+bool ends_whole(const std::vector<Point>& vertices, std::span<const Triangle> earlier,
+                const std::vector<Point>& last_face) {
+  const std::size_t count = last_face.size();
+  std::vector<bool> is_shared(count);  // the edge from each corner to the next
+  std::set<Point> unused(vertices.begin(), vertices.end());
+  std::map<Point, std::size_t> positions;
+  for (std::size_t n = 0; n < count; ++n) {
+    positions[last_face[n]] = n;
+    unused.erase(last_face[n]);
+  }
+  for (const Triangle& triangle : earlier) {
+    for (const Point& corner : triangle) {
+      unused.erase(corner);
+      const auto own = positions.find(corner);
+      if (own != positions.end() && contains(triangle, last_face[(own->second + 1) % count]))
+        is_shared[own->second] = true;
+    }
+  }
+  if (!contains(is_shared, false)) return true;
+  const bool is_new = std::ranges::none_of(
+      earlier, [&](const Triangle& triangle) { return contains(triangle, last_face.back()); });
+  return unused.empty() && (is_new || is_shared[count - 1] || is_shared[count - 2]);
+}
+
 }  // namespace
 
 std::vector<Triangle> read_obj(const Path& path) {
@@ -75,18 +106,20 @@ std::vector<Triangle> read_obj(const Path& path) {
   std::vector<Point> corners;
   std::vector<Triangle> triangles;
   for (std::string_view word = text.word(); !word.empty(); word = text.word()) {
+    bool is_cut_short = false;
     if (word == "v") {
       vertices.push_back(text.point());
+      is_cut_short = text.is_at_end();
       text.require_room(vertices.size() / 3);
     } else if (word == "f") {
       read_face(text, vertices, corners);
+      is_cut_short = text.is_at_end() && !ends_whole(vertices, triangles, corners);
       add_face(corners, triangles);
       text.require_room(triangles.size());
     } else if (word == "surf") {
       text.fail("free-form surfaces cannot be read; export the model as polygons");
     }
-    // The format has no closing mark, so this is the only sign of a last number that lost digits.
-    if (text.is_at_end() && (word == "v" || word == "f"))
+    if (is_cut_short)
       text.fail("the last line has no end, so the file may be cut short; if it is whole, add a line break");
     text.skip_line();
   }

@@ -9,18 +9,6 @@
 namespace brink::io {
 namespace {
 
-constexpr std::string_view no_break_space = "\xC2\xA0";
-
-void trim(std::string& text) {
-  for (std::size_t size = 0; size != text.size();) {
-    size = text.size();
-    text.erase(text.find_last_not_of(" \t") + 1);
-    text.erase(0, text.find_first_not_of(" \t"));
-    if (text.ends_with(no_break_space)) text.resize(text.size() - no_break_space.size());
-    if (text.starts_with(no_break_space)) text.erase(0, no_break_space.size());
-  }
-}
-
 /// A spreadsheet's error values start with # too, and a row that opens with one is data.
 bool opens_comment(std::string_view line) {
   constexpr std::array errors{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};

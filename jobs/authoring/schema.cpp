@@ -26,7 +26,7 @@ ambient: {0}
 solids:
   a: {{box: {{lower: [0, 0, 0], upper: [0.3, 0.3, 0.3]}}}}
   b: {{sphere: {{centre: [1, 1, 1], radius: 0.3}}}}
-  c: {{where: x - y > 0.7}}
+  c: {{where: x - y > 0.7, enabled: 1}}
 initial: {{bursts: [{{energy: 1, at: [0.5, 0.5, 0.5]}}]}}
 sources: {{gravity: [0, 0, 0], rho: 0, momentum_x: 0, momentum_y: 0, momentum_z: 0, energy: 0}}
 exact: {{rho: 1, p: 1}}
@@ -53,7 +53,10 @@ std::vector<std::string> sample_cases() {
                          any_state),
       grid +
           "initial: {file: absent, deposit: {energy: 1, at: [0, 0, 0], radius: 1}}\nsolids: {a: {file: "
-          "absent}}",
+          "absent.obj, up: y}}",
+      grid +
+          "solids: {a: {file: absent.gpkg, layer: a, coordinates: lonlat, height_unit: m, origin: [0, 0]}}",
+      grid + "crs: absent",
       grid +
           "parameters: {a: 1}\nstudy: {uncertain: {a: {uniform: {lower: 0, upper: 1}}}, quantity: p + 1, "
           "regions: {above: 1}}"};

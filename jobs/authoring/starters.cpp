@@ -20,7 +20,7 @@ grid:                                   # coarse, so that it is quick; a real an
   lower: [0, 0, 0]
   upper: [16, 12, 4]
 boundaries: {x: open, y: open, z_lower: wall, z_upper: open}   # the ground is a wall
-solids:                                 # each is a box, a sphere, an expression or a CAD or GeoJSON file
+solids:                                 # each is a box, a sphere, an expression or a CAD file or a map
   office: {box: {lower: [11, 4, 0], upper: [13, 8, 2]}}
 initial:
   bursts: [{energy: energy, mass: 2, radius: 0.2, at: [6, 6, 0]}]   # what the vessel releases, in J and kg

@@ -176,10 +176,16 @@ void read_probes(const Entry& entry, Case& result) {
 }
 
 /// Complains of each probe and burst that has no gas around it.
-void check_places(io::JobReader& job, const Problem& problem) {
+void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& layout) {
   if (problem.solids.empty()) return;
   const auto check = [&](const Entry& entry, const Point& point, const char* what) {
-    job.attempt([&] { entry.blame([&] { solver::gas_cell_for(problem, point, what); }); });
+    job.attempt([&] {
+      try {
+        solver::gas_cell_for(problem, point, what);
+      } catch (const InputError& error) {
+        entry.fail(error.what() + whereabouts(layout, problem, point));
+      }
+    });
   };
   const std::vector<Entry> probes = job["probes"].members();
   for (std::size_t n = 0; n < probes.size(); ++n) check(probes[n], problem.probes[n], "this probe");
@@ -190,18 +196,21 @@ void check_places(io::JobReader& job, const Problem& problem) {
 /// The blocks that need a sound grid and gas.
 void read_contents(io::JobReader& job, Case& result) {
   Problem& problem = result.problem;
+  job.attempt([&] { read_probes(job["probes"], result); });
   job.attempt([&] {
-    CaseSolids read = read_solids(job["solids"], problem.grid);
+    CaseSolids read = read_solids(job, problem.grid);
     problem.solids = std::move(read.solids);
+    result.layout = std::move(read.layout);
     result.files = std::move(read.files);
     result.warnings = std::move(read.warnings);
+    std::ranges::copy(find_ground_meshes(read.meshes, problem, result.layout),
+                      std::back_inserter(result.warnings));
   });
   job.attempt([&] {
     if (!job["initial"].is_map() || !job["initial"]["file"].present()) return;
-    read_stored_start(job["initial"], problem);
+    read_stored_start(job, problem);
     result.files.push_back(job["initial"]["file"].file());
   });
-  job.attempt([&] { read_probes(job["probes"], result); });
 }
 
 void check_ambient(io::JobReader& job, Case& result) {
@@ -231,8 +240,8 @@ int likely_dimensions(io::JobReader& job) {
 }  // namespace
 
 io::Words case_keys() {
-  return {"parameters", "define", "gas",    "grid", "ambient", "boundaries", "solids", "initial",
-          "sources",    "exact",  "scheme", "time", "output",  "probes",     "study",  "units"};
+  return {"parameters", "define", "gas",  "grid",   "ambient", "boundaries", "solids", "initial", "sources",
+          "exact",      "scheme", "time", "output", "probes",  "study",      "units",  "crs"};
 }
 
 void declare_parameters(io::JobReader& job) {
@@ -287,7 +296,7 @@ Case read_case(io::JobReader& job) {
   job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
   job.report_problems();
-  check_places(job, problem);
+  check_places(job, problem, result.layout);
   job.report_problems();
 
   problem.wanted = result.output.fields;

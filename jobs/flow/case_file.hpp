@@ -8,6 +8,7 @@
 
 #include "brink/solver.hpp"
 #include "io/config/job_reader.hpp"
+#include "jobs/flow/site/layout.hpp"
 #include "jobs/flow/units.hpp"
 #include "jobs/study/study_block.hpp"
 
@@ -26,6 +27,7 @@ struct OutputSettings {
 struct Case {
   std::vector<std::pair<std::string, double>> parameters;
   Problem problem;
+  SiteLayout layout;
   Units units = Units::unstated;
   std::map<Quantity, FieldFunction> exact;
   OutputSettings output;
@@ -35,7 +37,7 @@ struct Case {
   io::Words warnings;
 
   /// Whether it is about loads, which makes the preset for shocks the default.
-  [[nodiscard]] bool is_site() const { return !problem.solids.empty() || !problem.bursts.empty(); }
+  [[nodiscard]] bool is_site() const { return !layout.listed.empty() || !problem.bursts.empty(); }
 };
 
 /// The top-level keys of a case file.

@@ -76,7 +76,8 @@ void Restart::warn_of_changes(const Case& now, const std::string& resolved_case,
     FlowSettings earlier = flow_settings(file.text("case"), path_.string());
     for (const auto& setting : settings) {
       const std::string& key = setting.first;
-      if (key.starts_with("solids.") || key.starts_with("sources.") || key.starts_with("ambient."))
+      if (key == "crs" || key.starts_with("solids.") || key.starts_with("sources.") ||
+          key.starts_with("ambient."))
         earlier.emplace(key, "absent");
     }
     for (const auto& [key, before] : earlier) {

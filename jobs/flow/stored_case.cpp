@@ -21,7 +21,7 @@ FlowSettings flow_settings(const std::string& resolved_case, const std::string& 
   const io::YamlNode root = io::parse_yaml(resolved_case, origin);
   FlowSettings settings;
   for (const char* const key :
-       {"define", "gas", "ambient", "boundaries", "solids", "initial", "sources", "scheme", "time"}) {
+       {"define", "crs", "gas", "ambient", "boundaries", "solids", "initial", "sources", "scheme", "time"}) {
     if (const io::YamlNode* const block = root.find(key)) flatten(*block, key, settings);
   }
   // Files from before these keys existed have what is now their default.

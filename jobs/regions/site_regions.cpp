@@ -60,8 +60,10 @@ std::optional<MapAreas> SiteRegions::map_areas() const {
     std::vector<bool> has_lower_site(grid.cells[0] * grid.cells[1]);
     for (Index site = 0; site < std::ssize(region); ++site) {
       const Index column = sites.cell_of(site) % std::ssize(has_lower_site);
-      if (has_lower_site[column]) region[site] = false;
-      has_lower_site[column] = true;
+      const bool is_buried =
+          has_ground && sites.cell_of(site) / std::ssize(has_lower_site) < ground_layers[column];
+      if (is_buried || has_lower_site[column]) region[site] = false;
+      if (!is_buried) has_lower_site[column] = true;
     }
     return area_of(region, grid) / (has_ground ? grid.spacing(2) : 1);
   };

@@ -31,10 +31,11 @@ struct SiteRegions {
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
   std::optional<GridError> converged;
-  std::string units;         ///< of the variable, if they are known
-  io::Words axes;            ///< their labels on a map
-  std::string length_units;  ///< of the coordinates, if they are known
-  bool has_ground = false;   ///< whether they are of a 3D site that stands on it
+  std::string units;                 ///< of the variable, if they are known
+  io::Words axes;                    ///< their labels on a map
+  std::string length_units;          ///< of the coordinates, if they are known
+  bool has_ground = false;           ///< whether they are of a 3D site that stands on it
+  std::vector<Index> ground_layers;  ///< of such a site's columns: the lowest above the terrain
 
   /// "mean (Pa)"
   [[nodiscard]] std::string labelled(const std::string& name) const {
@@ -59,7 +60,8 @@ struct SiteRegions {
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
   /// In km² on the globe, and the true volume on a radial grid.
   [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
-  /// Of a plane grid, or of the ground and the roofs, which the lowest site of each column stands for.
+  /// Of a plane grid, or of the ground and the roofs, which the lowest site above the terrain stands for in
+  /// each column.
   [[nodiscard]] std::optional<MapAreas> map_areas() const;
   void add_to(JobResult& result) const;
 };

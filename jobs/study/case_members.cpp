@@ -46,6 +46,18 @@ void flatten_numbers(const Tree& tree, const std::string& path, io::Words& paths
   numbers.push_back(tree.is_null() ? NAN : tree.number());
 }
 
+/// A solid that is not enabled bears no load, so that all members have the same numbers in the same order.
+Tree member_summary(const Case& site, Simulation& simulation, const Totals& at_start) {
+  Tree summary = flow_summary(site, simulation, at_start, {});
+  Tree solids = Tree::map();
+  for (const std::string& name : site.layout.listed)
+    solids[name] = summary["solids"].contains(name)
+                       ? summary["solids"][name]
+                       : Tree{{"cells", 0}, {"peak_force", 0}, {"time_of_peak", 0}};
+  summary["solids"] = std::move(solids);
+  return summary;
+}
+
 /// Starts the nominal case, so that a fault that all members share names its line. Returns where each scalar
 /// lies among the numbers of a summary.
 std::vector<Index> try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
@@ -62,7 +74,7 @@ std::vector<Index> try_nominal(io::JobReader& job, const Collected& collected, S
 
   io::Words paths;
   std::vector<double> numbers;
-  if (!plan.scalars.empty()) flatten_numbers(flow_summary(collected.site, start, {}, {}), "", paths, numbers);
+  if (!plan.scalars.empty()) flatten_numbers(member_summary(collected.site, start, {}), "", paths, numbers);
   std::vector<Index> entries;
   for (const Scalar& scalar : plan.scalars) {
     if (!contains(paths, scalar.source))
@@ -141,7 +153,7 @@ Collected collect_from_case(const Input& input, io::JobReader& job, Session& ses
   const auto summarise = [&](const Member& member, Simulation& simulation, const Totals& at_start) {
     io::Words paths;
     std::vector<double> numbers;
-    flatten_numbers(flow_summary(cases.case_of(member), simulation, at_start, {}), "", paths, numbers);
+    flatten_numbers(member_summary(cases.case_of(member), simulation, at_start), "", paths, numbers);
     return numbers;
   };
   session.compute([&] {

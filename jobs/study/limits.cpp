@@ -100,7 +100,9 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   }
   found.units = unit_of(limit.quantity, collected.site.units);
   found.length_units = unit_of("x", collected.site.units);
-  found.has_ground = collected.site.is_site() && has_ground(collected.site.problem);
+  found.has_ground = collected.site.is_site() && has_ground(collected.site);
+  if (found.has_ground)
+    found.ground_layers = layers_above_ground(collected.site.layout, collected.site.problem);
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 

@@ -15,7 +15,7 @@ namespace brink::jobs {
 namespace {
 
 /// Raise this when a correction changes the solver's results, so that older members are run again.
-constexpr int solver_revision = 2;
+constexpr int solver_revision = 3;
 
 /// Text that depends on neither layout, comments nor the order of keys.
 std::string canonical(const io::YamlNode& node) {  // NOLINT(misc-no-recursion)

@@ -31,13 +31,12 @@ Index fullest_layer(const Grid& grid, const std::vector<double>& zones) {
 std::vector<View> region_views(const Case& site, const SiteRegions& found) {
   const Grid& grid = site.problem.grid;
   const std::vector<double> zones = zones_of(found);
-  const Index z = has_ground(site.problem) ? layer_to_show(site.problem) : fullest_layer(grid, zones);
-  const Block layer{.offset = {0, 0, z}, .cells = {grid.cells[0], grid.cells[1], 1}};
-  const std::string where =
-      grid.dimensions == 3 ? fmt::format(" in the cells at z = {:.4g}", grid.centre(layer.offset)[2]) : "";
+  const ShownCells layer =
+      has_ground(site) ? ShownCells::of(site) : ShownCells::layer(grid, fullest_layer(grid, zones));
+  const std::string& where = layer.where;
 
-  const auto map_of = [&](const std::vector<double>& values, const Block& block, int up) {
-    io::SiteMap map = projection_of(site, values, block, up);
+  const auto map_of = [&](const std::vector<double>& values, const ShownCells& cells, int up) {
+    io::SiteMap map = projection_of(site, values, cells, up);
     map.axes = {found.axes.front(), grid.dimensions == 1 ? "" : found.axes[up]};
     return map;
   };
@@ -45,8 +44,9 @@ std::vector<View> region_views(const Case& site, const SiteRegions& found) {
   std::vector<View> views{{map_of(zones, layer, 1), fmt::format("The regions{}.", where)}};
   if (grid.dimensions == 3) {
     views.push_back(
-        {map_of(zones, grid.whole(), 1), "The same from above, with the worst zone at any height."});
-    views.push_back({map_of(zones, grid.whole(), 2), "The same along y, with the worst zone at any depth."});
+        {map_of(zones, {grid.whole()}, 1), "The same from above, with the worst zone at any height."});
+    views.push_back(
+        {map_of(zones, {grid.whole()}, 2), "The same along y, with the worst zone at any depth."});
   }
   for (View& view : views) {
     view.map.quantity = "the limit is passed";

@@ -133,7 +133,7 @@ class JobBuilder:
                 self._attachments.append(lambda: self._attach_members(name, data))
             case ("initial", "file"):
                 return self._write_snapshot(data)
-            case ("solids", _, "file"):
+            case ("solids", _, "file" | "terrain"):
                 return self._write_solid(data, name)
             case _:
                 return None
@@ -199,6 +199,9 @@ class JobBuilder:
     def _write_solid(self, shape: Any, name: str) -> str:
         footprints = getattr(shape, "__geo_interface__", shape)
         if isinstance(footprints, Mapping):
+            if (crs := getattr(shape, "crs", None)) is not None:  # GeoPandas leaves it out of the interface
+                name = crs.to_wkt() if hasattr(crs, "to_wkt") else str(crs)
+                footprints = {"crs": {"type": "name", "properties": {"name": name}}, **footprints}
             path = self._new_path(".geojson")
             path.write_text(json.dumps(footprints, default=str))
             return str(path)

@@ -207,6 +207,22 @@ def test_solids_in_memory():
         np.testing.assert_array_equal(result.solid, (abs(y - 0.375) < 0.125) & (abs(x - 0.5) < 0.25))
 
 
+def test_a_frame_of_footprints_keeps_its_crs():
+    class Frame:  # as much of a GeoDataFrame as Brink uses
+        crs = "EPSG:2263"
+
+        @property
+        def __geo_interface__(self):
+            ring = [[987000, 210000], [987001, 210000], [987001, 210001], [987000, 210001], [987000, 210000]]
+            return {"type": "Polygon", "coordinates": [ring]}
+
+    still = {"exact": {}, "probes": {}, "time": {"end": 0}, "output": {"fields": ["solid"]}}
+    solid = {"file": Frame(), "offset": [-987000, -210000]}
+    result = brink.run(wave(solids={"block": solid}, **still)).to_xarray()
+    assert not result.solid.where(result.x > 0.4, 0).any()
+    assert result.solid.any()
+
+
 SLOPED = np.array([[0.9, 0.1], [0.1, 0.9], [0.5, 0.2]])
 
 

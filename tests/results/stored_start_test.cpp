@@ -58,5 +58,38 @@ time: {end: 0.08}
               HasSubstr("its 1D spherical flow does not fit a 1D cartesian grid"));
 }
 
+TEST(StoredStart, IsNotLaidAcrossAWallThatItNeverMet) {
+  const Scratch folder;
+  const auto job = [&](const std::string& name, const std::string& stored = "radial") {
+    Job found = Job::from_file("tests/data/maps/mapped_through_wall/" + name + ".yaml");
+    if (name != "radial")
+      found.set("initial.file", (folder / stored / "final.h5").string()).set("time.end=0.002");
+    return found;
+  };
+  const auto run = [](const Job& made) { return made.run({.device = Device::cpu}); };
+  const auto refusal = [&](const Job& made) { return error_of([&] { return run(made); }); };
+  save(run(job("radial")), folder / "radial");
+  const auto names = [](const char* wall) {
+    return AllOf(HasSubstr("reaches a radius of 1.7"), HasSubstr(wall));
+  };
+  EXPECT_THAT(refusal(job("job")), names("the solid 'wall' at x = 1,"));
+  EXPECT_THAT(refusal(job("job").set("solids.wall.box.upper.0=1")), names("the solid 'wall'"));
+  EXPECT_THAT(refusal(job("job").set("solids.wall={where: x + y > 2}")), names("the solid 'wall'"));
+  EXPECT_THAT(refusal(job("above_ground")), names("the wall z_lower"));
+
+  // A wall through the centre is a mirror, and one beyond the front is not yet reached.
+  const std::string walls =
+      "solids={slab: {where: z < 1}, wall: {box: {lower: [2, 0, 1], upper: [2.25, 4, 4]}}}";
+  const JobResult fitting = run(job("job").set(walls).set("initial.at=[0, 0, 1]").set("probes={}"));
+  EXPECT_NEAR(energy_of(fitting) - 45 * 101325 / 0.4, 2e6 / 8, 0.02 * 2e6 / 8);
+
+  save(fitting, folder / "among");
+  const auto again = [&] {
+    return job("job", "among").set(walls).set("probes={}").set("grid.cells=[32, 32, 32]");
+  };
+  EXPECT_NEAR(energy_of(run(again())) / energy_of(fitting), 1, 1e-9);
+  EXPECT_THAT(refusal(again().set("solids.wall.box.lower.0=1")), HasSubstr("across the solid 'wall'"));
+}
+
 }  // namespace
 }  // namespace brink::testing

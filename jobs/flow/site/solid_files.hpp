@@ -1,22 +1,58 @@
-// Solids from meshes and maps.
+// What the solids that come from files have in common, and meshes.
 #pragma once
 
 #include <memory>
 
-#include "brink/solid.hpp"
 #include "io/config/entry.hpp"
+#include "jobs/flow/site/layout.hpp"
+#include "jobs/flow/site/remembered.hpp"
 
 namespace brink::jobs {
 
-struct SolidFile {
-  io::Path path;
-  bool is_map = false;
+/// A file's lengths are scaled, and then shifted.
+struct Placement {
+  double scale = 1;
+  Point offset{};
+
+  /// From a solid's keys.
+  static Placement of(const io::Entry& solid, int dimensions);
+  bool operator==(const Placement&) const = default;
+};
+
+struct MadeShape {
   std::shared_ptr<const Shape> shape;
+  Index triangles = 0;
+  std::shared_ptr<const Buildings> buildings;  ///< of a map
+  io::Words lost;                              ///< its parts that take no cell
   io::Words warnings;
 };
 
-/// Reads a solid's `file` and the keys that go with it. The latest shapes are kept, because a study reads its
-/// case once for each member.
-SolidFile read_solid_file(const io::Entry& entry, int dimensions);
+bool is_mesh_file(const io::Path& path);
+
+/// A mesh file, and how it lies in the grid.
+struct MeshFile {
+  FileVersion file;
+  Placement placement;
+  std::optional<int> up;  ///< the file's axis that points up, if the solid says
+
+  /// From a solid's keys, of which `file` names the file.
+  static MeshFile of(const io::Entry& solid, const io::Entry& file, int dimensions);
+  /// Throws InputError.
+  [[nodiscard]] std::vector<Triangle> triangles() const;
+  bool operator==(const MeshFile&) const = default;
+};
+
+/// Throws InputError.
+MadeShape mesh_solid(const MeshFile& mesh, const Grid& grid);
+
+/// Does the work, and starts the message of an InputError from it with the file's name.
+template <class Work>
+auto about_file(const io::Path& path, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what());
+  }
+}
 
 }  // namespace brink::jobs

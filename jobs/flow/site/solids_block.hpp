@@ -1,21 +1,22 @@
-// The `solids` block of a case file.
+// The `solids` block of a case file, with its `crs`.
 #pragma once
 
 #include <vector>
 
-#include "brink/field.hpp"
-#include "brink/solid.hpp"
-#include "io/config/entry.hpp"
+#include "io/config/job_reader.hpp"
+#include "jobs/flow/site/layout.hpp"
 
 namespace brink::jobs {
 
 struct CaseSolids {
-  std::vector<Solid> solids;
+  std::vector<Solid> solids;  ///< those that are enabled, with any terrain first
+  SiteLayout layout;
+  std::vector<Index> meshes;    ///< the positions of those that are meshes, and not terrain
   std::vector<io::Path> files;  ///< those that were read
   io::Words warnings;
 };
 
 /// Fails for a solid that takes no cell of the grid, or every cell.
-CaseSolids read_solids(const io::Entry& entry, const Grid& grid);
+CaseSolids read_solids(io::JobReader& job, const Grid& grid);
 
 }  // namespace brink::jobs

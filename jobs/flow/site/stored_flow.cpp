@@ -34,6 +34,7 @@ StoredFlow::StoredFlow(const io::Path& path) {
   geometry = stored_geometry(file);
   gamma = file.number("gamma");
   time = file.number("time");
+  if (file.has_attribute("case")) settings = flow_settings(file.text("case"), path.string());
   const io::Words names = conserved_names(grid.dimensions);
   require_memory(Device::cpu,
                  static_cast<double>(grid.size()) * static_cast<double>(names.size() * sizeof(double)),
@@ -113,15 +114,42 @@ StoredFlow::Mean StoredFlow::mean_over(const Point& lower, const Point& upper) c
         const State state = state_in({x.position, y.position, z.position}, {x.offset, y.offset, z.offset});
         const double size = x.size * y.size * z.size;
         mean.share += size;
+        mean.has_solid = mean.has_solid || std::isnan(state[0]);
         if (std::isnan(state[0])) continue;
         gas += size;
         for (std::size_t v = 0; v < state.size(); ++v) mean.state[v] += size * state[v];
       }
     }
   }
-  if (gas == 0) return {.is_solid = mean.share > 0};
+  if (gas == 0) return {.is_solid = mean.share > 0, .has_solid = mean.has_solid};
   for (double& value : mean.state) value /= gas;
   return mean;
+}
+
+double StoredFlow::Disturbance::speed_in(const solver::Primitive<3>& gas) const {
+  return std::hypot(gas.velocity[0] - still.velocity[0], gas.velocity[1] - still.velocity[1],
+                    gas.velocity[2] - still.velocity[2]);
+}
+
+StoredFlow::Disturbance StoredFlow::disturbance(const std::optional<solver::Primitive<3>>& still) const {
+  const Block whole = grid.whole();
+  const auto gas_in = [&](Index n) { return solver::to_primitive<3>(state_in(whole.cell(n), {}), gamma); };
+  Disturbance found{.still = still.value_or(gas_in(whole.size() - 1))};
+  found.least_pressure = 1e-6 * found.still.p;
+  for (Index n = 0; n < whole.size(); ++n) {
+    const solver::Primitive<3> gas = gas_in(n);
+    found.least_pressure = std::fmax(found.least_pressure, 0.01 * found.pressure_in(gas));
+    found.least_speed = std::fmax(found.least_speed, 1e-4 * found.speed_in(gas));
+  }
+  for (Index n = 0; n < whole.size(); ++n) {
+    if (!found.holds(gas_in(n))) continue;
+    const Point centre = grid.centre(whole.cell(n));
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      found.lower[axis] = std::min(found.lower[axis], centre[axis] - grid.spacing(axis) / 2);
+      found.upper[axis] = std::max(found.upper[axis], centre[axis] + grid.spacing(axis) / 2);
+    }
+  }
+  return found;
 }
 
 }  // namespace brink::jobs

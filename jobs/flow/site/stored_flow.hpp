@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "brink/solver.hpp"
 #include "io/files.hpp"
+#include "jobs/flow/stored_case.hpp"
 #include "solver/physics/euler.hpp"
 
 namespace brink::jobs {
@@ -25,15 +27,36 @@ class StoredFlow {
   Geometry geometry = Geometry::cartesian;
   double gamma = 0;
   double time = 0;
+  FlowSettings settings;  ///< of its case, if the file has them
 
   struct Mean {
     State state{};          ///< of the gas in the box
     double share = 0;       ///< of the box that lies within the grid; 0 if it holds no gas
     bool is_solid = false;  ///< whether all that it holds is
+    bool has_solid = false;
   };
   /// Over a box, of which only the grid's axes count. Each cell is taken to vary linearly, with no new
   /// extreme.
   [[nodiscard]] Mean mean_over(const Point& lower, const Point& upper) const;
+
+  /// What tells the cells that its waves have reached from those of the gas around.
+  struct Disturbance {
+    solver::Primitive<3> still;
+    double least_pressure = 0;
+    double least_speed = 0;
+    Point lower{HUGE_VAL, HUGE_VAL, HUGE_VAL};  ///< of a box around those cells
+    Point upper{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+    [[nodiscard]] double pressure_in(const solver::Primitive<3>& gas) const {
+      return std::abs(gas.p - still.p);
+    }
+    [[nodiscard]] double speed_in(const solver::Primitive<3>& gas) const;
+    [[nodiscard]] bool holds(const solver::Primitive<3>& gas) const {
+      return pressure_in(gas) > least_pressure && speed_in(gas) >= least_speed;
+    }
+  };
+  /// Without a state for the gas around, that of its last cell serves.
+  [[nodiscard]] Disturbance disturbance(const std::optional<solver::Primitive<3>>& still) const;
 
  private:
   struct Overlap {

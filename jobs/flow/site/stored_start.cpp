@@ -1,15 +1,17 @@
 #include "jobs/flow/site/stored_start.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/lattice.hpp"
 #include "jobs/flow/site/stored_flow.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/device/loops.hpp"
 #include "solver/boundary/given_states.hpp"
+#include "solver/domain/solid_map.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::jobs {
@@ -24,8 +26,7 @@ struct Placing {
   int axis = -1;             ///< along which that line runs
 
   /// Its momentum lies along the new grid's axes.
-  [[nodiscard]] StoredFlow::Mean mean_in(const Grid& grid, const Index3& cell, double cells_wide) const {
-    Point away = grid.centre(cell);
+  [[nodiscard]] StoredFlow::Mean mean_around(const Grid& grid, Point away, double cells_wide) const {
     Point lower{};
     Point upper{};
     for (int a = 0; a < grid.dimensions; ++a) {
@@ -53,6 +54,10 @@ struct Placing {
     const double radial = mean.state[1 + last];
     for (int a = 0; a < 3; ++a) mean.state[1 + a] = a == axis ? axial : radial * away[a];
     return mean;
+  }
+
+  [[nodiscard]] StoredFlow::Mean mean_in(const Grid& grid, const Index3& cell, double cells_wide) const {
+    return mean_around(grid, grid.centre(cell), cells_wide);
   }
 
   /// The ambient state's primitive variables in the cells of `field`, or nothing if there is no such state.
@@ -136,9 +141,172 @@ void require_whole_grid_reached(const io::Entry& entry, const Grid& grid, const 
   }
 }
 
+/// Looks for a wall that the stored waves would lie across, though they never met it.
+class WallSearch {
+ public:
+  WallSearch(const Problem& problem, const Placing& placing)
+      : problem_(&problem), placing_(&placing), lattice_(problem.grid) {
+    std::optional<solver::Primitive<3>> still;
+    if (problem.ambient && !placing.is_revolved) {
+      const GasState gas =
+          solver::state_at(problem, *problem.ambient, solver::cell_holding(problem.grid, placing.at));
+      still = {.rho = gas.rho, .velocity = gas.velocity, .p = gas.p};
+    }
+    waves_ = placing.flow->disturbance(still);
+    if (waves_.lower[0] > waves_.upper[0]) return;
+    const int stored_axes = placing.flow->grid.dimensions;
+    Shape::Bounds reach = geometry::everywhere;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (is_uniform_along(axis)) continue;
+      const bool is_radial = placing.is_revolved && axis != placing.axis;
+      const int own = placing.is_revolved ? 0 : axis;
+      reach.lower[axis] = placing.at[axis] + (is_radial ? -waves_.upper[stored_axes - 1] : waves_.lower[own]);
+      reach.upper[axis] = placing.at[axis] + waves_.upper[is_radial ? stored_axes - 1 : own];
+    }
+    near_ = lattice_.cells_near(reach);
+  }
+
+  /// The place where it first meets the waves.
+  [[nodiscard]] std::optional<Point> on_solid(const Shape& shape) const {
+    return on_solid(shape, near_.overlap(lattice_.cells_near(shape.bounds())));
+  }
+
+  [[nodiscard]] std::optional<Point> on_side(int side) const {
+    const Grid& grid = problem_->grid;
+    const int axis = side / 2;
+    Block layer = grid.whole();
+    layer.offset[axis] = side % 2 == 0 ? 0 : grid.cells[axis] - 1;
+    layer.cells[axis] = 1;
+    std::optional<Point> nearest;
+    geometry::for_each_cell(layer.overlap(near_), [&](const Index3& cell) {
+      Point place = grid.centre(cell);
+      place[axis] = (side % 2 == 0 ? grid.lower : grid.upper)[axis];
+      if (is_crossed(place, geometry::along_axis(axis)) &&
+          !geometry::solid_holding(grid, problem_->solids, place))
+        nearest = nearer(nearest, place);
+    });
+    return nearest;
+  }
+
+  [[nodiscard]] std::string reach_in_words() const {
+    const int last = placing_->flow->grid.dimensions - 1;
+    if (placing_->flow->geometry != Geometry::cartesian)
+      return fmt::format("a radius of {:.4g}", waves_.upper[last]);
+    return fmt::format("from [{:.4g}] to [{:.4g}] in its own grid",
+                       fmt::join(std::span(waves_.lower).first(last + 1), ", "),
+                       fmt::join(std::span(waves_.upper).first(last + 1), ", "));
+  }
+
+ private:
+  [[nodiscard]] bool is_uniform_along(int axis) const {
+    const StoredFlow& flow = *placing_->flow;
+    if (!placing_->is_revolved) return axis >= flow.grid.dimensions;
+    return axis == placing_->axis && flow.geometry == Geometry::cylindrical;
+  }
+
+  [[nodiscard]] std::optional<Point> nearer(const std::optional<Point>& one,
+                                            const std::optional<Point>& other) const {
+    if (!one || !other) return one ? one : other;
+    return solver::distance_between(*one, placing_->at) <= solver::distance_between(*other, placing_->at)
+               ? one
+               : other;
+  }
+
+  /// By the waves. They do not cross a plane of their own symmetry, nor their own
+  /// solids.
+  [[nodiscard]] bool is_crossed(const Point& place, const Point& normal) const {
+    double off_centre = 0;
+    double across = 0;
+    for (int axis = 0; axis < problem_->grid.dimensions; ++axis) {
+      if (is_uniform_along(axis)) continue;
+      off_centre += normal[axis] * (place[axis] - placing_->at[axis]);
+      across = std::hypot(across, normal[axis]);
+    }
+    if (placing_->is_revolved ? std::abs(off_centre) <= lattice_.width(normal) / 2 : across < 1e-6)
+      return false;
+    const Grid& grid = problem_->grid;
+    const StoredFlow& flow = *placing_->flow;
+    const StoredFlow::Mean mean = placing_->mean_around(grid, place, 0.1);
+    return mean.share > 0 && waves_.holds(solver::to_primitive<3>(mean.state, flow.gamma)) &&
+           !placing_->mean_around(grid, place, 3 + 3 * flow.grid.smallest_spacing() / grid.smallest_spacing())
+                .has_solid;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  [[nodiscard]] std::optional<Point> on_solid(const Shape& shape, const Block& block) const {
+    if (block.size() == 0 || shape.cover(lattice_.reach_of(lattice_.grown(block))) != Shape::Cover::part)
+      return {};
+    if (block.size() > 1) {
+      const std::array<Block, 2> halves = geometry::halves_of(block);
+      return nearer(on_solid(shape, halves[0]), on_solid(shape, halves[1]));
+    }
+    const Index3& cell = block.offset;
+    if (lattice_.is_inside(shape, cell)) return {};
+    const Point from = lattice_.centre(cell);
+    for (int side = 0; side < 2 * lattice_.dimensions(); ++side) {
+      const Index3 next = geometry::moved(cell, side / 2, side % 2 == 0 ? -1 : 1);
+      if (!lattice_.has(next)) continue;
+      const std::optional<Shape::Crossing> crossing =
+          shape.first_crossing(from, lattice_.centre(next), lattice_.resolution());
+      if (!crossing) continue;
+      const Point place = geometry::between(from, lattice_.centre(next), crossing->share);
+      if (is_crossed(place, geometry::unit(crossing->normal))) return place;
+    }
+    return {};
+  }
+
+  const Problem* problem_;
+  const Placing* placing_;
+  geometry::Lattice lattice_;
+  StoredFlow::Disturbance waves_;
+  Block near_{.cells = {0, 0, 0}};
+};
+
+/// Whether the stored case had the same solid, though perhaps from a file that has since been moved.
+bool has_met(const FlowSettings& stored, const FlowSettings& now, const std::string& name) {
+  const std::string start = "solids." + name + '.';
+  const auto own = [&](const FlowSettings& settings) {
+    FlowSettings found(settings.lower_bound(start), settings.lower_bound("solids." + name + '/'));
+    for (const char* const key : {"file", "terrain"}) {
+      if (const auto file = found.find(start + key); file != found.end())
+        file->second = io::Path(file->second).filename();
+    }
+    return found;
+  };
+  return own(stored) == own(now);
+}
+
+void require_no_wall_crossed(io::JobReader& job, const Problem& problem, const Placing& placing) {
+  std::vector<const Solid*> unmet;
+  if (!problem.solids.empty()) {
+    const FlowSettings now = flow_settings(to_json(job.resolved()), "the case");
+    const bool is_in_place = !placing.is_revolved && placing.at == Point{};
+    for (const Solid& solid : problem.solids) {
+      if (!is_in_place || !has_met(placing.flow->settings, now, solid.name)) unmet.push_back(&solid);
+    }
+  }
+  if (unmet.empty() && !placing.is_revolved) return;
+  const WallSearch search(problem, placing);
+  const auto refuse = [&](const std::optional<Point>& place, const std::string& wall) {
+    if (!place) return;
+    job["initial"]["file"].fail(
+        fmt::format("the stored flow reaches {}, and so would lie across {} at {}, which it never met; store "
+                    "it at an earlier time",
+                    search.reach_in_words(), wall, solver::describe_point(problem.grid, *place)));
+  };
+  for (const Solid* const solid : unmet)
+    refuse(search.on_solid(*solid->shape), fmt::format("the solid '{}'", solid->name));
+  // A flow of the grid's own geometry may be cut in half at a mirror, on purpose.
+  for (int side = 0; side < 2 * problem.grid.dimensions && placing.is_revolved; ++side) {
+    if (solver::may_be(solver::boundary_at(problem, side), BoundaryKind::wall))
+      refuse(search.on_side(side), "the wall " + solver::side_name(side));
+  }
+}
+
 }  // namespace
 
-void read_stored_start(const io::Entry& initial, Problem& problem) {
+void read_stored_start(io::JobReader& job, Problem& problem) {
+  const io::Entry initial = job["initial"];
   const io::Entry entry = initial["file"];
   const io::Path path = entry.file();
   Placing placing{.flow = entry.blame([&] { return StoredFlow::shared(path); }), .ambient = problem.ambient};
@@ -149,6 +317,8 @@ void read_stored_start(const io::Entry& initial, Problem& problem) {
   place_in_grid(initial, problem, placing);
   if (initial["clock"].word({"zero", "stored"}, "zero") == 1) problem.start_time = flow.time;
   if (!problem.ambient) require_whole_grid_reached(entry, problem.grid, placing);
+  initial.stop_if_faulty();
+  require_no_wall_crossed(job, problem, placing);
 
   StateFunction& start = problem.initial;
   const auto function_of = [&](int variable) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "jobs/names.hpp"
 #include "solver/domain/solid_map.hpp"
@@ -51,14 +52,14 @@ void for_each_solid_cell(const Problem& problem, Index first, Index end, const V
   }
 }
 
-}  // namespace
+bool is_ground(const Case& site, solver::Owner owner) {
+  return std::ranges::any_of(site.layout.ground,
+                             [&](const GroundSolid& one) { return one.position + 1 == owner; });
+}
 
-Index layer_to_show(const Problem& problem) {
+/// The lowest layer that the solids do not mostly fill.
+Index layer_on_floor(const Problem& problem) {
   const Grid& grid = problem.grid;
-  if (grid.dimensions < 3) return 0;
-  if (!has_ground(problem))
-    return problem.bursts.empty() ? grid.cells[2] / 2
-                                  : solver::gas_cell_for(problem, problem.bursts[0].at, "a burst")[2];
   for (Index z = 0;; ++z) {
     Index solid = 0;
     for_each_solid_cell(problem, z, z + 1, [&](const Index3& /*cell*/, solver::Owner /*owner*/) { ++solid; });
@@ -66,18 +67,74 @@ Index layer_to_show(const Problem& problem) {
   }
 }
 
-io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const Block& layers, int up) {
+/// In each column, the lowest cell above the ground's surface that is not the ground's own.
+ShownCells cells_on_terrain(const Case& site) {
+  const Index3& cells = site.problem.grid.cells;
+  std::vector<Index> layers = layers_above_ground(site.layout, site.problem);
+  for (Index& layer : layers) layer = std::min(layer, cells[2] - 1);
+  const Index first = std::ranges::min(layers);
+  Index last = std::ranges::max(layers);
+  for (Index z = first; z <= last;) {
+    const Index end = last + 1;
+    for_each_solid_cell(site.problem, std::exchange(z, end), end,
+                        [&](const Index3& cell, solver::Owner owner) {
+                          Index& layer = layers[cell[0] + cells[0] * cell[1]];
+                          if (layer == cell[2] && layer + 1 < cells[2] && is_ground(site, owner))
+                            last = std::max(last, ++layer);
+                        });
+  }
+  return {{.offset = {0, 0, first}, .cells = {cells[0], cells[1], last + 1 - first}},
+          std::move(layers),
+          " in the cells on the ground"};
+}
+
+void add_solids(const Problem& problem, const ShownCells& cells, int up, io::SiteMap& map) {
+  const Index first = cells.block.offset[2];
+  for_each_solid_cell(problem, first, first + cells.block.cells[2],
+                      [&](const Index3& cell, solver::Owner owner) {
+                        if (cells.has(cell)) map.solids[pixel_of(map, problem.grid, cell, 0, up)] = owner;
+                      });
+}
+
+}  // namespace
+
+bool has_ground(const Case& site) {
+  return site.problem.grid.dimensions == 3 &&
+         (site.problem.boundaries[2][0].kind == BoundaryKind::wall || !site.layout.ground.empty());
+}
+
+ShownCells ShownCells::layer(const Grid& grid, Index z) {
+  return {.block = {.offset = {0, 0, z}, .cells = {grid.cells[0], grid.cells[1], 1}},
+          .where = grid.dimensions == 3
+                       ? fmt::format(" in the cells at z = {:.4g}", grid.centre({0, 0, z})[2])
+                       : ""};
+}
+
+ShownCells ShownCells::of(const Case& site) {
+  const Problem& problem = site.problem;
+  const Grid& grid = problem.grid;
+  if (grid.dimensions < 3) return layer(grid, 0);
+  if (!site.layout.ground.empty()) return cells_on_terrain(site);
+  if (has_ground(site)) return layer(grid, layer_on_floor(problem));
+  return layer(grid, problem.bursts.empty()
+                         ? grid.cells[2] / 2
+                         : solver::gas_cell_for(problem, problem.bursts[0].at, "a burst")[2]);
+}
+
+io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const ShownCells& cells,
+                          int up) {
   const Grid& grid = site.problem.grid;
   io::SiteMap map = blank_map(site, 0, up);
   map.values.assign(map.pixels.size(), -HUGE_VAL);
-  for (Index n = 0; n < layers.size(); ++n) {
-    const Index3 cell = layers.cell(n);
+  for (Index n = 0; n < cells.block.size(); ++n) {
+    const Index3 cell = cells.block.cell(n);
     double& shown = map.values[pixel_of(map, grid, cell, 0, up)];
-    shown = std::fmax(shown, values[grid.whole().number(cell)]);
+    if (cells.has(cell)) shown = std::fmax(shown, values[grid.whole().number(cell)]);
   }
-  for_each_solid_cell(
-      site.problem, layers.offset[2], layers.offset[2] + layers.cells[2],
-      [&](const Index3& cell, solver::Owner owner) { map.solids[pixel_of(map, grid, cell, 0, up)] = owner; });
+  add_solids(site.problem, cells, up, map);
+  // From above, the ground would tint everything.
+  if (cells.layers.empty() && cells.block.cells[2] > 1 && up == 1)
+    std::ranges::replace_if(map.solids, [&](int owner) { return is_ground(site, owner); }, 0);
   return map;
 }
 
@@ -94,8 +151,18 @@ std::vector<View> layout_views(const Case& site) {
       {blank_map(site, 0, 1), "The solids' cells, the bursts and the probes, from above."},
       {blank_map(site, 0, 2), "The same along y, from its lower side."},
       {blank_map(site, 1, 2), "The same along x, from its upper side."}};
+  io::SiteMap& plan = views[0].map;
+  if (!site.layout.ground.empty()) {
+    plan.quantity = "the ground's " + with_unit("z", site.units);
+    plan.values.assign(plan.pixels.size(), grid.lower[2]);
+  }
   for_each_solid_cell(site.problem, 0, grid.cells[2], [&](const Index3& cell, solver::Owner owner) {
-    views[0].map.solids[pixel_of(views[0].map, grid, cell, 0, 1)] = owner;
+    if (const Index pixel = pixel_of(plan, grid, cell, 0, 1); is_ground(site, owner)) {
+      plan.values[pixel] = grid.centre(cell)[2] + grid.spacing(2) / 2;
+      plan.solids[pixel] = 0;
+    } else {
+      plan.solids[pixel] = owner;
+    }
     if (int& front = views[1].map.solids[pixel_of(views[1].map, grid, cell, 0, 2)]; front == 0) front = owner;
     views[2].map.solids[pixel_of(views[2].map, grid, cell, 1, 2)] = owner;
   });
@@ -108,30 +175,28 @@ View pressure_view(const Case& run_case, const Simulation& simulation, const Com
   const Quantity absolute = solver::wants(problem, Quantity::peak_p) ? Quantity::peak_p : Quantity::p;
   const Quantity shown =
       solver::wants(problem, Quantity::peak_overpressure) ? Quantity::peak_overpressure : absolute;
-  const Index z = layer_to_show(problem);
+  const ShownCells cells = ShownCells::of(run_case);
   View view{.map = blank_map(run_case, 0, 1)};
   io::SiteMap& map = view.map;
   map.quantity = with_unit(io::name_of(quantity_names, shown), run_case.units);
   map.values.assign(map.pixels.size(), -HUGE_VAL);
-  const Field field = simulation.layer(shown, z);
-  for (Index first = 0; first < field.block.size(); first += field.block.cells[0]) {
-    Index3 cell = field.block.cell(first);
-    for (Index n = first; n < first + field.block.cells[0]; ++n, ++cell[0]) {
-      double& value = map.values[pixel_of(map, grid, cell, 0, 1)];
-      value = field.values[n] > value ? field.values[n] : value;
+  for (Index z = cells.block.offset[2]; z < cells.block.offset[2] + cells.block.cells[2]; ++z) {
+    const Field field = simulation.layer(shown, z);
+    for (Index first = 0; first < field.block.size(); first += field.block.cells[0]) {
+      Index3 cell = field.block.cell(first);
+      for (Index n = first; n < first + field.block.cells[0]; ++n, ++cell[0]) {
+        double& value = map.values[pixel_of(map, grid, cell, 0, 1)];
+        if (field.values[n] > value && cells.has(cell)) value = field.values[n];
+      }
     }
   }
   ranks.max(map.values);
-  for_each_solid_cell(problem, z, z + 1, [&](const Index3& cell, solver::Owner owner) {
-    map.solids[pixel_of(map, grid, cell, 0, 1)] = owner;
-  });
+  add_solids(problem, cells, 1, map);
 
   const char* const peak =
       shown == Quantity::peak_p ? "The highest pressure so far" : "The peak overpressure";
-  view.caption = fmt::format(
-      "{}{}, at time {:g}.", shown == Quantity::p ? "The pressure" : peak,
-      grid.dimensions == 3 ? fmt::format(" in the cells at z = {:.4g}", grid.centre({0, 0, z})[2]) : "",
-      simulation.time());
+  view.caption = fmt::format("{}{}, at time {:g}.", shown == Quantity::p ? "The pressure" : peak, cells.where,
+                             simulation.time());
   return view;
 }
 

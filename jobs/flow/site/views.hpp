@@ -15,17 +15,27 @@ struct View {
   std::string caption;
 };
 
-inline bool has_ground(const Problem& problem) {
-  return problem.grid.dimensions == 3 && problem.boundaries[2][0].kind == BoundaryKind::wall;
-}
+/// Whether it is a 3D case with terrain, or with a wall for its floor.
+bool has_ground(const Case& site);
 
-/// The layer along z that is on the ground, which a solid may cover, or else through the first burst or the
-/// middle.
-Index layer_to_show(const Problem& problem);
+/// The cells that a map shows: some whole layers, or one cell of each column.
+struct ShownCells {
+  Block block;
+  std::vector<Index> layers;  ///< of each column, x fastest; empty for the whole block
+  std::string where;          ///< for a caption, such as " in the cells at z = 1.5"
 
-/// The largest of a whole grid's values in a box of whole layers, as seen with x across and that axis up,
-/// with its solids.
-io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const Block& layers, int up);
+  static ShownCells layer(const Grid& grid, Index z);
+  /// Those on the ground, or else the layer through the first burst or the middle.
+  static ShownCells of(const Case& site);
+  [[nodiscard]] bool has(const Index3& cell) const {
+    return layers.empty() || layers[cell[0] + block.cells[0] * cell[1]] == cell[2];
+  }
+};
+
+/// The largest of a whole grid's values in those cells, as seen with x across and that axis up, with their
+/// solids.
+io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const ShownCells& cells,
+                          int up);
 
 /// The solids' cells, the bursts and the probes, as seen along each axis.
 std::vector<View> layout_views(const Case& site);

@@ -1,8 +1,9 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstring>
 
 #include "errors.hpp"
-#include "io/mesh/footprints.hpp"
 #include "io/mesh/mesh.hpp"
 #include "scratch.hpp"
 
@@ -22,11 +23,11 @@ constexpr const char* ascii_stl =
     "0\r\n"
     " VERTEX 0 1 0\r\n endloop\r\n endfacet\r\nendsolid a part\r\n";
 
-double area_from_above(const std::vector<Triangle>& triangles, bool is_signed) {
+double area_from_above(const std::vector<Triangle>& triangles) {
   double sum = 0;
   for (const auto& [a, b, c] : triangles) {
     const double area = ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
-    sum += is_signed ? area : std::abs(area);
+    sum += std::abs(area);
   }
   return sum;
 }
@@ -65,25 +66,25 @@ TEST(MeshFiles, ObjFacesNeedNotBeConvex) {
   };
   const std::vector<Triangle> triangles = read("usemtl red\nf 1/1/1 2//1 3/2 \\\n -3 -2 -1 # an L\n");
   EXPECT_EQ(triangles.size(), 4);
-  EXPECT_EQ(area_from_above(triangles, false), 5);
+  EXPECT_EQ(area_from_above(triangles), 5);
   EXPECT_THAT(error_of([&] { return read("f 1 2 7\n"); }), HasSubstr("a.obj:10: a face uses vertex 7"));
   EXPECT_THAT(error_of([&] { return read("f 1 2 3"); }), HasSubstr("cut short"));
   EXPECT_THAT(error_of([&] { return read("v 1 inf 3\n"); }), HasSubstr("'inf' is not a finite number"));
   EXPECT_THAT(error_of([&] { return read(""); }), HasSubstr("a.obj: it has no faces"));
 }
 
-TEST(Footprints, AreRoofedAroundTheirHoles) {
-  std::vector<Triangle> triangles;
-  io::extrude({{{{0, 5}, {5, 10}, {10, 5}, {5, 0}}, {{4, 4}, {6, 4}, {6, 7}, {4, 7}}}, 3}, 0, triangles);
-  EXPECT_NEAR(area_from_above(triangles, false), 2 * (50 - 6), 1e-12);
-  EXPECT_NEAR(area_from_above(triangles, true), 0, 1e-12);
-}
-
-TEST(Footprints, AreProjectedWithTheEllipsoidsRadii) {
-  // At 45 degrees, a degree is 78,846.8 m along the parallel and 111,131.8 m along the meridian.
-  EXPECT_NEAR(io::in_tangent_plane({7.01, 45}, {7, 45})[0], 788.468, 0.001);
-  EXPECT_NEAR(io::in_tangent_plane({7, 45.005}, {7, 45})[1] - io::in_tangent_plane({7, 44.995}, {7, 45})[1],
-              1111.318, 0.001);
+TEST(MeshFiles, AnObjNeedsNoLastLineBreakIfItsLastFaceFits) {
+  const Scratch scratch;
+  std::string strip;
+  for (int n = 0; n < 12; ++n) strip += fmt::format("v {} {} 0\n", n / 2, n % 2);
+  for (int n = 1; n <= 10; ++n) strip += fmt::format("\nf {} {} {}", n, n + 1, n + 2);
+  EXPECT_EQ(io::read_obj(scratch.write("a.obj", strip)).size(), 10U);
+  for (std::size_t size = strip.find('f') + 1; size < strip.size(); ++size) {
+    if (strip[size - 1] == '\n') continue;
+    EXPECT_THAT(error_of([&] { return io::read_obj(scratch.write("a.obj", strip.substr(0, size))); }),
+                HasSubstr("cut short"))
+        << size;
+  }
 }
 
 }  // namespace

@@ -1,32 +1,11 @@
-#include "jobs/flow/site/solids_block.hpp"
-
-#include <fmt/format.h>
-
-#include "errors.hpp"
-#include "geometry/solid_cells.hpp"
-#include "io/config/job_reader.hpp"
-#include "scratch.hpp"
+#include "brink/job.hpp"
+#include "solids_reading.hpp"
 
 namespace brink::testing {
 namespace {
 
-class SolidsBlock : public ::testing::Test {
+class SolidsBlock : public SolidsReading {
  protected:
-  jobs::CaseSolids read(const std::string& solids) {
-    io::JobReader job(io::Document::parse("solids: {" + solids + "}", scratch / "case.yaml"));
-    jobs::CaseSolids result = jobs::read_solids(job["solids"], grid);
-    resolved = job.resolved();
-    return result;
-  }
-
-  Index cells(const std::string& solids) {
-    return grid.size() - std::ranges::count(geometry::owners_of(grid, read(solids).solids, grid.whole()), 0);
-  }
-
-  std::string refusal(const std::string& solids) {
-    return error_of([&] { return read(solids); });
-  }
-
   void write_cube(double side) const {
     scratch.write(
         "cube.obj",
@@ -43,10 +22,6 @@ class SolidsBlock : public ::testing::Test {
                                       R"(}, "geometry": {"type": "MultiPolygon", "coordinates": [[)" + rings +
                                       "]]}}]}");
   }
-
-  Scratch scratch;
-  Grid grid{3, {20, 20, 10}, {0, 0, 0}, {20, 20, 10}};
-  Tree resolved;
 };
 
 TEST_F(SolidsBlock, ReadsShapesAndRefusesFaultyOnes) {
@@ -92,8 +67,7 @@ TEST_F(SolidsBlock, ProjectsFootprints) {
   EXPECT_EQ(resolved["solids"]["a"]["origin"][1].number(), 45);
   EXPECT_EQ(cells("a: {file: town.geojson, height: 2, origin: [7.00005, 45]}"), 4 * 11 * 2);
   EXPECT_THAT(read("a: {file: town.geojson, height: h}").warnings.at(0), HasSubstr("feature 1"));
-  EXPECT_THAT(refusal("a: {file: town.geojson, height: top}"),
-              HasSubstr(R"(feature 2 ("hall"): it has no value)"));
+  EXPECT_THAT(refusal("a: {file: town.geojson, height: top}"), HasSubstr("the map has no property 'top'"));
 }
 
 TEST_F(SolidsBlock, AsksWhetherSmallCoordinatesAreMetres) {
@@ -104,6 +78,62 @@ TEST_F(SolidsBlock, AsksWhetherSmallCoordinatesAreMetres) {
   EXPECT_EQ(cells("a: {file: town.geojson, coordinates: cartesian}"), 84);
   write_map("", "[[500002, 5400002], [500012, 5400002], [500012, 5400005], [500002, 5400005]]");
   EXPECT_EQ(cells("a: {file: town.geojson, height: h, offset: [-500000, -5400000]}"), 30);
+}
+
+TEST_F(SolidsBlock, TurnsAMeshUpright) {
+  scratch.write("wedge.obj", "v 0 0 0\nv 2 0 0\nv 0 6 0\nv 0 0 4\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n");
+  const auto bounds = [&](const char* up) {
+    return read(fmt::format("a: {{file: wedge.obj, up: {}, offset: [10, 10, 0]}}", up))
+        .solids[0]
+        .shape->bounds();
+  };
+  EXPECT_EQ(bounds("y").lower, (Point{10, 6, 0}));
+  EXPECT_EQ(bounds("y").upper, (Point{12, 10, 6}));
+  EXPECT_EQ(bounds("x").upper, (Point{10, 16, 2}));
+  EXPECT_THAT(refusal("a: {where: x > 5, up: y}"), HasSubstr("only to a mesh"));
+}
+
+TEST(SolidsThatAreNotEnabled, AreLeftOutOfARunAndBearNothingInAStudy) {
+  Job job = Job::from_text(R"(parameters: {built: 0}
+ambient: {rho: 1.4, p: 1}
+grid: {cells: [32], lower: [0], upper: [1]}
+boundaries: wall
+solids:
+  wall: {box: {lower: [0.5], upper: [0.5625]}, enabled: built > 0.5}
+  house: {box: {lower: [0.875], upper: [1]}, enabled: true}
+  plan: {box: {lower: [5], upper: [6]}, enabled: false}
+initial: {p: "x < 0.2 ? 2 : 1"}
+time: {end: 0.7}
+study:
+  uncertain: {built: {uniform: {lower: 0, upper: 1}}}
+  runs: 12
+  validation_runs: 0
+  grid_error: false
+  quantity: peak_overpressure
+  regions: {above: 0.1, draws: 200}
+  scalars: {house: solids.house.cells, wall: solids.wall.cells}
+)");
+  const JobOptions on_cpu{.device = Device::cpu};
+  const Tree open = job.run(on_cpu).summary["solids"];
+  EXPECT_EQ(open.keys(), io::Words{"house"});
+  EXPECT_GT(open["house"]["peak_force"].number(), 0.1);
+  const Tree scalars = job.study(on_cpu).summary["scalars"];
+  EXPECT_NEAR(scalars["house"]["mean"].number(), 4, 1e-6);
+  EXPECT_NEAR(scalars["wall"]["mean"].number(), 1, 0.3);
+  EXPECT_LT(job.set("parameters.built=1").run(on_cpu).summary["solids"]["house"]["peak_force"].number(),
+            1e-9);
+}
+
+TEST_F(SolidsBlock, TakesAsManyAsTheManualSays) {
+  grid = {2, {512, 512, 1}, {0, 0, 0}, {512, 512, 1}};
+  std::string solids;
+  for (int n = 0; n < 65'535; ++n) {
+    solids += fmt::format("\n  s{}: {{box: {{lower: [{}, {}], upper: [{}, {}]}}}},", n, n % 256 * 2,
+                          n / 256 * 2, n % 256 * 2 + 1, n / 256 * 2 + 1);
+  }
+  EXPECT_EQ(cells(solids), 65'535);
+  EXPECT_EQ(resolved["solids"]["s65534"]["box"]["upper"][0], 509);
+  EXPECT_THAT(refusal(solids + "more: {where: x > 1}"), HasSubstr("there may be 65535"));
 }
 
 }  // namespace

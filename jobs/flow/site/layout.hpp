@@ -1,0 +1,46 @@
+// What a case knows of its solids besides their shapes.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "brink/solver.hpp"
+#include "io/spelling.hpp"
+#include "platform/polygon.hpp"
+
+namespace brink::jobs {
+
+/// A footprint or a part of one, in the grid's coordinates.
+struct Building {
+  std::string name;  ///< Several may share it.
+  Polygons outline;
+  double base = 0;  ///< of its walls, or the level of the ground on which it stands
+  double top = 0;
+};
+
+using Buildings = std::vector<Building>;
+
+/// A solid whose surface is the ground.
+struct GroundSolid {
+  Index position = 0;       ///< among the problem's solids
+  bool is_terrain = false;  ///< or else a mesh that spans the grid, with gas or nothing below it
+};
+
+struct SiteLayout {
+  io::Words listed;  ///< the names of all solids, of those that are not enabled too
+  std::map<std::string, std::shared_ptr<const Buildings>> buildings;  ///< of each map, by its solid's name
+  std::vector<GroundSolid> ground;
+};
+
+/// To end a message about a point within a solid: the building that holds it, or the height of the terrain.
+std::string whereabouts(const SiteLayout& layout, const Problem& problem, const Point& point);
+
+/// Adds the meshes that serve as the ground, though they are not given as terrain, and returns any warnings.
+io::Words find_ground_meshes(const std::vector<Index>& meshes, const Problem& problem, SiteLayout& layout);
+
+/// For each column of a 3D grid, x fastest, the lowest layer whose centres are above the ground's surface.
+std::vector<Index> layers_above_ground(const SiteLayout& layout, const Problem& problem);
+
+}  // namespace brink::jobs
