@@ -45,8 +45,7 @@ std::vector<Bounds> lost_pieces(const Grid& grid, const Shape& mesh) {
     };
     if (is_lost(grid, mesh, bounds, alone)) lost.push_back(bounds);
   }
-  std::ranges::stable_sort(lost, std::greater{},
-                           [](const Bounds& one) { return length(one.upper - one.lower); });
+  std::ranges::sort(lost, std::greater{}, [](const Bounds& one) { return length(one.upper - one.lower); });
   return lost;
 }
 

@@ -32,9 +32,9 @@ bool is_esri_text_grid(const Path& path) {
 /// GDAL looks for each ending in small letters and in capitals.
 void add_present(const Path& start, const Words& endings, std::vector<Path>& files) {
   for (std::string ending : endings) {
-    if (!is_regular_file(Path(start) += ending))
+    if (!is_regular_file(Path(start).concat(ending)))
       std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::toupper(c); });
-    if (const Path file = Path(start) += ending; is_regular_file(file)) files.push_back(file);
+    if (is_regular_file(Path(start).concat(ending))) files.push_back(Path(start).concat(ending));
   }
 }
 

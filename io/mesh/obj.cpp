@@ -88,7 +88,8 @@ bool ends_whole(const std::vector<Point>& vertices, std::span<const Triangle> ea
     for (const Point& corner : triangle) {
       unused.erase(corner);
       const auto own = positions.find(corner);
-      if (own != positions.end() && contains(triangle, last_face[(own->second + 1) % count]))
+      if (own != positions.end() &&
+          contains(triangle, last_face[own->second + 1 < count ? own->second + 1 : 0]))
         is_shared[own->second] = true;
     }
   }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "jobs/flow/run_plan.hpp"
 #include "results/commands.hpp"
 
 namespace brink::results {
@@ -31,7 +32,7 @@ std::vector<Index> solids_to_show(const Tree& solids) {
   std::vector<Index> shown(solids.size());
   std::iota(shown.begin(), shown.end(), 0);
   if (solids.size() <= most_solids_shown) return shown;
-  std::ranges::stable_sort(shown, std::greater{}, [&](Index n) { return solids[n]["peak_force"].number(); });
+  std::ranges::sort(shown, {}, [&](Index n) { return std::pair(-solids[n]["peak_force"].number(), n); });
   shown.resize(most_solids_shown);
   return shown;
 }

@@ -95,8 +95,8 @@ output: {every_steps: 1e5, field: [p]}
 
 TEST(BadInput, FilesPastTheLimitsAreRefusedUnread) {
   const Scratch folder;
-  std::filesystem::resize_file(folder.write("huge.yaml", ""), 3'000'000);
-  expect_refusal("run " + (folder / "huge.yaml").string(), "such a file may have 2");
+  std::filesystem::resize_file(folder.write("huge.yaml", ""), 60'000'000);
+  expect_refusal("run " + (folder / "huge.yaml").string(), "such a file may have 50 MB");
   std::filesystem::resize_file(folder.write("huge.csv", ""), 5'000'000'000);
   expect_refusal("emulate " + folder.write("job.yaml", "train: {file: huge.csv}").string(),
                  "such a file may have 4 GB");

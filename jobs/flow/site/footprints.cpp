@@ -42,7 +42,7 @@ void find_outlines(std::vector<Candidate>& candidates) {
     widest = std::max(widest, one.extent.longest_side());
   }
   const auto west = [](const Candidate* one) { return one->extent.lower[0]; };
-  std::ranges::stable_sort(parts, {}, west);
+  std::ranges::sort(parts, {}, west);
   for (Candidate& outline : candidates) {
     if (parts.empty() || is_building_part(outline.feature)) continue;
     for (auto next = std::ranges::lower_bound(parts, outline.extent.lower[0] - widest, {}, west);

@@ -45,7 +45,8 @@ auto remembered(const Recipe& recipe) {
   std::size_t count = 0;
   std::erase_if(latest, [&](const Kept& kept) {
     if constexpr (requires { kept.second.triangles; }) triangles += kept.second.triangles;
-    return ++count > most_kept || (count > 1 && triangles > most_triangles);
+    ++count;
+    return count > most_kept || (count > 1 && triangles > most_triangles);
   });
   return latest.front().second;
 }

@@ -103,7 +103,6 @@ class SolidsReader {
     if (entries.size() > most_solids)
       block.fail(fmt::format("there are {} solids, and there may be {}", entries.size(), most_solids));
     for (const io::Entry& entry : entries) list(entry);
-    std::ranges::stable_partition(listed_, &ListedSolid::is_terrain);
     add_warnings(place_maps((*job_)["crs"], *grid_, maps_));
     block.stop_if_faulty();
     const Terrain terrain = make_terrain(read_all_footprints());
@@ -148,7 +147,9 @@ class SolidsReader {
       solid.made.shape = (kind.key() == "box" ? read_box : read_sphere)(kind, dimensions);
     }
     entry.stop_if_faulty();
-    listed_.push_back(std::move(solid));
+    const auto place =
+        solid.is_terrain ? std::ranges::partition_point(listed_, &ListedSolid::is_terrain) : listed_.end();
+    listed_.insert(place, std::move(solid));
   }
 
   void note_file(const io::Path& path) {
