@@ -32,23 +32,39 @@ class Lattice {
            cell[2] >= 0 && cell[2] < grid_.cells[2];
   }
 
+  /// 0 along the axes that the grid lacks.
+  [[nodiscard]] const Point& spacing() const { return spacing_; }
+  /// The length of so many cells along each axis.
+  [[nodiscard]] Point scaled(const Point& cells) const {
+    return {cells[0] * spacing_[0], cells[1] * spacing_[1], cells[2] * spacing_[2]};
+  }
+
   /// A cell's width in the direction of a unit vector.
-  [[nodiscard]] double width(const Point& direction) const {
-    return length({direction[0] * spacing_[0], direction[1] * spacing_[1], direction[2] * spacing_[2]});
+  [[nodiscard]] double width(const Point& direction) const { return length(scaled(direction)); }
+
+  /// It holds the block's cells, and any surface on their sides.
+  [[nodiscard]] Bounds box_of(const Block& block) const {
+    const Index3 last{block.offset[0] + block.cells[0] - 1, block.offset[1] + block.cells[1] - 1,
+                      block.offset[2] + block.cells[2] - 1};
+    const Point half = scaled({0.50003, 0.50004, 0.50005});  // unequal, to keep its edges off a diagonal wall
+    return {centre(block.offset) - half, centre(last) + half};
   }
 
   [[nodiscard]] bool is_inside(const Shape& shape, const Index3& cell) const {
     return shape.contains(centre(cell), margin());
   }
 
-  /// The block with one more layer on every side, as far as the grid goes.
-  [[nodiscard]] Block grown(Block block) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      block.offset[axis] -= 1;
-      block.cells[axis] += 2;
+  /// The block with more layers on every side, along the axes that the grid has.
+  [[nodiscard]] Block widened(Block block, Index layers) const {
+    for (int axis = 0; axis < dimensions(); ++axis) {
+      block.offset[axis] -= layers;
+      block.cells[axis] += 2 * layers;
     }
-    return block.overlap(grid_.whole());
+    return block;
   }
+
+  /// With one more layer, as far as the grid goes.
+  [[nodiscard]] Block grown(const Block& block) const { return widened(block, 1).overlap(grid_.whole()); }
 
   /// It holds the block's centres and the segments from them to their upper neighbours.
   [[nodiscard]] Bounds reach_of(const Block& block) const {

@@ -1,9 +1,9 @@
-// Which cells the solids take.
+// The cells in which the solids are drawn.
 #include <limits>
 
 #include "geometry/solid_cells.hpp"
 #include "geometry/thin_walls.hpp"
-#include "platform/first_error.hpp"
+#include "platform/in_parallel.hpp"
 #include "platform/require.hpp"
 
 namespace brink::geometry {
@@ -12,9 +12,8 @@ namespace {
 /// One solid's cells within a block.
 class Raster {
  public:
-  Raster(const Lattice& lattice, std::span<const Solid> solids, const Shape& shape, const Block& block)
+  Raster(const Lattice& lattice, const Shape& shape, const Block& block)
       : lattice_(lattice),
-        solids_(solids),
         shape_(shape),
         block_(block),
         known_(lattice.grown(block)),
@@ -23,18 +22,21 @@ class Raster {
   void claim(Owner owner, const Block& whole, std::vector<Owner>& owners) {
     const std::vector<Block> bricks = bricks_over(known_);
     std::vector<std::vector<Index3>> sealed(bricks.size());
-    in_parallel(bricks, [&](Index n) { classify(bricks[n]); });
+    in_parallel(std::ssize(bricks), [&](Index n) { classify(bricks[n]); }, 4);
     const bool is_sealed = may_be_thin(lattice_, shape_);
     const auto take = [&](const Index3& cell) {
       Owner& present = owners[whole.number(cell)];
       if (present == 0) present = owner;
     };
-    in_parallel(bricks, [&](Index n) {
-      for_each_cell(bricks[n].overlap(block_), [&](const Index3& cell) {
-        if (state(cell) == State::inside) take(cell);
-      });
-      if (is_sealed) sealed[n] = cells_to_seal(bricks[n].overlap(known_));
-    });
+    in_parallel(
+        std::ssize(bricks),
+        [&](Index n) {
+          for_each_cell(bricks[n].overlap(block_), [&](const Index3& cell) {
+            if (state(cell) == State::inside) take(cell);
+          });
+          if (is_sealed) sealed[n] = cells_to_seal(bricks[n].overlap(known_));
+        },
+        4);
     for (const std::vector<Index3>& cells : sealed) {
       for (const Index3& cell : cells) take(cell);
     }
@@ -57,15 +59,6 @@ class Raster {
       bricks.push_back(brick.overlap(lattice_.grid().whole()));
     });
     return bricks;
-  }
-
-  template <class Work>
-  static void in_parallel(const std::vector<Block>& bricks, const Work& work) {
-    const Index count = std::ssize(bricks);
-    FirstError error;
-#pragma omp parallel for schedule(dynamic) if (count > 8)
-    for (Index n = 0; n < count; ++n) error.guard([&] { work(n); });
-    error.rethrow();
   }
 
   State& state(const Index3& cell) { return states_[known_.number(cell)]; }
@@ -93,7 +86,7 @@ class Raster {
       for (int axis = 0; axis < lattice_.dimensions(); ++axis) {
         const Index3 next = moved(cell, axis, 1);
         if (next[axis] == known_.offset[axis] + known_.cells[axis] || state(next) == State::inside) continue;
-        const std::optional<Index3> sealed = cell_to_seal(lattice_, solids_, shape_, cell, axis);
+        const std::optional<Index3> sealed = cell_to_seal(lattice_, shape_, cell, axis);
         if (sealed && block_.contains(*sealed)) cells.push_back(*sealed);
       }
     });
@@ -101,7 +94,6 @@ class Raster {
   }
 
   const Lattice& lattice_;
-  std::span<const Solid> solids_;
   const Shape& shape_;
   Block block_;
   Block known_;
@@ -121,7 +113,7 @@ std::vector<Owner> owners_of(const Grid& grid, std::span<const Solid> solids, co
   for (const Solid& solid : solids) {
     ++owner;
     const Block near = lattice.cells_near(solid.shape->bounds()).overlap(block);
-    if (near.size() > 0) Raster(lattice, solids, *solid.shape, near).claim(owner, block, owners);
+    if (near.size() > 0) Raster(lattice, *solid.shape, near).claim(owner, block, owners);
   }
   return owners;
 }

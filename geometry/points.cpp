@@ -1,6 +1,7 @@
 // Where probes and bursts stand among the solids.
 #include "geometry/lattice.hpp"
 #include "geometry/solid_cells.hpp"
+#include "platform/require.hpp"
 
 namespace brink::geometry {
 namespace {
@@ -30,15 +31,80 @@ std::optional<Index> solid_holding(const Grid& grid, std::span<const Solid> soli
   return std::nullopt;
 }
 
+std::vector<Point> standpoints(const Grid& grid, std::span<const Solid> solids, const Point& place) {
+  const Lattice lattice(grid);
+  const double spacing = lattice.resolution().spacing;
+  // Both allow for coordinates that were rounded when they were typed.
+  const double deepest = 0.25 * spacing;
+  const double on_wall = 0.02 * spacing;
+  const Point reach = flattened({deepest, deepest, deepest}, grid.dimensions);
+  const Bounds near{place - reach, place + reach};
+  std::vector<Solid> nearby;
+  std::vector<Plane> planes;
+  for (const Solid& solid : solids) {
+    if (solid.shape->cover(near) == Cover::none) continue;
+    nearby.push_back(solid);
+    solid.shape->add_planes(near, lattice.resolution(), planes);
+  }
+
+  std::vector<Point> candidates{place};
+  for (const Plane& plane : planes) {
+    const Point normal = unit(flattened(plane.normal, grid.dimensions));
+    // Stepping off from the earlier ones too leads out of a corner.
+    for (std::size_t n = 0, count = candidates.size(); n < count && candidates.size() < 512; ++n) {
+      const double height = dot(candidates[n] - plane.point, normal);
+      for (const double side : {-1, 1})
+        candidates.push_back(candidates[n] + (side * 2e-3 * spacing - height) * normal);
+    }
+  }
+  const auto distance = [&](const Point& point) { return length(point - place); };
+  std::erase_if(candidates, [&](const Point& point) {
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      if (!grid.spans(axis, point[axis])) return true;
+    }
+    return distance(point) > deepest || std::ranges::any_of(nearby, [&](const Solid& solid) {
+             return solid.shape->contains(point, 1e-3 * spacing);
+           });
+  });
+  std::ranges::stable_sort(candidates, {}, distance);
+
+  std::vector<Point> found;
+  for (const Point& point : candidates) {
+    if (distance(point) > distance(candidates.front()) + on_wall) break;
+    const auto sees = [&](const Point& other) { return is_in_sight(grid, nearby, point, other); };
+    if (std::ranges::none_of(found, sees)) found.push_back(point);
+  }
+  return found;
+}
+
+Point standpoint_facing(const Grid& grid, std::span<const Solid> solids, const Point& place,
+                        const Point& direction) {
+  const std::vector<Point> sides = standpoints(grid, solids, place);
+  if (sides.size() < 2) return place;
+  const Point chosen =
+      std::ranges::max(sides, {}, [&](const Point& side) { return dot(side - place, direction); });
+  const Point& other = chosen == sides[0] ? sides[1] : sides[0];
+  require(dot(unit(chosen - other), unit(direction)) > 0.05,
+          "it faces along the thin wall that it lies on, and must face away from it");
+  // So far that it is clear on a study's coarser grids too.
+  Point clear = chosen + 0.1 * grid.smallest_spacing() * unit(chosen - other);
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    clear[axis] = std::clamp(clear[axis], grid.lower[axis], grid.upper[axis]);
+  return is_in_sight(grid, solids, chosen, clear) ? clear : chosen;
+}
+
 bool is_in_sight(const Grid& grid, std::span<const Solid> solids, const Point& from, const Point& to) {
   const Lattice lattice(grid);
   // This clears a surface at either end, even one that is left at a flat angle.
-  const double clearance = 1000 * lattice.margin();
+  const double clearance = 400 * lattice.margin();
   const double distance = length(to - from);
   if (distance <= 2 * clearance) return true;
   const Point start = between(from, to, clearance / distance);
   const Point end = between(to, from, clearance / distance);
+  Bounds reach = around(from, lattice.margin());
+  include(reach, around(to, lattice.margin()));
   return std::ranges::none_of(solids, [&](const Solid& solid) {
+    if (!overlap(solid.shape->bounds(), reach)) return false;
     return holds_strictly(lattice, *solid.shape, start) ||
            solid.shape->first_crossing(start, end, lattice.resolution()).has_value();
   });

@@ -7,46 +7,98 @@
 namespace brink::geometry {
 namespace {
 
-/// The place between `outside` and `inside` where the answer changes.
+/// The place between `outside` and `inside` just past which the answer changes.
 template <class IsInside>
 double bisect(double outside, double inside, int halvings, const IsInside& is_inside) {
   for (int n = 0; n < halvings; ++n) {
     const double halfway = (outside + inside) / 2;
     (is_inside(halfway) ? inside : outside) = halfway;
   }
-  return (outside + inside) / 2;
+  return inside;
 }
 
 class RegionShape final : public Shape {
  public:
-  explicit RegionShape(std::function<bool(const Point&)> is_inside) : is_inside_(std::move(is_inside)) {}
+  RegionShape(std::function<bool(const Point&)> is_inside, std::function<std::uint64_t(const Point&)> zone)
+      : is_inside_(std::move(is_inside)), zone_(std::move(zone)) {}
 
   [[nodiscard]] Bounds bounds() const override { return everywhere; }
 
   [[nodiscard]] bool contains(const Point& point, double) const override { return is_inside_(point); }
 
-  [[nodiscard]] bool separates(const Point& from, const Point& to, const Resolution&) const override {
-    return is_inside_(0.5 * (from + to));
-  }
-
   [[nodiscard]] std::optional<Crossing> first_crossing(const Point& from, const Point& to,
                                                        const Resolution& resolution) const override {
-    // In this form, the ends and the midpoint are to the bit those that chose the cells.
-    const auto at = [&](double share) { return (1 - share) * from + share * to; };
-    const auto is_inside = [&](double share) { return is_inside_(at(share)); };
-    const auto cells =
-        static_cast<Index>(std::clamp(length(to - from) / resolution.spacing + 0.999, 1.0, 1e7));
-    const auto samples = static_cast<double>(2 * cells);
-    for (Index n = 1; n <= 2 * cells; ++n) {
-      const double inside = static_cast<double>(n) / samples;
-      if (!is_inside(inside)) continue;
-      const double share = bisect(static_cast<double>(n - 1) / samples, inside, 38, is_inside);
-      return Crossing{share, normal_at(at(share), unit(to - from), resolution)};
+    for (const Change& change : changes_along(from, to, resolution)) {
+      if (change.enters)
+        return Crossing{change.share,
+                        normal_at(between(from, to, change.share), unit(to - from), resolution)};
     }
     return std::nullopt;
   }
 
+  void add_planes(const Bounds& box, const Resolution& resolution,
+                  std::vector<Plane>& planes) const override {
+    if (zone_ && is_in_one_zone(box, resolution.dimensions)) return;
+    for_each_edge(box, resolution.dimensions, [&](const Point& from, const Point& to) {
+      for (const Change& change : changes_along(from, to, resolution)) {
+        const Point point = between(from, to, change.share);
+        planes.push_back({point, normal_at(point, unit(change.enters ? to - from : from - to), resolution)});
+      }
+    });
+  }
+
  private:
+  struct Sample {
+    bool is_inside;
+    std::uint64_t zone;
+
+    bool operator==(const Sample&) const = default;
+  };
+  struct Change {
+    double share;
+    bool enters;
+  };
+
+  [[nodiscard]] Sample sample_at(const Point& point) const {
+    return {is_inside_(point), zone_ ? zone_(point) : 0};
+  }
+
+  [[nodiscard]] bool is_in_one_zone(const Bounds& box, int dimensions) const {
+    const std::uint64_t central = zone_(middle(box));
+    for (int n = 0; n < 1 << dimensions; ++n) {
+      if (zone_(corner(box, n)) != central) return false;
+    }
+    return true;
+  }
+
+  /// In order. Closing in on the border between two zones cannot miss a wall that lies on it.
+  [[nodiscard]] std::vector<Change> changes_along(const Point& from, const Point& to,
+                                                  const Resolution& resolution) const {
+    const double samples =
+        (zone_ ? 2 : 16) * std::clamp(std::ceil(length(to - from) / resolution.spacing - 0.01), 1.0, 1e7);
+    std::vector<Change> changes;
+    double share = 0;
+    Sample here = sample_at(from);
+    for (Index n = 1; share < 1; ++n) {
+      const double goal = static_cast<double>(n) / samples;
+      const Sample at_goal = sample_at(between(from, to, goal));
+      for (int borders = 0; here != at_goal && borders < 64; ++borders) {
+        Sample beyond = at_goal;
+        share = bisect(share, goal, 38, [&](double halfway) {
+          const Sample found = sample_at(between(from, to, halfway));
+          if (found != here) beyond = found;
+          return found != here;
+        });
+        if (beyond.is_inside != here.is_inside) changes.push_back({share, beyond.is_inside});
+        here = beyond;
+      }
+      if (at_goal.is_inside != here.is_inside) changes.push_back({goal, at_goal.is_inside});
+      share = goal;
+      here = at_goal;
+    }
+    return changes;
+  }
+
   /// Where the surface cuts the half of a small diamond that leads from `-inward` by `aside` to `inward`.
   /// Unlike a parallel segment, that path meets the surface at however flat an angle it is approached.
   [[nodiscard]] Point cut_beside(const Point& point, const Point& inward, const Point& aside) const {
@@ -81,6 +133,7 @@ class RegionShape final : public Shape {
   }
 
   std::function<bool(const Point&)> is_inside_;
+  std::function<std::uint64_t(const Point&)> zone_;
 };
 
 }  // namespace
@@ -88,9 +141,10 @@ class RegionShape final : public Shape {
 
 namespace brink {
 
-std::shared_ptr<const Shape> region_shape(std::function<bool(const Point&)> is_inside) {
+std::shared_ptr<const Shape> region_shape(std::function<bool(const Point&)> is_inside,
+                                          std::function<std::uint64_t(const Point&)> zone) {
   require(is_inside != nullptr, "a region needs a function that says what is inside");
-  return std::make_shared<geometry::RegionShape>(std::move(is_inside));
+  return std::make_shared<geometry::RegionShape>(std::move(is_inside), std::move(zone));
 }
 
 }  // namespace brink

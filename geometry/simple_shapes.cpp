@@ -41,6 +41,19 @@ class BoxShape final : public Shape {
     return entry.share <= exit ? std::optional(entry) : std::nullopt;
   }
 
+  void add_planes(const Bounds& box, const Resolution& resolution,
+                  std::vector<Plane>& planes) const override {
+    if (!overlap(box_, box)) return;
+    for (int axis = 0; axis < resolution.dimensions; ++axis) {
+      for (const double position : {box_.lower[axis], box_.upper[axis]}) {
+        if (position < box.lower[axis] || position > box.upper[axis]) continue;
+        Point point = middle(box);
+        point[axis] = position;
+        planes.push_back({point, along_axis(axis)});
+      }
+    }
+  }
+
  private:
   Bounds box_;
 };
@@ -90,6 +103,18 @@ class SphereShape final : public Shape {
 }  // namespace brink::geometry
 
 namespace brink {
+
+void Shape::add_planes(const Bounds& box, const Resolution& resolution, std::vector<Plane>& planes) const {
+  const auto add_first = [&](const Point& from, const Point& to) {
+    if (contains(from, 0)) return;
+    if (const auto crossing = first_crossing(from, to, resolution))
+      planes.push_back({geometry::between(from, to, crossing->share), crossing->normal});
+  };
+  geometry::for_each_edge(box, resolution.dimensions, [&](const Point& one, const Point& other) {
+    add_first(one, other);
+    add_first(other, one);
+  });
+}
 
 std::shared_ptr<const Shape> box_shape(Point lower, Point upper) {
   require(all_finite(lower) && all_finite(upper), "a box's corners must be finite");

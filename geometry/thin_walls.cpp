@@ -15,24 +15,21 @@ bool is_beside_thick_part(const Lattice& lattice, const Shape& shape, const Inde
 bool is_open_path(const Lattice& lattice, const Shape& shape, const std::array<Index3, 4>& path) {
   for (int n = 0; n < 3; ++n) {
     if (lattice.is_inside(shape, path[n + 1]) ||
-        shape.separates(lattice.centre(path[n]), lattice.centre(path[n + 1]), lattice.resolution())) {
+        shape.first_crossing(lattice.centre(path[n]), lattice.centre(path[n + 1]), lattice.resolution())) {
       return false;
     }
   }
   return true;
 }
 
-/// If the gas can go round by the next row of cells, the straight way joins nothing that was apart.
-bool has_detour(const Lattice& lattice, std::span<const Solid> solids, const Index3& cell, int axis) {
+/// Whether the next row of cells leads round the shape, which then has only a corner here.
+bool has_detour(const Lattice& lattice, const Shape& shape, const Index3& cell, int axis) {
   const Index3 next = moved(cell, axis, 1);
   for (int side = 0; side < 2 * lattice.dimensions(); ++side) {
     const int across = side / 2;
     const Index step = side % 2 == 0 ? -1 : 1;
     const std::array path{cell, moved(cell, across, step), moved(next, across, step), next};
-    if (across == axis || !lattice.has(path[1])) continue;
-    if (std::ranges::all_of(solids,
-                            [&](const Solid& solid) { return is_open_path(lattice, *solid.shape, path); }))
-      return true;
+    if (across != axis && lattice.has(path[1]) && is_open_path(lattice, shape, path)) return true;
   }
   return false;
 }
@@ -56,18 +53,17 @@ bool may_be_thin(const Lattice& lattice, const Shape& shape) {
   return !lattice.is_inside(shape, nearest);
 }
 
-std::optional<Index3> cell_to_seal(const Lattice& lattice, std::span<const Solid> solids, const Shape& shape,
-                                   const Index3& cell, int axis) {
+std::optional<Index3> cell_to_seal(const Lattice& lattice, const Shape& shape, const Index3& cell, int axis) {
   const Index3 next = moved(cell, axis, 1);
   const Point lower = lattice.centre(cell);
   const Point upper = lattice.centre(next);
-  if (!shape.separates(lower, upper, lattice.resolution())) return std::nullopt;
-  if (is_beside_thick_part(lattice, shape, cell, axis) && has_detour(lattice, solids, cell, axis)) {
+  const auto ahead = shape.first_crossing(lower, upper, lattice.resolution());
+  if (!ahead) return std::nullopt;
+  if (is_beside_thick_part(lattice, shape, cell, axis) && has_detour(lattice, shape, cell, axis)) {
     return std::nullopt;
   }
-  const auto ahead = shape.first_crossing(lower, upper, lattice.resolution());
   const auto back = shape.first_crossing(upper, lower, lattice.resolution());
-  if (!ahead || !back) return cell;
+  if (!back) return cell;
   if (std::abs(ahead->share - back->share) < 1e-6)
     return tie_goes_to_lower(ahead->normal, axis) ? cell : next;
   return ahead->share < back->share ? cell : next;

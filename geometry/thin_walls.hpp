@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "geometry/lattice.hpp"
 
@@ -11,9 +10,7 @@ namespace brink::geometry {
 /// False for a sphere that holds a centre, which the cells inside it describe well enough.
 bool may_be_thin(const Lattice& lattice, const Shape& shape);
 
-/// Which of a cell and its upper neighbour, both outside the shape, must be solid to keep the gas from
-/// passing through it.
-std::optional<Index3> cell_to_seal(const Lattice& lattice, std::span<const Solid> solids, const Shape& shape,
-                                   const Index3& cell, int axis);
+/// Which of a cell and its upper neighbour, both outside the shape, is drawn for a wall between them.
+std::optional<Index3> cell_to_seal(const Lattice& lattice, const Shape& shape, const Index3& cell, int axis);
 
 }  // namespace brink::geometry

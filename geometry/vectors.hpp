@@ -12,6 +12,7 @@ namespace brink::geometry {
 using Bounds = Shape::Bounds;
 using Cover = Shape::Cover;
 using Crossing = Shape::Crossing;
+using Plane = Shape::Plane;
 using Resolution = Shape::Resolution;
 
 inline Point operator+(const Point& a, const Point& b) {
@@ -105,6 +106,16 @@ inline Point corner(const Bounds& bounds, int n) {
   for (int axis = 0; axis < 3; ++axis)
     point[axis] = (n >> axis & 1) != 0 ? bounds.upper[axis] : bounds.lower[axis];
   return point;
+}
+
+/// Calls visit(from, to) for each edge of a box in so many dimensions.
+template <class Visit>
+void for_each_edge(const Bounds& box, int dimensions, const Visit& visit) {
+  for (int n = 0; n < 1 << dimensions; ++n) {
+    for (int axis = 0; axis < dimensions; ++axis) {
+      if ((n >> axis & 1) == 0) visit(corner(box, n), corner(box, n | 1 << axis));
+    }
+  }
 }
 
 }  // namespace brink::geometry

@@ -12,7 +12,6 @@
 #include "jobs/regions/place_checks.hpp"
 #include "jobs/study/collected.hpp"
 #include "jobs/study/members.hpp"
-#include "jobs/study/moving_solids.hpp"
 #include "platform/device/devices.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/problem.hpp"
@@ -40,7 +39,6 @@ std::vector<io::Words> describe_bursts(const Problem& problem, const Warn& warn)
 void check_study(io::JobReader& job, const io::Document& document, const StudyPlan& plan, const Warn& warn) {
   try {
     check_uncertain_parameters(job, document, plan, warn);
-    warn_of_small_moves(document, plan, warn);
   } catch (const InputError& error) {
     warn(fmt::format("a study would be refused: {}", error.what()));
   }

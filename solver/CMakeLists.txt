@@ -4,10 +4,11 @@ brink_module(solver
           bursts/burst_start.cpp bursts/mapping.cpp bursts/radial_run.cpp bursts/surroundings.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
           diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp diagnostics/survey.cpp
-          domain/domain.cpp domain/geometry.cpp domain/solid_map.cpp loads/history.cpp
+          domain/domain.cpp domain/geometry.cpp domain/places.cpp domain/solid_map.cpp domain/stored_gaps.cpp
+          loads/history.cpp
           parallel/decomposition.cpp parallel/halo_exchange.cpp
           physics/given_rates.cpp physics/initial_state.cpp physics/riemann.cpp
-          walls/ghost_builder.cpp walls/wall_stencils.cpp walls/walls.cpp
+          walls/stencils.cpp walls/wall_lists.cpp walls/walls.cpp
   GPU_SOURCES gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu walls/loops.cu
   USES platform geometry reconstruction)
 

@@ -85,8 +85,8 @@ void validate_contents(const Problem& problem) {
           "the ambient state needs rho and p");
   require(problem.start_time >= 0 && problem.start_time <= problem.time.end,
           "the start time must lie between 0 and the end");
-  require(problem.solids.size() < solver::SolidMap::side_wall, "there can be at most {} solids",
-          solver::SolidMap::side_wall - 1);
+  constexpr std::size_t most_solids = std::numeric_limits<solver::Owner>::max();
+  require(problem.solids.size() <= most_solids, "there can be at most {} solids", most_solids);
   for (const Solid& solid : problem.solids)
     require(solid.shape != nullptr, "the solid '{}' has no shape", solid.name);
   for (const Burst& burst : problem.bursts) validate_burst(problem, burst);
@@ -158,8 +158,8 @@ double memory_needed(const Problem& problem, int ranks) {
   for (const FieldFunction& rate : problem.sources.rates) {
     if (rate) arrays += problem.sources.steady ? 1 : 3;
   }
-  // The lists of the faces near walls are not known yet, and are taken to need an array.
-  if (solver::has_walls_inside(problem)) arrays += 1.25 + 0.5 * layout.dimensions;
+  // The lists of the faces near walls are not known yet, and are taken to need two arrays.
+  if (solver::has_walls_inside(problem)) arrays += 2.625 + 0.5 * layout.dimensions;
   return arrays * static_cast<double>(layout.size) * sizeof(double);
 }
 
@@ -207,7 +207,8 @@ std::string solver::describe_value(double value) {
 std::string solver::describe_point(const Grid& grid, const Point& point) {
   std::string text;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
-    text += fmt::format("{}{} = {:.6g}", axis == 0 ? "" : ", ", axis_names[axis], point[axis]);
+    const int digits = std::abs(point[axis]) < 1e4 ? 6 : 9;  // on a map
+    text += fmt::format("{}{} = {:.{}g}", axis == 0 ? "" : ", ", axis_names[axis], point[axis], digits);
   }
   return text;
 }

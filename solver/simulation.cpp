@@ -9,9 +9,11 @@
 #include "platform/device/buffer.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
+#include "solver/boundary/given_states.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/diagnostics/fields.hpp"
 #include "solver/diagnostics/survey.hpp"
+#include "solver/domain/stored_gaps.hpp"
 #include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
 #include "solver/stepper.hpp"
@@ -56,11 +58,12 @@ class Simulation::Implementation {
       }
       stepper_->blank_solids();
       if (checkpoint != nullptr || problem.bursts.empty()) return;
-      bursts.emplace(problem).add_to(*domain_, *memories_, states_[0].data());
+      bursts.emplace(problem, domain_->solids.cut_cells()).add_to(*domain_, *memories_, states_[0].data());
       start.time = bursts->time();
       handovers_ = bursts->handovers();
     });
-    if (checkpoint == nullptr && problem.deposit) loader->add_deposit(*problem.deposit, states_[0].data());
+    if (checkpoint == nullptr && problem.deposit)
+      loader->add_deposit(*problem.deposit, stepper_->walls(), states_[0].data());
 
     stepper_->start(start.time, start.step, start.retried_steps);
     if (const auto& cell = stepper_->failed_cell()) {
@@ -95,6 +98,11 @@ class Simulation::Implementation {
   [[nodiscard]] const Block& block() const { return domain_->subdomain.block; }
   [[nodiscard]] Stepper& stepper() const { return *stepper_; }
   [[nodiscard]] const std::vector<Handover>& handovers() const { return handovers_; }
+
+  const std::vector<WettedFace>& wetted_faces() {
+    if (!wetted_faces_) wetted_faces_ = domain_->solids.wetted_faces();
+    return *wetted_faces_;
+  }
 
   Field field(Quantity quantity, const Block& layers) {
     if (is_derivative(quantity) && halos_step_ != clock().step) {
@@ -161,14 +169,28 @@ class Simulation::Implementation {
 
   void load_stored(const Checkpoint& checkpoint, StateLoader& loader) const {
     const Layout& layout = domain_->layout();
+    std::optional<StoredGaps> gaps;
     for (int variable = 0; variable < layout.variables(); ++variable) {
-      loader.load([&](Field& field) { checkpoint.conserved(variable, field); },
-                  states_[checkpoint.step % 2].data() + variable * layout.size);
+      const auto undisturbed = [&](const Index3& cell) {
+        const GasState gas = state_at(problem(), reference_state(problem()), cell);
+        return to_conserved<3>({gas.rho, gas.velocity, gas.p},
+                               problem().gas.gamma)[variable > layout.dimensions ? 4 : variable];
+      };
+      const auto read = [&](Field& field) {
+        checkpoint.conserved(variable, field);
+        if (!gaps) gaps.emplace(domain_->subdomain, domain_->solids, field);
+        gaps->fill(field, undisturbed);
+      };
+      loader.load(read, states_[checkpoint.step % 2].data() + variable * layout.size);
     }
-    if (!checkpoint.peak) return;
-    for (const Quantity quantity : remembered_quantities(problem()))
-      loader.load([&](Field& field) { checkpoint.peak(quantity, field); },
-                  memories_->array(quantity, checkpoint.step));
+    if (!checkpoint.peak || !gaps) return;
+    for (const Quantity quantity : remembered_quantities(problem())) {
+      const auto read = [&](Field& field) {
+        checkpoint.peak(quantity, field);
+        gaps->fill(field, [](const Index3& /*cell*/) { return 0.0; });
+      };
+      loader.load(read, memories_->array(quantity, checkpoint.step));
+    }
   }
 
   [[nodiscard]] FieldReader reader(const Block& layers) const {
@@ -176,8 +198,8 @@ class Simulation::Implementation {
   }
   [[nodiscard]] const Buffer<double>& state() const { return states_[clock().step % 2]; }
   [[nodiscard]] Survey survey() const {
-    return survey_of(domain_->layout(), domain_->rings(), state().data(), problem().gas.gamma,
-                     domain_->queue());
+    return survey_of(domain_->layout(), domain_->rings(), stepper_->walls(), state().data(),
+                     problem().gas.gamma, domain_->queue());
   }
 
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
@@ -205,6 +227,7 @@ class Simulation::Implementation {
   std::unique_ptr<Stepper> stepper_;
 
   Index halos_step_ = -1;  ///< the last step whose halos were refreshed
+  std::optional<std::vector<WettedFace>> wetted_faces_;
   std::vector<Handover> handovers_;
   std::vector<ProbeSample> early_samples_;
 };
@@ -283,7 +306,7 @@ std::vector<HistorySample> Simulation::take_history() {
 }
 
 const std::vector<WettedFace>& Simulation::wetted_faces() const {
-  return implementation_->stepper().wetted_faces();
+  return implementation_->wetted_faces();
 }
 
 std::vector<Index> Simulation::solid_cells() const {

@@ -11,7 +11,10 @@
 namespace brink::solver {
 namespace {
 
-constexpr Index longest_batch = 512;
+/// Each step of a batch keeps a record of every solid's force.
+Index longest_batch(const Problem& problem) {
+  return std::min<Index>(512, (Index{1} << 20) / (1 + std::ssize(problem.solids)));
+}
 
 Clock clock_for(const Problem& problem) {
   const bool is_automatic = problem.time.retry && !problem.time.dt;
@@ -86,20 +89,18 @@ Stepper::Stepper(const Domain& domain, const Memories& memories, const std::arra
       boundaries_(domain.problem, domain.subdomain, domain.solids, memories.array(Quantity::incoming_wave),
                   *queue_),
       exchange_(domain.subdomain, system_.walls.any(), execution_.ranks, *queue_),
-      probes_(domain, longest_batch),
-      wetted_faces_(wetted_faces_of(domain)),
-      history_(domain, wetted_faces_, memories.reference(), longest_batch),
+      probes_(domain, longest_batch(domain.problem)),
+      history_(domain, memories.reference(), longest_batch(domain.problem)),
       clock_(clock_for(domain.problem)),
       device_clock_(*queue_, 1) {
   system_.clock = device_clock_.data();
   if (!problem_->scheme.hybrid || system_.sources.exist) return;
-  const Block bricks = Disturbances::bricks_of(system_.layout);
+  const Block bricks = BrickMarks::bricks_of(system_.layout);
   std::vector<std::uint8_t> marks(bricks.size());
-  for (const Index3& cell : walls_.exposed())
-    Disturbances{.marks = marks.data(), .bricks = bricks}.mark(cell);
+  for (const Index3& cell : walls_.exposed()) BrickMarks{marks.data(), bricks}.mark_of(cell) = 1;
   marks_ = Buffer<std::uint8_t>(*queue_, marks);
   tile_work_ = Buffer<TileWork>(*queue_, bricks.size());
-  system_.disturbances = {.marks = marks_.data(), .bricks = bricks, .tile_work = tile_work_.data()};
+  system_.disturbances = {{marks_.data(), bricks}, tile_work_.data()};
 }
 
 void Stepper::blank_solids() {
@@ -121,6 +122,7 @@ void Stepper::start(double time, Index step, Index retried_steps) {
   clock_.adopt_speeds();
   device_clock_.write({&clock_, 1});
   probes_.record_start(system_);
+  history_.prepare();
   follow_state(true);
   history_.collect(step, step);
 }
@@ -158,8 +160,8 @@ bool Stepper::host_ends_steps() const {
 Index Stepper::batch_size() const {
   if (host_ends_steps() || clock_.step == clock_.probing_step) return 1;
   const double cell_steps = queue_->device() == Device::gpu ? 2e8 : 5e5;
-  const double affordable =
-      std::clamp<double>(cell_steps / static_cast<double>(problem_->grid.size()), 1, longest_batch);
+  const double affordable = std::clamp<double>(cell_steps / static_cast<double>(problem_->grid.size()), 1,
+                                               static_cast<double>(longest_batch(*problem_)));
   const double left = std::ceil((clock_.stop_time - clock_.time) / clock_.dt);
   return std::min(static_cast<Index>(std::min(affordable, left)), clock_.stop_step - clock_.step);
 }
@@ -236,7 +238,7 @@ void Stepper::queue_stage(int stage) {
     exchange_.finish(system_, stage);
     if (stage == 0) boundaries_.advance_incoming_waves(system_);
     boundaries_.fill_halos(system_, stage);
-    walls_.find_fluxes(system_, stage);
+    walls_.solve(system_, stage);
     stage_(system_, stage, system_.layout.interior(), *queue_);
     return;
   }

@@ -39,7 +39,7 @@ class Stepper {
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
   Probes& probes() { return probes_; }
   History& history() { return history_; }
-  [[nodiscard]] const std::vector<WettedFace>& wetted_faces() const { return wetted_faces_; }
+  [[nodiscard]] const WallView& walls() const { return system_.walls; }
 
  private:
   [[nodiscard]] bool has_unsteady_input() const {
@@ -68,7 +68,6 @@ class Stepper {
   Boundaries boundaries_;
   HaloExchange exchange_;
   Probes probes_;
-  std::vector<WettedFace> wetted_faces_;
   History history_;
   Clock clock_;
   Buffer<Clock> device_clock_;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
 #include "solver/physics/radial_cells.hpp"
 #include "solver/physics/sources.hpp"
 #include "solver/scheme/clock.hpp"
 #include "solver/scheme/disturbances.hpp"
-#include "solver/walls/wall_fluxes.hpp"
 
 namespace brink::solver {
 
@@ -16,7 +16,7 @@ struct System {
   Scheme scheme;
   SourceTerms sources;
   const Ring* rings = nullptr;  ///< along the block's last axis; null on a Cartesian grid
-  WallFluxes walls;
+  WallView walls;
 
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   double* even_state = nullptr;

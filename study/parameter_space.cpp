@@ -127,12 +127,6 @@ Table ParameterSpace::sample(Index count, const Random& random, Index first) con
   return at_quantiles(count, false, [&](Index i, Index d) { return random.uniform(d, first + i); });
 }
 
-Table ParameterSpace::quantiles(Index count) const {
-  return at_quantiles(count, false, [&](Index i, Index) {
-    return (static_cast<double>(i) + 0.5) / static_cast<double>(count);
-  });
-}
-
 std::pair<Table, Table> ParameterSpace::paired_samples(Index count, std::uint64_t seed) const {
   const Index dimensions = std::ssize(uncertain_);
   const std::vector<double> even =

@@ -19,8 +19,6 @@ class ParameterSpace {
   [[nodiscard]] Table design(Index count, std::uint64_t seed) const;
   /// Independent points from the parameters' distributions.
   [[nodiscard]] Table sample(Index count, const Random& random, Index first = 0) const;
-  /// Points at which all parameters rise together, evenly in probability.
-  [[nodiscard]] Table quantiles(Index count) const;
   /// Two independent sets of points from those distributions, spread more evenly than at random.
   [[nodiscard]] std::pair<Table, Table> paired_samples(Index count, std::uint64_t seed) const;
 

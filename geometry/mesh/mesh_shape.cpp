@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "geometry/mesh/bodies.hpp"
+#include "geometry/mesh/facet_planes.hpp"
 #include "geometry/mesh/patch_winding.hpp"
 #include "platform/require.hpp"
 
@@ -61,6 +62,11 @@ class MeshShape final : public Shape {
       return false;
     });
     return first;
+  }
+
+  void add_planes(const Bounds& box, const Resolution& resolution,
+                  std::vector<Plane>& planes) const override {
+    add_facet_planes(tree_, box, resolution, planes);
   }
 
  private:

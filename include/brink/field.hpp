@@ -31,7 +31,12 @@ struct Block {
   [[nodiscard]] Block part(const Index3& position, const Index3& parts) const;
   /// The cells that are in both blocks, which may be none.
   [[nodiscard]] Block overlap(const Block& other) const;
-  [[nodiscard]] bool contains(const Index3& cell) const { return overlap({.offset = cell}).size() > 0; }
+  [[nodiscard]] constexpr bool contains(const Index3& cell) const {
+    const auto spans = [&](int axis) {
+      return cell[axis] >= offset[axis] && cell[axis] < offset[axis] + cells[axis];
+    };
+    return spans(0) && spans(1) && spans(2);
+  }
   bool operator==(const Block&) const = default;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -28,6 +29,12 @@ class Shape {
     double share = 0;  ///< of the way along the segment
     Point normal{};    ///< of any length, and facing either way
   };
+  /// A flat part of the surface, or a plane at right angles to a thin wall that shows where it ends.
+  struct Plane {
+    Point point{};
+    Point normal{};     ///< of any length, and facing either way
+    double weight = 1;  ///< about its area within the box, over that of the box's side
+  };
   /// The grid, for a shape that finds its surface by sampling.
   struct Resolution {
     int dimensions = 3;
@@ -48,11 +55,9 @@ class Shape {
   /// Where a segment that starts outside first meets the surface.
   [[nodiscard]] virtual std::optional<Crossing> first_crossing(const Point& from, const Point& to,
                                                                const Resolution& resolution) const = 0;
-  /// Whether the surface passes between two neighbouring cell centres that are both outside.
-  [[nodiscard]] virtual bool separates(const Point& from, const Point& to,
-                                       const Resolution& resolution) const {
-    return first_crossing(from, to, resolution).has_value();
-  }
+  /// Adds the planes of the surface within a box of about a cell. By default, they are those that cross its
+  /// edges.
+  virtual void add_planes(const Bounds& box, const Resolution& resolution, std::vector<Plane>& planes) const;
   /// Only a sphere has one.
   [[nodiscard]] virtual std::optional<Point> centre_of_curvature() const { return std::nullopt; }
 };
@@ -62,8 +67,11 @@ class Shape {
 /// It may have no thickness along any axis.
 std::shared_ptr<const Shape> box_shape(Point lower, Point upper);
 std::shared_ptr<const Shape> sphere_shape(Point centre, double radius);
-/// The function is called from many threads, at points up to two cells beyond the grid.
-std::shared_ptr<const Shape> region_shape(std::function<bool(const Point&)> is_inside);
+/// The functions are called from many threads, at points up to two cells beyond the grid. `zone` numbers the
+/// parts of space so that the two sides of a thin wall differ, and any wall between two zones is found.
+/// Without it, a wall under a sixteenth of a cell thick may have holes.
+std::shared_ptr<const Shape> region_shape(std::function<bool(const Point&)> is_inside,
+                                          std::function<std::uint64_t(const Point&)> zone = {});
 /// The triangles may overlap, face either way and leave holes. Those that enclose nothing are thin walls.
 std::shared_ptr<const Shape> mesh_shape(std::vector<Triangle> triangles);
 

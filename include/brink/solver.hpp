@@ -227,7 +227,7 @@ struct HistorySample {
   std::vector<Point> forces;  ///< of the overpressure, on each solid
 };
 
-/// A face between a cell of gas and a solid one.
+/// A face of a cell of gas that is mostly wall.
 struct WettedFace {
   Index3 gas_cell{};
   int side = 0;  ///< of that cell: x lower, x upper, y lower and so on
@@ -301,7 +301,7 @@ class Simulation {
   [[nodiscard]] std::vector<HistorySample> take_history();
   /// Of this rank's cells of gas.
   [[nodiscard]] const std::vector<WettedFace>& wetted_faces() const;
-  /// How many cells each solid holds.
+  /// In how many cells each solid is drawn.
   [[nodiscard]] std::vector<Index> solid_cells() const;
   /// One for each burst; none after a checkpoint.
   [[nodiscard]] const std::vector<Handover>& handovers() const;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <memory>
 
+#include "io/expression/zones.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/first_error.hpp"
 
@@ -91,8 +92,11 @@ class Evaluator {
  public:
   std::vector<double> inputs;
 
-  explicit Evaluator(const Formula& formula)
-      : inputs(formula.inputs.size()), text_(formula.text), values_(formula.definitions.size() + 1) {
+  Evaluator(const Formula& formula, bool finds_zones)
+      : inputs(formula.inputs.size()),
+        finds_zones_(finds_zones),
+        text_(formula.text),
+        values_(formula.definitions.size() + 1) {
     for (const auto& definition : formula.definitions) add_parser(formula, definition.second);
     add_parser(formula, formula.text);
   }
@@ -117,11 +121,13 @@ class Evaluator {
         parser->DefineVar(formula.definitions[i].first, &values_[i]);
       // Its optimiser cuts the constant operands of && and || to whole numbers, which makes 0.2 false.
       parser->EnableOptimizer(text.find_first_of("&|") == std::string::npos);
+      if (finds_zones_) record_zones(*parser);
       parser->SetExpr(close_up_brackets(text));
       parsers_.push_back(std::move(parser));
     });
   }
 
+  bool finds_zones_;
   std::string text_;
   std::array<double, 4> coordinates_{};
   std::vector<double> values_;
@@ -146,7 +152,7 @@ struct Formula::Pool {
     static std::atomic<unsigned> threads_seen = 0;
     thread_local const unsigned own = threads_seen++ % shelf_count;
     std::unique_ptr<Evaluator> borrowed(shelves[own].exchange(nullptr));
-    if (!borrowed) borrowed = std::make_unique<Evaluator>(formula);
+    if (!borrowed) borrowed = std::make_unique<Evaluator>(formula, this == formula.zone_pool.get());
     work(*borrowed);
     borrowed.reset(shelves[own].exchange(borrowed.release()));
   }
@@ -193,6 +199,12 @@ double Formula::at(const Point& place) const {
   return value;
 }
 
+std::uint64_t Formula::zone_at(const Point& place) const {
+  std::uint64_t zone = 0;
+  zone_pool->lend(*this, [&](Evaluator& evaluator) { zone = take_zone(evaluator.at(place, 0)); });
+  return zone;
+}
+
 std::vector<double> Formula::at(const Table& points) const {
   std::vector<double> values(points.rows());
   for (Index row = 0; row < std::ssize(values); ++row) {
@@ -206,6 +218,7 @@ std::vector<double> Formula::at(const Table& points) const {
 Formula Formula::with_inputs(const Words& names) const {
   Formula other = *this;
   other.pool = make_pool();
+  other.zone_pool = make_pool();
   other.inputs = names;
   for (const std::string& name : names) other.constants.erase(name);
   return other;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <span>
@@ -35,6 +36,7 @@ struct Formula {
   /// Parsers cost far more to make than a boundary costs to evaluate, so copies of a formula share idle ones.
   struct Pool;
   std::shared_ptr<Pool> pool = make_pool();
+  std::shared_ptr<Pool> zone_pool = make_pool();
   static std::shared_ptr<Pool> make_pool();
 
   /// Evaluates it at each of the field's cell centres.
@@ -43,6 +45,9 @@ struct Formula {
   [[nodiscard]] double at(const Point& place) const;
   /// Likewise at points whose first columns are x, y and z.
   [[nodiscard]] std::vector<double> at(const Table& points) const;
+  /// A number for the signs of all that it computes on the way, at time 0. The two sides of a thin feature
+  /// differ in it, as those of abs(x) < 0.001 do.
+  [[nodiscard]] std::uint64_t zone_at(const Point& place) const;
 
   /// The same formula, with these of its constants as inputs.
   [[nodiscard]] Formula with_inputs(const Words& names) const;

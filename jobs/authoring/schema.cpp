@@ -32,7 +32,7 @@ sources: {{gravity: [0, 0, 0], rho: 0, momentum_x: 0, momentum_y: 0, momentum_z:
 exact: {{rho: 1, p: 1}}
 time: {{end: 1, cfl: 0.5, max_steps: 1}}
 output: {{formats: [vtk], fields: [p], every_time: 1, every_steps: 1}}
-probes: {{a: [0.5, 0.5, 0.5]}}
+probes: {{a: [0.5, 0.5, 0.5], b: {{at: [0.5, 0.5, 0.5], facing: [1, 0, 0]}}}}
 study:
   uncertain:
     a: {{uniform: {{lower: 0, upper: 1}}}}

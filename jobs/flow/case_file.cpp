@@ -11,7 +11,7 @@
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/contains.hpp"
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
 #include "solver/stage.hpp"
 
@@ -164,7 +164,8 @@ void read_probes(const Entry& entry, Case& result) {
   const Grid& grid = result.problem.grid;
   if (entry.present()) entry.record(Tree::map());
   for (const Entry& probe : entry.members()) {
-    const Point point = read_point(probe, grid.dimensions);
+    if (probe.is_map()) probe.allow({"at", "facing"});
+    const Point point = read_point(probe.is_map() ? probe["at"] : probe, grid.dimensions);
     for (int axis = 0; axis < grid.dimensions; ++axis) {
       if (grid.spans(axis, point[axis])) continue;
       probe.complain(fmt::format("{} = {} is outside the grid, which spans {} to {}", axis_names[axis],
@@ -175,13 +176,26 @@ void read_probes(const Entry& entry, Case& result) {
   }
 }
 
+/// Moves each probe that lies on a thin wall, and faces one way, just into the gas on that side.
+void face_probes(const Entry& entry, Problem& problem) {
+  const Grid& grid = problem.grid;
+  const std::vector<Entry> probes = entry.members();
+  for (std::size_t n = 0; n < problem.probes.size(); ++n) {
+    if (!probes[n].is_map() || !probes[n]["facing"].present()) continue;
+    const Point facing = read_point(probes[n]["facing"], grid.dimensions);
+    if (facing == Point{}) probes[n]["facing"].complain("must be a direction, so it cannot be all zeros");
+    problem.probes[n] = probes[n].blame(
+        [&] { return geometry::standpoint_facing(grid, problem.solids, problem.probes[n], facing); });
+  }
+}
+
 /// Complains of each probe and burst that has no gas around it.
 void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& layout) {
   if (problem.solids.empty()) return;
   const auto check = [&](const Entry& entry, const Point& point, const char* what) {
     job.attempt([&] {
       try {
-        solver::gas_cell_for(problem, point, what);
+        solver::require_gas_at(problem, point, what);
       } catch (const InputError& error) {
         entry.fail(error.what() + whereabouts(layout, problem, point));
       }
@@ -206,6 +220,7 @@ void read_contents(io::JobReader& job, Case& result) {
     std::ranges::copy(find_ground_meshes(read.meshes, problem, result.layout),
                       std::back_inserter(result.warnings));
   });
+  job.attempt([&] { face_probes(job["probes"], problem); });
   job.attempt([&] {
     if (!job["initial"].is_map() || !job["initial"]["file"].present()) return;
     read_stored_start(job, problem);

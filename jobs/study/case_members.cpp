@@ -9,7 +9,6 @@
 #include "jobs/names.hpp"
 #include "jobs/study/collected.hpp"
 #include "jobs/study/members.hpp"
-#include "jobs/study/moving_solids.hpp"
 #include "platform/contains.hpp"
 #include "platform/linalg/blas.hpp"
 #include "study/collect/member_run.hpp"
@@ -137,7 +136,6 @@ Collected collect_from_case(const Input& input, io::JobReader& job, Session& ses
     room.validation_runs += std::ssize(fields_to_keep(collected, true)) * (room.runs + room.validation_runs);
     job["study"].blame([&] { require_room(collected.site.problem, room, session.ranks()); });
     entries = try_nominal(job, collected, session);
-    warn_of_small_moves(input.document, collected.plan, session.warner());
     load_blas(session.execution().device);
   });
   const Problem& problem = collected.site.problem;

@@ -10,7 +10,7 @@
 #include "jobs/study/region_views.hpp"
 #include "platform/first_error.hpp"
 #include "platform/require.hpp"
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
 #include "study/analyse/analysis.hpp"
 
@@ -106,12 +106,20 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 
-/// In the cell of gas at each probe. It needs the regions on the whole grid.
+/// In the cell of gas at each probe, or on the worse side of a thin wall. It needs the regions on the whole
+/// grid.
 void judge_probes(const Case& site, LimitFindings& findings) {
   const SiteRegions& found = findings.found;
+  const auto concern_in = [&](Index cell) {
+    return std::tuple(found.inner_to_act_on()[cell], found.outer_to_act_on()[cell],
+                      std::fmax(found.regions.probability[cell], -1));
+  };
   for (std::size_t n = 0; n < site.probe_names.size(); ++n) {
-    const Index cell = site.problem.grid.whole().number(
-        solver::gas_cell_for(site.problem, site.problem.probes[n], "a probe"));
+    Index cell = -1;
+    for (const auto& standpoint : solver::standpoints_at(site.problem, site.problem.probes[n], "a probe")) {
+      const Index other = site.problem.grid.whole().number(standpoint.cell);
+      if (cell < 0 || concern_in(other) > concern_in(cell)) cell = other;
+    }
     if (std::isnan(found.regions.probability[cell])) continue;  // every member's solids cover it
     const char* const unless_sure = found.outer_to_act_on()[cell] ? "possibly" : "surely not";
     findings.probes[site.probe_names[n]] = found.inner_to_act_on()[cell] ? "surely" : unless_sure;

@@ -100,6 +100,13 @@ void refuse_derived_parameters(const io::Entry& entry, const io::Document& docum
   }
 }
 
+/// The names that a node uses, directly or through others.
+std::set<std::string> names_behind(const io::Document& document, const io::YamlNode& node) {
+  std::set<std::string> words;
+  collect_words(node, words);
+  return with_dependencies(document, std::move(words));
+}
+
 /// A limit is one number, which is found from the nominal parameters.
 void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, const io::Document& document,
                     const StudySettings& settings, const Warn& warn) {
@@ -113,12 +120,6 @@ void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, cons
 }
 
 }  // namespace
-
-std::set<std::string> names_behind(const io::Document& document, const io::YamlNode& node) {
-  std::set<std::string> words;
-  collect_words(node, words);
-  return with_dependencies(document, std::move(words));
-}
 
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn) {

@@ -16,9 +16,6 @@ namespace brink::jobs {
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn);
 
-/// The words of a part of the document, with those that their parameters and definitions use.
-std::set<std::string> names_behind(const io::Document& document, const io::YamlNode& node);
-
 class MemberCases {
  public:
   /// The document and the plan must outlive this. The files are those that the case reads.

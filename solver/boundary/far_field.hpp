@@ -36,6 +36,15 @@ BRINK_PORTABLE bool leaves_supersonically(const SideGas& inside, double gamma) {
   return inside.velocity[0] >= inside.sound_speed(gamma);
 }
 
+/// No more may come in than goes out. Otherwise a flow that spreads from a gap near the side would pass for a
+/// curved front, and draw itself out ever faster.
+BRINK_PORTABLE double passive(double incoming, const SideGas& inside, const SideGas& ambient, double gamma) {
+  const double outgoing =
+      std::abs(inside.p - ambient.p +
+               ambient.rho * ambient.sound_speed(gamma) * (inside.velocity[0] - ambient.velocity[0]));
+  return smaller(larger(incoming, -outgoing), outgoing);
+}
+
 /// `incoming` is the pressure of the wave that comes in. The ambient gas yields as it would to a shock of the
 /// pressure inside, so such a shock leaves without a trace.
 BRINK_PORTABLE SideGas beyond_open_side(const SideGas& inside, SideGas ambient, double incoming,
@@ -62,13 +71,13 @@ BRINK_PORTABLE SideGas beyond_open_side(const SideGas& inside, SideGas ambient, 
 }
 
 /// The pressure by which the outgoing sound wave grows from one cell to the next. Without it, the last cell
-/// would see a leaving blast a tenth too weak. It is 0 if `before` is solid.
+/// would see a leaving blast a tenth too weak.
 BRINK_PORTABLE double outgoing_slope(const SideGas& before, const SideGas& last, double ambient_slope,
                                      double gamma) {
   const double impedance = last.rho * last.sound_speed(gamma);
   const double slope =
       0.5 * (last.p - before.p - ambient_slope + impedance * (last.velocity[0] - before.velocity[0]));
-  return std::isnan(slope) ? 0 : smaller(larger(slope, -0.05 * last.p), 0.05 * last.p);
+  return smaller(larger(slope, -0.05 * last.p), 0.05 * last.p);
 }
 
 BRINK_PORTABLE SideGas with_outgoing_sound(SideGas gas, double p, double gamma) {

@@ -62,9 +62,11 @@ struct FillFarField {
     const SideGas here =
         is_uniform ? ambient_at(0) : extrapolated(ambient_at(2), ambient_at(1), ambient_at(0));
     const SideGas last = frame.load(state + own, layout.size);
-    const SideGas beyond = is_ambient ? here : beyond_open_side(last, here, incoming, system.gamma);
+    const SideGas beyond =
+        is_ambient ? here
+                   : beyond_open_side(last, here, passive(incoming, last, here, system.gamma), system.gamma);
     const double slope =
-        along(layout.cells, side / 2) < 2 || is_ambient
+        along(layout.cells, side / 2) < 2 || is_ambient || system.walls.kind(own).is_walled(side ^ 1)
             ? 0
             : outgoing_slope(frame.load(state + own - step, layout.size), last,
                              is_uniform ? 0 : here.p - extrapolated(ambient_at(1), ambient_at(0), here).p,

@@ -28,6 +28,12 @@ struct AdvanceIncomingWaves {
     const double* const state = system.state(system.clock->step);
     const double before = waves[system.clock->step % 2 * layout.size + place];
     if (system.walls.is_solid(place) || !is_open(cell, static_cast<int>(side))) return;
+    double& after = waves[(system.clock->step + 1) % 2 * layout.size + place];
+    // In a cut cell, a flow along the wall would pass for a divergence.
+    if (system.walls.kind(place).is_cut()) {
+      after = 0;
+      return;
+    }
 
     double rate = 0;
     int count = 0;
@@ -39,8 +45,7 @@ struct AdvanceIncomingWaves {
     }
     // The condition is linear, so it is kept from what a strong wave or a jet would make of it.
     const double most = 0.5 * ambient_beyond(cell, static_cast<int>(side)).p;
-    waves[(system.clock->step + 1) % 2 * layout.size + place] =
-        smaller(larger(before + system.clock->dt * rate / count, -most), most);
+    after = smaller(larger(before + system.clock->dt * rate / count, -most), most);
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_at(const Index3& cell, int side) const {
@@ -102,7 +107,9 @@ struct AdvanceIncomingWaves {
       if (kind != BoundaryKind::periodic) return kind == BoundaryKind::wall ? 0 : own;
       next = replaced(cell, axis, source_position(kind, along(next, axis), system.layout.cells[axis]));
     }
-    return system.walls.is_solid(system.layout.place(next)) ? 0 : 0.5 * (own + velocity(state, next, axis));
+    return system.walls.kind(system.layout.place(cell)).is_walled(side)
+               ? 0
+               : 0.5 * (own + velocity(state, next, axis));
   }
 };
 

@@ -36,8 +36,8 @@ double time_in_place(const Problem& problem, const Surroundings& around) {
 
 }  // namespace
 
-BurstStart::BurstStart(const Problem& problem)
-    : problem_(&problem), surroundings_(surroundings_of(problem)), time_(problem.time.end) {
+BurstStart::BurstStart(const Problem& problem, const std::shared_ptr<const CutCells>& known)
+    : problem_(&problem), surroundings_(surroundings_of(problem, known)), time_(problem.time.end) {
   for (const Surroundings& around : surroundings_) time_ = std::min(time_, time_in_place(problem, around));
   const auto run_of = [&](std::size_t n) {
     RadialRun run(problem, problem.bursts[n], surroundings_[n]);

@@ -11,7 +11,7 @@ namespace brink::solver {
 class BurstStart {
  public:
   /// The problem must outlive this.
-  explicit BurstStart(const Problem& problem);
+  explicit BurstStart(const Problem& problem, const std::shared_ptr<const CutCells>& known = nullptr);
 
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] std::vector<Handover> handovers() const;

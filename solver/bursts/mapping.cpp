@@ -68,6 +68,7 @@ class ShellMeans {
 /// sums do not depend on the ranks.
 struct Footprint {
   Block box;
+  std::shared_ptr<const CutCells> cut;  ///< null without solids
   std::vector<char> is_reached;
   std::vector<std::array<double, 3>> excess;
 };
@@ -79,17 +80,16 @@ Point offset_of(const Grid& grid, const Index3& cell, const Point& centre) {
 
 /// A front that is wider than its room must not appear behind a wall.
 void keep_connected(const Problem& problem, const Index3& home, Footprint& print) {
-  const std::vector<Owner> owners = geometry::owners_of(problem.grid, problem.solids, print.box);
   std::vector<char> is_connected(print.box.size());
   for (std::vector<Index3> waiting{home}; !waiting.empty();) {
     const Index3 cell = waiting.back();
     waiting.pop_back();
     const Index n = print.box.number(cell);
-    if (!print.box.contains(cell) || is_connected[n] != 0 || print.is_reached[n] == 0 || owners[n] != 0)
-      continue;
+    if (!print.box.contains(cell) || is_connected[n] != 0 || print.is_reached[n] == 0) continue;
     is_connected[n] = 1;
-    for (int side = 0; side < 2 * problem.grid.dimensions; ++side)
-      waiting.push_back(moved(cell, side / 2, outward(side)));
+    for (int side = 0; side < 2 * problem.grid.dimensions; ++side) {
+      if (!print.cut->is_walled(cell, side)) waiting.push_back(moved(cell, side / 2, outward(side)));
+    }
   }
   print.is_reached = std::move(is_connected);
 }
@@ -109,7 +109,8 @@ Footprint footprint_of(const Problem& problem, const Surroundings& around, const
     print.is_reached[n] = distance_between(away, {}) < reach ? 1 : 0;
     if (print.is_reached[n] != 0) print.excess[n] = means.at(away);
   }
-  if (reach > around.clearance && !problem.solids.empty()) keep_connected(problem, around.home, print);
+  if (around.cut) print.cut = cut_cells_over(problem, print.box, around.cut);
+  if (around.cut && reach > around.clearance) keep_connected(problem, around.home, print);
   return print;
 }
 
@@ -123,7 +124,9 @@ void balance(const Problem& problem, const Burst& burst, double rho, Footprint& 
   double room = 0;
   for (Index n = 0; n < print.box.size(); ++n) {
     if (print.is_reached[n] == 0) continue;
-    const double volume = volume_of(problem.grid, problem.geometry, print.box.cell(n));
+    const GasVolume* const cut = print.cut ? print.cut->volume(print.box.cell(n)) : nullptr;
+    const double volume = cut != nullptr ? cut->size * problem.grid.cell_volume()
+                                         : volume_of(problem.grid, problem.geometry, print.box.cell(n));
     mass += print.excess[n][0] * volume;
     energy += print.excess[n][2] * volume;
     room += room_in(print.excess[n]) * volume;

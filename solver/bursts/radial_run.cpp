@@ -49,10 +49,15 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
       samples_(problem.probes.size()) {
   problem_.boundaries[0] = {{{.kind = BoundaryKind::wall}, {.kind = BoundaryKind::outflow}}};
   std::erase(problem_.wanted, Quantity::incoming_wave);
-  for (const Point& probe : problem.probes)
-    probe_distances_.push_back(around.side.contains(gas_cell_for(problem, probe, "a probe"))
-                                   ? distance_between(probe, around.centre)
-                                   : HUGE_VAL);
+  for (const Point& probe : problem.probes) {
+    const double distance = distance_between(probe, around.centre);
+    const bool is_near = distance <= around.clearance &&
+                         std::ranges::any_of(standpoints_at(problem, probe, "a probe", around.cut),
+                                             [&](const Standpoint& standpoint) {
+                                               return around.side.contains(standpoint.cell);
+                                             });
+    probe_distances_.push_back(is_near ? distance : HUGE_VAL);
+  }
 
   const double spacing = largest_spacing(problem.grid);
   last_front_ = std::max(around.clearance - spacing, spacing);

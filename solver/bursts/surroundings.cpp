@@ -25,9 +25,10 @@ double face_position(const Grid& grid, const Index3& cell, int side) {
 
 class Surveyor {
  public:
-  Surveyor(const Problem& problem, const Burst& burst) : problem_(&problem), grid_(&problem.grid) {
+  Surveyor(const Problem& problem, const Burst& burst, const std::shared_ptr<const CutCells>& known)
+      : problem_(&problem), grid_(&problem.grid) {
     around_.centre = burst.at;
-    around_.home = gas_cell_for(problem, burst.at, "a burst");
+    around_.home = gas_cell_for(problem, burst.at, "a burst", known);
     around_.side = grid_->whole();
     around_.clearance = enough_cells.at(grid_->dimensions - 1) * largest_spacing(*grid_);
     around_.gas = state_at(problem, problem.initial, around_.home);
@@ -35,6 +36,9 @@ class Surveyor {
     require(is_positive(around_.gas.rho) && is_positive(around_.gas.p) && is_positive(around_.reference_p) &&
                 all_finite(around_.gas.velocity),
             "the gas around the burst at {} needs a positive rho and p", describe_point(*grid_, burst.at));
+    if (!problem.solids.empty())
+      around_.cut = cut_cells_over(
+          problem, cells_within(*grid_, around_, around_.clearance + 3 * largest_spacing(*grid_)), known);
     for (int axis = 0; axis < grid_->dimensions; ++axis) find_mirror(axis);
   }
 
@@ -63,15 +67,16 @@ class Surveyor {
            has_side(*problem_, BoundaryKind::state) || has_side(*problem_, BoundaryKind::pressure);
   }
 
-  [[nodiscard]] bool is_wall(const Index3& cell, int side) const {
-    if (!grid_->whole().contains(cell)) return boundary_at(*problem_, side).kind == BoundaryKind::wall;
-    return geometry::owners_of(*grid_, problem_->solids, {.offset = cell})[0] != 0;
+  [[nodiscard]] bool is_walled(const Index3& cell, int side) const {
+    if (!grid_->whole().contains(moved(cell, side / 2, outward(side))))
+      return boundary_at(*problem_, side).kind == BoundaryKind::wall;
+    return around_.cut && around_.cut->is_walled(cell, side);
   }
 
   void find_mirror(int axis) {
     if (problem_->geometry != Geometry::cartesian && axis == grid_->dimensions - 1) return;
     for (const int side : {2 * axis, 2 * axis + 1}) {
-      if (!is_wall(moved(around_.home, axis, outward(side)), side)) continue;
+      if (!is_walled(around_.home, side)) continue;
       is_mirror_[side] = true;
       ++around_.mirrors;
       around_.centre[axis] = face_position(*grid_, around_.home, side);
@@ -95,22 +100,27 @@ class Surveyor {
   void look_for_solids() {
     if (problem_->solids.empty()) return;
     const Block near = cells_within(*grid_, around_, around_.clearance);
-    const std::vector<Owner> owners = geometry::owners_of(*grid_, problem_->solids, near);
-    for (Index n = 0; n < near.size(); ++n) {
-      if (owners[n] == 0) continue;
-      if (const double distance = distance_to(near.cell(n)); distance < around_.clearance)
-        keep_within(distance, fmt::format("the solid '{}'", problem_->solids[owners[n] - 1].name));
+    for (const GasVolume& volume : around_.cut->volumes()) {
+      if (near.contains(volume.cell)) look_at_walls_of(volume);
     }
     for (int side = 0; side < 2 * grid_->dimensions; ++side) {
-      Block backing = near;
-      backing.offset[side / 2] = around_.home[side / 2] + outward(side);
-      backing.cells[side / 2] = 1;
-      if (!is_mirror_[side] || !grid_->whole().contains(backing.offset)) continue;
-      const std::vector<Owner> behind = geometry::owners_of(*grid_, problem_->solids, backing);
-      for (Index n = 0; n < backing.size(); ++n) {
-        if (behind[n] == 0)
-          keep_within(distance_to(backing.cell(n)), "the edge of the solid on which it lies");
+      const Block layer{replaced(near.offset, side / 2, around_.home[side / 2]),
+                        replaced(near.cells, side / 2, 1)};
+      for (Index n = 0; is_mirror_[side] && n < layer.size(); ++n) {
+        if (!is_walled(layer.cell(n), side))
+          keep_within(distance_to(layer.cell(n)), "the edge of the solid on which it lies");
       }
+    }
+  }
+
+  void look_at_walls_of(const GasVolume& volume) {
+    for (int side = 0; side < 2 * grid_->dimensions; ++side) {
+      const Index3 beyond = moved(volume.cell, side / 2, outward(side));
+      const geometry::WallPatch* const wall = volume.wall_at(side);
+      if (wall == nullptr || !around_.side.contains(beyond) || !is_walled(volume.cell, side)) continue;
+      if (const double distance = std::max(distance_to(beyond), distance_to(volume.cell));
+          distance < around_.clearance)
+        keep_within(distance, fmt::format("the solid '{}'", problem_->solids[wall->owner - 1].name));
     }
   }
 
@@ -154,10 +164,11 @@ Block cells_within(const Grid& grid, const Surroundings& around, double radius) 
   return block.overlap(around.side);
 }
 
-std::vector<Surroundings> surroundings_of(const Problem& problem) {
+std::vector<Surroundings> surroundings_of(const Problem& problem,
+                                          const std::shared_ptr<const CutCells>& known) {
   std::vector<Surveyor> surveyors;
   surveyors.reserve(problem.bursts.size());
-  for (const Burst& burst : problem.bursts) surveyors.emplace_back(problem, burst);
+  for (const Burst& burst : problem.bursts) surveyors.emplace_back(problem, burst, known);
   std::vector<Surroundings> all;
   for (Surveyor& own : surveyors) {
     for (const Surveyor& other : surveyors) {

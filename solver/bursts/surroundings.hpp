@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/places.hpp"
 
 namespace brink::solver {
 
@@ -17,6 +17,7 @@ struct Surroundings {
   std::string obstacle;  ///< that thing, if there is one
   GasState gas;          ///< at the centre, before the burst
   double reference_p = 0;
+  std::shared_ptr<const CutCells> cut;  ///< They cover at least the clearance; null without solids.
 };
 
 double largest_spacing(const Grid& grid);
@@ -25,6 +26,7 @@ double largest_spacing(const Grid& grid);
 Block cells_within(const Grid& grid, const Surroundings& around, double radius);
 
 /// Throws InputError for a burst inside a solid, or in a gas that is not physical.
-std::vector<Surroundings> surroundings_of(const Problem& problem);
+std::vector<Surroundings> surroundings_of(const Problem& problem,
+                                          const std::shared_ptr<const CutCells>& known);
 
 }  // namespace brink::solver

@@ -29,8 +29,8 @@ BRINK_VECTORISED bool check_quickly(const System& system, const double* state, c
       unphysical += w.is_physical() ? 0 : 1;
     }
     if (!system.walls.any()) return;
-    const std::uint16_t* const owners = system.walls.owners + (row - state);
-    for (Index x = 0; x < length; ++x) unphysical -= owners[x] != 0 ? 1 : 0;
+    const CellKind* const kinds = system.walls.kinds + (row - state);
+    for (Index x = 0; x < length; ++x) unphysical -= kinds[x].is_solid() ? 1 : 0;
   });
   if (unphysical > 0) return false;
   for (int axis = 0; axis < Dim; ++axis) raise_to(check.speed[axis], std::ranges::max(most[axis]));

@@ -34,20 +34,41 @@ struct SweptFaces {
   }
 };
 
+/// Calls take(x, number) for each number of a row that is not 0. Most rows have none.
+template <class Take>
+void for_each_number(const int* numbers, Index length, const Take& take) {
+  int any = 0;
+  for (Index x = 0; x < length; ++x) any |= numbers[x];
+  for (Index x = 0; any != 0 && x < length; ++x) {
+    if (numbers[x] != 0) take(x, numbers[x]);
+  }
+}
+
 BRINK_VECTORISED inline void take_wall_fluxes(const System& system, const Sweep& sweep, double* faces) {
   const Layout& layout = system.layout;
   const int* const first =
-      system.walls.numbers + sweep.axis * layout.size + sweep.lower + layout.stride[sweep.axis];
+      system.walls.face_numbers + sweep.axis * layout.size + sweep.lower + layout.stride[sweep.axis];
   for (Index row = 0; row < sweep.face_rows; ++row, faces += sweep.pitch) {
-    Index spoilt = 0;
-    for (Index x = 0; x < sweep.face_length; ++x) spoilt += std::isnan(faces[x]) ? 1 : 0;
-    const int* const numbers = first + row * sweep.row_stride;
-    for (Index x = 0; spoilt > 0 && x < sweep.face_length; ++x) {
-      if (!std::isnan(faces[x]) || numbers[x] == 0) continue;
+    for_each_number(first + row * sweep.row_stride, sweep.face_length, [&](Index x, int number) {
       for (int slot = 0; slot < layout.variables(); ++slot)
-        faces[slot * sweep.size + x] = system.walls.flux(slot, numbers[x]);
-    }
+        faces[slot * sweep.size + x] = system.walls.flux(slot, number);
+    });
   }
+}
+
+BRINK_VECTORISED inline void take_cut_rates(const System& system, const Block& plane, double* rates) {
+  const Layout& layout = system.layout;
+  const int* const first = system.walls.cell_numbers + layout.place(plane.offset);
+  for (Index y = 0; y < plane.cells[1]; ++y, rates += plane.cells[0]) {
+    for_each_number(first + layout.row(y, 0), plane.cells[0], [&](Index x, int number) {
+      for (int variable = 0; variable < layout.variables(); ++variable)
+        rates[variable * plane.size() + x] = system.walls.rate(variable, number);
+    });
+  }
+}
+
+inline bool meets_walls(const WallView& walls, const Block& plane) {
+  return walls.any() && walls.bricks.marks_in(walls.bricks.around(plane, 0)) > 0;
 }
 
 /// Valid until this thread's next sweep along the same axis.
@@ -61,7 +82,7 @@ SweptFaces sweep_plane(const System& system, const Stage& stage, const Block& pl
   } else {
     fluxes_by_face<Dim, FaceFlux>(system, stage, sweep, faces);
   }
-  if (system.walls.any()) take_wall_fluxes(system, sweep, faces);
+  if (meets_walls(system.walls, plane)) take_wall_fluxes(system, sweep, faces);
   return {sweep, faces, system.clock->inverse_spacing[axis]};
 }
 
@@ -189,6 +210,7 @@ void advance_tile(const System& system, const Stage& stage, const Block& tile, T
     } else if constexpr (Dim < 3) {
       sum_radial_rates<Dim>(system, stage.input, along_x, along_y, plane, rates);
     }
+    if (system.walls.cell_count > 0 && meets_walls(system.walls, plane)) take_cut_rates(system, plane, rates);
     if (system.sources.exist) add_sources<Dim>(system, stage, plane, rates);
     if (work == TileWork::compute_and_mark) mark_changes<Dim>(system.disturbances, plane, rates);
     stage.blends() ? apply_rates<true>(system.layout, stage, plane, rates)

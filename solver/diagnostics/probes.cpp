@@ -6,6 +6,7 @@
 #include "platform/device/loops.hpp"
 #include "solver/boundary/given_states.hpp"
 #include "solver/diagnostics/probe_loop.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -34,26 +35,16 @@ Corner corner_of(const Problem& problem, const Point& probe, int number) {
 }
 
 /// Only the gas that the probe can see counts.
-std::vector<Corner> corners_of(const Problem& problem, const Point& probe) {
-  const Grid& grid = problem.grid;
-  std::vector<Corner> corners(std::size_t{1} << grid.dimensions);
-  for (int number = 0; number < std::ssize(corners); ++number)
-    corners[number] = corner_of(problem, probe, number);
-  if (problem.solids.empty()) return corners;
-
-  const Corner nearest{.cell = gas_cell_for(problem, probe, "a probe")};
+std::vector<Corner> corners_of(const Problem& problem, const Standpoint& probe) {
+  std::vector<Corner> corners(std::size_t{1} << problem.grid.dimensions);
+  const Corner nearest{.cell = probe.cell};
   double seen = 0;
   bool sees_all = true;
-  for (Corner& corner : corners) {
-    const Point centre = grid.centre(corner.cell);
-    const bool is_wrapped =
-        distance_between(probe, centre) > std::hypot(grid.spacing(0), grid.spacing(1), grid.spacing(2));
-    if (geometry::owners_of(grid, problem.solids, {.offset = corner.cell})[0] != 0 ||
-        !(is_wrapped || geometry::is_in_sight(grid, problem.solids, probe, centre))) {
-      corner = {.cell = nearest.cell, .weight = 0};
-      sees_all = false;
-    }
-    seen += corner.weight;
+  for (int number = 0; number < std::ssize(corners); ++number) {
+    corners[number] =
+        probe.sees_corner[number] ? corner_of(problem, probe.point, number) : Corner{nearest.cell, 0};
+    sees_all = sees_all && probe.sees_corner[number];
+    seen += corners[number].weight;
   }
   if (sees_all) return corners;
   for (Corner& corner : corners) corner.weight = seen > 0 ? corner.weight / seen : 0;
@@ -70,11 +61,15 @@ Probes::Probes(const Domain& domain, Index longest_batch)
   if (problem.probes.empty()) return;
   std::vector<Index> places;
   for (const Point& probe : problem.probes) {
-    for (const Corner& corner : corners_of(problem, probe)) {
-      references_.push_back(reference_pressure(problem, corner.cell));
-      places.push_back(subdomain.block.contains(corner.cell) ? subdomain.place_of(corner.cell) : -1);
-      weights_.push_back(corner.weight);
+    for (const Standpoint& standpoint :
+         standpoints_at(problem, probe, "a probe", domain.solids.cut_cells())) {
+      for (const Corner& corner : corners_of(problem, standpoint)) {
+        references_.push_back(reference_pressure(problem, corner.cell));
+        places.push_back(subdomain.block.contains(corner.cell) ? subdomain.place_of(corner.cell) : -1);
+        weights_.push_back(corner.weight);
+      }
     }
+    first_standpoints_.push_back(std::ssize(places) >> problem.grid.dimensions);
   }
   record_size_ = 1 + std::ssize(places) * subdomain.layout.variables();
   places_ = Buffer<Index>(*queue_, places);
@@ -111,19 +106,24 @@ std::vector<ProbeSample> Probes::take_samples(const Communicator& ranks) {
   }
   ranks.sum(records_);  // exact, because all ranks but a cell's own give zero
   for (Index n = 0; n < std::ssize(samples); ++n) {
-    for (Index probe = 0; probe < std::ssize(problem_->probes); ++probe) {
-      interpolate(&records_[n * record_size_], probe, samples[n]);
+    for (std::size_t probe = 0; probe < problem_->probes.size(); ++probe) {
+      Reading worst = interpolate(&records_[n * record_size_], first_standpoints_[probe]);
+      for (Index other = first_standpoints_[probe] + 1; other < first_standpoints_[probe + 1]; ++other)
+        worst = std::ranges::max(worst, interpolate(&records_[n * record_size_], other), {},
+                                 &Reading::overpressure);
+      samples[n].states.push_back(worst.state);
+      samples[n].overpressures.push_back(worst.overpressure);
     }
   }
   records_.clear();
   return samples;
 }
 
-void Probes::interpolate(const double* record, Index probe, ProbeSample& sample) const {
-  with_dimensions(problem_->grid.dimensions, [&]<int Dim>() {
-    GasState& state = sample.states.emplace_back(GasState{.rho = 0, .p = 0});
-    double& overpressure = sample.overpressures.emplace_back();
-    for (Index corner = probe << Dim; corner < (probe + 1) << Dim; ++corner) {
+Probes::Reading Probes::interpolate(const double* record, Index standpoint) const {
+  return with_dimensions(problem_->grid.dimensions, [&]<int Dim>() {
+    GasState state{.rho = 0, .p = 0};
+    double overpressure = 0;
+    for (Index corner = standpoint << Dim; corner < (standpoint + 1) << Dim; ++corner) {
       const auto w =
           to_primitive<Dim>(FaceFrame<Dim>{0}.load(record + 1 + corner * (Dim + 2), 1), problem_->gas.gamma);
       state.rho += weights_[corner] * w.rho;
@@ -131,6 +131,7 @@ void Probes::interpolate(const double* record, Index probe, ProbeSample& sample)
       state.p += weights_[corner] * w.p;
       overpressure += weights_[corner] * (w.p - references_[corner]);
     }
+    return Reading{state, overpressure};
   });
 }
 

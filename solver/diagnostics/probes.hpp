@@ -25,12 +25,19 @@ class Probes {
   std::vector<ProbeSample> take_samples(const Communicator& ranks);
 
  private:
+  struct Reading {
+    GasState state;
+    double overpressure;
+  };
+
   void record(const System& system, bool of_new_state);
-  void interpolate(const double* record, Index probe, ProbeSample& sample) const;
+  [[nodiscard]] Reading interpolate(const double* record, Index standpoint) const;
 
   const Problem* problem_;
   Queue* queue_;
-  std::vector<double> weights_;     ///< of the corners around each probe
+  /// A probe on a thin wall has one on each side, and reads the higher overpressure.
+  std::vector<Index> first_standpoints_{0};
+  std::vector<double> weights_;     ///< of the corners around each standpoint
   std::vector<double> references_;  ///< their undisturbed pressures
   Index record_size_ = 0;
   Buffer<Index> places_;

@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "solver/diagnostics/accumulators.hpp"
+#include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
-#include "solver/walls/wall_fluxes.hpp"
 
 namespace brink::solver {
 
@@ -37,7 +37,7 @@ struct StateCheck {
 
 /// Adds a cell to the check and, if it is physical, to the accumulators.
 template <int Dim>
-BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place, const WallFluxes& walls,
+BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place, const WallView& walls,
                                const Accumulation& accumulation, StateCheck& check) {
   const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
   if (!w.is_physical()) {
@@ -59,7 +59,7 @@ struct CheckRows {
   Layout layout;
   const double* state;
   double gamma;
-  WallFluxes walls;
+  WallView walls;
   Accumulators accumulators;
   Index step;
   StateCheck* rows;

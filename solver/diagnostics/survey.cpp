@@ -18,13 +18,17 @@ std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Co
   return sums;
 }
 
-Survey survey_of(const Layout& layout, const Ring* rings, const double* state, double gamma, Queue& queue) {
+Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, const double* state,
+                 double gamma, Queue& queue) {
   const Buffer<Survey> rows(queue, layout.rows());
   with_dimensions(layout.dimensions, [&]<int Dim>() {
-    reduce_columns(
-        queue, layout.cells[0], rows.size(),
-        SurveyRows<Dim>{
-            .layout = layout, .rings = rings, .state = state, .gamma = gamma, .rows = rows.data()});
+    reduce_columns(queue, layout.cells[0], rows.size(),
+                   SurveyRows<Dim>{.layout = layout,
+                                   .rings = rings,
+                                   .walls = walls,
+                                   .state = state,
+                                   .gamma = gamma,
+                                   .rows = rows.data()});
   });
   Survey whole;
   for (const Survey& row : rows.to_host()) whole.merge(row);

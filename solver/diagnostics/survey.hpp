@@ -7,7 +7,7 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/queue.hpp"
-#include "solver/layout.hpp"
+#include "solver/domain/wall_view.hpp"
 #include "solver/physics/radial_cells.hpp"
 
 namespace brink::solver {
@@ -30,9 +30,11 @@ struct CompensatedSum {
 /// Each entry's sum, with all but surely the same bits on any number of ranks. Collective.
 std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Communicator& ranks);
 
-/// As a multiple of Grid::cell_volume().
-BRINK_PORTABLE double relative_volume(const Layout& layout, const Ring* rings, const Index3& cell) {
-  return rings != nullptr ? rings[along(cell, layout.dimensions - 1)].volume : 1;
+/// Of a cell's gas, as a multiple of Grid::cell_volume().
+BRINK_PORTABLE double relative_volume(const Layout& layout, const Ring* rings, const WallView& walls,
+                                      const Index3& cell) {
+  return walls.volume(layout.place(cell),
+                      rings != nullptr ? rings[along(cell, layout.dimensions - 1)].volume : 1);
 }
 
 BRINK_PORTABLE void widen(Range& range, const Range& other) {
@@ -60,6 +62,7 @@ struct SurveyRows {
 
   Layout layout;
   const Ring* rings;
+  WallView walls;
   const double* state;
   double gamma;
   Survey* rows;
@@ -68,7 +71,7 @@ struct SurveyRows {
     const Index3 cell = layout.cell_in_row(x, row);
     const Conserved<Dim> q = layout.load<Dim>(state, layout.place(cell));
     if (std::isnan(q[0])) return {};
-    const double volume = relative_volume(layout, rings, cell);
+    const double volume = relative_volume(layout, rings, walls, cell);
     const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
     const double speed = std::sqrt(w.speed_squared());
     return {.mass = {unfused_product(volume, q.front())},
@@ -83,6 +86,7 @@ struct SurveyRows {
 };
 
 /// Of this rank's block.
-Survey survey_of(const Layout& layout, const Ring* rings, const double* state, double gamma, Queue& queue);
+Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, const double* state,
+                 double gamma, Queue& queue);
 
 }  // namespace brink::solver

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
-#include "solver/walls/wall_fluxes.hpp"
 
 namespace brink::solver {
 
@@ -24,7 +24,7 @@ struct CopyBox {
 
 /// A loop body that puts NaN into a state's solid cells. A row is a place, and a column is a variable.
 struct BlankSolids {
-  WallFluxes walls;
+  WallView walls;
   Index size;
   double* state;
 

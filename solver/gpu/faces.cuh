@@ -144,22 +144,26 @@ __device__ __noinline__ void limit_all(const System& system, const double* start
   }
 }
 
-/// Each warp takes its own variable. `first` is the place of the tile's first cell.
+/// Each warp takes some faces of every line. `first` is the place of the tile's first cell.
 template <int Dim, class Out>
 __device__ __noinline__ void take_wall_fluxes(const System& system, Index first, Course course, Out faces) {
-  const int slot = FaceFrame<Dim>{course.axis}.slot(warp());
-  unsigned spoilt = 0;
-  unrolled<faces_in_a_line>([&]<int N>() { spoilt |= isnan(faces.at(slot, N, lane())) ? 1U << N : 0; });
-  spoilt &= course.length == 0 ? 0 : (2U << course.length) - 1;
-  if (spoilt == 0) return;
-  const int* const along = system.walls.numbers + course.axis * system.layout.size + first + course.start;
-  std::array<int, faces_in_a_line> numbers;
-  unrolled<faces_in_a_line>(
-      // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a course's offsets fit an int
-      [&]<int N>() { numbers[N] = (spoilt >> N & 1) != 0 ? __ldg(along + N * course.step) : 0; });
-  unrolled<faces_in_a_line>([&]<int N>() {
-    if (numbers[N] != 0) faces.at(slot, N, lane()) = __ldg(&system.walls.flux(slot, numbers[N]));
+  constexpr int share = divide_up(faces_in_a_line, Dim + 2);
+  const int* const along =
+      system.walls.face_numbers + course.axis * system.layout.size + first + course.start;
+  std::array<int, share> numbers;
+  unrolled<share>([&]<int N>() {
+    const int face = share * warp() + N;
+    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a course's offsets fit an int
+    numbers[N] = course.length > 0 && face <= course.length ? __ldg(along + face * course.step) : 0;
   });
+  __syncthreads();
+  unrolled<share>([&]<int N>() {
+    if (numbers[N] == 0) return;
+    Conserved<Dim> flux;
+    unrolled<Dim + 2>([&]<int V>() { flux[V] = __ldg(&system.walls.flux(V, numbers[N])); });
+    unrolled<Dim + 2>([&]<int V>() { faces.at(V, share * warp() + N, lane()) = flux[V]; });
+  });
+  __syncthreads();
 }
 
 }  // namespace brink::solver::cuda

@@ -44,7 +44,6 @@ struct ByVariable {
       limit_all<Dim>(system, stage.start + tile.first, tile.course(lane()), faces);
       __syncthreads();
     }
-    if (system.walls.any()) take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
     __syncwarp();
     return faces;
   }
@@ -92,10 +91,6 @@ struct ByFace {
                                faces);
     }
     __syncthreads();
-    if (system.walls.any()) {
-      take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
-      __syncwarp();
-    }
     return faces;
   }
 };
@@ -109,13 +104,18 @@ __global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
   const TileWork work = Method::may_skip ? system.disturbances.work_on(tile.cube()) : TileWork::compute;
   const Stage& stage = launch.stages[system.clock->step & 1];
   if (!system.clock->running) return;
-  if constexpr (Which == Pass::depth) {
-    if (work != TileWork::skip)
-      keep_depth_rates(system, stage, tile, method.find_fluxes(system, stage, tile, shared));
-  } else {
-    if (work != TileWork::skip) {
-      update_plane(system, stage, tile, work, method.find_fluxes(system, stage, tile, shared));
+  if (work != TileWork::skip) {
+    const unsigned walls = tile.marks_of(system.walls.bricks, system.layout);
+    const auto faces = method.find_fluxes(system, stage, tile, shared);
+    if ((walls & WallView::has_faces) != 0)
+      take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
+    if constexpr (Which == Pass::depth) {
+      keep_depth_rates(system, stage, tile, faces);
+    } else {
+      update_plane(system, stage, tile, work, (walls & WallView::has_cut_cells) != 0, faces);
     }
+  }
+  if constexpr (Which == Pass::plane) {
     if (!stage.is_last()) return;
     __syncthreads();
     check_plane(system, stage.output, tile);

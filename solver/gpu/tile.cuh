@@ -106,6 +106,22 @@ struct Tile {
     return {offset[0] + skipped[0] + x, offset[1] + skipped[1] + y, offset[2] + skipped[2]};
   }
 
+  /// The bits that any of its bricks has. A whole warp asks.
+  [[nodiscard]] __device__ unsigned marks_of(const BrickMarks& bricks, const Layout& layout) const {
+    if (bricks.marks == nullptr) return 0;
+    constexpr int across = is_depth ? 2 : 1;
+    constexpr int brick = BrickMarks::brick;
+    constexpr int row = Dim == 1 ? line_count : edge / brick;
+    unsigned found = 0;
+    for (int n = lane(); n < (Dim == 1 ? edge * line_count / brick : row * row); n += line_count) {
+      Index3 own = cell(0, 0);
+      own[0] += brick * (Dim == 1 ? n : n % row);
+      if (Dim > 1) own[across] += brick * (n / row);
+      if (own[0] < layout.cells[0] && own[across] < layout.cells[across]) found |= bricks.mark_of(own);
+    }
+    return __reduce_or_sync(~0U, found);
+  }
+
   /// In a plane, whose rows in 1D follow each other.
   [[nodiscard]] __device__ bool contains(int x, int y) const {
     return Dim == 1 ? x + edge * y < cells[0] : x < cells[0] && y < cells[1];

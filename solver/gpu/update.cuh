@@ -54,7 +54,7 @@ __device__ double radial_inflow(const System& system, const Conserved<Dim>& q, c
 /// not 0.
 template <int Dim, int Batch, bool Blends, bool ReadsState, class In>
 __device__ unsigned update_column(const System& system, const Stage& stage, const Plane<Dim>& tile,
-                                  const In& faces) {
+                                  bool has_cut_cells, const In& faces) {
   const std::array<double, 3> inverse_spacing = system.clock->inverse_spacing;
   const int x = lane() % edge;
   const int rows_in_a_plane = x < tile.cells[0] ? tile.cells[1] : 0;
@@ -64,13 +64,18 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
          as_base(own.input),  as_base(own.base),
          as_base(own.output), as_base(own.next),
          as_base(own.spare),  unfused_product(own.duration, system.clock->dt)};
+  const auto inflow = [&](int cut, const std::array<double, Dim>& terms) {
+    return cut != 0 ? __ldg(&system.walls.rate(warp(), cut)) : sum_over_axes<Dim>(terms);
+  };
   unsigned changed = 0;
 #pragma unroll 1
   for (int first = lane() / edge; first < rows; first += 2 * Batch) {
     const auto place_of = [&](int n) { return smaller(first + 2 * n, rows - 1) * tile.y_stride; };
     std::array<Stage::Before, Batch> before;
     std::array<std::array<double, Dim>, Batch> terms;
+    std::array<int, Batch> cut{};
     unrolled<Batch>([&]<int N>() {
+      if (has_cut_cells) cut[N] = __ldg(system.walls.cell_numbers + tile.first + x + place_of(N));
       before[N] = own.read<Blends>(place_of(N));
       if constexpr (Dim == 3) terms[N][2] = own.spare[place_of(N)];
     });
@@ -84,9 +89,9 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
         const Conserved<Dim> q = system.layout.load<Dim>(stage.input, place);
         if (Dim < 3 && system.rings != nullptr)
           terms[N][Dim - 1] = radial_inflow<Dim>(system, q, tile, x, smaller(y, rows - 1), faces);
-        rates[N] = sum_over_axes<Dim>(terms[N]) + source_rate<Dim>(system, q, stage.number, place);
+        rates[N] = inflow(cut[N], terms[N]) + source_rate<Dim>(system, q, stage.number, place);
       } else {
-        rates[N] = sum_over_axes<Dim>(terms[N]);
+        rates[N] = inflow(cut[N], terms[N]);
       }
       settle(rates[N]);
     });
@@ -101,14 +106,17 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
 
 template <int Dim, class In>
 __device__ void update_plane(const System& system, const Stage& stage, const Plane<Dim>& tile, TileWork work,
-                             const In& faces) {
+                             bool has_cut_cells, const In& faces) {
   unsigned changed = 0;
   if (system.sources.exist || (Dim < 3 && system.rings != nullptr)) {
-    changed = stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, faces)
-                             : update_column<Dim, 2, false, true>(system, stage, tile, faces);
+    changed = stage.blends() ? update_column<Dim, 2, true, true>(system, stage, tile, has_cut_cells, faces)
+                             : update_column<Dim, 2, false, true>(system, stage, tile, has_cut_cells, faces);
+  } else if (has_cut_cells) {
+    changed = stage.blends() ? update_column<Dim, 4, true, false>(system, stage, tile, true, faces)
+                             : update_column<Dim, 4, false, false>(system, stage, tile, true, faces);
   } else {
-    changed = stage.blends() ? update_column<Dim, 8, true, false>(system, stage, tile, faces)
-                             : update_column<Dim, 8, false, false>(system, stage, tile, faces);
+    changed = stage.blends() ? update_column<Dim, 8, true, false>(system, stage, tile, false, faces)
+                             : update_column<Dim, 8, false, false>(system, stage, tile, false, faces);
   }
   while (work == TileWork::compute_and_mark && changed != 0) {
     const int y = __ffs(static_cast<int>(changed)) - 1;

@@ -3,60 +3,50 @@
 #include <algorithm>
 
 #include "platform/device/loops.hpp"
-#include "solver/domain/geometry.hpp"
 
 namespace brink::solver {
 namespace {
 
-/// Around an axis, the radial forces cancel.
-double area_of(const Problem& problem, const WettedFace& face) {
-  const Grid& grid = problem.grid;
-  const int axis = face.side / 2;
-  if (problem.geometry == Geometry::cartesian || axis < grid.dimensions - 1)
-    return volume_of(grid, problem.geometry, face.gas_cell) / grid.spacing(axis);
-  if (problem.geometry == Geometry::axisymmetric) return 0;
-  return area_at(problem.geometry,
-                 grid.centre(face.gas_cell)[0] + 0.5 * outward(face.side) * grid.spacing(0));
+struct SolidsWall {
+  Index solid;
+  Index3 cell;
+  Point area;
+};
+
+/// Those of the block, one solid after another. Around an axis, the radial forces cancel.
+std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
+  const Grid& grid = domain.problem.grid;
+  const int axes = domain.problem.geometry == Geometry::axisymmetric ? 1 : grid.dimensions;
+  std::vector<SolidsWall> walls;
+  for (const GasVolume* const volume : domain.solids.volumes()) {
+    for (const geometry::WallPatch& patch : volume->walls) {
+      SolidsWall& wall = walls.emplace_back(SolidsWall{patch.owner - 1, volume->cell, {}});
+      for (int axis = 0; axis < axes; ++axis)
+        wall.area[axis] = patch.area[axis] * grid.cell_volume() / grid.spacing(axis);
+    }
+  }
+  std::ranges::stable_sort(walls, {}, &SolidsWall::solid);
+  return walls;
 }
 
 }  // namespace
 
-std::vector<WettedFace> wetted_faces_of(const Domain& domain) {
-  std::vector<WettedFace> faces;
-  if (domain.problem.solids.empty()) return faces;
-  const Layout& layout = domain.layout();
-  for (Index row = 0; row < layout.rows(); ++row) {
-    Index3 cell = layout.cell_in_row(0, row);
-    for (const Owner* own = &domain.solids.owners()[layout.place(cell)]; cell[0] < layout.cells[0];
-         ++cell[0], ++own) {
-      for (int side = 0; *own == 0 && side < layout.sides(); ++side) {
-        const Owner owner = own[outward(side) * layout.stride[side / 2]];
-        if (owner != 0 && domain.solids.grid_cell(moved(cell, side / 2, outward(side))))
-          faces.push_back({.gas_cell = domain.subdomain.in_grid(cell), .side = side, .solid = owner - 1});
-      }
-    }
-  }
-  std::ranges::sort(faces, {}, [](const WettedFace& face) {
-    return std::tuple(face.solid, face.gas_cell[2], face.gas_cell[1], face.gas_cell[0], face.side);
-  });
-  return faces;
-}
-
-History::History(const Domain& domain, const std::vector<WettedFace>& wetted, const double* reference,
-                 Index longest_batch)
-    : domain_(&domain), reference_(reference), interval_(domain.problem.solids.empty() ? 16 : 1) {
+History::History(const Domain& domain, double* reference, Index longest_batch)
+    : domain_(&domain),
+      reference_(reference),
+      interval_(domain.problem.solids.empty() ? 16 : 1),
+      first_forces_(domain.problem.solids.size()) {
   if (!domain.problem.keeps_history) return;
   std::vector<LoadedFace> faces;
   std::vector<Index> starts;
-  for (const WettedFace& face : wetted) {
-    if (starts.empty() || face.solid != solid_of_patch_.back() ||
+  for (const SolidsWall& wall : walls_by_solid(domain)) {
+    if (starts.empty() || wall.solid != solid_of_patch_.back() ||
         std::ssize(faces) == starts.back() + SumForces<1>::patch) {
       starts.push_back(std::ssize(faces));
-      solid_of_patch_.push_back(face.solid);
+      solid_of_patch_.push_back(wall.solid);
     }
-    faces.push_back({.place = domain.subdomain.place_of(face.gas_cell),
-                     .axis = face.side / 2,
-                     .area = outward(face.side) * area_of(domain.problem, face)});
+    faces.push_back({.place = domain.subdomain.place_of(wall.cell), .area = wall.area});
+    longest_patch_ = std::max(longest_patch_, std::ssize(faces) - starts.back());
   }
   starts.push_back(std::ssize(faces));
   Queue& queue = domain.queue();
@@ -64,6 +54,24 @@ History::History(const Domain& domain, const std::vector<WettedFace>& wetted, co
   patch_starts_ = Buffer<Index>(queue, starts);
   sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), SumSheaves::sheaf));
   batch_ = Buffer<Sums>(queue, longest_batch * patch_starts_.size());
+}
+
+/// Without an ambient state, the initial pressure may push already. It counts from the least that touches the
+/// solid, which is taken to act on its hidden faces too.
+void History::prepare() {
+  const Problem& problem = domain_->problem;
+  if (!problem.keeps_history || problem.ambient || problem.solids.empty()) return;
+  const Block& block = domain_->subdomain.block;
+  const std::vector<double> p = domain_->read(block, reference_);
+  const std::vector<SolidsWall> walls = walls_by_solid(*domain_);
+  std::vector<double> negated_least(problem.solids.size(), -HUGE_VAL);
+  for (const SolidsWall& wall : walls) raise_to(negated_least[wall.solid], -p[block.number(wall.cell)]);
+  domain_->ranks.max(negated_least);
+  for (const SolidsWall& wall : walls) {
+    const double excess = p[block.number(wall.cell)] + negated_least[wall.solid];
+    for (int axis = 0; axis < 3; ++axis)
+      first_forces_[wall.solid].values[axis].add({excess * wall.area[axis]});
+  }
 }
 
 void History::record(const System& system, bool is_start) {
@@ -79,7 +87,7 @@ void History::record(const System& system, bool is_start) {
     reduce_columns(queue, system.layout.cells[0], sheaves_.size(), SumSheaves{{}, records, sheaves_.data()});
   reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
   with_dimensions(system.layout.dimensions, [&]<int Dim>() {
-    reduce_columns(queue, SumForces<Dim>::patch, std::ssize(solid_of_patch_),
+    reduce_columns(queue, longest_patch_, std::ssize(solid_of_patch_),
                    SumForces<Dim>{{}, records, faces_.data(), patch_starts_.data(), reference_});
   });
 }
@@ -94,7 +102,7 @@ void History::collect(Index first_step, Index last_step) {
     times_.push_back(record->values[2].rounded);
     const Index forces = std::ssize(sums_) + 1;
     sums_.push_back(*record);
-    sums_.resize(forces + domain_->problem.solids.size());
+    sums_.insert(sums_.end(), first_forces_.begin(), first_forces_.end());
     for (Index patch = 0; patch + 1 < size; ++patch) {
       Sums& force = sums_[forces + solid_of_patch_[patch]];
       force = Summing::combine(force, record[1 + patch]);

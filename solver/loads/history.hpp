@@ -7,15 +7,14 @@
 
 namespace brink::solver {
 
-std::vector<WettedFace> wetted_faces_of(const Domain& domain);
-
 /// Records the totals and the forces on the device, if the problem keeps a history.
 class History {
  public:
   /// The domain and the reference pressure must outlive this.
-  History(const Domain& domain, const std::vector<WettedFace>& wetted, const double* reference,
-          Index longest_batch);
+  History(const Domain& domain, double* reference, Index longest_batch);
 
+  /// Collective, once the reference pressure is in place.
+  void prepare();
   /// Queues a record of the state that the device's clock has reached, if one is due.
   void record(const System& system, bool is_start);
   /// Moves the records of those steps, which are a batch's, to the host.
@@ -25,9 +24,11 @@ class History {
 
  private:
   const Domain* domain_;
-  const double* reference_;
+  double* reference_;
   Index interval_;
   std::vector<Index> solid_of_patch_;
+  Index longest_patch_ = 0;
+  std::vector<Sums> first_forces_;  ///< of the reference pressure itself, on each solid
   Buffer<LoadedFace> faces_;
   Buffer<Index> patch_starts_;
   Buffer<Sums> sheaves_;

@@ -108,7 +108,7 @@ struct SumSheaves : Summing {
     Index3 cell = layout.cell_in_row(x, n * sheaf);
     for (Index left = smaller(sheaf, layout.rows() - n * sheaf); left > 0; --left) {
       const Index place = layout.place(cell);
-      const double volume = relative_volume(layout, system.rings, cell);
+      const double volume = relative_volume(layout, system.rings, system.walls, cell);
       if (!std::isnan(mass[place])) {
         sums.values[0].add({unfused_product(volume, mass[place])});
         sums.values[1].add({unfused_product(volume, energy[place])});
@@ -134,8 +134,7 @@ struct SumTotals : Summing {
 /// A wall's share of a force.
 struct LoadedFace {
   Index place = 0;  ///< of the gas
-  int axis = 0;
-  double area = 0;  ///< negative if the solid lies below the gas
+  Point area{};     ///< into the solid
 };
 
 /// Sums the forces on each patch of faces, all of which belong to one solid.
@@ -154,8 +153,8 @@ struct SumForces : Summing {
     const LoadedFace& face = faces[patch_starts[column] + n];
     const System& system = history.system;
     const double p = to_primitive<Dim>(system.layout.load<Dim>(history.state(), face.place), system.gamma).p;
-    const double force = unfused_product(face.area, p - reference[face.place]);
-    unrolled<Dim>([&]<int D>() { sums.values[D] = {face.axis == D ? force : 0}; });
+    unrolled<Dim>(
+        [&]<int D>() { sums.values[D] = {unfused_product(face.area[D], p - reference[face.place])}; });
     return sums;
   }
   BRINK_PORTABLE void store(Index column, const Sums& sums) const { history.store(1 + column, sums); }

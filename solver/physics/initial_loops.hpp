@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "brink/solver.hpp"
-#include "solver/layout.hpp"
-#include "solver/physics/radial_cells.hpp"
+#include "solver/diagnostics/survey.hpp"
 
 namespace brink::solver {
 
@@ -61,11 +60,12 @@ struct SpreadDeposit {
   double taper;
   double energy_density;
   const Ring* rings;
+  WallView walls;
   double unit_volume = 1;  ///< of the largest ring that it reaches
   double* energy;
   double* row_sums;
 
-  /// A weight is a multiple of 2⁻²⁰, and of 2⁻³⁶ with its ring's volume, so that the sum is exact in any
+  /// A weight is a multiple of 2⁻²⁰, and of 2⁻³⁶ with its cell's volume, so that the sum is exact in any
   /// order.
   [[nodiscard]] BRINK_PORTABLE double term(Index x, Index row) const {
     const Index3 cell = layout.cell_in_row(x, row);
@@ -81,9 +81,7 @@ struct SpreadDeposit {
     const double share = larger(0.0, smaller((radius - std::sqrt(distance_squared)) / taper, 1.0));
     const double weight = std::round(0x1p20 * share) * 0x1p-20;
     energy[layout.place(cell)] += unfused_product(energy_density, weight);
-    if (rings == nullptr) return weight;
-    return std::round(0x1p36 * weight * rings[along(cell, layout.dimensions - 1)].volume / unit_volume) *
-           0x1p-36;
+    return std::round(0x1p36 * weight * relative_volume(layout, rings, walls, cell) / unit_volume) * 0x1p-36;
   }
   BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
   BRINK_PORTABLE void store(Index row, double sum) const { row_sums[row] = sum; }

@@ -8,6 +8,7 @@
 #include "platform/require.hpp"
 #include "solver/boundary/given_states.hpp"
 #include "solver/domain/geometry.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/physics/initial_loops.hpp"
 #include "solver/problem.hpp"
 
@@ -46,7 +47,7 @@ void StateLoader::load_state(const StateFunction& function, double time, std::st
                  MakeConserved{.layout = layout, .gamma = domain_->problem.gas.gamma, .state = state});
 }
 
-void StateLoader::add_deposit(const Deposit& deposit, double* state) const {
+void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, double* state) const {
   const Layout& layout = domain_->layout();
   const Grid& grid = domain_->problem.grid;
   const Buffer<double> row_sums(domain_->queue(), layout.rows());
@@ -57,6 +58,7 @@ void StateLoader::add_deposit(const Deposit& deposit, double* state) const {
                        .radius = radius_on(grid, deposit),
                        .taper = grid.smallest_spacing(),
                        .rings = domain_->rings(),
+                       .walls = walls,
                        .energy = state + (layout.variables() - 1) * layout.size,
                        .row_sums = row_sums.data()};
   for (int axis = 0; axis < grid.dimensions; ++axis) {

@@ -18,7 +18,7 @@ class StateLoader {
   /// Its conserved variables. `owner` is such as "the initial".
   void load_state(const StateFunction& function, double time, std::string_view owner, double* state);
   /// The state's solid cells must be blank. Collective.
-  void add_deposit(const Deposit& deposit, double* state) const;
+  void add_deposit(const Deposit& deposit, const WallView& walls, double* state) const;
   /// `fill` gets a field of zeros.
   void load(const std::function<void(Field&)>& fill, double* array);
 

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "solver/layout.hpp"
+#include "solver/domain/bricks.hpp"
 #include "solver/scheme/clock.hpp"
 
 namespace brink::solver {
@@ -19,29 +19,16 @@ BRINK_PORTABLE bool is_contrast(double a, double b) {
 /// What a stage does with a tile. One whose bricks are all marked needs no more watching.
 enum class TileWork : std::uint8_t { skip, compute_and_mark, compute };
 
-/// A mark for each brick of a block's cells. Marks are never taken back.
-struct Disturbances {
-  static constexpr Index brick = 4;
-
-  std::uint8_t* marks = nullptr;  ///< null if no tile is skipped
-  Block bricks;
-  TileWork* tile_work =
-      nullptr;  ///< room for one stage's verdict on each tile, which is no smaller than a brick
-
-  static Block bricks_of(const Layout& layout) {
-    const Index3& cells = layout.cells;
-    return {.cells = {divide_up(cells[0], brick), divide_up(cells[1], brick), divide_up(cells[2], brick)}};
-  }
+/// Marks are never taken back, and there are none if no tile is skipped.
+struct Disturbances : BrickMarks {
+  /// Room for one stage's verdict on each tile, which is no smaller than a brick.
+  TileWork* tile_work = nullptr;
 
   [[nodiscard]] BRINK_PORTABLE bool are_tracked() const { return marks != nullptr; }
 
   /// Many threads may mark a brick at once.
   BRINK_PORTABLE void mark(const Index3& cell) const {
-    const auto brick_along = [&](int axis) {
-      return static_cast<Index>(static_cast<std::size_t>(cell[axis]) / brick);
-    };
-    std::uint8_t* const own =
-        marks + brick_along(0) + bricks.cells[0] * (brick_along(1) + bricks.cells[1] * brick_along(2));
+    std::uint8_t* const own = &mark_of(cell);
 #ifdef __CUDA_ARCH__
     *own = 1;
 #else
@@ -51,29 +38,6 @@ struct Disturbances {
 
   [[nodiscard]] BRINK_PORTABLE TileWork work_on(Index tile) const {
     return are_tracked() ? tile_work[tile] : TileWork::compute;
-  }
-
-  /// The bricks within `reach` cells of a tile.
-  [[nodiscard]] BRINK_PORTABLE Block around(const Block& tile, Index reach) const {
-    Block near;
-    for (int axis = 0; axis < 3; ++axis) {
-      near.offset[axis] = larger<Index>(tile.offset[axis] - reach, 0) / brick;
-      const Index end = divide_up(tile.offset[axis] + tile.cells[axis] + reach, brick);
-      near.cells[axis] = smaller(end, bricks.cells[axis]) - near.offset[axis];
-    }
-    return near;
-  }
-
-  [[nodiscard]] BRINK_PORTABLE Index marks_in(const Block& some) const {
-    Index count = 0;
-    for (Index z = 0; z < some.cells[2]; ++z) {
-      for (Index y = 0; y < some.cells[1]; ++y) {
-        const std::uint8_t* const row =
-            marks + bricks.number({some.offset[0], some.offset[1] + y, some.offset[2] + z});
-        for (Index x = 0; x < some.cells[0]; ++x) count += row[x];
-      }
-    }
-    return count;
   }
 };
 

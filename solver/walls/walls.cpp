@@ -1,7 +1,8 @@
 #include "solver/walls/walls.hpp"
 
 #include "platform/device/loops.hpp"
-#include "solver/walls/wall_loops.hpp"
+#include "solver/walls/face_loop.hpp"
+#include "solver/walls/wall_lists.hpp"
 
 namespace brink::solver {
 
@@ -9,35 +10,34 @@ Walls::Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap&
     : queue_(&queue) {
   if (solids.empty()) return;
   const Layout& layout = subdomain.layout;
-  WallStencils stencils = wall_stencils_of(problem, subdomain, solids);
-  std::vector<int> numbers(layout.dimensions * layout.size);
-  int count = 0;
-  for (const WallFace& face : stencils.faces)
-    numbers[face.axis * layout.size + face.lower + layout.stride[face.axis]] = ++count;
-
-  exposed_ = std::move(stencils.exposed);
-  owners_ = Buffer<Owner>(queue, solids.owners());
-  numbers_ = Buffer<int>(queue, numbers);
-  ghosts_ = Buffer<Ghost>(queue, stencils.ghosts);
-  faces_ = Buffer<WallFace>(queue, stencils.faces);
-  ghost_states_ = Buffer<double>(queue, layout.variables() * ghosts_.size());
-  fluxes_ = Buffer<double>(queue, layout.variables() * faces_.size());
+  WallLists lists = wall_lists_of(problem, subdomain, solids);
+  exposed_ = std::move(lists.exposed);
+  kinds_ = Buffer<CellKind>(queue, solids.kinds());
+  brick_marks_ = Buffer<std::uint8_t>(queue, lists.brick_marks);
+  faces_ = Buffer<WallFace>(queue, lists.faces);
+  falls_ = Buffer<Falls>(queue, lists.falls);
+  fluxes_ = Buffer<double>(queue, layout.variables() * faces_.size() + 2 * falls_.size());
+  cells_ = Buffer<CutCell>(queue, lists.cells);
+  shares_ = Buffer<FaceShare>(queue, lists.shares);
+  volumes_ = Buffer<double>(queue, lists.volumes);
+  rates_ = Buffer<double>(queue, layout.variables() * cells_.size());
+  numbers_ = Buffer<int>(queue, (layout.dimensions + (cells_.size() > 0 ? 1 : 0)) * layout.size);
+  const Buffer<Numbered> entries(queue, lists.numbers);
+  for_each_entry(queue, entries.size(), 1, WriteNumbers{entries.data(), numbers_.data()});
+  queue.wait();
+  view_ = {.kinds = kinds_.data(),
+           .bricks = {brick_marks_.data(), BrickMarks::bricks_of(layout)},
+           .face_numbers = numbers_.data(),
+           .fluxes = fluxes_.data(),
+           .face_count = faces_.size(),
+           .cell_numbers = numbers_.data() + layout.dimensions * layout.size,
+           .rates = rates_.data(),
+           .volumes = volumes_.data(),
+           .cell_count = cells_.size()};
 }
 
-WallFluxes Walls::on_device() const {
-  return {
-      .owners = owners_.data(), .numbers = numbers_.data(), .fluxes = fluxes_.data(), .count = faces_.size()};
-}
-
-void Walls::find_fluxes(const System& system, int stage) const {
-  if (faces_.size() == 0) return;
+void Walls::solve(const System& system, int stage) const {
   with_dimensions(system.layout.dimensions, [&]<int Dim>() {
-    for_each_entry(*queue_, ghosts_.size(), 1,
-                   MakeGhosts<Dim>{.system = system,
-                                   .stage = stage,
-                                   .ghosts = ghosts_.data(),
-                                   .states = ghost_states_.data(),
-                                   .count = ghosts_.size()});
     unrolled<3>([&]<int N>() {
       if (system.layout.halo != N + 3) return;
       for_each_entry(*queue_, faces_.size(), 1,
@@ -45,9 +45,15 @@ void Walls::find_fluxes(const System& system, int stage) const {
                                                 .stage = stage,
                                                 .kinds = wave_kinds<Dim>(system.scheme.variables),
                                                 .faces = faces_.data(),
-                                                .ghost_states = ghost_states_.data(),
-                                                .ghost_count = ghosts_.size()});
+                                                .falls = falls_.data()});
     });
+    for_each_entry(*queue_, cells_.size(), 1,
+                   SumCutCells<Dim>{.system = system,
+                                    .stage = stage,
+                                    .cells = cells_.data(),
+                                    .shares = shares_.data(),
+                                    .faces = faces_.data(),
+                                    .has_gravity = falls_.size() > 0});
   });
 }
 

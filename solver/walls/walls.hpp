@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "platform/device/buffer.hpp"
 #include "solver/domain/solid_map.hpp"
-#include "solver/system.hpp"
-#include "solver/walls/wall_stencils.hpp"
+#include "solver/walls/wall_face.hpp"
 
 namespace brink::solver {
 
@@ -14,22 +11,28 @@ class Walls {
  public:
   Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids, Queue& queue);
 
-  [[nodiscard]] WallFluxes on_device() const;
+  [[nodiscard]] const WallView& on_device() const { return view_; }
   /// The cells whose tiles must never be skipped.
   [[nodiscard]] const std::vector<Index3>& exposed() const { return exposed_; }
 
-  /// Queues the fluxes for a stage, whose halo must be filled, corners included.
-  void find_fluxes(const System& system, int stage) const;
+  /// Queues the listed faces' fluxes and the cut cells' rates for a stage, whose halo must be filled, corners
+  /// included.
+  void solve(const System& system, int stage) const;
 
  private:
   Queue* queue_;
   std::vector<Index3> exposed_;
-  Buffer<Owner> owners_;
+  Buffer<CellKind> kinds_;
+  Buffer<std::uint8_t> brick_marks_;
   Buffer<int> numbers_;
-  Buffer<Ghost> ghosts_;
   Buffer<WallFace> faces_;
-  Buffer<double> ghost_states_;
+  Buffer<Falls> falls_;
   Buffer<double> fluxes_;
+  Buffer<CutCell> cells_;
+  Buffer<FaceShare> shares_;
+  Buffer<double> volumes_;
+  Buffer<double> rates_;
+  WallView view_;
 };
 
 }  // namespace brink::solver

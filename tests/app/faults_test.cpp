@@ -167,6 +167,24 @@ TEST(FormatVersion1, ASnapshotOpensWholeAndGoesOn) {
   }
 }
 
+// Its solver made whole cells solid for the fence and the slot, which hold gas now.
+TEST(FormatVersion1, ASnapshotWithLoadsAndThinWallsOpensWholeAndGoesOn) {
+  const std::string snapshot = "tests/data/format_1/with_loads/snapshot.h5";
+  const std::string run = "run tests/data/format_1/with_loads/case.yaml --restart " + snapshot;
+  const Outcome opened(run);
+  ASSERT_EQ(opened.status(), 0) << opened.errors();
+  for (const char* name : {"rho", "momentum_x", "energy", "peak_overpressure", "impulse"}) {
+    const std::vector<double> stored = io::read_hdf5_field(snapshot, name).values;
+    const std::vector<double> now = opened.final_field(name).values;
+    for (std::size_t n = 0; n < stored.size(); ++n)
+      EXPECT_TRUE(std::isnan(stored[n]) || now[n] == stored[n]) << name << n;
+  }
+  const Outcome longer(run + " --set time.end=1");
+  ASSERT_EQ(longer.status(), 0) << longer.errors();
+  EXPECT_EQ(longer.summary()["probes"]["behind"]["peak_overpressure"], 0.0);
+  EXPECT_NEAR(longer.summary()["probes"]["front"]["peak_overpressure"].number(), 0.36353, 1e-4);
+}
+
 TEST(FormatVersion1, AMemberOpensButTheCorrectedSolverRunsItAgain) {
   const std::string file = "tests/data/format_1/case.yaml ";
   const Scratch folder;

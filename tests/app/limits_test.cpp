@@ -121,37 +121,6 @@ TEST(StudyLimitInput, IsRefusedByName) {
   }
 }
 
-TEST(StudyWarnings, NameAnInputThatMovesASolidByOnlyAFewCells) {
-  const Scratch folder;
-  const std::string job = folder
-                              .write("case.yaml", R"(
-parameters: {height: 2, heat: 1}
-define: {top: height}
-grid: {cells: [8, 40], lower: [0, 0], upper: [8, 4]}
-boundaries: wall
-solids: {barrier: {box: {lower: [4, 0], upper: [5, top]}}}
-initial: {rho: 1, p: heat + x}
-time: {end: 0}
-study:
-  uncertain: {height: {uniform: {lower: 1.6, upper: 2.4}}, heat: {uniform: {lower: 1, upper: 1.01}}}
-  runs: 20
-  validation_runs: 0
-  quantity: p
-  regions: {above: 3}
-)")
-                              .string();
-  for (const std::string& command : {"check " + job, "study " + job}) {
-    const auto errors_with = [&](const char* cells) {
-      return Outcome(command + " --set grid.cells.1=" + cells).errors();
-    };
-    EXPECT_THAT(errors_with("4"), HasSubstr("as height goes from 1.64"));
-    EXPECT_THAT(errors_with("4"), HasSubstr("keep the same cells"));
-    EXPECT_THAT(errors_with("16"), HasSubstr("take only 3 different sets of cells"));
-    EXPECT_THAT(errors_with("40"), ::testing::Not(HasSubstr("the solids")));
-    EXPECT_THAT(Outcome(command + " --set define.top=2").errors(), HasSubstr("nothing in the case uses it"));
-  }
-}
-
 // The area varies only where a + b > 1.9, and each input's first-order index is then 0.057.
 TEST(SobolIndices, OfARareEventHaveErrorBarsAndOfRoundingAreWithheld) {
   const Scratch folder;

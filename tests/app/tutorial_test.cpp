@@ -35,7 +35,7 @@ TEST(Tutorial, RunsAsWritten) {
   };
   EXPECT_NEAR(window_peak("site/run"), 1761, 20);
   EXPECT_NEAR(window_peak("low_barrier"), 4842, 50);
-  EXPECT_NEAR(window_peak("finer"), 2585, 30);
+  EXPECT_NEAR(window_peak("finer"), 2872, 30);
 
   Tree study = summary("site/study");
   EXPECT_EQ(study["members"]["run"], 40);

@@ -90,10 +90,7 @@ TEST(Meshes, WithTheFaultsOfCadGiveTheCellsOfTheirBox) {
 TEST(Meshes, HoldTheCentresOnTheirSurface) {
   const Mesh box = box_mesh({{2.5, 2.5, 0.5}, {6.5, 6.5, 4.5}});
   EXPECT_EQ(mesh_count(box), 125);
-  for (const auto& [point, wall] : walls_of(unit_cells(3, 10), mesh_shape(box))) {
-    EXPECT_TRUE(wall.is_aligned);
-    EXPECT_NEAR(wall.share, 1, 1e-12);
-  }
+  EXPECT_NEAR(measures_of(unit_cells(3, 10), mesh_shape(box)).area, 96, 1e-9);
 }
 
 TEST(Meshes, OverlapAndAbut) {
@@ -126,11 +123,9 @@ TEST(Meshes, AFineBallHasTheWallsOfASphere) {
   const Point centre{10.1, 9.5, 10};
   const auto ball = mesh_shape(flipped(ball_mesh(centre, 6.3, 100), 7));
   EXPECT_NEAR(solid_count(grid, ball), solid_count(grid, sphere_shape(centre, 6.3)), 4);
-  for (const auto& [point, wall] : walls_of(grid, ball)) {
-    EXPECT_NEAR(length(point - centre), 6.3, 0.002);
-    EXPECT_LT(length(wall.normal - unit(point - centre)), 0.03);
-    EXPECT_NEAR(wall.curvature[0][0] + wall.curvature[1][1] + wall.curvature[2][2], 2 / 6.3, 0.07);
-  }
+  const BodyMeasures measures = measures_of(grid, ball);
+  EXPECT_NEAR(measures.area / (4 * std::numbers::pi * 6.3 * 6.3), 1, 0.005);
+  EXPECT_NEAR(measures.volume / (4 * std::numbers::pi * 6.3 * 6.3 * 6.3 / 3), 1, 0.005);
 }
 
 TEST(Meshes, AreRefusedWithoutAreaOrWithNan) {

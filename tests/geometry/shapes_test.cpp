@@ -51,55 +51,6 @@ TEST(SolidCells, AnErrorInARegionComesOut) {
   EXPECT_EQ(error_of([&] { return solid_count(unit_cells(2, 64), faulty); }), "no value");
 }
 
-void expect_wall_of_ball(const Grid& grid, const Point& point, const WallPatch& wall, double radius,
-                         double sign) {
-  ASSERT_FALSE(wall.is_aligned);
-  EXPECT_NEAR(length(point), radius, 1e-9);
-  EXPECT_LT(length(wall.normal - sign * unit(point)), 1e-6);
-  for (int a = 0; a < grid.dimensions; ++a) {
-    const Point expected = (sign / radius) * (along_axis(a) - wall.normal[a] * wall.normal);
-    EXPECT_LT(length(wall.curvature[a] - expected), 1e-5);
-  }
-}
-
-TEST(Walls, OfBallsAndHollowsAreExact) {
-  for (const int dimensions : {2, 3}) {
-    const Grid grid = unit_cells(dimensions, 16);
-    const Point centre = flattened({8.1, 7.5, 8.5}, dimensions);
-    const double radius = 5.3;
-    for (const auto& [shape, sign] :
-         {std::pair{sphere_shape(centre, radius), 1.0},
-          {region_shape([&](const Point& p) { return length(p - centre) < radius; }), 1.0},
-          {region_shape([&](const Point& p) { return length(p - centre) > radius; }), -1.0}}) {
-      for (const auto& [point, wall] : walls_of(grid, shape))
-        expect_wall_of_ball(grid, point - centre, wall, radius, sign);
-    }
-  }
-}
-
-TEST(Walls, OfABoxAreAlignedUpToItsEdges) {
-  const Bounds box{{3.2, 3.49999, 2}, {7.7, 8, 6.6}};
-  for (const auto& shape : {box_shape(box.lower, box.upper),
-                            region_shape([&](const Point& p) { return overlap(box, around(p)); })}) {
-    for (const auto& [point, wall] : walls_of(unit_cells(3, 10), shape)) {
-      EXPECT_TRUE(wall.is_aligned);
-      EXPECT_TRUE(overlap(box, around(point, 1e-9)));
-      EXPECT_FALSE(overlap(box, around(point + 1e-8 * wall.normal)));
-    }
-  }
-}
-
-TEST(Walls, OfAThinSlopeHaveItsNormalOnBothSides) {
-  const Point normal = unit({-0.4, 1, 0});
-  const auto plate = region_shape([&](const Point& p) { return std::abs(dot(p, normal) - 5) < 0.26; });
-  for (const auto& [point, wall] : walls_of(unit_cells(2, 16), plate)) {
-    if (!wall.is_aligned) {
-      EXPECT_NEAR(std::abs(dot(wall.normal, normal)), 1, 1e-12);
-    }
-    EXPECT_EQ(wall.curvature, (std::array<Point, 3>{}));
-  }
-}
-
 TEST(Points, OnASurfaceAreOutsideAndSeeAwayFromIt) {
   const Grid grid = unit_cells(3, 10);
   const Bounds box{{2, 2, 0}, {5, 5, 4}};

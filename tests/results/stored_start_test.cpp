@@ -91,5 +91,31 @@ TEST(StoredStart, IsNotLaidAcrossAWallThatItNeverMet) {
   EXPECT_THAT(refusal(again().set("solids.wall.box.lower.0=1")), HasSubstr("across the solid 'wall'"));
 }
 
+TEST(StoredStart, LaysNoGasBehindAThinWallOnAFinerGrid) {
+  const Scratch folder;
+  const Job coarse = Job::from_text(R"(
+ambient: {rho: 1.4, p: 1}
+grid: {cells: [20, 20], lower: [0, 0], upper: [1, 1]}
+boundaries: wall
+solids: {sheet: {where: abs(x + 0.3*y - 0.77) < 1e-3}}
+initial: {bursts: [{energy: 0.5, at: [0.3, 0.5]}]}
+time: {end: 0.3}
+)");
+  save(coarse.run({.device = Device::cpu}), folder / "coarse");
+  const Field peak = Job(coarse)
+                         .set("grid.cells=[50, 50]")
+                         .set(fmt::format("initial={{file: {}}}", (folder / "coarse/final.h5").string()))
+                         .set("time.end=0")
+                         .run({.device = Device::cpu})
+                         .fields.at("peak_overpressure");
+  int loaded = 0;
+  for (Index n = 0; n < peak.block.size(); ++n) {
+    const double behind = peak.centre(n)[0] + 0.3 * peak.centre(n)[1] - 0.77;
+    EXPECT_FALSE(behind > 0 && peak.values[n] > 1e-12) << n;
+    loaded += behind < 0 && behind > -0.03 && peak.values[n] > 0.05 ? 1 : 0;
+  }
+  EXPECT_GT(loaded, 20);
+}
+
 }  // namespace
 }  // namespace brink::testing

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "geometry/cut_cells.hpp"
 #include "geometry/lattice.hpp"
-#include "geometry/solid_cells.hpp"
 
 namespace brink::testing {
 
@@ -32,40 +32,51 @@ inline Index3 neighbour(const Index3& cell, int side) {
   return geometry::moved(cell, side / 2, side % 2 == 0 ? -1 : 1);
 }
 
-/// By a flood fill through the faces between gas cells.
+inline geometry::CutCells cut_cells(const Grid& grid, std::span<const Solid> solids) {
+  return {{.grid = grid, .solids = solids}, grid.whole()};
+}
+
+/// By a flood fill through every opening, however small.
 inline bool are_joined(const Grid& grid, const std::vector<Solid>& solids, const Index3& from,
                        const Index3& to) {
-  const Block whole = grid.whole();
-  auto closed = geometry::owners_of(grid, solids, whole);
-  EXPECT_EQ(closed[whole.number(from)] + closed[whole.number(to)], 0);
+  const geometry::CutCells cut = cut_cells(grid, solids);
+  EXPECT_EQ(cut.owner(from) + cut.owner(to), 0);
+  std::vector<char> is_reached(grid.size());
   std::vector<Index3> front{from};
   while (!front.empty()) {
     const Index3 cell = front.back();
     front.pop_back();
     if (cell == to) return true;
-    if (!whole.contains(cell) || std::exchange(closed[whole.number(cell)], 1) != 0) continue;
-    for (int side = 0; side < 6; ++side) front.push_back(neighbour(cell, side));
+    if (!cut.has(cell) || std::exchange(is_reached[grid.whole().number(cell)], 1) != 0) continue;
+    const geometry::GasVolume* const volume = cut.volume(cell);
+    for (int side = 0; volume == nullptr && side < 6; ++side) front.push_back(neighbour(cell, side));
+    if (volume == nullptr) continue;
+    for (const geometry::Opening& opening : volume->openings)
+      front.push_back({cell[0] + opening.step[0], cell[1] + opening.step[1], cell[2] + opening.step[2]});
   }
   return false;
 }
 
-/// Every wall, with the point that its share gives.
-inline std::vector<std::pair<Point, geometry::WallPatch>> walls_of(
-    const Grid& grid, const std::shared_ptr<const Shape>& shape) {
+/// What the cut cells make of a body, in cells and their faces.
+struct BodyMeasures {
+  double volume = 0;
+  double area = 0;
+  Point net_area{};
+};
+
+inline BodyMeasures measures_of(const Grid& grid, const std::shared_ptr<const Shape>& shape) {
   const std::vector<Solid> solids{{"body", shape}};
-  const auto owners = cells_of(grid, shape);
-  const Block whole = grid.whole();
-  std::vector<std::pair<Point, geometry::WallPatch>> walls;
-  geometry::for_each_cell(whole, [&](const Index3& cell) {
-    for (int side = 0; side < 6 && owners[whole.number(cell)] == 0; ++side) {
-      const Index3 other = neighbour(cell, side);
-      if (!whole.contains(other) || owners[whole.number(other)] == 0) continue;
-      const geometry::WallPatch wall = geometry::wall_beside(grid, solids, cell, side);
-      walls.emplace_back(geometry::between(grid.centre(cell), grid.centre(other), wall.share), wall);
+  const geometry::CutCells cut = cut_cells(grid, solids);
+  BodyMeasures measures;
+  geometry::for_each_cell(grid.whole(), [&](const Index3& cell) { measures.volume += cut.owner(cell); });
+  for (const geometry::GasVolume& volume : cut.volumes()) {
+    measures.volume += 1 - volume.size;
+    for (const geometry::WallPatch& wall : volume.walls) {
+      measures.area += geometry::length(wall.area);
+      measures.net_area = geometry::operator+(measures.net_area, wall.area);
     }
-  });
-  EXPECT_FALSE(walls.empty());
-  return walls;
+  }
+  return measures;
 }
 
 }  // namespace brink::testing

@@ -5,22 +5,35 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 
 #include "io/config/yaml_tree.hpp"
 
 namespace brink::jobs {
 namespace {
 
-/// Fills the values from a stored list, and says whether there was one.
-bool recall(const io::YamlNode& stored, const char* kind, const std::string& name, std::span<double> values) {
-  const io::YamlNode* const all = stored.find(kind);
-  const io::YamlNode* const own = all != nullptr ? all->find(name) : nullptr;
-  if (own == nullptr || own->children.size() != values.size()) return false;
-  std::ranges::transform(own->children, values.begin(), [](const io::YamlNode& number) {
-    return std::strtod(number.text.c_str(), nullptr);
-  });
-  return true;
-}
+/// The stored lists of the probes or of the solids.
+class StoredLists {
+ public:
+  StoredLists(const io::YamlNode& stored, const char* kind) {
+    if (const io::YamlNode* const all = stored.find(kind)) {
+      for (const io::YamlNode& own : all->children) lists_.emplace(own.key, &own);
+    }
+  }
+
+  /// Fills the values, and says whether there was such a list.
+  [[nodiscard]] bool recall(const std::string& name, std::span<double> values) const {
+    const auto own = lists_.find(name);
+    if (own == lists_.end() || own->second->children.size() != values.size()) return false;
+    std::ranges::transform(own->second->children, values.begin(), [](const io::YamlNode& number) {
+      return std::strtod(number.text.c_str(), nullptr);
+    });
+    return true;
+  }
+
+ private:
+  std::map<std::string, const io::YamlNode*> lists_;
+};
 
 template <class Gauge>
 std::vector<io::Curve> curves_of(const std::vector<Gauge>& gauges) {
@@ -58,15 +71,17 @@ Gauges::Gauges(const RunPlan& plan, const Warn& warn) {
   const bool has_stored = plan.restart && !plan.restart->loads().empty();
   const io::YamlNode stored =
       has_stored ? io::parse_yaml(plan.restart->loads(), plan.restart->path().string()) : io::YamlNode{};
+  const StoredLists of_probes(stored, "probes");
+  const StoredLists of_solids(stored, "solids");
   io::Words unknown;
   for (const std::string& name : plan.run_case.probe_names) {
     solver::Load::Parts parts{};
-    if (!recall(stored, "probes", name, parts)) unknown.push_back(name);
+    if (!of_probes.recall(name, parts)) unknown.push_back(name);
     probes_.push_back({.trace = Trace(name), .load = solver::Load::of(parts)});
   }
   for (const Solid& solid : plan.run_case.problem.solids) {
     std::array<double, 2> parts{};
-    if (!recall(stored, "solids", solid.name, parts)) unknown.push_back(solid.name);
+    if (!of_solids.recall(solid.name, parts)) unknown.push_back(solid.name);
     bodies_.push_back({.trace = Trace(solid.name), .peak_force = parts[0], .time_of_peak = parts[1]});
   }
   if (!plan.restart || unknown.empty()) return;

@@ -32,16 +32,18 @@ std::shared_ptr<const Shape> read_sphere(const io::Entry& sphere, int dimensions
 std::shared_ptr<const Shape> read_region(const io::Entry& where, const std::string& name, const Grid& grid) {
   const io::Formula formula = where.formula();
   if (formula.uses_time) where.fail("solids stand still, so this cannot use t");
-  return region_shape([formula, name, grid](const Point& point) {
-    const double value = formula.at(point);
-    if (!std::isnan(value)) return value != 0;
-    // Walls are also probed just beyond the grid, where the expression need not hold.
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
-      if (!grid.spans(axis, point[axis])) return false;
-    }
-    throw InputError(fmt::format("the 'where' of the solid '{}' is not a number at ({:.6g})", name,
-                                 fmt::join(point.begin(), point.begin() + grid.dimensions, ", ")));
-  });
+  return region_shape(
+      [formula, name, grid](const Point& point) {
+        const double value = formula.at(point);
+        if (!std::isnan(value)) return value != 0;
+        // Walls are also probed just beyond the grid, where the expression need not hold.
+        for (int axis = 0; axis < grid.dimensions; ++axis) {
+          if (!grid.spans(axis, point[axis])) return false;
+        }
+        throw InputError(fmt::format("the 'where' of the solid '{}' is not a number at ({:.6g})", name,
+                                     fmt::join(point.begin(), point.begin() + grid.dimensions, ", ")));
+      },
+      [formula](const Point& point) { return formula.zone_at(point); });
 }
 
 bool read_enabled(const io::Entry& entry) {

@@ -103,7 +103,8 @@ StoredFlow::State StoredFlow::state_in(const Index3& cell, const Point& offset) 
   return solver::to_primitive<3>(state, gamma).is_physical() ? state : mean;
 }
 
-StoredFlow::Mean StoredFlow::mean_over(const Point& lower, const Point& upper) const {
+StoredFlow::Mean StoredFlow::mean_over(const Point& lower, const Point& upper,
+                                       const IsHidden& is_hidden) const {
   const std::array along{overlaps(0, lower[0], upper[0]), overlaps(1, lower[1], upper[1]),
                          overlaps(2, lower[2], upper[2])};
   Mean mean;
@@ -114,8 +115,10 @@ StoredFlow::Mean StoredFlow::mean_over(const Point& lower, const Point& upper) c
         const State state = state_in({x.position, y.position, z.position}, {x.offset, y.offset, z.offset});
         const double size = x.size * y.size * z.size;
         mean.share += size;
-        mean.has_solid = mean.has_solid || std::isnan(state[0]);
-        if (std::isnan(state[0])) continue;
+        const bool is_solid = std::isnan(state[0]) ||
+                              (is_hidden && is_hidden(grid.centre({x.position, y.position, z.position})));
+        mean.has_solid = mean.has_solid || is_solid;
+        if (is_solid) continue;
         gas += size;
         for (std::size_t v = 0; v < state.size(); ++v) mean.state[v] += size * state[v];
       }

@@ -35,9 +35,10 @@ class StoredFlow {
     bool is_solid = false;  ///< whether all that it holds is
     bool has_solid = false;
   };
+  using IsHidden = std::function<bool(const Point&)>;
   /// Over a box, of which only the grid's axes count. Each cell is taken to vary linearly, with no new
-  /// extreme.
-  [[nodiscard]] Mean mean_over(const Point& lower, const Point& upper) const;
+  /// extreme. One whose centre `is_hidden` counts as solid.
+  [[nodiscard]] Mean mean_over(const Point& lower, const Point& upper, const IsHidden& is_hidden = {}) const;
 
   /// What tells the cells that its waves have reached from those of the gas around.
   struct Disturbance {

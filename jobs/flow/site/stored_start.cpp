@@ -21,12 +21,14 @@ namespace {
 struct Placing {
   std::shared_ptr<const StoredFlow> flow;
   std::optional<StateFunction> ambient;
-  bool is_revolved = false;  ///< whether its radius becomes a distance from a point or a line
-  Point at{};                ///< where its origin goes
-  int axis = -1;             ///< along which that line runs
+  bool is_revolved = false;   ///< whether its radius becomes a distance from a point or a line
+  Point at{};                 ///< where its origin goes
+  int axis = -1;              ///< along which that line runs
+  std::vector<Solid> solids;  ///< of the new case, if the flow lies in it as it was stored
 
   /// Its momentum lies along the new grid's axes.
-  [[nodiscard]] StoredFlow::Mean mean_around(const Grid& grid, Point away, double cells_wide) const {
+  [[nodiscard]] StoredFlow::Mean mean_around(const Grid& grid, Point away, double cells_wide,
+                                             const StoredFlow::IsHidden& is_hidden = {}) const {
     Point lower{};
     Point upper{};
     for (int a = 0; a < grid.dimensions; ++a) {
@@ -34,7 +36,7 @@ struct Placing {
       lower[a] = away[a] - cells_wide * grid.spacing(a) / 2;
       upper[a] = away[a] + cells_wide * grid.spacing(a) / 2;
     }
-    if (!is_revolved) return flow->mean_over(lower, upper);
+    if (!is_revolved) return flow->mean_over(lower, upper, is_hidden);
 
     // The cell is taken as a shell, or a ring, that is as thick as the cell is along the radius.
     if (axis >= 0) away[axis] = 0;
@@ -75,8 +77,7 @@ struct Placing {
     const std::vector<Field> around = ambient_like(field);
 #pragma omp parallel for schedule(dynamic, 256) if (field.block.size() > worth_threads)
     for (Index n = 0; n < field.block.size(); ++n) {
-      StoredFlow::Mean mean = mean_in(field.grid, field.block.cell(n), 1);
-      if (mean.is_solid) mean = beside_solid(field.grid, field.block.cell(n));
+      StoredFlow::Mean mean = gas_in(field.grid, field.block.cell(n));
       solver::Primitive<3> gas{.rho = NAN, .velocity = {}, .p = NAN};
       if (!around.empty()) {
         gas = {.rho = around.front().values[n], .velocity = {}, .p = around.back().values[n]};
@@ -93,12 +94,28 @@ struct Placing {
     }
   }
 
-  /// A finer grid has gas where the stored one had the steps of a solid's surface.
-  [[nodiscard]] StoredFlow::Mean beside_solid(const Grid& grid, const Index3& cell) const {
-    StoredFlow::Mean mean =
-        mean_in(grid, cell, 1 + 3 * flow->grid.smallest_spacing() / grid.smallest_spacing());
-    if (mean.share > 0) mean.share = 1;
-    return mean;
+  /// A finer grid has gas where the stored one had the steps of a solid's surface. No gas comes from behind a
+  /// thin wall, unless the cell's centre can see none, as when it lies in the side of a slot.
+  [[nodiscard]] StoredFlow::Mean gas_in(const Grid& grid, const Index3& cell) const {
+    const Point centre = grid.centre(cell);
+    const double wider = 1 + 3 * flow->grid.smallest_spacing() / grid.smallest_spacing();
+    const geometry::Lattice lattice(grid);
+    const Shape::Bounds reach = lattice.box_of(lattice.widened({.offset = cell}, static_cast<Index>(wider)));
+    std::vector<Solid> near;
+    std::ranges::copy_if(solids, std::back_inserter(near),
+                         [&](const Solid& solid) { return solid.shape->cover(reach) == Shape::Cover::part; });
+    const StoredFlow::IsHidden is_out_of_sight = [&](const Point& stored) {
+      return !geometry::is_in_sight(grid, near, centre, stored);
+    };
+    for (const StoredFlow::IsHidden& is_hidden :
+         {near.empty() ? nullptr : is_out_of_sight, StoredFlow::IsHidden()}) {
+      StoredFlow::Mean mean = mean_around(grid, centre, 1, is_hidden);
+      if (!mean.is_solid) return mean;
+      mean = mean_around(grid, centre, wider, is_hidden);
+      if (mean.share > 0) mean.share = 1;
+      if (!mean.is_solid) return mean;
+    }
+    return {.is_solid = true};
   }
 };
 
@@ -319,6 +336,9 @@ void read_stored_start(io::JobReader& job, Problem& problem) {
   if (!problem.ambient) require_whole_grid_reached(entry, problem.grid, placing);
   initial.stop_if_faulty();
   require_no_wall_crossed(job, problem, placing);
+  if (!placing.is_revolved && placing.at == Point{} && flow.grid.dimensions == problem.grid.dimensions &&
+      flow.grid != problem.grid)
+    placing.solids = problem.solids;
 
   StateFunction& start = problem.initial;
   const auto function_of = [&](int variable) {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "jobs/names.hpp"
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::jobs {

@@ -62,7 +62,7 @@ TEST_P(SiteSolids, ASphereHasItsStandOffAndNosePressure) {
   EXPECT_NEAR(last_of(result, "probes", "nose_p") / 5.640441, 1, 0.02);
 }
 
-TEST_P(SiteSolids, CurvedWallsAreOfSecondOrder) {
+TEST_P(SiteSolids, CurvedWallsAreOfMoreThanFirstOrder) {
   const JobResult result = Job::from_file("cases/validation/supersonic_vortex.yaml")
                                .set("time.end=1.5")
                                .converge({.device = device()}, {.cells = {32, 48, 96}});
@@ -118,9 +118,12 @@ TEST_P(SiteSolids, AClosedRoomKeepsItsMassAndEnergy) {
                           "b: {box: {lower: [0.75, 0.2], upper: [0.925, 0.6]}}, c: {box: "
                           "{lower: [0.1, 0.7], upper: [0.6, 0.7]}}}"});
   const JobResult curved = run(closed_room(), {"solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}"});
+  const JobResult ring =
+      run(closed_room(), {"solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}",
+                          "solids.b={where: y < 0.4*(x - 0.7)}", "grid.geometry=axisymmetric"});
   for (const char* const total : {"mass", "energy"}) {
-    EXPECT_LT(drift_of(aligned, total), 1e-13);
-    EXPECT_LT(drift_of(curved, total), 5e-3);
+    for (const JobResult* const result : {&aligned, &curved, &ring})
+      EXPECT_LT(drift_of(*result, total), 1e-13);
   }
 }
 

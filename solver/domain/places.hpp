@@ -1,0 +1,36 @@
+// The gas at a probe or a burst.
+#pragma once
+
+#include <string_view>
+
+#include "solver/domain/solid_map.hpp"
+
+namespace brink::solver {
+
+/// The cell that holds a point, or the nearest within the grid.
+Index3 cell_holding(const Grid& grid, const Point& point);
+
+/// A point in the gas, and the cells that tell of it.
+struct Standpoint {
+  Point point{};
+  Index3 cell{};  ///< the nearest cell of gas that it can see
+  /// Which of the cells whose centres surround it are of gas and in sight, with x fastest.
+  std::array<bool, 8> sees_corner{};
+};
+
+/// The first of the cells whose centres surround a point, which may lie past the grid's side.
+Index3 corner_below(const Grid& grid, const Point& point);
+
+/// One, or one for each side of a thin wall on which the place lies, nearest first. Throws InputError about
+/// `what`, such as "a probe", if it is inside a solid or has no cell of gas within two of its own.
+std::vector<Standpoint> standpoints_at(const Problem& problem, const Point& place, std::string_view what,
+                                       const std::shared_ptr<const CutCells>& known = nullptr);
+
+/// Throws as that does, but needs no cut cells for a place that sees the centre of a cell of plain gas.
+void require_gas_at(const Problem& problem, const Point& place, std::string_view what);
+
+/// The cell of the nearest standpoint.
+Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view what,
+                    const std::shared_ptr<const CutCells>& known = nullptr);
+
+}  // namespace brink::solver

@@ -1,0 +1,205 @@
+// Walls that are hard for a grid: thin, turned, narrow or off the cells' faces.
+#include <fmt/ranges.h>
+
+#include <numbers>
+
+#include "brink/job.hpp"
+#include "devices.hpp"
+#include "errors.hpp"
+#include "layouts.hpp"
+#include "scratch.hpp"
+
+namespace brink::testing {
+namespace {
+
+class HardWalls : public OnEachDevice {
+ protected:
+  static Job job(const std::string& name) { return Job::from_file("tests/data/walls/" + name + ".yaml"); }
+  static JobResult run(Job made, const std::vector<std::string>& assignments = {}) {
+    for (const std::string& assignment : assignments) made.set(assignment);
+    return made.run({.device = device()});
+  }
+};
+BRINK_INSTANTIATE_ON_EACH_DEVICE(HardWalls);
+
+double peak_at(const JobResult& result, const char* probe) {
+  return result.summary["probes"][probe]["peak_overpressure"].number();
+}
+
+double impulse_at(const JobResult& result, const char* probe) {
+  return result.summary["probes"][probe]["impulse"].number();
+}
+
+double energy_kept_by(const JobResult& result) {
+  const Tree& totals = result.summary["totals"];
+  return totals["final"]["energy"].number() / totals["initial"]["energy"].number();
+}
+
+/// A probe's mean pressure over the last half of the run.
+double late_pressure_at(const JobResult& result, const std::string& probe) {
+  const std::vector<double>& times = result.tables.at("probes").at("time").numbers;
+  const std::vector<double>& p = result.tables.at("probes").at(probe + "_p").numbers;
+  double sum = 0;
+  double span = 0;
+  for (std::size_t n = 1; n < times.size(); ++n) {
+    const double dt = times[n] > times.back() / 2 ? times[n] - times[n - 1] : 0;
+    sum += dt * p[n];
+    span += dt;
+  }
+  return sum / span - 101325;
+}
+
+TEST_P(HardWalls, ANookKeepsItsEnergy) {
+  const JobResult coarse = run(job("nook_blowup/job"));
+  const JobResult fine = run(job("nook_blowup/job"), {"grid.cells=[48, 36]"});
+  EXPECT_NEAR(energy_kept_by(coarse), 1, 1e-13);
+  EXPECT_NEAR(peak_at(fine, "a") / 9700, 1, 0.01);
+  EXPECT_LT(peak_at(coarse, "a"), peak_at(fine, "a"));
+  EXPECT_NEAR(impulse_at(coarse, "a") / impulse_at(fine, "a"), 1, 0.05);
+}
+
+// The burst's energy, spread over the room of 64 m², makes 62.5 kPa. The rest is still in the waves.
+TEST_P(HardWalls, ASlantedRoomKeepsItsEnergy) {
+  const JobResult result = run(job("slanted_room_energy/job"));
+  EXPECT_NEAR(energy_kept_by(result), 1, 1e-13);
+  EXPECT_EQ(peak_at(result, "out"), 0);
+  EXPECT_NEAR(late_pressure_at(result, "wall") / 62500, 1, 0.05);
+}
+
+TEST_P(HardWalls, ARoomHasTheSameLoadsHoweverItIsTurned) {
+  const auto turned = [](int degrees) {
+    return run(Job::from_file("cases/validation/turned_room.yaml"),
+               {fmt::format("parameters.degrees={}", degrees)});
+  };
+  const JobResult straight = turned(0);
+  for (const int degrees : {30, 45}) {
+    const JobResult result = turned(degrees);
+    EXPECT_NEAR(energy_kept_by(result), 1, 1e-13);
+    for (const char* const probe : {"near", "far", "side"}) {
+      EXPECT_NEAR(late_pressure_at(result, probe) / late_pressure_at(straight, probe), 1, 0.01)
+          << degrees << probe;
+      EXPECT_NEAR(impulse_at(result, probe) / impulse_at(straight, probe), 1, 0.05) << degrees << probe;
+    }
+  }
+}
+
+TEST_P(HardWalls, AWindAlongASlantedStreetStaysAsItIs) {
+  const JobResult result = run(job("open_slope/job"), {"output.fields=[u]"});
+  double change = 0;
+  for (const double u : result.fields.at("u").values)
+    change = std::fmax(change, std::abs(u - 5 * std::cos(0.3)));
+  EXPECT_LT(change, 1e-4);
+}
+
+TEST_P(HardWalls, AWiderSlotPassesMore) {
+  EXPECT_LT(peak_at(run(job("gap_one_cell/hairline")), "q"), 100);
+  EXPECT_NEAR(peak_at(run(job("gap_one_cell/job"), {"grid.cells=[240, 160]"}), "q") / 11000, 1, 0.1);
+  double narrower = 0;
+  for (int quarters = 1; quarters <= 8; ++quarters) {
+    const double peak = peak_at(
+        run(job("gap_one_cell/job"), {fmt::format("solids.b.box.lower=[3, 2.05 + {}/40]", quarters)}), "q");
+    EXPECT_GT(peak, narrower + 500) << quarters;
+    EXPECT_LT(peak, narrower + 2500) << quarters;
+    narrower = peak;
+  }
+}
+
+// Every quarter of a cell takes something off the load, and none as much as half a cell does on average.
+TEST_P(HardWalls, AHigherWallPassesLess) {
+  for (const auto& [front, back] : {std::pair(6.0, 6.3), {6.35, 6.65}, {6.7, 6.7}, {6.2, 7.6}}) {
+    std::vector<double> logs;
+    for (int quarters = 8; quarters <= 16; ++quarters) {
+      const std::string wall =
+          fmt::format("solids.wall.box={{lower: [0, {}], upper: [H - 3 + {}/4, {}]}}", front, quarters, back);
+      logs.push_back(std::log(peak_at(run(job("wall_height_snaps/job"), {wall}), "up")));
+    }
+    const double fall = (logs.front() - logs.back()) / 8;
+    EXPECT_GT(fall, 0.04);
+    for (int n = 1; n <= 8; ++n) {
+      EXPECT_LT(logs[n], logs[n - 1]) << front << " at " << n;
+      EXPECT_GT(logs[n], logs[n - 1] - 2 * fall) << front << " at " << n;
+    }
+  }
+}
+
+TEST_P(HardWalls, AThinWallLeaksNothingHoweverItIsGiven) {
+  const Scratch folder;
+  const std::string sheet =
+      folder
+          .write("sheet.obj",
+                 "v 13.49 -15.305 -1\nv -6.51 19.336 -1\nv -6.51 19.336 1\nv 13.49 -15.305 1\nf 1 2 3 4\n")
+          .string();
+  const JobResult given = run(job("where_wall_leaks/job"));
+  EXPECT_EQ(peak_at(given, "behind"), 0);
+  EXPECT_NEAR(given.summary["solids"]["w"]["peak_force"].number() / 246e3, 1, 0.02);
+  for (const std::string& wall :
+       {std::string("{where: abs(s) < 1e-6}"), std::string("{where: s > 0 && s < 0.001}"),
+        std::string("{where: s^2 < 1e-8}"), std::string("{where: s*s <= 1e-8}"),
+        fmt::format("{{file: {}, scale: 1}}", sheet)}) {
+    const JobResult result =
+        run(job("where_wall_leaks/job"),
+            {"solids.w=" + wall,
+             wall.starts_with("{file") ? "time.end=0.02" : "define.s=x*cos(pi/6) + y/2 - 4.03"});
+    EXPECT_EQ(peak_at(result, "behind"), 0) << wall;
+    EXPECT_NEAR(result.summary["solids"]["w"]["peak_force"].number() / 246e3, 1, 0.03) << wall;
+  }
+  EXPECT_EQ(peak_at(run(job("where_wall_leaks/job"), {"solids.w={where: abs(sqrt(x^2 + y^2) - 4.5) < 1e-4}"}),
+                    "behind"),
+            0);
+}
+
+// The last cell before an open side is all that lies behind it.
+TEST_P(HardWalls, NothingLeaksThroughASideOfTheGrid) {
+  for (const char* const sides :
+       {"open", "wall", "{x: {where: y > 0, then: wall, else: outflow}, y: periodic}"}) {
+    const JobResult result =
+        run(job("probe_on_fence/run"), {"grid={cells: [34, 32], lower: [-4, -4], upper: [4.5, 4]}",
+                                        "solids.w.box={lower: [4.25, -5], upper: [4.25, 5]}",
+                                        "probes={behind: [4.4, 1]}", fmt::format("boundaries={}", sides)});
+    EXPECT_EQ(peak_at(result, "behind"), 0) << sides;
+  }
+}
+
+TEST_P(HardWalls, AProbeOnAFenceReadsTheWorseSideOrTheOneThatItFaces) {
+  const JobResult result =
+      run(job("probe_on_fence/run"), {"probes.past=[4.0004, 0]", "probes.front={at: [4, 0], facing: [-1, 0]}",
+                                      "probes.back={at: [4, 0], facing: [1, 0.5]}"});
+  // A side of the grid in the fence's place is an exact mirror.
+  const double mirrored =
+      peak_at(run(job("probe_on_fence/run"), {"solids={}", "scheme.preset=shocks",
+                                              "grid={cells: [64, 96], lower: [-12, -12], upper: [4, 12]}",
+                                              "boundaries={x_lower: open, x_upper: wall, y: open}"}),
+              "on");
+  EXPECT_NEAR(mirrored / 62e3, 1, 0.05);
+  for (const char* const probe : {"on", "um", "mm", "past", "front"})
+    EXPECT_NEAR(peak_at(result, probe) / mirrored, 1, 1e-3) << probe;
+  EXPECT_EQ(peak_at(result, "back"), 0);
+  EXPECT_THAT(error_of([] {
+                return job("probe_on_fence/run").set("probes.on={at: [4, 0], facing: [0, 1]}").check();
+              }),
+              HasSubstr("faces along the thin wall"));
+
+  const Tree verdicts = job("probe_on_fence/job")
+                            .set("probes.past=[4.5001, 0]")
+                            .set("study.grid_error=false")
+                            .study({.device = device()})
+                            .summary["probes"];
+  for (const char* const probe : {"on", "mm", "past"}) EXPECT_EQ(verdicts[probe], "surely") << probe;
+}
+
+TEST_P(HardWalls, AProbeTypedToTheMillimetreReadsASlantedFacade) {
+  const JobResult result = run(job("facade_probe_rounded/job"), {"probes.before=[3.41, 2.085]"});
+  EXPECT_GT(peak_at(result, "p"), 50e3);
+  EXPECT_NEAR(peak_at(result, "p") / peak_at(result, "before"), 1, 0.01);
+}
+
+TEST_P(HardWalls, ForcesNeedNoAmbientState) {
+  const auto last_force = [](const char* name, const char* column) {
+    return run(job(name)).tables.at("history").at(column).numbers.back();
+  };
+  EXPECT_NEAR(last_force("force_initial_pressure/bulkhead", "bulkhead_force_x"), 2e5, 1e-6);
+  EXPECT_NEAR(last_force("force_initial_pressure/block", "block_force_x"), 0, 1e-3);
+}
+
+}  // namespace
+}  // namespace brink::testing
