@@ -42,10 +42,14 @@ struct SolveWallFaces {
     unrolled<fives_in_a_stencil<R>>([&]<int N>() { is_rough = is_rough || are_rough(line, N); });
     Conserved<Dim> flux;
     if (face.is_shortcut) {
-      flux = central_flux(line);
+      // Its cells lie farther apart than those of other faces, which damp both already. Damping their
+      // difference again would take a tenth off a front that runs along the wall, so only a strong shock
+      // does.
+      flux = two_cell_flux(line, pressure_jump(line));
     } else {
       flux = is_rough ? weno_flux(line, face.axis) : smooth_flux(line, face.axis);
     }
+    if (face.is_confined) calm(line, flux);
     if (is_rough && system.scheme.positivity &&
         (!is_hybrid || is_doubtful<Dim>(flux, line, R - 1, system.gamma)))
       flux = FluxLimiter<Dim>(system, face.axis)
@@ -106,13 +110,29 @@ struct SolveWallFaces {
     return rise == 0 ? 1 : smaller(larger(std::log(other.rho / own.rho) / rise, 0.0), 2.0);
   }
 
-  /// The cells of a shortcut lie farther apart than those of other faces, which damp both already. Damping
-  /// their difference again would take a tenth off a front that runs along the wall, so only a strong shock
-  /// does.
-  [[nodiscard]] BRINK_PORTABLE static Conserved<Dim> central_flux(const Cells& line) {
-    const double of_gravity = 0.5 * (line.p(R - 1) - line.p(R - 2) + (line.p(R + 1) - line.p(R)));
-    const double jump = std::abs(line.p(R) - line.p(R - 1) - of_gravity) / (line.p(R) + line.p(R - 1));
-    const double speed = jump * SplittingSpeed::fastest(line, R - 1);
+  /// Relative to the pressure, and beyond the slope that gravity or a smooth wave gives it.
+  [[nodiscard]] BRINK_PORTABLE static double pressure_jump(const Cells& line) {
+    const double slope = 0.5 * (line.p(R - 1) - line.p(R - 2) + (line.p(R + 1) - line.p(R)));
+    return std::abs(line.p(R) - line.p(R - 1) - slope) / (line.p(R) + line.p(R - 1));
+  }
+
+  /// In a nook, the stencil is all mirror images, and a violent flow could drive itself on them. So the flux
+  /// falls to first order, which always damps, as the two cells come to differ by a good part of their
+  /// values.
+  BRINK_PORTABLE static void calm(const Cells& line, Conserved<Dim>& flux) {
+    double slip = 0;
+    unrolled<Dim>([&]<int D>() {
+      slip += square(line.at(1 + D, R) / line.at(0, R) - line.at(1 + D, R - 1) / line.at(0, R - 1));
+    });
+    const double slower_sound = smaller(line.sound_speed(R - 1), line.sound_speed(R));
+    const double share = smaller(9 * square(pressure_jump(line)) + 4 * slip / square(slower_sound), 1.0);
+    const Conserved<Dim> damped = two_cell_flux(line, 1);
+    unrolled<Dim + 2>([&]<int V>() { flux[V] += share * (damped[V] - flux[V]); });
+  }
+
+  /// The mean of the two cells' fluxes, with a share of Rusanov's damping.
+  [[nodiscard]] BRINK_PORTABLE static Conserved<Dim> two_cell_flux(const Cells& line, double damping) {
+    const double speed = damping * SplittingSpeed::fastest(line, R - 1);
     Conserved<Dim> flux;
     unrolled<Dim + 2>([&]<int V>() {
       flux[V] = 0.5 * (line.flux(V, R - 1) + line.flux(V, R) - speed * (line.at(V, R) - line.at(V, R - 1)));

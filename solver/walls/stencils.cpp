@@ -60,7 +60,8 @@ class StencilBuilder {
             .axis = static_cast<std::int8_t>(axis),
             .is_oblique = passage_.is_oblique(),
             .is_sealed = passage_.is_wall(),
-            .is_shortcut = passage_.is_shortcut};
+            .is_shortcut = passage_.is_shortcut,
+            .is_confined = is_confined(passage_.from) || is_confined(passage_.to)};
     std::ranges::transform(origin, face.cell.begin(), [](Index n) { return static_cast<int>(n); });
     for (int n = 0; n < 2 * width_; ++n) {
       const int position = side_ % 2 == 1 ? n + 1 - width_ : width_ - n;
@@ -100,6 +101,15 @@ class StencilBuilder {
   /// Whether the stencil keeps to one line of cells, and skips none.
   [[nodiscard]] bool is_straight() const {
     return passage_.is_wall() || passage_.to == moved(passage_.from, side_ / 2, outward(side_));
+  }
+
+  [[nodiscard]] bool is_confined(const Index3& cell) const {
+    const GasVolume* const volume = solids_->is_in_grid(cell) ? solids_->volume(cell) : nullptr;
+    if (volume == nullptr || volume->is_whole) return false;
+    double excess = 0;
+    for (const geometry::WallPatch& wall : volume->walls) excess += geometry::length(wall.area);
+    for (const geometry::Opening& opening : volume->openings) excess -= 0.9 * geometry::length(opening.area);
+    return excess > 0;
   }
 
   void repeat_last(Arm& arm) const {

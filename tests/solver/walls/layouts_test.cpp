@@ -90,12 +90,12 @@ TEST_P(UntidyLayouts, KeepMassAndEnergyAndGrowNoJetAfterABurst) {
   expect_all_to_calm_down(execution(), 30, [](Problem& /*problem*/, int /*seed*/) {});
 }
 
-TEST_P(UntidyLayouts, SurviveAFireballThatFillsTheirGaps) {
-  expect_all_to_calm_down(execution(), HUGE_VAL, [](Problem& problem, int seed) {
-    problem.bursts[0].energy *= 300;
+// Without solids, such gas still sloshes at up to 100 m/s by the end.
+TEST_P(UntidyLayouts, GrowNoJetWhereAFireballFillsTheirGaps) {
+  expect_all_to_calm_down(execution(), 250, [](Problem& problem, int seed) {
+    problem.bursts[0].energy *= std::array{300, 20, 80}.at(seed / 2 % 3);
     problem.bursts[0].mass = problem.bursts[0].energy / 5e6;
     problem.scheme.order = all_orders.at(seed % 3);
-    if (problem.grid.dimensions == 3) problem.time.end /= 4;
   });
 }
 
