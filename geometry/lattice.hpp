@@ -32,6 +32,15 @@ class Lattice {
            cell[2] >= 0 && cell[2] < grid_.cells[2];
   }
 
+  /// The cell within the grid that it is a copy of, if the grid were periodic.
+  [[nodiscard]] Index3 wrapped(Index3 cell) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      const Index cells = grid_.cells[axis];
+      if (cell[axis] < 0 || cell[axis] >= cells) cell[axis] = (cell[axis] % cells + cells) % cells;
+    }
+    return cell;
+  }
+
   /// 0 along the axes that the grid lacks.
   [[nodiscard]] const Point& spacing() const { return spacing_; }
   /// The length of so many cells along each axis.

@@ -19,7 +19,7 @@ std::vector<Span> spans_along(const SplitBlock& all, int axis) {
   constexpr Index longest = 16;
   std::vector<Span> spans;
   for (Index3 cell = all.block.offset; cell[axis] < all.block.offset[axis] + all.block.cells[axis];) {
-    const Index position = all.wrapped(cell)[axis];
+    const Index position = all.lattice.wrapped(cell)[axis];
     const Index first = position - position % longest;
     spans.push_back({first, std::min(longest, all.scene->grid.cells[axis] - first), cell[axis] - position});
     cell[axis] = first + spans.back().count + spans.back().shift;
@@ -108,16 +108,8 @@ SplitBlock::SplitBlock(const Scene& whole_scene, const Block& cells)
   }
 }
 
-Index3 SplitBlock::wrapped(Index3 cell) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    const Index cells = scene->grid.cells[axis];
-    if (cell[axis] < 0 || cell[axis] >= cells) cell[axis] = (cell[axis] % cells + cells) % cells;
-  }
-  return cell;
-}
-
 SplitCell SplitBlock::whole_cell(const Index3& cell) const {
-  SplitCell whole{.cell = cell, .centre = lattice.centre(wrapped(cell))};
+  SplitCell whole{.cell = cell, .centre = lattice.centre(lattice.wrapped(cell))};
   if (block.contains(cell)) whole.pieces.front().owner = owners[block.number(cell)];
   return whole;
 }

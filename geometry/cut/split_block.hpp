@@ -23,8 +23,6 @@ struct SplitBlock {
   [[nodiscard]] bool is_past_grid(const Index3& cell, int axis) const {
     return !scene->is_periodic[axis] && (cell[axis] < 0 || cell[axis] >= scene->grid.cells[axis]);
   }
-  /// The cell within the grid that it is a copy of.
-  [[nodiscard]] Index3 wrapped(Index3 cell) const;
   /// One that is not split, as a single piece.
   [[nodiscard]] SplitCell whole_cell(const Index3& cell) const;
 };

@@ -100,7 +100,8 @@ struct Boundary {
 };
 
 /// Energy added to the initial state as heat. It is even within the radius, but for a taper over the last
-/// cell's width, and sums to exactly `energy` on the grid. A radius too small to reach a cell is widened.
+/// cell's width, and sums to exactly `energy` on the grid, on its own side of any wall. A radius too small to
+/// reach a cell is widened.
 struct Deposit {
   double energy = 0;
   Point at{};

@@ -192,19 +192,21 @@ void face_probes(const Entry& entry, Problem& problem) {
 /// Complains of each probe and burst that has no gas around it.
 void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& layout) {
   if (problem.solids.empty()) return;
-  const auto check = [&](const Entry& entry, const Point& point, const char* what) {
+  const auto check = [&](const Entry& entry, const auto& place_it, const Point& point) {
     job.attempt([&] {
       try {
-        solver::require_gas_at(problem, point, what);
+        place_it(point);
       } catch (const InputError& error) {
         entry.fail(error.what() + whereabouts(layout, problem, point));
       }
     });
   };
+  const auto place_probe = [&](const Point& at) { solver::require_gas_at(problem, at, "this probe"); };
+  const auto place_burst = [&](const Point& at) { solver::gas_cell_for(problem, at, "this burst"); };
   const std::vector<Entry> probes = job["probes"].members();
-  for (std::size_t n = 0; n < probes.size(); ++n) check(probes[n], problem.probes[n], "this probe");
+  for (std::size_t n = 0; n < probes.size(); ++n) check(probes[n], place_probe, problem.probes[n]);
   for (std::size_t n = 0; n < problem.bursts.size(); ++n)
-    check(job["initial"]["bursts"].items()[n], problem.bursts[n].at, "this burst");
+    check(job["initial"]["bursts"].items()[n], place_burst, problem.bursts[n].at);
 }
 
 /// The blocks that need a sound grid and gas.

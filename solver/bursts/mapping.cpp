@@ -78,22 +78,6 @@ Point offset_of(const Grid& grid, const Index3& cell, const Point& centre) {
   return {at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]};
 }
 
-/// A front that is wider than its room must not appear behind a wall.
-void keep_connected(const Problem& problem, const Index3& home, Footprint& print) {
-  std::vector<char> is_connected(print.box.size());
-  for (std::vector<Index3> waiting{home}; !waiting.empty();) {
-    const Index3 cell = waiting.back();
-    waiting.pop_back();
-    const Index n = print.box.number(cell);
-    if (!print.box.contains(cell) || is_connected[n] != 0 || print.is_reached[n] == 0) continue;
-    is_connected[n] = 1;
-    for (int side = 0; side < 2 * problem.grid.dimensions; ++side) {
-      if (!print.cut->is_walled(cell, side)) waiting.push_back(moved(cell, side / 2, outward(side)));
-    }
-  }
-  print.is_reached = std::move(is_connected);
-}
-
 Footprint footprint_of(const Problem& problem, const Surroundings& around, const RadialRun& run) {
   const Grid& grid = problem.grid;
   const ShellMeans means(run, grid);
@@ -110,7 +94,12 @@ Footprint footprint_of(const Problem& problem, const Surroundings& around, const
     if (print.is_reached[n] != 0) print.excess[n] = means.at(away);
   }
   if (around.cut) print.cut = cut_cells_over(problem, print.box, around.cut);
-  if (around.cut && reach > around.clearance) keep_connected(problem, around.home, print);
+  // A front that is wider than its room must not appear behind a wall.
+  if (around.cut && reach > around.clearance) {
+    print.is_reached = cells_reached(*print.cut, print.box, {around.home}, [&](const Index3& cell) {
+      return print.is_reached[print.box.number(cell)] != 0;
+    });
+  }
   return print;
 }
 

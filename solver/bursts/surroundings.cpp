@@ -117,9 +117,12 @@ class Surveyor {
     for (int side = 0; side < 2 * grid_->dimensions; ++side) {
       const Index3 beyond = moved(volume.cell, side / 2, outward(side));
       const geometry::WallPatch* const wall = volume.wall_at(side);
-      if (wall == nullptr || !around_.side.contains(beyond) || !is_walled(volume.cell, side)) continue;
-      if (const double distance = std::max(distance_to(beyond), distance_to(volume.cell));
-          distance < around_.clearance)
+      if (wall == nullptr || !around_.side.contains(beyond)) continue;
+      // A pole or a fence with gaps walls off no side, but disturbs the front all the same.
+      const bool faces_side = wall->area[side / 2] * outward(side) > 0.7 * distance_between(wall->area, {});
+      if (!faces_side && !is_walled(volume.cell, side)) continue;
+      if (const double distance = distance_to(beyond);
+          distance >= distance_to(volume.cell) && distance < around_.clearance)
         keep_within(distance, fmt::format("the solid '{}'", problem_->solids[wall->owner - 1].name));
     }
   }

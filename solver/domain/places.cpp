@@ -17,11 +17,12 @@ class Outlook {
       : problem_(&problem),
         lattice_(problem.grid),
         near_(lattice_.widened({.offset = cell_holding(problem.grid, place)}, 2)) {
+    if (problem.solids.empty()) return;
     const auto is_drawn = [](Owner owner) { return owner != 0; };
     const Block wider = lattice_.widened(near_, 1).overlap(problem.grid.whole());
-    const bool wraps =
-        near_.overlap(problem.grid.whole()) != near_ && has_side(problem, BoundaryKind::periodic);
-    if (wraps || std::ranges::any_of(geometry::owners_of(problem.grid, problem.solids, wider), is_drawn))
+    // No cell is drawn for a thin wall between a side of the grid and the first centres.
+    const bool is_at_side = near_.overlap(problem.grid.whole()) != near_;
+    if (is_at_side || std::ranges::any_of(geometry::owners_of(problem.grid, problem.solids, wider), is_drawn))
       cut_ = cut_cells_over(problem, near_, known);
   }
 
@@ -29,11 +30,12 @@ class Outlook {
     const Grid& grid = problem_->grid;
     std::optional<Standpoint> found;
     double least = HUGE_VAL;
-    geometry::for_each_cell(near_.overlap(grid.whole()), [&](const Index3& cell) {
+    geometry::for_each_cell(near_, [&](const Index3& cell) {
+      if (!(cut_ ? cut_->has(cell) : lattice_.has(cell))) return;
       const double away = distance_between(point, grid.centre(cell));
       if (away >= least || !sees(point, cell)) return;
       least = away;
-      found = {.point = point, .cell = cell};
+      found = {.point = point, .cell = lattice_.wrapped(cell)};
     });
     const Block corners{.offset = corner_below(grid, point), .cells = {2, 2, 2}};
     for (int n = 0; found && n < 1 << grid.dimensions; ++n) {
@@ -51,11 +53,15 @@ class Outlook {
   [[nodiscard]] bool sees(const Point& point, const Index3& cell) const {
     if (!cut_) return true;
     if (cut_->owner(cell) != 0) return false;
-    if (!lattice_.has(cell)) return true;
+    using geometry::operator+;
+    using geometry::operator-;
     const GasVolume* const volume = cut_->volume(cell);
-    const Point inner = geometry::operator+(lattice_.centre(cell),
-                                            lattice_.scaled(volume != nullptr ? volume->inner : Point{}));
-    return geometry::is_in_sight(problem_->grid, problem_->solids, point, inner);
+    const Point inner = lattice_.centre(cell) + lattice_.scaled(volume != nullptr ? volume->inner : Point{});
+    // Across a periodic side, a wall may stand at either end of the grid.
+    const Point period = lattice_.centre(lattice_.wrapped(cell)) - lattice_.centre(cell);
+    return geometry::is_in_sight(problem_->grid, problem_->solids, point, inner) &&
+           (lattice_.has(cell) ||
+            geometry::is_in_sight(problem_->grid, problem_->solids, point + period, inner + period));
   }
 
   const Problem* problem_;
@@ -114,7 +120,28 @@ void require_gas_at(const Problem& problem, const Point& place, std::string_view
 
 Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view what,
                     const std::shared_ptr<const CutCells>& known) {
-  return standpoints_at(problem, place, what, known).front().cell;
+  const std::vector<Standpoint> sides = standpoints_at(problem, place, what, known);
+  const auto distance_to = [&](std::size_t side) { return distance_between(sides[side].point, place); };
+  require(sides.size() == 1 || distance_to(1) - distance_to(0) > 1e-5 * problem.grid.smallest_spacing(),
+          "{} at {} lies exactly on a thin wall; move it a little to the side that you mean", what,
+          describe_point(problem.grid, place));
+  return sides.front().cell;
+}
+
+std::vector<char> cells_reached(const CutCells& cut, const Block& box, std::vector<Index3> starts,
+                                const std::function<bool(const Index3&)>& is_allowed) {
+  std::vector<char> is_reached(box.size());
+  while (!starts.empty()) {
+    const Index3 cell = starts.back();
+    starts.pop_back();
+    if (!box.contains(cell) || !cut.has(cell) || is_reached[box.number(cell)] != 0 || !is_allowed(cell))
+      continue;
+    is_reached[box.number(cell)] = 1;
+    for (int side = 0; side < 6; ++side) {
+      if (!cut.is_walled(cell, side)) starts.push_back(moved(cell, side / 2, outward(side)));
+    }
+  }
+  return is_reached;
 }
 
 }  // namespace brink::solver

@@ -29,8 +29,13 @@ std::vector<Standpoint> standpoints_at(const Problem& problem, const Point& plac
 /// Throws as that does, but needs no cut cells for a place that sees the centre of a cell of plain gas.
 void require_gas_at(const Problem& problem, const Point& place, std::string_view what);
 
-/// The cell of the nearest standpoint.
+/// The cell of the nearest standpoint. It throws too if two are equally near.
 Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view what,
                     const std::shared_ptr<const CutCells>& known = nullptr);
+
+/// For each cell of a box, whether a path of allowed cells leads there from one of the first, through no
+/// wall.
+std::vector<char> cells_reached(const CutCells& cut, const Block& box, std::vector<Index3> starts,
+                                const std::function<bool(const Index3&)>& is_allowed);
 
 }  // namespace brink::solver

@@ -61,6 +61,7 @@ struct SpreadDeposit {
   double energy_density;
   const Ring* rings;
   WallView walls;
+  const char* is_reached;  ///< for each of the block's cells; null if no wall can be in the way
   double unit_volume = 1;  ///< of the largest ring that it reaches
   double* energy;
   double* row_sums;
@@ -70,6 +71,7 @@ struct SpreadDeposit {
   [[nodiscard]] BRINK_PORTABLE double term(Index x, Index row) const {
     const Index3 cell = layout.cell_in_row(x, row);
     if (std::isnan(energy[layout.place(cell)])) return 0;
+    if (is_reached != nullptr && is_reached[x + row * layout.cells[0]] == 0) return 0;
     double distance_squared = 0;
     for (int axis = 0; axis < layout.dimensions; ++axis) {
       const double position = static_cast<double>(offset[axis] + cell[axis]) + 0.5;

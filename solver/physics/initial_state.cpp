@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "geometry/lattice.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
 #include "solver/boundary/given_states.hpp"
@@ -13,6 +14,50 @@
 #include "solver/problem.hpp"
 
 namespace brink::solver {
+namespace {
+
+/// For each of the block's cells, whether a deposit gets there without passing a wall. It is empty if there
+/// are no solids, or if the deposit's centre has no gas to start from.
+std::vector<char> reach_of(const Deposit& deposit, const Domain& domain) {
+  const Problem& problem = domain.problem;
+  const Grid& grid = problem.grid;
+  if (problem.solids.empty() || geometry::standpoints(grid, problem.solids, deposit.at).empty()) return {};
+  const geometry::Lattice lattice(grid);
+  const double radius = radius_on(grid, deposit);
+  const Index3 home = cell_holding(grid, deposit.at);
+  Block box;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const auto cells =
+        static_cast<Index>(std::min(radius / grid.spacing(axis) + 3, static_cast<double>(grid.cells[axis])));
+    box.offset[axis] =
+        is_periodic(problem, axis) ? home[axis] - cells : std::max<Index>(home[axis] - cells, 0);
+    box.cells[axis] = (is_periodic(problem, axis) ? home[axis] + cells
+                                                  : std::min(home[axis] + cells, grid.cells[axis] - 1)) +
+                      1 - box.offset[axis];
+  }
+  const std::shared_ptr<const CutCells> cut = cut_cells_over(problem, box, domain.solids.cut_cells());
+  std::vector<Index3> starts;
+  for (const Standpoint& side : standpoints_at(problem, deposit.at, "the deposit", cut)) {
+    Index3& start = starts.emplace_back(side.cell);
+    for (int axis = 0; axis < 3; ++axis) {  // the copy that lies nearest, across a periodic side
+      const Index away = start[axis] - home[axis];
+      if (is_periodic(problem, axis) && 2 * std::abs(away) > grid.cells[axis])
+        start[axis] += away > 0 ? -grid.cells[axis] : grid.cells[axis];
+    }
+  }
+  const std::vector<char> in_box = cells_reached(*cut, box, starts, [&](const Index3& cell) {
+    return distance_between(grid.centre(cell), deposit.at) < radius;
+  });
+  const Block& block = domain.subdomain.block;
+  std::vector<char> is_reached(block.size());
+  for (Index n = 0; n < box.size(); ++n) {
+    const Index3 cell = lattice.wrapped(box.cell(n));
+    if (in_box[n] != 0 && block.contains(cell)) is_reached[block.number(cell)] = 1;
+  }
+  return is_reached;
+}
+
+}  // namespace
 
 double radius_on(const Grid& grid, const Deposit& deposit) {
   double diagonal_squared = 0;
@@ -51,6 +96,7 @@ void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, dou
   const Layout& layout = domain_->layout();
   const Grid& grid = domain_->problem.grid;
   const Buffer<double> row_sums(domain_->queue(), layout.rows());
+  const Buffer<char> is_reached(domain_->queue(), reach_of(deposit, *domain_));
   SpreadDeposit spread{.layout = layout,
                        .offset = domain_->subdomain.block.offset,
                        .lower = grid.lower,
@@ -59,6 +105,7 @@ void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, dou
                        .taper = grid.smallest_spacing(),
                        .rings = domain_->rings(),
                        .walls = walls,
+                       .is_reached = is_reached.data(),
                        .energy = state + (layout.variables() - 1) * layout.size,
                        .row_sums = row_sums.data()};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
@@ -74,7 +121,9 @@ void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, dou
   const std::vector<double> sums = row_sums.to_host();
   const double total = domain_->ranks.sum(std::reduce(sums.begin(), sums.end()));
   require(total > 0, "the deposit lies outside the grid{}",
-          domain_->problem.solids.empty() ? "" : ", or inside a solid");
+          domain_->problem.solids.empty()
+              ? ""
+              : ", or inside a solid, or reaches no cell's centre on its side of a wall");
   spread.energy_density = deposit.energy / (total * spread.unit_volume * grid.cell_volume());
   reduce_columns(domain_->queue(), layout.cells[0], layout.rows(), spread);
 }

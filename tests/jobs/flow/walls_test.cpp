@@ -187,6 +187,59 @@ TEST_P(HardWalls, AProbeOnAFenceReadsTheWorseSideOrTheOneThatItFaces) {
   for (const char* const probe : {"on", "mm", "past"}) EXPECT_EQ(verdicts[probe], "surely") << probe;
 }
 
+Job fenced_yard() {
+  return Job::from_text(R"(
+ambient: {rho: 1.225, p: 101325}
+grid: {cells: [40, 40], lower: [0, 0], upper: [40, 40]}
+boundaries: wall
+solids: {fence: {box: {lower: [20.2, -1], upper: [20.2, 41]}}}
+initial: {bursts: [{energy: 3.0e6, at: [16, 20]}]}
+time: {end: 0.04}
+probes: {front: [18, 20], behind: [22, 20]}
+)");
+}
+
+TEST_P(HardWalls, ADepositStaysOnItsSideOfAWall) {
+  for (const char* const back : {"20.2", "21.3"}) {
+    const JobResult result =
+        run(fenced_yard(), {"initial={deposit: {energy: 1.0e6, at: [19.5, 20], radius: 4}}",
+                            fmt::format("solids.fence.box.upper=[{}, 41]", back)});
+    EXPECT_EQ(peak_at(result, "behind"), 0) << back;
+    EXPECT_NEAR(result.summary["totals"]["final"]["energy"].number(),
+                1e6 + 101325 / 0.4 * 40 * (60.2 - std::stod(back)), 1e-3);
+  }
+}
+
+TEST_P(HardWalls, ABurstOnAThinWallMustChooseItsSide) {
+  EXPECT_THAT(error_of([] { return fenced_yard().set("initial.bursts.0.at=[20.2, 20]").check(); }),
+              HasSubstr("lies exactly on a thin wall"));
+  EXPECT_EQ(peak_at(run(fenced_yard(), {"initial.bursts.0.at=[20.199, 20]"}), "behind"), 0);
+  EXPECT_EQ(peak_at(run(fenced_yard(), {"initial.bursts.0.at=[20.201, 20]"}), "front"), 0);
+}
+
+TEST_P(HardWalls, AFenceWithGapsEndsTheRadialRunAndTakesItsLoad) {
+  const auto force_on = [](const char* cells) {
+    const JobResult result =
+        run(fenced_yard(), {"solids.fence={where: 'abs(x - 20) < 0.1 && abs(mod(y, 1) - 0.5) < 0.37'}",
+                            fmt::format("grid.cells=[{0}, {0}]", cells)});
+    const std::vector<double>& force = result.tables.at("history").at("fence_force_x").numbers;
+    return std::ranges::max(force);
+  };
+  const double share = force_on("40") / force_on("200");
+  EXPECT_GT(share, 0.5);
+  EXPECT_LT(share, 1.2);
+}
+
+TEST_P(HardWalls, NoProbeSeesThroughAWallAtAPeriodicSide) {
+  const std::vector<std::string> seam{"boundaries={x: periodic, y: wall}",
+                                      "solids.fence={where: 'abs(x - 0.3) < 1e-3 || abs(x - 20.5) < 0.5'}",
+                                      "probes={last: [39.9, 20], first: [0.1, 20], past: [0.4, 20]}"};
+  const JobResult near = run(fenced_yard().set("initial.bursts.0.at=[6, 20]"), seam);
+  const JobResult far = run(fenced_yard().set("initial.bursts.0.at=[34, 20]"), seam);
+  EXPECT_EQ(peak_at(near, "last") + peak_at(near, "first") + peak_at(far, "past"), 0);
+  EXPECT_GT(std::min({peak_at(far, "last"), peak_at(far, "first"), peak_at(near, "past")}), 1e4);
+}
+
 TEST_P(HardWalls, AProbeTypedToTheMillimetreReadsASlantedFacade) {
   const JobResult result = run(job("facade_probe_rounded/job"), {"probes.before=[3.41, 2.085]"});
   EXPECT_GT(peak_at(result, "p"), 50e3);
