@@ -36,7 +36,7 @@ std::vector<Point> standpoints(const Grid& grid, std::span<const Solid> solids, 
   const double spacing = lattice.resolution().spacing;
   // Both allow for coordinates that were rounded when they were typed.
   const double deepest = 0.25 * spacing;
-  const double on_wall = 0.02 * spacing;
+  const double as_near = 0.02 * spacing;
   const Point reach = flattened({deepest, deepest, deepest}, grid.dimensions);
   const Bounds near{place - reach, place + reach};
   std::vector<Solid> nearby;
@@ -66,11 +66,11 @@ std::vector<Point> standpoints(const Grid& grid, std::span<const Solid> solids, 
              return solid.shape->contains(point, 1e-3 * spacing);
            });
   });
-  std::ranges::stable_sort(candidates, {}, distance);
+  std::ranges::sort(candidates, {}, distance);
 
   std::vector<Point> found;
   for (const Point& point : candidates) {
-    if (distance(point) > distance(candidates.front()) + on_wall) break;
+    if (distance(point) > distance(candidates.front()) + as_near) break;
     const auto sees = [&](const Point& other) { return is_in_sight(grid, nearby, point, other); };
     if (std::ranges::none_of(found, sees)) found.push_back(point);
   }

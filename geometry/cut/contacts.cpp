@@ -112,7 +112,8 @@ void find_side_contacts(const SplitBlock& all, SplitCell& cell, const SplitCell&
 
 void find_contacts(const SplitBlock& all, SplitCell& cell) {
   for (CellPiece& piece : cell.pieces) {
-    if (piece.owner == 0) piece.contacts.reserve(2 * all.lattice.dimensions() + cell.cuts.size());
+    if (piece.owner == 0)
+      piece.contacts.reserve(std::size_t{2} * all.lattice.dimensions() + cell.cuts.size());
   }
   find_inner_contacts(all, cell);
   for (int side = 0; side < 2 * all.lattice.dimensions(); ++side) {

@@ -29,8 +29,9 @@ double outwards(const Point& area, int side) {
 /// For each cell of a row, whether it or a neighbour is split or solid.
 std::vector<char> near_surfaces(const SplitBlock& all, const Index3& first, Index length) {
   std::vector<char> is_near(length);
-  for (int side = Contact::within; side < 2 * all.lattice.dimensions(); ++side) {
-    const Block row{.offset = beside(first, side), .cells = {length, 1, 1}};
+  const int sides = 2 * all.lattice.dimensions();
+  for (int side = 0; side <= sides; ++side) {
+    const Block row{.offset = side < sides ? beside(first, side) : first, .cells = {length, 1, 1}};
     const Block part = row.overlap(all.block);
     if (part.size() == 0) continue;
     const Index start = all.block.number(part.offset);

@@ -50,7 +50,7 @@ std::vector<Cut> cuts_for(std::span<const Plane> planes, const Point& centre, co
     own.normal = unit(own.normal);
     if (own.normal != Point{} && passes_through_cell(tidied({own.point, own.normal}))) in_cell.push_back(own);
   }
-  std::ranges::stable_sort(in_cell, std::greater(), &Plane::weight);
+  std::ranges::sort(in_cell, std::greater(), &Plane::weight);
 
   constexpr std::size_t most_sheaves = 32;
   std::vector<Sheaf> sheaves;
@@ -62,7 +62,7 @@ std::vector<Cut> cuts_for(std::span<const Plane> planes, const Point& centre, co
       sheaves.emplace_back(plane).add(plane);
     }
   }
-  std::ranges::stable_sort(sheaves, std::greater(), [](const Sheaf& sheaf) { return sheaf.sum.weight; });
+  std::ranges::sort(sheaves, std::greater(), [](const Sheaf& sheaf) { return sheaf.sum.weight; });
 
   std::vector<Cut> cuts;
   for (const Sheaf& sheaf : sheaves) {

@@ -42,12 +42,18 @@ class Splitter {
     std::vector<Owner> near;
     for (const Owner owner : candidates) {
       const Cover cover = shape_of(owner).cover(box);
-      if (cover == Cover::all) return fill(wanted, owner);
+      if (cover == Cover::all) {
+        fill(wanted, owner);
+        return;
+      }
       if (cover == Cover::part) near.push_back(owner);
     }
     if (near.empty()) return;
-    if (part.size() == 1) return sort_cell(wanted.offset, box, std::move(near));
-    for (const Block& half : halves_of(part)) sort(half, shift, near);
+    if (part.size() == 1) {
+      sort_cell(wanted.offset, box, std::move(near));
+    } else {
+      for (const Block& half : halves_of(part)) sort(half, shift, near);
+    }
   }
 
  private:

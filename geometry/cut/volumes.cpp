@@ -122,7 +122,7 @@ class VolumeBuilder {
 
   /// The cuts of a curved wall leave small steps between cells, which would act as friction.
   void join_walls() {
-    std::ranges::stable_sort(walls_, std::greater(), &Surface::extent);
+    std::ranges::sort(walls_, std::greater(), &Surface::extent);
     for (std::size_t n = walls_.size(); n-- > 0;) {
       Surface& largest = *std::ranges::find(walls_, walls_[n].wall, &Surface::wall);
       const bool is_step = walls_[n].extent < 0.1 * largest.extent;

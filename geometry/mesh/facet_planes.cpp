@@ -12,7 +12,7 @@ struct SheetEdge {
 
 /// An edge of one facet alone is where a sheet ends.
 void add_rims(std::vector<SheetEdge>& edges, std::vector<Plane>& planes) {
-  std::ranges::stable_sort(edges, {}, &SheetEdge::ends);
+  std::ranges::sort(edges, {}, &SheetEdge::ends);
   for (std::size_t n = 0; n < edges.size(); ++n) {
     const bool is_shared = (n > 0 && edges[n - 1].ends == edges[n].ends) ||
                            (n + 1 < edges.size() && edges[n + 1].ends == edges[n].ends);

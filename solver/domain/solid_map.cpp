@@ -112,7 +112,9 @@ std::vector<WettedFace> SolidMap::wetted_faces() const {
         faces.push_back({.gas_cell = volume->cell, .side = side, .solid = owner - 1});
     }
   }
-  std::ranges::stable_sort(faces, {}, &WettedFace::solid);
+  std::ranges::sort(faces, {}, [](const WettedFace& face) {
+    return std::tuple(face.solid, face.gas_cell[2], face.gas_cell[1], face.gas_cell[0], face.side);
+  });
   return faces;
 }
 

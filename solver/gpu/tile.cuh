@@ -115,8 +115,8 @@ struct Tile {
     unsigned found = 0;
     for (int n = lane(); n < (Dim == 1 ? edge * line_count / brick : row * row); n += line_count) {
       Index3 own = cell(0, 0);
-      own[0] += brick * (Dim == 1 ? n : n % row);
-      if (Dim > 1) own[across] += brick * (n / row);
+      own[0] += BrickMarks::brick * (Dim == 1 ? n : n % row);
+      if (Dim > 1) own[across] += BrickMarks::brick * (n / row);
       if (own[0] < layout.cells[0] && own[across] < layout.cells[across]) found |= bricks.mark_of(own);
     }
     return __reduce_or_sync(~0U, found);

@@ -50,6 +50,16 @@ __device__ double radial_inflow(const System& system, const Conserved<Dim>& q, c
                                                        slot == 1 ? to_primitive<Dim>(q, system.gamma).p : 0);
 }
 
+/// Of a cut cell, or else 0.
+__device__ inline int cut_number(const WallView& walls, bool has_cut_cells, Index place) {
+  return has_cut_cells ? __ldg(walls.cell_numbers + place) : 0;
+}
+
+template <int Dim>
+__device__ double whole_or_cut(const WallView& walls, int number, const std::array<double, Dim>& inflows) {
+  return number != 0 ? __ldg(&walls.rate(warp(), number)) : sum_over_axes<Dim>(inflows);
+}
+
 /// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
 /// not 0.
 template <int Dim, int Batch, bool Blends, bool ReadsState, class In>
@@ -64,9 +74,6 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
          as_base(own.input),  as_base(own.base),
          as_base(own.output), as_base(own.next),
          as_base(own.spare),  unfused_product(own.duration, system.clock->dt)};
-  const auto inflow = [&](int cut, const std::array<double, Dim>& terms) {
-    return cut != 0 ? __ldg(&system.walls.rate(warp(), cut)) : sum_over_axes<Dim>(terms);
-  };
   unsigned changed = 0;
 #pragma unroll 1
   for (int first = lane() / edge; first < rows; first += 2 * Batch) {
@@ -75,7 +82,7 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
     std::array<std::array<double, Dim>, Batch> terms;
     std::array<int, Batch> cut{};
     unrolled<Batch>([&]<int N>() {
-      if (has_cut_cells) cut[N] = __ldg(system.walls.cell_numbers + tile.first + x + place_of(N));
+      cut[N] = cut_number(system.walls, has_cut_cells, tile.first + x + place_of(N));
       before[N] = own.read<Blends>(place_of(N));
       if constexpr (Dim == 3) terms[N][2] = own.spare[place_of(N)];
     });
@@ -89,9 +96,10 @@ __device__ unsigned update_column(const System& system, const Stage& stage, cons
         const Conserved<Dim> q = system.layout.load<Dim>(stage.input, place);
         if (Dim < 3 && system.rings != nullptr)
           terms[N][Dim - 1] = radial_inflow<Dim>(system, q, tile, x, smaller(y, rows - 1), faces);
-        rates[N] = inflow(cut[N], terms[N]) + source_rate<Dim>(system, q, stage.number, place);
+        rates[N] = whole_or_cut<Dim>(system.walls, cut[N], terms[N]) +
+                   source_rate<Dim>(system, q, stage.number, place);
       } else {
-        rates[N] = inflow(cut[N], terms[N]);
+        rates[N] = whole_or_cut<Dim>(system.walls, cut[N], terms[N]);
       }
       settle(rates[N]);
     });

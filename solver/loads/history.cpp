@@ -25,7 +25,9 @@ std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
         wall.area[axis] = patch.area[axis] * grid.cell_volume() / grid.spacing(axis);
     }
   }
-  std::ranges::stable_sort(walls, {}, &SolidsWall::solid);
+  std::ranges::sort(walls, {}, [](const SolidsWall& wall) {
+    return std::tuple(wall.solid, wall.cell[2], wall.cell[1], wall.cell[0], wall.area);
+  });
   return walls;
 }
 

@@ -42,7 +42,10 @@ class FaceFinder {
 
   void find(const Index3& cell, std::vector<FaceUse>& uses) const {
     uses.clear();
-    if (solids_->kind(cell).is_cut()) return find_of_cut(cell, *solids_->volume(cell), uses);
+    if (solids_->kind(cell).is_cut()) {
+      find_of_cut(cell, *solids_->volume(cell), uses);
+      return;
+    }
     for (int side = 0; side < subdomain_->layout.sides(); ++side) {
       if (!is_listed(cell, side)) continue;
       const Index3 next = moved(cell, side / 2, outward(side));
