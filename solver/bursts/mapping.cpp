@@ -110,6 +110,7 @@ void balance(const Problem& problem, const Burst& burst, double rho, Footprint& 
   };
   double mass = 0;
   double energy = 0;
+  double lacking = 0;  // where the blast has emptied the cells, which can give no more
   double room = 0;
   for (Index n = 0; n < print.box.size(); ++n) {
     if (print.is_reached[n] == 0) continue;
@@ -118,12 +119,13 @@ void balance(const Problem& problem, const Burst& burst, double rho, Footprint& 
                                          : volume_of(problem.grid, problem.geometry, print.box.cell(n));
     mass += print.excess[n][0] * volume;
     energy += print.excess[n][2] * volume;
+    lacking += std::max(-print.excess[n][2], 0.0) * volume;
     room += room_in(print.excess[n]) * volume;
   }
   if (!(energy > 0)) return;  // it is lost to rounding beside that of the gas
   for (std::array<double, 3>& excess : print.excess) {
     excess[0] += (burst.mass - mass) * room_in(excess) / room;
-    excess[2] *= burst.energy / energy;
+    if (excess[2] > 0) excess[2] *= (burst.energy + lacking) / (energy + lacking);
   }
 }
 
