@@ -49,7 +49,8 @@ struct SolveWallFaces {
     } else {
       flux = is_rough ? weno_flux(line, face.axis) : smooth_flux(line, face.axis);
     }
-    if (face.is_confined) calm(line, flux);
+    const bool is_left_behind = face.is_sealed && face.is_oblique && line.velocity(R - 1) < 0;
+    if (face.is_confined || is_left_behind) calm(line, flux);
     if (is_rough && system.scheme.positivity &&
         (!is_hybrid || is_doubtful<Dim>(flux, line, R - 1, system.gamma)))
       flux = FluxLimiter<Dim>(system, face.axis)
@@ -116,9 +117,9 @@ struct SolveWallFaces {
     return std::abs(line.p(R) - line.p(R - 1) - slope) / (line.p(R) + line.p(R - 1));
   }
 
-  /// In a nook, the stencil is all mirror images, and a violent flow could drive itself on them. So the flux
-  /// falls to first order, which always damps, as the two cells come to differ by a good part of their
-  /// values.
+  /// In a nook, or at a wall that the gas is leaving, a violent flow could drive itself on its mirror images.
+  /// So the flux falls to first order, which always damps, as the two cells come to differ by a good part of
+  /// their values.
   BRINK_PORTABLE static void calm(const Cells& line, Conserved<Dim>& flux) {
     double slip = 0;
     unrolled<Dim>([&]<int D>() {

@@ -109,7 +109,7 @@ class StencilBuilder {
     double excess = 0;
     for (const geometry::WallPatch& wall : volume->walls) excess += geometry::length(wall.area);
     for (const geometry::Opening& opening : volume->openings) excess -= 0.9 * geometry::length(opening.area);
-    return excess > 0;
+    return volume->walls.size() > 1 || excess > 0;
   }
 
   void repeat_last(Arm& arm) const {

@@ -28,7 +28,7 @@ struct WallFace {
   bool is_sealed = false;  ///< whether it is a wall, which only pressure crosses
   bool is_shortcut =
       false;  ///< whether it joins two cells across a step in the wall, and has no stencil beyond them
-  bool is_confined = false;  ///< whether a cut cell beside it has about as much wall as opening, or more
+  bool is_confined = false;  ///< whether a cut cell beside it has several walls, or as much wall as opening
 };
 
 /// What a face needs under gravity.
