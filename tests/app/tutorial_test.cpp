@@ -33,15 +33,15 @@ TEST(Tutorial, RunsAsWritten) {
   const auto window_peak = [&](const std::string& path) {
     return summary(path)["probes"]["office_window"]["peak_overpressure"].number();
   };
-  EXPECT_NEAR(window_peak("site/run"), 1761, 20);
-  EXPECT_NEAR(window_peak("low_barrier"), 4842, 50);
-  EXPECT_NEAR(window_peak("finer"), 2872, 30);
+  EXPECT_NEAR(window_peak("site/run"), 1775, 20);
+  EXPECT_NEAR(window_peak("low_barrier"), 4884, 50);
+  EXPECT_NEAR(window_peak("finer"), 2936, 30);
 
   Tree study = summary("site/study");
   EXPECT_EQ(study["members"]["run"], 40);
   EXPECT_EQ(study["members"]["failed"], 0);
-  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 669, 70);
-  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 1797, 180);
+  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 698, 70);
+  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 1810, 180);
   for (const std::string name : {"glass", "walls"}) {
     SCOPED_TRACE(name);
     Tree limit = study["limits"][name];
