@@ -13,7 +13,6 @@ struct Cut {
   double offset = 0;
 
   [[nodiscard]] double height_of(const Point& point) const { return dot(normal, point) - offset; }
-  [[nodiscard]] Cut reversed() const { return {Point{} - normal, -offset}; }
 };
 
 class ConvexFace {

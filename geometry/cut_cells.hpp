@@ -45,9 +45,6 @@ struct Scene {
 
 class CutCells {
  public:
-  /// The farthest that an opening leads along any axis.
-  static constexpr Index longest_step = 3;
-
   /// The block may go on past a periodic side. What lies past any other is left out.
   CutCells(const Scene& scene, const Block& block);
 

@@ -11,7 +11,7 @@
 #include "jobs/shared_blocks.hpp"
 #include "platform/device/loops.hpp"
 #include "solver/boundary/given_states.hpp"
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::jobs {
@@ -25,6 +25,8 @@ struct Placing {
   Point at{};                 ///< where its origin goes
   int axis = -1;              ///< along which that line runs
   std::vector<Solid> solids;  ///< of the new case, if the flow lies in it as it was stored
+
+  [[nodiscard]] bool is_in_place() const { return !is_revolved && at == Point{}; }
 
   /// Its momentum lies along the new grid's axes.
   [[nodiscard]] StoredFlow::Mean mean_around(const Grid& grid, Point away, double cells_wide,
@@ -56,10 +58,6 @@ struct Placing {
     const double radial = mean.state[1 + last];
     for (int a = 0; a < 3; ++a) mean.state[1 + a] = a == axis ? axial : radial * away[a];
     return mean;
-  }
-
-  [[nodiscard]] StoredFlow::Mean mean_in(const Grid& grid, const Index3& cell, double cells_wide) const {
-    return mean_around(grid, grid.centre(cell), cells_wide);
   }
 
   /// The ambient state's primitive variables in the cells of `field`, or nothing if there is no such state.
@@ -151,8 +149,8 @@ void require_whole_grid_reached(const io::Entry& entry, const Grid& grid, const 
   for (Index corner = 0; corner < 8; ++corner) {
     Index3 cell = Block{.cells = {2, 2, 2}}.cell(corner);
     for (int a = 0; a < 3; ++a) cell[a] *= grid.cells[a] - 1;
-    if (const StoredFlow::Mean mean = placing.mean_in(grid, cell, 1); mean.share > 0 || mean.is_solid)
-      continue;
+    const StoredFlow::Mean mean = placing.mean_around(grid, grid.centre(cell), 1);
+    if (mean.share > 0 || mean.is_solid) continue;
     entry.fail(fmt::format("it does not reach {}; give the ambient state for the rest of the grid",
                            solver::describe_position(grid, cell)));
   }
@@ -297,9 +295,9 @@ void require_no_wall_crossed(io::JobReader& job, const Problem& problem, const P
   std::vector<const Solid*> unmet;
   if (!problem.solids.empty()) {
     const FlowSettings now = flow_settings(to_json(job.resolved()), "the case");
-    const bool is_in_place = !placing.is_revolved && placing.at == Point{};
     for (const Solid& solid : problem.solids) {
-      if (!is_in_place || !has_met(placing.flow->settings, now, solid.name)) unmet.push_back(&solid);
+      if (!placing.is_in_place() || !has_met(placing.flow->settings, now, solid.name))
+        unmet.push_back(&solid);
     }
   }
   if (unmet.empty() && !placing.is_revolved) return;
@@ -336,8 +334,7 @@ void read_stored_start(io::JobReader& job, Problem& problem) {
   if (!problem.ambient) require_whole_grid_reached(entry, problem.grid, placing);
   initial.stop_if_faulty();
   require_no_wall_crossed(job, problem, placing);
-  if (!placing.is_revolved && placing.at == Point{} && flow.grid.dimensions == problem.grid.dimensions &&
-      flow.grid != problem.grid)
+  if (placing.is_in_place() && flow.grid.dimensions == problem.grid.dimensions && flow.grid != problem.grid)
     placing.solids = problem.solids;
 
   StateFunction& start = problem.initial;
