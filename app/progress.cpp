@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "results/text.hpp"
+#include "platform/describe_duration.hpp"
 
 namespace brink::app {
 
@@ -22,7 +22,7 @@ void ProgressDisplay::show(std::string_view task, double fraction) {
   since_shown_ = {};
 
   const std::string left =
-      results::describe_duration(since_task_began_.seconds() * (1 - fraction) / (fraction - first_fraction_));
+      describe_duration(since_task_began_.seconds() * (1 - fraction) / (fraction - first_fraction_));
   if (on_terminal_) {
     constexpr int width = 30;
     const std::string bar(std::clamp(static_cast<int>(fraction * width), 0, width), '#');

@@ -12,6 +12,10 @@ void Terminal::on_progress(std::string_view task, double fraction) {
   if (shows_progress_) progress_.show(task, fraction);
 }
 
+void Terminal::on_note(const std::string& message) {
+  print(message + '\n');
+}
+
 void Terminal::on_warning(const std::string& message) {
   if (!speaks_) return;
   progress_.clear();

@@ -15,6 +15,7 @@ class Terminal final : public Observer {
   Terminal(bool speaks, bool shows_progress) : speaks_(speaks), shows_progress_(speaks && shows_progress) {}
 
   void on_progress(std::string_view task, double fraction) override;
+  void on_note(const std::string& message) override;
   void on_warning(const std::string& message) override;
   bool should_stop() override;
 

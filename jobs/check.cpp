@@ -7,6 +7,7 @@
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/time_estimate.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "jobs/regions/place_checks.hpp"
@@ -19,10 +20,10 @@
 namespace brink::jobs {
 namespace {
 
-std::vector<io::Words> describe_bursts(const Problem& problem, const Warn& warn) {
-  const solver::BurstStart start(problem);
+std::vector<io::Words> describe_bursts(const Problem& problem, Session& session) {
+  const solver::BurstStart start(problem, session.execution());
   const std::vector<Handover> handovers = start.handovers();
-  warn_of_coarse_bursts(problem, handovers, warn);
+  warn_of_coarse_bursts(problem, handovers, session.warner());
   std::vector<io::Words> rows{
       {"burst at", "onto the grid at time", "front's radius", "in cells", "then near"}};
   for (std::size_t n = 0; n < handovers.size(); ++n) {
@@ -48,6 +49,7 @@ struct Checked {
   double bytes;  ///< that the job needs on the device
   Findings::OfCommand findings = CheckFindings{};
   std::optional<TimeEstimate> time;
+  Tree resolution = Tree::map();
 };
 
 // Each of these validates its kind of job.
@@ -60,8 +62,10 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   const Case site = read_case(job);
   const Problem& problem = site.problem;
   std::ranges::for_each(site.warnings, session.warner());
-  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {});  // tries the initial state
+  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {.on_progress = session.execution().on_progress});  // tries the initial state
   Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
+  checked.resolution = resolution_summary(problem);
+  warn_of_low_resolution(problem, session.warner());
   if (site.study && checked.bytes <= free_memory(Device::cpu))
     check_study(job, input.document, *site.study, session.warner());
   if (const Device device = session.execution().device; memory_needed(problem) <= free_memory(device))
@@ -71,7 +75,7 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   if (problem.grid.size() > most_drawn) return checked;
   LayoutFindings layout{.views = layout_views(site)};
   if (!problem.bursts.empty())
-    layout.bursts = job["initial"].blame([&] { return describe_bursts(problem, session.warner()); });
+    layout.bursts = job["initial"].blame([&] { return describe_bursts(problem, session); });
   checked.findings = std::move(layout);
   return checked;
 }
@@ -110,7 +114,9 @@ struct JobKind {
 }  // namespace
 
 JobResult check(const Input& input, Session& session) {
-  io::JobReader job(input.document);
+  io::JobReader job(with_cells(input.document, [&](const Case& trial) {
+    trial.study ? require_room_for_study(trial, session) : require_room(trial.problem, session.execution());
+  }));
   const std::vector<JobKind> kinds{
       {.name = "case", .keys = case_keys(), .check = check_case},
       {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},
@@ -120,12 +126,13 @@ JobResult check(const Input& input, Session& session) {
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
-  auto [bytes, findings, time] = kind.check(job, input, session);
+  auto [bytes, findings, time, resolution] = kind.check(job, input, session);
 
   session.note_inputs(job.files());
   const double available = free_memory(session.execution().device);
   if (bytes > available) session.warn("the job does not fit in this machine's memory");
   Tree summary{{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}};
+  summary.merge(resolution);
   if (time) {
     summary["estimate"] = {{"steps", time->steps},
                            {"run_seconds", time->run_seconds},

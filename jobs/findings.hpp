@@ -27,7 +27,6 @@ struct RunFindings {
   Tree solids;
   std::vector<io::Curve> overpressures;
   std::vector<io::Curve> forces;
-  io::Words unfinished_probes;  ///< in a case with bursts
 };
 
 struct ConvergeFindings {

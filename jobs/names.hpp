@@ -9,6 +9,7 @@
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
 #include "io/spelling.hpp"
+#include "solver/quantities.hpp"
 
 namespace brink::jobs {
 
@@ -41,27 +42,16 @@ inline constexpr auto precision_names =
                                          {"w32p64-naive", Precision::w32p64_naive},
                                          {"auto", Precision::automatic}});
 
-inline constexpr auto quantity_names = std::to_array<io::Named<Quantity>>({
-    {"rho", Quantity::rho},
-    {"u", Quantity::u},
-    {"v", Quantity::v},
-    {"w", Quantity::w},
-    {"p", Quantity::p},
-    {"mach", Quantity::mach},
-    {"temperature", Quantity::temperature},
-    {"vorticity", Quantity::vorticity},
-    {"schlieren", Quantity::schlieren},
-    {"peak_p", Quantity::peak_p},
-    {"peak_rho", Quantity::peak_rho},
-    {"peak_mach", Quantity::peak_mach},
-    {"overpressure", Quantity::overpressure},
-    {"peak_overpressure", Quantity::peak_overpressure},
-    {"time_of_peak", Quantity::time_of_peak},
-    {"impulse", Quantity::impulse},
-    {"arrival", Quantity::arrival},
-    {"duration", Quantity::duration},
-    {"solid", Quantity::solid},
-});
+/// Those that a job may name.
+inline constexpr auto quantity_names = [] {
+  constexpr auto is_shown = [](const solver::QuantityFacts& facts) { return facts.shown != solver::Shown::in_restarts; };
+  std::array<io::Named<Quantity>, std::ranges::count_if(solver::quantities, is_shown)> names{};
+  std::size_t n = 0;
+  for (const solver::QuantityFacts& facts : solver::quantities) {
+    if (is_shown(facts)) names[n++] = {facts.name, facts.quantity};
+  }
+  return names;
+}();
 
 /// The name must be one of those.
 inline Quantity quantity_named(std::string_view name) {
@@ -70,17 +60,8 @@ inline Quantity quantity_named(std::string_view name) {
       ->value;
 }
 
-/// What a snapshot holds only so that a run can go on from it.
-inline constexpr auto restart_quantity_names = std::to_array<io::Named<Quantity>>({
-    {"running_impulse", Quantity::running_impulse},
-    {"front_overpressure", Quantity::front_overpressure},
-    {"positive_until", Quantity::positive_until},
-    {"incoming_wave", Quantity::incoming_wave},
-});
-
 inline std::string stored_name(Quantity quantity) {
-  return quantity > Quantity::solid ? io::name_of(restart_quantity_names, quantity)
-                                    : io::name_of(quantity_names, quantity);
+  return solver::facts_of(quantity).name;
 }
 
 inline constexpr std::array velocity_quantities{Quantity::u, Quantity::v, Quantity::w};

@@ -11,6 +11,7 @@
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
+#include "solver/bursts/burst_start.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -93,7 +94,11 @@ bool Session::is_asked_to_stop() {
 
 Execution Session::pausing_execution() {
   Execution pausing = execution_;
-  pausing.on_progress = [this](std::string_view task, double fraction) { report(task, fraction); };
+  pausing.on_progress = [this](std::string_view task, double fraction) {
+    report(task, fraction);
+    // There is no state to keep yet.
+    if (task == solver::BurstStart::task && is_asked_to_stop()) throw Cancelled();
+  };
   pausing.should_pause = [this] { return is_asked_to_stop(); };
   return pausing;
 }
@@ -109,6 +114,10 @@ void Session::note_inputs(const std::vector<io::Path>& files) {
 void Session::begin(const std::vector<io::Path>& files, std::shared_ptr<const RunPlan> plan) {
   note_inputs(files);
   if (recorder_ != nullptr) recorder_->begin(call_, std::move(plan));
+}
+
+void Session::note(const std::string& message) {
+  tell([&](Observer& observer) { observer.on_note(message); });
 }
 
 void Session::warn(const std::string& message, Severity severity) {

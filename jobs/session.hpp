@@ -79,6 +79,7 @@ class Session {
   }
   [[nodiscard]] double compute_seconds() const { return compute_seconds_; }
 
+  void note(const std::string& message);
   void warn(const std::string& message, Severity severity = Severity::ordinary);
   Warn warner(Severity severity = Severity::ordinary);
 

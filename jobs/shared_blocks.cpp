@@ -32,7 +32,10 @@ Grid read_grid(const io::Entry& entry, const io::Words& keys) {
     size *= static_cast<double>(grid.cells[axis]);
   }
   if (size > 1e13) entry["cells"].fail(fmt::format("{:.3g} cells are more than any machine holds", size));
+  return with_corners(entry, grid);
+}
 
+Grid with_corners(const io::Entry& entry, Grid grid) {
   std::ranges::copy(read_coordinates(entry["lower"], grid.dimensions), grid.lower.begin());
   std::ranges::copy(read_coordinates(entry["upper"], grid.dimensions), grid.upper.begin());
   for (int axis = 0; axis < grid.dimensions; ++axis) {

@@ -11,6 +11,8 @@ namespace brink::jobs {
 
 /// {cells, lower, upper}
 Grid read_grid(const io::Entry& entry, const io::Words& keys = {"cells", "lower", "upper"});
+/// The grid with the entry's `lower` and `upper`.
+Grid with_corners(const io::Entry& entry, Grid grid);
 
 /// A list with one number for each axis.
 std::vector<double> read_coordinates(const io::Entry& entry, Index dimensions);

@@ -1,3 +1,4 @@
+#include "platform/describe_duration.hpp"
 #include "results/commands.hpp"
 
 namespace brink::results {
@@ -8,6 +9,7 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
   text.line("# A valid {}. It needs about {:.3g} GB of memory on the {}, where {:.3g} GB is free.",
             summary["kind"].text(), summary["bytes_needed"].number() / 1e9,
             summary["device"] == "gpu" ? "GPU" : "CPU", summary["bytes_free"].number() / 1e9);
+  if (const std::string note = resolution_note(summary); !note.empty()) text.line("# {}", note);
   if (!summary.contains("estimate")) return;
   const Tree& estimate = summary["estimate"];
   const Tree& study = estimate["study_seconds"];
@@ -18,16 +20,14 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
 
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {
   io::Report report = opening.start(
-      "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below."},
-      {"The flow was not solved on this grid, so this does not show whether it is fine enough or the end "
-       "time late enough."});
+      "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below. " + resolution_note(opening.summary)},
+      {"The flow was not solved, so this does not show whether a fixed end time is late enough."});
   report.heading("The site");
   for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
   if (findings.bursts.empty()) return report;
   report.heading("Bursts");
   report.paragraph(
-      "A burst is followed on a fine radial grid at first. The more cells its front spans when it comes onto "
-      "the case's grid, the less of its peak is lost.");
+      "A burst is followed on a fine radial grid at first, until its front spans enough cells or nears something.");
   report.table(findings.bursts);
   return report;
 }

@@ -50,6 +50,8 @@ std::string report_page(const jobs::Findings& findings, const std::vector<std::s
 
 /// What a blast among solids leaves out, for a run and for a study.
 io::Words site_caveats();
+/// A sentence on the summary's resolution; empty if it has none.
+std::string resolution_note(const Tree& summary);
 
 /// What the root needs to write those files.
 struct Saving {

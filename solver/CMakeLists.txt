@@ -1,11 +1,12 @@
 brink_module(solver
   SOURCES memories.cpp problem.cpp simulation.cpp stage.cpp stepper.cpp
           boundary/boundaries.cpp boundary/given_states.cpp
-          bursts/burst_start.cpp bursts/mapping.cpp bursts/radial_run.cpp bursts/surroundings.cpp
+          bursts/burst_start.cpp bursts/clipping.cpp bursts/mapping.cpp bursts/near_forces.cpp bursts/radial_run.cpp
+          bursts/surroundings.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
           diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp diagnostics/survey.cpp
           domain/domain.cpp domain/geometry.cpp domain/places.cpp domain/solid_map.cpp domain/stored_gaps.cpp
-          loads/history.cpp
+          loads/blast_scale.cpp loads/gauge_loads.cpp loads/gauge_records.cpp loads/history.cpp
           parallel/decomposition.cpp parallel/halo_exchange.cpp
           physics/given_rates.cpp physics/initial_state.cpp physics/riemann.cpp
           walls/stencils.cpp walls/wall_lists.cpp walls/walls.cpp

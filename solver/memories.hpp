@@ -3,6 +3,8 @@
 #include <map>
 
 #include "solver/domain/domain.hpp"
+#include "solver/loads/blast_scale.hpp"
+#include "solver/loads/load.hpp"
 #include "solver/system.hpp"
 
 namespace brink::solver {
@@ -13,21 +15,36 @@ class Memories {
   /// The domain must outlive this.
   explicit Memories(const Domain& domain);
 
-  [[nodiscard]] bool has(Quantity quantity) const { return arrays_.contains(quantity); }
+  /// How many arrays of the layout's size they take.
+  static int arrays_needed(const Problem& problem);
+
+  [[nodiscard]] bool has(Quantity quantity) const { return buffers_.contains(quantity); }
   /// Its values after that many steps; null if it is not kept.
   [[nodiscard]] double* array(Quantity quantity, Index step = 0) const;
-  [[nodiscard]] Accumulators accumulators() const;
   /// Null unless something needs it at every step.
   [[nodiscard]] double* reference() const { return reference_.data(); }
+  [[nodiscard]] const Settling& settling() const { return settling_; }
+  /// On the device, the last time at which a load of this rank's cells rose enough to matter.
+  [[nodiscard]] Buffer<double>& last_rise() { return last_rise_; }
 
-  /// Queues the update of the loads for the state that the device's clock has reached.
-  void gather_loads(const System& system, bool is_start) const;
+  /// It must come before the first step. The losses are on the host.
+  void recover_by(const Recovery& recovery);
+
+  enum class Moment { handover, start, step };
+  /// Queues the update for the state that the device's clock has reached.
+  void gather(const System& system, Moment moment) const;
 
  private:
   const Domain* domain_;
-  std::map<Quantity, Buffer<double>> arrays_;
+  Settling settling_;
+  std::map<Quantity, Buffer<double>> buffers_;
+  MemoryArrays arrays_{};
+  bool gathers_ = false;
   Buffer<double> reference_;
   Buffer<double> overpressure_;
+  Buffer<double> last_rise_;
+  Buffer<Loss> losses_;
+  Recovery recovery_;
 };
 
 }  // namespace brink::solver

@@ -9,7 +9,7 @@
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/solid_map.hpp"
-#include "solver/loads/load.hpp"
+#include "solver/memories.hpp"
 #include "solver/parallel/decomposition.hpp"
 #include "solver/stage.hpp"
 
@@ -90,6 +90,8 @@ void validate_contents(const Problem& problem) {
   for (const Solid& solid : problem.solids)
     require(solid.shape != nullptr, "the solid '{}' has no shape", solid.name);
   for (const Burst& burst : problem.bursts) validate_burst(problem, burst);
+  require(!problem.time.stops_once_settled || !problem.bursts.empty() || problem.deposit,
+          "only a run with a burst or a deposit can end once its loads have settled");
 }
 
 }  // namespace
@@ -131,14 +133,12 @@ void validate(const Problem& problem) {
 }
 
 std::vector<Quantity> remembered_quantities(const Problem& problem) {
+  std::vector<Quantity> wanted = problem.wanted;
+  if (problem.time.stops_once_settled) wanted.push_back(Quantity::peak_overpressure);
   std::vector<Quantity> all;
-  for (const Quantity peak : solver::accumulated_quantities) {
-    if (solver::wants(problem, peak)) all.push_back(peak);
-  }
-  for (const Quantity part : solver::load_parts) {
-    if (std::ranges::any_of(problem.wanted,
-                            [&](Quantity wanted) { return solver::needs_part(wanted, part); }))
-      all.push_back(part);
+  for (const solver::QuantityFacts& part : solver::quantities) {
+    if (std::ranges::any_of(wanted, [&](Quantity one) { return solver::needs_part(one, part.quantity); }))
+      all.push_back(part.quantity);
   }
   const bool is_planar = problem.grid.dimensions == 1 && problem.geometry == Geometry::cartesian;
   if (!is_planar && solver::has_side(problem, BoundaryKind::open)) all.push_back(Quantity::incoming_wave);
@@ -147,14 +147,7 @@ std::vector<Quantity> remembered_quantities(const Problem& problem) {
 
 double memory_needed(const Problem& problem, int ranks) {
   const solver::Layout layout = solver::subdomain_of(problem, ranks, ranks - 1).layout;
-  double arrays = 4 * layout.variables();
-  bool has_loads = problem.keeps_history && !problem.solids.empty();
-  for (const Quantity quantity : remembered_quantities(problem)) {
-    const bool is_load = contains(solver::load_parts, quantity);
-    arrays += is_load ? 1 : 2;
-    has_loads = has_loads || is_load;
-  }
-  if (has_loads) arrays += 2;
+  double arrays = 4 * layout.variables() + solver::Memories::arrays_needed(problem);
   for (const FieldFunction& rate : problem.sources.rates) {
     if (rate) arrays += problem.sources.steady ? 1 : 3;
   }
@@ -194,6 +187,19 @@ bool solver::has_walls_inside(const Problem& problem) {
 
 bool solver::has_given_rates(const Sources& sources) {
   return std::ranges::any_of(sources.rates, [](const FieldFunction& rate) { return rate != nullptr; });
+}
+
+double solver::largest_spacing(const Grid& grid) {
+  double largest = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) largest = std::max(largest, grid.spacing(axis));
+  return largest;
+}
+
+double solver::distance_to_farthest_corner(const Grid& grid, const Point& point) {
+  Point away{};
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    away[axis] = std::max(point[axis] - grid.lower[axis], grid.upper[axis] - point[axis]);
+  return distance_between(away, {});
 }
 
 std::string solver::side_name(int side) {

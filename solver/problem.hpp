@@ -6,16 +6,12 @@
 
 #include "brink/solver.hpp"
 #include "platform/contains.hpp"
+#include "solver/quantities.hpp"
 
 namespace brink::solver {
 
 inline bool wants(const Problem& problem, Quantity quantity) {
   return contains(problem.wanted, quantity);
-}
-
-/// Whether it depends on earlier steps, and so must be listed in Problem::wanted.
-constexpr bool has_memory(Quantity quantity) {
-  return is_peak(quantity) || (quantity >= Quantity::peak_overpressure && quantity != Quantity::solid);
 }
 
 inline bool is_periodic(const Problem& problem, int axis) {
@@ -30,6 +26,11 @@ inline const Boundary& boundary_at(const Problem& problem, int side) {
 bool may_be(const Boundary& boundary, BoundaryKind kind);
 bool has_side(const Problem& problem, BoundaryKind kind);
 
+inline bool has_way_out(const Problem& problem) {
+  return has_side(problem, BoundaryKind::open) || has_side(problem, BoundaryKind::outflow) ||
+         has_side(problem, BoundaryKind::pressure) || has_side(problem, BoundaryKind::state);
+}
+
 /// Whether there are solids, or walls that are treated like theirs.
 bool has_walls_inside(const Problem& problem);
 bool has_given_rates(const Sources& sources);
@@ -42,6 +43,9 @@ inline const StateFunction& reference_state(const Problem& problem) {
 inline double distance_between(const Point& a, const Point& b) {
   return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
+
+double largest_spacing(const Grid& grid);
+double distance_to_farthest_corner(const Grid& grid, const Point& point);
 
 // For messages: "x_lower", "x = 0.25, y = 0.5", and a number or "not a number".
 std::string side_name(int side);

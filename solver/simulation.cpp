@@ -11,9 +11,11 @@
 #include "platform/require.hpp"
 #include "solver/boundary/given_states.hpp"
 #include "solver/bursts/burst_start.hpp"
+#include "solver/bursts/clipping.hpp"
 #include "solver/diagnostics/fields.hpp"
 #include "solver/diagnostics/survey.hpp"
 #include "solver/domain/stored_gaps.hpp"
+#include "solver/loads/gauge_records.hpp"
 #include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
 #include "solver/stepper.hpp"
@@ -57,15 +59,18 @@ class Simulation::Implementation {
         loader->load_state(problem.initial, start.time, "the initial", states_[0].data());
       }
       stepper_->blank_solids();
-      if (checkpoint != nullptr || problem.bursts.empty()) return;
-      bursts.emplace(problem, domain_->solids.cut_cells()).add_to(*domain_, *memories_, states_[0].data());
-      start.time = bursts->time();
-      handovers_ = bursts->handovers();
+      if (checkpoint == nullptr && !problem.bursts.empty()) {
+        bursts.emplace(domain_->problem, execution, domain_->solids.cut_cells()).add_to(*domain_, *memories_, states_[0].data());
+        start.time = bursts->time();
+        handovers_ = bursts->handovers();
+      }
+      clipping_ = std::make_unique<Clipping>(problem, bursts ? &*bursts : nullptr, execution);
+      memories_->recover_by(clipping_->recovery());
     });
     if (checkpoint == nullptr && problem.deposit)
       loader->add_deposit(*problem.deposit, stepper_->walls(), states_[0].data());
 
-    stepper_->start(start.time, start.step, start.retried_steps);
+    stepper_->start(start, bursts.has_value());
     if (const auto& cell = stepper_->failed_cell()) {
       const std::string position = describe_position(problem.grid, *cell);
       require(checkpoint == nullptr, "at {}, the stored state has no positive density and pressure",
@@ -73,11 +78,10 @@ class Simulation::Implementation {
       throw InputError(
           fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy", position));
     }
-    if (bursts && !problem.probes.empty()) {
-      const ProbeSample first = take_probe_samples().front();
-      early_samples_ = bursts->samples_before(first);
-      early_samples_.push_back(first);
-    }
+    records_ = std::make_unique<GaugeRecords>(domain_->problem, clipping_->recovery(), memories_->settling(), start.gauges);
+    if (!bursts) return;
+    const std::vector<ProbeSample> first = stepper_->probes().take_samples(ranks_);
+    records_->begin_with(*bursts, first, stepper_->history().take_samples());
   }
 
   void advance(double until_time, Index until_step) {
@@ -87,7 +91,7 @@ class Simulation::Implementation {
         if (domain_->subdomain.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
       });
     }
-    if (!paused && clock().time < clock().stop_time && clock().step < clock().stop_step) {
+    if (!paused && !clock().is_done() && clock().time < clock().stop_time && clock().step < clock().stop_step) {
       throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
                                        clock().step + 1, clock().time, remedies(problem(), 0)));
     }
@@ -139,11 +143,14 @@ class Simulation::Implementation {
     return all;
   }
 
-  std::vector<ProbeSample> take_probe_samples() {
-    std::vector<ProbeSample> samples = std::exchange(early_samples_, {});
-    std::ranges::move(stepper_->probes().take_samples(ranks_), std::back_inserter(samples));
-    return samples;
+  /// With all that the device has recorded.
+  GaugeRecords& records() {
+    records_->add(stepper_->probes().take_samples(ranks_));
+    records_->add(stepper_->history().take_samples());
+    return *records_;
   }
+
+  [[nodiscard]] bool has_settled() const { return memories_->has(Quantity::peak_overpressure) && clock().has_settled; }
 
  private:
   void allocate(const Problem& problem, const Execution& execution) {
@@ -225,11 +232,12 @@ class Simulation::Implementation {
   std::array<Buffer<double>, 4> states_;
   std::unique_ptr<Memories> memories_;
   std::unique_ptr<Stepper> stepper_;
+  std::unique_ptr<Clipping> clipping_;
+  std::unique_ptr<GaugeRecords> records_;
 
   Index halos_step_ = -1;  ///< the last step whose halos were refreshed
   std::optional<std::vector<WettedFace>> wetted_faces_;
   std::vector<Handover> handovers_;
-  std::vector<ProbeSample> early_samples_;
 };
 
 Simulation::Simulation(const Problem& problem, const Execution& execution) {
@@ -255,8 +263,15 @@ void Simulation::advance(double until_time, Index until_step) {
 }
 
 bool Simulation::finished() const {
-  const TimeSettings& limits = implementation_->problem().time;
-  return time() >= limits.end || steps() >= limits.max_steps;
+  return reached_the_end() || steps() >= implementation_->problem().time.max_steps;
+}
+
+bool Simulation::reached_the_end() const {
+  return time() >= implementation_->problem().time.end || implementation_->clock().is_done();
+}
+
+bool Simulation::has_settled() const {
+  return implementation_->has_settled();
 }
 
 double Simulation::time() const {
@@ -298,11 +313,21 @@ Ranges Simulation::ranges() const {
 }
 
 std::vector<ProbeSample> Simulation::take_probe_samples() {
-  return implementation_->take_probe_samples();
+  return implementation_->records().take_probe_samples();
 }
 
 std::vector<HistorySample> Simulation::take_history() {
-  return implementation_->stepper().history().take_samples();
+  return implementation_->records().take_history();
+}
+
+Gauges Simulation::gauges() {
+  return implementation_->records().gauges(has_settled() ? 0 : ranges().p.most);
+}
+
+GaugeMemory Simulation::gauge_memory() {
+  GaugeMemory memory = implementation_->records().memory();
+  memory.last_rise = implementation_->stepper().last_rise();
+  return memory;
 }
 
 const std::vector<WettedFace>& Simulation::wetted_faces() const {

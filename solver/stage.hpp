@@ -7,7 +7,7 @@
 namespace brink::solver {
 
 /// Queues one Runge-Kutta stage for a region of the block, whose halo cells must be filled. The last stage
-/// adds the region to the clock's check and to the accumulators. It does nothing if the clock has stopped.
+/// adds the region to the clock's check. It does nothing if the clock has stopped.
 using StageFunction = void (*)(const System& system, int number, const Block& region, Queue& queue);
 
 StageFunction choose_stage(Device device, const System& system);

@@ -16,7 +16,7 @@ Index longest_batch(const Problem& problem) {
   return std::min<Index>(512, (Index{1} << 20) / (1 + std::ssize(problem.solids)));
 }
 
-Clock clock_for(const Problem& problem) {
+Clock clock_for(const Problem& problem, const Settling& settling) {
   const bool is_automatic = problem.time.retry && !problem.time.dt;
   // The hybrid scheme limits only rough faces, so it owes a failed step an attempt that limits them all.
   const int attempts_at_one_length = problem.scheme.hybrid && problem.scheme.positivity ? 2 : 1;
@@ -24,7 +24,9 @@ Clock clock_for(const Problem& problem) {
               .cfl = problem.time.cfl,
               .is_automatic = is_automatic,
               .attempts = is_automatic ? 3 : attempts_at_one_length,
-              .speed_factor = problem.scheme.speed_factor};
+              .speed_factor = problem.scheme.speed_factor,
+.quiet_time = settling.quiet_time,
+.stops_once_settled = problem.time.stops_once_settled};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
   }
@@ -40,8 +42,6 @@ StateCheck check_state(const System& system, Index step, Queue& queue) {
                                   .state = system.state(step),
                                   .gamma = system.gamma,
                                   .walls = system.walls,
-                                  .accumulators = system.accumulators,
-                                  .step = step,
                                   .rows = rows.data()});
   });
   StateCheck check;
@@ -64,7 +64,7 @@ void prepare_to_skip(const System& system, Index step, Queue& queue) {
 
 }  // namespace
 
-Stepper::Stepper(const Domain& domain, const Memories& memories, const std::array<double*, 4>& states,
+Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<double*, 4>& states,
                  Execution execution)
     : problem_(&domain.problem),
       subdomain_(&domain.subdomain),
@@ -80,8 +80,7 @@ Stepper::Stepper(const Domain& domain, const Memories& memories, const std::arra
               .even_state = states[0],
               .odd_state = states[1],
               .first_stage = states[2],
-              .second_stage = states[3],
-              .accumulators = memories.accumulators()},
+              .second_stage = states[3]},
       execution_(std::move(execution)),
       queue_(&domain.queue()),
       stage_(choose_stage(queue_->device(), system_)),
@@ -91,7 +90,7 @@ Stepper::Stepper(const Domain& domain, const Memories& memories, const std::arra
       exchange_(domain.subdomain, system_.walls.any(), execution_.ranks, *queue_),
       probes_(domain, longest_batch(domain.problem)),
       history_(domain, memories.reference(), longest_batch(domain.problem)),
-      clock_(clock_for(domain.problem)),
+      clock_(clock_for(domain.problem, memories.settling())),
       device_clock_(*queue_, 1) {
   system_.clock = device_clock_.data();
   if (!problem_->scheme.hybrid || system_.sources.exist) return;
@@ -111,11 +110,15 @@ void Stepper::blank_solids() {
     for_each_entry(*queue_, layout.size, layout.variables(), BlankSolids{system_.walls, layout.size, state});
 }
 
-void Stepper::start(double time, Index step, Index retried_steps) {
+void Stepper::start(const Checkpoint& from, bool is_handover) {
+  const Index step = from.step;
+  const double risen_at = from.gauges.last_rise.value_or(from.time);
+  memories_->last_rise().write({&risen_at, 1});
+  clock_.has_settled = from.time > risen_at + clock_.quiet_time;
   if (system_.disturbances.are_tracked()) prepare_to_skip(system_, step, *queue_);
   if (system_.walls.any() || system_.rings != nullptr) clock_.probing_step = step;
-  clock_.retried_steps = retried_steps;
-  clock_.time = time;
+  clock_.retried_steps = from.retried_steps;
+  clock_.time = from.time;
   clock_.step = clock_.batch_start = step;
   clock_.check = check_state(system_, step, *queue_);
   share_check();
@@ -123,7 +126,7 @@ void Stepper::start(double time, Index step, Index retried_steps) {
   device_clock_.write({&clock_, 1});
   probes_.record_start(system_);
   history_.prepare();
-  follow_state(true);
+  follow_state(is_handover ? Memories::Moment::handover : Memories::Moment::start);
   history_.collect(step, step);
 }
 
@@ -139,10 +142,21 @@ bool Stepper::advance(double until_time, Index until_step) {
       if (has_unsteady_input()) plan_step();
     });
     execution_.report("solving",
-                      std::max(clock_.time / limits.end,
+                      std::max(clock_.time / expected_end(),
                                static_cast<double>(clock_.step) / static_cast<double>(limits.max_steps)));
   }
   return pausing_;
+}
+
+double Stepper::expected_end() const {
+  const TimeSettings& limits = problem_->time;
+  if (!limits.stops_once_settled) return limits.end;
+  if (clock_.has_settled) return clock_.time;
+  return std::min(limits.end, std::max(memories_->settling().likely_end, clock_.time + 0.25 * clock_.quiet_time));
+}
+
+double Stepper::last_rise() const {
+  return execution_.ranks.max(memories_->last_rise().to_host().front());
 }
 
 void Stepper::refresh_halos() {
@@ -210,11 +224,11 @@ void Stepper::take_batch() {
     recorded_step_ = queue_->record([this] { queue_step(); });
   for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
-  share_check();
+  const double risen_at = share_check();
   if (host_ends_steps()) {
-    clock_.finish_step();
+    clock_.finish_step(risen_at);
     device_clock_.write({&clock_, 1});
-    follow_state(false);
+    follow_state(Memories::Moment::step);
   }
   // The last stage leaves scraps in this copy, which a tile must not keep if it is skipped from now on.
   if (clock_.batch_start == clock_.probing_step && system_.disturbances.are_tracked())
@@ -227,8 +241,8 @@ void Stepper::queue_step() {
   for (int stage = 0; stage < stages; ++stage) queue_stage(stage);
   probes_.record_step(system_);
   if (host_ends_steps()) return;
-  for_each_entry(*queue_, 1, 1, FinishStep{system_.clock});
-  follow_state(false);
+  for_each_entry(*queue_, 1, 1, FinishStep{system_.clock, memories_->last_rise().data()});
+  follow_state(Memories::Moment::step);
 }
 
 /// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then.
@@ -248,13 +262,13 @@ void Stepper::queue_stage(int stage) {
   for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
 }
 
-void Stepper::follow_state(bool is_start) {
-  memories_->gather_loads(system_, is_start);
-  history_.record(system_, is_start);
+void Stepper::follow_state(Memories::Moment moment) {
+  memories_->gather(system_, moment);
+  history_.record(system_, moment != Memories::Moment::step);
 }
 
-/// One reduction carries the speeds, the first failed cell and any wish to pause.
-void Stepper::share_check() {
+/// One reduction carries the speeds, the first failed cell, any wish to pause and the last rise.
+double Stepper::share_check() {
   StateCheck& check = clock_.check;
   const Block whole = problem_->grid.whole();
   const Index failed = check.failed_place == no_failure
@@ -264,7 +278,7 @@ void Stepper::share_check() {
   std::array shared{check.speed[0],    check.speed[1],
                     check.speed[2],    -static_cast<double>(failed),
                     pause ? 1.0 : 0.0, static_cast<double>(check.overshot),
-                    check.density};
+                    check.density, host_ends_steps() ? memories_->last_rise().to_host().front() : 0};
   execution_.ranks.max(shared);
 
   std::copy_n(shared.begin(), 3, check.speed.begin());
@@ -275,6 +289,7 @@ void Stepper::share_check() {
     check.failed_place = system_.layout.origin;  // any place stops this rank's clock
     if (!clock_.needs_retry()) failed_cell_ = whole.cell(first);
   }
+  return shared[7];
 }
 
 }  // namespace brink::solver

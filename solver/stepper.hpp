@@ -22,19 +22,21 @@ namespace brink::solver {
 class Stepper {
  public:
   /// The domain, the memories and the four copies of the state must outlive this.
-  Stepper(const Domain& domain, const Memories& memories, const std::array<double*, 4>& states,
+  Stepper(const Domain& domain, Memories& memories, const std::array<double*, 4>& states,
           Execution execution);
 
   /// Puts NaN into the solid cells of every copy of the state.
   void blank_solids();
-  /// Checks the state of that step, which must be in place.
-  void start(double time, Index step, Index retried_steps);
+  /// Checks the state of its step, which must be in place.
+  void start(const Checkpoint& from, bool is_handover);
   /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
   bool advance(double until_time, Index until_step);
   /// Fills the present state's halos that lie within the grid, or wrap around it.
   void refresh_halos();
 
   [[nodiscard]] const Clock& clock() const { return clock_; }
+  /// Of a load, in the whole grid.
+  [[nodiscard]] double last_rise() const;
   /// In the whole grid, the first cell that the last check found unphysical.
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
   Probes& probes() { return probes_; }
@@ -46,18 +48,20 @@ class Stepper {
     return boundaries_.vary_in_time() || rates_.vary_in_time();
   }
   [[nodiscard]] bool host_ends_steps() const;
+  [[nodiscard]] double expected_end() const;
   [[nodiscard]] Index batch_size() const;
   void plan_step();
   WaveSpeeds evaluate_input(bool at_start);
   void take_batch();
   void queue_step();
   void queue_stage(int stage);
-  void follow_state(bool is_start);
-  void share_check();
+  void follow_state(Memories::Moment moment);
+  /// It returns the time of the last rise on any rank.
+  double share_check();
 
   const Problem* problem_;
   const Subdomain* subdomain_;
-  const Memories* memories_;
+  Memories* memories_;
   Walls walls_;
   GivenRates rates_;
   System system_;

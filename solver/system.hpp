@@ -1,5 +1,6 @@
 #pragma once
 
+#include "brink/solver.hpp"
 #include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
 #include "solver/physics/radial_cells.hpp"
@@ -24,7 +25,6 @@ struct System {
   double* first_stage = nullptr;
   double* second_stage = nullptr;
   Disturbances disturbances;
-  Accumulators accumulators;
   Clock* clock = nullptr;
 
   [[nodiscard]] BRINK_PORTABLE double* state(Index step) const {

@@ -16,10 +16,13 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void on_progress(std::string_view /*task*/, double /*fraction*/) {}
+  /// Called before the work, with what Brink has chosen that the job left open.
+  virtual void on_note(const std::string& /*message*/) {}
   /// Called once for each warning, as it arises.
   virtual void on_warning(const std::string& /*message*/) {}
   /// Asked whenever there is progress. Once it is true on any rank, `run` returns what it has reached, with
-  /// `interrupted` in its summary, and any other job throws Cancelled.
+  /// `interrupted` in its summary, and any other job throws Cancelled. So does a run that is still following
+  /// its bursts onto the grid.
   virtual bool should_stop() { return false; }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,8 +38,8 @@ constexpr bool takes(Precision precision, Variables variables) {
   return keeps_order(precision) || variables == Variables::component;
 }
 
-/// A peak is the largest value that a cell has had at the end of any step, or initially. The vorticity is its
-/// z component in 2D and its magnitude in 3D, and schlieren is |∇ρ|.
+/// `peak_p`, `peak_rho` and `peak_mach` are the largest values that a cell has had at the end of any step, or
+/// initially. The vorticity is its z component in 2D and its magnitude in 3D, and schlieren is |∇ρ|.
 /// Every quantity but `solid` is NaN in a solid cell.
 enum class Quantity {
   rho,
@@ -54,23 +55,29 @@ enum class Quantity {
   vorticity,
   schlieren,
   overpressure,       ///< p less the ambient p, or else less the initial p without any burst or deposit
-  peak_overpressure,  ///< at least 0
+  peak_overpressure,  ///< the best estimate, with what the grid clips; at least 0
   time_of_peak,
-  impulse,   ///< the largest value that the overpressure's integral over time has had
+  impulse,  ///< likewise, of the largest value that the overpressure's integral over time has had
   arrival,   ///< of the first front that has a tenth of the peak; NaN until there is one
   duration,  ///< from then until the overpressure falls to zero
   solid,     ///< 0 or 1
+  peak_low,  ///< These four are the ends of the ranges that should hold the true loads.
+  peak_high,
+  impulse_low,
+  impulse_high,
+  peak_suction,      ///< the deepest fall below the ambient p; at least 0
+  negative_impulse,  ///< the most by which the overpressure's integral has fallen from the impulse
 
   // What only a checkpoint needs.
   running_impulse,
   front_overpressure,
   positive_until,
   incoming_wave,
+  rise_foot,
+  rise_slope,
+  rise_crest,
+  watched_until,
 };
-
-constexpr bool is_peak(Quantity quantity) {
-  return quantity == Quantity::peak_p || quantity == Quantity::peak_rho || quantity == Quantity::peak_mach;
-}
 
 /// Fills a field with its values at the given time. A boundary's block lies outside the grid.
 using FieldFunction = std::function<void(Field& field, double time)>;
@@ -166,6 +173,7 @@ struct TimeSettings {
   double cfl = 0.5;
   Index max_steps = std::numeric_limits<Index>::max();
   bool retry = false;  ///< Takes a step again at a lower Courant number if `cfl` proves too bold for it.
+  bool stops_once_settled = false;  ///< Ends before `end`, once no load can still rise.
 
   /// The longest steps that work.
   static constexpr TimeSettings automatic(double end) {
@@ -193,6 +201,13 @@ struct Problem {
   bool history_has_totals = true;  ///< Otherwise they are 0, which saves a pass over the grid.
 };
 
+/// What a run remembers besides its fields. A list that is short or empty starts afresh.
+struct GaugeMemory {
+  std::vector<std::vector<double>> probes;
+  std::vector<std::vector<double>> solids;
+  std::optional<double> last_rise;  ///< the last time at which a load rose anywhere
+};
+
 /// A stored state to go on from. Each function fills this rank's block.
 struct Checkpoint {
   double time = 0;
@@ -201,6 +216,7 @@ struct Checkpoint {
   /// For each of remembered_quantities(). One that is left at zero starts afresh.
   std::function<void(Quantity peak, Field& field)> peak;
   Index retried_steps = 0;
+  GaugeMemory gauges{};
 };
 
 /// The state at a point.
@@ -228,6 +244,19 @@ struct HistorySample {
   std::vector<Point> forces;  ///< of the overpressure, on each solid
 };
 
+/// What a probe or a solid has borne so far.
+struct Gauge {
+  /// A probe has every load. A solid has `peak_overpressure`, its range and its time, which are of the size of
+  /// its net force.
+  std::map<Quantity, double> loads;
+  bool may_rise = false;  ///< whether a longer run could raise them
+};
+
+struct Gauges {
+  std::vector<Gauge> probes;
+  std::vector<Gauge> solids;  ///< if the problem keeps a history
+};
+
 /// A face of a cell of gas that is mostly wall.
 struct WettedFace {
   Index3 gas_cell{};
@@ -250,6 +279,13 @@ struct Ranges {
 /// Throws InputError unless the problem can be solved. It does not evaluate the initial state.
 void validate(const Problem& problem);
 
+/// The cells in the length (E/p)^(1/3) of the weakest burst or of the deposit, where E counts its mirror images.
+/// The root is square for a cylindrical blast, and a planar one has the E of one side and no root.
+std::optional<double> resolution_of(const Problem& problem);
+
+/// The problem's time settings, with an end that comes once no load can still rise. It needs a burst or a deposit.
+TimeSettings until_loads_settle(const Problem& problem);
+
 /// The fields that a checkpoint holds besides the conserved variables.
 std::vector<Quantity> remembered_quantities(const Problem& problem);
 
@@ -266,7 +302,7 @@ void require_room(const Problem& problem, const Execution& execution);
 class Simulation {
  public:
   /// Throws InputError for an invalid problem or an unphysical initial state, and CapacityError as
-  /// require_room does.
+  /// require_room does. While it follows bursts, its progress may throw.
   Simulation(const Problem& problem, const Execution& execution);
   /// Goes on exactly as the stored run would have.
   Simulation(const Problem& problem, const Execution& execution, const Checkpoint& checkpoint);
@@ -281,6 +317,10 @@ class Simulation {
                Index until_step = std::numeric_limits<Index>::max());
 
   [[nodiscard]] bool finished() const;
+  /// Whether it is at its end, and not merely at TimeSettings::max_steps.
+  [[nodiscard]] bool reached_the_end() const;
+  /// Whether no load has risen for so long that none can. It needs a load among the wanted quantities.
+  [[nodiscard]] bool has_settled() const;
   [[nodiscard]] double time() const;
   [[nodiscard]] Index steps() const;
   /// How many of those took more than one attempt.
@@ -300,6 +340,8 @@ class Simulation {
   /// Likewise, if the problem keeps a history: of every step if there are solids, and otherwise of every
   /// 16th.
   [[nodiscard]] std::vector<HistorySample> take_history();
+  [[nodiscard]] Gauges gauges();
+  [[nodiscard]] GaugeMemory gauge_memory();
   /// Of this rank's cells of gas.
   [[nodiscard]] const std::vector<WettedFace>& wetted_faces() const;
   /// In how many cells each solid is drawn.

@@ -52,7 +52,7 @@ struct Member {
   bool was_reused = false;
   Index steps = 0;                   ///< 0 if it was reused.
   std::optional<double> stopped_at;  ///< The time, if max_steps ended it early.
-  /// The levels through which some peaks still rose near its end; none if these are equal.
+  /// The levels through which some peaks could still rise at its end; none if these are equal.
   double rose_from = 0;
   double rose_to = 0;
 };

@@ -57,6 +57,7 @@ std::vector<std::string> sample_cases() {
       grid +
           "solids: {a: {file: absent.gpkg, layer: a, coordinates: lonlat, height_unit: m, origin: [0, 0]}}",
       grid + "crs: absent",
+      "grid: {spacing: 0.25, lower: [0], upper: [1]}",
       grid +
           "parameters: {a: 1}\nstudy: {uncertain: {a: {uniform: {lower: 0, upper: 1}}}, quantity: p + 1, "
           "regions: {above: 1}}"};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/flow/case_grid.hpp"
 #include "jobs/flow/flow_blocks.hpp"
 #include "jobs/flow/site/solids_block.hpp"
 #include "jobs/flow/site/source_blocks.hpp"
@@ -35,24 +36,6 @@ int read_order(const Entry& entry) {
   const auto order = static_cast<int>(entry.number(valid, Scheme{}.order));
   entry.record(order);
   return order;
-}
-
-Grid read_case_grid(const Entry& entry) {
-  return read_grid(entry, {"cells", "lower", "upper", "geometry"});
-}
-
-Geometry read_geometry(const Entry& entry, const Grid& grid) {
-  const Geometry geometry = entry["geometry"].choice(geometry_names, Geometry::cartesian);
-  if (geometry == Geometry::cartesian) return geometry;
-  const int dimensions = geometry == Geometry::axisymmetric ? 2 : 1;
-  if (grid.dimensions != dimensions) {
-    entry["geometry"].fail(fmt::format(
-        "this needs a {}D grid; cylindrical and spherical are for 1D, and axisymmetric for 2D", dimensions));
-  }
-  if (grid.lower[dimensions - 1] < 0)
-    entry["lower"].fail(
-        fmt::format("{} is the radius, so it cannot be negative", axis_names[dimensions - 1]));
-  return geometry;
 }
 
 void declare_names(io::JobReader& job) {
@@ -113,9 +96,13 @@ Scheme read_scheme(const Entry& entry, bool is_site) {
   return scheme;
 }
 
-TimeSettings read_time(const Entry& entry, bool prefers_automatic) {
+TimeSettings read_time(const Entry& entry, bool prefers_automatic, bool has_a_blast) {
   entry.allow({"end", "dt", "cfl", "max_steps"});
-  TimeSettings time{.end = entry["end"].number(io::not_negative)};
+  const bool is_asked_to_settle = entry["end"].is_special("auto");
+  if (is_asked_to_settle && !has_a_blast) entry["end"].fail("'auto' needs a burst or a deposit; give a time");
+  const bool settles = has_a_blast && (is_asked_to_settle || !entry["end"].present());
+  if (settles) entry["end"].record("auto");
+  TimeSettings time{.end = settles ? 0 : entry["end"].number(io::not_negative)};
   if (entry["dt"].present()) {
     time.dt = entry["dt"].number(io::positive);
     if (entry["cfl"].present()) entry["cfl"].complain("dt already sets the step; give one of the two");
@@ -126,6 +113,7 @@ TimeSettings read_time(const Entry& entry, bool prefers_automatic) {
     time.cfl = entry["cfl"].number(io::positive, time.cfl);
   }
   if (entry["max_steps"].present()) time.max_steps = entry["max_steps"].count(0, {}, Index{1} << 53);
+  time.stops_once_settled = settles;
   return time;
 }
 
@@ -235,7 +223,7 @@ void check_ambient(io::JobReader& job, Case& result) {
   if (problem.ambient) return;
   const bool is_open = solver::has_side(problem, BoundaryKind::open);
   const auto is_load = [](Quantity quantity) {
-    return quantity >= Quantity::overpressure && quantity != Quantity::solid;
+    return quantity == Quantity::overpressure || solver::is_load(quantity);
   };
   bool has_loads = std::ranges::any_of(problem.wanted, is_load);
   for (const std::string& field : result.study ? result.study->fields() : io::Words{})
@@ -248,10 +236,27 @@ void check_ambient(io::JobReader& job, Case& result) {
         "the case has no ambient state, so the gas beyond its open sides has the initial one");
 }
 
+/// Even if they are faulty.
+bool releases_energy(const Entry& initial) {
+  if (!initial.is_map()) return false;
+  return initial["deposit"].present() || (initial["bursts"].present() && !initial["bursts"].items().empty());
+}
+
+void choose_latest_end(io::JobReader& job, Case& result) {
+  for (const std::string& field : result.study ? result.study->fields() : io::Words{}) {
+    if (!solver::has_memory(quantity_named(field)))
+      job["time"]["end"].fail(fmt::format("a study of {} needs a time here, at which all members end", field));
+  }
+  result.problem.time = job["initial"].blame([&] { return until_loads_settle(result.problem); });
+}
+
 /// Of a faulty grid, so that the other blocks can still be checked.
 int likely_dimensions(io::JobReader& job) {
-  const bool has_list = job["grid"].is_map() && job["grid"]["cells"].is_list();
-  return has_list ? std::clamp(static_cast<int>(job["grid"]["cells"].items().size()), 1, 3) : 3;
+  for (const char* const key : {"cells", "lower"}) {
+    if (job["grid"].is_map() && job["grid"][key].is_list())
+      return std::clamp(static_cast<int>(job["grid"][key].items().size()), 1, 3);
+  }
+  return 3;
 }
 
 }  // namespace
@@ -297,6 +302,8 @@ Case read_case(io::JobReader& job) {
   const bool has_grid = job.attempt([&] {
     problem.grid = read_case_grid(job["grid"]);
     problem.geometry = read_geometry(job["grid"], problem.grid);
+    if (!gives_cells(job["grid"]) && !releases_energy(job["initial"]))
+      job["grid"]["cells"].fail("this key or 'spacing' is required, unless the case has a burst");
   });
   if (!has_grid) problem.grid = {.dimensions = likely_dimensions(job)};
   job.attempt([&] { problem.ambient = read_ambient(job["ambient"], problem.grid.dimensions); });
@@ -307,20 +314,22 @@ Case read_case(io::JobReader& job) {
   if (has_grid && has_gas) read_contents(job, result);
   job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
   const bool is_site = result.is_site();
+  const bool has_a_blast = releases_energy(job["initial"]);
   const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"], is_site); });
   job.attempt(
-      [&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site)); });
+      [&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site), has_a_blast); });
   job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
   job.report_problems();
-  check_places(job, problem, result.layout);
+  if (gives_cells(job["grid"])) check_places(job, problem, result.layout);
   job.report_problems();
 
   problem.wanted = result.output.fields;
   for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
-  if (is_site || problem.ambient)
+  if (result.has_loads())
     problem.wanted.insert(problem.wanted.end(), {Quantity::peak_overpressure, Quantity::impulse});
   check_ambient(job, result);
+  if (problem.time.stops_once_settled) choose_latest_end(job, result);
   if (problem.start_time > problem.time.end)
     job["time"]["end"].fail(fmt::format("the stored state is already at time {}", problem.start_time));
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above

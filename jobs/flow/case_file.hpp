@@ -38,6 +38,8 @@ struct Case {
 
   /// Whether it is about loads, which makes the preset for shocks the default.
   [[nodiscard]] bool is_site() const { return !layout.listed.empty() || !problem.bursts.empty(); }
+  /// Whether its loads are tracked unasked.
+  [[nodiscard]] bool has_loads() const { return is_site() || problem.ambient || problem.time.stops_once_settled; }
 };
 
 /// The top-level keys of a case file.
@@ -46,6 +48,7 @@ io::Words case_keys();
 /// Puts the `parameters` and the names in `define` into the job's scope.
 void declare_parameters(io::JobReader& job);
 
+/// One that leaves its cells to Brink gets stand-ins; see with_cells.
 Case read_case(io::JobReader& job);
 
 }  // namespace brink::jobs

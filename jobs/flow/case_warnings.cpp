@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/names.hpp"
-#include "solver/bursts/surroundings.hpp"
 #include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
 
@@ -84,11 +84,32 @@ void warn_of_coarse_bursts(const Problem& problem, const std::vector<Handover>& 
     if (cells >= fewest_cells) continue;
     warn(fmt::format(
         "the grid is too coarse for the burst at {}: its front spans only {:.2g} cells from its centre when "
-        "{}, so the "
-        "peaks may be far too low; use more cells",
+        "{}, so the loads there may lie outside their ranges; use more cells",
         solver::describe_point(problem.grid, problem.bursts[n].at), cells,
         handover.obstacle.empty() ? "it must go onto the grid" : "it meets " + handover.obstacle));
   }
+}
+
+void warn_of_low_resolution(const Problem& problem, const Warn& warn) {
+  constexpr double least_resolution = 10;
+  const Tree found = resolution_summary(problem);
+  const bool has_loads = !problem.probes.empty() || std::ranges::any_of(problem.wanted, solver::is_load);
+  if (!has_loads || found["resolution"].is_null() || found["resolution"].number() >= least_resolution) return;
+  warn(fmt::format(
+      "at a resolution of {:.2g} the cells are wider than the blast's pulse, so a peak may be off by a factor of "
+      "two: go by its range, or use cells of {:.2g}",
+      found["resolution"].number(), found["spacing_needed"].number()));
+}
+
+void warn_of_rising_loads(const io::Words& names, const Problem& problem, double time, const Warn& warn) {
+  if (names.empty()) return;
+  warn(fmt::format("the run ended at time {:.6g}, while the loads on {} could still rise; {}", time, io::abridge(names, 20),
+                   later_end_advice(problem)));
+}
+
+std::string later_end_advice(const Problem& problem) {
+  const bool can_settle = (!problem.bursts.empty() || problem.deposit) && !problem.time.stops_once_settled;
+  return can_settle ? "raise time.end, or set it to auto" : "set a later time.end";
 }
 
 void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn) {

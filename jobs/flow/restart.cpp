@@ -7,6 +7,7 @@
 
 #include "io/grid/hdf5.hpp"
 #include "jobs/flow/run_plan.hpp"
+#include "jobs/flow/site/gauges.hpp"
 #include "jobs/flow/stored_case.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
@@ -21,7 +22,17 @@ std::string describe(const Grid& grid) {
   return fmt::format("{} cells from {} to {}", list(grid.cells), list(grid.lower), list(grid.upper));
 }
 
+Grid grid_of_snapshot(const io::Hdf5File& file, const io::Path& path) {
+  require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run", path.string());
+  return file.grid_of("energy");
+}
+
 }  // namespace
+
+std::vector<Index> stored_cells(const io::Path& path) {
+  const Grid grid = grid_of_snapshot(io::Hdf5File(path), path);
+  return {grid.cells.begin(), grid.cells.begin() + grid.dimensions};
+}
 
 Geometry stored_geometry(const io::Hdf5File& file) {
   const std::string word = file.has_attribute("geometry") ? file.text("geometry") : "cartesian";
@@ -31,11 +42,11 @@ Geometry stored_geometry(const io::Hdf5File& file) {
   throw InputError(fmt::format("the snapshot has the unknown geometry '{}'", word));
 }
 
-Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn) : path_(path) {
+Restart::Restart(const io::Path& path, const Case& run_case, const Warn& warn) : path_(path) {
+  const Problem& problem = run_case.problem;
   const io::Hdf5File file(path);
   const std::string name = path.string();
-  require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run", name);
-  const Grid grid = file.grid_of("energy");
+  const Grid grid = grid_of_snapshot(file, path);
   require(grid == problem.grid, "{} has {}, but the case has {}", name, describe(grid),
           describe(problem.grid));
   require(stored_geometry(file) == problem.geometry, "{} has a {} grid, but the case's is {}", name,
@@ -51,16 +62,23 @@ Restart::Restart(const io::Path& path, const Problem& problem, const Warn& warn)
   step_ = count("step");
   number_ = count("number");
   retried_steps_ = file.has_attribute("retried_steps") ? count("retried_steps") : 0;
-  if (file.has_attribute("loads")) loads_ = file.text("loads");
   time_ = file.number("time");
   require(time_ <= problem.time.end, "{} is at time {}, past the case's end at {}; raise time.end", name,
           time_, problem.time.end);
 
   for (const Quantity quantity : remembered_quantities(problem)) {
     const std::string field = stored_name(quantity);
-    if (quantity > Quantity::solid || file.has_field(field)) continue;
+    if (solver::facts_of(quantity).shown == solver::Shown::in_restarts || file.has_field(field)) continue;
     warn(fmt::format("{} has no {}, so that covers only the times from {:.6g} on", name, field, time_));
   }
+  if (file.has_field("peak_overpressure") && !file.has_field(stored_name(Quantity::watched_until))) {
+    warn(fmt::format("{} has the peaks that its grid clipped, so those before time {:.6g} stay too low; run the case afresh", name, time_));
+  }
+  io::Words unknown;
+  gauges_ = from_stored_loads(run_case, file.has_attribute("loads") ? file.text("loads") : "", name, unknown);
+  if (unknown.empty()) return;
+  warn(fmt::format("{} has no loads for {}, so the summary's cover only the times from {:.6g} on", name,
+                   io::abridge(unknown, 6), time_));
 }
 
 void Restart::warn_of_changes(const Case& now, const std::string& resolved_case, const Warn& warn) const {
@@ -105,7 +123,8 @@ Simulation Restart::resume(const Problem& problem, const Execution& execution) c
            .step = step_,
            .conserved = read_conserved,
            .peak = read_peak,
-           .retried_steps = retried_steps_}};
+           .retried_steps = retried_steps_,
+.gauges = gauges_}};
 }
 
 }  // namespace brink::jobs

@@ -10,11 +10,14 @@ namespace brink::jobs {
 /// Of a snapshot. One from before there were others is Cartesian.
 Geometry stored_geometry(const io::Hdf5File& file);
 
+/// Those along each axis of a snapshot.
+std::vector<Index> stored_cells(const io::Path& path);
+
 /// A snapshot to go on from. Each rank reads its own block, so the ranks that wrote it do not matter.
 class Restart {
  public:
-  /// Throws InputError unless the snapshot fits the problem.
-  Restart(const io::Path& path, const Problem& problem, const Warn& warn);
+  /// Throws InputError unless the snapshot fits the case.
+  Restart(const io::Path& path, const Case& run_case, const Warn& warn);
 
   [[nodiscard]] Simulation resume(const Problem& problem, const Execution& execution) const;
 
@@ -25,12 +28,10 @@ class Restart {
   [[nodiscard]] double time() const { return time_; }
   /// In its run's series of snapshots.
   [[nodiscard]] Index number() const { return number_; }
-  /// As in Snapshot; empty if it has none.
-  [[nodiscard]] const std::string& loads() const { return loads_; }
 
  private:
   io::Path path_;
-  std::string loads_;
+  GaugeMemory gauges_;
   double time_ = 0;
   Index retried_steps_ = 0;
   Index step_ = 0;

@@ -8,8 +8,11 @@
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/run_plan.hpp"
 #include "jobs/flow/run_summary.hpp"
+#include "jobs/flow/site/gauges.hpp"
+#include "jobs/flow/site/traces.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
@@ -62,7 +65,7 @@ class Run {
         since_probes_(&since_probes),
         probes_{.names = plan.probe_columns()},
         history_{.names = plan.history_columns()},
-        gauges_(plan, session.warner()) {}
+        traces_(plan.run_case) {}
 
   /// A fault in a boundary's values is blamed on that entry.
   void solve(const io::Entry& boundaries) {
@@ -84,7 +87,7 @@ class Run {
   }
 
   [[nodiscard]] const Snapshot& last() const { return last_; }
-  [[nodiscard]] const Gauges& gauges() const { return gauges_; }
+  [[nodiscard]] const Traces& traces() const { return traces_; }
 
   void add_arrays(JobResult& result) const {
     for (const std::string& name : plan_->result_fields())
@@ -136,7 +139,7 @@ class Run {
              .step = simulation_->steps(),
              .time = simulation_->time(),
              .retried_steps = simulation_->retried_steps(),
-             .loads = gauges_.stored()};
+             .loads = to_stored_loads(plan_->run_case, simulation_->gauge_memory())};
     Snapshot snapshot = last_;
     snapshot.field = [this](const std::string& name) {
       return field_named(name, *simulation_, plan_->run_case.problem);
@@ -160,7 +163,7 @@ class Run {
     Table rows{.names = history_.names};
     std::vector<double>& values = rows.values;
     for (const HistorySample& sample : samples) {
-      gauges_.add(sample);
+      traces_.add(sample);
       last_history_time_ = sample.time;
       values.insert(values.end(), {sample.time, sample.totals.mass, sample.totals.energy});
       for (const Point& force : sample.forces)
@@ -174,7 +177,7 @@ class Run {
     Table rows{.names = probes_.names};
     std::vector<double>& values = rows.values;
     for (const ProbeSample& sample : simulation_->take_probe_samples()) {
-      gauges_.add(sample);
+      traces_.add(sample);
       values.push_back(sample.time);
       for (const GasState& state : sample.states) {
         values.push_back(state.rho);
@@ -198,7 +201,7 @@ class Run {
   Table probes_;
   Table history_;
   double last_history_time_ = -1;
-  Gauges gauges_;
+  Traces traces_;
 };
 
 /// It also pauses so that probes and forces are handed out while the run goes on, and a kill loses few of
@@ -212,18 +215,40 @@ Execution pausing_for_probes(Execution execution, const Problem& problem, const 
   return execution;
 }
 
+void warn_of_early_end(const Case& run_case, const Simulation& simulation, const Gauges& gauges, Session& session) {
+  const Problem& problem = run_case.problem;
+  const Warn gravely = session.warner(Severity::grave);
+  if (!simulation.reached_the_end())
+    gravely(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()));
+  warn_of_rising_loads(unfinished_gauges(run_case, gauges), problem, simulation.time(), gravely);
+  if (!problem.time.stops_once_settled || !simulation.reached_the_end() || simulation.has_settled()) return;
+  if (solver::has_way_out(problem)) {
+    gravely(fmt::format("some loads were still rising when the run gave up at time {:.6g}; set a later time.end", simulation.time()));
+  } else {
+    session.warn(fmt::format("the pressure stays in a closed space, so the impulses count only up to time {:.6g}", simulation.time()));
+  }
+}
+
+/// A restart keeps its snapshot's cells, whatever memory is free now.
+io::Document case_to_run(io::Document document, const RunOptions& options, Session& session) {
+  if (lacks_cells(document) && !options.restart.empty())
+    session.ranks().together([&] { document.set("grid.cells", stored_cells(options.restart)); });
+  return with_cells(std::move(document), [&](const Case& trial) { require_room(trial.problem, session.execution()); });
+}
+
 }  // namespace
 
 JobResult run(const Input& input, const RunOptions& options, Session& session) {
   const Communicator& ranks = session.ranks();
-  io::JobReader job(input.document);
+  io::JobReader job(case_to_run(input.document, options, session));
   const auto plan = std::make_shared<RunPlan>(RunPlan{.run_case = read_case(job)});
   plan->run_case.problem.keeps_history = true;
   const Problem& problem = plan->run_case.problem;
   std::ranges::for_each(plan->run_case.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
   if (!options.restart.empty())
-    ranks.together([&] { plan->restart.emplace(options.restart, problem, session.warner()); });
+    ranks.together([&] { plan->restart.emplace(options.restart, plan->run_case, session.warner()); });
+  if (!plan->restart) announce_choices(plan->run_case, input.document, false, session);
   Stopwatch since_probes;
   const auto start = [&] {
     return start_simulation(job, problem,
@@ -240,6 +265,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   } else {
     warn_of_small_features(problem, session.warner());
     warn_of_coarse_bursts(problem, simulation.handovers(), session.warner(Severity::grave));
+    warn_of_low_resolution(problem, session.warner());
     warn_if_nothing_can_happen(problem, simulation, session.warner());
   }
   plan->block = simulation.block();
@@ -254,13 +280,11 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   Run running(*plan, simulation, options.snapshots, session, since_probes);
   running.solve(entry_of_values_in_time(job, problem));
   const bool was_stopped = running.last().reason == Reason::stop;
-  if (!was_stopped && simulation.time() < problem.time.end)
-    session.warn(fmt::format("max_steps stopped the run at time {:.6g}, before its end", simulation.time()),
-                 Severity::grave);
+  const Gauges gauges = simulation.gauges();
+  if (!was_stopped) warn_of_early_end(plan->run_case, simulation, gauges, session);
 
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
-  const Gauges& gauges = running.gauges();
   Tree summary = flow_summary(plan->run_case, simulation, began, gauges, ranks);
   summary["interrupted"] = was_stopped;
   summary["ns_per_cell_stage"] =
@@ -272,9 +296,8 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
       .surface = loaded_surface(problem, simulation, ranks),
       .probes = summary["probes"],
       .solids = summary["solids"],
-      .overpressures = gauges.overpressures(),
-      .forces = gauges.forces(),
-      .unfinished_probes = problem.bursts.empty() ? io::Words{} : gauges.unfinished_probes()};
+      .overpressures = running.traces().overpressures(),
+      .forces = running.traces().forces()};
   JobResult result = session.finish(job.resolved(), summary, std::move(findings));
   if (session.keeps_arrays()) running.add_arrays(result);
   return result;

@@ -30,11 +30,8 @@ io::Words RunPlan::stored_fields() const {
   std::set<Quantity> stored(run_case.output.fields.begin(), run_case.output.fields.end());
   for (const Quantity quantity : remembered_quantities(run_case.problem)) stored.insert(quantity);
   stored.erase(Quantity::rho);
-  for (const auto& [name, quantity] : quantity_names) {
-    if (stored.contains(quantity)) names.emplace_back(name);
-  }
-  for (const auto& [name, quantity] : restart_quantity_names) {
-    if (stored.contains(quantity)) names.emplace_back(name);
+  for (const solver::QuantityFacts& facts : solver::quantities) {
+    if (stored.contains(facts.quantity)) names.emplace_back(facts.name);
   }
   return names;
 }

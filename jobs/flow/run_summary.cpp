@@ -1,5 +1,7 @@
 #include "jobs/flow/run_summary.hpp"
 
+#include "jobs/flow/grid_choice.hpp"
+#include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "solver/diagnostics/accuracy.hpp"
 
@@ -26,25 +28,17 @@ Tree measure_errors(const Case& run_case, const Simulation& simulation, const Co
 Tree flow_summary(const Case& run_case, const Simulation& simulation, const RunStart& start,
                   const Gauges& gauges, const Communicator& ranks) {
   const Ranges ranges = simulation.ranges();
-  return {{"steps", simulation.steps()},
+  Tree summary{{"steps", simulation.steps()},
           {"retried_steps", simulation.retried_steps()},
           {"start_time", start.time},
           {"time", simulation.time()},
           {"errors", measure_errors(run_case, simulation, ranks)},
           {"totals", {{"initial", to_tree(start.totals)}, {"final", to_tree(simulation.totals())}}},
           {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
-          {"probes", gauges.probe_summary()},
-          {"solids", gauges.solid_summary(simulation.solid_cells())}};
-}
-
-Tree flow_summary(const Case& run_case, Simulation& simulation, const Totals& at_start,
-                  const Communicator& ranks) {
-  Gauges gauges({.run_case = run_case}, {});
-  for (const ProbeSample& sample : simulation.take_probe_samples()) gauges.add(sample);
-  const std::vector<HistorySample> history = simulation.take_history();
-  for (const HistorySample& sample : history) gauges.add(sample);
-  return flow_summary(run_case, simulation, {history.empty() ? 0 : history.front().time, at_start}, gauges,
-                      ranks);
+          {"probes", probe_summary(run_case, gauges)},
+          {"solids", solid_summary(run_case, gauges, simulation.solid_cells())}};
+  summary.merge(resolution_summary(run_case.problem));
+  return summary;
 }
 
 }  // namespace brink::jobs

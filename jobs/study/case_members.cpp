@@ -5,7 +5,9 @@
 
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/run_summary.hpp"
+#include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/collected.hpp"
 #include "jobs/study/members.hpp"
@@ -21,7 +23,7 @@ void warn_if_past_the_limit(Field start, Quantity quantity, const RegionSettings
   if (start.values.empty() || quantity == Quantity::time_of_peak || quantity == Quantity::arrival) return;
   const auto [least, most] = std::ranges::minmax(start.values);
   // Peaks only rise, so it is usual for all to start below a limit.
-  const bool is_safe_zone = regions.side == Side::below && study::only_rises(quantity);
+  const bool is_safe_zone = regions.side == Side::below && solver::only_rises(quantity);
   const bool is_decided =
       is_safe_zone ? !regions.is_passed_by(least) : regions.is_passed_by(least) && regions.is_passed_by(most);
   if (!is_decided) return;
@@ -42,28 +44,38 @@ void flatten_numbers(const Tree& tree, const std::string& path, io::Words& paths
     return;
   }
   paths.push_back(path);
-  numbers.push_back(tree.is_null() ? NAN : tree.number());
+  if (tree.kind() == Tree::Kind::boolean) {
+    numbers.push_back(tree.boolean() ? 1 : 0);
+  } else {
+    numbers.push_back(tree.is_null() ? NAN : tree.number());
+  }
 }
 
 /// A solid that is not enabled bears no load, so that all members have the same numbers in the same order.
-Tree member_summary(const Case& site, Simulation& simulation, const Totals& at_start) {
-  Tree summary = flow_summary(site, simulation, at_start, {});
+Tree member_summary(const Case& site, Simulation& simulation, const study::MemberStart& start) {
+  Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), {});
   Tree solids = Tree::map();
   for (const std::string& name : site.layout.listed)
     solids[name] = summary["solids"].contains(name)
                        ? summary["solids"][name]
-                       : Tree{{"cells", 0}, {"peak_force", 0}, {"time_of_peak", 0}};
+                       : summary_of_no_solid();
   summary["solids"] = std::move(solids);
   return summary;
 }
 
-/// Starts the nominal case, so that a fault that all members share names its line. Returns where each scalar
-/// lies among the numbers of a summary.
-std::vector<Index> try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
+/// Where a scalar lies among the numbers of a summary.
+struct ScalarPlace {
+  Index value;
+  std::optional<Index> may_rise;  ///< of its probe or solid
+};
+
+/// Starts the nominal case, so that a fault that all members share names its line.
+std::vector<ScalarPlace> try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
   const StudyPlan& plan = collected.plan;
   Problem problem = collected.site.problem;
   for (const std::string& field : plan.fields()) problem.wanted.push_back(quantity_named(field));
-  Simulation start = start_simulation(job, problem, {.device = session.execution().device});
+  problem.keeps_history = !plan.scalars.empty();
+  Simulation start = start_simulation(job, problem, {.device = session.execution().device, .on_progress = session.execution().on_progress});
   for (const Limit& limit : plan.limits) {
     if (limit.formula) continue;
     const Quantity quantity = quantity_named(limit.quantity);
@@ -74,23 +86,24 @@ std::vector<Index> try_nominal(io::JobReader& job, const Collected& collected, S
   io::Words paths;
   std::vector<double> numbers;
   if (!plan.scalars.empty()) flatten_numbers(member_summary(collected.site, start, {}), "", paths, numbers);
-  std::vector<Index> entries;
+  std::vector<ScalarPlace> entries;
   for (const Scalar& scalar : plan.scalars) {
     if (!contains(paths, scalar.source))
       job["study"]["scalars"][scalar.name].fail(fmt::format(
           "a run's summary has no number '{}'; {}", scalar.source, io::suggest(scalar.source, paths)));
-    entries.push_back(std::ranges::find(paths, scalar.source) - paths.begin());
+    const auto place_of = [&](const std::string& path) { return std::ranges::find(paths, path) - paths.begin(); };
+    const std::string flag = scalar.source.substr(0, scalar.source.rfind('.') + 1) + "may_rise";
+    const bool is_a_load = contains(paths, flag) && collected.site.has_loads() && !scalar.source.ends_with(".cells");
+    entries.push_back({place_of(scalar.source), is_a_load ? std::optional(place_of(flag)) : std::nullopt});
   }
   return entries;
 }
 
 /// With named limits, the usual loads are kept whether or not one uses them, so that a limit on either runs
 /// nothing again.
-io::Words fields_to_keep(const Collected& collected, bool has_store) {
-  io::Words fields = collected.plan.fields();
-  if (!has_store || collected.plan.limits.front().name.empty() ||
-      !(collected.site.is_site() || collected.site.problem.ambient))
-    return fields;
+io::Words fields_to_keep(const Case& site, const StudyPlan& plan, bool has_store) {
+  io::Words fields = plan.fields();
+  if (!has_store || plan.limits.front().name.empty() || !site.has_loads()) return fields;
   for (const char* const load : {"peak_overpressure", "impulse"}) {
     if (!contains(fields, load)) fields.emplace_back(load);
   }
@@ -106,7 +119,7 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
   const auto store_for = [&](const MemberKey& key) {
     return recorder != nullptr ? &recorder->member_store(key) : &nowhere;
   };
-  const io::Words fields = fields_to_keep(collected, recorder != nullptr);
+  const io::Words fields = fields_to_keep(collected.site, collected.plan, recorder != nullptr);
   std::vector<study::Harvest> harvests;
   for (int halvings = 0; halvings < (settings.grid_error ? 3 : 1); ++halvings) {
     for (const std::string& field : fields) {
@@ -122,19 +135,40 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
   return harvests;
 }
 
+void warn_of_rising_scalars(const Collected& collected, const std::vector<ScalarPlace>& places, Session& session) {
+  for (std::size_t n = 0; n < places.size(); ++n) {
+    const auto rising = std::ranges::count_if(collected.scalars.fields, [&](const std::vector<double>& numbers) {
+      return places[n].may_rise && !numbers.empty() && numbers.at(places[n].may_rise.value_or(0)) > 0;
+    });
+    if (rising == 0) continue;
+    session.warn(fmt::format("{} could still rise at the end of {} of {} members; {}", collected.plan.scalars[n].name, rising,
+                             collected.scalars.members.size(), later_end_advice(collected.site.problem)),
+                 Severity::grave);
+  }
+}
+
+StudySettings settings_for_room(const Case& site, const StudyPlan& plan) {
+  StudySettings room = plan.settings;
+  room.validation_runs += std::ssize(fields_to_keep(site, plan, true)) * (room.runs + room.validation_runs);
+  return room;
+}
+
 }  // namespace
 
-Collected collect_from_case(const Input& input, io::JobReader& job, Session& session) {
+void require_room_for_study(const Case& site, const Session& session) {
+  if (site.study) require_room(site.problem, settings_for_room(site, *site.study), session.ranks());
+  require_room(site.problem, Execution{.device = session.execution().device});
+}
+
+Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job, Session& session) {
   Collected collected;
-  std::vector<Index> entries;
+  std::vector<ScalarPlace> entries;
   session.ranks().together([&] {
     collected.site = read_case(job);
     if (!collected.site.study) job["study"].fail("this key is required");
     collected.plan = collected.site.study.value_or(StudyPlan{});
-    check_uncertain_parameters(job, input.document, collected.plan, session.warner());
-    StudySettings room = collected.plan.settings;
-    room.validation_runs += std::ssize(fields_to_keep(collected, true)) * (room.runs + room.validation_runs);
-    job["study"].blame([&] { require_room(collected.site.problem, room, session.ranks()); });
+    check_uncertain_parameters(job, document, collected.plan, session.warner());
+    job["study"].blame([&] { require_room(collected.site.problem, settings_for_room(collected.site, collected.plan), session.ranks()); });
     entries = try_nominal(job, collected, session);
     load_blas(session.execution().device);
   });
@@ -142,16 +176,18 @@ Collected collect_from_case(const Input& input, io::JobReader& job, Session& ses
   std::ranges::for_each(collected.site.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
   warn_of_small_features(problem, session.warner());
+  warn_of_low_resolution(problem, session.warner());
+  announce_choices(collected.site, input.document, true, session);
   session.begin(job.files());
 
   const Stopwatch stopwatch;
   study::NoStore nowhere;
-  MemberCases cases(input.document, collected.site.files, collected.plan);
+  MemberCases cases(document, collected.site.files, collected.plan);
   std::vector<study::Harvest> harvests = harvests_for(collected, cases, nowhere, session);
-  const auto summarise = [&](const Member& member, Simulation& simulation, const Totals& at_start) {
+  const auto summarise = [&](const Member& member, Simulation& simulation, const study::MemberStart& start) {
     io::Words paths;
     std::vector<double> numbers;
-    flatten_numbers(member_summary(cases.case_of(member), simulation, at_start), "", paths, numbers);
+    flatten_numbers(member_summary(cases.case_of(member), simulation, start), "", paths, numbers);
     return numbers;
   };
   session.compute([&] {
@@ -162,10 +198,11 @@ Collected collect_from_case(const Input& input, io::JobReader& job, Session& ses
     (harvest.quantity ? collected.fields.at(harvest.halvings)[stored_name(*harvest.quantity)]
                       : collected.scalars) = std::move(harvest.ensemble);
   }
+  warn_of_rising_scalars(collected, entries, session);
   for (std::vector<double>& numbers : collected.scalars.fields) {
     std::vector<double> chosen;
     for (std::size_t n = 0; n < entries.size() && !numbers.empty(); ++n)
-      chosen.push_back(numbers.at(entries[n]));
+      chosen.push_back(numbers.at(entries[n].value));
     numbers = std::move(chosen);
   }
   collected.cells = {.points = problem.grid.centres(), .grid = problem.grid};

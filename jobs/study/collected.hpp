@@ -22,8 +22,11 @@ struct Collected {
   bool is_of_table = false;
 };
 
-/// Collective.
-Collected collect_from_case(const Input& input, io::JobReader& job, Session& session);
+/// Throws InputError unless the host has room for the case's study, and the device for a member.
+void require_room_for_study(const Case& site, const Session& session);
+
+/// The document, which the job reads, is the input's with its cells. Collective.
+Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job, Session& session);
 
 /// Fails unless `study.members` has only the keys that it may.
 void allow_member_keys(io::JobReader& job);

@@ -30,6 +30,26 @@ Tree to_tree(const Validation& validation) {
           {"rmse", measured(validation.rmse)}};
 }
 
+/// Whether a cell would cross a limit on an expression, if its fields reached the levels to which others still rose.
+bool may_yet_cross(const Collected& collected, const Limit& limit, const Member& member,
+                   std::vector<std::span<const double>> columns, const std::vector<double>& values) {
+  std::vector<std::vector<double>> raised;
+  raised.reserve(limit.fields.size());
+  for (std::size_t n = 0; n < limit.fields.size(); ++n) {
+    const Member& own = collected.fields[0].at(limit.fields[n]).members[member.number];
+    if (own.rose_from >= own.rose_to) continue;
+    for (double& value : raised.emplace_back(columns[n].begin(), columns[n].end())) {
+      if (value >= own.rose_from) value = std::max(value, own.rose_to);
+    }
+    columns[n] = raised.back();
+  }
+  if (raised.empty() || !limit.formula) return false;
+  const Table& points = collected.cells.points;
+  return !std::ranges::equal(values, limit.formula->over(points.rows(), columns, points), [&](double now, double then) {
+    return limit.regions.is_passed_by(now) == limit.regions.is_passed_by(then);
+  });
+}
+
 /// The limit's quantity in each member, on one of the grids.
 Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halvings) {
   const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
@@ -45,7 +65,7 @@ Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halving
         ensemble.fields[member.number] = first.fields[member.number];
         return;
       }
-      member.rose_from = member.rose_to = 0;  // those levels are the field's
+      member.rose_from = member.rose_to = 0;  // those levels are the first field's
       std::vector<std::span<const double>> columns;
       for (const std::string& field : limit.fields)
         columns.emplace_back(fields.at(field).fields[member.number]);
@@ -61,6 +81,10 @@ Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halving
         throw InputError(fmt::format("it is {} at ({:.6g}) in {}", solver::describe_value(values[cell]),
                                      fmt::join(points.row(cell), ", "),
                                      study::describe(member, collected.plan.settings)));
+      }
+      if (halvings == 0 && may_yet_cross(collected, limit, member, columns, values)) {
+        member.rose_from = -HUGE_VAL;
+        member.rose_to = HUGE_VAL;
       }
     });
   }

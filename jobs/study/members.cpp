@@ -10,12 +10,10 @@
 
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
+#include "solver/revision.hpp"
 
 namespace brink::jobs {
 namespace {
-
-/// Raise this when a correction changes the solver's results, so that older members are run again.
-constexpr int solver_revision = 3;
 
 /// Text that depends on neither layout, comments nor the order of keys.
 std::string canonical(const io::YamlNode& node) {  // NOLINT(misc-no-recursion)
@@ -177,7 +175,7 @@ MemberKey MemberCases::key_of(const std::string& variable, bool has_summary, Pre
     key.parameters.push_back(parameter.name);
   }
   key.shared = fmt::format("{}\n{} in {}, revision {}{}", canonical(shared.root), variable,
-                           io::name_of(precision_names, precision), solver_revision, file_hashes_);
+                           io::name_of(precision_names, precision), solver::solver_revision, file_hashes_);
   // The first solid has a cell that several hold, and a summary lists them and the probes as they come.
   for (const char* const ordered : {"solids", "probes"}) {
     const io::YamlNode* const block = shared.root.find(ordered);

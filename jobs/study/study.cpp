@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/limits.hpp"
 #include "study/analyse/scalars.hpp"
@@ -106,9 +107,12 @@ void StudyFindings::add_arrays(JobResult& to) const {
 }
 
 JobResult study(const Input& input, Session& session) {
-  io::JobReader job(input.document);
+  const io::Document document = with_cells(input.document, [&](const Case& trial) {
+    session.ranks().together([&] { require_room_for_study(trial, session); });
+  });
+  io::JobReader job(document);
   const Collected collected = has_member_table(job) ? collect_from_table(input.attachments, job, session)
-                                                    : collect_from_case(input, job, session);
+                                                    : collect_from_case(input, document, job, session);
   if (collected.is_of_table) session.begin(job.files());  // only now are the members' files known
   const StudyPlan& plan = collected.plan;
   StudyFindings findings{.settings = plan.settings,
@@ -128,6 +132,7 @@ JobResult study(const Input& input, Session& session) {
       findings.scalars[plan.scalars[n].name] = scalar_summary(collected, n, session);
   });
   summary.merge(member_summary(findings, collected));
+  if (!collected.is_of_table) summary.merge(resolution_summary(collected.site.problem));
   summary["scalars"] = findings.scalars;
   return session.finish(resolved_for_study(job), summary, std::move(findings));
 }

@@ -96,6 +96,18 @@ BRINK_PORTABLE T multiply_add(T a, T b, T c) {
 #endif
 }
 
+/// For a place to which many threads may give the same value at once. The test keeps them from queueing there.
+template <class T>
+BRINK_PORTABLE void store_shared(T* place, T value) {
+#ifdef __CUDA_ARCH__
+  if (*place != value) *place = value;
+#else
+  T found;
+  __atomic_load(place, &found, __ATOMIC_RELAXED);
+  if (found != value) __atomic_store(place, &value, __ATOMIC_RELAXED);
+#endif
+}
+
 template <class T>
 BRINK_PORTABLE constexpr T square(T x) {
   return x * x;

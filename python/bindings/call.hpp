@@ -43,6 +43,10 @@ class Call final : public Observer {
     const std::scoped_lock lock(mutex_);
     progress_ = {std::string(task), fraction};
   }
+  void on_note(const std::string& message) override {
+    const std::scoped_lock lock(mutex_);
+    notes_.push_back(message);
+  }
   void on_warning(const std::string& message) override {
     const std::scoped_lock lock(mutex_);
     warnings_.push_back(message);
@@ -55,6 +59,10 @@ class Call final : public Observer {
     const std::scoped_lock lock(mutex_);
     return progress_;
   }
+  std::vector<std::string> take_notes() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(notes_, {});
+  }
   std::vector<std::string> take_warnings() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(warnings_, {});
@@ -66,6 +74,7 @@ class Call final : public Observer {
   std::atomic<bool> stops_ = false;
   std::mutex mutex_;
   std::pair<std::string, double> progress_;
+  std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
 };
 

@@ -154,6 +154,7 @@ void bind_call(nb::module_& module) {
            nb::arg("threads"), nb::arg("communicator").none(), nb::arg("folder").none())
       .def("stop", &Call::stop)
       .def("progress", &Call::progress)
+      .def("take_notes", [](Call& call) { return to_python(Tree(call.take_notes())); })
       .def("take_warnings", [](Call& call) { return to_python(Tree(call.take_warnings())); });
 }
 

@@ -53,6 +53,8 @@ def _start(work: Callable[[_core.Call], T], call: _core.Call, comm: Any) -> Futu
 def _follow(future: Future[T], call: _core.Call, progress: Progress) -> None:
     while True:
         is_done = bool(wait([future], timeout=0.05).done)
+        for message in call.take_notes():
+            progress.say(message)
         for message in call.take_warnings():
             progress.clear()
             warn(message)

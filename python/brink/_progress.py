@@ -28,6 +28,11 @@ class Progress:
         else:
             print(f"{task}: {fraction:.0%}", file=sys.stderr, flush=True)
 
+    def say(self, message: str) -> None:
+        if self._wanted is True:
+            self.clear()
+            print(message, file=sys.stderr, flush=True)
+
     def clear(self) -> None:
         if self._drawn:
             print(f"\r{' ' * self._drawn}\r", end="", file=sys.stderr, flush=True)

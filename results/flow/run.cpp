@@ -2,19 +2,21 @@
 #include <cmath>
 #include <numeric>
 
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/run_plan.hpp"
 #include "results/commands.hpp"
 
 namespace brink::results {
 namespace {
 
-/// A row for each member of a part of the summary, under its keys.
-std::vector<io::Words> rows_of(const char* kind, const Tree& all) {
+/// A row for each member of a part of the summary, under those keys.
+std::vector<io::Words> rows_of(const char* kind, const Tree& all, const io::Words& keys) {
   std::vector<io::Words> rows{{kind}};
-  rows[0].insert(rows[0].end(), all[0].keys().begin(), all[0].keys().end());
+  rows[0].insert(rows[0].end(), keys.begin(), keys.end());
   for (const std::string& name : all.keys()) {
     io::Words& row = rows.emplace_back(io::Words{name});
-    for (const Tree& value : all[name].items()) {
+    for (const std::string& key : keys) {
+      const Tree& value = all[name][key];
       const bool is_count = value.kind() == Tree::Kind::integer;
       const double number = value.is_null() ? NAN : value.number();
       const bool is_whole = is_count || (number >= 1e3 && number < 1e9);
@@ -40,16 +42,15 @@ std::vector<Index> solids_to_show(const Tree& solids) {
 std::vector<io::Words> rows_of_solids(const Tree& solids) {
   Tree shown;
   for (const Index n : solids_to_show(solids)) shown[solids.keys()[n]] = solids[n];
-  return rows_of("solid", shown);
+  return rows_of("solid", shown, {"cells", "peak_force", "force_low", "force_high", "time_of_peak"});
 }
 
 std::string more_solids_note(const Tree& solids) {
   return fmt::format("Those bear the largest forces. The summary has all {} solids.", solids.size());
 }
 
-std::string unfinished_note(const jobs::RunFindings& findings) {
-  return fmt::format("The blast has not passed {} by the end, so the loads there may still grow.",
-                     io::abridge(findings.unfinished_probes, 6));
+std::vector<io::Words> rows_of_probes(const Tree& probes) {
+  return rows_of("probe", probes, {"peak_overpressure", "peak_low", "peak_high", "time_of_peak", "impulse", "arrival", "duration"});
 }
 
 /// So many curves at a time keep a legend within its picture.
@@ -90,8 +91,9 @@ std::string answer_of(const jobs::RunFindings& findings, const Tree& summary) {
   if (run_case.is_site() && probes.size() > 0) {
     const auto peak = [&](const std::string& name) { return probes[name]["peak_overpressure"].number(); };
     const std::string worst = std::ranges::max(probes.keys(), {}, peak);
-    return fmt::format("{}, the highest peak overpressure at a probe is {}, at {}.", reached,
-                       amount("peak_overpressure", peak(worst)), worst);
+    return fmt::format("{}, the highest peak overpressure at a probe is {}, at {}, with a range of {} to {}.", reached,
+                       amount("peak_overpressure", peak(worst)), worst, amount("peak_low", probes[worst]["peak_low"].number()),
+                       amount("peak_high", probes[worst]["peak_high"].number()));
   }
   if (const Tree& errors = summary["errors"]; errors.size() > 0)
     return fmt::format("{}, the mean error in {} is {:.3g}.", reached, errors.keys().front(),
@@ -108,8 +110,15 @@ io::Words site_caveats() {
       "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
       "blasts in the open, and more on a wall close to it.",
       "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
-      "fragments.",
-      "Loads after the end time are not counted."};
+      "fragments."};
+}
+
+std::string resolution_note(const Tree& summary) {
+  if (!summary.contains("resolution") || summary["resolution"].is_null()) return {};
+  const double resolution = summary["resolution"].number();
+  return fmt::format("The resolution is {:.3g}. Peaks {} within about 10% on cells {}of {:.3g}.", resolution,
+                     resolution >= 0.99 * jobs::default_resolution ? "are" : "would be",
+                     resolution >= 0.99 * jobs::default_resolution ? "up to a width " : "", summary["spacing_needed"].number());
 }
 
 void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text) {
@@ -121,8 +130,8 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
               error["l2"].number(), error["linf"].number());
   }
   if (!findings.plan->run_case.is_site()) return;
-  if (findings.probes.size() > 0) text.table(rows_of("probe", findings.probes));
-  if (!findings.unfinished_probes.empty()) text.line("{}", unfinished_note(findings));
+  if (const std::string note = resolution_note(summary); !note.empty()) text.line("{}", note);
+  if (findings.probes.size() > 0) text.table(rows_of_probes(findings.probes));
   if (findings.solids.size() > 0) text.table(rows_of_solids(findings.solids));
   if (findings.solids.size() > most_solids_shown) text.line("{}", more_solids_note(findings.solids));
 }
@@ -135,11 +144,7 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
       "The gas is ideal, and has no viscosity or heat conduction."};
   if (run_case.is_site()) {
     caveats = site_caveats();
-    caveats.insert(
-        caveats.begin(),
-        "These results err on the unsafe side. The grid clips a shock's peak, by about a third at 20 cells "
-        "from a burst, and its impulse far less. Run the case again with more cells to see how far the peaks "
-        "rise.");
+    caveats.insert(caveats.begin(), "Each load is a best estimate from the grid, and its range holds the true one at nine places in ten or more. " + resolution_note(opening.summary));
   }
   io::Report report = opening.start("Run", {answer_of(findings, opening.summary)}, caveats);
   report.heading("The flow");
@@ -148,10 +153,10 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   show_view(report, findings.view);
   if (findings.probes.size() > 0) {
     report.heading("Probes");
-    report.table(rows_of("probe", findings.probes));
-    if (!findings.unfinished_probes.empty()) report.paragraph(unfinished_note(findings));
+    report.table(rows_of_probes(findings.probes));
+    report.table(rows_of("probe", findings.probes, {"impulse_low", "impulse_high", "peak_suction", "negative_impulse"}));
     plot_against_time(report, findings.overpressures, "overpressure", run_case.units,
-                      "The overpressure at the probes.");
+                      "The overpressure at the probes, as the grid has it. A front is smeared there, so its peak is lower than the table's.");
   }
   if (findings.solids.size() > 0) {
     report.heading("Solids");

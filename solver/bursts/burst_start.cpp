@@ -34,13 +34,29 @@ double time_in_place(const Problem& problem, const Surroundings& around) {
                   std::sqrt(2 * way / distance_between(problem.sources.gravity, {})));
 }
 
+/// Infinite for a probe that the front cannot reach in the open.
+std::vector<double> distances_to_probes(const Problem& problem, const Surroundings& around) {
+  std::vector<double> distances;
+  for (const Point& probe : problem.probes) {
+    const double distance = distance_between(probe, around.centre);
+    const bool is_near = distance <= around.clearance &&
+                         std::ranges::any_of(standpoints_at(problem, probe, "a probe", around.cut),
+                                             [&](const Standpoint& standpoint) {
+                                               return around.side.contains(standpoint.cell);
+                                             });
+    distances.push_back(is_near ? distance : HUGE_VAL);
+  }
+  return distances;
+}
+
 }  // namespace
 
-BurstStart::BurstStart(const Problem& problem, const std::shared_ptr<const CutCells>& known)
+BurstStart::BurstStart(const Problem& problem, const Execution& execution, const std::shared_ptr<const CutCells>& known)
     : problem_(&problem), surroundings_(surroundings_of(problem, known)), time_(problem.time.end) {
   for (const Surroundings& around : surroundings_) time_ = std::min(time_, time_in_place(problem, around));
   const auto run_of = [&](std::size_t n) {
-    RadialRun run(problem, problem.bursts[n], surroundings_[n]);
+    RadialRun run(problem, problem.bursts[n], surroundings_[n], distances_to_probes(problem, surroundings_[n]),
+ [tell = execution.on_progress](double share) { if (tell) tell(task, share); });
     run.advance(time_);
     return run;
   };
@@ -68,20 +84,29 @@ void BurstStart::add_to(const Domain& domain, const Memories& memories, double* 
     map_burst(problem_->bursts[n], surroundings_[n], runs_[n], domain, memories, state);
 }
 
+std::optional<std::size_t> BurstStart::burst_at(std::size_t probe) const {
+  for (std::size_t n = 0; n < runs_.size(); ++n) {
+    const double reach = runs_[n].front() + 2 * largest_spacing(problem_->grid);
+    if (!runs_[n].probes()[probe].empty() && distance_between(problem_->probes[probe], surroundings_[n].centre) <= reach)
+      return n;
+  }
+  return {};
+}
+
+std::optional<std::pair<const RadialRun*, double>> BurstStart::run_at(std::size_t probe) const {
+  const std::optional<std::size_t> burst = burst_at(probe);
+  if (!burst) return {};
+  return std::pair(&runs_[*burst], distance_between(problem_->probes[probe], surroundings_[*burst].centre));
+}
+
 std::vector<ProbeSample> BurstStart::samples_before(const ProbeSample& then) const {
   const std::vector<Point>& probes = problem_->probes;
   std::set<double> times{0};
-  std::vector<std::size_t> burst_of(probes.size(), runs_.size());
+  std::vector<std::size_t> burst_of(probes.size());
   for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-    for (std::size_t n = 0; n < runs_.size(); ++n) {
-      const double reach =
-          std::min(runs_[n].front() + 2 * largest_spacing(problem_->grid), surroundings_[n].clearance);
-      if (runs_[n].probes()[probe].empty() ||
-          distance_between(probes[probe], surroundings_[n].centre) > reach)
-        continue;
-      burst_of[probe] = n;
-      for (const RadialRun::Sample& sample : runs_[n].probes()[probe]) times.insert(sample.time);
-    }
+    burst_of[probe] = burst_at(probe).value_or(runs_.size());
+    if (burst_of[probe] == runs_.size()) continue;
+    for (const RadialRun::Sample& sample : runs_[burst_of[probe]].probes()[probe]) times.insert(sample.time);
   }
   times.erase(time_);
 

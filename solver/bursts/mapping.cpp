@@ -15,13 +15,7 @@ namespace {
 /// The radial run's excess of mass, momentum and energy, as a cell at some distance from the centre holds it.
 class ShellMeans {
  public:
-  ShellMeans(const RadialRun& run, const Grid& grid) : run_(&run), grid_(&grid) {
-    for (int variable = 0; variable < 3; ++variable) {
-      excess_[variable] = run.excess(variable);
-      std::vector<double>& sums = within_[variable] = {0};
-      for (Index n = 0; n < run.grid().cells[0]; ++n)
-        sums.push_back(sums.back() + excess_[variable][n] * volume_of(run.grid(), run.geometry(), {n}));
-    }
+  ShellMeans(const RadialRun& run, const Grid& grid) : shells_(run), grid_(&grid) {
     const double spacing = largest_spacing(grid);
     is_ball_ = run.front() < 2 * spacing;
     reach_ = is_ball_ ? radius_on(grid, {.radius = run.front() + spacing / 2}) : run.front() + spacing / 2;
@@ -39,27 +33,14 @@ class ShellMeans {
       width_squared += square(grid_->spacing(axis) * (distance > 0 ? away[axis] / distance : 1));
     const double inner = is_ball_ ? 0 : std::max(0.0, distance - std::sqrt(width_squared) / 2);
     const double outer = is_ball_ ? reach_ : distance + std::sqrt(width_squared) / 2;
-    const double volume = volume_between(run_->geometry(), inner, outer);
-    std::array<double, 3> means{};
-    for (int variable = 0; variable < 3; ++variable)
-      means[variable] = (within(variable, outer) - within(variable, inner)) / volume;
+    std::array<double, 3> means = shells_.mean_between(inner, outer);
     if (is_ball_ || distance == 0) means[1] = 0;
     return means;
   }
 
  private:
-  [[nodiscard]] double within(int variable, double radius) const {
-    const double spacing = run_->grid().spacing(0);
-    if (radius / spacing >= static_cast<double>(run_->grid().cells[0])) return within_[variable].back();
-    const auto n = static_cast<Index>(radius / spacing);
-    return within_[variable][n] +
-           excess_[variable][n] * volume_between(run_->geometry(), static_cast<double>(n) * spacing, radius);
-  }
-
-  const RadialRun* run_;
+  Shells shells_;
   const Grid* grid_;
-  std::array<std::vector<double>, 3> excess_;
-  std::array<std::vector<double>, 3> within_;  ///< each face
   bool is_ball_ = false;
   double reach_ = 0;
 };
@@ -148,15 +129,6 @@ Conserved<3> with_excess(const Conserved<3>& q, const std::array<double, 3>& exc
   return sum;
 }
 
-double value_at(const std::vector<double>& values, const Grid& radial, double distance) {
-  const double position = std::max(0.0, distance / radial.spacing(0) - 0.5);
-  if (position >= static_cast<double>(radial.cells[0] - 1)) return 0;
-  const auto n = static_cast<Index>(position);
-  return std::isnan(values[n + 1])
-             ? values[n]
-             : values[n] + (values[n + 1] - values[n]) * (position - std::floor(position));
-}
-
 }  // namespace
 
 void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& run, const Domain& domain,
@@ -186,12 +158,13 @@ void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& 
   });
   for (int v = 0; v < layout.variables(); ++v) domain.write(own, values[v], state + v * layout.size);
 
-  for (const auto& memory : run.memories()) {
-    std::vector<double> field = domain.read(own, memories.array(memory.first));
+  for (const Quantity quantity : remembered_quantities(domain.problem)) {
+    if (quantity == Quantity::incoming_wave) continue;
+    std::vector<double> field = domain.read(own, memories.array(quantity));
     for_each_reached([&](Index n, Index /*in_print*/, const Point& away) {
-      field[n] = value_at(memory.second, run.grid(), distance_between(away, {}));
+      field[n] = run.memory_at(quantity, distance_between(away, {}));
     });
-    domain.write(own, field, memories.array(memory.first));
+    domain.write(own, field, memories.array(quantity));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "solver/domain/geometry.hpp"
+#include "solver/loads/blast_scale.hpp"
+#include "solver/loads/load.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -18,9 +20,21 @@ constexpr std::array<double, 3> refinements{4, 5, 10};
 /// Of the sound in the fireball to the waves at the front. Mixing to this changes impulses by about 0.1%.
 constexpr double core_speed_ratio = 2.5;
 
-Geometry symmetry_of(const Problem& problem) {
-  if (problem.geometry == Geometry::axisymmetric || problem.grid.dimensions == 3) return Geometry::spherical;
-  return problem.grid.dimensions == 2 ? Geometry::cylindrical : problem.geometry;
+/// So many radial cells in a burst's length keep its pulse, however coarse the case's grid.
+constexpr double least_resolution = 32;
+
+std::vector<Quantity> all_that_cells_remember() {
+  std::vector<Quantity> all;
+  for (const QuantityFacts& facts : quantities) {
+    if (facts.kept == Kept::alone || is_load_part(facts.quantity)) all.push_back(facts.quantity);
+  }
+  return all;
+}
+
+/// These make no sense as means of cells, nor on cells of another size.
+bool follows_a_rise(Quantity quantity) {
+  using enum Quantity;
+  return contains(std::array{rise_foot, rise_slope, rise_crest, watched_until}, quantity);
 }
 
 StateFunction uniform(double rho, double p) {
@@ -38,31 +52,24 @@ double radius_holding(Geometry geometry, double volume) {
 
 }  // namespace
 
-RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around)
+RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around,
+ std::vector<double> probe_distances, std::function<void(double)> on_progress)
     : problem_{.gas = problem.gas,
                .initial = uniform(around.gas.rho, around.gas.p),
                .scheme = Scheme::for_shocks(),
-               .wanted = remembered_quantities(problem),
+               .wanted = all_that_cells_remember(),
                .geometry = symmetry_of(problem),
                .ambient = uniform(around.gas.rho, around.reference_p)},
+      gas_{.rho = around.gas.rho, .p = around.gas.p},
       undisturbed_{around.gas.rho, 0, around.gas.p / (problem.gas.gamma - 1)},
-      samples_(problem.probes.size()) {
+      probe_distances_(std::move(probe_distances)), on_progress_(std::move(on_progress)), samples_(probe_distances_.size()) {
   problem_.boundaries[0] = {{{.kind = BoundaryKind::wall}, {.kind = BoundaryKind::outflow}}};
-  std::erase(problem_.wanted, Quantity::incoming_wave);
-  for (const Point& probe : problem.probes) {
-    const double distance = distance_between(probe, around.centre);
-    const bool is_near = distance <= around.clearance &&
-                         std::ranges::any_of(standpoints_at(problem, probe, "a probe", around.cut),
-                                             [&](const Standpoint& standpoint) {
-                                               return around.side.contains(standpoint.cell);
-                                             });
-    probe_distances_.push_back(is_near ? distance : HUGE_VAL);
-  }
 
   const double spacing = largest_spacing(problem.grid);
   last_front_ = std::max(around.clearance - spacing, spacing);
-  const double cells =
-      std::clamp(refinements.at(problem.grid.dimensions - 1) * last_front_ / spacing, 128.0, 4096.0);
+  const double length = blast_length(geometry(), std::ldexp(burst.energy, around.mirrors), around.gas.p);
+  const double width = std::min(spacing / refinements.at(problem.grid.dimensions - 1), length / least_resolution);
+  const double cells = std::clamp(last_front_ / width, 128.0, 4096.0);
   double extent = std::max(last_front_, burst.radius) / usable_share;
   // A planar run holds one side of the burst.
   const double copies = std::ldexp(geometry() == Geometry::cartesian ? 0.5 : 1, around.mirrors);
@@ -94,17 +101,64 @@ void RadialRun::release(const Burst& burst, double radius, double copies) {
     }
   }
   for (const Quantity quantity : problem_.wanted) memories_[quantity].resize(cells);
-  take_stretch(0);
+  solve_until(0);
 }
 
 void RadialRun::advance(double until_time) {
-  while (time_ < until_time && front_ < 0.98 * last_front_) {
-    if (front_ > 0.97 * usable_share * grid().upper[0] && usable_share * grid().upper[0] < 0.99 * last_front_)
-      double_the_grid();
-    mix_core(core_speed_ratio * front_speed_);
-    const double goal = std::min({last_front_, usable_share * grid().upper[0], 1.25 * front_});
-    take_stretch(std::min(until_time, time_ + (goal - front_) / front_speed_));
+  while (time_ < until_time && has_room()) take_stretch(1.25, until_time);
+}
+
+void RadialRun::take_stretch(double growth, double until_time) {
+  if (front_ > 0.97 * usable_share * grid().upper[0] && usable_share * grid().upper[0] < 0.99 * last_front_)
+    2 * grid().spacing(0) <= widest_cell_ ? double_the_grid() : resize(2 * grid().cells[0]);
+  mix_core(core_speed_ratio * front_speed_);
+  const double goal = std::min({last_front_, usable_share * grid().upper[0], growth * front_});
+  solve_until(std::min(until_time, time_ + (goal - front_) / front_speed_));
+}
+
+void RadialRun::make_room(double radius, double widest_cell) {
+  last_front_ = radius;
+  widest_cell_ = widest_cell;
+  probe_distances_.clear();
+  samples_.clear();
+}
+
+void RadialRun::resize(Index cells) {
+  problem_.grid.upper[0] = static_cast<double>(cells) * grid().spacing(0);
+  problem_.grid.cells[0] = cells;
+  for (int variable = 0; variable < 3; ++variable) state_[variable].resize(cells, undisturbed_[variable]);
+  for (auto& [quantity, values] : memories_) values.resize(cells);
+}
+
+void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_time) {
+  const RadialRun fine = *this;
+  const Shells shells(fine);
+  make_room(cells.upper[0], 0);
+  problem_.grid = cells;
+  problem_.scheme = scheme;
+  resize(cells.cells[0]);
+  MemoryArrays arrays{};
+  for (auto& [quantity, values] : memories_) arrays[row_of(quantity)] = values.data();
+  const double spacing = cells.spacing(0);
+  for (Index n = 0; n < cells.cells[0]; ++n) {
+    const double centre = cells.centre({n})[0];
+    const std::array<double, 3> excess = shells.mean_between(std::max(centre - spacing / 2, 0.0), centre + spacing / 2);
+    for (int variable = 0; variable < 3; ++variable) state_[variable][n] = undisturbed_[variable] + excess[variable];
+    for (auto& [quantity, values] : memories_) values[n] = fine.memory_at(quantity, centre);
+    const GasState gas = gas_in(n);
+    Load(arrays, n).enter_front(overpressure_in(n),
+                                spacing / (std::abs(gas.velocity[0]) + std::sqrt(problem_.gas.gamma * gas.p / gas.rho)));
   }
+  solve_until(until_time);
+}
+
+double RadialRun::memory_at(Quantity quantity, double distance) const {
+  const double position = std::max(0.0, distance / grid().spacing(0) - 0.5);
+  if (position >= static_cast<double>(grid().cells[0] - 1) ||
+      follows_a_rise(quantity))
+    return 0;
+  const double* const pair = &memories_.at(quantity)[static_cast<Index>(position)];
+  return std::isnan(pair[1]) ? pair[0] : std::lerp(pair[0], pair[1], position - std::floor(position));
 }
 
 void RadialRun::cool_fireball() {
@@ -114,7 +168,7 @@ void RadialRun::cool_fireball() {
 }
 
 /// It solves only as far out as the front can get.
-void RadialRun::take_stretch(double until_time) {
+void RadialRun::solve_until(double until_time) {
   Problem part = problem_;
   const double spacing = grid().spacing(0);
   const double reach =
@@ -132,7 +186,7 @@ void RadialRun::take_stretch(double until_time) {
     std::copy_n(values.begin(), field.values.size(), field.values.begin());
   };
   Simulation simulation(
-      part, {},
+      part, {.on_progress = [&](std::string_view, double) { if (on_progress_) on_progress_(std::min(front_ / last_front_, 1.0)); }},
       {.time = time_,
        .step = step_,
        .conserved = [&](int variable, Field& field) { give(state_[variable], field); },
@@ -199,7 +253,7 @@ void RadialRun::double_the_grid() {
   for (auto& [quantity, values] : memories_) {
     std::vector<double> halved(cells);
     for (Index n = 0; n < cells; n += 2)
-      halved[n / 2] = std::isnan(values[n + 1]) ? values[n] : (values[n] + values[n + 1]) / 2;
+      halved[n / 2] = std::isnan(values[n + 1]) || follows_a_rise(quantity) ? values[n] : (values[n] + values[n + 1]) / 2;
     values = std::move(halved);
   }
   problem_.grid.upper[0] *= 2;
@@ -239,6 +293,31 @@ void RadialRun::mix_core(double fastest_sound) {
     const Conserved<1> q = to_conserved<1>({rho, {gas.velocity[0]}, warming * gas.p}, problem_.gas.gamma);
     for (int variable = 0; variable < 3; ++variable) state_[variable][n] = q[variable];
   }
+}
+
+Shells::Shells(const RadialRun& run) : grid_(run.grid()), geometry_(run.geometry()) {
+  for (int variable = 0; variable < 3; ++variable) {
+    excess_[variable] = run.excess(variable);
+    std::vector<double>& sums = within_[variable] = {0};
+    for (Index n = 0; n < grid_.cells[0]; ++n)
+      sums.push_back(sums.back() + excess_[variable][n] * volume_of(grid_, geometry_, {n}));
+  }
+}
+
+std::array<double, 3> Shells::mean_between(double inner, double outer) const {
+  const double volume = volume_between(geometry_, inner, outer);
+  std::array<double, 3> means{};
+  for (int variable = 0; variable < 3; ++variable)
+    means[variable] = (within(variable, outer) - within(variable, inner)) / volume;
+  return means;
+}
+
+double Shells::within(int variable, double radius) const {
+  const double spacing = grid_.spacing(0);
+  if (radius / spacing >= static_cast<double>(grid_.cells[0])) return within_[variable].back();
+  const auto n = static_cast<Index>(radius / spacing);
+  return within_[variable][n] +
+         excess_[variable][n] * volume_between(geometry_, static_cast<double>(n) * spacing, radius);
 }
 
 }  // namespace brink::solver

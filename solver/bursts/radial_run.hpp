@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -11,10 +13,19 @@ namespace brink::solver {
 /// gives every rank the same bits.
 class RadialRun {
  public:
-  RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around);
+  /// It samples the gas at those distances. The progress is told the share of its way that the front has gone.
+  RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around,
+            std::vector<double> probe_distances, std::function<void(double)> on_progress);
 
   /// Until the front is about to reach what surrounds it, or until that time.
   void advance(double until_time);
+  [[nodiscard]] bool has_room() const { return front_ < 0.98 * last_front_; }
+  /// Lets the front's radius grow by at most about that factor.
+  void take_stretch(double growth, double until_time);
+  /// Takes away what surrounds it within that radius. Its cells then grow to no more than that width.
+  void make_room(double radius, double widest_cell);
+  /// Goes on as a case's own cells would, if they lay along a radius.
+  void follow_on(const Grid& cells, const Scheme& scheme, double until_time);
   /// Mixes it further, for a grid on which steps are dear. That changes impulses near it by up to 1%.
   void cool_fireball();
 
@@ -24,29 +35,37 @@ class RadialRun {
   [[nodiscard]] Geometry geometry() const { return problem_.geometry; }
   /// Per volume, less what the gas had before: mass, radial momentum and energy.
   [[nodiscard]] std::vector<double> excess(int variable) const;
-  [[nodiscard]] const std::map<Quantity, std::vector<double>>& memories() const { return memories_; }
+  /// What the gas at that distance remembers. Of a rise that is being followed, it tells nothing.
+  [[nodiscard]] double memory_at(Quantity quantity, double distance) const;
+  [[nodiscard]] GasState gas_in(Index cell) const;
+  [[nodiscard]] double overpressure_in(Index cell) const { return gas_in(cell).p - gas_.p; }
+  /// Before the burst.
+  [[nodiscard]] const GasState& still_gas() const { return gas_; }
 
   struct Sample {
     double time;
     GasState state;
     double overpressure;
   };
-  /// For each of the problem's probes, from the first time at which the grid reached it.
+  /// For each of the distances, from the first time at which the grid reached it.
   [[nodiscard]] const std::vector<std::vector<Sample>>& probes() const { return samples_; }
 
  private:
   void release(const Burst& burst, double radius, double copies);
-  void take_stretch(double until_time);
+  void solve_until(double until_time);
   void locate_front();
   void double_the_grid();
   void mix_core(double fastest_sound);
-  [[nodiscard]] GasState gas_in(Index cell) const;
+  void resize(Index cells);
   [[nodiscard]] double volume(Index cell) const;
 
   Problem problem_;
+  GasState gas_;
   std::array<double, 3> undisturbed_{};
   std::vector<double> probe_distances_;
+  std::function<void(double)> on_progress_;
   double last_front_ = 0;
+  double widest_cell_ = HUGE_VAL;
   double energy_ = 0;  ///< of the burst and its mirror images
 
   double time_ = 0;
@@ -56,6 +75,22 @@ class RadialRun {
   std::vector<std::vector<Sample>> samples_;
   double front_ = 0;
   double front_speed_ = 0;  ///< of the fastest wave near it
+};
+
+/// A run's excess over the still gas, as shells of any thickness hold it.
+class Shells {
+ public:
+  explicit Shells(const RadialRun& run);
+
+  [[nodiscard]] std::array<double, 3> mean_between(double inner, double outer) const;
+
+ private:
+  [[nodiscard]] double within(int variable, double radius) const;
+
+  Grid grid_;
+  Geometry geometry_;
+  std::array<std::vector<double>, 3> excess_;
+  std::array<std::vector<double>, 3> within_;  ///< each face
 };
 
 }  // namespace brink::solver

@@ -79,6 +79,7 @@ class Surveyor {
       if (!is_walled(around_.home, side)) continue;
       is_mirror_[side] = true;
       ++around_.mirrors;
+      around_.is_mirrored[axis] = true;
       around_.centre[axis] = face_position(*grid_, around_.home, side);
       around_.side.offset[axis] = side % 2 == 0 ? around_.home[axis] : 0;
       around_.side.cells[axis] =
@@ -152,12 +153,6 @@ class Surveyor {
 };
 
 }  // namespace
-
-double largest_spacing(const Grid& grid) {
-  double largest = 0;
-  for (int axis = 0; axis < grid.dimensions; ++axis) largest = std::max(largest, grid.spacing(axis));
-  return largest;
-}
 
 Block cells_within(const Grid& grid, const Surroundings& around, double radius) {
   const Point& centre = around.centre;

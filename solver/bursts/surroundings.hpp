@@ -13,14 +13,13 @@ struct Surroundings {
   Index3 home{};         ///< the cell of gas that is nearest to it
   Block side;            ///< the grid's cells on the burst's side of such walls
   int mirrors = 0;       ///< how many they are
+  std::array<bool, 3> is_mirrored{};  ///< along each axis
   double clearance = 0;  ///< to the nearest thing that disturbs the front, or where it spans enough cells
   std::string obstacle;  ///< that thing, if there is one
   GasState gas;          ///< at the centre, before the burst
   double reference_p = 0;
   std::shared_ptr<const CutCells> cut;  ///< They cover at least the clearance; null without solids.
 };
-
-double largest_spacing(const Grid& grid);
 
 /// The cells on that side of the mirrors that reach within a radius of the centre.
 Block cells_within(const Grid& grid, const Surroundings& around, double radius);

@@ -39,23 +39,21 @@ BRINK_VECTORISED bool check_quickly(const System& system, const double* state, c
 }
 
 template <int Dim>
-BRINK_VECTORISED void check_each(const System& system, const double* state, const Block& tile,
+void check_each(const System& system, const double* state, const Block& tile,
                                  StateCheck& check) {
   const Layout& layout = system.layout;
-  const Accumulation accumulation = system.accumulators.in_step(system.clock->step);
   for_each_row(tile.cells, [&](Index y, Index z) {
     const Index first = layout.place(tile.offset) + layout.row(y, z);
     for (Index place = first; place < first + tile.cells[0]; ++place)
-      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, system.walls, accumulation, check);
+      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, system.walls, check);
   });
 }
 
-/// Adds a tile to the clock's check and to the accumulators.
+/// Adds a tile to the clock's check.
 template <int Dim>
 void check_tile(const System& system, const double* state, const Block& tile) {
   StateCheck check;
-  const bool accumulates = system.accumulators.arrays != AccumulatorArrays{};
-  if (accumulates || !check_quickly<Dim>(system, state, tile, check))
+  if (!check_quickly<Dim>(system, state, tile, check))
     check_each<Dim>(system, state, tile, check);
 #pragma omp critical(brink_state_check)
   system.clock->check.merge(check);

@@ -48,7 +48,8 @@ struct ReadPointwise {
     if (quantity == Quantity::mach) value = w.mach(gas.gamma);
     if (quantity == Quantity::temperature) value = w.p / (w.rho * gas.gas_constant);
     unrolled<Dim>([&]<int D>() {
-      if (static_cast<int>(quantity) == static_cast<int>(Quantity::u) + D) value = w.velocity[D];
+      constexpr Quantity along_axis = std::array<Quantity, 3>{Quantity::u, Quantity::v, Quantity::w}[D];
+      if (quantity == along_axis) value = w.velocity[D];
     });
     slab.store(x, row, value);
   }

@@ -74,14 +74,13 @@ Field reference_field(const FieldReader& reader) {
 }
 
 template <class Combine>
-Field combined(Field first, const Field& second, const Combine& combine) {
+Field combined(Field first, const Field& second, Combine combine) {
   std::ranges::transform(first.values, second.values, first.values.begin(), combine);
   return first;
 }
 
 Field field_of_gas(Quantity quantity, const FieldReader& reader) {
   using enum Quantity;
-  // Without a default, the compiler names any quantity that is missing here.
   switch (quantity) {
     case rho: return reader.interior(reader.state);
     case u:
@@ -94,23 +93,13 @@ Field field_of_gas(Quantity quantity, const FieldReader& reader) {
     case schlieren: return derivative(quantity, reader);
     case overpressure: return combined(pointwise(p, reader), reference_field(reader), std::minus());
     case arrival:
-      return combined(remembered(arrival, reader), remembered(front_overpressure, reader),
-                      [](double time, double front) { return front > 0 ? time : NAN; });
+      return combined(remembered(arrival, reader), remembered(front_overpressure, reader), arrival_of);
     case duration:
-      return combined(remembered(positive_until, reader), field_of_gas(arrival, reader),
-                      [](double until, double from) { return until > from ? until - from : 0; });
-    case peak_p:
-    case peak_rho:
-    case peak_mach:
-    case peak_overpressure:
-    case time_of_peak:
-    case impulse:
-    case running_impulse:
-    case front_overpressure:
-    case positive_until:
-    case incoming_wave: return remembered(quantity, reader);
+      return combined(remembered(positive_until, reader), field_of_gas(arrival, reader), duration_of);
     case solid: return Field::zeros(reader.domain->problem.grid, reader.block);
+    default: break;
   }
+  if (has_memory(quantity)) return remembered(quantity, reader);
   throw InputError(
       fmt::format("quantity number {} cannot be derived from a state", static_cast<int>(quantity)));
 }

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <limits>
 
-#include "solver/diagnostics/accumulators.hpp"
 #include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
 
@@ -35,10 +34,9 @@ struct StateCheck {
   }
 };
 
-/// Adds a cell to the check and, if it is physical, to the accumulators.
 template <int Dim>
 BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place, const WallView& walls,
-                               const Accumulation& accumulation, StateCheck& check) {
+                               StateCheck& check) {
   const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
   if (!w.is_physical()) {
     if (!walls.is_solid(place)) check.failed_place = std::min(check.failed_place, place);
@@ -47,7 +45,6 @@ BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index plac
   const auto speeds = w.wave_speeds(gamma);
   unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], speeds[D]); });
   raise_to(check.density, w.rho);
-  accumulation.add(w, gamma, place);
 }
 
 /// A loop body that checks each row of a starting state. It runs on the device that takes the steps, so that
@@ -60,14 +57,12 @@ struct CheckRows {
   const double* state;
   double gamma;
   WallView walls;
-  Accumulators accumulators;
-  Index step;
   StateCheck* rows;
 
   [[nodiscard]] BRINK_PORTABLE StateCheck term(Index x, Index row) const {
     const Index place = layout.place(layout.cell_in_row(x, row));
     StateCheck check;
-    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, walls, accumulators.at_start(step), check);
+    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, walls, check);
     return check;
   }
   BRINK_PORTABLE static StateCheck combine(StateCheck a, const StateCheck& b) {

@@ -22,7 +22,10 @@ Ring ring_at(const Grid& grid, Geometry geometry, Index position) {
   const double inner = grid.lower[axis] + static_cast<double>(position) * spacing;
   const double outer = grid.lower[axis] + static_cast<double>(position + 1) * spacing;
   const double volume = volume_between(geometry, inner, outer);
-  return {.lower = area_at(geometry, inner) / volume,
+  // Nothing but momentum crosses the axis. Without a share of the pressure there, gas that rushes in meets no
+  // shock, and piles up cold. These shares are exact for a pressure that goes with the radius squared.
+  const double at_the_axis = (geometry == Geometry::spherical ? 0.5 : 2.0 / 3) / spacing;
+  return {.lower = inner > 0 ? area_at(geometry, inner) / volume : at_the_axis,
           .upper = area_at(geometry, outer) / volume,
           .volume = volume / spacing};
 }

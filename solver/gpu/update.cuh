@@ -160,7 +160,7 @@ __device__ void publish(const StateCheck& check, const StateCheck& seen, StateCh
   }
 }
 
-/// Adds a plane of the step's result to the clock's check and to the accumulators.
+/// Adds a plane of the step's result to the clock's check.
 template <int Dim>
 __device__ void check_plane(const System& system, const double* state, const Plane<Dim>& tile) {
   constexpr int cells = edge * (Dim == 1 ? line_count : edge);
@@ -181,7 +181,7 @@ __device__ void check_plane(const System& system, const double* state, const Pla
   unrolled<rounds>([&]<int N>() {
     if (place_of(N) >= 0)
       check_cell<Dim>(q[N], system.gamma, place_of(N), system.walls,
-                      system.accumulators.in_step(system.clock->step), check);
+                      check);
   });
   publish<Dim>(check, seen, system.clock->check);
 }

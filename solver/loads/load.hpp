@@ -1,73 +1,181 @@
 // What a passing blast does at one place, gathered step by step from the overpressure there.
 #pragma once
 
-#include <array>
-
-#include "brink/solver.hpp"
-#include "platform/device/portable.hpp"
+#include "solver/loads/recovery.hpp"
+#include "solver/quantities.hpp"
 
 namespace brink::solver {
 
-/// The fields that hold a Load's members, in their order.
-inline constexpr std::array load_parts{
-    Quantity::peak_overpressure,  Quantity::time_of_peak, Quantity::running_impulse, Quantity::impulse,
-    Quantity::front_overpressure, Quantity::arrival,      Quantity::positive_until};
-inline constexpr int load_part_count = load_parts.size();
+/// An array for each row of the quantities; null for one that is not kept.
+using MemoryArrays = std::array<double*, quantities.size()>;
 
-constexpr bool needs_part(Quantity wanted, Quantity part) {
-  using enum Quantity;
-  const auto is_timing = [](Quantity one) {
-    return one == front_overpressure || one == arrival || one == positive_until;
-  };
-  if (wanted == duration || is_timing(wanted)) return part == running_impulse || is_timing(part);
-  return part == wanted || (wanted == time_of_peak && part == peak_overpressure) ||
-         (wanted == impulse && part == running_impulse);
-}
-
-struct Load {
-  double peak = 0;
-  double time_of_peak = 0;
-  double running_impulse = 0;
-  double impulse = 0;
-  double front = 0;  ///< the overpressure behind the front that has arrived; 0 until one has
-  double arrival = 0;
-  double positive_until = 0;
+/// The memories of one place.
+class Load {
+ public:
+  /// In place of a time until which a fall is watched.
+  static constexpr double is_rising = -1;
 
   struct Sample {
     double time;
     double overpressure;
   };
+  /// What a step has added.
+  struct Growth {
+    double peak = 0;
+    double impulse = 0;
+  };
 
-  /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts.
-  BRINK_PORTABLE void add(const Sample& before, const Sample& now, double ambient_p) {
+  BRINK_PORTABLE Load(const MemoryArrays& arrays, Index place) : arrays_(&arrays), place_(place) {}
+
+  template <Quantity Part>
+  [[nodiscard]] BRINK_PORTABLE bool has() const {
+    return array<Part>() != nullptr;
+  }
+  template <Quantity Part>
+  [[nodiscard]] BRINK_PORTABLE double& at() const {
+    return array<Part>()[place_];
+  }
+  /// It does nothing to a part that is not kept.
+  template <Quantity Part>
+  BRINK_PORTABLE void raise(double value) const {
+    if (has<Part>() && value > at<Part>()) at<Part>() = value;
+  }
+
+  /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts,
+  /// and `crossing_time()` is asked only at a crest.
+  template <class CrossingTime>
+  BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p, const Recovery& recovery,
+                            const CrossingTime& crossing_time) const {
+    using enum Quantity;
     const double dt = now.time - before.time;
-    if (now.overpressure > peak) {
-      peak = now.overpressure;
-      time_of_peak = now.time;
+    const double summed = at<running_impulse>() +=
+        unfused_product(0.5 * dt, before.overpressure + now.overpressure);
+    Growth growth;
+    if (dt > 0 && follow_rise(before, now, crossing_time)) {
+      const Loss loss = recovery.loss_at(at<watched_until>());
+      const double lacks = loss.peak * recovery.lacking(crest_by(before, now));
+      if (add_peak(at<rise_crest>(), lacks, recovery, growth) && has<time_of_peak>())
+        at<time_of_peak>() = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing_time());
+      add_impulse(summed, loss.impulse * lacks, recovery, growth);
+    } else {
+      if (add_peak(now.overpressure, 0, recovery, growth) && has<time_of_peak>()) at<time_of_peak>() = now.time;
+      add_impulse(summed, 0, recovery, growth);
     }
-    running_impulse += unfused_product(0.5 * dt, before.overpressure + now.overpressure);
-    impulse = larger(impulse, running_impulse);
+    if (now.overpressure < 0 && has<peak_suction>())
+      raise<peak_suction>(smaller(-now.overpressure * recovery.loss_at(now.time).suction, ambient_p));
+    if (has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
+    if (has<arrival>()) follow_front(before, now, ambient_p);
+    return growth;
+  }
 
-    // A captured shock is smeared, so it arrives when a sharp one of the same height and impulse would have.
-    const bool is_rising = front > 0 && before.overpressure == front && now.overpressure > front;
-    if (is_rising || now.overpressure > larger(10 * front, 1e-6 * ambient_p)) {
+  /// For a place that a front reaches just as it comes onto the grid, which sees none of its rise.
+  BRINK_PORTABLE void enter_front(double height, double crossing_time) const {
+    using enum Quantity;
+    if (!(height > at<peak_overpressure>())) return;
+    at<rise_foot>() = 0;
+    at<rise_crest>() = height;
+    at<rise_slope>() = height / (1.5 * crossing_time);
+    at<watched_until>() = is_rising;
+  }
+
+ private:
+  template <Quantity Part>
+  [[nodiscard]] BRINK_PORTABLE double* array() const {
+    return (*arrays_)[row<Part>];
+  }
+  template <Quantity Part>
+  static constexpr int row = row_of(Part);
+
+  /// Returns whether the step is part of a watched fall. The slope is per time while the pressure rises, and
+  /// per cell crossed from the crest on.
+  template <class CrossingTime>
+  [[nodiscard]] BRINK_PORTABLE bool follow_rise(const Sample& before, const Sample& now,
+                                                const CrossingTime& crossing_time) const {
+    using enum Quantity;
+    const double dt = now.time - before.time;
+    const double change = now.overpressure - before.overpressure;
+    double& until = at<watched_until>();
+    if (change > 0) {
+      if (until != is_rising) {
+        until = is_rising;
+        at<rise_foot>() = before.overpressure;
+        at<rise_slope>() = change / dt;
+      } else if (change > at<rise_slope>() * dt) {
+        at<rise_slope>() = change / dt;
+      }
+      at<rise_crest>() = before.overpressure;
+      return false;
+    }
+    if (until != is_rising) return before.time < until;
+    // A parabola places the crest between the steps, so that their length hardly matters.
+    const double last_gain = larger(0.0, before.overpressure - at<rise_crest>());
+    const double offset = last_gain > change ? 0.5 * dt * (last_gain + change) / (last_gain - change) : 0;
+    const double crossing = crossing_time();
+    until = before.time + offset + Recovery::watched_cells * crossing;
+    at<rise_crest>() = before.overpressure;
+    at<rise_slope>() *= crossing;
+    return before.time < until;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE Crest crest_by(const Sample& before, const Sample& now) const {
+    using enum Quantity;
+    const double share = smaller(1.0, (at<watched_until>() - before.time) / (now.time - before.time));
+    const double last = before.overpressure + share * (now.overpressure - before.overpressure);
+    const double rise = at<rise_crest>() - at<rise_foot>();
+    return {.rise = rise, .cells = rise / at<rise_slope>(), .fall = at<rise_crest>() - last};
+  }
+
+  /// Returns whether it is the highest so far.
+  BRINK_PORTABLE bool add_peak(double highest, double lacks, const Recovery& recovery, Growth& growth) const {
+    using enum Quantity;
+    if (!(highest + lacks > 0)) return false;
+    if (has<peak_low>() || has<peak_high>()) {
+      const Estimate range = recovery.peak(highest, lacks);
+      raise<peak_low>(range.low);
+      raise<peak_high>(range.high);
+    }
+    if (highest + lacks <= at<peak_overpressure>()) return false;
+    growth.peak = highest + lacks - at<peak_overpressure>();
+    at<peak_overpressure>() = highest + lacks;
+    return true;
+  }
+
+  BRINK_PORTABLE void add_impulse(double summed, double lacks, const Recovery& recovery, Growth& growth) const {
+    using enum Quantity;
+    if (!(summed + lacks > at<impulse>())) return;
+    growth.impulse = summed + lacks - at<impulse>();
+    at<impulse>() = summed + lacks;
+    if (!has<impulse_low>() && !has<impulse_high>()) return;
+    const Estimate range = recovery.impulse(summed, lacks);
+    raise<impulse_low>(range.low);
+    raise<impulse_high>(range.high);
+  }
+
+  /// A captured shock is smeared, so it arrives when a sharp one of the same height and impulse would have.
+  BRINK_PORTABLE void follow_front(const Sample& before, const Sample& now, double ambient_p) const {
+    using enum Quantity;
+    double& front = at<front_overpressure>();
+    const bool is_climbing = front > 0 && before.overpressure == front && now.overpressure > front;
+    if (is_climbing || now.overpressure > larger(10 * front, 1e-6 * ambient_p)) {
       front = now.overpressure;
-      arrival = larger(0.0, now.time - larger(0.0, running_impulse) / front);
-      positive_until = now.time;
-    } else if (front > 0 && positive_until == before.time && before.overpressure > 0) {
-      positive_until = now.overpressure > 0 ? now.time
-                                            : before.time + dt * before.overpressure /
-                                                                (before.overpressure - now.overpressure);
+      at<arrival>() = larger(0.0, now.time - larger(0.0, at<running_impulse>()) / front);
+      at<positive_until>() = now.time;
+    } else if (front > 0 && at<positive_until>() == before.time && before.overpressure > 0) {
+      const double share = before.overpressure / (before.overpressure - now.overpressure);
+      at<positive_until>() = now.overpressure > 0 ? now.time : before.time + (now.time - before.time) * share;
     }
   }
 
-  using Parts = std::array<double, load_part_count>;
-  BRINK_PORTABLE static Load of(const Parts& parts) {
-    return {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]};
-  }
-  [[nodiscard]] BRINK_PORTABLE Parts parts() const {
-    return {peak, time_of_peak, running_impulse, impulse, front, arrival, positive_until};
-  }
+  const MemoryArrays* arrays_;
+  Index place_;
 };
+
+/// The times of the first front, from its parts.
+inline double arrival_of(double arrival, double front) {
+  return front > 0 ? arrival : NAN;
+}
+inline double duration_of(double positive_until, double arrival) {
+  return positive_until > arrival ? positive_until - arrival : 0;
+}
 
 }  // namespace brink::solver

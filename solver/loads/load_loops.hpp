@@ -24,12 +24,19 @@ struct KeepPressure {
 
 /// A row is a run of cells along x, which is longer on the CPU.
 template <int Dim>
-struct GatherLoads {
+struct GatherMemories {
+  /// A load rises enough to matter if, at that rate, a run twice as long would add this share.
+  static constexpr double mattering_share = 0.05;
+
   System system;
+  MemoryArrays arrays;
+  Recovery recovery;
   const double* reference;
-  double* overpressure;                        ///< after the last step
-  std::array<double*, load_part_count> parts;  ///< null for one that is not kept
+  double* last_overpressure;  ///< null without loads
+  double* last_rise;
+  double faintest;
   bool is_start;
+  bool is_handover;  ///< whether bursts have just come onto the grid
   Index run;
 
   BRINK_PORTABLE void operator()(Index n, Index row) const {
@@ -37,24 +44,33 @@ struct GatherLoads {
     const Layout& layout = system.layout;
     const Index3 first = layout.cell_in_row(n * run, row);
     const Index place = layout.place(first);
-    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) gather(place + x);
+    bool has_risen = false;
+    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) has_risen |= gather(place + x);
+    if (has_risen) store_shared(last_rise, system.clock->time);
   }
 
-  BRINK_PORTABLE void gather(Index place) const {
+  /// Returns whether a load rose enough to matter.
+  [[nodiscard]] BRINK_PORTABLE bool gather(Index place) const {
+    using enum Quantity;
     const Clock& clock = *system.clock;
-    const Conserved<Dim> q = system.layout.load<Dim>(system.state(clock.step), place);
-    const Load::Sample now{clock.time, to_primitive<Dim>(q, system.gamma).p - reference[place]};
-    const Load::Sample before = is_start ? now : Load::Sample{clock.previous_time, overpressure[place]};
-    if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return;
-    overpressure[place] = now.overpressure;
-    Load::Parts old{};
-    unrolled<load_part_count>([&]<int K>() { old[K] = parts[K] != nullptr ? parts[K][place] : 0; });
-    Load load = Load::of(old);
-    load.add(before, now, reference[place]);
-    const Load::Parts fresh = load.parts();
-    unrolled<load_part_count>([&]<int K>() {
-      if (parts[K] != nullptr && fresh[K] != old[K]) parts[K][place] = fresh[K];
-    });
+    const Primitive<Dim> gas =
+        to_primitive<Dim>(system.layout.load<Dim>(system.state(clock.step), place), system.gamma);
+    const Load load(arrays, place);
+    load.raise<peak_p>(gas.p);
+    load.raise<peak_rho>(gas.rho);
+    if (load.has<peak_mach>()) load.raise<peak_mach>(gas.mach(system.gamma));
+    if (last_overpressure == nullptr) return false;
+
+    const Load::Sample now{clock.time, gas.p - reference[place]};
+    const Load::Sample before = is_start ? now : Load::Sample{clock.previous_time, last_overpressure[place]};
+    if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
+    last_overpressure[place] = now.overpressure;
+    const auto crossing_time = [&] { return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma)); };
+    if (is_handover) load.enter_front(now.overpressure, crossing_time());
+    const Load::Growth growth = load.add(before, now, reference[place], recovery, crossing_time);
+    const double least = mattering_share * (now.time - before.time);
+    return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||
+                                           growth.impulse * now.time > least * load.at<impulse>());
   }
 };
 

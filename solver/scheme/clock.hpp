@@ -19,6 +19,10 @@ struct Clock {
   double speed_factor = 1;
   std::array<double, 3> inverse_spacing{};
 
+  double quiet_time = 0;  ///< after the last rise of a load, at which the loads have settled
+  bool stops_once_settled = false;
+  bool has_settled = false;
+
   double stop_time = 0;
   Index stop_step = 0;
   Index batch_start = 0;  ///< the step at which the host last looked
@@ -93,6 +97,8 @@ struct Clock {
     return is_automatic && (check.overshot != 0 || rate * dt > 1.5);
   }
 
+  [[nodiscard]] BRINK_PORTABLE bool is_done() const { return stops_once_settled && has_settled; }
+
   BRINK_PORTABLE void plan_step() {
     for (int axis = 0; axis < 3; ++axis) {
       splitting_speed[axis] = speed_factor * std::fmax(flow_speed[axis], boundary_speed[axis]);
@@ -106,10 +112,10 @@ struct Clock {
     const double longest = (fixed_dt > 0 ? 1.001 : 1.000001) * wanted;
     next_time = stop_time - time <= longest ? stop_time : time + wanted;
     dt = next_time - time;  // so that the steps sum to the time, whatever the rounding
-    running = dt > 0 && step < stop_step && check.failed_place == no_failure;
+    running = dt > 0 && step < stop_step && check.failed_place == no_failure && !is_done();
   }
 
-  BRINK_PORTABLE void finish_step() {
+  BRINK_PORTABLE void finish_step(double last_rise) {
     has_advanced = false;
     if (needs_retry()) {
       ++attempt;
@@ -119,6 +125,7 @@ struct Clock {
       has_advanced = true;
       previous_time = time;
       time = next_time;
+      has_settled = time > last_rise + quiet_time;
       ++step;
       retried_steps += attempt > 0 ? 1 : 0;
       attempt = 0;
@@ -133,7 +140,8 @@ struct Clock {
 /// A loop body that ends a step where the clock lives.
 struct FinishStep {
   Clock* clock;
-  BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const { clock->finish_step(); }
+  const double* last_rise;
+  BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const { clock->finish_step(*last_rise); }
 };
 
 }  // namespace brink::solver

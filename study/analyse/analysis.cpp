@@ -83,7 +83,7 @@ void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
       members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
   if (rising == 0) return;
   warn_gravely(result,
-               fmt::format("peaks were still rising past the limit at the end of {} of {} members, so "
+               fmt::format("loads could still rise past the limit at the end of {} of {} members, so "
                            "the regions say nothing of later times; raise time.end",
                            rising, members.size()));
 }

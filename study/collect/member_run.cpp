@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "brink/errors.hpp"
+#include "solver/problem.hpp"
 #include "solver/stage.hpp"
 
 namespace brink::study {
@@ -23,7 +24,15 @@ void advance_to_near_the_end(Simulation& simulation, double end) {
   }
 }
 
-void note_rise(const Field& earlier, const Field& last, Member& member) {
+/// A load that is on its way doubles where it meets a wall. The first may be the ground, which it has met.
+double reflection_of(const Problem& problem, Quantity quantity) {
+  int walls = 0;
+  for (int side = 0; side < 2 * problem.grid.dimensions; ++side)
+    walls += solver::may_be(solver::boundary_at(problem, side), BoundaryKind::wall) ? 1 : 0;
+  return solver::is_load(quantity) && (walls > 1 || !problem.solids.empty()) ? 2 : 1;
+}
+
+void note_rise(const Field& earlier, const Field& last, double reflection, Member& member) {
   const double floor = std::reduce(earlier.values.begin(), earlier.values.end(), HUGE_VAL,
                                    [](double a, double b) { return std::fmin(a, b); });
   double from = INFINITY;
@@ -37,7 +46,7 @@ void note_rise(const Field& earlier, const Field& last, Member& member) {
   }
   if (from >= to) return;
   member.rose_from = from;
-  member.rose_to = to;
+  member.rose_to = reflection * to;
 }
 
 /// A cell that no front has reached has the end as its arrival.
@@ -56,26 +65,45 @@ Field as_field(std::vector<double> numbers) {
   return {.grid = line, .block = line.whole(), .values = std::move(numbers)};
 }
 
+bool is_watched(const Harvest* harvest) {
+  const Quantity quantity = harvest->quantity.value_or(Quantity::rho);
+  return harvest->halvings == 0 && (solver::only_rises(quantity) || quantity == Quantity::duration);
+}
+
+/// Of the watched harvests. They are empty if the loads have settled by then.
+std::vector<Field> fields_near_the_end(Problem problem, Simulation& simulation, std::span<Harvest* const> harvests,
+                                       const Execution& execution) {
+  std::vector<Field> fields(harvests.size());
+  if (std::ranges::none_of(harvests, is_watched)) return fields;
+  // Bursts that come onto the grid so late must be followed again.
+  std::optional<Simulation> shorter;
+  if (!problem.bursts.empty() && simulation.time() > 0.9 * problem.time.end) {
+    problem.time.end *= 0.85;
+    shorter.emplace(problem, execution);
+  } else {
+    advance_to_near_the_end(simulation, problem.time.end);
+  }
+  if (problem.time.stops_once_settled && simulation.has_settled()) return fields;
+  for (std::size_t n = 0; n < fields.size(); ++n) {
+    if (is_watched(harvests[n])) fields[n] = (shorter ? *shorter : simulation).field(harvests[n]->quantity.value_or(Quantity::rho));
+  }
+  return fields;
+}
+
 std::vector<Field> solve(const Problem& problem, Index number, std::span<Harvest* const> harvests,
                          const Summarise& summarise, const Execution& execution) {
   Simulation simulation(problem, execution);
-  const Totals at_start = problem.keeps_history ? simulation.totals() : Totals{};
-  std::vector<Field> fields(harvests.size());
-  const auto is_watched = [](const Harvest* harvest) {
-    return harvest->halvings == 0 && only_rises(harvest->quantity.value_or(Quantity::rho));
-  };
-  if (std::ranges::any_of(harvests, is_watched)) advance_to_near_the_end(simulation, problem.time.end);
-  for (std::size_t n = 0; n < fields.size(); ++n) {
-    if (is_watched(harvests[n])) fields[n] = simulation.field(harvests[n]->quantity.value_or(Quantity::rho));
-  }
+  const MemberStart start{simulation.time(), problem.keeps_history ? simulation.totals() : Totals{}};
+  std::vector<Field> fields = fields_near_the_end(problem, simulation, harvests, execution);
   simulation.advance();
   for (std::size_t n = 0; n < fields.size(); ++n) {
     Member& member = harvests[n]->ensemble.members[number];
     const std::optional<Quantity> quantity = harvests[n]->quantity;
     Field last =
-        quantity ? field_of(simulation, *quantity) : as_field(summarise(member, simulation, at_start));
-    if (is_watched(harvests[n])) note_rise(fields[n], last, member);
-    if (simulation.time() < problem.time.end) member.stopped_at = simulation.time();
+        quantity ? field_of(simulation, *quantity) : as_field(summarise(member, simulation, start));
+    if (quantity && !fields[n].values.empty() && !simulation.has_settled())
+      note_rise(fields[n], last, reflection_of(problem, *quantity), member);
+    if (!simulation.reached_the_end()) member.stopped_at = simulation.time();
     member.steps = simulation.steps();
     fields[n] = std::move(last);
   }

@@ -4,10 +4,6 @@
 
 namespace brink::study {
 
-constexpr bool only_rises(Quantity quantity) {
-  return is_peak(quantity) || quantity == Quantity::peak_overpressure || quantity == Quantity::impulse;
-}
-
 /// With about half the cells along each axis, so many times over.
 Problem coarsened(Problem problem, int halvings);
 

@@ -22,9 +22,13 @@ struct Harvest {
   Ensemble ensemble;
 };
 
-/// The numbers that describe a finished run, whose probes and history have not been taken. Any thread may
-/// call it.
-using Summarise = std::function<std::vector<double>(const Member&, Simulation&, const Totals& at_start)>;
+struct MemberStart {
+  double time = 0;
+  Totals totals;
+};
+
+/// The numbers that describe a finished run. Any thread may call it.
+using Summarise = std::function<std::vector<double>(const Member&, Simulation&, const MemberStart&)>;
 
 /// Gives each harvest's ensemble its grid and fields, from its store or else from the solver. A member runs
 /// once on each grid, and the harvests of the case's own grid must come first. Collective.

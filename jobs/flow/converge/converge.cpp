@@ -10,9 +10,11 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/converge/grid_differences.hpp"
+#include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
+#include "solver/bursts/burst_start.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -58,15 +60,25 @@ void check_runs(const io::Document& document, const Grid& grid, const Series& se
   }
 }
 
-Tree probe_values(const Case& run_case, Simulation& simulation) {
-  Gauges gauges({.run_case = {.probe_names = run_case.probe_names}}, {});
+Tree probe_values(const Case& run_case, Simulation& simulation, const Warn& gravely) {
+  const Gauges gauges = simulation.gauges();
+  warn_of_rising_loads(unfinished_gauges(run_case, gauges), run_case.problem, simulation.time(), gravely);
   const std::vector<ProbeSample> samples = simulation.take_probe_samples();
-  for (const ProbeSample& sample : samples) gauges.add(sample);
-  Tree values = gauges.probe_summary();
+  Tree values = probe_summary(run_case, gauges);
   for (std::size_t n = 0; n < run_case.probe_names.size(); ++n)
     values[run_case.probe_names[n]].merge(
         {{"rho", samples.back().states[n].rho}, {"p", samples.back().states[n].p}});
   return values;
+}
+
+/// All grids must end at one time. The coarsest is the cheapest to ask, and draws the waves out most.
+io::Document with_an_end(io::Document document, const Grid& grid, const Series& series, Session& session) {
+  io::JobReader job(variant(document, grid, series, series.cells.front()));
+  Simulation simulation = start_simulation(job, read_case(job).problem, session.pausing_execution());
+  session.compute([&] { simulation.advance(); });
+  if (!simulation.finished()) throw Cancelled();
+  document.set("time.end", simulation.time());
+  return document;
 }
 
 /// Runs one series of the case on any grid.
@@ -89,13 +101,14 @@ class SeriesRunner {
     Case run_case = read_case(job);
     Problem& problem = run_case.problem;
     problem.wanted = {quantity_};
+    if (run_case.has_loads() && !problem.probes.empty()) problem.wanted.push_back(Quantity::peak_overpressure);
     std::ranges::for_each(run_case.warnings, session_->warner());
     warn_of_scheme(problem, session_->warner());
     (problem.time.dt ? *problem.time.dt : problem.time.cfl) *= step_factor;
     const std::string task = fmt::format("{}, {} cells", series.label(), cells);
     Execution execution = session_->pausing_execution();
-    execution.on_progress = [&task, report = execution.on_progress](std::string_view, double fraction) {
-      report(task, fraction);
+    execution.on_progress = [&task, report = execution.on_progress](std::string_view own, double fraction) {
+      report(own == solver::BurstStart::task ? own : task, fraction);
     };
     Simulation simulation = start_simulation(job, problem, execution);
     warn_of_coarse_bursts(problem, simulation.handovers(), session_->warner());
@@ -107,8 +120,8 @@ class SeriesRunner {
     if (!simulation.finished()) throw Cancelled();
     Solved solved{.field = simulation.field(quantity_),
                   .steps = simulation.steps(),
-                  .reached_the_end = simulation.time() >= problem.time.end};
-    solved.probes = probe_values(run_case, simulation);
+                  .reached_the_end = simulation.reached_the_end()};
+    solved.probes = probe_values(run_case, simulation, session_->warner(Severity::grave));
     if (!run_case.exact.empty())
       solved.error =
           error_norms(solved.field, run_case.exact.at(quantity_), simulation.time(), session_->ranks());
@@ -253,7 +266,9 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
   const std::set<Index> cells(options.cells.begin(), options.cells.end());
   require(cells.size() >= 2, "--cells needs at least two different sizes, such as 16,32,64");
   require(*cells.begin() >= 1, "a grid cannot have {} cells", *cells.begin());
-  io::JobReader job(input.document);
+  // The grid gives only the shape, so it needs no room.
+  io::Document document = with_cells(input.document, [](const Case& /*trial*/) {});
+  io::JobReader job(document);
   const Case base = read_case(job);
   const Quantity quantity = measured_quantity(job, base, options.field);
   const bool is_exact = !base.exact.empty();
@@ -269,7 +284,7 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
     for (const std::string& precision : options.precisions) {
       all.push_back(
           {.order = order, .precision = io::lowercase(precision), .cells = {cells.begin(), cells.end()}});
-      check_runs(input.document, base.problem.grid, all.back(), session.execution());
+      check_runs(document, base.problem.grid, all.back(), session.execution());
     }
   }
   session.note_option("--cells", fmt::format("{}", fmt::join(cells, ",")));
@@ -278,7 +293,8 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
   session.note_option("--field", options.field);
   session.begin(job.files());
   Tree summary{{"field", options.field}, {"reference", is_exact ? "exact" : "next_grid"}};
-  const SeriesRunner runner(input.document, base.problem.grid, quantity, session);
+  if (base.problem.time.stops_once_settled) document = with_an_end(document, base.problem.grid, all.front(), session);
+  const SeriesRunner runner(document, base.problem.grid, quantity, session);
   for (Series& series : all) {
     (is_exact ? measure : compare_grids)(runner, session, series);
     summary["series"].push_back(to_tree(series));

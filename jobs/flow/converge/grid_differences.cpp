@@ -85,6 +85,7 @@ Tree extrapolate_probes(std::span<const Index> cells, const std::vector<Tree>& o
   Tree all = Tree::map();
   for (const std::string& probe : on_each_grid.front().keys()) {
     for (const std::string& key : on_each_grid.front()[probe].keys()) {
+      if (on_each_grid.front()[probe][key].kind() == Tree::Kind::boolean) continue;
       Tree listed;
       for (const Tree& grid : on_each_grid) listed.push_back(grid[probe][key]);
       std::vector<double> values;

@@ -1,162 +1,104 @@
 #include "jobs/flow/site/gauges.hpp"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <map>
 
 #include "io/config/yaml_tree.hpp"
+#include "jobs/names.hpp"
 
 namespace brink::jobs {
 namespace {
 
-/// The stored lists of the probes or of the solids.
-class StoredLists {
- public:
-  StoredLists(const io::YamlNode& stored, const char* kind) {
-    if (const io::YamlNode* const all = stored.find(kind)) {
-      for (const io::YamlNode& own : all->children) lists_.emplace(own.key, &own);
+double number_in(const io::YamlNode& node) {
+  return std::strtod(node.text.c_str(), nullptr);
+}
+
+io::Words solid_names(const Case& run_case) {
+  io::Words names;
+  for (const Solid& solid : run_case.problem.solids) names.push_back(solid.name);
+  return names;
+}
+
+std::vector<std::vector<double>> lists_of(const io::YamlNode* all, const io::Words& names, io::Words& unknown) {
+  std::map<std::string, const io::YamlNode*> stored;
+  for (std::size_t n = 0; all != nullptr && n < all->children.size(); ++n)
+    stored.emplace(all->children[n].key, &all->children[n]);
+  std::vector<std::vector<double>> lists(names.size());
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (const auto own = stored.find(names[n]); own == stored.end()) {
+      unknown.push_back(names[n]);
+    } else {
+      for (const io::YamlNode& number : own->second->children) lists[n].push_back(number_in(number));
     }
   }
+  return lists;
+}
 
-  /// Fills the values, and says whether there was such a list.
-  [[nodiscard]] bool recall(const std::string& name, std::span<double> values) const {
-    const auto own = lists_.find(name);
-    if (own == lists_.end() || own->second->children.size() != values.size()) return false;
-    std::ranges::transform(own->second->children, values.begin(), [](const io::YamlNode& number) {
-      return std::strtod(number.text.c_str(), nullptr);
-    });
-    return true;
-  }
-
- private:
-  std::map<std::string, const io::YamlNode*> lists_;
-};
-
-template <class Gauge>
-std::vector<io::Curve> curves_of(const std::vector<Gauge>& gauges) {
-  std::vector<io::Curve> curves;
-  curves.reserve(gauges.size());
-  for (const Gauge& gauge : gauges) curves.push_back(gauge.trace.curve());
-  return curves;
+Tree summary_of_solid(const Gauge& gauge, Index cells) {
+  using enum Quantity;
+  const auto load = [&](Quantity quantity) { return gauge.loads.contains(quantity) ? gauge.loads.at(quantity) : 0; };
+  return {{"cells", cells},
+          {"peak_force", load(peak_overpressure)},
+          {"force_low", load(peak_low)},
+          {"force_high", load(peak_high)},
+          {"time_of_peak", load(time_of_peak)},
+          {"may_rise", gauge.may_rise}};
 }
 
 }  // namespace
 
-void Trace::add(double time, double value) {
-  constexpr std::size_t columns = 500;
-  std::vector<double>& times = curve_.x;
-  std::vector<double>& values = curve_.y;
-  times.push_back(time);
-  values.push_back(value);
-  if (times.size() < 4 * columns) return;
-  io::Curve thinned{.label = curve_.label, .x = {times.front()}, .y = {values.front()}};
-  const double width = (time - times.front()) / columns;
-  for (auto first = times.begin() + 1; first != times.end();) {
-    const auto end = std::upper_bound(first, times.end(), *first + width);
-    const auto [low, high] =
-        std::minmax_element(values.begin() + (first - times.begin()), values.begin() + (end - times.begin()));
-    for (const auto kept : {std::min(low, high), std::max(low, high)}) {
-      thinned.x.push_back(times[kept - values.begin()]);
-      thinned.y.push_back(*kept);
-    }
-    first = end;
-  }
-  curve_ = std::move(thinned);
-}
-
-Gauges::Gauges(const RunPlan& plan, const Warn& warn) {
-  const bool has_stored = plan.restart && !plan.restart->loads().empty();
-  const io::YamlNode stored =
-      has_stored ? io::parse_yaml(plan.restart->loads(), plan.restart->path().string()) : io::YamlNode{};
-  const StoredLists of_probes(stored, "probes");
-  const StoredLists of_solids(stored, "solids");
-  io::Words unknown;
-  for (const std::string& name : plan.run_case.probe_names) {
-    solver::Load::Parts parts{};
-    if (!of_probes.recall(name, parts)) unknown.push_back(name);
-    probes_.push_back({.trace = Trace(name), .load = solver::Load::of(parts)});
-  }
-  for (const Solid& solid : plan.run_case.problem.solids) {
-    std::array<double, 2> parts{};
-    if (!of_solids.recall(solid.name, parts)) unknown.push_back(solid.name);
-    bodies_.push_back({.trace = Trace(solid.name), .peak_force = parts[0], .time_of_peak = parts[1]});
-  }
-  if (!plan.restart || unknown.empty()) return;
-  warn(fmt::format("{} has no loads for {}, so the summary's cover only the times from {:.6g} on",
-                   plan.restart->path().string(), io::abridge(unknown, 6), plan.restart->time()));
-}
-
-void Gauges::add(const ProbeSample& sample) {
-  for (std::size_t n = 0; n < probes_.size(); ++n) {
-    Probe& probe = probes_[n];
-    const solver::Load::Sample now{sample.time, sample.overpressures[n]};
-    probe.load.add(probe.last.value_or(now), now, sample.states[n].p - now.overpressure);
-    probe.last = now;
-    probe.trace.add(now.time, now.overpressure);
-  }
-}
-
-void Gauges::add(const HistorySample& sample) {
-  for (std::size_t n = 0; n < bodies_.size(); ++n) {
-    Body& body = bodies_[n];
-    const double force = std::hypot(sample.forces[n][0], sample.forces[n][1], sample.forces[n][2]);
-    if (force > body.peak_force) body.time_of_peak = sample.time;
-    body.peak_force = std::max(body.peak_force, force);
-    body.trace.add(sample.time, force);
-  }
-}
-
-std::string Gauges::stored() const {
-  Tree all = Tree::map();
-  for (const Probe& probe : probes_) {
-    for (const double part : probe.load.parts()) all["probes"][probe.trace.curve().label].push_back(part);
-  }
-  for (const Body& body : bodies_)
-    all["solids"][body.trace.curve().label] = Tree::list({body.peak_force, body.time_of_peak});
+std::string to_stored_loads(const Case& run_case, const GaugeMemory& memory) {
+  Tree all{{"last_rise", memory.last_rise.value_or(0)}};
+  for (std::size_t n = 0; n < memory.probes.size(); ++n) all["probes"][run_case.probe_names[n]] = memory.probes[n];
+  for (std::size_t n = 0; n < memory.solids.size(); ++n) all["solids"][run_case.problem.solids[n].name] = memory.solids[n];
   return to_json(all);
 }
 
-Tree Gauges::probe_summary() const {
+GaugeMemory from_stored_loads(const Case& run_case, const std::string& text, const std::string& origin,
+                              io::Words& unknown) {
+  const io::YamlNode stored = text.empty() ? io::YamlNode{} : io::parse_yaml(text, origin);
+  GaugeMemory memory{.probes = lists_of(stored.find("probes"), run_case.probe_names, unknown),
+                     .solids = lists_of(stored.find("solids"), solid_names(run_case), unknown)};
+  if (const io::YamlNode* const time = stored.find("last_rise")) memory.last_rise = number_in(*time);
+  return memory;
+}
+
+Tree probe_summary(const Case& run_case, const Gauges& gauges) {
+  using enum Quantity;
   Tree all = Tree::map();
-  for (const Probe& probe : probes_) {
-    const solver::Load& load = probe.load;
-    all[probe.trace.curve().label] = {{"peak_overpressure", load.peak},
-                                      {"time_of_peak", load.time_of_peak},
-                                      {"impulse", load.impulse},
-                                      {"arrival", load.front > 0 ? Tree(load.arrival) : Tree()},
-                                      {"duration", load.positive_until - load.arrival}};
+  for (std::size_t n = 0; n < gauges.probes.size(); ++n) {
+    Tree& own = all[run_case.probe_names[n]];
+    for (const Quantity load : {peak_overpressure, peak_low, peak_high, time_of_peak, impulse, impulse_low,
+                                impulse_high, arrival, duration, peak_suction, negative_impulse}) {
+      const double value = gauges.probes[n].loads.at(load);
+      own[stored_name(load)] = std::isnan(value) ? Tree() : Tree(value);
+    }
+    own["may_rise"] = gauges.probes[n].may_rise;
   }
   return all;
 }
 
-Tree Gauges::solid_summary(const std::vector<Index>& cells) const {
+Tree solid_summary(const Case& run_case, const Gauges& gauges, const std::vector<Index>& cells) {
   Tree all = Tree::map();
-  for (std::size_t n = 0; n < bodies_.size(); ++n) {
-    const Body& body = bodies_[n];
-    all[body.trace.curve().label] = {
-        {"cells", cells[n]}, {"peak_force", body.peak_force}, {"time_of_peak", body.time_of_peak}};
-  }
+  for (std::size_t n = 0; n < gauges.solids.size(); ++n)
+    all[run_case.problem.solids[n].name] = summary_of_solid(gauges.solids[n], cells[n]);
   return all;
 }
 
-io::Words Gauges::unfinished_probes() const {
+Tree summary_of_no_solid() {
+  return summary_of_solid({}, 0);
+}
+
+io::Words unfinished_gauges(const Case& run_case, const Gauges& gauges) {
   io::Words names;
-  for (const Probe& probe : probes_) {
-    if (probe.load.front == 0 || (probe.last && probe.load.positive_until == probe.last->time))
-      names.push_back(probe.trace.curve().label);
+  if (!run_case.has_loads()) return names;
+  for (std::size_t n = 0; n < gauges.probes.size(); ++n) {
+    if (gauges.probes[n].may_rise) names.push_back(run_case.probe_names[n]);
+  }
+  for (std::size_t n = 0; n < gauges.solids.size(); ++n) {
+    if (gauges.solids[n].may_rise) names.push_back(run_case.problem.solids[n].name);
   }
   return names;
-}
-
-std::vector<io::Curve> Gauges::overpressures() const {
-  return curves_of(probes_);
-}
-
-std::vector<io::Curve> Gauges::forces() const {
-  return curves_of(bodies_);
 }
 
 }  // namespace brink::jobs

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "jobs/names.hpp"
@@ -202,27 +203,36 @@ View pressure_view(const Case& run_case, const Simulation& simulation, const Com
 
 io::Surface loaded_surface(const Problem& problem, const Simulation& simulation, const Communicator& ranks) {
   if (problem.solids.empty()) return {};
-  const Field peak = simulation.field(Quantity::peak_overpressure);
-  const Field impulse = simulation.field(Quantity::impulse);
-  const Block whole = problem.grid.whole();
-  std::vector<double> listed;
-  for (const WettedFace& face : simulation.wetted_faces()) {
-    const Index n = peak.block.number(face.gas_cell);
-    listed.insert(listed.end(),
-                  {static_cast<double>(face.solid), static_cast<double>(whole.number(face.gas_cell)),
-                   static_cast<double>(face.side), peak.values[n], impulse.values[n]});
+  std::vector<Quantity> loads{Quantity::peak_overpressure, Quantity::impulse};
+  for (const auto& [name, quantity] : quantity_names) {
+    if (solver::is_load(quantity) && solver::wants(problem, quantity) && !contains(loads, quantity)) loads.push_back(quantity);
   }
+  const Block whole = problem.grid.whole();
+  const std::vector<WettedFace>& own_faces = simulation.wetted_faces();
+  std::vector<double> listed;
+  for (const WettedFace& face : own_faces)
+    listed.insert(listed.end(), {static_cast<double>(face.solid), static_cast<double>(whole.number(face.gas_cell)),
+                                 static_cast<double>(face.side)});
   listed = ranks.concatenate(listed);
-  std::vector<std::array<double, 5>> faces(listed.size() / 5);
-  for (std::size_t n = 0; n < faces.size(); ++n) std::copy_n(&listed[5 * n], 5, faces[n].begin());
-  std::ranges::sort(faces);  // so that the ranks leave no trace
+  std::vector<std::size_t> order(listed.size() / 3);
+  std::iota(order.begin(), order.end(), 0);
+  // So that the ranks leave no trace.
+  std::ranges::sort(order, {}, [&](std::size_t n) { return std::tie(listed[3 * n], listed[3 * n + 1], listed[3 * n + 2]); });
 
-  io::Surface surface{.arrays = {{.name = "peak_overpressure"}, {.name = "impulse"}, {.name = "solid"}}};
-  for (const auto& [solid, cell, side, own_peak, own_impulse] : faces) {
-    surface.faces.push_back({whole.cell(static_cast<Index>(cell)), static_cast<int>(side)});
-    surface.arrays[0].values.push_back(own_peak);
-    surface.arrays[1].values.push_back(own_impulse);
-    surface.arrays[2].values.push_back(solid);
+  io::Surface surface;
+  for (const Quantity load : loads) {
+    const Field field = simulation.field(load);
+    std::vector<double> values;
+    values.reserve(own_faces.size());
+    for (const WettedFace& face : own_faces) values.push_back(field.values[field.block.number(face.gas_cell)]);
+    values = ranks.concatenate(values);
+    surface.arrays.push_back({.name = stored_name(load)});
+    for (const std::size_t n : order) surface.arrays.back().values.push_back(values[n]);
+  }
+  surface.arrays.push_back({.name = "solid"});
+  for (const std::size_t n : order) {
+    surface.faces.push_back({whole.cell(static_cast<Index>(listed[3 * n + 1])), static_cast<int>(listed[3 * n + 2])});
+    surface.arrays.back().values.push_back(listed[3 * n]);
   }
   return surface;
 }

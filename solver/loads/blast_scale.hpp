@@ -1,0 +1,42 @@
+// How large and how lasting a problem's blast is, as far as that is known before it is solved.
+#pragma once
+
+#include <optional>
+
+#include "brink/solver.hpp"
+
+namespace brink::solver {
+
+/// The symmetry of a burst that spreads freely on this grid.
+Geometry symmetry_of(const Problem& problem);
+
+/// The bursts, or the deposit as one.
+std::vector<Burst> blasts_of(const Problem& problem);
+
+/// How many walls lie so near that they are mirrors to it, on any grid.
+int mirrors_near(const Problem& problem, const Burst& burst);
+
+/// The side of the cube, square or line that holds that energy at that pressure. A planar burst has two halves.
+double blast_length(Geometry symmetry, double energy, double p);
+
+/// The burst whose pulse is shortest, and its length.
+struct ShortestBlast {
+  std::size_t number;
+  double length;
+};
+std::optional<ShortestBlast> shortest_blast(const Problem& problem);
+
+/// Whether its loads come from one release into still gas, and so have an end.
+bool is_blast(const Problem& problem);
+
+/// When the loads have stopped rising.
+struct Settling {
+  double faintest = 0;    ///< A peak below this overpressure is not waited for.
+  double quiet_time = 0;  ///< for which none must have risen
+  double likely_end = 0;
+  double latest_end = 0;
+  double sound = 0;  ///< in the gas that the blast has warmed
+};
+Settling settling_of(const Problem& problem);
+
+}  // namespace brink::solver

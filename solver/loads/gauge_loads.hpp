@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/loads/load.hpp"
+
+namespace brink::solver {
+
+/// The loads of some probes or solids, on the host. They are gathered as a cell's are.
+class GaugeLoads {
+ public:
+  /// Each gauge goes on from its stored list, if it has one.
+  GaugeLoads(std::size_t count, const std::vector<std::vector<double>>& stored);
+  GaugeLoads(const GaugeLoads&) = delete;
+  GaugeLoads& operator=(const GaugeLoads&) = delete;
+
+  [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const { return arrays_[row_of(quantity)][gauge]; }
+  [[nodiscard]] Load load(std::size_t gauge) const { return {arrays_, static_cast<Index>(gauge)}; }
+
+  void add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time, const Recovery& recovery);
+
+  /// Any load.
+  [[nodiscard]] double value(std::size_t gauge, Quantity quantity) const;
+  /// Whether its peak rose by a fiftieth within the last tenth of the time.
+  [[nodiscard]] bool peak_is_rising(std::size_t gauge) const;
+  [[nodiscard]] bool impulse_is_rising(std::size_t gauge) const;
+  [[nodiscard]] std::vector<std::vector<double>> stored() const;
+
+ private:
+  struct Latest {
+    std::optional<Load::Sample> sample;
+    Load::Sample rise{};  ///< of the peak, by a fiftieth
+  };
+
+  std::vector<double> values_;
+  MemoryArrays arrays_{};
+  std::vector<Latest> latest_;
+};
+
+}  // namespace brink::solver

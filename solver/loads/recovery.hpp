@@ -1,0 +1,97 @@
+// The peak that a grid clips. A captured shock is spread over a few cells, so the pulse behind it has begun to
+// fall before the pressure has risen. How far it falls just after the crest tells how much is missing.
+#pragma once
+
+#include <array>
+
+#include "brink/solver.hpp"
+#include "platform/device/portable.hpp"
+
+namespace brink::solver {
+
+/// One rise of the overpressure, and the fall after it.
+struct Crest {
+  double rise = 0;
+  double cells = 0;  ///< that a wave crosses while the rise would last at its steepest
+  double fall = 0;
+};
+
+/// What cells too coarse for a burst's pulse lose beyond that, as the burst alone shows it.
+struct Loss {
+  double peak = 1;     ///< a factor on what a crest is found to lack
+  double impulse = 0;  ///< for each unit of what it then lacks
+  double suction = 1;  ///< a factor
+};
+
+/// A best estimate, and the range that should hold the true value.
+struct Estimate {
+  double best;
+  double low;
+  double high;
+};
+
+struct Recovery {
+  /// A fall is watched while a wave crosses this many cells.
+  static constexpr double watched_cells = 2.5;
+
+  int order = 5;
+  Point spacing{};
+  double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
+  /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
+  const Loss* losses = nullptr;
+  Index loss_count = 0;
+  double first_time = 0;
+  double time_step = 0;
+
+  /// The time in which a wave crosses a cell. It is taken to run along the flow.
+  template <std::size_t Dim>
+  [[nodiscard]] BRINK_PORTABLE double crossing_time(const std::array<double, Dim>& velocity,
+                                                    double sound) const {
+    double speed_squared = 0;
+    double weighted = 0;
+    double widest = 0;
+    unrolled<Dim>([&]<int D>() {
+      speed_squared += square(velocity[D]);
+      weighted += square(velocity[D] * spacing[D]);
+      widest = larger(widest, spacing[D]);
+    });
+    const double width = speed_squared > 0 ? std::sqrt(weighted / speed_squared) : widest;
+    return width / (std::sqrt(speed_squared) + sound);
+  }
+
+  [[nodiscard]] BRINK_PORTABLE Loss loss_at(double time) const {
+    if (loss_count == 0) return {};
+    const double position = smaller(larger((time - first_time) / time_step, 0.0), static_cast<double>(loss_count - 1));
+    const auto n = static_cast<Index>(position);
+    const Loss& a = losses[n];
+    const Loss& b = losses[smaller(n + 1, loss_count - 1)];
+    const double share = position - static_cast<double>(n);
+    return {.peak = a.peak + share * (b.peak - a.peak),
+            .impulse = a.impulse + share * (b.impulse - a.impulse),
+            .suction = a.suction + share * (b.suction - a.suction)};
+  }
+
+  /// The constants were fitted on other sites than those of docs/validation.md. Higher orders clip less, and
+  /// their ripples steepen the fall. No shock is as wide as 6.5 cells, so such a crest is smooth and whole.
+  [[nodiscard]] BRINK_PORTABLE double lacking(const Crest& crest) const {
+    const double sharpness = smaller((6.5 - crest.cells) / 2, 1.0);
+    if (!(sharpness > 0 && crest.fall > 0)) return 0;
+    const double share = smaller(crest.fall / crest.rise, 1.5);
+    const double of_higher_order = order == 7 ? 0.8 / (1 + 0.78 * share) : 0.33;
+    const double factor = order == 5 ? (0.76 + 0.25 * crest.cells) / (1 + 0.77 * share) : of_higher_order;
+    return sharpness * factor * share * crest.rise;
+  }
+
+  /// From the highest value on the grid, and what it lacks.
+  [[nodiscard]] BRINK_PORTABLE Estimate peak(double highest, double lacks) const {
+    const double best = highest + lacks;
+    return {best, highest, best};
+  }
+
+  [[nodiscard]] BRINK_PORTABLE Estimate impulse(double highest, double lacks) const {
+    const double best = highest + lacks;
+    return {best, highest, best};
+  }
+};
+
+}  // namespace brink::solver

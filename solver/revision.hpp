@@ -1,0 +1,9 @@
+#pragma once
+
+namespace brink::solver {
+
+/// A study reuses only members of this revision. tests/solver/revision_test.cpp fails if the results change
+/// and this does not.
+inline constexpr int solver_revision = 4;
+
+}  // namespace brink::solver
