@@ -1,7 +1,8 @@
 brink_module(solver
   SOURCES memories.cpp problem.cpp simulation.cpp stage.cpp stepper.cpp
           boundary/boundaries.cpp boundary/given_states.cpp
-          bursts/burst_start.cpp bursts/clipping.cpp bursts/mapping.cpp bursts/near_forces.cpp bursts/radial_run.cpp
+          bursts/burst_start.cpp bursts/clipping.cpp bursts/first_front.cpp bursts/mapping.cpp
+          bursts/near_forces.cpp bursts/radial_run.cpp
           bursts/surroundings.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
           diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp diagnostics/survey.cpp

@@ -54,7 +54,7 @@ void Memories::recover_by(const Recovery& recovery) {
   recovery_.losses = losses_.data();
 }
 
-void Memories::gather(const System& system, Moment moment) const {
+void Memories::gather(const System& system, bool is_start) const {
   if (!gathers_) return;
   const Layout& layout = system.layout;
   const Index run = domain_->queue().device() == Device::gpu ? 1 : 64;
@@ -67,8 +67,7 @@ void Memories::gather(const System& system, Moment moment) const {
                                        .last_overpressure = overpressure_.data(),
                                        .last_rise = last_rise_.data(),
                                        .faintest = settling_.faintest,
-                                       .is_start = moment != Moment::step,
-                                       .is_handover = moment == Moment::handover,
+                                       .is_start = is_start,
                                        .run = run});
   });
 }

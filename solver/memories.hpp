@@ -30,9 +30,8 @@ class Memories {
   /// It must come before the first step. The losses are on the host.
   void recover_by(const Recovery& recovery);
 
-  enum class Moment { handover, start, step };
   /// Queues the update for the state that the device's clock has reached.
-  void gather(const System& system, Moment moment) const;
+  void gather(const System& system, bool is_start) const;
 
  private:
   const Domain* domain_;

@@ -70,7 +70,7 @@ class Simulation::Implementation {
     if (checkpoint == nullptr && problem.deposit)
       loader->add_deposit(*problem.deposit, stepper_->walls(), states_[0].data());
 
-    stepper_->start(start, bursts.has_value());
+    stepper_->start(start);
     if (const auto& cell = stepper_->failed_cell()) {
       const std::string position = describe_position(problem.grid, *cell);
       require(checkpoint == nullptr, "at {}, the stored state has no positive density and pressure",

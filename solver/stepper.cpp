@@ -110,7 +110,7 @@ void Stepper::blank_solids() {
     for_each_entry(*queue_, layout.size, layout.variables(), BlankSolids{system_.walls, layout.size, state});
 }
 
-void Stepper::start(const Checkpoint& from, bool is_handover) {
+void Stepper::start(const Checkpoint& from) {
   const Index step = from.step;
   const double risen_at = from.gauges.last_rise.value_or(from.time);
   memories_->last_rise().write({&risen_at, 1});
@@ -126,7 +126,7 @@ void Stepper::start(const Checkpoint& from, bool is_handover) {
   device_clock_.write({&clock_, 1});
   probes_.record_start(system_);
   history_.prepare();
-  follow_state(is_handover ? Memories::Moment::handover : Memories::Moment::start);
+  follow_state(true);
   history_.collect(step, step);
 }
 
@@ -228,7 +228,7 @@ void Stepper::take_batch() {
   if (host_ends_steps()) {
     clock_.finish_step(risen_at);
     device_clock_.write({&clock_, 1});
-    follow_state(Memories::Moment::step);
+    follow_state(false);
   }
   // The last stage leaves scraps in this copy, which a tile must not keep if it is skipped from now on.
   if (clock_.batch_start == clock_.probing_step && system_.disturbances.are_tracked())
@@ -242,7 +242,7 @@ void Stepper::queue_step() {
   probes_.record_step(system_);
   if (host_ends_steps()) return;
   for_each_entry(*queue_, 1, 1, FinishStep{system_.clock, memories_->last_rise().data()});
-  follow_state(Memories::Moment::step);
+  follow_state(false);
 }
 
 /// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then.
@@ -262,9 +262,9 @@ void Stepper::queue_stage(int stage) {
   for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
 }
 
-void Stepper::follow_state(Memories::Moment moment) {
-  memories_->gather(system_, moment);
-  history_.record(system_, moment != Memories::Moment::step);
+void Stepper::follow_state(bool is_start) {
+  memories_->gather(system_, is_start);
+  history_.record(system_, is_start);
 }
 
 /// One reduction carries the speeds, the first failed cell, any wish to pause and the last rise.

@@ -28,7 +28,7 @@ class Stepper {
   /// Puts NaN into the solid cells of every copy of the state.
   void blank_solids();
   /// Checks the state of its step, which must be in place.
-  void start(const Checkpoint& from, bool is_handover);
+  void start(const Checkpoint& from);
   /// Steps until either limit, a failure or a pause. It returns whether it was asked to pause.
   bool advance(double until_time, Index until_step);
   /// Fills the present state's halos that lie within the grid, or wrap around it.
@@ -55,7 +55,7 @@ class Stepper {
   void take_batch();
   void queue_step();
   void queue_stage(int stage);
-  void follow_state(Memories::Moment moment);
+  void follow_state(bool is_start);
   /// It returns the time of the last rise on any rank.
   double share_check();
 

@@ -67,6 +67,7 @@ BurstStart::BurstStart(const Problem& problem, const Execution& execution, const
     if (runs_[n].time() > time_) runs_[n] = run_of(n);
     if (problem.grid.dimensions > 1 && time_ < problem.time.end) runs_[n].cool_fireball();
   }
+  for (std::size_t n = 0; n < runs_.size(); ++n) fronts_.emplace_back(problem, surroundings_[n], runs_[n]);
 }
 
 std::vector<Handover> BurstStart::handovers() const {
@@ -80,33 +81,34 @@ std::vector<Handover> BurstStart::handovers() const {
 }
 
 void BurstStart::add_to(const Domain& domain, const Memories& memories, double* state) const {
-  for (std::size_t n = 0; n < runs_.size(); ++n)
-    map_burst(problem_->bursts[n], surroundings_[n], runs_[n], domain, memories, state);
-}
-
-std::optional<std::size_t> BurstStart::burst_at(std::size_t probe) const {
   for (std::size_t n = 0; n < runs_.size(); ++n) {
-    const double reach = runs_[n].front() + 2 * largest_spacing(problem_->grid);
-    if (!runs_[n].probes()[probe].empty() && distance_between(problem_->probes[probe], surroundings_[n].centre) <= reach)
-      return n;
+    map_burst(problem_->bursts[n], surroundings_[n], runs_[n], domain, state);
+    map_memories(fronts_[n], surroundings_[n], domain, memories);
   }
-  return {};
 }
 
-std::optional<std::pair<const RadialRun*, double>> BurstStart::run_at(std::size_t probe) const {
-  const std::optional<std::size_t> burst = burst_at(probe);
-  if (!burst) return {};
-  return std::pair(&runs_[*burst], distance_between(problem_->probes[probe], surroundings_[*burst].centre));
+void BurstStart::give_to_probes(const MemoryArrays& arrays) const {
+  for (std::size_t n = 0; n < fronts_.size(); ++n) {
+    for (Index probe = 0; probe < std::ssize(problem_->probes); ++probe) {
+      const Point& place = problem_->probes[probe];
+      if (distance_between(place, surroundings_[n].centre) > fronts_[n].reach()) continue;
+      for (const Standpoint& standpoint : standpoints_at(*problem_, place, "a probe", surroundings_[n].cut))
+        fronts_[n].give(arrays, probe, standpoint.point, standpoint.cell, false);
+    }
+  }
 }
 
 std::vector<ProbeSample> BurstStart::samples_before(const ProbeSample& then) const {
   const std::vector<Point>& probes = problem_->probes;
   std::set<double> times{0};
-  std::vector<std::size_t> burst_of(probes.size());
+  std::vector<std::size_t> burst_of(probes.size(), runs_.size());
   for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-    burst_of[probe] = burst_at(probe).value_or(runs_.size());
-    if (burst_of[probe] == runs_.size()) continue;
-    for (const RadialRun::Sample& sample : runs_[burst_of[probe]].probes()[probe]) times.insert(sample.time);
+    for (std::size_t n = 0; n < runs_.size(); ++n) {
+      const double reach = runs_[n].front() + 2 * largest_spacing(problem_->grid);
+      if (runs_[n].probes()[probe].empty() || distance_between(probes[probe], surroundings_[n].centre) > reach) continue;
+      burst_of[probe] = n;
+      for (const RadialRun::Sample& sample : runs_[n].probes()[probe]) times.insert(sample.time);
+    }
   }
   times.erase(time_);
 

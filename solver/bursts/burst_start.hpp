@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "solver/bursts/radial_run.hpp"
+#include "solver/bursts/first_front.hpp"
 #include "solver/memories.hpp"
 
 namespace brink::solver {
@@ -15,6 +13,8 @@ class BurstStart {
  public:
   /// The problem must outlive this. The execution is only told the progress.
   BurstStart(const Problem& problem, const Execution& execution, const std::shared_ptr<const CutCells>& known = nullptr);
+  BurstStart(const BurstStart&) = delete;
+  BurstStart& operator=(const BurstStart&) = delete;
 
   static constexpr std::string_view task = "following the bursts";
 
@@ -23,17 +23,16 @@ class BurstStart {
   void add_to(const Domain& domain, const Memories& memories, double* state) const;
   /// What the probes saw before that time. One that no front has reached keeps the state that it has `then`.
   [[nodiscard]] std::vector<ProbeSample> samples_before(const ProbeSample& then) const;
-  /// The run whose front had reached a probe by then, and the probe's distance from its centre.
-  [[nodiscard]] std::optional<std::pair<const RadialRun*, double>> run_at(std::size_t probe) const;
+  /// Gives the probes, which are those arrays' places, what they remember by then.
+  void give_to_probes(const MemoryArrays& arrays) const;
   [[nodiscard]] const RadialRun& run(std::size_t burst) const { return runs_[burst]; }
   [[nodiscard]] const Surroundings& surroundings(std::size_t burst) const { return surroundings_[burst]; }
 
  private:
-  [[nodiscard]] std::optional<std::size_t> burst_at(std::size_t probe) const;
-
   const Problem* problem_;
   std::vector<Surroundings> surroundings_;
   std::vector<RadialRun> runs_;
+  std::vector<FirstFront> fronts_;
   double time_;
 };
 

@@ -14,6 +14,8 @@ namespace {
 /// Between these numbers of cells in a pulse's length, the history of a cell takes over.
 constexpr double coarse_resolution = 12;
 constexpr double fine_resolution = 30;
+/// On the coarsest grids a pulse beside a wall or across the axes loses more than one along a radius.
+constexpr double lean = 1.1;
 /// In a pulse's lengths. Beyond it the shock is weak, and theory follows it.
 constexpr double weak_radius = 6;
 /// The comparison goes no farther than this from where the case's grid took over.
@@ -60,7 +62,7 @@ struct Shortfall {
   double suction = 0;
 
   [[nodiscard]] Loss loss(double share) const {
-    const double factor = std::clamp(missing / found, 0.3, 1e3);
+    const double factor = std::clamp(missing / found, 0.3, 1e3) * lean;
     return {.peak = std::lerp(1.0, factor, share),
             .impulse = share * std::max(impulse, 0.0) / (factor * found),
             .suction = std::lerp(1.0, std::clamp(weight / suction, 1.0, 1e3), share)};
@@ -107,7 +109,7 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   const double gamma = problem.gas.gamma;
   const double spacing = largest_spacing(problem.grid);
   const double crossing = spacing / std::sqrt(gamma * fine.still_gas().p / fine.still_gas().rho);
-  const double first = std::floor(coarse.front() / spacing);
+  const double first = std::floor(coarse.front() / spacing) + 2;  // the cells before see only part of a rise
   const double followed = std::clamp(std::ceil(way / spacing) - first, margin, most_cells);
   recovery_.first_time = coarse.time();
   recovery_.time_step = crossing;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "platform/device/loops.hpp"
+#include "platform/in_parallel.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
@@ -132,7 +133,7 @@ Conserved<3> with_excess(const Conserved<3>& q, const std::array<double, 3>& exc
 }  // namespace
 
 void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& run, const Domain& domain,
-               const Memories& memories, double* state) {
+               double* state) {
   const Grid& grid = domain.problem.grid;
   Footprint print = footprint_of(domain.problem, around, run);
   const Block own = print.box.overlap(domain.subdomain.block);
@@ -157,15 +158,23 @@ void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& 
     for (int v = 0; v < layout.variables(); ++v) values[v][n] = q[slot_of(v)];
   });
   for (int v = 0; v < layout.variables(); ++v) domain.write(own, values[v], state + v * layout.size);
+}
 
+void map_memories(const FirstFront& front, const Surroundings& around, const Domain& domain, const Memories& memories) {
+  const Grid& grid = domain.problem.grid;
+  const Block own = cells_within(grid, around, front.reach()).overlap(domain.subdomain.block);
+  if (own.size() == 0) return;
+  std::map<Quantity, std::vector<double>> fields;
+  MemoryArrays arrays{};
   for (const Quantity quantity : remembered_quantities(domain.problem)) {
-    if (quantity == Quantity::incoming_wave) continue;
-    std::vector<double> field = domain.read(own, memories.array(quantity));
-    for_each_reached([&](Index n, Index /*in_print*/, const Point& away) {
-      field[n] = run.memory_at(quantity, distance_between(away, {}));
-    });
-    domain.write(own, field, memories.array(quantity));
+    if (quantity != Quantity::incoming_wave)
+      arrays[row_of(quantity)] = (fields[quantity] = domain.read(own, memories.array(quantity))).data();
   }
+  if (fields.empty()) return;
+  in_parallel(own.cells[1] * own.cells[2], [&](Index row) {
+    for (Index n = row * own.cells[0]; n < (row + 1) * own.cells[0]; ++n) front.give(arrays, n, grid.centre(own.cell(n)), own.cell(n), true);
+  });
+  for (const auto& [quantity, values] : fields) domain.write(own, values, memories.array(quantity));
 }
 
 }  // namespace brink::solver

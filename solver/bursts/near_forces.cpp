@@ -8,16 +8,14 @@
 
 #include "brink/solids.hpp"
 #include "geometry/vectors.hpp"
-#include "platform/require.hpp"
+#include "solver/bursts/first_front.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
 namespace {
 
-using geometry::cross;
 using geometry::dot;
 using geometry::length;
-using geometry::unit;
 using geometry::operator+;
 using geometry::operator-;
 using geometry::operator*;
@@ -40,12 +38,6 @@ struct Tile {
   Point area;
 };
 
-std::optional<Shape::Crossing> crossing_of(const Problem& problem, Index solid, const Point& from, const Point& to) {
-  const Shape& shape = *problem.solids[solid].shape;
-  if (shape.contains(from, 0)) return {};
-  return shape.first_crossing(from, to, {problem.grid.dimensions, problem.grid.smallest_spacing()});
-}
-
 /// Around an axis, only the walls across it take a net force.
 std::map<Index, Face> faces_near(const Problem& problem, const Burst& burst, const Surroundings& around) {
   const Grid& grid = problem.grid;
@@ -61,18 +53,14 @@ std::map<Index, Face> faces_near(const Problem& problem, const Burst& burst, con
       const Index solid = patch.owner - 1;
       const double distance = length(gas - burst.at);
       if (faces.contains(solid) && faces[solid].distance <= distance) continue;
-      Point way{};
-      for (int axis = 0; axis < grid.dimensions; ++axis) way[axis] = patch.area[axis] / grid.spacing(axis);
-      way = 2 * spacing * unit(way);
-      const auto crossing = all_finite(way) ? crossing_of(problem, solid, gas, gas + way) : std::nullopt;
-      if (!crossing) continue;
-      const Point flat = geometry::flattened(crossing->normal, grid.dimensions);
-      Point normal = std::copysign(1.0, dot(flat, way)) * unit(flat);
+      const std::optional<SurfacePoint> surface = surface_along(problem, patch, gas);
+      if (!surface) continue;
+      Point normal = surface->normal;
       if (problem.geometry == Geometry::axisymmetric) {
         if (std::abs(normal[0]) < 0.7) continue;
         normal = {std::copysign(1.0, normal[0]), 0, 0};
       }
-      const double standoff = dot(gas + crossing->share * way - burst.at, normal);
+      const double standoff = dot(surface->point - burst.at, normal);
       if (standoff > -0.3 * spacing) faces[solid] = {normal, std::max(standoff, 0.0), distance};
     }
   }
@@ -112,11 +100,13 @@ std::vector<Tile> tiles_of(const Problem& problem, Index solid, const Face& face
     if (n != solid && geometry::overlap(problem.solids[n].shape->bounds(), geometry::around(centre, last_radius)))
       others.push_back(problem.solids[n]);
   }
+  const Shape& shape = *problem.solids[solid].shape;
   std::vector<Tile> tiles;
   for (const auto& [aside, area] : places_on_plane(problem, face.normal, first_radius, last_radius)) {
     const Point place = centre + face.standoff * face.normal + aside;
     const Point depth = (0.25 * length(aside) + 0.01 * grid.smallest_spacing()) * face.normal;
-    const auto crossing = crossing_of(problem, solid, place - depth, place + depth);
+    if (shape.contains(place - depth, 0)) continue;
+    const auto crossing = shape.first_crossing(place - depth, place + depth, {grid.dimensions, grid.smallest_spacing()});
     if (!crossing) continue;
     const Point hit = place + (2 * crossing->share - 1) * depth;
     const Point before = hit - 0.01 * grid.smallest_spacing() * face.normal;
@@ -136,7 +126,7 @@ Point force_on(const std::vector<Tile>& tiles, const RadialRun& run, double gamm
     const auto cell = static_cast<Index>(tile.distance / run.grid().spacing(0));
     const GasState gas = run.gas_in(cell);
     const double impact = gas.rho * square(std::max(0.0, gas.velocity[0] * tile.cosine));
-    force = force + (2 * run.overpressure_in(cell) + (gamma + 1) / 2 * impact) * tile.area;
+    force = force + reflected(run.overpressure_in(cell), impact, gamma) * tile.area;
   }
   return force;
 }

@@ -4,8 +4,6 @@
 #include <cmath>
 
 #include "solver/domain/geometry.hpp"
-#include "solver/loads/blast_scale.hpp"
-#include "solver/loads/load.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -67,8 +65,8 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
 
   const double spacing = largest_spacing(problem.grid);
   last_front_ = std::max(around.clearance - spacing, spacing);
-  const double length = blast_length(geometry(), std::ldexp(burst.energy, around.mirrors), around.gas.p);
-  const double width = std::min(spacing / refinements.at(problem.grid.dimensions - 1), length / least_resolution);
+  energy_ = std::ldexp(burst.energy, around.mirrors);
+  const double width = std::min(spacing / refinements.at(problem.grid.dimensions - 1), length() / least_resolution);
   const double cells = std::clamp(last_front_ / width, 128.0, 4096.0);
   double extent = std::max(last_front_, burst.radius) / usable_share;
   // A planar run holds one side of the burst.
@@ -88,7 +86,6 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
 
 void RadialRun::release(const Burst& burst, double radius, double copies) {
   const Index cells = grid().cells[0];
-  energy_ = copies * burst.energy;
   const std::array added{burst.mass, 0.0, burst.energy};
   for (int variable = 0; variable < 3; ++variable) {
     state_[variable].assign(cells, undisturbed_[variable]);
@@ -137,17 +134,12 @@ void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_
   problem_.grid = cells;
   problem_.scheme = scheme;
   resize(cells.cells[0]);
-  MemoryArrays arrays{};
-  for (auto& [quantity, values] : memories_) arrays[row_of(quantity)] = values.data();
   const double spacing = cells.spacing(0);
   for (Index n = 0; n < cells.cells[0]; ++n) {
     const double centre = cells.centre({n})[0];
     const std::array<double, 3> excess = shells.mean_between(std::max(centre - spacing / 2, 0.0), centre + spacing / 2);
     for (int variable = 0; variable < 3; ++variable) state_[variable][n] = undisturbed_[variable] + excess[variable];
     for (auto& [quantity, values] : memories_) values[n] = fine.memory_at(quantity, centre);
-    const GasState gas = gas_in(n);
-    Load(arrays, n).enter_front(overpressure_in(n),
-                                spacing / (std::abs(gas.velocity[0]) + std::sqrt(problem_.gas.gamma * gas.p / gas.rho)));
   }
   solve_until(until_time);
 }
@@ -155,7 +147,7 @@ void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_
 double RadialRun::memory_at(Quantity quantity, double distance) const {
   const double position = std::max(0.0, distance / grid().spacing(0) - 0.5);
   if (position >= static_cast<double>(grid().cells[0] - 1) ||
-      follows_a_rise(quantity))
+      follows_a_rise(quantity) || !memories_.contains(quantity))
     return 0;
   const double* const pair = &memories_.at(quantity)[static_cast<Index>(position)];
   return std::isnan(pair[1]) ? pair[0] : std::lerp(pair[0], pair[1], position - std::floor(position));
@@ -270,7 +262,7 @@ void RadialRun::mix_core(double fastest_sound) {
   for (Index n = 0; n < limit; ++n) {
     const GasState gas = gas_in(n);
     kinetic += 0.5 * gas.rho * square(gas.velocity[0]) * volume(n);
-    if (kinetic > 0.01 * energy_) break;
+    if (kinetic > (geometry() == Geometry::cartesian ? 0.005 : 0.01) * energy_) break;
     if (gas.p > most * gas.rho) hot = n + 1;
   }
   double mass = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solver/bursts/surroundings.hpp"
+#include "solver/loads/blast_scale.hpp"
 
 namespace brink::solver {
 
@@ -31,6 +32,8 @@ class RadialRun {
 
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] double front() const { return front_; }
+  /// That of blast_length.
+  [[nodiscard]] double length() const { return blast_length(geometry(), energy_, gas_.p); }
   [[nodiscard]] const Grid& grid() const { return problem_.grid; }
   [[nodiscard]] Geometry geometry() const { return problem_.geometry; }
   /// Per volume, less what the gas had before: mass, radial momentum and energy.

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "geometry/lattice.hpp"
+#include "brink/solids.hpp"
+#include "geometry/vectors.hpp"
 #include "platform/require.hpp"
 #include "solver/problem.hpp"
 
@@ -126,6 +128,22 @@ Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view
           "{} at {} lies exactly on a thin wall; move it a little to the side that you mean", what,
           describe_point(problem.grid, place));
   return sides.front().cell;
+}
+
+std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall, const Point& from) {
+  using namespace geometry;
+  const Grid& grid = problem.grid;
+  Point way{};
+  for (int axis = 0; axis < grid.dimensions; ++axis) way[axis] = wall.area[axis] / grid.spacing(axis);
+  if (way == Point{}) return {};
+  const Point start = from - 0.01 * grid.smallest_spacing() * unit(way);
+  const Point end = from + 2 * largest_spacing(grid) * unit(way);
+  const Shape& shape = *problem.solids[wall.owner - 1].shape;
+  if (shape.contains(start, 0)) return {};
+  const auto crossing = shape.first_crossing(start, end, {grid.dimensions, grid.smallest_spacing()});
+  if (!crossing) return {};
+  const Point normal = flattened(crossing->normal, grid.dimensions);
+  return SurfacePoint{between(start, end, crossing->share), std::copysign(1.0, dot(normal, way)) * unit(normal)};
 }
 
 std::vector<char> cells_reached(const CutCells& cut, const Block& box, std::vector<Index3> starts,

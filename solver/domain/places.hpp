@@ -1,6 +1,7 @@
 // The gas at a probe or a burst.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "solver/domain/solid_map.hpp"
@@ -32,6 +33,14 @@ void require_gas_at(const Problem& problem, const Point& place, std::string_view
 /// The cell of the nearest standpoint. It throws too if two are equally near.
 Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view what,
                     const std::shared_ptr<const CutCells>& known = nullptr);
+
+struct SurfacePoint {
+  Point point;
+  Point normal;  ///< into the solid
+};
+
+/// Where a wall lies, as seen straight on from a point in its cell's gas or on it. None if it is missed.
+std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall, const Point& from);
 
 /// For each cell of a box, whether a path of allowed cells leads there from one of the first, through no
 /// wall.

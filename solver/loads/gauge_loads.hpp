@@ -15,7 +15,7 @@ class GaugeLoads {
   GaugeLoads(const GaugeLoads&) = delete;
   GaugeLoads& operator=(const GaugeLoads&) = delete;
 
-  [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const { return arrays_[row_of(quantity)][gauge]; }
+  [[nodiscard]] const MemoryArrays& arrays() const { return arrays_; }
   [[nodiscard]] Load load(std::size_t gauge) const { return {arrays_, static_cast<Index>(gauge)}; }
 
   void add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time, const Recovery& recovery);
@@ -32,6 +32,8 @@ class GaugeLoads {
     std::optional<Load::Sample> sample;
     Load::Sample rise{};  ///< of the peak, by a fiftieth
   };
+
+  [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const { return arrays_[row_of(quantity)][gauge]; }
 
   std::vector<double> values_;
   MemoryArrays arrays_{};

@@ -34,17 +34,8 @@ double GaugeRecords::crossing_time(const GasState& gas) const {
 void GaugeRecords::begin_with(const BurstStart& bursts, const std::vector<ProbeSample>& first_probes,
                               const std::vector<HistorySample>& first_history) {
   using enum Quantity;
-  for (const ProbeSample& first : first_probes) {
-    probe_samples_ = bursts.samples_before(first);
-    for (std::size_t n = 0; n < first.states.size(); ++n) {
-      if (const auto near = bursts.run_at(n)) {
-        for (const QuantityFacts& facts : quantities) {
-          if (is_load_part(facts.quantity)) probes_.part(n, facts.quantity) = near->first->memory_at(facts.quantity, near->second);
-        }
-      }
-      probes_.load(n).enter_front(first.overpressures[n], crossing_time(first.states[n]));
-    }
-  }
+  if (!first_probes.empty()) probe_samples_ = bursts.samples_before(first_probes.front());
+  bursts.give_to_probes(probes_.arrays());
   add(first_probes);
   for (const HistorySample& first : first_history) {
     const std::vector<NearForce> forces = near_forces(*problem_, bursts);

@@ -1,6 +1,8 @@
 // What a passing blast does at one place, gathered step by step from the overpressure there.
 #pragma once
 
+#include <limits>
+
 #include "solver/loads/recovery.hpp"
 #include "solver/quantities.hpp"
 
@@ -42,7 +44,7 @@ class Load {
   }
 
   /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts,
-  /// and `crossing_time()` is asked only at a crest.
+  /// and `crossing_time()` is asked only just after a crest.
   template <class CrossingTime>
   BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p, const Recovery& recovery,
                             const CrossingTime& crossing_time) const {
@@ -51,11 +53,12 @@ class Load {
     const double summed = at<running_impulse>() +=
         unfused_product(0.5 * dt, before.overpressure + now.overpressure);
     Growth growth;
-    if (dt > 0 && follow_rise(before, now, crossing_time)) {
+    if (dt > 0 && follow_rise(before, now, recovery, crossing_time)) {
+      const double crossing = crossing_time();
       const Loss loss = recovery.loss_at(at<watched_until>());
-      const double lacks = loss.peak * recovery.lacking(crest_by(before, now));
+      const double lacks = loss.peak * follow_fall(before, now, crossing);
       if (add_peak(at<rise_crest>(), lacks, recovery, growth) && has<time_of_peak>())
-        at<time_of_peak>() = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing_time());
+        at<time_of_peak>() = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing);
       add_impulse(summed, loss.impulse * lacks, recovery, growth);
     } else {
       if (add_peak(now.overpressure, 0, recovery, growth) && has<time_of_peak>()) at<time_of_peak>() = now.time;
@@ -63,19 +66,15 @@ class Load {
     }
     if (now.overpressure < 0 && has<peak_suction>())
       raise<peak_suction>(smaller(-now.overpressure * recovery.loss_at(now.time).suction, ambient_p));
-    if (has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
+    if (now.overpressure < 0 && has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
     if (has<arrival>()) follow_front(before, now, ambient_p);
     return growth;
   }
 
-  /// For a place that a front reaches just as it comes onto the grid, which sees none of its rise.
-  BRINK_PORTABLE void enter_front(double height, double crossing_time) const {
-    using enum Quantity;
-    if (!(height > at<peak_overpressure>())) return;
-    at<rise_foot>() = 0;
-    at<rise_crest>() = height;
-    at<rise_slope>() = height / (1.5 * crossing_time);
-    at<watched_until>() = is_rising;
+  /// For a place whose peak in the present rise is known already. It makes that rise seem endlessly wide.
+  BRINK_PORTABLE void pass_over_rise() const {
+    at<Quantity::rise_foot>() = -std::numeric_limits<float>::max();
+    at<Quantity::watched_until>() = is_rising;
   }
 
  private:
@@ -86,11 +85,14 @@ class Load {
   template <Quantity Part>
   static constexpr int row = row_of(Part);
 
-  /// Returns whether the step is part of a watched fall. The slope is per time while the pressure rises, and
-  /// per cell crossed from the crest on.
+  // From a crest on, the rise's foot and slope are done with, and their room serves the fall.
+  [[nodiscard]] BRINK_PORTABLE double& fall_so_far() const { return at<Quantity::rise_foot>(); }
+  [[nodiscard]] BRINK_PORTABLE double& cells_to_the_front() const { return at<Quantity::rise_slope>(); }
+
+  /// Returns whether the step is part of a watched fall. The crest trails the pressure by a step until it is reached.
   template <class CrossingTime>
-  [[nodiscard]] BRINK_PORTABLE bool follow_rise(const Sample& before, const Sample& now,
-                                                const CrossingTime& crossing_time) const {
+  [[nodiscard]] BRINK_PORTABLE bool follow_rise(const Sample& before, const Sample& now, const Recovery& recovery,
+ const CrossingTime& crossing_time) const {
     using enum Quantity;
     const double dt = now.time - before.time;
     const double change = now.overpressure - before.overpressure;
@@ -113,16 +115,17 @@ class Load {
     const double crossing = crossing_time();
     until = before.time + offset + Recovery::watched_cells * crossing;
     at<rise_crest>() = before.overpressure;
-    at<rise_slope>() *= crossing;
+    cells_to_the_front() = recovery.cells_to_the_front((before.overpressure - at<rise_foot>()) / (at<rise_slope>() * crossing));
+    fall_so_far() = 0;
     return before.time < until;
   }
 
-  [[nodiscard]] BRINK_PORTABLE Crest crest_by(const Sample& before, const Sample& now) const {
-    using enum Quantity;
-    const double share = smaller(1.0, (at<watched_until>() - before.time) / (now.time - before.time));
-    const double last = before.overpressure + share * (now.overpressure - before.overpressure);
-    const double rise = at<rise_crest>() - at<rise_foot>();
-    return {.rise = rise, .cells = rise / at<rise_slope>(), .fall = at<rise_crest>() - last};
+  /// Returns what the crest lacks, as far as is known yet.
+  [[nodiscard]] BRINK_PORTABLE double follow_fall(const Sample& before, const Sample& now, double crossing) const {
+    const double until = at<Quantity::watched_until>();
+    const double overlap = smaller(now.time, until) - larger(before.time, until - crossing);
+    if (overlap > 0) fall_so_far() += overlap / (now.time - before.time) * (before.overpressure - now.overpressure);
+    return cells_to_the_front() * fall_so_far();
   }
 
   /// Returns whether it is the highest so far.
@@ -160,7 +163,9 @@ class Load {
       front = now.overpressure;
       at<arrival>() = larger(0.0, now.time - larger(0.0, at<running_impulse>()) / front);
       at<positive_until>() = now.time;
-    } else if (front > 0 && at<positive_until>() == before.time && before.overpressure > 0) {
+    } else if (at<positive_until>() == before.time && now.time <= at<arrival>()) {
+      at<positive_until>() = now.time;  // its arrival was known beforehand
+    } else if (front > 0 && at<positive_until>() == before.time && larger(before.overpressure, now.overpressure) > 0) {
       const double share = before.overpressure / (before.overpressure - now.overpressure);
       at<positive_until>() = now.overpressure > 0 ? now.time : before.time + (now.time - before.time) * share;
     }

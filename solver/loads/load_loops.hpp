@@ -36,7 +36,6 @@ struct GatherMemories {
   double* last_rise;
   double faintest;
   bool is_start;
-  bool is_handover;  ///< whether bursts have just come onto the grid
   Index run;
 
   BRINK_PORTABLE void operator()(Index n, Index row) const {
@@ -66,7 +65,6 @@ struct GatherMemories {
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
     last_overpressure[place] = now.overpressure;
     const auto crossing_time = [&] { return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma)); };
-    if (is_handover) load.enter_front(now.overpressure, crossing_time());
     const Load::Growth growth = load.add(before, now, reference[place], recovery, crossing_time);
     const double least = mattering_share * (now.time - before.time);
     return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||

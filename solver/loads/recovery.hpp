@@ -1,5 +1,5 @@
 // The peak that a grid clips. A captured shock is spread over a few cells, so the pulse behind it has begun to
-// fall before the pressure has risen. How far it falls just after the crest tells how much is missing.
+// fall before the pressure has risen. Its slope, once the smear has passed, is followed back to the front.
 #pragma once
 
 #include <array>
@@ -8,13 +8,6 @@
 #include "platform/device/portable.hpp"
 
 namespace brink::solver {
-
-/// One rise of the overpressure, and the fall after it.
-struct Crest {
-  double rise = 0;
-  double cells = 0;  ///< that a wave crosses while the rise would last at its steepest
-  double fall = 0;
-};
 
 /// What cells too coarse for a burst's pulse lose beyond that, as the burst alone shows it.
 struct Loss {
@@ -31,7 +24,7 @@ struct Estimate {
 };
 
 struct Recovery {
-  /// A fall is watched while a wave crosses this many cells.
+  /// The slope is measured while a wave crosses the last of this many cells after the crest.
   static constexpr double watched_cells = 2.5;
 
   int order = 5;
@@ -71,15 +64,14 @@ struct Recovery {
             .suction = a.suction + share * (b.suction - a.suction)};
   }
 
-  /// The constants were fitted on other sites than those of docs/validation.md. Higher orders clip less, and
-  /// their ripples steepen the fall. No shock is as wide as 6.5 cells, so such a crest is smooth and whole.
-  [[nodiscard]] BRINK_PORTABLE double lacking(const Crest& crest) const {
-    const double sharpness = smaller((6.5 - crest.cells) / 2, 1.0);
-    if (!(sharpness > 0 && crest.fall > 0)) return 0;
-    const double share = smaller(crest.fall / crest.rise, 1.5);
-    const double of_higher_order = order == 7 ? 0.8 / (1 + 0.78 * share) : 0.33;
-    const double factor = order == 5 ? (0.76 + 0.25 * crest.cells) / (1 + 0.77 * share) : of_higher_order;
-    return sharpness * factor * share * crest.rise;
+  /// Over how many cells a slope is followed back, after a rise that took so many at its steepest. Higher orders
+  /// clip less. A wide rise is smooth, and whole; where every front began as a shock, it must be wider still.
+  /// The constants here and below were fitted on other sites than those of docs/validation.md.
+  [[nodiscard]] BRINK_PORTABLE double cells_to_the_front(double rise_cells) const {
+    const double sharpness = resolution > 0 ? (12 - rise_cells) / 8 : (6.5 - rise_cells) / 2;
+    if (!(sharpness > 0)) return 0;
+    const double of_higher_order = order == 7 ? 1.7 : 0.9;
+    return smaller(sharpness, 1.0) * (order == 5 ? 1.8 + 0.15 * rise_cells : of_higher_order);
   }
 
   /// From the highest value on the grid, and what it lacks.
