@@ -10,7 +10,7 @@
 
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
-#include "solver/revision.hpp"
+#include "solver/scheme/revision.hpp"
 
 namespace brink::jobs {
 namespace {

@@ -2,7 +2,7 @@
 
 namespace brink::solver {
 
-/// A study reuses only members of this revision. tests/solver/revision_test.cpp fails if the results change
+/// A study reuses only members of this revision. tests/solver/scheme/revision_test.cpp fails if the results change
 /// and this does not.
 inline constexpr int solver_revision = 4;
 
