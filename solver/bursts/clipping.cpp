@@ -14,8 +14,8 @@ namespace {
 /// Between these numbers of cells in a pulse's length, the history of a cell takes over.
 constexpr double coarse_resolution = 12;
 constexpr double fine_resolution = 30;
-/// On the coarsest grids a pulse beside a wall or across the axes loses more than one along a radius.
-constexpr double lean = 1.1;
+/// A pulse beside a wall or across the axes loses more than one along a radius.
+constexpr double off_the_radius = 1.1;
 /// In a pulse's lengths. Beyond it the shock is weak, and theory follows it.
 constexpr double weak_radius = 6;
 /// The comparison goes no farther than this from where the case's grid took over.
@@ -33,7 +33,7 @@ struct TrueLoads {
   double suction;
 };
 
-/// Past the anchor, the wave spreads as sound does, and its shock eats into it (Whitham 1974, section 9.1).
+/// Past the anchor, the wave spreads as sound does, and its shock eats into it, as weak-shock theory says.
 TrueLoads loads_at(const RadialRun& fine, double gamma, double anchor, double radius) {
   const auto known = [&](Quantity quantity) { return fine.memory_at(quantity, std::min(radius, anchor)); };
   const TrueLoads near{known(Quantity::peak_overpressure), known(Quantity::impulse), known(Quantity::peak_suction)};
@@ -62,7 +62,7 @@ struct Shortfall {
   double suction = 0;
 
   [[nodiscard]] Loss loss(double share) const {
-    const double factor = std::clamp(missing / found, 0.3, 1e3) * lean;
+    const double factor = std::clamp(missing / found, 0.3, 1e3) * off_the_radius;
     return {.peak = std::lerp(1.0, factor, share),
             .impulse = share * std::max(impulse, 0.0) / (factor * found),
             .suction = std::lerp(1.0, std::clamp(weight / suction, 1.0, 1e3), share)};
@@ -93,6 +93,7 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
   const double length = std::max(pulse_length(symmetry_of(problem), shortest->length), burst.radius);
   recovery_.resolution = length / largest_spacing(grid);
   if (recovery_.resolution >= fine_resolution) return;
+  recovery_.lean = 1 + std::clamp(1 / recovery_.resolution - 1 / coarse_resolution, 0.0, 0.3);
 
   const double way = 1.5 * distance_to_farthest_corner(grid, burst.at);  // for echoes
   if (problem.deposit) {

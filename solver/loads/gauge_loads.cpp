@@ -55,7 +55,7 @@ bool GaugeLoads::peak_is_rising(std::size_t gauge) const {
 bool GaugeLoads::impulse_is_rising(std::size_t gauge) const {
   const std::optional<Load::Sample>& last = latest_[gauge].sample;
   const double impulse = part(gauge, Quantity::impulse);
-  return last && part(gauge, Quantity::running_impulse) >= 0.98 * impulse && last->overpressure * last->time > 0.2 * impulse;
+  return last && part(gauge, Quantity::negative_impulse) == 0 && last->overpressure * last->time > 0.2 * impulse;
 }
 
 std::vector<std::vector<double>> GaugeLoads::stored() const {

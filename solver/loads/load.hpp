@@ -44,7 +44,7 @@ class Load {
   }
 
   /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts,
-  /// and `crossing_time()` is asked only just after a crest.
+  /// and `crossing_time()` is asked seldom.
   template <class CrossingTime>
   BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p, const Recovery& recovery,
                             const CrossingTime& crossing_time) const {
@@ -52,18 +52,19 @@ class Load {
     const double dt = now.time - before.time;
     const double summed = at<running_impulse>() +=
         unfused_product(0.5 * dt, before.overpressure + now.overpressure);
-    Growth growth;
+    Crest crest{.highest = now.overpressure, .time = now.time};
+    double lost_impulse = 0;
     if (dt > 0 && follow_rise(before, now, recovery, crossing_time)) {
       const double crossing = crossing_time();
       const Loss loss = recovery.loss_at(at<watched_until>());
-      const double lacks = loss.peak * follow_fall(before, now, crossing);
-      if (add_peak(at<rise_crest>(), lacks, recovery, growth) && has<time_of_peak>())
-        at<time_of_peak>() = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing);
-      add_impulse(summed, loss.impulse * lacks, recovery, growth);
-    } else {
-      if (add_peak(now.overpressure, 0, recovery, growth) && has<time_of_peak>()) at<time_of_peak>() = now.time;
-      add_impulse(summed, 0, recovery, growth);
+      crest = {.highest = at<rise_crest>(),
+               .lacks = loss.peak * follow_fall(before, now, crossing),
+               .time = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing)};
+      lost_impulse = loss.impulse * crest.lacks;
     }
+    const double lean = dt > 0 ? recovery.lean : 1;  // so that a stored load opens unchanged
+    const Growth growth{.peak = add_peak(crest, lean, recovery),
+                        .impulse = add_impulse(lean * (summed + lost_impulse), recovery, crossing_time)};
     if (now.overpressure < 0 && has<peak_suction>())
       raise<peak_suction>(smaller(-now.overpressure * recovery.loss_at(now.time).suction, ambient_p));
     if (now.overpressure < 0 && has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
@@ -78,6 +79,12 @@ class Load {
   }
 
  private:
+  struct Crest {
+    double highest;
+    double lacks = 0;
+    double time;
+  };
+
   template <Quantity Part>
   [[nodiscard]] BRINK_PORTABLE double* array() const {
     return (*arrays_)[row<Part>];
@@ -128,30 +135,38 @@ class Load {
     return cells_to_the_front() * fall_so_far();
   }
 
-  /// Returns whether it is the highest so far.
-  BRINK_PORTABLE bool add_peak(double highest, double lacks, const Recovery& recovery, Growth& growth) const {
+  /// These two return what the load has gained.
+  [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, double lean, const Recovery& recovery) const {
     using enum Quantity;
-    if (!(highest + lacks > 0)) return false;
+    const double whole = crest.highest + crest.lacks;
+    if (!(whole > 0)) return 0;
+    const double best = lean * whole;
     if (has<peak_low>() || has<peak_high>()) {
-      const Estimate range = recovery.peak(highest, lacks);
+      const LoadRange range = recovery.peak(best, crest.lacks / (larger(crest.highest, 0.0) + crest.lacks));
       raise<peak_low>(range.low);
       raise<peak_high>(range.high);
     }
-    if (highest + lacks <= at<peak_overpressure>()) return false;
-    growth.peak = highest + lacks - at<peak_overpressure>();
-    at<peak_overpressure>() = highest + lacks;
-    return true;
+    const double gain = best - at<peak_overpressure>();
+    if (gain <= 0) return 0;
+    at<peak_overpressure>() = best;
+    if (has<time_of_peak>()) at<time_of_peak>() = crest.time;
+    return gain;
   }
 
-  BRINK_PORTABLE void add_impulse(double summed, double lacks, const Recovery& recovery, Growth& growth) const {
+  template <class CrossingTime>
+  [[nodiscard]] BRINK_PORTABLE double add_impulse(double best, const Recovery& recovery,
+                                                  const CrossingTime& crossing_time) const {
     using enum Quantity;
-    if (!(summed + lacks > at<impulse>())) return;
-    growth.impulse = summed + lacks - at<impulse>();
-    at<impulse>() = summed + lacks;
-    if (!has<impulse_low>() && !has<impulse_high>()) return;
-    const Estimate range = recovery.impulse(summed, lacks);
-    raise<impulse_low>(range.low);
-    raise<impulse_high>(range.high);
+    const double gain = best - at<impulse>();
+    if (!(gain > 0)) return 0;
+    at<impulse>() = best;
+    if (has<impulse_low>() || has<impulse_high>()) {
+      const LoadRange range =
+          recovery.impulse(best, [&] { return 2 * best / (at<peak_overpressure>() * crossing_time()); });
+      raise<impulse_low>(range.low);
+      raise<impulse_high>(range.high);
+    }
+    return gain;
   }
 
   /// A captured shock is smeared, so it arrives when a sharp one of the same height and impulse would have.

@@ -16,9 +16,8 @@ struct Loss {
   double suction = 1;  ///< a factor
 };
 
-/// A best estimate, and the range that should hold the true value.
-struct Estimate {
-  double best;
+/// What should hold the true value.
+struct LoadRange {
   double low;
   double high;
 };
@@ -30,6 +29,7 @@ struct Recovery {
   int order = 5;
   Point spacing{};
   double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
+  double lean = 1;  ///< a factor on the peaks and impulses of the coarsest grids, which have hardly any pulse left
   /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
   const Loss* losses = nullptr;
   Index loss_count = 0;
@@ -74,15 +74,29 @@ struct Recovery {
     return smaller(sharpness, 1.0) * (order == 5 ? 1.8 + 0.15 * rise_cells : of_higher_order);
   }
 
-  /// From the highest value on the grid, and what it lacks.
-  [[nodiscard]] BRINK_PORTABLE Estimate peak(double highest, double lacks) const {
-    const double best = highest + lacks;
-    return {best, highest, best};
+  /// From the best estimate, and the share of it that the grid's highest value lacks. The range leans upwards,
+  /// because a grid merges shocks that follow each other closely, and no history shows that.
+  [[nodiscard]] BRINK_PORTABLE LoadRange peak(double best, double lacking) const {
+    if (resolution == 0)
+      return spread(best, 0.04 + lacking * (0.4 + 2 * lacking), 0.09 + lacking * (0.6 + 16 * square(lacking)));
+    const double cell = 1 / resolution;
+    return spread(best, 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell), 0.045 + 0.3 * lacking + 5.2 * cell);
   }
 
-  [[nodiscard]] BRINK_PORTABLE Estimate impulse(double highest, double lacks) const {
-    const double best = highest + lacks;
-    return {best, highest, best};
+  /// `pulse_cells()` gives the length of the pulse at that place.
+  template <class PulseCells>
+  [[nodiscard]] BRINK_PORTABLE LoadRange impulse(double best, const PulseCells& pulse_cells) const {
+    if (resolution == 0) {
+      const double doubt = 0.03 + 1.2 / square(larger(pulse_cells(), 2.0));
+      return spread(best, doubt, doubt);
+    }
+    const double cell = 1 / resolution;
+    return spread(best, 0.015 + cell * (0.4 + 5 * cell), 0.015 + cell * (1.2 + 9 * cell));
+  }
+
+ private:
+  BRINK_PORTABLE static LoadRange spread(double best, double down, double up) {
+    return {.low = best / (1 + down), .high = best * (1 + up)};
   }
 };
 

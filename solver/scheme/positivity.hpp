@@ -74,6 +74,11 @@ struct FluxLimiter {
     splitting = {.global = is_local ? 0 : clock.splitting_speed[axis], .local_factor = is_local ? 1.0 : 0.0};
     global_lambda = 2 * clock.dt * clock.splitting_rate() * reciprocal(clock.splitting_speed[axis]);
     cap = is_local || clock.is_automatic ? 1 : HUGE_VAL;
+    // Near radius 0, a cell's faces weigh nearly twice what a plane's do.
+    if (system.rings != nullptr && axis == system.layout.dimensions - 1) {
+      global_lambda *= 2;
+      cap = 1;
+    }
   }
 
   /// The flux between two cells of qⁿ, all in the face's frame. One that is safe comes back unchanged.

@@ -36,7 +36,7 @@ Job study_of(Job job, const std::string& question) {
                  question + "}");
 }
 
-std::vector<std::string> grave_warnings_of(const JobResult& result) {
+std::vector<std::string> grave_ones_of(const JobResult& result) {
   std::vector<std::string> warnings;
   for (const Tree& warning : result.summary["grave_warnings"].items()) warnings.push_back(warning.text());
   return warnings;
@@ -98,7 +98,7 @@ TEST_P(BurstDefaults, ServeConvergeAndStudies) {
     EXPECT_NEAR(peak.number() / 48e3, 1, 0.25);
   const JobResult study = study_of(coarse_plan(), "limits: {glass: {quantity: peak_overpressure, above: 6900}}")
                               .study({.device = device()});
-  EXPECT_THAT(grave_warnings_of(study), IsEmpty());
+  EXPECT_THAT(grave_ones_of(study), IsEmpty());
   EXPECT_EQ(study.summary["limits"]["glass"]["probes"]["window"], "surely");
 }
 
@@ -106,7 +106,7 @@ BRINK_TEST_ON_EACH_DEVICE(AnEarlyEnd);
 
 TEST_P(AnEarlyEnd, IsGraveForEachProbeAndSolidThatItAffects) {
   const JobResult result = coarse_plan().set("time.end=0.012").set("probes.near=[1, 0]").run({.device = device()});
-  EXPECT_THAT(grave_warnings_of(result),
+  EXPECT_THAT(grave_ones_of(result),
               Contains(AllOf(HasSubstr("window, behind"), HasSubstr("block"), ::testing::Not(HasSubstr("near")))));
   EXPECT_EQ(result.summary["probes"]["window"]["may_rise"], true);
   EXPECT_EQ(result.summary["probes"]["near"]["may_rise"], false);
@@ -124,7 +124,7 @@ limits: {plain: {quantity: peak_overpressure, above: 6900}, scaled: {quantity: p
 scalars: {pane: probes.window.peak_overpressure})")
                                  .study({.device = device()});
     for (const char* const name : {"plain", "scaled", "product", "pane"})
-      EXPECT_THAT(grave_warnings_of(result), Contains(AllOf(HasSubstr(name), HasSubstr("still rise")))) << shed;
+      EXPECT_THAT(grave_ones_of(result), Contains(AllOf(HasSubstr(name), HasSubstr("still rise")))) << shed;
   }
 }
 
@@ -138,7 +138,7 @@ time: {end: 0.07}
 probes: {back: [0, 2.3]}
 )")
                                .run({.device = device()});
-  EXPECT_THAT(grave_warnings_of(result), Contains(AllOf(HasSubstr("back"), HasSubstr("still rise"))));
+  EXPECT_THAT(grave_ones_of(result), Contains(AllOf(HasSubstr("back"), HasSubstr("still rise"))));
 }
 
 TEST(TheRadialStart, ShowsProgressAndCanBeStopped) {
