@@ -62,7 +62,9 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   const Case site = read_case(job);
   const Problem& problem = site.problem;
   std::ranges::for_each(site.warnings, session.warner());
-  if (problem.grid.size() <= 1'000'000) start_simulation(job, problem, {.on_progress = session.execution().on_progress});  // tries the initial state
+  if (problem.grid.size() <= 1'000'000)
+    start_simulation(job, problem,
+                     {.on_progress = session.execution().on_progress});  // tries the initial state
   Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
   checked.resolution = resolution_summary(problem);
   warn_of_low_resolution(problem, session.warner());

@@ -44,7 +44,9 @@ inline constexpr auto precision_names =
 
 /// Those that a job may name.
 inline constexpr auto quantity_names = [] {
-  constexpr auto is_shown = [](const solver::QuantityFacts& facts) { return facts.shown != solver::Shown::in_restarts; };
+  constexpr auto is_shown = [](const solver::QuantityFacts& facts) {
+    return facts.shown != solver::Shown::in_restarts;
+  };
   std::array<io::Named<Quantity>, std::ranges::count_if(solver::quantities, is_shown)> names{};
   std::size_t n = 0;
   for (const solver::QuantityFacts& facts : solver::quantities) {

@@ -20,14 +20,17 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
 
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {
   io::Report report = opening.start(
-      "Layout", {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below. " + resolution_note(opening.summary)},
+      "Layout",
+      {"The case is valid, and its solids, bursts and probes lie on the grid as drawn below. " +
+       resolution_note(opening.summary)},
       {"The flow was not solved, so this does not show whether a fixed end time is late enough."});
   report.heading("The site");
   for (const jobs::View& view : findings.views) report.figure(io::draw(view.map), view.caption);
   if (findings.bursts.empty()) return report;
   report.heading("Bursts");
   report.paragraph(
-      "A burst is followed on a fine radial grid at first, until its front spans enough cells or nears something.");
+      "A burst is followed on a fine radial grid at first, until its front spans enough cells or nears "
+      "something.");
   report.table(findings.bursts);
   return report;
 }

@@ -77,7 +77,8 @@ constexpr int row_of(Quantity quantity) {
 }
 
 constexpr QuantityFacts facts_of(Quantity quantity) {
-  return row_of(quantity) < std::ssize(quantities) ? quantities[row_of(quantity)] : QuantityFacts{quantity, ""};
+  return row_of(quantity) < std::ssize(quantities) ? quantities[row_of(quantity)]
+                                                   : QuantityFacts{quantity, ""};
 }
 
 /// Whether it depends on earlier steps, and so must be listed in Problem::wanted.

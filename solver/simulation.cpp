@@ -60,7 +60,8 @@ class Simulation::Implementation {
       }
       stepper_->blank_solids();
       if (checkpoint == nullptr && !problem.bursts.empty()) {
-        bursts.emplace(domain_->problem, execution, domain_->solids.cut_cells()).add_to(*domain_, *memories_, states_[0].data());
+        bursts.emplace(domain_->problem, execution, domain_->solids.cut_cells())
+            .add_to(*domain_, *memories_, states_[0].data());
         start.time = bursts->time();
         handovers_ = bursts->handovers();
       }
@@ -78,7 +79,8 @@ class Simulation::Implementation {
       throw InputError(
           fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy", position));
     }
-    records_ = std::make_unique<GaugeRecords>(domain_->problem, clipping_->recovery(), memories_->settling(), start.gauges);
+    records_ = std::make_unique<GaugeRecords>(domain_->problem, clipping_->recovery(), memories_->settling(),
+                                              start.gauges);
     if (!bursts) return;
     const std::vector<ProbeSample> first = stepper_->probes().take_samples(ranks_);
     records_->begin_with(*bursts, first, stepper_->history().take_samples());
@@ -91,7 +93,8 @@ class Simulation::Implementation {
         if (domain_->subdomain.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
       });
     }
-    if (!paused && !clock().is_done() && clock().time < clock().stop_time && clock().step < clock().stop_step) {
+    if (!paused && !clock().is_done() && clock().time < clock().stop_time &&
+        clock().step < clock().stop_step) {
       throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
                                        clock().step + 1, clock().time, remedies(problem(), 0)));
     }
@@ -150,7 +153,9 @@ class Simulation::Implementation {
     return *records_;
   }
 
-  [[nodiscard]] bool has_settled() const { return memories_->has(Quantity::peak_overpressure) && clock().has_settled; }
+  [[nodiscard]] bool has_settled() const {
+    return memories_->has(Quantity::peak_overpressure) && clock().has_settled;
+  }
 
  private:
   void allocate(const Problem& problem, const Execution& execution) {

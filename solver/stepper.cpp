@@ -25,8 +25,8 @@ Clock clock_for(const Problem& problem, const Settling& settling) {
               .is_automatic = is_automatic,
               .attempts = is_automatic ? 3 : attempts_at_one_length,
               .speed_factor = problem.scheme.speed_factor,
-.quiet_time = settling.quiet_time,
-.stops_once_settled = problem.time.stops_once_settled};
+              .quiet_time = settling.quiet_time,
+              .stops_once_settled = problem.time.stops_once_settled};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
   }
@@ -152,7 +152,8 @@ double Stepper::expected_end() const {
   const TimeSettings& limits = problem_->time;
   if (!limits.stops_once_settled) return limits.end;
   if (clock_.has_settled) return clock_.time;
-  return std::min(limits.end, std::max(memories_->settling().likely_end, clock_.time + 0.25 * clock_.quiet_time));
+  return std::min(limits.end,
+                  std::max(memories_->settling().likely_end, clock_.time + 0.25 * clock_.quiet_time));
 }
 
 double Stepper::last_rise() const {
@@ -278,7 +279,7 @@ double Stepper::share_check() {
   std::array shared{check.speed[0],    check.speed[1],
                     check.speed[2],    -static_cast<double>(failed),
                     pause ? 1.0 : 0.0, static_cast<double>(check.overshot),
-                    check.density, host_ends_steps() ? memories_->last_rise().to_host().front() : 0};
+                    check.density,     host_ends_steps() ? memories_->last_rise().to_host().front() : 0};
   execution_.ranks.max(shared);
 
   std::copy_n(shared.begin(), 3, check.speed.begin());

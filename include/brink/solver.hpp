@@ -57,7 +57,7 @@ enum class Quantity {
   overpressure,       ///< p less the ambient p, or else less the initial p without any burst or deposit
   peak_overpressure,  ///< the best estimate, with what the grid clips; at least 0
   time_of_peak,
-  impulse,  ///< likewise, of the largest value that the overpressure's integral over time has had
+  impulse,   ///< likewise, of the largest value that the overpressure's integral over time has had
   arrival,   ///< of the first front that has a tenth of the peak; NaN until there is one
   duration,  ///< from then until the overpressure falls to zero
   solid,     ///< 0 or 1
@@ -246,8 +246,8 @@ struct HistorySample {
 
 /// What a probe or a solid has borne so far.
 struct Gauge {
-  /// A probe has every load. A solid has `peak_overpressure`, its range and its time, which are of the size of
-  /// its net force.
+  /// A probe has every load. A solid has `peak_overpressure`, its range and its time, which are of the size
+  /// of its net force.
   std::map<Quantity, double> loads;
   bool may_rise = false;  ///< whether a longer run could raise them
 };
@@ -279,11 +279,12 @@ struct Ranges {
 /// Throws InputError unless the problem can be solved. It does not evaluate the initial state.
 void validate(const Problem& problem);
 
-/// The cells in the length (E/p)^(1/3) of the weakest burst or of the deposit, where E counts its mirror images.
-/// The root is square for a cylindrical blast, and a planar one has the E of one side and no root.
+/// The cells in the length (E/p)^(1/3) of the weakest burst or of the deposit, where E counts its mirror
+/// images. The root is square for a cylindrical blast, and a planar one has the E of one side and no root.
 std::optional<double> resolution_of(const Problem& problem);
 
-/// The problem's time settings, with an end that comes once no load can still rise. It needs a burst or a deposit.
+/// The problem's time settings, with an end that comes once no load can still rise. It needs a burst or a
+/// deposit.
 TimeSettings until_loads_settle(const Problem& problem);
 
 /// The fields that a checkpoint holds besides the conserved variables.

@@ -245,7 +245,8 @@ bool releases_energy(const Entry& initial) {
 void choose_latest_end(io::JobReader& job, Case& result) {
   for (const std::string& field : result.study ? result.study->fields() : io::Words{}) {
     if (!solver::has_memory(quantity_named(field)))
-      job["time"]["end"].fail(fmt::format("a study of {} needs a time here, at which all members end", field));
+      job["time"]["end"].fail(
+          fmt::format("a study of {} needs a time here, at which all members end", field));
   }
   result.problem.time = job["initial"].blame([&] { return until_loads_settle(result.problem); });
 }
@@ -316,8 +317,9 @@ Case read_case(io::JobReader& job) {
   const bool is_site = result.is_site();
   const bool has_a_blast = releases_energy(job["initial"]);
   const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"], is_site); });
-  job.attempt(
-      [&] { problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site), has_a_blast); });
+  job.attempt([&] {
+    problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site), has_a_blast);
+  });
   job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
   job.report_problems();

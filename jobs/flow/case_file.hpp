@@ -39,7 +39,9 @@ struct Case {
   /// Whether it is about loads, which makes the preset for shocks the default.
   [[nodiscard]] bool is_site() const { return !layout.listed.empty() || !problem.bursts.empty(); }
   /// Whether its loads are tracked unasked.
-  [[nodiscard]] bool has_loads() const { return is_site() || problem.ambient || problem.time.stops_once_settled; }
+  [[nodiscard]] bool has_loads() const {
+    return is_site() || problem.ambient || problem.time.stops_once_settled;
+  }
 };
 
 /// The top-level keys of a case file.

@@ -16,19 +16,22 @@ constexpr double fewest_along_an_axis = 5;
 
 double cells_along(const Grid& grid, int axis, double spacing) {
   constexpr double rounding = 1e-9;
-  return std::max(fewest_along_an_axis, std::ceil((grid.upper[axis] - grid.lower[axis]) / spacing * (1 - rounding)));
+  return std::max(fewest_along_an_axis,
+                  std::ceil((grid.upper[axis] - grid.lower[axis]) / spacing * (1 - rounding)));
 }
 
 }  // namespace
 
 double longest_side(const Grid& grid) {
   double longest = 0;
-  for (int axis = 0; axis < grid.dimensions; ++axis) longest = std::max(longest, grid.upper[axis] - grid.lower[axis]);
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    longest = std::max(longest, grid.upper[axis] - grid.lower[axis]);
   return longest;
 }
 
 Grid with_spacing(Grid grid, double spacing) {
-  for (int axis = 0; axis < grid.dimensions; ++axis) grid.cells[axis] = static_cast<Index>(cells_along(grid, axis, spacing));
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    grid.cells[axis] = static_cast<Index>(cells_along(grid, axis, spacing));
   return grid;
 }
 

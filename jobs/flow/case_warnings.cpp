@@ -95,16 +95,17 @@ void warn_of_low_resolution(const Problem& problem, const Warn& warn) {
   const Tree found = resolution_summary(problem);
   const bool has_loads = !problem.probes.empty() || std::ranges::any_of(problem.wanted, solver::is_load);
   if (!has_loads || found["resolution"].is_null() || found["resolution"].number() >= least_resolution) return;
-  warn(fmt::format(
-      "at a resolution of {:.2g} the cells are wider than the blast's pulse, so a peak may be off by a factor of "
-      "two: go by its range, or use cells of {:.2g}",
-      found["resolution"].number(), found["spacing_needed"].number()));
+  warn(
+      fmt::format("at a resolution of {:.2g} the cells are wider than the blast's pulse, so a peak may be "
+                  "off by a factor of "
+                  "two: go by its range, or use cells of {:.2g}",
+                  found["resolution"].number(), found["spacing_needed"].number()));
 }
 
 void warn_of_rising_loads(const io::Words& names, const Problem& problem, double time, const Warn& warn) {
   if (names.empty()) return;
-  warn(fmt::format("the run ended at time {:.6g}, while the loads on {} could still rise; {}", time, io::abridge(names, 20),
-                   later_end_advice(problem)));
+  warn(fmt::format("the run ended at time {:.6g}, while the loads on {} could still rise; {}", time,
+                   io::abridge(names, 20), later_end_advice(problem)));
 }
 
 std::string later_end_advice(const Problem& problem) {

@@ -66,18 +66,23 @@ void announce_choices(const Case& run_case, const io::Document& as_given, bool i
   const double resolution = resolution_of(problem).value_or(default_resolution);
   io::Words sentences;
   if (chose_cells) {
-    sentences.push_back(fmt::format("Chose {} cells of width {:.3g}, which is a resolution of {:.0f}{}.",
-                                    fmt::join(cells_of(problem.grid), " x "), solver::largest_spacing(problem.grid),
-                                    resolution, resolution < 0.99 * default_resolution ? ", the finest that fits in memory" : ""));
+    sentences.push_back(fmt::format(
+        "Chose {} cells of width {:.3g}, which is a resolution of {:.0f}{}.",
+        fmt::join(cells_of(problem.grid), " x "), solver::largest_spacing(problem.grid), resolution,
+        resolution < 0.99 * default_resolution ? ", the finest that fits in memory" : ""));
   }
   if (problem.time.stops_once_settled)
     sentences.push_back(fmt::format("{} until no load can still rise, at about time {:.2g}.",
-                                    is_study ? "Each member goes on" : "The run goes on", solver::settling_of(problem).likely_end));
+                                    is_study ? "Each member goes on" : "The run goes on",
+                                    solver::settling_of(problem).likely_end));
   std::optional<TimeEstimate> estimate;
-  if (chose_cells) session.ranks().on_root([&] { estimate = estimate_time(run_case, session.execution().device, TrialLength::brief); });
+  if (chose_cells)
+    session.ranks().on_root(
+        [&] { estimate = estimate_time(run_case, session.execution().device, TrialLength::brief); });
   if (estimate) {
     const double seconds = is_study ? estimate->study_seconds.value_or(0) : estimate->run_seconds;
-    sentences.push_back(fmt::format("That takes roughly {}.", describe_duration(seconds / session.ranks().size())));
+    sentences.push_back(
+        fmt::format("That takes roughly {}.", describe_duration(seconds / session.ranks().size())));
   }
   session.note(fmt::format("{}", fmt::join(sentences, " ")));
 }

@@ -23,7 +23,8 @@ std::string describe(const Grid& grid) {
 }
 
 Grid grid_of_snapshot(const io::Hdf5File& file, const io::Path& path) {
-  require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run", path.string());
+  require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run",
+          path.string());
   return file.grid_of("energy");
 }
 
@@ -72,7 +73,10 @@ Restart::Restart(const io::Path& path, const Case& run_case, const Warn& warn) :
     warn(fmt::format("{} has no {}, so that covers only the times from {:.6g} on", name, field, time_));
   }
   if (file.has_field("peak_overpressure") && !file.has_field(stored_name(Quantity::watched_until))) {
-    warn(fmt::format("{} has the peaks that its grid clipped, so those before time {:.6g} stay too low; run the case afresh", name, time_));
+    warn(
+        fmt::format("{} has the peaks that its grid clipped, so those before time {:.6g} stay too low; run "
+                    "the case afresh",
+                    name, time_));
   }
   io::Words unknown;
   gauges_ = from_stored_loads(run_case, file.has_attribute("loads") ? file.text("loads") : "", name, unknown);
@@ -124,7 +128,7 @@ Simulation Restart::resume(const Problem& problem, const Execution& execution) c
            .conserved = read_conserved,
            .peak = read_peak,
            .retried_steps = retried_steps_,
-.gauges = gauges_}};
+           .gauges = gauges_}};
 }
 
 }  // namespace brink::jobs

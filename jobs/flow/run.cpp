@@ -215,7 +215,8 @@ Execution pausing_for_probes(Execution execution, const Problem& problem, const 
   return execution;
 }
 
-void warn_of_early_end(const Case& run_case, const Simulation& simulation, const Gauges& gauges, Session& session) {
+void warn_of_early_end(const Case& run_case, const Simulation& simulation, const Gauges& gauges,
+                       Session& session) {
   const Problem& problem = run_case.problem;
   const Warn gravely = session.warner(Severity::grave);
   if (!simulation.reached_the_end())
@@ -223,9 +224,13 @@ void warn_of_early_end(const Case& run_case, const Simulation& simulation, const
   warn_of_rising_loads(unfinished_gauges(run_case, gauges), problem, simulation.time(), gravely);
   if (!problem.time.stops_once_settled || !simulation.reached_the_end() || simulation.has_settled()) return;
   if (solver::has_way_out(problem)) {
-    gravely(fmt::format("some loads were still rising when the run gave up at time {:.6g}; set a later time.end", simulation.time()));
+    gravely(
+        fmt::format("some loads were still rising when the run gave up at time {:.6g}; set a later time.end",
+                    simulation.time()));
   } else {
-    session.warn(fmt::format("the pressure stays in a closed space, so the impulses count only up to time {:.6g}", simulation.time()));
+    session.warn(
+        fmt::format("the pressure stays in a closed space, so the impulses count only up to time {:.6g}",
+                    simulation.time()));
   }
 }
 
@@ -233,7 +238,8 @@ void warn_of_early_end(const Case& run_case, const Simulation& simulation, const
 io::Document case_to_run(io::Document document, const RunOptions& options, Session& session) {
   if (lacks_cells(document) && !options.restart.empty())
     session.ranks().together([&] { document.set("grid.cells", stored_cells(options.restart)); });
-  return with_cells(std::move(document), [&](const Case& trial) { require_room(trial.problem, session.execution()); });
+  return with_cells(std::move(document),
+                    [&](const Case& trial) { require_room(trial.problem, session.execution()); });
 }
 
 }  // namespace
@@ -289,15 +295,14 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   summary["interrupted"] = was_stopped;
   summary["ns_per_cell_stage"] =
       cell_stages > 0 ? 1e9 * (session.compute_seconds() - start_seconds) / cell_stages : 0;
-  RunFindings findings{
-      .plan = plan,
-      .last = running.last(),
-      .view = pressure_view(plan->run_case, simulation, ranks),
-      .surface = loaded_surface(problem, simulation, ranks),
-      .probes = summary["probes"],
-      .solids = summary["solids"],
-      .overpressures = running.traces().overpressures(),
-      .forces = running.traces().forces()};
+  RunFindings findings{.plan = plan,
+                       .last = running.last(),
+                       .view = pressure_view(plan->run_case, simulation, ranks),
+                       .surface = loaded_surface(problem, simulation, ranks),
+                       .probes = summary["probes"],
+                       .solids = summary["solids"],
+                       .overpressures = running.traces().overpressures(),
+                       .forces = running.traces().forces()};
   JobResult result = session.finish(job.resolved(), summary, std::move(findings));
   if (session.keeps_arrays()) running.add_arrays(result);
   return result;

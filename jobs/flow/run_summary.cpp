@@ -29,14 +29,14 @@ Tree flow_summary(const Case& run_case, const Simulation& simulation, const RunS
                   const Gauges& gauges, const Communicator& ranks) {
   const Ranges ranges = simulation.ranges();
   Tree summary{{"steps", simulation.steps()},
-          {"retried_steps", simulation.retried_steps()},
-          {"start_time", start.time},
-          {"time", simulation.time()},
-          {"errors", measure_errors(run_case, simulation, ranks)},
-          {"totals", {{"initial", to_tree(start.totals)}, {"final", to_tree(simulation.totals())}}},
-          {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
-          {"probes", probe_summary(run_case, gauges)},
-          {"solids", solid_summary(run_case, gauges, simulation.solid_cells())}};
+               {"retried_steps", simulation.retried_steps()},
+               {"start_time", start.time},
+               {"time", simulation.time()},
+               {"errors", measure_errors(run_case, simulation, ranks)},
+               {"totals", {{"initial", to_tree(start.totals)}, {"final", to_tree(simulation.totals())}}},
+               {"minima", {{"rho", ranges.rho.least}, {"p", ranges.p.least}}},
+               {"probes", probe_summary(run_case, gauges)},
+               {"solids", solid_summary(run_case, gauges, simulation.solid_cells())}};
   summary.merge(resolution_summary(run_case.problem));
   return summary;
 }

@@ -46,7 +46,8 @@ std::optional<TimeEstimate> estimate_run(const Problem& problem, Device device, 
   const auto trial_steps = static_cast<double>(simulation.steps());
   double end = trial.time.end;
   if (trial.time.stops_once_settled)
-    end = std::max(simulation.time(), simulation.reached_the_end() ? 0 : solver::settling_of(problem).likely_end);
+    end = std::max(simulation.time(),
+                   simulation.reached_the_end() ? 0 : solver::settling_of(problem).likely_end);
   const double share_done = (simulation.time() - start) / (end - start);
   const double steps = std::min(std::round(trial_steps / share_done * step_rate(problem) / step_rate(trial)),
                                 static_cast<double>(problem.time.max_steps));
@@ -66,7 +67,8 @@ double runs_in(const StudySettings& settings, int dimensions) {
 std::optional<TimeEstimate> estimate_time(const Case& run_case, Device device, TrialLength trial) {
   const Grid& grid = run_case.problem.grid;
   const double runs = run_case.study ? runs_in(run_case.study->settings, grid.dimensions) : 1;
-  if (trial == TrialLength::thorough && runs * static_cast<double>(grid.size()) < fewest_cells_to_time) return {};
+  if (trial == TrialLength::thorough && runs * static_cast<double>(grid.size()) < fewest_cells_to_time)
+    return {};
   // A failure may be the coarser grid's alone, so it says nothing about the case.
   try {
     std::optional<TimeEstimate> estimate = estimate_run(run_case.problem, device, trial);

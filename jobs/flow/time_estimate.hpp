@@ -16,6 +16,7 @@ struct TimeEstimate {
 enum class TrialLength { thorough, brief };
 
 /// From a short trial on a coarser grid. There is none for a small case, or if the trial fails.
-std::optional<TimeEstimate> estimate_time(const Case& run_case, Device device, TrialLength trial = TrialLength::thorough);
+std::optional<TimeEstimate> estimate_time(const Case& run_case, Device device,
+                                          TrialLength trial = TrialLength::thorough);
 
 }  // namespace brink::jobs

@@ -56,9 +56,7 @@ Tree member_summary(const Case& site, Simulation& simulation, const study::Membe
   Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), {});
   Tree solids = Tree::map();
   for (const std::string& name : site.layout.listed)
-    solids[name] = summary["solids"].contains(name)
-                       ? summary["solids"][name]
-                       : summary_of_no_solid();
+    solids[name] = summary["solids"].contains(name) ? summary["solids"][name] : summary_of_no_solid();
   summary["solids"] = std::move(solids);
   return summary;
 }
@@ -75,7 +73,8 @@ std::vector<ScalarPlace> try_nominal(io::JobReader& job, const Collected& collec
   Problem problem = collected.site.problem;
   for (const std::string& field : plan.fields()) problem.wanted.push_back(quantity_named(field));
   problem.keeps_history = !plan.scalars.empty();
-  Simulation start = start_simulation(job, problem, {.device = session.execution().device, .on_progress = session.execution().on_progress});
+  Simulation start = start_simulation(
+      job, problem, {.device = session.execution().device, .on_progress = session.execution().on_progress});
   for (const Limit& limit : plan.limits) {
     if (limit.formula) continue;
     const Quantity quantity = quantity_named(limit.quantity);
@@ -91,9 +90,12 @@ std::vector<ScalarPlace> try_nominal(io::JobReader& job, const Collected& collec
     if (!contains(paths, scalar.source))
       job["study"]["scalars"][scalar.name].fail(fmt::format(
           "a run's summary has no number '{}'; {}", scalar.source, io::suggest(scalar.source, paths)));
-    const auto place_of = [&](const std::string& path) { return std::ranges::find(paths, path) - paths.begin(); };
+    const auto place_of = [&](const std::string& path) {
+      return std::ranges::find(paths, path) - paths.begin();
+    };
     const std::string flag = scalar.source.substr(0, scalar.source.rfind('.') + 1) + "may_rise";
-    const bool is_a_load = contains(paths, flag) && collected.site.has_loads() && !scalar.source.ends_with(".cells");
+    const bool is_a_load =
+        contains(paths, flag) && collected.site.has_loads() && !scalar.source.ends_with(".cells");
     entries.push_back({place_of(scalar.source), is_a_load ? std::optional(place_of(flag)) : std::nullopt});
   }
   return entries;
@@ -135,15 +137,18 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
   return harvests;
 }
 
-void warn_of_rising_scalars(const Collected& collected, const std::vector<ScalarPlace>& places, Session& session) {
+void warn_of_rising_scalars(const Collected& collected, const std::vector<ScalarPlace>& places,
+                            Session& session) {
   for (std::size_t n = 0; n < places.size(); ++n) {
-    const auto rising = std::ranges::count_if(collected.scalars.fields, [&](const std::vector<double>& numbers) {
-      return places[n].may_rise && !numbers.empty() && numbers.at(places[n].may_rise.value_or(0)) > 0;
-    });
+    const auto rising =
+        std::ranges::count_if(collected.scalars.fields, [&](const std::vector<double>& numbers) {
+          return places[n].may_rise && !numbers.empty() && numbers.at(places[n].may_rise.value_or(0)) > 0;
+        });
     if (rising == 0) continue;
-    session.warn(fmt::format("{} could still rise at the end of {} of {} members; {}", collected.plan.scalars[n].name, rising,
-                             collected.scalars.members.size(), later_end_advice(collected.site.problem)),
-                 Severity::grave);
+    session.warn(
+        fmt::format("{} could still rise at the end of {} of {} members; {}", collected.plan.scalars[n].name,
+                    rising, collected.scalars.members.size(), later_end_advice(collected.site.problem)),
+        Severity::grave);
   }
 }
 
@@ -160,7 +165,8 @@ void require_room_for_study(const Case& site, const Session& session) {
   require_room(site.problem, Execution{.device = session.execution().device});
 }
 
-Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job, Session& session) {
+Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job,
+                            Session& session) {
   Collected collected;
   std::vector<ScalarPlace> entries;
   session.ranks().together([&] {
@@ -168,7 +174,10 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
     if (!collected.site.study) job["study"].fail("this key is required");
     collected.plan = collected.site.study.value_or(StudyPlan{});
     check_uncertain_parameters(job, document, collected.plan, session.warner());
-    job["study"].blame([&] { require_room(collected.site.problem, settings_for_room(collected.site, collected.plan), session.ranks()); });
+    job["study"].blame([&] {
+      require_room(collected.site.problem, settings_for_room(collected.site, collected.plan),
+                   session.ranks());
+    });
     entries = try_nominal(job, collected, session);
     load_blas(session.execution().device);
   });

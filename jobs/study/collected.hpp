@@ -26,7 +26,8 @@ struct Collected {
 void require_room_for_study(const Case& site, const Session& session);
 
 /// The document, which the job reads, is the input's with its cells. Collective.
-Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job, Session& session);
+Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job,
+                            Session& session);
 
 /// Fails unless `study.members` has only the keys that it may.
 void allow_member_keys(io::JobReader& job);

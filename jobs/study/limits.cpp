@@ -30,7 +30,8 @@ Tree to_tree(const Validation& validation) {
           {"rmse", measured(validation.rmse)}};
 }
 
-/// Whether a cell would cross a limit on an expression, if its fields reached the levels to which others still rose.
+/// Whether a cell would cross a limit on an expression, if its fields reached the levels to which others
+/// still rose.
 bool may_yet_cross(const Collected& collected, const Limit& limit, const Member& member,
                    std::vector<std::span<const double>> columns, const std::vector<double>& values) {
   std::vector<std::vector<double>> raised;
@@ -45,9 +46,10 @@ bool may_yet_cross(const Collected& collected, const Limit& limit, const Member&
   }
   if (raised.empty() || !limit.formula) return false;
   const Table& points = collected.cells.points;
-  return !std::ranges::equal(values, limit.formula->over(points.rows(), columns, points), [&](double now, double then) {
-    return limit.regions.is_passed_by(now) == limit.regions.is_passed_by(then);
-  });
+  return !std::ranges::equal(values, limit.formula->over(points.rows(), columns, points),
+                             [&](double now, double then) {
+                               return limit.regions.is_passed_by(now) == limit.regions.is_passed_by(then);
+                             });
 }
 
 /// The limit's quantity in each member, on one of the grids.

@@ -96,7 +96,8 @@ BRINK_PORTABLE T multiply_add(T a, T b, T c) {
 #endif
 }
 
-/// For a place to which many threads may give the same value at once. The test keeps them from queueing there.
+/// For a place to which many threads may give the same value at once. The test keeps them from queueing
+/// there.
 template <class T>
 BRINK_PORTABLE void store_shared(T* place, T value) {
 #ifdef __CUDA_ARCH__

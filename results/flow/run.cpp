@@ -50,7 +50,9 @@ std::string more_solids_note(const Tree& solids) {
 }
 
 std::vector<io::Words> rows_of_probes(const Tree& probes) {
-  return rows_of("probe", probes, {"peak_overpressure", "peak_low", "peak_high", "time_of_peak", "impulse", "arrival", "duration"});
+  return rows_of(
+      "probe", probes,
+      {"peak_overpressure", "peak_low", "peak_high", "time_of_peak", "impulse", "arrival", "duration"});
 }
 
 /// So many curves at a time keep a legend within its picture.
@@ -91,8 +93,9 @@ std::string answer_of(const jobs::RunFindings& findings, const Tree& summary) {
   if (run_case.is_site() && probes.size() > 0) {
     const auto peak = [&](const std::string& name) { return probes[name]["peak_overpressure"].number(); };
     const std::string worst = std::ranges::max(probes.keys(), {}, peak);
-    return fmt::format("{}, the highest peak overpressure at a probe is {}, at {}, with a range of {} to {}.", reached,
-                       amount("peak_overpressure", peak(worst)), worst, amount("peak_low", probes[worst]["peak_low"].number()),
+    return fmt::format("{}, the highest peak overpressure at a probe is {}, at {}, with a range of {} to {}.",
+                       reached, amount("peak_overpressure", peak(worst)), worst,
+                       amount("peak_low", probes[worst]["peak_low"].number()),
                        amount("peak_high", probes[worst]["peak_high"].number()));
   }
   if (const Tree& errors = summary["errors"]; errors.size() > 0)
@@ -118,7 +121,8 @@ std::string resolution_note(const Tree& summary) {
   const double resolution = summary["resolution"].number();
   return fmt::format("The resolution is {:.3g}. Peaks {} within about 10% on cells {}of {:.3g}.", resolution,
                      resolution >= 0.99 * jobs::default_resolution ? "are" : "would be",
-                     resolution >= 0.99 * jobs::default_resolution ? "up to a width " : "", summary["spacing_needed"].number());
+                     resolution >= 0.99 * jobs::default_resolution ? "up to a width " : "",
+                     summary["spacing_needed"].number());
 }
 
 void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text) {
@@ -144,7 +148,10 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
       "The gas is ideal, and has no viscosity or heat conduction."};
   if (run_case.is_site()) {
     caveats = site_caveats();
-    caveats.insert(caveats.begin(), "Each load is a best estimate from the grid, and its range holds the true one at nine places in ten or more. " + resolution_note(opening.summary));
+    caveats.insert(caveats.begin(),
+                   "Each load is a best estimate from the grid, and its range holds the true one at nine "
+                   "places in ten or more. " +
+                       resolution_note(opening.summary));
   }
   io::Report report = opening.start("Run", {answer_of(findings, opening.summary)}, caveats);
   report.heading("The flow");
@@ -154,9 +161,11 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   if (findings.probes.size() > 0) {
     report.heading("Probes");
     report.table(rows_of_probes(findings.probes));
-    report.table(rows_of("probe", findings.probes, {"impulse_low", "impulse_high", "peak_suction", "negative_impulse"}));
+    report.table(rows_of("probe", findings.probes,
+                         {"impulse_low", "impulse_high", "peak_suction", "negative_impulse"}));
     plot_against_time(report, findings.overpressures, "overpressure", run_case.units,
-                      "The overpressure at the probes, as the grid has it. A front is smeared there, so its peak is lower than the table's.");
+                      "The overpressure at the probes, as the grid has it. A front is smeared there, so its "
+                      "peak is lower than the table's.");
   }
   if (findings.solids.size() > 0) {
     report.heading("Solids");

@@ -72,7 +72,8 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
   text.line("\nFor a new run{}:", findings.is_of_table ? "" : " on this grid");
   text.table(scalar_table(findings.scalars));
   if (findings.is_site)
-    text.line("These are of best estimates. A scalar of a probe's peak_high allows for the grid's error too.");
+    text.line(
+        "These are of best estimates. A scalar of a probe's peak_high allows for the grid's error too.");
   for (const std::string& sentence : scalar_chances(findings)) text.line("{}", sentence);
 }
 

@@ -134,10 +134,11 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (findings.scalars.size() > 0) {
     report.heading("Scalars");
-    report.paragraph(findings.is_of_table
-                         ? "These are their distributions for a new run."
-                         : "These are their distributions for a new run on this grid. A load is its best estimate; "
-                           "a scalar of a probe's `peak_high` allows for the grid's error too.");
+    report.paragraph(
+        findings.is_of_table
+            ? "These are their distributions for a new run."
+            : "These are their distributions for a new run on this grid. A load is its best estimate; "
+              "a scalar of a probe's `peak_high` allows for the grid's error too.");
     report.table(scalar_table(findings.scalars));
     for (const std::string& sentence : scalar_chances(findings)) report.paragraph(sentence);
   }

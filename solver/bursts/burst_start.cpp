@@ -51,12 +51,16 @@ std::vector<double> distances_to_probes(const Problem& problem, const Surroundin
 
 }  // namespace
 
-BurstStart::BurstStart(const Problem& problem, const Execution& execution, const std::shared_ptr<const CutCells>& known)
+BurstStart::BurstStart(const Problem& problem, const Execution& execution,
+                       const std::shared_ptr<const CutCells>& known)
     : problem_(&problem), surroundings_(surroundings_of(problem, known)), time_(problem.time.end) {
   for (const Surroundings& around : surroundings_) time_ = std::min(time_, time_in_place(problem, around));
   const auto run_of = [&](std::size_t n) {
-    RadialRun run(problem, problem.bursts[n], surroundings_[n], distances_to_probes(problem, surroundings_[n]),
- [tell = execution.on_progress](double share) { if (tell) tell(task, share); });
+    RadialRun run(problem, problem.bursts[n], surroundings_[n],
+                  distances_to_probes(problem, surroundings_[n]),
+                  [tell = execution.on_progress](double share) {
+                    if (tell) tell(task, share);
+                  });
     run.advance(time_);
     return run;
   };
@@ -105,7 +109,9 @@ std::vector<ProbeSample> BurstStart::samples_before(const ProbeSample& then) con
   for (std::size_t probe = 0; probe < probes.size(); ++probe) {
     for (std::size_t n = 0; n < runs_.size(); ++n) {
       const double reach = runs_[n].front() + 2 * largest_spacing(problem_->grid);
-      if (runs_[n].probes()[probe].empty() || distance_between(probes[probe], surroundings_[n].centre) > reach) continue;
+      if (runs_[n].probes()[probe].empty() ||
+          distance_between(probes[probe], surroundings_[n].centre) > reach)
+        continue;
       burst_of[probe] = n;
       for (const RadialRun::Sample& sample : runs_[n].probes()[probe]) times.insert(sample.time);
     }

@@ -12,7 +12,8 @@ namespace brink::solver {
 class BurstStart {
  public:
   /// The problem must outlive this. The execution is only told the progress.
-  BurstStart(const Problem& problem, const Execution& execution, const std::shared_ptr<const CutCells>& known = nullptr);
+  BurstStart(const Problem& problem, const Execution& execution,
+             const std::shared_ptr<const CutCells>& known = nullptr);
   BurstStart(const BurstStart&) = delete;
   BurstStart& operator=(const BurstStart&) = delete;
 

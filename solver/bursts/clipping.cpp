@@ -36,7 +36,8 @@ struct TrueLoads {
 /// Past the anchor, the wave spreads as sound does, and its shock eats into it, as weak-shock theory says.
 TrueLoads loads_at(const RadialRun& fine, double gamma, double anchor, double radius) {
   const auto known = [&](Quantity quantity) { return fine.memory_at(quantity, std::min(radius, anchor)); };
-  const TrueLoads near{known(Quantity::peak_overpressure), known(Quantity::impulse), known(Quantity::peak_suction)};
+  const TrueLoads near{known(Quantity::peak_overpressure), known(Quantity::impulse),
+                       known(Quantity::peak_suction)};
   if (radius <= anchor) return near;
   double spreading = 1;
   double path = radius - anchor;  // weighted by the spreading
@@ -85,8 +86,8 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
     : recovery_{.order = problem.scheme.order} {
   const Grid& grid = problem.grid;
   for (int axis = 0; axis < grid.dimensions; ++axis) recovery_.spacing[axis] = grid.spacing(axis);
-  const bool has_loads = std::ranges::any_of(remembered_quantities(problem), is_load) || !problem.probes.empty() ||
-                         (problem.keeps_history && !problem.solids.empty());
+  const bool has_loads = std::ranges::any_of(remembered_quantities(problem), is_load) ||
+                         !problem.probes.empty() || (problem.keeps_history && !problem.solids.empty());
   const std::optional<ShortestBlast> shortest = has_loads ? shortest_blast(problem) : std::nullopt;
   if (!shortest) return;
   const Burst burst = blasts_of(problem)[shortest->number];
@@ -101,7 +102,8 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
             run_of_deposit(problem, burst, radius_on(grid, *problem.deposit)), length, way);
     return;
   }
-  const RadialRun run = start != nullptr ? start->run(shortest->number) : BurstStart(problem, execution).run(shortest->number);
+  const RadialRun run =
+      start != nullptr ? start->run(shortest->number) : BurstStart(problem, execution).run(shortest->number);
   compare(problem, run, run, length, way);
 }
 
@@ -115,7 +117,8 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   recovery_.first_time = coarse.time();
   recovery_.time_step = crossing;
 
-  const double anchor = std::min(std::max(weak_radius * length, fine.front() - 2 * length), (first + followed) * spacing);
+  const double anchor =
+      std::min(std::max(weak_radius * length, fine.front() - 2 * length), (first + followed) * spacing);
   fine.make_room(anchor + 2 * length, length / 32);
   while (fine.has_room()) {
     fine.take_stretch(1.25, HUGE_VAL);
@@ -136,8 +139,10 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
     const double highest = seen(Quantity::peak_p) - fine.still_gas().p;
     const double found = seen(Quantity::peak_overpressure) - highest;
     if (!(found > 0.02 * highest && truth.peak > 0)) continue;
-    const double place = (seen(Quantity::time_of_peak) - recovery_.first_time) / crossing + Recovery::watched_cells;
-    for (auto k = std::max<Index>(0, std::lround(place) - 2); k < std::min(std::ssize(sums), std::lround(place) + 3); ++k) {
+    const double place =
+        (seen(Quantity::time_of_peak) - recovery_.first_time) / crossing + Recovery::watched_cells;
+    for (auto k = std::max<Index>(0, std::lround(place) - 2);
+         k < std::min(std::ssize(sums), std::lround(place) + 3); ++k) {
       const double weight = std::max(0.0, 2 - std::abs(static_cast<double>(k) - place));
       Shortfall& sum = sums[k];
       sum.weight += weight;
@@ -150,7 +155,8 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   const auto has_cells = [](const Shortfall& sum) { return sum.weight > 0; };
   auto latest = std::ranges::find_if(sums, has_cells);
   if (latest == sums.end()) return;
-  const double share = std::min(1.0, (fine_resolution - recovery_.resolution) / (fine_resolution - coarse_resolution));
+  const double share =
+      std::min(1.0, (fine_resolution - recovery_.resolution) / (fine_resolution - coarse_resolution));
   for (auto sum = sums.begin(); sum != sums.end(); ++sum) {
     if (has_cells(*sum)) latest = sum;
     losses_.push_back(latest->loss(share));

@@ -1,5 +1,6 @@
-// On cells too coarse for a burst's pulse, all pulses look alike, and a cell's history cannot tell what it has
-// lost. So the burst is followed alone, on fine cells and on cells as wide as the case's, and the two are compared.
+// On cells too coarse for a burst's pulse, all pulses look alike, and a cell's history cannot tell what it
+// has lost. So the burst is followed alone, on fine cells and on cells as wide as the case's, and the two are
+// compared.
 #pragma once
 
 #include <vector>

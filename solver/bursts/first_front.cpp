@@ -47,8 +47,10 @@ std::vector<FirstFront::Wall> FirstFront::walls_near(const Point& point, const I
   std::vector<Wall> walls;
   for (int side = 0; side < 2 * grid.dimensions; ++side) {
     const int axis = side / 2;
-    if (!grid.whole().contains(moved(cell, axis, outward(side))) && boundary_at(*problem_, side).kind == BoundaryKind::wall)
-      walls.push_back({geometry::along_axis(axis, outward(side)), std::abs((side % 2 == 0 ? grid.lower : grid.upper)[axis] - point[axis])});
+    if (!grid.whole().contains(moved(cell, axis, outward(side))) &&
+        boundary_at(*problem_, side).kind == BoundaryKind::wall)
+      walls.push_back({geometry::along_axis(axis, outward(side)),
+                       std::abs((side % 2 == 0 ? grid.lower : grid.upper)[axis] - point[axis])});
   }
   const GasVolume* const volume = cut_ ? cut_->volume(cell) : nullptr;
   for (std::size_t n = 0; volume != nullptr && n < volume->walls.size(); ++n) {
@@ -73,21 +75,26 @@ double FirstFront::reflection(const Point& point, const Index3& cell, bool is_ce
     const double impact = 4 * square(peak * cosine) / (2 * gamma * gas.p + (gamma - 1) * peak);
     const double echo = (reflected(peak, impact, gamma) - peak) * std::min(1.0, cosine / 0.35);
     // Off the wall, the echo comes when the pulse has begun to fall.
-    const double thickness = 2 * ahead_.memory_at(Quantity::impulse, distance) / peak * std::sqrt(gamma * (gas.p + peak) / gas.rho);
+    const double thickness = 2 * ahead_.memory_at(Quantity::impulse, distance) / peak *
+                             std::sqrt(gamma * (gas.p + peak) / gas.rho);
     const double left = is_cell ? 1 : std::max(0.0, 1 - 2 * wall.distance * cosine / thickness);
     most = std::max(most, left * (peak + echo) / own);
   }
   return most;
 }
 
-void FirstFront::give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell, bool is_cell) const {
+void FirstFront::give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell,
+                      bool is_cell) const {
   using enum Quantity;
   const double distance = distance_between(point, around_->centre);
   if (distance >= reach_ || !around_->side.contains(cell) || (cut_ && cut_->owner(cell) != 0)) return;
-  if (distance >= around_->clearance && !geometry::is_in_sight(problem_->grid, solids_, point, around_->centre)) return;
+  if (distance >= around_->clearance &&
+      !geometry::is_in_sight(problem_->grid, solids_, point, around_->centre))
+    return;
   const Load load(arrays, place);
   for (std::size_t row = 0; row < arrays.size() && distance < run_->front(); ++row) {
-    if (arrays[row] != nullptr) arrays[row][place] = std::max(arrays[row][place], run_->memory_at(quantities[row].quantity, distance));
+    if (arrays[row] != nullptr)
+      arrays[row][place] = std::max(arrays[row][place], run_->memory_at(quantities[row].quantity, distance));
   }
   if (!load.has<peak_overpressure>()) return;
   if (distance < run_->front() + largest_spacing(problem_->grid)) load.pass_over_rise();

@@ -1,5 +1,5 @@
-// What a burst has done by the time that it comes onto the grid, and what its front will do in the next few cells.
-// The grid sees too little of a rise there to recover its peak, so that is taken from the burst alone.
+// What a burst has done by the time that it comes onto the grid, and what its front will do in the next few
+// cells. The grid sees too little of a rise there to recover its peak, so that is taken from the burst alone.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,8 @@
 
 namespace brink::solver {
 
-/// The overpressure on a wall that a plane shock meets head on, from the overpressure and the ρu² behind the shock.
+/// The overpressure on a wall that a plane shock meets head on, from the overpressure and the ρu² behind the
+/// shock.
 double reflected(double overpressure, double impact, double gamma);
 
 class FirstFront {
@@ -21,7 +22,8 @@ class FirstFront {
   [[nodiscard]] double reach() const { return reach_; }
 
   /// Gives a place in that cell its memories. A cell's own stand for those of its walls too.
-  void give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell, bool is_cell) const;
+  void give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell,
+            bool is_cell) const;
 
  private:
   struct Wall {

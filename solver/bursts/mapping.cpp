@@ -160,7 +160,8 @@ void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& 
   for (int v = 0; v < layout.variables(); ++v) domain.write(own, values[v], state + v * layout.size);
 }
 
-void map_memories(const FirstFront& front, const Surroundings& around, const Domain& domain, const Memories& memories) {
+void map_memories(const FirstFront& front, const Surroundings& around, const Domain& domain,
+                  const Memories& memories) {
   const Grid& grid = domain.problem.grid;
   const Block own = cells_within(grid, around, front.reach()).overlap(domain.subdomain.block);
   if (own.size() == 0) return;
@@ -172,7 +173,8 @@ void map_memories(const FirstFront& front, const Surroundings& around, const Dom
   }
   if (fields.empty()) return;
   in_parallel(own.cells[1] * own.cells[2], [&](Index row) {
-    for (Index n = row * own.cells[0]; n < (row + 1) * own.cells[0]; ++n) front.give(arrays, n, grid.centre(own.cell(n)), own.cell(n), true);
+    for (Index n = row * own.cells[0]; n < (row + 1) * own.cells[0]; ++n)
+      front.give(arrays, n, grid.centre(own.cell(n)), own.cell(n), true);
   });
   for (const auto& [quantity, values] : fields) domain.write(own, values, memories.array(quantity));
 }

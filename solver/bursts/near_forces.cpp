@@ -68,19 +68,21 @@ std::map<Index, Face> faces_near(const Problem& problem, const Burst& burst, con
 }
 
 /// Rings around the burst's foot on the face's plane, which widen with their radius.
-std::vector<std::pair<Point, double>> places_on_plane(const Problem& problem, const Point& normal, double first_radius,
-                                                      double last_radius) {
+std::vector<std::pair<Point, double>> places_on_plane(const Problem& problem, const Point& normal,
+                                                      double first_radius, double last_radius) {
   using std::numbers::pi;
   const int dimensions = problem.grid.dimensions;
   if (dimensions == 1) return {{Point{}, 1}};
   const bool is_round = problem.geometry == Geometry::axisymmetric;
-  const auto [first, second] = is_round ? std::array{Point{0, 1, 0}, Point{}} : geometry::tangents_to(normal, dimensions);
+  const auto [first, second] =
+      is_round ? std::array{Point{0, 1, 0}, Point{}} : geometry::tangents_to(normal, dimensions);
   const int in_a_plane = is_round ? 1 : 2;
   const int sectors = dimensions == 3 ? 24 : in_a_plane;
   std::vector<std::pair<Point, double>> places;
   for (double inner = 0; inner < last_radius;) {
     const double outer = std::max(1.04 * inner, inner + first_radius / 16);
-    const double area = dimensions == 3 || is_round ? pi * (square(outer) - square(inner)) / sectors : outer - inner;
+    const double area =
+        dimensions == 3 || is_round ? pi * (square(outer) - square(inner)) / sectors : outer - inner;
     for (int n = 0; n < sectors; ++n) {
       const double angle = 2 * pi * (n + (dimensions == 3 ? 0.5 : 0)) / sectors;
       const Point way = std::cos(angle) * first + (dimensions == 3 ? std::sin(angle) : 0) * second;
@@ -97,7 +99,8 @@ std::vector<Tile> tiles_of(const Problem& problem, Index solid, const Face& face
   const Grid& grid = problem.grid;
   std::vector<Solid> others;
   for (Index n = 0; n < std::ssize(problem.solids); ++n) {
-    if (n != solid && geometry::overlap(problem.solids[n].shape->bounds(), geometry::around(centre, last_radius)))
+    if (n != solid &&
+        geometry::overlap(problem.solids[n].shape->bounds(), geometry::around(centre, last_radius)))
       others.push_back(problem.solids[n]);
   }
   const Shape& shape = *problem.solids[solid].shape;
@@ -106,15 +109,18 @@ std::vector<Tile> tiles_of(const Problem& problem, Index solid, const Face& face
     const Point place = centre + face.standoff * face.normal + aside;
     const Point depth = (0.25 * length(aside) + 0.01 * grid.smallest_spacing()) * face.normal;
     if (shape.contains(place - depth, 0)) continue;
-    const auto crossing = shape.first_crossing(place - depth, place + depth, {grid.dimensions, grid.smallest_spacing()});
+    const auto crossing =
+        shape.first_crossing(place - depth, place + depth, {grid.dimensions, grid.smallest_spacing()});
     if (!crossing) continue;
     const Point hit = place + (2 * crossing->share - 1) * depth;
     const Point before = hit - 0.01 * grid.smallest_spacing() * face.normal;
     bool is_in_grid = true;
-    for (int axis = 0; axis < grid.dimensions; ++axis) is_in_grid = is_in_grid && grid.spans(axis, before[axis]);
+    for (int axis = 0; axis < grid.dimensions; ++axis)
+      is_in_grid = is_in_grid && grid.spans(axis, before[axis]);
     if (!is_in_grid || !geometry::is_in_sight(grid, others, centre, before)) continue;
     const double distance = length(hit - centre);
-    tiles.push_back({distance, distance > 0 ? dot(hit - centre, face.normal) / distance : 0, area * face.normal});
+    tiles.push_back(
+        {distance, distance > 0 ? dot(hit - centre, face.normal) / distance : 0, area * face.normal});
   }
   return tiles;
 }
@@ -138,7 +144,9 @@ NearForce force_of(const Problem& problem, const Burst& burst, Surroundings arou
   Point centre = around.centre;
   bool is_mirror = false;
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
-    if (is_mirror || !around.is_mirrored[axis] || std::abs(face.normal[axis]) < 0.7 || face.standoff > 2 * spacing) continue;
+    if (is_mirror || !around.is_mirrored[axis] || std::abs(face.normal[axis]) < 0.7 ||
+        face.standoff > 2 * spacing)
+      continue;
     is_mirror = true;
     --around.mirrors;
     centre[axis] = burst.at[axis];
@@ -147,8 +155,10 @@ NearForce force_of(const Problem& problem, const Burst& burst, Surroundings arou
   RadialRun run(problem, burst, around, {}, {});
   const double way = std::max(face.standoff, face.distance - spacing);
   const double last_radius = std::max({3 * way, 2 * run.front(), is_mirror ? until : 0});
-  const std::vector<Tile> tiles = tiles_of(problem, solid, face, centre, std::max(face.standoff, run.front()), last_radius);
-  NearForce found{.solid = solid, .trust = std::clamp((far_cells - way / spacing) / (far_cells - near_cells), 0.0, 1.0)};
+  const std::vector<Tile> tiles =
+      tiles_of(problem, solid, face, centre, std::max(face.standoff, run.front()), last_radius);
+  NearForce found{.solid = solid,
+                  .trust = std::clamp((far_cells - way / spacing) / (far_cells - near_cells), 0.0, 1.0)};
   run.make_room(last_radius, HUGE_VAL);
   for (;; run.take_stretch(run.front() < 0.7 * face.standoff ? 1.25 : 1.04, problem.time.end)) {
     found.times.push_back(run.time());
@@ -187,8 +197,10 @@ std::vector<HistorySample> history_before(const HistorySample& then, const std::
   }
   std::vector<HistorySample> samples;
   for (const double time : times) {
-    HistorySample& sample = samples.emplace_back(HistorySample{time, then.totals, std::vector<Point>(then.forces.size())});
-    for (const NearForce& force : forces) sample.forces[force.solid] = sample.forces[force.solid] + force.at(time);
+    HistorySample& sample =
+        samples.emplace_back(HistorySample{time, then.totals, std::vector<Point>(then.forces.size())});
+    for (const NearForce& force : forces)
+      sample.forces[force.solid] = sample.forces[force.solid] + force.at(time);
   }
   return samples;
 }

@@ -1,5 +1,6 @@
-// The force of a burst on a wall within a few cells of it comes and goes before the grid can show it. So it is
-// summed over the wall from the burst alone, each part of which is taken to be reflected as a plane shock is.
+// The force of a burst on a wall within a few cells of it comes and goes before the grid can show it. So it
+// is summed over the wall from the burst alone, each part of which is taken to be reflected as a plane shock
+// is.
 #pragma once
 
 #include <vector>

@@ -51,7 +51,7 @@ double radius_holding(Geometry geometry, double volume) {
 }  // namespace
 
 RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around,
- std::vector<double> probe_distances, std::function<void(double)> on_progress)
+                     std::vector<double> probe_distances, std::function<void(double)> on_progress)
     : problem_{.gas = problem.gas,
                .initial = uniform(around.gas.rho, around.gas.p),
                .scheme = Scheme::for_shocks(),
@@ -60,13 +60,16 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
                .ambient = uniform(around.gas.rho, around.reference_p)},
       gas_{.rho = around.gas.rho, .p = around.gas.p},
       undisturbed_{around.gas.rho, 0, around.gas.p / (problem.gas.gamma - 1)},
-      probe_distances_(std::move(probe_distances)), on_progress_(std::move(on_progress)), samples_(probe_distances_.size()) {
+      probe_distances_(std::move(probe_distances)),
+      on_progress_(std::move(on_progress)),
+      samples_(probe_distances_.size()) {
   problem_.boundaries[0] = {{{.kind = BoundaryKind::wall}, {.kind = BoundaryKind::outflow}}};
 
   const double spacing = largest_spacing(problem.grid);
   last_front_ = std::max(around.clearance - spacing, spacing);
   energy_ = std::ldexp(burst.energy, around.mirrors);
-  const double width = std::min(spacing / refinements.at(problem.grid.dimensions - 1), length() / least_resolution);
+  const double width =
+      std::min(spacing / refinements.at(problem.grid.dimensions - 1), length() / least_resolution);
   const double cells = std::clamp(last_front_ / width, 128.0, 4096.0);
   double extent = std::max(last_front_, burst.radius) / usable_share;
   // A planar run holds one side of the burst.
@@ -137,8 +140,10 @@ void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_
   const double spacing = cells.spacing(0);
   for (Index n = 0; n < cells.cells[0]; ++n) {
     const double centre = cells.centre({n})[0];
-    const std::array<double, 3> excess = shells.mean_between(std::max(centre - spacing / 2, 0.0), centre + spacing / 2);
-    for (int variable = 0; variable < 3; ++variable) state_[variable][n] = undisturbed_[variable] + excess[variable];
+    const std::array<double, 3> excess =
+        shells.mean_between(std::max(centre - spacing / 2, 0.0), centre + spacing / 2);
+    for (int variable = 0; variable < 3; ++variable)
+      state_[variable][n] = undisturbed_[variable] + excess[variable];
     for (auto& [quantity, values] : memories_) values[n] = fine.memory_at(quantity, centre);
   }
   solve_until(until_time);
@@ -146,8 +151,8 @@ void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_
 
 double RadialRun::memory_at(Quantity quantity, double distance) const {
   const double position = std::max(0.0, distance / grid().spacing(0) - 0.5);
-  if (position >= static_cast<double>(grid().cells[0] - 1) ||
-      follows_a_rise(quantity) || !memories_.contains(quantity))
+  if (position >= static_cast<double>(grid().cells[0] - 1) || follows_a_rise(quantity) ||
+      !memories_.contains(quantity))
     return 0;
   const double* const pair = &memories_.at(quantity)[static_cast<Index>(position)];
   return std::isnan(pair[1]) ? pair[0] : std::lerp(pair[0], pair[1], position - std::floor(position));
@@ -178,7 +183,11 @@ void RadialRun::solve_until(double until_time) {
     std::copy_n(values.begin(), field.values.size(), field.values.begin());
   };
   Simulation simulation(
-      part, {.on_progress = [&](std::string_view, double) { if (on_progress_) on_progress_(std::min(front_ / last_front_, 1.0)); }},
+      part,
+      {.on_progress =
+           [&](std::string_view, double) {
+             if (on_progress_) on_progress_(std::min(front_ / last_front_, 1.0));
+           }},
       {.time = time_,
        .step = step_,
        .conserved = [&](int variable, Field& field) { give(state_[variable], field); },
@@ -245,7 +254,8 @@ void RadialRun::double_the_grid() {
   for (auto& [quantity, values] : memories_) {
     std::vector<double> halved(cells);
     for (Index n = 0; n < cells; n += 2)
-      halved[n / 2] = std::isnan(values[n + 1]) || follows_a_rise(quantity) ? values[n] : (values[n] + values[n + 1]) / 2;
+      halved[n / 2] =
+          std::isnan(values[n + 1]) || follows_a_rise(quantity) ? values[n] : (values[n] + values[n + 1]) / 2;
     values = std::move(halved);
   }
   problem_.grid.upper[0] *= 2;

@@ -14,7 +14,8 @@ namespace brink::solver {
 /// gives every rank the same bits.
 class RadialRun {
  public:
-  /// It samples the gas at those distances. The progress is told the share of its way that the front has gone.
+  /// It samples the gas at those distances. The progress is told the share of its way that the front has
+  /// gone.
   RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around,
             std::vector<double> probe_distances, std::function<void(double)> on_progress);
 

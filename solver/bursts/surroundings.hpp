@@ -9,10 +9,10 @@ namespace brink::solver {
 
 /// The room that a burst has to spread in a sphere. All ranks find the same.
 struct Surroundings {
-  Point centre{};        ///< It is moved onto any wall that lies within a cell of the burst.
-  Index3 home{};         ///< the cell of gas that is nearest to it
-  Block side;            ///< the grid's cells on the burst's side of such walls
-  int mirrors = 0;       ///< how many they are
+  Point centre{};                     ///< It is moved onto any wall that lies within a cell of the burst.
+  Index3 home{};                      ///< the cell of gas that is nearest to it
+  Block side;                         ///< the grid's cells on the burst's side of such walls
+  int mirrors = 0;                    ///< how many they are
   std::array<bool, 3> is_mirrored{};  ///< along each axis
   double clearance = 0;  ///< to the nearest thing that disturbs the front, or where it spans enough cells
   std::string obstacle;  ///< that thing, if there is one

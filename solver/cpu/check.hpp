@@ -39,8 +39,7 @@ BRINK_VECTORISED bool check_quickly(const System& system, const double* state, c
 }
 
 template <int Dim>
-void check_each(const System& system, const double* state, const Block& tile,
-                                 StateCheck& check) {
+void check_each(const System& system, const double* state, const Block& tile, StateCheck& check) {
   const Layout& layout = system.layout;
   for_each_row(tile.cells, [&](Index y, Index z) {
     const Index first = layout.place(tile.offset) + layout.row(y, z);
@@ -53,8 +52,7 @@ void check_each(const System& system, const double* state, const Block& tile,
 template <int Dim>
 void check_tile(const System& system, const double* state, const Block& tile) {
   StateCheck check;
-  if (!check_quickly<Dim>(system, state, tile, check))
-    check_each<Dim>(system, state, tile, check);
+  if (!check_quickly<Dim>(system, state, tile, check)) check_each<Dim>(system, state, tile, check);
 #pragma omp critical(brink_state_check)
   system.clock->check.merge(check);
 }

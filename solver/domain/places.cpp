@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/lattice.hpp"
 #include "brink/solids.hpp"
+#include "geometry/lattice.hpp"
 #include "geometry/vectors.hpp"
 #include "platform/require.hpp"
 #include "solver/problem.hpp"
@@ -130,7 +130,8 @@ Index3 gas_cell_for(const Problem& problem, const Point& place, std::string_view
   return sides.front().cell;
 }
 
-std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall, const Point& from) {
+std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall,
+                                          const Point& from) {
   using namespace geometry;
   const Grid& grid = problem.grid;
   Point way{};
@@ -143,7 +144,8 @@ std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry
   const auto crossing = shape.first_crossing(start, end, {grid.dimensions, grid.smallest_spacing()});
   if (!crossing) return {};
   const Point normal = flattened(crossing->normal, grid.dimensions);
-  return SurfacePoint{between(start, end, crossing->share), std::copysign(1.0, dot(normal, way)) * unit(normal)};
+  return SurfacePoint{between(start, end, crossing->share),
+                      std::copysign(1.0, dot(normal, way)) * unit(normal)};
 }
 
 std::vector<char> cells_reached(const CutCells& cut, const Block& box, std::vector<Index3> starts,

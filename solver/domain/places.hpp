@@ -40,7 +40,8 @@ struct SurfacePoint {
 };
 
 /// Where a wall lies, as seen straight on from a point in its cell's gas or on it. None if it is missed.
-std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall, const Point& from);
+std::optional<SurfacePoint> surface_along(const Problem& problem, const geometry::WallPatch& wall,
+                                          const Point& from);
 
 /// For each cell of a box, whether a path of allowed cells leads there from one of the first, through no
 /// wall.

@@ -179,9 +179,7 @@ __device__ void check_plane(const System& system, const double* state, const Pla
   seen.density = __ldcg(&system.clock->check.density);
   StateCheck check;
   unrolled<rounds>([&]<int N>() {
-    if (place_of(N) >= 0)
-      check_cell<Dim>(q[N], system.gamma, place_of(N), system.walls,
-                      check);
+    if (place_of(N) >= 0) check_cell<Dim>(q[N], system.gamma, place_of(N), system.walls, check);
   });
   publish<Dim>(check, seen, system.clock->check);
 }

@@ -41,7 +41,8 @@ Geometry symmetry_of(const Problem& problem) {
 std::vector<Burst> blasts_of(const Problem& problem) {
   if (!problem.deposit) return problem.bursts;
   const Deposit& deposit = *problem.deposit;
-  const bool is_a_ring = problem.geometry != Geometry::cartesian && deposit.at[problem.grid.dimensions - 1] != 0;
+  const bool is_a_ring =
+      problem.geometry != Geometry::cartesian && deposit.at[problem.grid.dimensions - 1] != 0;
   if (is_a_ring || deposit.energy == 0) return {};
   return {{.energy = deposit.energy, .at = deposit.at, .radius = deposit.radius}};
 }
@@ -66,7 +67,8 @@ int mirrors_near(const Problem& problem, const Burst& burst) {
   bool has_solid = false;
   for (int axis = 0; axis < flat_axes && std::isfinite(reach); ++axis) {
     if (!is_walled(2 * axis) && !is_walled(2 * axis + 1)) continue;
-    const bool is_at_side = std::min(burst.at[axis] - grid.lower[axis], grid.upper[axis] - burst.at[axis]) < reach;
+    const bool is_at_side =
+        std::min(burst.at[axis] - grid.lower[axis], grid.upper[axis] - burst.at[axis]) < reach;
     on_sides += is_at_side ? 1 : 0;
     has_solid = has_solid || !is_at_side;
   }

@@ -16,7 +16,8 @@ std::vector<Burst> blasts_of(const Problem& problem);
 /// How many walls lie so near that they are mirrors to it, on any grid.
 int mirrors_near(const Problem& problem, const Burst& burst);
 
-/// The side of the cube, square or line that holds that energy at that pressure. A planar burst has two halves.
+/// The side of the cube, square or line that holds that energy at that pressure. A planar burst has two
+/// halves.
 double blast_length(Geometry symmetry, double energy, double p);
 
 /// The burst whose pulse is shortest, and its length.

@@ -21,7 +21,8 @@ GaugeLoads::GaugeLoads(std::size_t count, const std::vector<std::vector<double>>
   values_.resize(parts.size() * count);
   for (std::size_t k = 0; k < parts.size(); ++k) arrays_[row_of(parts[k])] = values_.data() + k * count;
   for (std::size_t gauge = 0; gauge < std::min(count, stored.size()); ++gauge) {
-    for (std::size_t k = 0; k < std::min(parts.size(), stored[gauge].size()); ++k) part(gauge, parts[k]) = stored[gauge][k];
+    for (std::size_t k = 0; k < std::min(parts.size(), stored[gauge].size()); ++k)
+      part(gauge, parts[k]) = stored[gauge][k];
     // A list without ranges is of the grid's own values, which the true ones may far exceed.
     if (part(gauge, peak_high) == 0) {
       part(gauge, peak_low) = part(gauge, peak_high) = part(gauge, peak_overpressure);
@@ -55,7 +56,9 @@ bool GaugeLoads::peak_is_rising(std::size_t gauge) const {
 bool GaugeLoads::impulse_is_rising(std::size_t gauge) const {
   const std::optional<Load::Sample>& last = latest_[gauge].sample;
   const double impulse = part(gauge, Quantity::impulse);
-  return last && part(gauge, Quantity::negative_impulse) == 0 && last->overpressure * last->time > 0.2 * impulse;
+  const bool is_at_its_most = part(gauge, Quantity::negative_impulse) == 0 ||
+                              part(gauge, Quantity::running_impulse) >= 0.98 * impulse;
+  return last && is_at_its_most && last->overpressure * last->time > 0.2 * impulse;
 }
 
 std::vector<std::vector<double>> GaugeLoads::stored() const {

@@ -18,7 +18,8 @@ class GaugeLoads {
   [[nodiscard]] const MemoryArrays& arrays() const { return arrays_; }
   [[nodiscard]] Load load(std::size_t gauge) const { return {arrays_, static_cast<Index>(gauge)}; }
 
-  void add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time, const Recovery& recovery);
+  void add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time,
+           const Recovery& recovery);
 
   /// Any load.
   [[nodiscard]] double value(std::size_t gauge, Quantity quantity) const;
@@ -33,7 +34,9 @@ class GaugeLoads {
     Load::Sample rise{};  ///< of the peak, by a fiftieth
   };
 
-  [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const { return arrays_[row_of(quantity)][gauge]; }
+  [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const {
+    return arrays_[row_of(quantity)][gauge];
+  }
 
   std::vector<double> values_;
   MemoryArrays arrays_{};

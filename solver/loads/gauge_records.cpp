@@ -58,7 +58,8 @@ void GaugeRecords::add(std::vector<ProbeSample> samples) {
   for (ProbeSample& sample : samples) {
     for (std::size_t n = 0; n < sample.states.size(); ++n) {
       ambient_p_[n] = sample.states[n].p - sample.overpressures[n];
-      probes_.add(n, {sample.time, sample.overpressures[n]}, ambient_p_[n], crossing_time(sample.states[n]), recovery_);
+      probes_.add(n, {sample.time, sample.overpressures[n]}, ambient_p_[n], crossing_time(sample.states[n]),
+                  recovery_);
     }
     probe_samples_.push_back(std::move(sample));
   }
@@ -83,18 +84,23 @@ Gauges GaugeRecords::gauges(double highest_p) const {
   for (std::size_t n = 0; n < problem_->probes.size(); ++n) {
     Gauge& gauge = all.probes.emplace_back();
     for (const QuantityFacts& facts : quantities) {
-      if (is_load(facts.quantity) && facts.shown != Shown::in_restarts) gauge.loads[facts.quantity] = probes_.value(n, facts.quantity);
+      if (is_load(facts.quantity) && facts.shown != Shown::in_restarts)
+        gauge.loads[facts.quantity] = probes_.value(n, facts.quantity);
     }
     const bool is_felt = gauge.loads[peak_overpressure] > settling_.faintest;
-    const bool may_be_passed = highest_p - ambient_p_[n] > std::max(gauge.loads[can_vent ? peak_low : peak_high], settling_.faintest);
-    gauge.may_rise = !has_settled && ((is_felt && probes_.peak_is_rising(n)) ||
-                                      (has_an_end && (may_be_passed || (is_felt && can_vent && probes_.impulse_is_rising(n)))));
+    const bool may_be_passed = highest_p - ambient_p_[n] >
+                               std::max(gauge.loads[can_vent ? peak_low : peak_high], settling_.faintest);
+    gauge.may_rise =
+        !has_settled &&
+        ((is_felt && probes_.peak_is_rising(n)) ||
+         (has_an_end && (may_be_passed || (is_felt && can_vent && probes_.impulse_is_rising(n)))));
   }
   for (std::size_t n = 0; n < problem_->solids.size() && problem_->keeps_history; ++n) {
     Gauge& gauge = all.solids.emplace_back();
     for (const Quantity quantity : {peak_overpressure, peak_low, peak_high, time_of_peak})
       gauge.loads[quantity] = solids_.value(n, quantity);
-    gauge.may_rise = !has_settled && has_an_end && (solids_.peak_is_rising(n) || gauge.loads[peak_overpressure] == 0);
+    gauge.may_rise =
+        !has_settled && has_an_end && (solids_.peak_is_rising(n) || gauge.loads[peak_overpressure] == 0);
   }
   return all;
 }

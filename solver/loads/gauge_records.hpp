@@ -12,7 +12,8 @@ namespace brink::solver {
 class GaugeRecords {
  public:
   /// The problem and the recovery's losses must outlive this.
-  GaugeRecords(const Problem& problem, const Recovery& recovery, const Settling& settling, const GaugeMemory& stored);
+  GaugeRecords(const Problem& problem, const Recovery& recovery, const Settling& settling,
+               const GaugeMemory& stored);
 
   /// It takes what came before the first samples, which are of the bursts on the grid.
   void begin_with(const BurstStart& bursts, const std::vector<ProbeSample>& first_probes,

@@ -46,8 +46,8 @@ class Load {
   /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts,
   /// and `crossing_time()` is asked seldom.
   template <class CrossingTime>
-  BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p, const Recovery& recovery,
-                            const CrossingTime& crossing_time) const {
+  BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p,
+                            const Recovery& recovery, const CrossingTime& crossing_time) const {
     using enum Quantity;
     const double dt = now.time - before.time;
     const double summed = at<running_impulse>() +=
@@ -66,7 +66,7 @@ class Load {
     const Growth growth{.peak = add_peak(crest, lean, recovery),
                         .impulse = add_impulse(lean * (summed + lost_impulse), recovery, crossing_time)};
     if (now.overpressure < 0 && has<peak_suction>())
-      raise<peak_suction>(smaller(-now.overpressure * recovery.loss_at(now.time).suction, ambient_p));
+      raise<peak_suction>(smaller(-now.overpressure * lean * recovery.loss_at(now.time).suction, ambient_p));
     if (now.overpressure < 0 && has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
     if (has<arrival>()) follow_front(before, now, ambient_p);
     return growth;
@@ -96,10 +96,12 @@ class Load {
   [[nodiscard]] BRINK_PORTABLE double& fall_so_far() const { return at<Quantity::rise_foot>(); }
   [[nodiscard]] BRINK_PORTABLE double& cells_to_the_front() const { return at<Quantity::rise_slope>(); }
 
-  /// Returns whether the step is part of a watched fall. The crest trails the pressure by a step until it is reached.
+  /// Returns whether the step is part of a watched fall. The crest trails the pressure by a step until it is
+  /// reached.
   template <class CrossingTime>
-  [[nodiscard]] BRINK_PORTABLE bool follow_rise(const Sample& before, const Sample& now, const Recovery& recovery,
- const CrossingTime& crossing_time) const {
+  [[nodiscard]] BRINK_PORTABLE bool follow_rise(const Sample& before, const Sample& now,
+                                                const Recovery& recovery,
+                                                const CrossingTime& crossing_time) const {
     using enum Quantity;
     const double dt = now.time - before.time;
     const double change = now.overpressure - before.overpressure;
@@ -122,21 +124,25 @@ class Load {
     const double crossing = crossing_time();
     until = before.time + offset + Recovery::watched_cells * crossing;
     at<rise_crest>() = before.overpressure;
-    cells_to_the_front() = recovery.cells_to_the_front((before.overpressure - at<rise_foot>()) / (at<rise_slope>() * crossing));
+    cells_to_the_front() =
+        recovery.cells_to_the_front((before.overpressure - at<rise_foot>()) / (at<rise_slope>() * crossing));
     fall_so_far() = 0;
     return before.time < until;
   }
 
   /// Returns what the crest lacks, as far as is known yet.
-  [[nodiscard]] BRINK_PORTABLE double follow_fall(const Sample& before, const Sample& now, double crossing) const {
+  [[nodiscard]] BRINK_PORTABLE double follow_fall(const Sample& before, const Sample& now,
+                                                  double crossing) const {
     const double until = at<Quantity::watched_until>();
     const double overlap = smaller(now.time, until) - larger(before.time, until - crossing);
-    if (overlap > 0) fall_so_far() += overlap / (now.time - before.time) * (before.overpressure - now.overpressure);
+    if (overlap > 0)
+      fall_so_far() += overlap / (now.time - before.time) * (before.overpressure - now.overpressure);
     return cells_to_the_front() * fall_so_far();
   }
 
   /// These two return what the load has gained.
-  [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, double lean, const Recovery& recovery) const {
+  [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, double lean,
+                                               const Recovery& recovery) const {
     using enum Quantity;
     const double whole = crest.highest + crest.lacks;
     if (!(whole > 0)) return 0;
@@ -180,7 +186,8 @@ class Load {
       at<positive_until>() = now.time;
     } else if (at<positive_until>() == before.time && now.time <= at<arrival>()) {
       at<positive_until>() = now.time;  // its arrival was known beforehand
-    } else if (front > 0 && at<positive_until>() == before.time && larger(before.overpressure, now.overpressure) > 0) {
+    } else if (front > 0 && at<positive_until>() == before.time &&
+               larger(before.overpressure, now.overpressure) > 0) {
       const double share = before.overpressure / (before.overpressure - now.overpressure);
       at<positive_until>() = now.overpressure > 0 ? now.time : before.time + (now.time - before.time) * share;
     }

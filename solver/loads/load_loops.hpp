@@ -64,7 +64,9 @@ struct GatherMemories {
     const Load::Sample before = is_start ? now : Load::Sample{clock.previous_time, last_overpressure[place]};
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
     last_overpressure[place] = now.overpressure;
-    const auto crossing_time = [&] { return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma)); };
+    const auto crossing_time = [&] {
+      return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma));
+    };
     const Load::Growth growth = load.add(before, now, reference[place], recovery, crossing_time);
     const double least = mattering_share * (now.time - before.time);
     return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||

@@ -1,5 +1,5 @@
-// The peak that a grid clips. A captured shock is spread over a few cells, so the pulse behind it has begun to
-// fall before the pressure has risen. Its slope, once the smear has passed, is followed back to the front.
+// The peak that a grid clips. A captured shock is spread over a few cells, so the pulse behind it has begun
+// to fall before the pressure has risen. Its slope, once the smear has passed, is followed back to the front.
 #pragma once
 
 #include <array>
@@ -29,7 +29,8 @@ struct Recovery {
   int order = 5;
   Point spacing{};
   double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
-  double lean = 1;  ///< a factor on the peaks and impulses of the coarsest grids, which have hardly any pulse left
+  double lean =
+      1;  ///< a factor on the peaks and impulses of the coarsest grids, which have hardly any pulse left
   /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
   const Loss* losses = nullptr;
   Index loss_count = 0;
@@ -54,7 +55,8 @@ struct Recovery {
 
   [[nodiscard]] BRINK_PORTABLE Loss loss_at(double time) const {
     if (loss_count == 0) return {};
-    const double position = smaller(larger((time - first_time) / time_step, 0.0), static_cast<double>(loss_count - 1));
+    const double position =
+        smaller(larger((time - first_time) / time_step, 0.0), static_cast<double>(loss_count - 1));
     const auto n = static_cast<Index>(position);
     const Loss& a = losses[n];
     const Loss& b = losses[smaller(n + 1, loss_count - 1)];
@@ -64,9 +66,9 @@ struct Recovery {
             .suction = a.suction + share * (b.suction - a.suction)};
   }
 
-  /// Over how many cells a slope is followed back, after a rise that took so many at its steepest. Higher orders
-  /// clip less. A wide rise is smooth, and whole; where every front began as a shock, it must be wider still.
-  /// The constants here and below were fitted on other sites than those of docs/validation.md.
+  /// Over how many cells a slope is followed back, after a rise that took so many at its steepest. Higher
+  /// orders clip less. A wide rise is smooth, and whole; where every front began as a shock, it must be wider
+  /// still. The constants here and below were fitted on other sites than those of docs/validation.md.
   [[nodiscard]] BRINK_PORTABLE double cells_to_the_front(double rise_cells) const {
     const double sharpness = resolution > 0 ? (12 - rise_cells) / 8 : (6.5 - rise_cells) / 2;
     if (!(sharpness > 0)) return 0;
@@ -74,11 +76,12 @@ struct Recovery {
     return smaller(sharpness, 1.0) * (order == 5 ? 1.8 + 0.15 * rise_cells : of_higher_order);
   }
 
-  /// From the best estimate, and the share of it that the grid's highest value lacks. The range leans upwards,
-  /// because a grid merges shocks that follow each other closely, and no history shows that.
+  /// From the best estimate, and the share of it that the grid's highest value lacks. The range leans
+  /// upwards, because a grid merges shocks that follow each other closely, and no history shows that.
   [[nodiscard]] BRINK_PORTABLE LoadRange peak(double best, double lacking) const {
     if (resolution == 0)
-      return spread(best, 0.04 + lacking * (0.4 + 2 * lacking), 0.09 + lacking * (0.6 + 16 * square(lacking)));
+      return spread(best, 0.04 + lacking * (0.4 + 2 * lacking),
+                    0.09 + lacking * (0.6 + 16 * square(lacking)));
     const double cell = 1 / resolution;
     return spread(best, 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell), 0.045 + 0.3 * lacking + 5.2 * cell);
   }
@@ -87,7 +90,7 @@ struct Recovery {
   template <class PulseCells>
   [[nodiscard]] BRINK_PORTABLE LoadRange impulse(double best, const PulseCells& pulse_cells) const {
     if (resolution == 0) {
-      const double doubt = 0.03 + 1.2 / square(larger(pulse_cells(), 2.0));
+      const double doubt = 0.035 + 1.2 / larger(pulse_cells(), 2.0);
       return spread(best, doubt, doubt);
     }
     const double cell = 1 / resolution;

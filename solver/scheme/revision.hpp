@@ -2,8 +2,8 @@
 
 namespace brink::solver {
 
-/// A study reuses only members of this revision. tests/solver/scheme/revision_test.cpp fails if the results change
-/// and this does not.
+/// A study reuses only members of this revision. tests/solver/scheme/revision_test.cpp fails if the results
+/// change and this does not.
 inline constexpr int solver_revision = 4;
 
 }  // namespace brink::solver

@@ -82,10 +82,9 @@ void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
   const auto rising = std::ranges::count_if(
       members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
   if (rising == 0) return;
-  warn_gravely(result,
-               fmt::format("loads could still rise past the limit at the end of {} of {} members, so "
-                           "the regions say nothing of later times; raise time.end",
-                           rising, members.size()));
+  warn_gravely(result, fmt::format("loads could still rise past the limit at the end of {} of {} members, so "
+                                   "the regions say nothing of later times; raise time.end",
+                                   rising, members.size()));
 }
 
 void warn_if_all_are_alike(StudyResult& result, const Sample& training) {

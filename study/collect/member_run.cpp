@@ -71,8 +71,8 @@ bool is_watched(const Harvest* harvest) {
 }
 
 /// Of the watched harvests. They are empty if the loads have settled by then.
-std::vector<Field> fields_near_the_end(Problem problem, Simulation& simulation, std::span<Harvest* const> harvests,
-                                       const Execution& execution) {
+std::vector<Field> fields_near_the_end(Problem problem, Simulation& simulation,
+                                       std::span<Harvest* const> harvests, const Execution& execution) {
   std::vector<Field> fields(harvests.size());
   if (std::ranges::none_of(harvests, is_watched)) return fields;
   // Bursts that come onto the grid so late must be followed again.
@@ -85,7 +85,8 @@ std::vector<Field> fields_near_the_end(Problem problem, Simulation& simulation, 
   }
   if (problem.time.stops_once_settled && simulation.has_settled()) return fields;
   for (std::size_t n = 0; n < fields.size(); ++n) {
-    if (is_watched(harvests[n])) fields[n] = (shorter ? *shorter : simulation).field(harvests[n]->quantity.value_or(Quantity::rho));
+    if (is_watched(harvests[n]))
+      fields[n] = (shorter ? *shorter : simulation).field(harvests[n]->quantity.value_or(Quantity::rho));
   }
   return fields;
 }
@@ -99,8 +100,7 @@ std::vector<Field> solve(const Problem& problem, Index number, std::span<Harvest
   for (std::size_t n = 0; n < fields.size(); ++n) {
     Member& member = harvests[n]->ensemble.members[number];
     const std::optional<Quantity> quantity = harvests[n]->quantity;
-    Field last =
-        quantity ? field_of(simulation, *quantity) : as_field(summarise(member, simulation, start));
+    Field last = quantity ? field_of(simulation, *quantity) : as_field(summarise(member, simulation, start));
     if (quantity && !fields[n].values.empty() && !simulation.has_settled())
       note_rise(fields[n], last, reflection_of(problem, *quantity), member);
     if (!simulation.reached_the_end()) member.stopped_at = simulation.time();

@@ -101,7 +101,8 @@ class SeriesRunner {
     Case run_case = read_case(job);
     Problem& problem = run_case.problem;
     problem.wanted = {quantity_};
-    if (run_case.has_loads() && !problem.probes.empty()) problem.wanted.push_back(Quantity::peak_overpressure);
+    if (run_case.has_loads() && !problem.probes.empty())
+      problem.wanted.push_back(Quantity::peak_overpressure);
     std::ranges::for_each(run_case.warnings, session_->warner());
     warn_of_scheme(problem, session_->warner());
     (problem.time.dt ? *problem.time.dt : problem.time.cfl) *= step_factor;
@@ -293,7 +294,8 @@ JobResult converge(const Input& input, ConvergeOptions options, Session& session
   session.note_option("--field", options.field);
   session.begin(job.files());
   Tree summary{{"field", options.field}, {"reference", is_exact ? "exact" : "next_grid"}};
-  if (base.problem.time.stops_once_settled) document = with_an_end(document, base.problem.grid, all.front(), session);
+  if (base.problem.time.stops_once_settled)
+    document = with_an_end(document, base.problem.grid, all.front(), session);
   const SeriesRunner runner(document, base.problem.grid, quantity, session);
   for (Series& series : all) {
     (is_exact ? measure : compare_grids)(runner, session, series);

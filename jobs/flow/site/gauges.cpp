@@ -19,7 +19,8 @@ io::Words solid_names(const Case& run_case) {
   return names;
 }
 
-std::vector<std::vector<double>> lists_of(const io::YamlNode* all, const io::Words& names, io::Words& unknown) {
+std::vector<std::vector<double>> lists_of(const io::YamlNode* all, const io::Words& names,
+                                          io::Words& unknown) {
   std::map<std::string, const io::YamlNode*> stored;
   for (std::size_t n = 0; all != nullptr && n < all->children.size(); ++n)
     stored.emplace(all->children[n].key, &all->children[n]);
@@ -36,7 +37,9 @@ std::vector<std::vector<double>> lists_of(const io::YamlNode* all, const io::Wor
 
 Tree summary_of_solid(const Gauge& gauge, Index cells) {
   using enum Quantity;
-  const auto load = [&](Quantity quantity) { return gauge.loads.contains(quantity) ? gauge.loads.at(quantity) : 0; };
+  const auto load = [&](Quantity quantity) {
+    return gauge.loads.contains(quantity) ? gauge.loads.at(quantity) : 0;
+  };
   return {{"cells", cells},
           {"peak_force", load(peak_overpressure)},
           {"force_low", load(peak_low)},
@@ -49,8 +52,10 @@ Tree summary_of_solid(const Gauge& gauge, Index cells) {
 
 std::string to_stored_loads(const Case& run_case, const GaugeMemory& memory) {
   Tree all{{"last_rise", memory.last_rise.value_or(0)}};
-  for (std::size_t n = 0; n < memory.probes.size(); ++n) all["probes"][run_case.probe_names[n]] = memory.probes[n];
-  for (std::size_t n = 0; n < memory.solids.size(); ++n) all["solids"][run_case.problem.solids[n].name] = memory.solids[n];
+  for (std::size_t n = 0; n < memory.probes.size(); ++n)
+    all["probes"][run_case.probe_names[n]] = memory.probes[n];
+  for (std::size_t n = 0; n < memory.solids.size(); ++n)
+    all["solids"][run_case.problem.solids[n].name] = memory.solids[n];
   return to_json(all);
 }
 

@@ -95,7 +95,8 @@ std::vector<Point> gauges_on(const Site& site) {
 }
 
 Job job_of(const Site& site) {
-  std::string text = fmt::format(R"(ambient: {{rho: 1.225, p: {}}}
+  std::string text =
+      fmt::format(R"(ambient: {{rho: 1.225, p: {}}}
 grid: {{lower: [0, 0, 0], upper: [{}, {}, {}]}}
 boundaries: {{x: open, y: open, z_lower: wall, z_upper: open}}
 initial: {{bursts: [{{energy: {}, {}}}]}}
@@ -103,8 +104,7 @@ time: {{end: {}}}
 output: {{fields: [], formats: []}}
 solids:
 )",
-                                 ambient_p, site.upper[0], site.upper[1], site.upper[2], site.energy,
-                                 site.burst, site.end);
+                  ambient_p, site.upper[0], site.upper[1], site.upper[2], site.energy, site.burst, site.end);
   for (std::size_t n = 0; n < site.buildings.size(); ++n)
     text += fmt::format("  b{}: {{where: {}}}\n", n, site.buildings[n].condition());
   text += "probes:\n";
@@ -140,8 +140,14 @@ std::vector<bench::Cell> comparison(const Tree& found, const Tree& reference, co
     const auto is_near = [&](double ratio) { return std::abs(ratio - 1) <= error; };
     return static_cast<double>(std::ranges::count_if(ratios, is_near)) / static_cast<double>(count);
   };
-  return {load.name,   ratios[count / 20], ratios[count / 2],                 ratios[count - 1 - count / 20],
-          within(0.1), within(0.05),       held / static_cast<double>(count), widths[count / 2]};
+  return {load.name,
+          ratios[count / 20],
+          ratios[count / 2],
+          ratios[count - 1 - count / 20],
+          within(0.1),
+          within(0.05),
+          held / static_cast<double>(count),
+          widths[count / 2]};
 }
 
 struct Fineness {
@@ -160,13 +166,13 @@ std::vector<Fineness> trials_for(const bench::Settings& settings) {
 
 bench::Results try_peaks(const bench::Settings& settings) {
   const std::vector<Fineness> trials = trials_for(settings);
-  bench::Result result{
-      .name = "peaks",
-      .caption = fmt::format("The loads at 300 gauges over those at a resolution of {}: their 5%, 50% and 95% "
-                             "points, the shares within 10% and 5%, and the share whose range holds",
-                             trials.back().resolution),
-      .columns = {"site", "resolution", "order", "load", "low", "median", "high", "within_10", "within_5",
-                  "range_holds", "median_width"}};
+  bench::Result result{.name = "peaks",
+                       .caption = fmt::format(
+                           "The loads at 300 gauges over those at a resolution of {}: their 5%, 50% and 95% "
+                           "points, the shares within 10% and 5%, and the share whose range holds",
+                           trials.back().resolution),
+                       .columns = {"site", "resolution", "order", "load", "low", "median", "high",
+                                   "within_10", "within_5", "range_holds", "median_width"}};
   const std::vector<Site> all = sites();
   for (const Site& site : std::span(all).first(settings.quick ? 1 : all.size())) {
     const Job job = job_of(site);

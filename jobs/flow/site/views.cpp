@@ -205,33 +205,39 @@ io::Surface loaded_surface(const Problem& problem, const Simulation& simulation,
   if (problem.solids.empty()) return {};
   std::vector<Quantity> loads{Quantity::peak_overpressure, Quantity::impulse};
   for (const auto& [name, quantity] : quantity_names) {
-    if (solver::is_load(quantity) && solver::wants(problem, quantity) && !contains(loads, quantity)) loads.push_back(quantity);
+    if (solver::is_load(quantity) && solver::wants(problem, quantity) && !contains(loads, quantity))
+      loads.push_back(quantity);
   }
   const Block whole = problem.grid.whole();
   const std::vector<WettedFace>& own_faces = simulation.wetted_faces();
   std::vector<double> listed;
   for (const WettedFace& face : own_faces)
-    listed.insert(listed.end(), {static_cast<double>(face.solid), static_cast<double>(whole.number(face.gas_cell)),
-                                 static_cast<double>(face.side)});
+    listed.insert(listed.end(),
+                  {static_cast<double>(face.solid), static_cast<double>(whole.number(face.gas_cell)),
+                   static_cast<double>(face.side)});
   listed = ranks.concatenate(listed);
   std::vector<std::size_t> order(listed.size() / 3);
   std::iota(order.begin(), order.end(), 0);
   // So that the ranks leave no trace.
-  std::ranges::sort(order, {}, [&](std::size_t n) { return std::tie(listed[3 * n], listed[3 * n + 1], listed[3 * n + 2]); });
+  std::ranges::sort(order, {}, [&](std::size_t n) {
+    return std::tie(listed[3 * n], listed[3 * n + 1], listed[3 * n + 2]);
+  });
 
   io::Surface surface;
   for (const Quantity load : loads) {
     const Field field = simulation.field(load);
     std::vector<double> values;
     values.reserve(own_faces.size());
-    for (const WettedFace& face : own_faces) values.push_back(field.values[field.block.number(face.gas_cell)]);
+    for (const WettedFace& face : own_faces)
+      values.push_back(field.values[field.block.number(face.gas_cell)]);
     values = ranks.concatenate(values);
     surface.arrays.push_back({.name = stored_name(load)});
     for (const std::size_t n : order) surface.arrays.back().values.push_back(values[n]);
   }
   surface.arrays.push_back({.name = "solid"});
   for (const std::size_t n : order) {
-    surface.faces.push_back({whole.cell(static_cast<Index>(listed[3 * n + 1])), static_cast<int>(listed[3 * n + 2])});
+    surface.faces.push_back(
+        {whole.cell(static_cast<Index>(listed[3 * n + 1])), static_cast<int>(listed[3 * n + 2])});
     surface.arrays.back().values.push_back(listed[3 * n]);
   }
   return surface;

@@ -43,7 +43,8 @@ std::vector<View> layout_views(const Case& site);
 /// The peak overpressure if it was tracked, and otherwise the pressure. Collective.
 View pressure_view(const Case& run_case, const Simulation& simulation, const Communicator& ranks);
 
-/// The solids' faces, with the peak, the impulse and any other tracked load in the gas beside each. Collective.
+/// The solids' faces, with the peak, the impulse and any other tracked load in the gas beside each.
+/// Collective.
 io::Surface loaded_surface(const Problem& problem, const Simulation& simulation, const Communicator& ranks);
 
 }  // namespace brink::jobs

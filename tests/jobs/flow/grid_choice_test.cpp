@@ -1,10 +1,11 @@
 // The cells and the end that a burst gets by default, and the warnings when a given end is too early.
+#include "jobs/flow/grid_choice.hpp"
+
 #include <fmt/format.h>
 
 #include "brink/job.hpp"
 #include "devices.hpp"
 #include "errors.hpp"
-#include "jobs/flow/grid_choice.hpp"
 #include "jobs/input.hpp"
 #include "observers.hpp"
 
@@ -31,9 +32,10 @@ Job coarse_plan() {
 }
 
 Job study_of(Job job, const std::string& question) {
-  return job.set("study={uncertain: {energy: {lognormal: {median: 1.0e6, log_sd: 0.2}}}, runs: 6, "
-                 "validation_runs: 0, grid_error: false, regions: {draws: 100}, " +
-                 question + "}");
+  return job.set(
+      "study={uncertain: {energy: {lognormal: {median: 1.0e6, log_sd: 0.2}}}, runs: 6, "
+      "validation_runs: 0, grid_error: false, regions: {draws: 100}, " +
+      question + "}");
 }
 
 std::vector<std::string> grave_ones_of(const JobResult& result) {
@@ -56,8 +58,9 @@ TEST_P(BurstDefaults, AreAResolutionOf40AndAreAnnounced) {
       Job::from_text(plan).set("parameters.energy=2.0e7").run({.device = device(), .observer = &heard});
   // The pulse's length is √(2e7/101325), or 14.05.
   EXPECT_EQ(result.fields.at("impulse").grid.cells, (Index3{69, 69, 1}));
-  EXPECT_THAT(heard.notes, ElementsAre(AllOf(HasSubstr("69 x 69 cells"), HasSubstr("resolution of 40"),
-                                             HasSubstr("no load can still rise"), HasSubstr("takes roughly"))));
+  EXPECT_THAT(heard.notes,
+              ElementsAre(AllOf(HasSubstr("69 x 69 cells"), HasSubstr("resolution of 40"),
+                                HasSubstr("no load can still rise"), HasSubstr("takes roughly"))));
   EXPECT_THAT(result.warnings, IsEmpty());
 }
 
@@ -96,8 +99,9 @@ TEST_P(BurstDefaults, ServeConvergeAndStudies) {
                           .summary["series"][0]["probes"]["window"];
   for (const Tree& peak : window["peak_overpressure"]["values"].items())
     EXPECT_NEAR(peak.number() / 48e3, 1, 0.25);
-  const JobResult study = study_of(coarse_plan(), "limits: {glass: {quantity: peak_overpressure, above: 6900}}")
-                              .study({.device = device()});
+  const JobResult study =
+      study_of(coarse_plan(), "limits: {glass: {quantity: peak_overpressure, above: 6900}}")
+          .study({.device = device()});
   EXPECT_THAT(grave_ones_of(study), IsEmpty());
   EXPECT_EQ(study.summary["limits"]["glass"]["probes"]["window"], "surely");
 }
@@ -105,9 +109,10 @@ TEST_P(BurstDefaults, ServeConvergeAndStudies) {
 BRINK_TEST_ON_EACH_DEVICE(AnEarlyEnd);
 
 TEST_P(AnEarlyEnd, IsGraveForEachProbeAndSolidThatItAffects) {
-  const JobResult result = coarse_plan().set("time.end=0.012").set("probes.near=[1, 0]").run({.device = device()});
-  EXPECT_THAT(grave_ones_of(result),
-              Contains(AllOf(HasSubstr("window, behind"), HasSubstr("block"), ::testing::Not(HasSubstr("near")))));
+  const JobResult result =
+      coarse_plan().set("time.end=0.012").set("probes.near=[1, 0]").run({.device = device()});
+  EXPECT_THAT(grave_ones_of(result), Contains(AllOf(HasSubstr("window, behind"), HasSubstr("block"),
+                                                    ::testing::Not(HasSubstr("near")))));
   EXPECT_EQ(result.summary["probes"]["window"]["may_rise"], true);
   EXPECT_EQ(result.summary["probes"]["near"]["may_rise"], false);
   EXPECT_THAT(coarse_plan().set("time.end=0.08").run({.device = device()}).warnings, IsEmpty());
@@ -116,8 +121,10 @@ TEST_P(AnEarlyEnd, IsGraveForEachProbeAndSolidThatItAffects) {
 // Without the shed, the members end within their radial start.
 TEST_P(AnEarlyEnd, IsGraveForEachLimitAndScalar) {
   for (const char* const shed : {"false", "true"}) {
-    const Job job = coarse_plan().set("time.end=0.012").set(
-        fmt::format("solids.shed={{box: {{lower: [-4, -1], upper: [-3, 1]}}, enabled: {}}}", shed));
+    const Job job =
+        coarse_plan()
+            .set("time.end=0.012")
+            .set(fmt::format("solids.shed={{box: {{lower: [-4, -1], upper: [-3, 1]}}, enabled: {}}}", shed));
     const JobResult result = study_of(job, R"(
 limits: {plain: {quantity: peak_overpressure, above: 6900}, scaled: {quantity: peak_overpressure/1000, above: 6.9},
          product: {quantity: (peak_overpressure/6900)*(impulse/60), above: 1}},

@@ -230,9 +230,10 @@ TEST_F(PeaksOnGpu, OfTheYardAreWithinATenthOfAFinerGrids) {
   for (Index n = 0; n < gauges.rows(); ++n)
     job.set(fmt::format("probes.g{}=[{}, {}, {}]", n, gauges.at(n, 0), gauges.at(n, 1), gauges.at(n, 2)));
   for (const Index cells : {16, 32, 64, 128, 256}) {
-    const Tree probes = job.set(fmt::format("grid.cells=[{0}, {0}, {1}]", cells, std::max<Index>(5, cells / 4)))
-                            .run({.device = Device::gpu, .keep_arrays = false})
-                            .summary["probes"];
+    const Tree probes =
+        job.set(fmt::format("grid.cells=[{0}, {0}, {1}]", cells, std::max<Index>(5, cells / 4)))
+            .run({.device = Device::gpu, .keep_arrays = false})
+            .summary["probes"];
     std::vector<double> ratios;
     std::vector<double> widths;
     std::vector<double> held;

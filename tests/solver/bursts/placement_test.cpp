@@ -48,7 +48,8 @@ Problem burst_near_walls(int seed) {
   const auto corner = [&](double depth, double y) {
     return Point{face + depth + lean * (y - burst.at[1]), y, 1.6};
   };
-  problem.solids = {{"wall", house_shape({corner(0, -1), corner(0.6, -1), corner(0.6, 2.9), corner(0, 2.9)})}};
+  problem.solids = {
+      {"wall", house_shape({corner(0, -1), corner(0.6, -1), corner(0.6, 2.9), corner(0, 2.9)})}};
   if (dimensions == 1) problem.solids = {{"wall", box_shape({face}, {face + 0.6})}};
   problem.bursts = {burst};
   problem = with_preset(problem);
@@ -73,7 +74,8 @@ TEST_P(SeededBursts, NearWallsAndSidesAllRunAndHaveOrderedRanges) {
         disordered += is_ordered || std::isnan(best.values[n]) ? 0 : 1;
       }
       EXPECT_EQ(disordered, 0) << "seed " << seed;
-      EXPECT_TRUE(std::isfinite(simulation.gauges().solids[0].loads.at(Quantity::peak_high))) << "seed " << seed;
+      EXPECT_TRUE(std::isfinite(simulation.gauges().solids[0].loads.at(Quantity::peak_high)))
+          << "seed " << seed;
     } catch (const std::exception& error) {
       ADD_FAILURE() << "seed " << seed << ": " << error.what();
     }

@@ -55,7 +55,8 @@ struct Reading {
   [[nodiscard]] double peak_ratio() const { return loads.at(peak_overpressure) / exact.peak; }
 };
 
-std::vector<Reading> readings_of(Problem problem, const std::vector<Point>& rays, const Execution& execution) {
+std::vector<Reading> readings_of(Problem problem, const std::vector<Point>& rays,
+                                 const Execution& execution) {
   std::vector<Reading> readings;
   for (const Point& ray : rays) {
     for (const TableRow& row : point_blast) {
@@ -126,7 +127,8 @@ TEST_P(Recovery, HardlyDependsOnTheLengthOfTheSteps) {
   const std::vector<Reading> bold = readings_of(problem, {{2, 1, 0}}, execution());
   problem.time.cfl = 0.3;
   const std::vector<Reading> timid = readings_of(problem, {{2, 1, 0}}, execution());
-  for (std::size_t n = 0; n < bold.size(); ++n) EXPECT_NEAR(bold[n].peak_ratio(), timid[n].peak_ratio(), 0.025);
+  for (std::size_t n = 0; n < bold.size(); ++n)
+    EXPECT_NEAR(bold[n].peak_ratio(), timid[n].peak_ratio(), 0.025);
 }
 
 TEST_P(Recovery, LeavesASmoothCrestAlone) {

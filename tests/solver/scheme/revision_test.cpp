@@ -33,7 +33,8 @@ std::vector<double> fingerprints() {
                     .bursts = {{.energy = 0.6, .at = {0.7, 0.8, 0}, .mass = 0.05, .radius = 0.05}},
                     .keeps_history = true};
     problem.boundaries.fill(sides(BoundaryKind::wall, BoundaryKind::open));
-    problem.solids = {{"shed", house_shape({{1.2, 0.5, 0.4}, {1.6, 0.6, 0.4}, {1.4, 1.2, 0.4}, {1.1, 1.1, 0.4}})}};
+    problem.solids = {
+        {"shed", house_shape({{1.2, 0.5, 0.4}, {1.6, 0.6, 0.4}, {1.4, 1.2, 0.4}, {1.1, 1.1, 0.4}})}};
     Simulation simulation = solved(with_preset(problem), on_cpu);
     for (const Quantity quantity : problem.wanted) found.push_back(fingerprint(simulation.field(quantity)));
     found.push_back(simulation.gauges().solids[0].loads.at(peak_overpressure));
