@@ -14,7 +14,6 @@ solids:
   tank: {sphere: {centre: [6, 5, 1.5], radius: 1.5}}
 initial:
   bursts: [{energy: energy, mass: 1, radius: 0.053, at: [10, 12, 0]}]
-time: {end: 0.05}
 probes:
   office_window: [17.25, 12, 1.5]
   workshop_door: [9, 18, 1.5]

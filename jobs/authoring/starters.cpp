@@ -15,8 +15,8 @@ namespace {
 constexpr const char* starting_site =
     R"(units: si                               # metres, seconds and pascals; this only labels the report
 ambient: {rho: 1.225, p: 101325}        # the still air
-grid:                                   # coarse, so that it is quick; a real answer needs many more cells
-  cells: [48, 36, 12]
+grid:
+  cells: [48, 36, 12]                   # coarse, so that it is quick; leave this out for peaks within 10%
   lower: [0, 0, 0]
   upper: [16, 12, 4]
 boundaries: {x: open, y: open, z_lower: wall, z_upper: open}   # the ground is a wall
@@ -24,7 +24,6 @@ solids:                                 # each is a box, a sphere, an expression
   office: {box: {lower: [11, 4, 0], upper: [13, 8, 2]}}
 initial:
   bursts: [{energy: energy, mass: 2, radius: 0.2, at: [6, 6, 0]}]   # what the vessel releases, in J and kg
-time: {end: 0.035}                      # long enough for the blast to leave the grid
 probes:
   window: [11, 6, 1]                    # the loads here are listed
 )";

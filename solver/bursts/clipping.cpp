@@ -140,7 +140,7 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
     const double found = seen(Quantity::peak_overpressure) - highest;
     if (!(found > 0.02 * highest && truth.peak > 0)) continue;
     const double place =
-        (seen(Quantity::time_of_peak) - recovery_.first_time) / crossing + Recovery::watched_cells;
+        (seen(Quantity::time_of_peak) - recovery_.first_time) / crossing + recovery_.watched_cells();
     for (auto k = std::max<Index>(0, std::lround(place) - 2);
          k < std::min(std::ssize(sums), std::lround(place) + 3); ++k) {
       const double weight = std::max(0.0, 2 - std::abs(static_cast<double>(k) - place));

@@ -18,6 +18,8 @@ using geometry::operator*;
 constexpr double cells_ahead = 3;
 /// Further cells, in which the pulse behind the front passes the last of those.
 constexpr double cells_to_pass = 4;
+/// In cells. A probe that faces one way stands this far from its wall at most.
+constexpr double on_the_wall = 0.1;
 /// A peak on a wall lies within this factor of that of a plane shock.
 constexpr double doubt_of_reflection = 1.3;
 
@@ -72,12 +74,14 @@ double FirstFront::reflection(const Point& point, const Index3& cell, bool is_ce
     const double peak = ahead_.memory_at(Quantity::peak_overpressure, distance);
     if (!(cosine > 0 && peak > 0)) continue;
     // Rankine and Hugoniot give ρu² behind the shock. At a grazing angle there is no reflection.
-    const double impact = 4 * square(peak * cosine) / (2 * gamma * gas.p + (gamma - 1) * peak);
+    const double impact = 2 * square(peak * cosine) / (2 * gamma * gas.p + (gamma - 1) * peak);
     const double echo = (reflected(peak, impact, gamma) - peak) * std::min(1.0, cosine / 0.35);
     // Off the wall, the echo comes when the pulse has begun to fall.
     const double thickness = 2 * ahead_.memory_at(Quantity::impulse, distance) / peak *
                              std::sqrt(gamma * (gas.p + peak) / gas.rho);
-    const double left = is_cell ? 1 : std::max(0.0, 1 - 2 * wall.distance * cosine / thickness);
+    const double gap =
+        is_cell ? 0 : std::max(0.0, wall.distance - on_the_wall * problem_->grid.smallest_spacing());
+    const double left = std::max(0.0, 1 - 2 * gap * cosine / thickness);
     most = std::max(most, left * (peak + echo) / own);
   }
   return most;
@@ -88,7 +92,8 @@ void FirstFront::give(const MemoryArrays& arrays, Index place, const Point& poin
   using enum Quantity;
   const double distance = distance_between(point, around_->centre);
   if (distance >= reach_ || !around_->side.contains(cell) || (cut_ && cut_->owner(cell) != 0)) return;
-  if (distance >= around_->clearance &&
+  // The clearance is counted in whole cells, and a thin wall may lie within the last of them.
+  if (distance >= around_->clearance - 2 * largest_spacing(problem_->grid) &&
       !geometry::is_in_sight(problem_->grid, solids_, point, around_->centre))
     return;
   const Load load(arrays, place);

@@ -66,10 +66,12 @@ void GaugeRecords::add(std::vector<ProbeSample> samples) {
 }
 
 void GaugeRecords::add(std::vector<HistorySample> samples) {
+  Recovery of_force = recovery_;
+  of_force.is_of_force = true;
   const double crossing = recovery_.crossing_time(Point{}, settling_.sound);
   for (HistorySample& sample : samples) {
     for (std::size_t n = 0; n < sample.forces.size(); ++n)
-      solids_.add(n, {sample.time, size_of(sample.forces[n])}, HUGE_VAL, crossing, recovery_);
+      solids_.add(n, {sample.time, size_of(sample.forces[n])}, HUGE_VAL, crossing, of_force);
     history_.push_back(std::move(sample));
   }
 }

@@ -59,7 +59,7 @@ class Load {
       const Loss loss = recovery.loss_at(at<watched_until>());
       crest = {.highest = at<rise_crest>(),
                .lacks = loss.peak * follow_fall(before, now, crossing),
-               .time = larger(0.0, at<watched_until>() - Recovery::watched_cells * crossing)};
+               .time = larger(0.0, at<watched_until>() - recovery.watched_cells() * crossing)};
       lost_impulse = loss.impulse * crest.lacks;
     }
     const double lean = dt > 0 ? recovery.lean : 1;  // so that a stored load opens unchanged
@@ -122,7 +122,7 @@ class Load {
     const double last_gain = larger(0.0, before.overpressure - at<rise_crest>());
     const double offset = last_gain > change ? 0.5 * dt * (last_gain + change) / (last_gain - change) : 0;
     const double crossing = crossing_time();
-    until = before.time + offset + Recovery::watched_cells * crossing;
+    until = before.time + offset + recovery.watched_cells() * crossing;
     at<rise_crest>() = before.overpressure;
     cells_to_the_front() =
         recovery.cells_to_the_front((before.overpressure - at<rise_foot>()) / (at<rise_slope>() * crossing));

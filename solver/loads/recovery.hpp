@@ -23,19 +23,20 @@ struct LoadRange {
 };
 
 struct Recovery {
-  /// The slope is measured while a wave crosses the last of this many cells after the crest.
-  static constexpr double watched_cells = 2.5;
-
   int order = 5;
   Point spacing{};
   double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
-  double lean =
-      1;  ///< a factor on the peaks and impulses of the coarsest grids, which have hardly any pulse left
+  double lean = 1;        ///< a factor on the loads of the coarsest grids, which have hardly any pulse left
+  bool is_of_force = false;
   /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
   const Loss* losses = nullptr;
   Index loss_count = 0;
   double first_time = 0;
   double time_step = 0;
+
+  /// The slope is measured while a wave crosses the last of this many cells after the crest. Higher orders
+  /// overshoot, and take longer to settle.
+  [[nodiscard]] BRINK_PORTABLE double watched_cells() const { return order == 5 ? 2.5 : 3.5; }
 
   /// The time in which a wave crosses a cell. It is taken to run along the flow.
   template <std::size_t Dim>
@@ -72,18 +73,25 @@ struct Recovery {
   [[nodiscard]] BRINK_PORTABLE double cells_to_the_front(double rise_cells) const {
     const double sharpness = resolution > 0 ? (12 - rise_cells) / 8 : (6.5 - rise_cells) / 2;
     if (!(sharpness > 0)) return 0;
-    const double of_higher_order = order == 7 ? 1.7 : 0.9;
-    return smaller(sharpness, 1.0) * (order == 5 ? 1.8 + 0.15 * rise_cells : of_higher_order);
+    const double of_higher_order = order == 7 ? 1.7 : 1.1;
+    // A front sweeps over a solid, so a force has a blunter crest than a pressure, unless the pulse is
+    // unresolved.
+    const double of_force = resolution > 0 ? smaller(larger(0.25 + 6 / resolution, 0.45), 1.2) : 0.5;
+    return smaller(sharpness, 1.0) * (order == 5 ? 1.8 + 0.15 * rise_cells : of_higher_order) *
+           (is_of_force ? of_force : 1);
   }
 
   /// From the best estimate, and the share of it that the grid's highest value lacks. The range leans
   /// upwards, because a grid merges shocks that follow each other closely, and no history shows that.
   [[nodiscard]] BRINK_PORTABLE LoadRange peak(double best, double lacking) const {
-    if (resolution == 0)
-      return spread(best, 0.04 + lacking * (0.4 + 2 * lacking),
-                    0.09 + lacking * (0.6 + 16 * square(lacking)));
+    const double of_force = is_of_force ? 0.02 + 0.8 * lacking : 0;
+    if (resolution == 0) {
+      return spread(best, of_force + 0.04 + lacking * (0.4 + 2 * lacking),
+                    of_force + 0.09 + lacking * (0.6 + 16 * square(lacking)));
+    }
     const double cell = 1 / resolution;
-    return spread(best, 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell), 0.045 + 0.3 * lacking + 5.2 * cell);
+    return spread(best, of_force + 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell),
+                  of_force + 0.045 + 0.3 * lacking + 5.2 * cell);
   }
 
   /// `pulse_cells()` gives the length of the pulse at that place.

@@ -97,7 +97,7 @@ TEST_F(OneFolder, ADamagedSnapshotIsRefusedOnAnyNumberOfRanks) {
 
 TEST_F(OneFolder, AStudyRunsOnlyADamagedMemberAgainAndKeepsItsWarnings) {
   const Tree first = pulse("study").summary();
-  EXPECT_THAT(to_json(first["warnings"]), HasSubstr("still rising"));
+  EXPECT_THAT(to_json(first["warnings"]), HasSubstr("still rise"));
   const std::vector<double> means = column_of(out / "regions.csv", "mean");
   zero_the_end_of(io::matching_files(out / "members/*/*.h5").front());
   const Tree second = pulse("study", {.launcher = on_ranks(2)}).summary();

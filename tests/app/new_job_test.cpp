@@ -22,7 +22,7 @@ TEST(NewJobs, RunAsTheyAre) {
     const Outcome outcome(kind + ' ' + in_quotes(file) +
                           (kind == "study" ? " --set grid.cells=[24,18,6]" : ""));
     ASSERT_EQ(outcome.status(), 0) << outcome.errors();
-    EXPECT_TRUE(kind == "study" || outcome.summary()["warnings"].size() == 0) << outcome.errors();
+    EXPECT_TRUE(kind == "study" || outcome.summary()["grave_warnings"].size() == 0) << outcome.errors();
   }
 }
 

@@ -95,7 +95,7 @@ TEST(Site, HidesItsSolidCellsAndShowsTheirLoadedFaces) {
 
   EXPECT_THAT(
       io::read_text(outcome.file("report.html")),
-      AllOf(HasSubstr("&lt;ball&gt;"), ::testing::Not(HasSubstr("<ball>")), HasSubstr("unsafe side")));
+      AllOf(HasSubstr("&lt;ball&gt;"), ::testing::Not(HasSubstr("<ball>")), HasSubstr("does not burn")));
 }
 
 TEST(Site, IsDrawnByCheck) {

@@ -61,17 +61,17 @@ probes: {{gauge: [{1}]}}
 )",
                                              exact.geometry, exact.radius, exact.arrival));
     const Tree& gauge = result.summary["probes"]["gauge"];
-    expect_loads(gauge, exact, 0.03);
+    expect_loads(gauge, exact, 0.01);
     Tree in_cells;
     for (const char* const name : {"peak_overpressure", "impulse", "arrival", "duration"})
       in_cells[name] = mean_of(std::span(result.fields.at(name).values).subspan(479, 2));
-    expect_loads(in_cells, exact, 0.03);
+    expect_loads(in_cells, exact, 0.01);
     EXPECT_NEAR(in_cells["duration"].number() / gauge["duration"].number(), 1, 0.01);
-    EXPECT_EQ(gauge["peak_overpressure"].number(), std::ranges::max(column(result, "gauge_p")) - 1);
+    EXPECT_GT(gauge["peak_overpressure"].number(), std::ranges::max(column(result, "gauge_p")) - 1);
   }
 }
 
-// The front goes onto each grid well before the gauge, and only its peak suffers from the coarse cells.
+// The front goes onto each grid well before the gauge.
 TEST_P(Blasts, WallsThroughABurstAreMirrors) {
   for (const char* const site : {R"(
 grid: {cells: [26, 26, 26], lower: [0, 0, 0], upper: [0.9, 0.9, 0.9]}
@@ -90,7 +90,7 @@ probes: {gauge: [0, 0.6849294]}
     const JobResult result = run(std::string(site) + "time: {end: 0.5}");
     EXPECT_LT(result.summary["start_time"].number(), 0.5 * in_a_sphere.arrival);
     const Tree& gauge = result.summary["probes"]["gauge"];
-    EXPECT_THAT(gauge["peak_overpressure"].number(), AllOf(::testing::Gt(0.6), ::testing::Lt(1)));
+    EXPECT_NEAR(gauge["peak_overpressure"].number(), in_a_sphere.peak, 0.05);
     EXPECT_NEAR(gauge["impulse"].number() / in_a_sphere.impulse, 1, 0.05);
     EXPECT_NEAR(gauge["arrival"].number() / in_a_sphere.arrival, 1, 0.03);
   }

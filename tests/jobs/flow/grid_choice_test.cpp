@@ -33,7 +33,7 @@ Job coarse_plan() {
 
 Job study_of(Job job, const std::string& question) {
   return job.set(
-      "study={uncertain: {energy: {lognormal: {median: 1.0e6, log_sd: 0.2}}}, runs: 6, "
+      "study={uncertain: {energy: {lognormal: {median: 1.0e6, log_sd: 0.2}}}, runs: 10, "
       "validation_runs: 0, grid_error: false, regions: {draws: 100}, " +
       question + "}");
 }
@@ -97,8 +97,9 @@ TEST_P(BurstDefaults, ServeConvergeAndStudies) {
   const Tree window = Job::from_text(plan)
                           .converge({.device = device()}, {.cells = {24, 48, 96}})
                           .summary["series"][0]["probes"]["window"];
+  // A plane shock of the 26 kPa that a fine radial grid has at 8 m reflects as 57 kPa.
   for (const Tree& peak : window["peak_overpressure"]["values"].items())
-    EXPECT_NEAR(peak.number() / 48e3, 1, 0.25);
+    EXPECT_NEAR(peak.number() / 57e3, 1, 0.05);
   const JobResult study =
       study_of(coarse_plan(), "limits: {glass: {quantity: peak_overpressure, above: 6900}}")
           .study({.device = device()});
@@ -140,7 +141,7 @@ TEST_P(AnEarlyEnd, IsGraveInARoomThatIsStillBeingHeated) {
 ambient: {rho: 1.225, p: 101325}
 grid: {cells: [16, 16], lower: [0, 0], upper: [4.6, 4.6]}
 boundaries: wall
-sources: {energy: "hypot(x - 2.3, y - 2.3) < 15*t ? 1.2e6/max(t, 0.01) : 0"}
+sources: {energy: "(x - 2.3)^2 + (y - 2.3)^2 < (15*t)^2 ? 1.2e6/max(t, 0.01) : 0"}
 time: {end: 0.07}
 probes: {back: [0, 2.3]}
 )")

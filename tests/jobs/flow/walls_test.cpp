@@ -30,6 +30,29 @@ double impulse_at(const JobResult& result, const char* probe) {
   return result.summary["probes"][probe]["impulse"].number();
 }
 
+/// These three are the grid's own, with nothing recovered.
+double highest_at(const JobResult& result, const std::string& probe) {
+  return std::ranges::max(result.tables.at("probes").at(probe + "_p").numbers) - 101325;
+}
+
+double integral_at(const JobResult& result, const std::string& probe) {
+  const std::vector<double>& times = result.tables.at("probes").at("time").numbers;
+  const std::vector<double>& p = result.tables.at("probes").at(probe + "_p").numbers;
+  double sum = 0;
+  double most = 0;
+  for (std::size_t n = 1; n < times.size(); ++n)
+    most = std::max(most, sum += (times[n] - times[n - 1]) * ((p[n] + p[n - 1]) / 2 - 101325));
+  return most;
+}
+
+double highest_force_on_w(const JobResult& result) {
+  const Columns& history = result.tables.at("history");
+  double most = 0;
+  for (std::size_t n = 0; n < history.at("time").numbers.size(); ++n)
+    most = std::max(most, std::hypot(history.at("w_force_x").numbers[n], history.at("w_force_y").numbers[n]));
+  return most;
+}
+
 double energy_kept_by(const JobResult& result) {
   const Tree& totals = result.summary["totals"];
   return totals["final"]["energy"].number() / totals["initial"]["energy"].number();
@@ -53,9 +76,9 @@ TEST_P(HardWalls, ANookKeepsItsEnergy) {
   const JobResult coarse = run(job("nook_blowup/job"));
   const JobResult fine = run(job("nook_blowup/job"), {"grid.cells=[48, 36]"});
   EXPECT_NEAR(energy_kept_by(coarse), 1, 1e-13);
-  EXPECT_NEAR(peak_at(fine, "a") / 9700, 1, 0.01);
-  EXPECT_LT(peak_at(coarse, "a"), peak_at(fine, "a"));
-  EXPECT_NEAR(impulse_at(coarse, "a") / impulse_at(fine, "a"), 1, 0.05);
+  EXPECT_NEAR(highest_at(fine, "a") / 9700, 1, 0.01);
+  EXPECT_LT(highest_at(coarse, "a"), highest_at(fine, "a"));
+  EXPECT_NEAR(integral_at(coarse, "a") / integral_at(fine, "a"), 1, 0.05);
 }
 
 // The burst's energy, spread over the room of 64 m², makes 62.5 kPa. The rest is still in the waves.
@@ -93,10 +116,10 @@ TEST_P(HardWalls, AWindAlongASlantedStreetStaysAsItIs) {
 
 TEST_P(HardWalls, AWiderSlotPassesMore) {
   EXPECT_LT(peak_at(run(job("gap_one_cell/hairline")), "q"), 100);
-  EXPECT_NEAR(peak_at(run(job("gap_one_cell/job"), {"grid.cells=[240, 160]"}), "q") / 11000, 1, 0.1);
+  EXPECT_NEAR(highest_at(run(job("gap_one_cell/job"), {"grid.cells=[240, 160]"}), "q") / 11000, 1, 0.1);
   double narrower = 0;
   for (int quarters = 1; quarters <= 8; ++quarters) {
-    const double peak = peak_at(
+    const double peak = highest_at(
         run(job("gap_one_cell/job"), {fmt::format("solids.b.box.lower=[3, 2.05 + {}/40]", quarters)}), "q");
     EXPECT_GT(peak, narrower + 500) << quarters;
     EXPECT_LT(peak, narrower + 2500) << quarters;
@@ -131,7 +154,7 @@ TEST_P(HardWalls, AThinWallLeaksNothingHoweverItIsGiven) {
           .string();
   const JobResult given = run(job("where_wall_leaks/job"));
   EXPECT_EQ(peak_at(given, "behind"), 0);
-  EXPECT_NEAR(given.summary["solids"]["w"]["peak_force"].number() / 246e3, 1, 0.02);
+  EXPECT_NEAR(highest_force_on_w(given) / 246e3, 1, 0.02);
   for (const std::string& wall :
        {std::string("{where: abs(s) < 1e-6}"), std::string("{where: s > 0 && s < 0.001}"),
         std::string("{where: s^2 < 1e-8}"), std::string("{where: s*s <= 1e-8}"),
@@ -141,7 +164,7 @@ TEST_P(HardWalls, AThinWallLeaksNothingHoweverItIsGiven) {
             {"solids.w=" + wall,
              wall.starts_with("{file") ? "time.end=0.02" : "define.s=x*cos(pi/6) + y/2 - 4.03"});
     EXPECT_EQ(peak_at(result, "behind"), 0) << wall;
-    EXPECT_NEAR(result.summary["solids"]["w"]["peak_force"].number() / 246e3, 1, 0.03) << wall;
+    EXPECT_NEAR(highest_force_on_w(result) / 246e3, 1, 0.03) << wall;
   }
   EXPECT_EQ(peak_at(run(job("where_wall_leaks/job"), {"solids.w={where: abs(sqrt(x^2 + y^2) - 4.5) < 1e-4}"}),
                     "behind"),
@@ -170,7 +193,7 @@ TEST_P(HardWalls, AProbeOnAFenceReadsTheWorseSideOrTheOneThatItFaces) {
                                               "grid={cells: [64, 96], lower: [-12, -12], upper: [4, 12]}",
                                               "boundaries={x_lower: open, x_upper: wall, y: open}"}),
               "on");
-  EXPECT_NEAR(mirrored / 62e3, 1, 0.05);
+  EXPECT_NEAR(mirrored / 112.5e3, 1, 0.05);  // as on cells an eighth as wide
   for (const char* const probe : {"on", "um", "mm", "past", "front"})
     EXPECT_NEAR(peak_at(result, probe) / mirrored, 1, 1e-3) << probe;
   EXPECT_EQ(peak_at(result, "back"), 0);

@@ -89,7 +89,7 @@ TEST(StudiesThatEndEarly, SaySo) {
   EXPECT_THAT(whole.warnings, IsEmpty());
   EXPECT_EQ(whole.summary["inner_cells"].integer(), 64);
   EXPECT_THAT(warnings_of_study("time.end=0.25"),
-              ElementsAre(HasSubstr("still rising past the limit at the end of 26 of 26")));
+              ElementsAre(HasSubstr("still rise past the limit at the end of 26 of 26")));
   EXPECT_THAT(warnings_of_study("time.max_steps=40"), Contains(HasSubstr("max_steps stopped 26 of 26")));
   // The shock is still on its way, but too weak by now to pass this limit.
   Job high_limit = blast_in_a_tube().set("time.end=0.4").set("parameters.limit=2.5");
