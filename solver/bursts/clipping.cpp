@@ -31,6 +31,8 @@ struct TrueLoads {
   double peak;
   double impulse;
   double suction;
+
+  [[nodiscard]] TrueLoads leaning(double by) const { return {by * peak, by * by * impulse, by * suction}; }
 };
 
 /// Past the anchor, the wave spreads as sound does, and its shock eats into it, as weak-shock theory says.
@@ -94,7 +96,6 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
   const double length = std::max(pulse_length(symmetry_of(problem), shortest->length), burst.radius);
   recovery_.resolution = length / largest_spacing(grid);
   if (recovery_.resolution >= fine_resolution) return;
-  recovery_.lean = 1 + std::clamp(1 / recovery_.resolution - 1 / coarse_resolution, 0.0, 0.3);
 
   const double way = 1.5 * distance_to_farthest_corner(grid, burst.at);  // for echoes
   if (problem.deposit) {
@@ -131,11 +132,13 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   coarse.follow_on({.cells = {static_cast<Index>(cells), 1, 1}, .upper = {cells * spacing, 1, 1}}, scheme,
                    coarse.time() + (followed + margin) * crossing);
 
+  // The coarsest grids have hardly any pulse left, and lose more of it among solids.
+  const double lean = 1 + std::clamp(1 / recovery_.resolution - 1 / coarse_resolution, 0.0, 0.3);
   std::vector<Shortfall> sums(static_cast<std::size_t>(followed + margin));
   for (auto n = static_cast<Index>(first); n < static_cast<Index>(first + followed); ++n) {
     const double radius = (static_cast<double>(n) + 0.5) * spacing;
     const auto seen = [&](Quantity quantity) { return coarse.memory_at(quantity, radius); };
-    const TrueLoads truth = loads_at(fine, gamma, anchor, radius);
+    const TrueLoads truth = loads_at(fine, gamma, anchor, radius).leaning(lean);
     const double highest = seen(Quantity::peak_p) - fine.still_gas().p;
     const double found = seen(Quantity::peak_overpressure) - highest;
     if (!(found > 0.02 * highest && truth.peak > 0)) continue;

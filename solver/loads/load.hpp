@@ -62,11 +62,10 @@ class Load {
                .time = larger(0.0, at<watched_until>() - recovery.watched_cells() * crossing)};
       lost_impulse = loss.impulse * crest.lacks;
     }
-    const double lean = dt > 0 ? recovery.lean : 1;  // so that a stored load opens unchanged
-    const Growth growth{.peak = add_peak(crest, lean, recovery),
-                        .impulse = add_impulse(lean * (summed + lost_impulse), recovery, crossing_time)};
+    const Growth growth{.peak = add_peak(crest, recovery),
+                        .impulse = add_impulse(summed + lost_impulse, recovery, crossing_time)};
     if (now.overpressure < 0 && has<peak_suction>())
-      raise<peak_suction>(smaller(-now.overpressure * lean * recovery.loss_at(now.time).suction, ambient_p));
+      raise<peak_suction>(smaller(-now.overpressure * recovery.loss_at(now.time).suction, ambient_p));
     if (now.overpressure < 0 && has<negative_impulse>()) raise<negative_impulse>(at<impulse>() - summed);
     if (has<arrival>()) follow_front(before, now, ambient_p);
     return growth;
@@ -141,12 +140,10 @@ class Load {
   }
 
   /// These two return what the load has gained.
-  [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, double lean,
-                                               const Recovery& recovery) const {
+  [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, const Recovery& recovery) const {
     using enum Quantity;
-    const double whole = crest.highest + crest.lacks;
-    if (!(whole > 0)) return 0;
-    const double best = lean * whole;
+    const double best = crest.highest + crest.lacks;
+    if (!(best > 0)) return 0;
     if (has<peak_low>() || has<peak_high>()) {
       const LoadRange range = recovery.peak(best, crest.lacks / (larger(crest.highest, 0.0) + crest.lacks));
       raise<peak_low>(range.low);

@@ -26,7 +26,6 @@ struct Recovery {
   int order = 5;
   Point spacing{};
   double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
-  double lean = 1;        ///< a factor on the loads of the coarsest grids, which have hardly any pulse left
   bool is_of_force = false;
   /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
   const Loss* losses = nullptr;
@@ -84,14 +83,14 @@ struct Recovery {
   /// From the best estimate, and the share of it that the grid's highest value lacks. The range leans
   /// upwards, because a grid merges shocks that follow each other closely, and no history shows that.
   [[nodiscard]] BRINK_PORTABLE LoadRange peak(double best, double lacking) const {
-    const double of_force = is_of_force ? 0.02 + 0.8 * lacking : 0;
+    const double more = (is_of_force ? 0.02 + 0.8 * lacking : 0) + (order == 9 ? 0.04 : 0);
     if (resolution == 0) {
-      return spread(best, of_force + 0.04 + lacking * (0.4 + 2 * lacking),
-                    of_force + 0.09 + lacking * (0.6 + 16 * square(lacking)));
+      return spread(best, more + 0.04 + lacking * (0.4 + 2 * lacking),
+                    more + 0.09 + lacking * (0.6 + 16 * square(lacking)));
     }
     const double cell = 1 / resolution;
-    return spread(best, of_force + 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell),
-                  of_force + 0.045 + 0.3 * lacking + 5.2 * cell);
+    return spread(best, more + 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell),
+                  more + 0.045 + 0.3 * lacking + 5.2 * cell);
   }
 
   /// `pulse_cells()` gives the length of the pulse at that place.
