@@ -21,10 +21,12 @@ constexpr double core_speed_ratio = 2.5;
 /// So many radial cells in a burst's length keep its pulse, however coarse the case's grid.
 constexpr double least_resolution = 32;
 
-std::vector<Quantity> all_that_cells_remember() {
+std::vector<Quantity> memories_for(const Problem& problem) {
   std::vector<Quantity> all;
   for (const QuantityFacts& facts : quantities) {
-    if (facts.kept == Kept::alone || is_load_part(facts.quantity)) all.push_back(facts.quantity);
+    const bool is_asked_for = facts.quantity == Quantity::peak_p || contains(problem.wanted, facts.quantity);
+    if ((facts.kept == Kept::alone && is_asked_for) || is_load_part(facts.quantity))
+      all.push_back(facts.quantity);
   }
   return all;
 }
@@ -55,7 +57,7 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
     : problem_{.gas = problem.gas,
                .initial = uniform(around.gas.rho, around.gas.p),
                .scheme = Scheme::for_shocks(),
-               .wanted = all_that_cells_remember(),
+               .wanted = memories_for(problem),
                .geometry = symmetry_of(problem),
                .ambient = uniform(around.gas.rho, around.reference_p)},
       gas_{.rho = around.gas.rho, .p = around.gas.p},

@@ -143,7 +143,7 @@ class Load {
   [[nodiscard]] BRINK_PORTABLE double add_peak(const Crest& crest, const Recovery& recovery) const {
     using enum Quantity;
     const double best = crest.highest + crest.lacks;
-    if (!(best > 0)) return 0;
+    if (!(best > (crest.lacks == 0 && has<peak_low>() ? at<peak_low>() : 0))) return 0;
     if (has<peak_low>() || has<peak_high>()) {
       const LoadRange range = recovery.peak(best, crest.lacks / (larger(crest.highest, 0.0) + crest.lacks));
       raise<peak_low>(range.low);

@@ -28,6 +28,12 @@ struct GatherMemories {
   /// A load rises enough to matter if, at that rate, a run twice as long would add this share.
   static constexpr double mattering_share = 0.05;
 
+  struct Step {
+    const double* state;  ///< at its end
+    double start;
+    double end;
+  };
+
   System system;
   MemoryArrays arrays;
   Recovery recovery;
@@ -38,30 +44,30 @@ struct GatherMemories {
   bool is_start;
   Index run;
 
-  BRINK_PORTABLE void operator()(Index n, Index row) const {
+  [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index row) const {
     if (!is_start && !system.clock->has_advanced) return;
     const Layout& layout = system.layout;
     const Index3 first = layout.cell_in_row(n * run, row);
     const Index place = layout.place(first);
+    const Step step{system.state(system.clock->step), system.clock->previous_time, system.clock->time};
+    const Index end = place + smaller(run, layout.cells[0] - first[0]);
     bool has_risen = false;
-    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) has_risen |= gather(place + x);
-    if (has_risen) store_shared(last_rise, system.clock->time);
+    for (Index own = place; own < end; ++own) has_risen |= gather(step, own);
+    if (has_risen) store_shared(last_rise, step.end);
   }
 
   /// Returns whether a load rose enough to matter.
-  [[nodiscard]] BRINK_PORTABLE bool gather(Index place) const {
+  [[nodiscard]] BRINK_PORTABLE bool gather(const Step& step, Index place) const {
     using enum Quantity;
-    const Clock& clock = *system.clock;
-    const Primitive<Dim> gas =
-        to_primitive<Dim>(system.layout.load<Dim>(system.state(clock.step), place), system.gamma);
+    const Primitive<Dim> gas = to_primitive<Dim>(system.layout.load<Dim>(step.state, place), system.gamma);
     const Load load(arrays, place);
     load.raise<peak_p>(gas.p);
     load.raise<peak_rho>(gas.rho);
     if (load.has<peak_mach>()) load.raise<peak_mach>(gas.mach(system.gamma));
     if (last_overpressure == nullptr) return false;
 
-    const Load::Sample now{clock.time, gas.p - reference[place]};
-    const Load::Sample before = is_start ? now : Load::Sample{clock.previous_time, last_overpressure[place]};
+    const Load::Sample now{step.end, gas.p - reference[place]};
+    const Load::Sample before = is_start ? now : Load::Sample{step.start, last_overpressure[place]};
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
     last_overpressure[place] = now.overpressure;
     const auto crossing_time = [&] {
