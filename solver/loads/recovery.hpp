@@ -101,7 +101,7 @@ struct Recovery {
       return spread(best, doubt, doubt);
     }
     const double cell = 1 / resolution;
-    return spread(best, 0.015 + cell * (0.4 + 5 * cell), 0.015 + cell * (1.2 + 9 * cell));
+    return spread(best, 0.015 + cell * (0.8 + 6 * cell), 0.015 + cell * (1.2 + 9 * cell));
   }
 
  private:
