@@ -21,6 +21,16 @@ bool holds_strictly(const Lattice& lattice, const Shape& shape, const Point& poi
   return true;
 }
 
+/// So much higher over a plane. Where that would leave the grid, as from a sharp corner, it slides along the
+/// side.
+Point raised(const Grid& grid, const Point& point, const Point& normal, double height) {
+  Point way = normal;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    if (!grid.spans(axis, point[axis] + height * normal[axis])) way[axis] = 0;
+  }
+  return point + (dot(way, way) > 0 ? height / dot(way, way) * way : height * normal);
+}
+
 }  // namespace
 
 std::optional<Index> solid_holding(const Grid& grid, std::span<const Solid> solids, const Point& point) {
@@ -54,7 +64,7 @@ std::vector<Point> standpoints(const Grid& grid, std::span<const Solid> solids, 
     for (std::size_t n = 0, count = candidates.size(); n < count && candidates.size() < 512; ++n) {
       const double height = dot(candidates[n] - plane.point, normal);
       for (const double side : {-1, 1})
-        candidates.push_back(candidates[n] + (side * 2e-3 * spacing - height) * normal);
+        candidates.push_back(raised(grid, candidates[n], normal, side * 2e-3 * spacing - height));
     }
   }
   const auto distance = [&](const Point& point) { return length(point - place); };

@@ -11,7 +11,7 @@ brink_module(jobs
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
           flow/site/footprints.cpp flow/site/heights.cpp flow/site/layout.cpp flow/site/map_frame.cpp
-          flow/site/peaks_benchmark.cpp flow/site/terrain.cpp flow/site/traces.cpp flow/site/views.cpp
+          flow/site/terrain.cpp flow/site/traces.cpp flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/place_checks.cpp regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/case_members.cpp study/design.cpp study/grid_error_benchmark.cpp study/limits.cpp

@@ -5,7 +5,6 @@
 
 #include "bench/bench.hpp"
 #include "jobs/flow/blast_benchmark.hpp"
-#include "jobs/flow/site/peaks_benchmark.hpp"
 #include "jobs/session.hpp"
 #include "jobs/study/grid_error_benchmark.hpp"
 #include "platform/contains.hpp"
@@ -49,7 +48,7 @@ constexpr std::array benchmarks{
     Benchmark{"tiles", Suits::always, without_options<bench::tiles>},
     Benchmark{"regions", Suits::always, without_options<bench::regions>},
     Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
-    Benchmark{"peaks", Suits::never, without_options<jobs::try_peaks>},
+    Benchmark{"peaks", Suits::never, without_options<bench::peaks>},
     Benchmark{"grid-error", Suits::never, without_options<jobs::try_grid_error>},
     Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
 

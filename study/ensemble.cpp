@@ -22,6 +22,13 @@ Ensemble plan_ensemble(const StudySettings& settings, int halvings) {
   return ensemble;
 }
 
+std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range,
+                                 bool is_high) {
+  std::vector<double> values(field.begin(), field.end());
+  for (double& value : values) value *= is_high ? range.high : range.low;
+  return values;
+}
+
 Index fewest_runs(const StudySettings& settings) {
   return std::ssize(settings.uncertain) + 3;
 }

@@ -1,10 +1,13 @@
 // What passes from collecting a study's members to analysing them.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "brink/study.hpp"
+#include "solver/loads/blast_scale.hpp"
 
 namespace brink::study {
 
@@ -20,11 +23,18 @@ struct Ensemble {
 struct CoarserEnsembles {
   Ensemble halved;
   Ensemble quartered;
+  /// A member's field on its own grid, with its recovered loads at the high or the low ends of their ranges.
+  /// Two grids can agree on such a load by chance. It may be empty, and any thread may call it.
+  std::function<std::vector<double>(Index member, std::span<const double> field, bool is_high)>
+      at_range_end{};
 };
 
 /// The design and then the validation runs, with no grid and no field yet. A coarser grid needs only the
 /// design, and the coarsest only a few of its members.
 Ensemble plan_ensemble(const StudySettings& settings, int halvings = 0);
+
+/// The field times one end of a range.
+std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range, bool is_high);
 
 /// The fewest members that an emulator can be trained on.
 Index fewest_runs(const StudySettings& settings);

@@ -58,7 +58,16 @@ StudyResult run_study(const ProblemFamily& family, const StudySettings& settings
   study::collect_from_solver(family, settings, harvests, {}, execution);
   const double member_seconds = stopwatch.seconds();
   std::optional<study::CoarserEnsembles> coarser;
-  if (settings.grid_error) coarser = {std::move(harvests[1].ensemble), std::move(harvests[2].ensemble)};
+  if (settings.grid_error) {
+    coarser = {std::move(harvests[1].ensemble), std::move(harvests[2].ensemble)};
+    const auto& members = harvests[0].ensemble.members;
+    if (const auto sound = std::ranges::find(members, "", &Member::failure); sound != members.end()) {
+      const solver::LoadRange range = solver::usual_range(family(sound->parameters), settings.quantity);
+      coarser->at_range_end = [range](Index /*member*/, std::span<const double> field, bool is_high) {
+        return study::at_range_end(field, range, is_high);
+      };
+    }
+  }
   StudyResult result = study::analyse(std::move(harvests[0].ensemble), settings, execution, coarser);
   result.member_seconds = member_seconds;
   return result;

@@ -94,6 +94,26 @@ Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halving
   return ensemble;
 }
 
+decltype(study::CoarserEnsembles::at_range_end) range_ends_of(const Collected& collected,
+                                                              const Limit& limit) {
+  std::vector<solver::LoadRange> ranges;
+  ranges.reserve(limit.fields.size());
+  for (const std::string& field : limit.fields)
+    ranges.push_back(solver::usual_range(collected.site.problem, quantity_named(field)));
+  if (std::ranges::all_of(ranges, [](const solver::LoadRange& range) { return range.high == 1; })) return {};
+  return [&collected, &limit, ranges](Index member, std::span<const double> field, bool is_high) {
+    if (!limit.formula) return study::at_range_end(field, ranges.front(), is_high);
+    std::vector<std::vector<double>> ends(ranges.size());
+    for (std::size_t n = 0; n < ranges.size(); ++n)
+      ends[n] =
+          study::at_range_end(collected.fields[0].at(limit.fields[n]).fields[member], ranges[n], is_high);
+    std::vector<std::span<const double>> columns(ends.begin(), ends.end());
+    for (const double& value : collected.fields[0].at(limit.fields.front()).members[member].parameters)
+      columns.emplace_back(&value, 1);
+    return limit.formula->over(collected.cells.points.rows(), columns, collected.cells.points);
+  };
+}
+
 /// Leaves out the cells that are solid in every member.
 void keep_gas_sites(SiteRegions& found) {
   std::vector<Index> kept;
@@ -175,7 +195,7 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
   };
   Ensemble ensemble = on_grid(0);
   std::optional<study::CoarserEnsembles> coarser;
-  if (settings.grid_error) coarser = {on_grid(1), on_grid(2)};
+  if (settings.grid_error) coarser = {on_grid(1), on_grid(2), range_ends_of(collected, limit)};
   StudyResult result = study::analyse(std::move(ensemble), settings, session.execution(), coarser);
   for (const std::string& warning : result.warnings) {
     const bool is_shared =

@@ -21,12 +21,6 @@ constexpr double weak_radius = 6;
 /// The comparison goes no farther than this from where the case's grid took over.
 constexpr double most_cells = 1024;
 
-/// The length that makes a pulse about as long, beside it, as a spherical one.
-double pulse_length(Geometry symmetry, double blast_length) {
-  if (symmetry == Geometry::cartesian) return 6 * blast_length;
-  return symmetry == Geometry::cylindrical ? 1.4 * blast_length : blast_length;
-}
-
 struct TrueLoads {
   double peak;
   double impulse;
@@ -93,8 +87,8 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
   const std::optional<ShortestBlast> shortest = has_loads ? shortest_blast(problem) : std::nullopt;
   if (!shortest) return;
   const Burst burst = blasts_of(problem)[shortest->number];
-  const double length = std::max(pulse_length(symmetry_of(problem), shortest->length), burst.radius);
-  recovery_.resolution = length / largest_spacing(grid);
+  recovery_.resolution = recovery_resolution(problem);
+  const double length = recovery_.resolution * largest_spacing(grid);
   if (recovery_.resolution >= fine_resolution) return;
 
   const double way = 1.5 * distance_to_farthest_corner(grid, burst.at);  // for echoes

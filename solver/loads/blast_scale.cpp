@@ -87,11 +87,29 @@ std::optional<ShortestBlast> shortest_blast(const Problem& problem) {
   return shortest;
 }
 
+double recovery_resolution(const Problem& problem) {
+  const std::optional<ShortestBlast> shortest = shortest_blast(problem);
+  if (!shortest) return 0;
+  const double stretch = std::array{6.0, 1.4, 1.0}.at(axes_of(symmetry_of(problem)) - 1);
+  const double length = std::max(stretch * shortest->length, blasts_of(problem)[shortest->number].radius);
+  return length / largest_spacing(problem.grid);
+}
+
 bool is_blast(const Problem& problem) {
   if (!problem.bursts.empty() || problem.deposit) return true;
   return problem.ambient && !has_given_rates(problem.sources) && problem.sources.gravity == Point{} &&
          !has_side(problem, BoundaryKind::state) && !has_side(problem, BoundaryKind::pressure) &&
          gas_at(problem, problem.grid.lower).velocity == Point{};
+}
+
+LoadRange usual_range(const Problem& problem, Quantity quantity) {
+  constexpr double lacking = 0.1;
+  constexpr double pulse_cells = 30;
+  const Recovery recovery{.order = problem.scheme.order, .resolution = recovery_resolution(problem)};
+  if (quantity == Quantity::peak_overpressure && is_blast(problem)) return recovery.peak(1, lacking);
+  if (quantity == Quantity::impulse && is_blast(problem))
+    return recovery.impulse(1, [] { return pulse_cells; });
+  return {1, 1};
 }
 
 Settling settling_of(const Problem& problem) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "brink/solver.hpp"
+#include "solver/loads/recovery.hpp"
 
 namespace brink::solver {
 
@@ -27,8 +28,14 @@ struct ShortestBlast {
 };
 std::optional<ShortestBlast> shortest_blast(const Problem& problem);
 
+/// As resolution_of, but for a pulse as long as a spherical one's at that resolution. 0 without a blast.
+double recovery_resolution(const Problem& problem);
+
 /// Whether its loads come from one release into still gas, and so have an end.
 bool is_blast(const Problem& problem);
+
+/// The range of a blast's recovered load at a usual place, for a value of 1. Any other quantity has no width.
+LoadRange usual_range(const Problem& problem, Quantity quantity);
 
 /// When the loads have stopped rising.
 struct Settling {

@@ -71,6 +71,15 @@ class Load {
     return growth;
   }
 
+  /// A GPU would otherwise wait for memory at each part in turn.
+  BRINK_PORTABLE void prefetch() const {
+#ifdef __CUDA_ARCH__
+    for (const double* const values : *arrays_) {
+      if (values != nullptr) asm volatile("prefetch.global.L1 [%0];" : : "l"(values + place_));
+    }
+#endif
+  }
+
   /// For a place whose peak in the present rise is known already. It makes that rise seem endlessly wide.
   BRINK_PORTABLE void pass_over_rise() const {
     at<Quantity::rise_foot>() = -std::numeric_limits<float>::max();

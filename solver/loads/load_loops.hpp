@@ -69,6 +69,7 @@ struct GatherMemories {
     const Load::Sample now{step.end, gas.p - reference[place]};
     const Load::Sample before = is_start ? now : Load::Sample{step.start, last_overpressure[place]};
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
+    load.prefetch();
     last_overpressure[place] = now.overpressure;
     const auto crossing_time = [&] {
       return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma));

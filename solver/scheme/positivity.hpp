@@ -74,9 +74,10 @@ struct FluxLimiter {
     splitting = {.global = is_local ? 0 : clock.splitting_speed[axis], .local_factor = is_local ? 1.0 : 0.0};
     global_lambda = 2 * clock.dt * clock.splitting_rate() * reciprocal(clock.splitting_speed[axis]);
     cap = is_local || clock.is_automatic ? 1 : HUGE_VAL;
-    // Near radius 0, a cell's faces weigh nearly twice what a plane's do.
+    // Near radius 0, a cell's faces weigh more than a plane's, and its widening takes a share of the step
+    // too.
     if (system.rings != nullptr && axis == system.layout.dimensions - 1) {
-      global_lambda *= 2;
+      global_lambda = HUGE_VAL;
       cap = 1;
     }
   }

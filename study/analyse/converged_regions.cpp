@@ -49,6 +49,10 @@ ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsemb
       Band band =
           band_around(ensemble.grid, field,
                       excess_over(ensemble.grid, field, halved.grid, compression(halved.fields[sound[n]])));
+      for (const bool is_high : {false, true}) {
+        if (coarser.at_range_end)
+          widen(band, compression(coarser.at_range_end(sound[n], ensemble.fields[sound[n]], is_high)));
+      }
       lower_.fields[n] = std::move(band.lower);
       upper_.fields[n] = std::move(band.upper);
     });

@@ -142,9 +142,18 @@ Band band_around(const Grid& grid, std::span<const double> field, std::vector<do
   return band;
 }
 
+void widen(Band& band, std::span<const double> to_hold) {
+  for (std::size_t n = 0; n < to_hold.size(); ++n) {
+    if (!std::isfinite(to_hold[n])) continue;
+    band.lower[n] = std::min(band.lower[n], to_hold[n]);
+    band.upper[n] = std::max(band.upper[n], to_hold[n]);
+  }
+}
+
 double observed_order(const Ensemble& fine, const CoarserEnsembles& coarser,
                       const std::vector<bool>& chosen) {
-  const auto& [halved, quartered] = coarser;
+  const Ensemble& halved = coarser.halved;
+  const Ensemble& quartered = coarser.quartered;
   if (quartered.grid.size() * 3 > halved.grid.size() * 2) return NAN;
   // The coarsest grid spreads a jump's error this far, and counting only a part of it would lower the order.
   std::vector<double> counts(chosen.begin(), chosen.end());

@@ -23,6 +23,9 @@ struct Band {
 /// No difference is carried through a solid.
 Band band_around(const Grid& grid, std::span<const double> field, std::vector<double> excess);
 
+/// It leaves NaN as it is.
+void widen(Band& band, std::span<const double> to_hold);
+
 /// From the sizes of the differences between three grids, summed near the chosen cells of the finest and the
 /// members that have all three. NaN if there are none, or the grids agree to rounding.
 double observed_order(const Ensemble& fine, const CoarserEnsembles& coarser, const std::vector<bool>& chosen);

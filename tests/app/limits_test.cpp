@@ -160,6 +160,15 @@ TEST_P(StudyLimits, HoldForAFinerGridOnlyWithTheGridsError) {
   }
 }
 
+TEST_P(StudyLimits, RestOnLoadsWhoseRangesHoldAFinerGrids) {
+  const Tree rows = Outcome("bench peaks --quick", device()).summary()["peaks"];
+  ASSERT_EQ(rows.size(), 2);
+  for (const Tree& row : rows.items()) {
+    EXPECT_GE(row["range_holds"].number(), 0.9);
+    EXPECT_LT(row["within_5"].number(), row["within_10"].number());
+  }
+}
+
 /// A Gaussian plume, as the NetCDF library writes it.
 void write_plume(const io::Path& path, double rate, double bearing, int columns = 30) {
   constexpr int rows = 20;

@@ -195,6 +195,33 @@ study:
   EXPECT_NE(result.summary["probes"]["r8"], "surely not");
 }
 
+// Both grids take this peak from the same radial run, so they agree whatever its error.
+TEST_P(Peaks, KeepTheirRangeInAStudysBand) {
+  const Tree limits = in_air(R"(
+grid: {cells: [96, 96], lower: [-12, -12], upper: [12, 12]}
+boundaries: open
+parameters: {energy: 1.0e6}
+initial: {bursts: [{energy: energy, mass: 1, radius: 0.1, at: [0, 0]}]}
+probes: {gauge: [10.1, 0.1]}
+study:
+  uncertain: {energy: {uniform: {lower: 0.999e6, upper: 1.001e6}}}
+  runs: 4
+  validation_runs: 0
+  regions: {draws: 100}
+  limits:
+    plain: {quantity: peak_overpressure, above: 27.5e3}
+    scaled: {quantity: peak_overpressure/1000, above: 27.5}
+    higher: {quantity: peak_overpressure, above: 45e3}
+)")
+                          .study({.device = device()})
+                          .summary["limits"];
+  for (const char* const name : {"plain", "scaled"}) {
+    EXPECT_LT(limits[name]["probe_chances"]["gauge"]["on_grid"].number(), 0.01);
+    EXPECT_EQ(limits[name]["probes"]["gauge"], "possibly") << name;
+  }
+  EXPECT_EQ(limits["higher"]["probes"]["gauge"], "surely not");
+}
+
 TEST_P(Peaks, GiveAScalarItsTrueChance) {
   // The median burst gives 57 kPa on 768² cells, and it takes under half of its energy to give 30.
   const JobResult result = in_air(R"(

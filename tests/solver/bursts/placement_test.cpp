@@ -60,8 +60,11 @@ Problem burst_near_walls(int seed) {
 TEST_P(SeededBursts, NearWallsAndSidesAllRunAndHaveOrderedRanges) {
   const char* const wanted = std::getenv("BRINK_BURSTS");
   const int count = wanted != nullptr ? std::stoi(wanted) : 36;
+  // These empty the centre of a coarse radial grid, or lie in a sharp corner at the grid's side.
+  std::vector<int> seeds{134, 364, 608, 238, 343};
+  for (int seed = 0; seed < count; ++seed) seeds.push_back(seed);
 #pragma omp parallel for schedule(dynamic)
-  for (int seed = 0; seed < count; ++seed) {
+  for (const int seed : seeds) {
     try {
       Simulation simulation = solved(burst_near_walls(seed), execution());
       const Field best = simulation.field(Quantity::peak_overpressure);

@@ -1,16 +1,15 @@
-#include "jobs/flow/site/peaks_benchmark.hpp"
-
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>
 
-#include "brink/job.hpp"
+#include "bench/bench.hpp"
+#include "brink/solids.hpp"
+#include "brink/solver.hpp"
 
-namespace brink::jobs {
+namespace brink::bench {
 namespace {
 
 constexpr double ambient_p = 101325;
@@ -30,11 +29,25 @@ struct Building {
     const Point own = turned({point[0] - centre[0], point[1] - centre[1], 0}, -1);
     return std::abs(own[0]) < size[0] / 2 && std::abs(own[1]) < size[1] / 2;
   }
-  [[nodiscard]] std::string condition() const {
-    const Point axis = turned({1, 0, 0});
-    return fmt::format(
-        "abs({0}*(x - {2}) + ({1})*(y - {3})) < {4} && abs({0}*(y - {3}) - ({1})*(x - {2})) < {5} && z < {6}",
-        axis[0], axis[1], centre[0], centre[1], size[0] / 2, size[1] / 2, size[2]);
+  [[nodiscard]] Point place(const Point& way) const {
+    const Point along = turned(way);
+    return {centre[0] + along[0], centre[1] + along[1], along[2]};
+  }
+  /// It reaches into the ground.
+  [[nodiscard]] std::shared_ptr<const Shape> shape() const {
+    const auto corner = [&](int n, double z) {
+      return place({(n % 4 == 1 || n == 2 ? 0.5 : -0.5) * size[0], (n % 4 >= 2 ? 0.5 : -0.5) * size[1], z});
+    };
+    std::vector<Triangle> triangles;
+    for (int n = 0; n < 4; ++n) {
+      triangles.push_back({corner(n, -1), corner(n + 1, -1), corner(n + 1, size[2])});
+      triangles.push_back({corner(n, -1), corner(n + 1, size[2]), corner(n, size[2])});
+    }
+    for (const int n : {1, 2}) {
+      triangles.push_back({corner(0, size[2]), corner(n, size[2]), corner(n + 1, size[2])});
+      triangles.push_back({corner(0, -1), corner(n + 1, -1), corner(n, -1)});
+    }
+    return mesh_shape(std::move(triangles));
   }
 };
 
@@ -42,8 +55,7 @@ struct Building {
 struct Site {
   const char* name;
   Point upper;
-  double energy;
-  const char* burst;
+  Burst burst;
   double end;
   std::vector<Building> buildings;
 };
@@ -51,8 +63,7 @@ struct Site {
 std::vector<Site> sites() {
   return {{.name = "a vessel among turned sheds",
            .upper = {14, 14, 4},
-           .energy = 1.5e6,
-           .burst = "mass: 7.5, radius: 0.46, at: [6.3, 7.2, 0]",
+           .burst = {.energy = 1.5e6, .at = {6.3, 7.2, 0}, .mass = 7.5, .radius = 0.46},
            .end = 0.042,
            .buildings = {{{10.4, 8.1}, {2, 3.5, 2.2}, 25},
                          {{5.5, 11.3}, {3.6, 1.6, 1.7}, -12},
@@ -60,8 +71,7 @@ std::vector<Site> sites() {
                          {{8, 2.9}, {3, 1.5, 1.4}, 63}}},
           {.name = "a charge in a street",
            .upper = {36, 24, 9},
-           .energy = 2e7,
-           .burst = "mass: 4.4, radius: 0.09, at: [8, 11, 0]",
+           .burst = {.energy = 2e7, .at = {8, 11, 0}, .mass = 4.4, .radius = 0.09},
            .end = 0.11,
            .buildings = {{{8, 18.2}, {11, 5.3, 6.1}},
                          {{21.3, 18.2}, {10, 5.3, 4.4}},
@@ -85,8 +95,7 @@ std::vector<Point> gauges_on(const Site& site) {
       Point way{0, 0, between(0.05, 0.85) * building.size[2]};
       way[across] = std::copysign(building.size[across] / 2 + 1e-3, between(-1, 1));
       way[1 - across] = between(-0.42, 0.42) * building.size[1 - across];
-      way = building.turned(way);
-      gauge = {building.centre[0] + way[0], building.centre[1] + way[1], way[2]};
+      gauge = building.place(way);
     }
     if (std::ranges::none_of(site.buildings, [&](const Building& one) { return one.covers(gauge); }))
       gauges.push_back(gauge);
@@ -94,41 +103,53 @@ std::vector<Point> gauges_on(const Site& site) {
   return gauges;
 }
 
-Job job_of(const Site& site) {
-  std::string text =
-      fmt::format(R"(ambient: {{rho: 1.225, p: {}}}
-grid: {{lower: [0, 0, 0], upper: [{}, {}, {}]}}
-boundaries: {{x: open, y: open, z_lower: wall, z_upper: open}}
-initial: {{bursts: [{{energy: {}, {}}}]}}
-time: {{end: {}}}
-output: {{fields: [], formats: []}}
-solids:
-)",
-                  ambient_p, site.upper[0], site.upper[1], site.upper[2], site.energy, site.burst, site.end);
-  for (std::size_t n = 0; n < site.buildings.size(); ++n)
-    text += fmt::format("  b{}: {{where: {}}}\n", n, site.buildings[n].condition());
-  text += "probes:\n";
-  for (int n = 0; const Point& gauge : gauges_on(site))
-    text += fmt::format("  g{}: [{}, {}, {}]\n", n++, gauge[0], gauge[1], gauge[2]);
-  return Job::from_text(text);
+struct Fineness {
+  Index resolution;
+  Index order = 5;
+};
+
+std::vector<Gauge> loads_on(const Site& site, const Fineness& fineness, const Execution& execution) {
+  const auto uniform = [](double value) {
+    return [value](Field& field, double /*time*/) { std::ranges::fill(field.values, value); };
+  };
+  Problem problem{.grid = {.dimensions = 3, .upper = site.upper},
+                  .initial = {.rho = uniform(1.225), .p = uniform(ambient_p)},
+                  .scheme = Scheme::for_shocks(),
+                  .time = TimeSettings::automatic(site.end),
+                  .probes = gauges_on(site),
+                  .bursts = {site.burst}};
+  problem.scheme.order = static_cast<int>(fineness.order);
+  const double spacing =
+      std::cbrt(2 * site.burst.energy / ambient_p) / static_cast<double>(fineness.resolution);
+  for (int axis = 0; axis < 3; ++axis) {
+    problem.grid.cells[axis] = std::max<Index>(5, std::lround(site.upper[axis] / spacing));
+    problem.boundaries[axis] = {
+        {{.kind = axis == 2 ? BoundaryKind::wall : BoundaryKind::open}, {.kind = BoundaryKind::open}}};
+  }
+  for (const Building& building : site.buildings)
+    problem.solids.push_back({fmt::format("building {}", problem.solids.size()), building.shape()});
+  Simulation simulation(problem, {.device = execution.device});
+  simulation.advance();
+  return simulation.gauges().probes;
 }
 
 struct Compared {
   const char* name;
-  const char* low;
-  const char* high;
+  Quantity best;
+  Quantity low;
+  Quantity high;
 };
 
-std::vector<bench::Cell> comparison(const Tree& found, const Tree& reference, const Compared& load) {
+std::vector<Cell> comparison(const std::vector<Gauge>& found, const std::vector<Gauge>& reference,
+                             const Compared& load) {
   std::vector<double> ratios;
   std::vector<double> widths;
   double held = 0;
-  for (Index n = 0; n < reference.size(); ++n) {
-    const std::string name = fmt::format("g{}", n);
-    const double truth = reference[name][load.name].number();
-    const double best = found[name][load.name].number();
-    const double low = found[name][load.low].number();
-    const double high = found[name][load.high].number();
+  for (std::size_t n = 0; n < reference.size(); ++n) {
+    const double truth = reference[n].loads.at(load.best);
+    const double best = found[n].loads.at(load.best);
+    const double low = found[n].loads.at(load.low);
+    const double high = found[n].loads.at(load.high);
     ratios.push_back(best / truth);
     widths.push_back(best > 0 ? (high - low) / best : HUGE_VAL);
     held += low <= truth && truth <= high ? 1 : 0;
@@ -150,45 +171,33 @@ std::vector<bench::Cell> comparison(const Tree& found, const Tree& reference, co
           widths[count / 2]};
 }
 
-struct Fineness {
-  Index resolution;
-  Index order = 5;
-};
-
 /// The last is the reference.
-std::vector<Fineness> trials_for(const bench::Settings& settings) {
+std::vector<Fineness> trials_for(const Settings& settings) {
   if (settings.quick) return {{3}, {6}};
   if (settings.execution.device == Device::cpu) return {{3}, {6}, {12}, {12, 7}, {12, 9}, {30}};
-  return {{3}, {6}, {12}, {24}, {40}, {40, 7}, {40, 9}, {50}, {100}};
+  return {{3}, {6}, {12}, {24}, {40}, {40, 7}, {40, 9}, {80}};
 }
 
 }  // namespace
 
-bench::Results try_peaks(const bench::Settings& settings) {
+Results peaks(const Settings& settings) {
+  using enum Quantity;
   const std::vector<Fineness> trials = trials_for(settings);
-  bench::Result result{.name = "peaks",
-                       .caption = fmt::format(
-                           "The loads at 300 gauges over those at a resolution of {}: their 5%, 50% and 95% "
-                           "points, the shares within 10% and 5%, and the share whose range holds",
-                           trials.back().resolution),
-                       .columns = {"site", "resolution", "order", "load", "low", "median", "high",
-                                   "within_10", "within_5", "range_holds", "median_width"}};
+  Result result{.name = "peaks",
+                .caption = fmt::format(
+                    "The loads at 300 gauges over those at a resolution of {}: their 5%, 50% and 95% "
+                    "points, the shares within 10% and 5%, and the share whose range holds",
+                    trials.back().resolution),
+                .columns = {"site", "resolution", "order", "load", "low", "median", "high", "within_10",
+                            "within_5", "range_holds", "median_width"}};
   const std::vector<Site> all = sites();
   for (const Site& site : std::span(all).first(settings.quick ? 1 : all.size())) {
-    const Job job = job_of(site);
-    const auto loads_in = [&](const Fineness& trial) {
-      return Job(job)
-          .set("grid.spacing", std::cbrt(2 * site.energy / ambient_p) / static_cast<double>(trial.resolution))
-          .set("scheme.order", trial.order)
-          .run({.device = settings.execution.device, .threads = omp_get_max_threads(), .keep_arrays = false})
-          .summary["probes"];
-    };
-    const Tree reference = loads_in(trials.back());
+    const std::vector<Gauge> reference = loads_on(site, trials.back(), settings.execution);
     for (const Fineness& trial : std::span(trials).first(trials.size() - 1)) {
-      const Tree found = loads_in(trial);
-      for (const Compared& load : {Compared{"peak_overpressure", "peak_low", "peak_high"},
-                                   Compared{"impulse", "impulse_low", "impulse_high"}}) {
-        std::vector<bench::Cell>& row = result.rows.emplace_back();
+      const std::vector<Gauge> found = loads_on(site, trial, settings.execution);
+      for (const Compared& load : {Compared{"peak_overpressure", peak_overpressure, peak_low, peak_high},
+                                   Compared{"impulse", impulse, impulse_low, impulse_high}}) {
+        std::vector<Cell>& row = result.rows.emplace_back();
         row = {site.name, trial.resolution, trial.order};
         std::ranges::copy(comparison(found, reference, load), std::back_inserter(row));
       }
@@ -199,4 +208,4 @@ bench::Results try_peaks(const bench::Settings& settings) {
   return {result};
 }
 
-}  // namespace brink::jobs
+}  // namespace brink::bench
