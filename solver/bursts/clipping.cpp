@@ -26,7 +26,7 @@ struct TrueLoads {
   double impulse;
   double suction;
 
-  [[nodiscard]] TrueLoads leaning(double by) const { return {by * peak, by * by * impulse, by * suction}; }
+  [[nodiscard]] TrueLoads leaning(double by) const { return {by * peak, by * impulse, by * suction}; }
 };
 
 /// Past the anchor, the wave spreads as sound does, and its shock eats into it, as weak-shock theory says.
@@ -107,7 +107,8 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   const double gamma = problem.gas.gamma;
   const double spacing = largest_spacing(problem.grid);
   const double crossing = spacing / std::sqrt(gamma * fine.still_gas().p / fine.still_gas().rho);
-  const double first = std::floor(coarse.front() / spacing) + 2;  // the cells before see only part of a rise
+  const double handover = coarse.front();
+  const double first = std::floor(handover / spacing) + 2;  // the cells before see only part of a rise
   const double followed = std::clamp(std::ceil(way / spacing) - first, margin, most_cells);
   recovery_.first_time = coarse.time();
   recovery_.time_step = crossing;
@@ -126,8 +127,9 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   coarse.follow_on({.cells = {static_cast<Index>(cells), 1, 1}, .upper = {cells * spacing, 1, 1}}, scheme,
                    coarse.time() + (followed + margin) * crossing);
 
-  // The coarsest grids have hardly any pulse left, and lose more of it among solids.
-  const double lean = 1 + std::clamp(1 / recovery_.resolution - 1 / coarse_resolution, 0.0, 0.3);
+  // The coarsest grids lose more where the front meets a wall within a few cells, while it is still strong.
+  const double cramped = problem.deposit ? 0 : std::clamp((6 - handover / spacing) / 2, 0.0, 2.0);
+  const double lean = 1 + cramped * std::clamp(1 / recovery_.resolution - 1 / coarse_resolution, 0.0, 0.3);
   std::vector<Shortfall> sums(static_cast<std::size_t>(followed + margin));
   for (auto n = static_cast<Index>(first); n < static_cast<Index>(first + followed); ++n) {
     const double radius = (static_cast<double>(n) + 0.5) * spacing;

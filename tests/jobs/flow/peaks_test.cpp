@@ -45,8 +45,8 @@ probes: {r20: [20, 0, 0.6], r40: [40, 0, 0.6]}
 )"));
   const Tree& near = summary["probes"]["r20"];
   expect_peak(near, 5689, 0.85, 1.4);
-  expect_peak(summary["probes"]["r40"], 2229, 0.85, 1.5);
-  EXPECT_THAT(near["impulse"].number() / 13.65, is_between(0.85, 1.5));
+  expect_peak(summary["probes"]["r40"], 2229, 0.85, 1.4);
+  EXPECT_THAT(near["impulse"].number() / 13.65, is_between(0.85, 1.4));
   EXPECT_THAT(13.65, is_between(near["impulse_low"].number(), near["impulse_high"].number()));
   EXPECT_NEAR(summary["resolution"].number(), std::cbrt(9e6 / 101325) / 1.25, 1e-9);
   EXPECT_NEAR(summary["spacing_needed"].number(), std::cbrt(9e6 / 101325) / 40, 1e-9);
