@@ -23,21 +23,15 @@ std::vector<double> fingerprints() {
   using enum Quantity;
   std::vector<double> found;
   for (const int dimensions : {3, 2}) {
-    Problem problem{
-        .grid = {.dimensions = dimensions,
-                 .cells = dimensions == 3
-                              ? Index3{2078.198, 1616.803, 3243.059, 113.1999, 99.14547,  136.2717,
-                                       658.6719, 408.9501, 285.5786, 88.94636, 0.5715244, 1761.961,
-                                       1558.992, 2169.144, 133.6518, 127.5287, 142.0287,  756.3754,
-                                       419.7333, 221.4696, 52.07094, 1.193966, 307.357}
-                              : Index3{60, 54, 1},
-                 .upper = {2, 1.8, 0.8}},
-        .initial = {.rho = constant(1.4), .p = constant(1)},
-        .time = {.end = 1.5},
-        .wanted = {peak_overpressure, peak_low, peak_high, impulse, impulse_low, impulse_high, arrival,
-                   duration, peak_suction, negative_impulse},
-        .bursts = {{.energy = 0.6, .at = {0.7, 0.8, 0}, .mass = 0.05, .radius = 0.05}},
-        .keeps_history = true};
+    Problem problem{.grid = {.dimensions = dimensions,
+                             .cells = dimensions == 3 ? Index3{20, 18, 8} : Index3{60, 54, 1},
+                             .upper = {2, 1.8, 0.8}},
+                    .initial = {.rho = constant(1.4), .p = constant(1)},
+                    .time = {.end = 1.5},
+                    .wanted = {peak_overpressure, peak_low, peak_high, impulse, impulse_low, impulse_high,
+                               arrival, duration, peak_suction, negative_impulse},
+                    .bursts = {{.energy = 0.6, .at = {0.7, 0.8, 0}, .mass = 0.05, .radius = 0.05}},
+                    .keeps_history = true};
     problem.boundaries.fill(sides(BoundaryKind::wall, BoundaryKind::open));
     problem.solids = {
         {"shed", house_shape({{1.2, 0.5, 0.4}, {1.6, 0.6, 0.4}, {1.4, 1.2, 0.4}, {1.1, 1.1, 0.4}})}};
