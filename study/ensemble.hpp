@@ -25,8 +25,7 @@ struct CoarserEnsembles {
   Ensemble quartered;
   /// A member's field on its own grid, with its recovered loads at the high or the low ends of their ranges.
   /// Two grids can agree on such a load by chance. It may be empty, and any thread may call it.
-  std::function<std::vector<double>(Index member, std::span<const double> field, bool is_high)>
-      at_range_end{};
+  std::function<std::vector<double>(Index member, std::span<const double> field, bool is_high)> at_range_end;
 };
 
 /// The design and then the validation runs, with no grid and no field yet. A coarser grid needs only the

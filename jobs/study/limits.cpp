@@ -52,6 +52,19 @@ bool may_yet_cross(const Collected& collected, const Limit& limit, const Member&
                              });
 }
 
+/// Outside solids, which are NaN in the fields.
+void require_numbers(const std::vector<double>& values, const std::vector<std::span<const double>>& columns,
+                     const Table& points, const std::string& member) {
+  for (Index cell = 0; cell < points.rows(); ++cell) {
+    const auto is_solid = [&](std::span<const double> column) {
+      return column.size() > 1 && std::isnan(column[cell]);
+    };
+    if (std::isfinite(values[cell]) || std::ranges::any_of(columns, is_solid)) continue;
+    throw InputError(fmt::format("it is {} at ({:.6g}) in {}", solver::describe_value(values[cell]),
+                                 fmt::join(points.row(cell), ", "), member));
+  }
+}
+
 /// The limit's quantity in each member, on one of the grids.
 Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halvings) {
   const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
@@ -75,15 +88,7 @@ Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halving
       for (const double& value : member.parameters) columns.emplace_back(&value, 1);
       const std::vector<double>& values = ensemble.fields[member.number] =
           limit.formula->over(points.rows(), columns, points);
-      for (Index cell = 0; cell < points.rows(); ++cell) {
-        const auto is_solid = [&](std::span<const double> column) {
-          return column.size() > 1 && std::isnan(column[cell]);
-        };
-        if (std::isfinite(values[cell]) || std::ranges::any_of(columns, is_solid)) continue;
-        throw InputError(fmt::format("it is {} at ({:.6g}) in {}", solver::describe_value(values[cell]),
-                                     fmt::join(points.row(cell), ", "),
-                                     study::describe(member, collected.plan.settings)));
-      }
+      require_numbers(values, columns, points, study::describe(member, collected.plan.settings));
       if (halvings == 0 && may_yet_cross(collected, limit, member, columns, values)) {
         member.rose_from = -HUGE_VAL;
         member.rose_to = HUGE_VAL;

@@ -137,7 +137,7 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
     const TrueLoads truth = loads_at(fine, gamma, anchor, radius).leaning(lean);
     const double highest = seen(Quantity::peak_p) - fine.still_gas().p;
     const double found = seen(Quantity::peak_overpressure) - highest;
-    if (!(found > 0.02 * highest && truth.peak > 0)) continue;
+    if (!(found > 0.02 * highest) || !(truth.peak > 0)) continue;
     const double place =
         (seen(Quantity::time_of_peak) - recovery_.first_time) / crossing + recovery_.watched_cells();
     for (auto k = std::max<Index>(0, std::lround(place) - 2);

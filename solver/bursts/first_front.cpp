@@ -72,7 +72,7 @@ double FirstFront::reflection(const Point& point, const Index3& cell, bool is_ce
     const double distance = geometry::length(way);
     const double cosine = geometry::dot(way, wall.normal) / distance;
     const double peak = ahead_.memory_at(Quantity::peak_overpressure, distance);
-    if (!(cosine > 0 && peak > 0)) continue;
+    if (!(cosine > 0) || !(peak > 0)) continue;
     // Rankine and Hugoniot give ρu² behind the shock. At a grazing angle there is no reflection.
     const double impact = 2 * square(peak * cosine) / (2 * gamma * gas.p + (gamma - 1) * peak);
     const double echo = (reflected(peak, impact, gamma) - peak) * std::min(1.0, cosine / 0.35);

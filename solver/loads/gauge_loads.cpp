@@ -1,6 +1,7 @@
 #include "solver/loads/gauge_loads.hpp"
 
 #include <cmath>
+#include <tuple>
 
 namespace brink::solver {
 namespace {
@@ -35,7 +36,7 @@ void GaugeLoads::add(std::size_t gauge, const Load::Sample& now, double ambient_
                      const Recovery& recovery) {
   Latest& latest = latest_[gauge];
   const Load own = load(gauge);
-  own.add(latest.sample.value_or(now), now, ambient_p, recovery, [&] { return crossing_time; });
+  std::ignore = own.add(latest.sample.value_or(now), now, ambient_p, recovery, [&] { return crossing_time; });
   latest.sample = now;
   if (const double peak = own.at<Quantity::peak_overpressure>(); peak > 1.02 * latest.rise.overpressure)
     latest.rise = {own.at<Quantity::time_of_peak>(), peak};

@@ -46,8 +46,8 @@ class Load {
   /// Adding a sample to itself a second time changes nothing. `ambient_p` sets the weakest front that counts,
   /// and `crossing_time()` is asked seldom.
   template <class CrossingTime>
-  BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p,
-                            const Recovery& recovery, const CrossingTime& crossing_time) const {
+  [[nodiscard]] BRINK_PORTABLE Growth add(const Sample& before, const Sample& now, double ambient_p,
+                                          const Recovery& recovery, const CrossingTime& crossing_time) const {
     using enum Quantity;
     const double dt = now.time - before.time;
     const double summed = at<running_impulse>() +=
@@ -98,7 +98,7 @@ class Load {
     return (*arrays_)[row<Part>];
   }
   template <Quantity Part>
-  static constexpr int row = row_of(Part);
+  static constexpr int row = row_of(Part);  // NOLINT(modernize-avoid-c-style-cast): the compiler makes it
 
   // From a crest on, the rise's foot and slope are done with, and their room serves the fall.
   [[nodiscard]] BRINK_PORTABLE double& fall_so_far() const { return at<Quantity::rise_foot>(); }

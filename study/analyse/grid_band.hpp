@@ -1,7 +1,7 @@
-// How far a field may lie from the one to which finer grids converge. A captured shock clips its peak, by an
-// amount that falls only as the cells do, and the pointwise difference between two grids passes through zero
-// beside it. So the band takes the largest difference of either sign within two cells, and five times that in
-// its own direction.
+// How far a field may lie from the one to which finer grids converge. At a captured shock the error falls
+// only as the cells do, and the pointwise difference between two grids passes through zero beside it. So the
+// band takes the largest difference of either sign within two cells, and five times that in its own
+// direction.
 #pragma once
 
 #include <vector>

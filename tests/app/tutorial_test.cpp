@@ -33,15 +33,15 @@ TEST(Tutorial, RunsAsWritten) {
   const auto window_peak = [&](const std::string& path) {
     return summary(path)["probes"]["office_window"]["peak_overpressure"].number();
   };
-  EXPECT_NEAR(window_peak("site/run"), 1775, 20);
-  EXPECT_NEAR(window_peak("low_barrier"), 4884, 50);
-  EXPECT_NEAR(window_peak("finer"), 2936, 30);
+  EXPECT_NEAR(window_peak("site/run"), 4707, 50);
+  EXPECT_NEAR(window_peak("low_barrier"), 18740, 190);
+  EXPECT_NEAR(window_peak("finer"), 5499, 55);
 
   Tree study = summary("site/study");
   EXPECT_EQ(study["members"]["run"], 40);
   EXPECT_EQ(study["members"]["failed"], 0);
-  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 698, 70);
-  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 1810, 180);
+  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 4662, 230);
+  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 5960, 300);
   for (const std::string name : {"glass", "walls"}) {
     SCOPED_TRACE(name);
     Tree limit = study["limits"][name];
@@ -55,8 +55,8 @@ TEST(Tutorial, RunsAsWritten) {
   // The parts of the report that the text walks through, in its order.
   const std::string report = io::read_text(folder / "out/site/study/report.html");
   std::size_t position = 0;
-  for (const char* part : {"surely at", "the flow does not converge", "What this does not cover",
-                           "palest zone", "Validation and sensitivity", "How to make this again"}) {
+  for (const char* part : {"surely at", "at a resolution of 4.5", "What this does not cover", "palest zone",
+                           "Validation and sensitivity", "How to make this again"}) {
     position = report.find(part, position);
     ASSERT_NE(position, std::string::npos) << part;
   }

@@ -81,6 +81,26 @@ double order_of_differences(std::span<const Index> cells, double first, double s
   return low;
 }
 
+namespace {
+
+Tree extrapolation_of(std::span<const Index> cells, const Tree& listed) {
+  Tree own{{"values", listed}, {"order", Tree()}, {"extrapolated", Tree()}};
+  std::vector<double> values;
+  for (const Tree& value : listed.items()) values.push_back(value.is_null() ? NAN : value.number());
+  if (values.size() < 3) return own;
+  const std::span last = std::span(values).last(3);
+  const double change = last[2] - last[1];
+  if (change == 0) own["extrapolated"] = last[2];
+  if (!(change * (last[1] - last[0]) > 0)) return own;
+  const double order = order_of_differences(cells.last(3), std::abs(last[1] - last[0]), std::abs(change));
+  const double growth = static_cast<double>(cells.back()) / static_cast<double>(cells[cells.size() - 2]);
+  own["order"] = order;
+  if (order >= 0.5) own["extrapolated"] = last[2] + change / (std::pow(growth, order) - 1);
+  return own;
+}
+
+}  // namespace
+
 Tree extrapolate_probes(std::span<const Index> cells, const std::vector<Tree>& on_each_grid) {
   Tree all = Tree::map();
   for (const std::string& probe : on_each_grid.front().keys()) {
@@ -88,20 +108,7 @@ Tree extrapolate_probes(std::span<const Index> cells, const std::vector<Tree>& o
       if (on_each_grid.front()[probe][key].kind() == Tree::Kind::boolean) continue;
       Tree listed;
       for (const Tree& grid : on_each_grid) listed.push_back(grid[probe][key]);
-      std::vector<double> values;
-      values.reserve(on_each_grid.size());
-      for (const Tree& grid : on_each_grid)
-        values.push_back(grid[probe][key].is_null() ? NAN : grid[probe][key].number());
-      Tree& own = all[probe][key] = {{"values", listed}, {"order", Tree()}, {"extrapolated", Tree()}};
-      if (values.size() < 3) continue;
-      const std::span last = std::span(values).last(3);
-      const double change = last[2] - last[1];
-      if (change == 0) own["extrapolated"] = last[2];
-      if (!(change * (last[1] - last[0]) > 0)) continue;
-      const double order = order_of_differences(cells.last(3), std::abs(last[1] - last[0]), std::abs(change));
-      const double growth = static_cast<double>(cells.back()) / static_cast<double>(cells[cells.size() - 2]);
-      own["order"] = order;
-      if (order >= 0.5) own["extrapolated"] = last[2] + change / (std::pow(growth, order) - 1);
+      all[probe][key] = extrapolation_of(cells, listed);
     }
   }
   return all;
