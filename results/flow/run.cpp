@@ -149,8 +149,8 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   if (run_case.is_site()) {
     caveats = site_caveats();
     caveats.insert(caveats.begin(),
-                   "Each load is a best estimate from the grid, and its range holds the true one at nine "
-                   "places in ten or more. " +
+                   "Each load is a best estimate from the grid, and its range holds the true one at about "
+                   "nine places in ten. " +
                        resolution_note(opening.summary));
   }
   io::Report report = opening.start("Run", {answer_of(findings, opening.summary)}, caveats);
