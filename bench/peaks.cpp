@@ -7,7 +7,8 @@
 
 #include "bench/bench.hpp"
 #include "brink/solids.hpp"
-#include "brink/solver.hpp"
+#include "geometry/mesh/prisms.hpp"
+#include "solver/problem.hpp"
 
 namespace brink::bench {
 namespace {
@@ -35,18 +36,13 @@ struct Building {
   }
   /// It reaches into the ground.
   [[nodiscard]] std::shared_ptr<const Shape> shape() const {
-    const auto corner = [&](int n, double z) {
-      return place({(n % 4 == 1 || n == 2 ? 0.5 : -0.5) * size[0], (n % 4 >= 2 ? 0.5 : -0.5) * size[1], z});
-    };
+    Ring outline;
+    for (const auto& [x, y] : {MapPoint{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}}) {
+      const Point corner = place({x * size[0], y * size[1], 0});
+      outline.push_back({corner[0], corner[1]});
+    }
     std::vector<Triangle> triangles;
-    for (int n = 0; n < 4; ++n) {
-      triangles.push_back({corner(n, -1), corner(n + 1, -1), corner(n + 1, size[2])});
-      triangles.push_back({corner(n, -1), corner(n + 1, size[2]), corner(n, size[2])});
-    }
-    for (const int n : {1, 2}) {
-      triangles.push_back({corner(0, size[2]), corner(n, size[2]), corner(n + 1, size[2])});
-      triangles.push_back({corner(0, -1), corner(n + 1, -1), corner(n, -1)});
-    }
+    geometry::add_prism({outline}, -1, size[2], triangles);
     return mesh_shape(std::move(triangles));
   }
 };
@@ -109,11 +105,8 @@ struct Fineness {
 };
 
 std::vector<Gauge> loads_on(const Site& site, const Fineness& fineness, const Execution& execution) {
-  const auto uniform = [](double value) {
-    return [value](Field& field, double /*time*/) { std::ranges::fill(field.values, value); };
-  };
   Problem problem{.grid = {.dimensions = 3, .upper = site.upper},
-                  .initial = {.rho = uniform(1.225), .p = uniform(ambient_p)},
+                  .initial = solver::uniform_state(1.225, ambient_p),
                   .scheme = Scheme::for_shocks(),
                   .time = TimeSettings::automatic(site.end),
                   .probes = gauges_on(site),

@@ -189,6 +189,13 @@ bool solver::has_given_rates(const Sources& sources) {
   return std::ranges::any_of(sources.rates, [](const FieldFunction& rate) { return rate != nullptr; });
 }
 
+StateFunction solver::uniform_state(double rho, double p) {
+  const auto constant = [](double value) {
+    return [value](Field& field, double /*time*/) { std::ranges::fill(field.values, value); };
+  };
+  return {.rho = constant(rho), .velocity = {}, .p = constant(p)};
+}
+
 double solver::largest_spacing(const Grid& grid) {
   double largest = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) largest = std::max(largest, grid.spacing(axis));

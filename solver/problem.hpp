@@ -44,6 +44,13 @@ inline double distance_between(const Point& a, const Point& b) {
   return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
+inline double sound_speed_of(const GasState& gas, double gamma) {
+  return std::sqrt(gamma * gas.p / gas.rho);
+}
+
+/// The same gas everywhere, at rest.
+StateFunction uniform_state(double rho, double p);
+
 double largest_spacing(const Grid& grid);
 double distance_to_farthest_corner(const Grid& grid, const Point& point);
 

@@ -45,7 +45,7 @@ TrueLoads loads_at(const RadialRun& fine, double gamma, double anchor, double ra
     path = 2 * (anchor / spreading - anchor);
   }
   const GasState& gas = fine.still_gas();
-  const double thickness = std::sqrt(gamma * gas.p / gas.rho) * 2 * near.impulse / near.peak;
+  const double thickness = sound_speed_of(gas, gamma) * 2 * near.impulse / near.peak;
   const double eaten = std::sqrt(1 + (gamma + 1) / (2 * gamma) * near.peak / gas.p * path / thickness);
   return {spreading * near.peak / eaten, spreading * near.impulse, spreading * near.suction};
 }
@@ -106,7 +106,7 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   constexpr double margin = 16;  // cells, in which the last pulse ends
   const double gamma = problem.gas.gamma;
   const double spacing = largest_spacing(problem.grid);
-  const double crossing = spacing / std::sqrt(gamma * fine.still_gas().p / fine.still_gas().rho);
+  const double crossing = spacing / sound_speed_of(fine.still_gas(), gamma);
   const double handover = coarse.front();
   const double first = std::floor(handover / spacing) + 2;  // the cells before see only part of a rise
   const double followed = std::clamp(std::ceil(way / spacing) - first, margin, most_cells);

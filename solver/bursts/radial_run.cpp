@@ -37,13 +37,6 @@ bool follows_a_rise(Quantity quantity) {
   return contains(std::array{rise_foot, rise_slope, rise_crest, watched_until}, quantity);
 }
 
-StateFunction uniform(double rho, double p) {
-  const auto constant = [](double value) {
-    return [value](Field& field, double) { std::ranges::fill(field.values, value); };
-  };
-  return {.rho = constant(rho), .velocity = {}, .p = constant(p)};
-}
-
 /// Of the ball that has that volume.
 double radius_holding(Geometry geometry, double volume) {
   const double curved = geometry == Geometry::spherical ? 3 : 2;
@@ -55,11 +48,11 @@ double radius_holding(Geometry geometry, double volume) {
 RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundings& around,
                      std::vector<double> probe_distances, std::function<void(double)> on_progress)
     : problem_{.gas = problem.gas,
-               .initial = uniform(around.gas.rho, around.gas.p),
+               .initial = uniform_state(around.gas.rho, around.gas.p),
                .scheme = Scheme::for_shocks(),
                .wanted = memories_for(problem),
                .geometry = symmetry_of(problem),
-               .ambient = uniform(around.gas.rho, around.reference_p)},
+               .ambient = uniform_state(around.gas.rho, around.reference_p)},
       gas_{.rho = around.gas.rho, .p = around.gas.p},
       undisturbed_{around.gas.rho, 0, around.gas.p / (problem.gas.gamma - 1)},
       probe_distances_(std::move(probe_distances)),
@@ -239,7 +232,7 @@ void RadialRun::locate_front() {
   for (Index n = std::max<Index>(0, last - 8 - last / 32); n <= last; ++n) {
     const GasState gas = gas_in(n);
     front_speed_ =
-        std::max(front_speed_, std::abs(gas.velocity[0]) + std::sqrt(problem_.gas.gamma * gas.p / gas.rho));
+        std::max(front_speed_, std::abs(gas.velocity[0]) + sound_speed_of(gas, problem_.gas.gamma));
   }
 }
 

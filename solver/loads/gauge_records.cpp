@@ -28,7 +28,7 @@ GaugeRecords::GaugeRecords(const Problem& problem, const Recovery& recovery, con
       ambient_p_(problem.probes.size()) {}
 
 double GaugeRecords::crossing_time(const GasState& gas) const {
-  return recovery_.crossing_time(gas.velocity, std::sqrt(problem_->gas.gamma * gas.p / gas.rho));
+  return recovery_.crossing_time(gas.velocity, sound_speed_of(gas, problem_->gas.gamma));
 }
 
 void GaugeRecords::begin_with(const BurstStart& bursts, const std::vector<ProbeSample>& first_probes,
