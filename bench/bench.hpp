@@ -31,6 +31,8 @@ Results weno(const Settings& settings);
 Results step(const Settings& settings);
 /// The loads on two sites at several resolutions, and their ranges, against a finer grid's.
 Results peaks(const Settings& settings);
+/// A study's Sobol indices, chances and quantiles, against those of functions that are known.
+Results statistics(const Settings& settings);
 /// Whether a GPU's FP32 and FP64 units work at the same time. Throws InputError on the CPU.
 Results overlap(const Settings& settings);
 /// The workloads of Gramacy, Niemi and Weiss; on one CPU core, also their own scoring of candidates.

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "brink/emulator.hpp"
 #include "emulator/fit/preprocess.hpp"
@@ -10,6 +12,7 @@
 #include "emulator/intervals.hpp"
 #include "emulator/site_solver.hpp"
 #include "emulator/trained_model.hpp"
+#include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
@@ -25,7 +28,23 @@ std::vector<std::string> theta_names(const Table& inputs, const EmulatorSettings
   return names;
 }
 
-/// Gives every rank all ranks' shares, with their intervals.
+/// Appends the columns of a table that has the same rows.
+void join(Table& all, Table more) {
+  if (all.names.empty()) {
+    all = std::move(more);
+    return;
+  }
+  Table joined{.names = all.names};
+  joined.names.insert(joined.names.end(), more.names.begin(), more.names.end());
+  joined.values.reserve(all.values.size() + more.values.size());
+  for (Index row = 0; row < more.rows(); ++row) {
+    for (const Table* const part : {&all, &more})
+      std::ranges::copy(part->row(row), std::back_inserter(joined.values));
+  }
+  all = std::move(joined);
+}
+
+/// Gives every rank all ranks' shares of one model's outputs, with their intervals.
 void gather(const SiteResults& share, const Intervals& intervals, const std::vector<std::string>& outputs,
             const Communicator& ranks, Emulation& result) {
   std::vector<double> sd;
@@ -37,20 +56,41 @@ void gather(const SiteResults& share, const Intervals& intervals, const std::vec
     lower.push_back(share.mean[k] - intervals.half_width * scale);
     upper.push_back(share.mean[k] + intervals.half_width * scale);
   }
-  result.failed_fits = static_cast<Index>(ranks.sum(static_cast<double>(share.failed_fits)));
+  result.failed_fits =
+      std::max(result.failed_fits, static_cast<Index>(ranks.sum(static_cast<double>(share.failed_fits))));
+  const bool is_first = result.mean.names.empty();
+  join(result.mean, {.names = outputs, .values = ranks.concatenate(share.mean)});
+  join(result.sd, {.names = outputs, .values = ranks.concatenate(sd)});
+  join(result.lower, {.names = outputs, .values = ranks.concatenate(lower)});
+  join(result.upper, {.names = outputs, .values = ranks.concatenate(upper)});
+  if (!all_finite(result.lower.values) || !all_finite(result.upper.values)) {
+    throw NumericalError("a prediction overflowed; rescale the outputs or raise the nugget");
+  }
+  if (!is_first) return;
   result.theta.values = ranks.concatenate(share.theta);
   const std::vector<double> designs =
       ranks.concatenate(std::vector<double>(share.designs.begin(), share.designs.end()));
   result.designs.assign(designs.begin(), designs.end());
-  result.mean = {.names = outputs, .values = ranks.concatenate(share.mean)};
-  result.sd = {.names = outputs, .values = ranks.concatenate(sd)};
-  result.lower = {.names = outputs, .values = ranks.concatenate(lower)};
-  result.upper = {.names = outputs, .values = ranks.concatenate(upper)};
   result.cpu_share = ranks.sum(static_cast<double>(share.sites_of_helper)) /
                      static_cast<double>(std::max<Index>(result.mean.rows(), 1));
-  if (!all_finite(result.lower.values) || !all_finite(result.upper.values)) {
-    throw NumericalError("a prediction overflowed; rescale the outputs or raise the nugget");
-  }
+}
+
+/// Outputs that depend on different inputs would spoil each other's lengthscales.
+Index models_for(const Table& outputs, const EmulatorSettings& resolved) {
+  const bool are_separate = resolved.input_scales.empty() && !resolved.save_designs &&
+                            outputs.columns() <= EmulatorSettings::most_separate_outputs;
+  return are_separate ? std::max<Index>(outputs.columns(), 1) : 1;
+}
+
+/// In ascending order of its rows, which all models of one table share.
+HeldOut by_row(const HeldOut& held_out) {
+  std::vector<Index> order(held_out.rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](Index n) { return held_out.rows[n]; });
+  HeldOut sorted{held_out.truth.select_rows(order), held_out.mean.select_rows(order),
+                 held_out.half_width.select_rows(order), held_out.rows};
+  std::ranges::sort(sorted.rows);
+  return sorted;
 }
 
 void require_sites_for(const Table& inputs, const Table& sites) {
@@ -59,34 +99,29 @@ void require_sites_for(const Table& inputs, const Table& sites) {
   require_measurable(sites, "the sites");
 }
 
-void add_warnings(const EmulatorSettings& asked, const Table& sites, const Execution& execution,
-                  Emulation& result) {
-  const EmulatorSettings& used = result.settings;
+void add_warnings(const EmulatorSettings& asked, const EmulatorSettings& used, const Execution& execution,
+                  std::vector<std::string>& warnings) {
   if (used.size < asked.size && used.method != DesignMethod::exact) {
-    result.warnings.push_back(
+    warnings.push_back(
         fmt::format("there are only {} training rows, so each design has them all", used.size));
   }
   if (asked.nugget && asked.nugget != used.nugget) {
-    result.warnings.push_back(fmt::format("the nugget was raised to {:g}, the least that is numerically safe",
+    warnings.push_back(fmt::format("the nugget was raised to {:g}, the least that is numerically safe",
                                           used.nugget.value_or(0)));
   }
   if (used.method == DesignMethod::mspe && execution.device == Device::gpu) {
-    result.warnings.emplace_back("method mspe has no GPU code, so it ran on the CPU");
+    warnings.emplace_back("method mspe has no GPU code, so it ran on the CPU");
   }
   if (used.method == DesignMethod::exact && execution.cpu_helps)
-    result.warnings.emplace_back("the exact GP does not share its sites between devices; method alc does");
-  if (result.failed_fits > 0) {
-    result.warnings.push_back(fmt::format(
-        "the fit failed at {} of {} sites, which kept their starting theta or got a larger nugget",
-        result.failed_fits, sites.rows()));
-  }
+    warnings.emplace_back("the exact GP does not share its sites between devices; method alc does");
 }
 
 }  // namespace
 
 double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSettings& settings,
                      Device device) {
-  const double exact_bytes = ExactGp::bytes_needed(inputs.rows(), outputs.columns());
+  const double exact_bytes = static_cast<double>(models_for(outputs, settings)) *
+                             ExactGp::bytes_needed(inputs.rows(), outputs.columns());
   if (settings.method == DesignMethod::exact) return exact_bytes;
   constexpr double batch_bytes = 3e8;
   // A GPU works on fewer sites at a time when its memory is short.
@@ -100,10 +135,31 @@ double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSe
 struct Emulator::Fitted {
   InputBox box;  ///< around the inputs
   Table inputs;
-  Table outputs;
+  std::vector<Table> outputs;  ///< of each model
   std::vector<Index> given_rows;  ///< of each, if repeated ones were dropped
   EmulatorSettings asked;
-  std::unique_ptr<TrainedModel> model;
+  std::vector<std::unique_ptr<TrainedModel>> models;
+  EmulatorSettings used;
+  HeldOut held_out;
+
+  void train(const EmulatorSettings& resolved, const Execution& execution) {
+    used = resolved;
+    for (const Table& own : outputs) {
+      const TrainedModel& model =
+          *models.emplace_back(std::make_unique<TrainedModel>(inputs, own, resolved, execution));
+      if (outputs.size() == 1) used = model.settings();
+      HeldOut sorted = by_row(model.held_out());
+      join(held_out.truth, sorted.truth);
+      join(held_out.mean, sorted.mean);
+      join(held_out.half_width, sorted.half_width);
+      held_out.rows = std::move(sorted.rows);
+    }
+    renumber(held_out.rows);
+  }
+
+  void renumber(std::vector<Index>& rows) const {
+    for (Index& row : rows) row = given_rows.empty() ? row : given_rows[row];
+  }
 };
 
 Emulator::Emulator(Table inputs, Table outputs, const EmulatorSettings& settings,
@@ -128,34 +184,48 @@ Emulator::Emulator(Table inputs, Table outputs, const EmulatorSettings& settings
       own.device, memory_needed(inputs, outputs, resolved, own.device), "the emulator",
       resolved.method == DesignMethod::exact ? "use method alc" : "use fewer candidates or a smaller design",
       execution.ranks);
+  std::vector<Table> parts;
+  for (Index n = 0, models = models_for(outputs, resolved); n < models; ++n)
+    parts.push_back(models == 1 ? std::exchange(outputs, {}) : outputs.select_columns(std::array{n}));
   fitted_ = std::make_shared<Fitted>(Fitted{.box = InputBox(inputs),
                                             .inputs = std::move(inputs),
-                                            .outputs = std::move(outputs),
+                                            .outputs = std::move(parts),
                                             .given_rows = std::move(given_rows),
                                             .asked = settings});
-  execution.ranks.together([&] {
-    fitted_->model = std::make_unique<TrainedModel>(fitted_->inputs, fitted_->outputs, resolved, own);
-  });
+  execution.ranks.together([&] { fitted_->train(resolved, own); });
 }
 
 const EmulatorSettings& Emulator::settings() const {
-  return fitted_->model->settings();
+  return fitted_->used;
+}
+
+const HeldOut& Emulator::held_out() const {
+  return fitted_->held_out;
 }
 
 Emulation Emulator::predict(const Table& sites, const Execution& execution) const {
   require_sites_for(fitted_->inputs, sites);
-  TrainedModel& model = *fitted_->model;
-  Emulation result{.settings = model.settings(),
-                   .theta = {.names = theta_names(fitted_->inputs, model.settings())},
-                   .interval_factors = model.interval_factors(),
-                   .held_out = model.held_out()};
-  SiteResults share;
-  execution.ranks.together([&] { share = model.predict(sites, execution, result.warnings); });
-  gather(share, Intervals(model.degrees_of_freedom()), fitted_->outputs.names, execution.ranks, result);
-  if (!fitted_->given_rows.empty()) {
-    for (Index& row : result.designs) row = fitted_->given_rows[row];
+  Emulation result{.settings = settings(),
+                   .theta = {.names = theta_names(fitted_->inputs, fitted_->models.front()->settings())},
+                   .held_out = held_out()};
+  std::vector<std::string> warnings;
+  for (std::size_t n = 0; n < fitted_->models.size(); ++n) {
+    TrainedModel& model = *fitted_->models[n];
+    SiteResults share;
+    execution.ranks.together([&] { share = model.predict(sites, execution, warnings); });
+    gather(share, Intervals(model.degrees_of_freedom()), fitted_->outputs[n].names, execution.ranks, result);
+    std::ranges::copy(model.interval_factors(), std::back_inserter(result.interval_factors));
+    if (fitted_->models.size() > 1) result.output_settings.push_back(model.settings());
+    add_warnings(fitted_->asked, model.settings(), execution, warnings);
   }
-  add_warnings(fitted_->asked, sites, execution, result);
+  fitted_->renumber(result.designs);
+  std::ranges::copy_if(warnings, std::back_inserter(result.warnings),
+                       [&](const std::string& warning) { return !contains(result.warnings, warning); });
+  if (result.failed_fits > 0) {
+    result.warnings.push_back(fmt::format(
+        "the fit failed at {} of {} sites, which kept their starting theta or got a larger nugget",
+        result.failed_fits, sites.rows()));
+  }
   fitted_->box.warn_of_far_sites(sites, result.warnings);
   return result;
 }

@@ -15,7 +15,7 @@ void require_measurable(const Table& points, const char* name) {
 }
 
 InputBox::InputBox(const Table& inputs)
-    : lower(inputs.columns(), HUGE_VAL), upper(inputs.columns(), -HUGE_VAL) {
+    : names(inputs.names), lower(inputs.columns(), HUGE_VAL), upper(inputs.columns(), -HUGE_VAL) {
   for (Index row = 0, rows = inputs.rows(); row < rows; ++row) {
     for (Index d = 0; d < inputs.columns(); ++d) {
       lower[d] = std::min(lower[d], inputs.at(row, d));
@@ -41,7 +41,8 @@ void InputBox::warn_of_far_sites(const Table& sites, std::vector<std::string>& w
       const double margin = (upper[d] - lower[d]) / 4 + 1e-9 * std::abs(lower[d]);
       if (value >= lower[d] - margin && value <= upper[d] + margin) continue;
       if (far++ == 0) {
-        example = fmt::format("{} is {:g} at the first, and {:g} to {:g} in the data", sites.names[d], value,
+        example = fmt::format("{} is {:g} at the first, and {:g} to {:g} in the data", 
+ names[d].empty() ? fmt::format("input {}", d + 1) : names[d], value,
                               lower[d], upper[d]);
       }
       break;

@@ -12,6 +12,7 @@ void require_measurable(const Table& points, const char* name);
 
 /// The smallest box around some rows.
 struct InputBox {
+  std::vector<std::string> names;
   std::vector<double> lower;
   std::vector<double> upper;
 

@@ -15,7 +15,7 @@ brink_module(jobs
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/place_checks.cpp regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/case_members.cpp study/design.cpp study/grid_error_benchmark.cpp study/limits.cpp
-          study/members.cpp study/region_views.cpp
-          study/study.cpp study/study_block.cpp study/table_members.cpp
+          study/member_numbers.cpp study/members.cpp study/region_views.cpp study/scalar_summary.cpp
+          study/study.cpp study/study_block.cpp study/table_members.cpp study/uncertain_block.cpp
   USES platform geometry solver emulator uq study bench io)
 target_compile_definitions(brink_jobs PRIVATE BRINK_VERSION="${PROJECT_VERSION}")

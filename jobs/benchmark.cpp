@@ -50,6 +50,7 @@ constexpr std::array benchmarks{
     Benchmark{"regions-full", Suits::never, without_options<bench::largest_regions>},
     Benchmark{"peaks", Suits::never, without_options<bench::peaks>},
     Benchmark{"grid-error", Suits::never, without_options<jobs::try_grid_error>},
+    Benchmark{"statistics", Suits::never, without_options<bench::statistics>},
     Benchmark{"scaling", Suits::several_ranks, without_options<all_scaling>}};
 
 Tree to_tree(const bench::Result& table) {

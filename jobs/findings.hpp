@@ -130,6 +130,7 @@ struct StudyFindings {
   std::vector<Member> members;
   bool is_of_table = false;  ///< whether they are another simulator's
   bool is_site = false;
+  std::optional<double> frequency;
   std::vector<LimitFindings> limits;
   Tree scalars;  ///< as in the summary
 
@@ -141,6 +142,7 @@ struct StudyFindings {
 struct DesignFindings {
   Table inputs;
   Index validation_runs = 0;
+  io::Words to_fill;  ///< the further columns
 
   void add_arrays(JobResult& to) const;
 };

@@ -31,6 +31,8 @@ std::string meaning_of(const std::string& array, const jobs::SiteRegions& found)
   if (array.starts_with("inner")) return "where surely " + condition_of(found);
   if (array.starts_with("outer")) return "where possibly " + condition_of(found);
   if (array == "probability") return "probability that " + condition_of(found);
+  if (array == "frequency") return "yearly frequency with which " + condition_of(found);
+  if (array == "frequency_high") return "upper bound of the yearly frequency with which " + condition_of(found);
   return array == "score" ? "score by which the regions are cut"
                           : "highest confidence at which the site is placed";
 }
@@ -53,6 +55,7 @@ Dataset dataset_of(const jobs::SiteRegions& found) {
       array.attributes["_FillValue"] = NAN;
       const std::string units = name == "mean" || name == "sd" ? found.units : "1";
       if (!units.empty()) array.attributes["units"] = found.is_logarithm ? "1" : units;
+      if (name.starts_with("frequency")) array.attributes["units"] = "year-1";
     }
     add_result(dataset, name, std::move(array));
   }
@@ -85,7 +88,7 @@ Dataset to_dataset(const JobResult& result) {
   if (const auto* const emulated = std::get_if<jobs::EmulateFindings>(&findings))
     return results::dataset_of(emulated->predicted);
   const auto* const study = std::get_if<jobs::StudyFindings>(&findings);
-  if (study == nullptr || !study->limits.front().found.sites.frame) return {};
+  if (study == nullptr || study->limits.empty() || !study->limits.front().found.sites.frame) return {};
   if (study->limits.front().name.empty()) return results::dataset_of(study->limits.front().found);
 
   const io::Frame& frame = *study->limits.front().found.sites.frame;

@@ -2,13 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "study/parameter_space.hpp"
+#include <algorithm>
+
+#include "study/inputs/parameter_space.hpp"
 
 namespace brink::study {
 
+Table Ensemble::training_points() const {
+  std::vector<Index> rows;
+  for (const Member& member : members) {
+    if (!member.validates && member.failure.empty()) rows.push_back(member.number);
+  }
+  return points.select_rows(rows);
+}
+
 Ensemble plan_ensemble(const StudySettings& settings, int halvings) {
   constexpr Index few = 4;
-  const ParameterSpace space(settings.uncertain);
+  const ParameterSpace space(settings);
   Ensemble ensemble{.points = space.design(halvings < 2 ? settings.runs : few, settings.seed)};
   Table& points = ensemble.points;
   const Table fresh = space.sample(halvings == 0 ? settings.validation_runs : 0,
@@ -29,8 +39,9 @@ std::vector<double> at_range_end(std::span<const double> field, const solver::Lo
   return values;
 }
 
-Index fewest_runs(const StudySettings& settings) {
-  return std::ssize(settings.uncertain) + 3;
+double failed_share(const std::vector<Member>& members) {
+  return 1 - static_cast<double>(std::ranges::count(members, "", &Member::failure)) /
+                 static_cast<double>(members.size());
 }
 
 std::string describe(const Member& member, const StudySettings& settings) {

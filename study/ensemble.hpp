@@ -17,6 +17,11 @@ struct Ensemble {
   std::vector<Member> members;
   Table points;                             ///< each member's, in ParameterSpace's coordinates
   std::vector<std::vector<double>> fields;  ///< each member's; empty until it is collected, or if it failed
+  /// If not, a NaN is a solid only in a cell where every member has one.
+  bool nan_is_solid = true;
+
+  /// Of the design's members that did not fail.
+  [[nodiscard]] Table training_points() const;
 };
 
 /// The same members on cells twice as large, and the first few on cells four times as large.
@@ -35,8 +40,7 @@ Ensemble plan_ensemble(const StudySettings& settings, int halvings = 0);
 /// The field times one end of a range.
 std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range, bool is_high);
 
-/// The fewest members that an emulator can be trained on.
-Index fewest_runs(const StudySettings& settings);
+double failed_share(const std::vector<Member>& members);
 
 /// "member 3 (x0 = 0.25, energy = 31)", for messages.
 std::string describe(const Member& member, const StudySettings& settings);

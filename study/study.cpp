@@ -8,7 +8,7 @@
 #include "platform/stopwatch.hpp"
 #include "study/analyse/analysis.hpp"
 #include "study/collect/solver_members.hpp"
-#include "study/parameter_space.hpp"
+#include "study/inputs/parameter_space.hpp"
 #include "uq/simulation/calibration.hpp"
 
 namespace brink {
@@ -16,15 +16,19 @@ namespace brink {
 void validate(const StudySettings& settings) {
   require(!settings.uncertain.empty(), "a study needs at least one uncertain parameter");
   for (const UncertainParameter& parameter : settings.uncertain) validate(parameter.distribution);
-  require(settings.runs >= study::fewest_runs(settings), "a study of {} parameters needs at least {} runs",
-          settings.uncertain.size(), study::fewest_runs(settings));
+  require(settings.uncertain.size() <= 100, "a study takes at most 100 uncertain parameters");
+  const study::ParameterSpace space(settings);
+  const Index combinations = space.choices().combinations();
+  require(settings.runs >= combinations * space.fewest_runs_each(),
+          "a study of {} parameters{} needs at least {} runs", settings.uncertain.size(),
+          combinations > 1 ? fmt::format(" with {} combinations of choices", combinations) : "",
+          combinations * space.fewest_runs_each());
   require(settings.validation_runs >= 0, "the number of validation runs must not be negative");
   validate(settings.regions);
-  require(settings.uncertain.size() <= 100, "a study takes at most 100 uncertain parameters");
   for (Index row = 0; row < settings.predict.rows(); ++row) {
     require(settings.predict.columns() == std::ssize(settings.uncertain),
             "a prediction needs a value for each uncertain parameter");
-    require(std::ranges::all_of(study::ParameterSpace(settings.uncertain).point_of(settings.predict.row(row)),
+    require(std::ranges::all_of(space.point_of(settings.predict.row(row)),
                                 [](double coordinate) { return std::abs(coordinate) < 1e9; }),
             "prediction {} has a value that its parameter cannot take", row);
   }

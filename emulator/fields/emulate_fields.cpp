@@ -37,12 +37,13 @@ FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vect
 
   const auto queue = make_queue(execution.device);
   const auto blas = make_blas(*queue);
-  const emulator::FieldEmulator emulator(parameters, fields, *blas, method, design_size);
-  FieldEmulation result{.input_scales = emulator.fit().input_scales,
-                        .nugget = emulator.fit().nugget,
-                        .interval_factor = emulator.interval_factor(),
-                        .method = emulator.method(),
-                        .held_out = emulator.held_out()};
+  const emulator::FieldEmulator emulator(parameters, fields, *blas, {.method = method, .design_size = design_size});
+  const emulator::RunWeights& model = emulator.largest_part();
+  FieldEmulation result{.input_scales = model.fit().input_scales,
+                        .nugget = model.fit().nugget,
+                        .interval_factor = model.interval_factor(),
+                        .method = model.method(),
+                        .held_out = model.held_out()};
   for (Index site = 0; site < sites.rows(); ++site) {
     result.fields.push_back(emulator.predict(sites.row(site)));
     execution.report("emulating", static_cast<double>(site + 1) / static_cast<double>(sites.rows()));

@@ -41,6 +41,8 @@ struct EmulatorSettings {
   static constexpr int most_candidates = 1'000'000;
   static constexpr int most_inputs = 1000;
   static constexpr int most_exact_rows = 100'000;
+  /// Up to this many outputs get a model each, unless the input scales or theta are given, or designs saved.
+  static constexpr int most_separate_outputs = 8;
 
   Preprocess preprocess = Preprocess::automatic;
   DesignMethod method = DesignMethod::alc;
@@ -64,22 +66,24 @@ struct HeldOut {
   Table truth;
   Table mean;
   Table half_width;  ///< Of the 95% interval, after calibration.
+  std::vector<Index> rows;  ///< The training row of each.
 };
 
 /// Each table has a row for each site. The predictive distribution is Student's t, for a new observation.
 struct Emulation {
-  EmulatorSettings settings;  ///< As used, with nothing left empty.
+  EmulatorSettings settings;  ///< As used; see Emulator::settings.
   Table mean;                 ///< A column for each output, as in sd, lower and upper.
   Table sd;
   Table lower;  ///< The ends of the 95% interval.
   Table upper;
-  Table theta;
+  Table theta;  ///< Of the first output's model.
   std::vector<Index> designs;  ///< If saved: settings.size training rows for each site, in order of choice.
   std::vector<double> interval_factors;  ///< For each output, by which calibration multiplied its sd.
   Index failed_fits = 0;                 ///< Sites that kept their starting theta, or needed a larger nugget.
   std::vector<std::string> warnings;
   HeldOut held_out;      ///< Empty without preprocessing.
   double cpu_share = 0;  ///< Of the sites, if the CPU helped a GPU.
+  std::vector<EmulatorSettings> output_settings;  ///< Of each output's own model, if they do not share one.
 };
 
 /// The settings with sizes cut to the rows there are, and those defaults filled in that need no fit.
@@ -97,10 +101,12 @@ class Emulator {
   /// Collective, but every rank fits the whole model.
   Emulator(Table inputs, Table outputs, const EmulatorSettings& settings, const Execution& execution);
 
-  /// As used, with nothing left empty. Fitting with these gives the same model without the search.
+  /// Fitting with these gives the same model. Nothing is left empty, so that there is no search, unless the
+  /// outputs have a model each.
   [[nodiscard]] const EmulatorSettings& settings() const;
-  /// All outputs share a site's design and theta. It runs on the device of the fit, and the execution's ranks
-  /// share out the sites.
+  /// Empty without preprocessing.
+  [[nodiscard]] const HeldOut& held_out() const;
+  /// It runs on the device of the fit, and the execution's ranks share out the sites.
   [[nodiscard]] Emulation predict(const Table& sites, const Execution& execution) const;
 
  private:

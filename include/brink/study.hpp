@@ -16,18 +16,28 @@
 namespace brink {
 
 struct Distribution {
-  enum class Kind { uniform, normal, lognormal };
+  enum class Kind { uniform, normal, lognormal, choice, samples };
 
   Kind kind = Kind::uniform;
   double centre = 0;  ///< A normal's mean, or a lognormal's median.
   double spread = 1;  ///< A normal's standard deviation, or that of a lognormal's logarithm.
   double lower = -std::numeric_limits<double>::infinity();
   double upper = std::numeric_limits<double>::infinity();
+  /// A choice's, which are only labels to the emulators; or samples, which are equally likely.
+  std::vector<double> values;
+  std::vector<double> weights;  ///< Of a choice's values, in any unit. They are equal if there are none.
+  std::string table;            ///< Samples with the same name here are drawn together, a row at a time.
 };
 
 struct UncertainParameter {
   std::string name;
   Distribution distribution;
+};
+
+struct RankCorrelation {
+  std::string first;
+  std::string second;
+  double value = 0;  ///< Spearman's.
 };
 
 struct StudySettings {
@@ -41,6 +51,7 @@ struct StudySettings {
   /// Also runs each member on cells twice as large, for StudyResult::grid_error. A job file's default is
   /// true.
   bool grid_error = false;
+  std::vector<RankCorrelation> correlations;  ///< Other pairs have none.
 };
 
 /// One run of the solver.
@@ -97,12 +108,13 @@ struct Validation {
   Comparison passing_cells;  ///< Their number, in each run.
 };
 
-/// Sobol's indices of one parameter, for the area that passes the limit.
+/// Sobol's indices of one parameter, or of several that depend on each other.
 struct Sensitivity {
   double first = 0;
   double total = 0;
-  double first_error = 0;  ///< Half the width of a 95% interval for the error of sampling.
+  double first_error = 0;  ///< Half the width of a 95% interval for the errors of sampling, the emulator and the grid.
   double total_error = 0;
+  std::string inputs;  ///< The name, or the names joined by "+".
 };
 
 /// Regions that are about the flow to which finer grids converge.
@@ -117,11 +129,12 @@ struct GridError {
 
 struct StudyResult {
   Grid grid;
-  /// For a new run. Mean, sd and probability are over the emulated draws, and the score is the cell's rank.
+  /// For a new run. The mean and sd are over the emulated draws, and the score is the cell's rank. The probability
+  /// is from the draws or from the members themselves, whichever bounds it more closely.
   Regions regions;
   std::vector<Member> members;
   Validation validation;
-  std::vector<Sensitivity> sensitivities;
+  std::vector<Sensitivity> sensitivities;  ///< For the area that passes the limit.
   std::vector<PredictedField> predictions;
   double interval_factor = 1;  ///< On the emulator's error, from cross-validation.
   double member_seconds = 0;
@@ -132,6 +145,12 @@ struct StudyResult {
   Index band_of_inputs = 0;  ///< The cells between the two regions if the emulator had no error.
   std::optional<GridError> grid_error;
   std::vector<std::string> grave_warnings;  ///< Those of the warnings that make the regions unfit to act on.
+  /// The 95% range of each cell's probability, which allows for the emulator's error and any grid error.
+  std::vector<double> low_probability;
+  std::vector<double> high_probability;
+  /// The share of the area's variance that its emulator gets right on the validation runs, or NaN.
+  double area_explained = std::numeric_limits<double>::quiet_NaN();
+  bool area_is_unrelated = false;  ///< Whether the parameters explain none of it.
 };
 
 /// These throw InputError for what cannot be used.

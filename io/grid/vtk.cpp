@@ -132,7 +132,7 @@ void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surfac
   write<vtkXMLPolyDataWriter>(path, data);
 }
 
-void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label) {
+void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label, const std::vector<double>& numbers) {
   const vtkNew<vtkAppendPolyData> outlines;
   for (std::size_t i = 0; i < masks.size(); ++i) {
     const auto image = centres_of(grid);
@@ -148,7 +148,7 @@ void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks,
     const vtkNew<vtkDoubleArray> labels;
     labels->SetName(label.c_str());
     labels->SetNumberOfValues(outline->GetNumberOfPoints());
-    labels->FillValue(static_cast<double>(i));
+    labels->FillValue(numbers.empty() ? static_cast<double>(i) : numbers[i]);
     outline->GetPointData()->Initialize();
     outline->GetPointData()->SetScalars(labels);
     outlines->AddInputData(outline);

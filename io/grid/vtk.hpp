@@ -48,7 +48,9 @@ struct Surface {
 /// A .vtp file of quadrilaterals that face their cells; of lines in 2D, and of points in 1D.
 void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surface);
 
-/// A .vtp file with the outline of each mask of 0 and 1; the array `label` holds the mask's position.
-void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label);
+/// A .vtp file with the outline of each mask of 0 and 1; the array `label` holds the mask's number, or
+/// its position if there are none.
+void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label,
+                        const std::vector<double>& numbers = {});
 
 }  // namespace brink::io

@@ -40,6 +40,14 @@ std::vector<Score> score(const Table& truth, const Emulation& result) {
   return scores;
 }
 
+/// `automatic` if the outputs' models differ in it.
+DesignMethod common_method(const Emulation& emulation) {
+  const std::vector<EmulatorSettings>& all = emulation.output_settings;
+  if (all.empty()) return emulation.settings.method;
+  const bool is_common = std::ranges::count(all, all.front().method, &EmulatorSettings::method) == std::ssize(all);
+  return is_common ? all.front().method : DesignMethod::automatic;
+}
+
 JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Session& session) {
   EmulatorJob task;
   session.ranks().together([&] { task = read_emulator_job(job, attachments, session.warner()); });
@@ -54,11 +62,17 @@ JobResult emulate_sites(io::JobReader& job, const Attachments& attachments, Sess
   for (Index& row : emulation.designs) row = task.train.file_rows[row];
 
   Tree summary{{"sites", task.sites.points.rows()},
-               {"method", io::name_of(design_method_names, emulation.settings.method)},
+               {"method", io::name_of(design_method_names, common_method(emulation))},
                {"failed_fits", emulation.failed_fits}};
   if (session.execution().cpu_helps) summary["cpu_share"] = emulation.cpu_share;
   for (Index o = 0; o < emulation.mean.columns(); ++o)
     summary["interval_factors"][emulation.mean.names[o]] = emulation.interval_factors[o];
+  for (std::size_t o = 0; o < emulation.output_settings.size(); ++o) {
+    const EmulatorSettings& own = emulation.output_settings[o];
+    summary["outputs"][emulation.mean.names[o]] = {{"method", io::name_of(design_method_names, own.method)},
+                                                   {"input_scales", own.input_scales},
+                                                   {"nugget", own.nugget.value_or(0)}};
+  }
   std::vector<Score> scores = score(task.sites.truth, emulation);
   for (const Score& one : scores)
     summary["scores"][one.name] = {{"rmse", one.rmse}, {"coverage", one.coverage}};

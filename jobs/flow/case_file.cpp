@@ -322,6 +322,7 @@ Case read_case(io::JobReader& job) {
   });
   job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
   if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
+  if (result.study) std::ranges::copy(result.study->warnings, std::back_inserter(result.warnings));
   job.report_problems();
   if (gives_cells(job["grid"])) check_places(job, problem, result.layout);
   job.report_problems();

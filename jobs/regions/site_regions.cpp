@@ -16,10 +16,35 @@ io::Arrays SiteRegions::arrays() const {
                  {.name = "inner", .values = {regions.inner.begin(), regions.inner.end()}},
                  {.name = "outer", .values = {regions.outer.begin(), regions.outer.end()}},
                  {.name = "confidence", .values = regions.confidence}};
-  if (!converged) return all;
-  all.push_back({.name = "inner_converged", .values = {converged->inner.begin(), converged->inner.end()}});
-  all.push_back({.name = "outer_converged", .values = {converged->outer.begin(), converged->outer.end()}});
+  if (converged) {
+    all.push_back({.name = "inner_converged", .values = {converged->inner.begin(), converged->inner.end()}});
+    all.push_back({.name = "outer_converged", .values = {converged->outer.begin(), converged->outer.end()}});
+  }
+  if (frequency) {
+    all.push_back({.name = "frequency", .values = frequencies(regions.probability)});
+    all.push_back({.name = "frequency_high", .values = frequencies(high_probability)});
+  }
   return all;
+}
+
+std::vector<double> SiteRegions::frequencies(const std::vector<double>& probabilities) const {
+  std::vector<double> all = probabilities;
+  for (double& value : all) value *= frequency.value_or(0);
+  return all;
+}
+
+std::vector<double> SiteRegions::frequency_levels() const {
+  if (!frequency) return {};
+  constexpr std::size_t most_levels = 8;
+  double least = 1;
+  for (const double probability : regions.probability) least = probability > 0 ? std::min(least, probability) : least;
+  const double most = *frequency * std::ranges::max(high_probability);
+  std::vector<double> levels;
+  // The lowest level lies just under the least frequency, and so outlines all that have any.
+  for (auto power = static_cast<int>(std::floor(std::log10(most) + 1e-9));
+       levels.size() < most_levels && (levels.empty() || levels.front() > *frequency * least); --power)
+    levels.insert(levels.begin(), std::pow(10, power));
+  return levels;
 }
 
 io::Arrays SiteRegions::on_grid(io::Arrays all) const {

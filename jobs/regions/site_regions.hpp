@@ -31,6 +31,9 @@ struct SiteRegions {
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
   std::optional<GridError> converged;
+  std::vector<double> low_probability;  ///< a study's 95% range
+  std::vector<double> high_probability;
+  std::optional<double> frequency;  ///< of a study's events
   std::string units;                 ///< of the variable, if they are known
   io::Words axes;                    ///< their labels on a map
   std::string length_units;          ///< of the coordinates, if they are known
@@ -52,8 +55,13 @@ struct SiteRegions {
 
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;
-  /// The mean, sd, score, probability, both regions, the confidence and any converged regions, at the sites.
+  /// The mean, sd, score, probability, both regions and the confidence, with any converged regions and
+  /// frequencies, at the sites.
   [[nodiscard]] io::Arrays arrays() const;
+  /// The powers of ten that the frequency or its upper bound crosses, rising; the highest eight at most.
+  [[nodiscard]] std::vector<double> frequency_levels() const;
+  /// Those probabilities times the events' frequency.
+  [[nodiscard]] std::vector<double> frequencies(const std::vector<double>& probabilities) const;
   /// Those arrays on the whole grid. Other cells are NaN, and outside both regions.
   [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;
   /// 1 or 0 for each cell of the grid, or else for each site.

@@ -6,10 +6,9 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/grid_choice.hpp"
-#include "jobs/flow/run_summary.hpp"
-#include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/collected.hpp"
+#include "jobs/study/member_numbers.hpp"
 #include "jobs/study/members.hpp"
 #include "platform/contains.hpp"
 #include "platform/linalg/blas.hpp"
@@ -35,40 +34,8 @@ void warn_if_past_the_limit(Field start, Quantity quantity, const RegionSettings
       is_pressure ? "; pressures are absolute, so add the ambient pressure to an overpressure" : ""));
 }
 
-/// A summary's numbers, in order, under paths such as "probes.gate.impulse".
-void flatten_numbers(const Tree& tree, const std::string& path, io::Words& paths,
-                     std::vector<double>& numbers) {  // NOLINT(misc-no-recursion)
-  if (tree.kind() == Tree::Kind::map) {
-    for (const std::string& key : tree.keys())
-      flatten_numbers(tree[key], path.empty() ? key : fmt::format("{}.{}", path, key), paths, numbers);
-    return;
-  }
-  paths.push_back(path);
-  if (tree.kind() == Tree::Kind::boolean) {
-    numbers.push_back(tree.boolean() ? 1 : 0);
-  } else {
-    numbers.push_back(tree.is_null() ? NAN : tree.number());
-  }
-}
-
-/// A solid that is not enabled bears no load, so that all members have the same numbers in the same order.
-Tree member_summary(const Case& site, Simulation& simulation, const study::MemberStart& start) {
-  Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), {});
-  Tree solids = Tree::map();
-  for (const std::string& name : site.layout.listed)
-    solids[name] = summary["solids"].contains(name) ? summary["solids"][name] : summary_of_no_solid();
-  summary["solids"] = std::move(solids);
-  return summary;
-}
-
-/// Where a scalar lies among the numbers of a summary.
-struct ScalarPlace {
-  Index value;
-  std::optional<Index> may_rise;  ///< of its probe or solid
-};
-
 /// Starts the nominal case, so that a fault that all members share names its line.
-std::vector<ScalarPlace> try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
+ScalarPlaces try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
   const StudyPlan& plan = collected.plan;
   Problem problem = collected.site.problem;
   for (const std::string& field : plan.fields()) problem.wanted.push_back(quantity_named(field));
@@ -81,31 +48,14 @@ std::vector<ScalarPlace> try_nominal(io::JobReader& job, const Collected& collec
     warn_if_past_the_limit(start.field(quantity), quantity, limit.regions, session.warner());
   }
   warn_of_coarse_bursts(problem, start.handovers(), session.warner(Severity::grave));
-
-  io::Words paths;
-  std::vector<double> numbers;
-  if (!plan.scalars.empty()) flatten_numbers(member_summary(collected.site, start, {}), "", paths, numbers);
-  std::vector<ScalarPlace> entries;
-  for (const Scalar& scalar : plan.scalars) {
-    if (!contains(paths, scalar.source))
-      job["study"]["scalars"][scalar.name].fail(fmt::format(
-          "a run's summary has no number '{}'; {}", scalar.source, io::suggest(scalar.source, paths)));
-    const auto place_of = [&](const std::string& path) {
-      return std::ranges::find(paths, path) - paths.begin();
-    };
-    const std::string flag = scalar.source.substr(0, scalar.source.rfind('.') + 1) + "may_rise";
-    const bool is_a_load =
-        contains(paths, flag) && collected.site.has_loads() && !scalar.source.ends_with(".cells");
-    entries.push_back({place_of(scalar.source), is_a_load ? std::optional(place_of(flag)) : std::nullopt});
-  }
-  return entries;
+  return {job, collected, start};
 }
 
 /// With named limits, the usual loads are kept whether or not one uses them, so that a limit on either runs
 /// nothing again.
 io::Words fields_to_keep(const Case& site, const StudyPlan& plan, bool has_store) {
   io::Words fields = plan.fields();
-  if (!has_store || plan.limits.front().name.empty() || !site.has_loads()) return fields;
+  if (!has_store || plan.limits.empty() || plan.limits.front().name.empty() || !site.has_loads()) return fields;
   for (const char* const load : {"peak_overpressure", "impulse"}) {
     if (!contains(fields, load)) fields.emplace_back(load);
   }
@@ -131,25 +81,13 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
           {quantity_named(field), halvings, store_for(key), study::plan_ensemble(settings, halvings)});
     }
   }
-  if (!collected.plan.scalars.empty())
-    harvests.push_back(
-        {.store = store_for(cases.summary_key(precision)), .ensemble = study::plan_ensemble(settings)});
-  return harvests;
-}
-
-void warn_of_rising_scalars(const Collected& collected, const std::vector<ScalarPlace>& places,
-                            Session& session) {
-  for (std::size_t n = 0; n < places.size(); ++n) {
-    const auto rising =
-        std::ranges::count_if(collected.scalars.fields, [&](const std::vector<double>& numbers) {
-          return places[n].may_rise && !numbers.empty() && numbers.at(places[n].may_rise.value_or(0)) > 0;
-        });
-    if (rising == 0) continue;
-    session.warn(
-        fmt::format("{} could still rise at the end of {} of {} members; {}", collected.plan.scalars[n].name,
-                    rising, collected.scalars.members.size(), later_end_advice(collected.site.problem)),
-        Severity::grave);
+  const int levels_of_numbers = collected.plan.scalars.empty() ? 0 : 1 + (settings.grid_error ? 1 : 0);
+  for (int halvings = 0; halvings < levels_of_numbers; ++halvings) {
+    MemberKey key = cases.summary_key(precision);
+    if (halvings > 0) key.subfolder += "_coarser";
+    harvests.push_back({{}, halvings, store_for(key), study::plan_ensemble(settings, halvings)});
   }
+  return harvests;
 }
 
 StudySettings settings_for_room(const Case& site, const StudyPlan& plan) {
@@ -168,7 +106,7 @@ void require_room_for_study(const Case& site, const Session& session) {
 Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job,
                             Session& session) {
   Collected collected;
-  std::vector<ScalarPlace> entries;
+  ScalarPlaces scalars;
   session.ranks().together([&] {
     collected.site = read_case(job);
     if (!collected.site.study) job["study"].fail("this key is required");
@@ -178,7 +116,7 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
       require_room(collected.site.problem, settings_for_room(collected.site, collected.plan),
                    session.ranks());
     });
-    entries = try_nominal(job, collected, session);
+    scalars = try_nominal(job, collected, session);
     load_blas(session.execution().device);
   });
   const Problem& problem = collected.site.problem;
@@ -194,26 +132,18 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
   MemberCases cases(document, collected.site.files, collected.plan);
   std::vector<study::Harvest> harvests = harvests_for(collected, cases, nowhere, session);
   const auto summarise = [&](const Member& member, Simulation& simulation, const study::MemberStart& start) {
-    io::Words paths;
-    std::vector<double> numbers;
-    flatten_numbers(member_summary(cases.case_of(member), simulation, start), "", paths, numbers);
-    return numbers;
+    return numbers_of(cases.case_of(member), simulation, start);
   };
   session.compute([&] {
     study::collect_from_solver(cases.family(), collected.plan.settings, harvests, summarise,
                                session.execution());
   });
   for (study::Harvest& harvest : harvests) {
-    (harvest.quantity ? collected.fields.at(harvest.halvings)[stored_name(*harvest.quantity)]
-                      : collected.scalars) = std::move(harvest.ensemble);
+    study::Ensemble& numbers = harvest.halvings == 0 ? collected.scalars : collected.coarse_scalars;
+    (harvest.quantity ? collected.fields.at(harvest.halvings)[stored_name(*harvest.quantity)] : numbers) =
+        std::move(harvest.ensemble);
   }
-  warn_of_rising_scalars(collected, entries, session);
-  for (std::vector<double>& numbers : collected.scalars.fields) {
-    std::vector<double> chosen;
-    for (std::size_t n = 0; n < entries.size() && !numbers.empty(); ++n)
-      chosen.push_back(numbers.at(entries[n].value));
-    numbers = std::move(chosen);
-  }
+  scalars.pick(collected, session);
   collected.cells = {.points = problem.grid.centres(), .grid = problem.grid};
   collected.seconds = stopwatch.seconds();
   return collected;

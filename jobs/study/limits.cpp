@@ -8,6 +8,7 @@
 #include "io/netcdf/frame.hpp"
 #include "jobs/names.hpp"
 #include "jobs/study/region_views.hpp"
+#include "jobs/study/scalar_summary.hpp"
 #include "platform/first_error.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/places.hpp"
@@ -70,7 +71,7 @@ Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halving
   const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
   const Ensemble& first = fields.at(limit.fields.front());
   Ensemble ensemble{first.grid, first.members, first.points,
-                    std::vector<std::vector<double>>(first.fields.size())};
+                    std::vector<std::vector<double>>(first.fields.size()), first.nan_is_solid};
   const Table points = halvings == 0 ? collected.cells.points : first.grid.centres();
   FirstError error;
 #pragma omp parallel for schedule(dynamic)
@@ -135,6 +136,7 @@ void keep_gas_sites(SiteRegions& found) {
   Regions& regions = found.regions;
   keep(regions.mean, regions.sd, regions.score, regions.probability, regions.confidence, regions.inner,
        regions.outer);
+  keep(found.low_probability, found.high_probability);
   if (std::optional<GridError>& converged = found.converged)
     keep(converged->inner, converged->outer, converged->least_probability, converged->most_probability);
   found.sites.keep(std::move(kept));
@@ -178,6 +180,9 @@ void judge_probes(const Case& site, LimitFindings& findings) {
         {"on_grid", found.regions.probability[cell]},
         {"least", found.converged ? Tree(found.converged->least_probability[cell]) : Tree()},
         {"most", found.converged ? Tree(found.converged->most_probability[cell]) : Tree()}};
+    findings.probe_chances[site.probe_names[n]].merge(
+        range_summary(found.regions.probability[cell], found.low_probability[cell], found.high_probability[cell],
+                      found.frequency));
   }
 }
 
@@ -216,7 +221,10 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                                    .settings = limit.regions,
                                    .in_degrees = collected.cells.in_degrees,
                                    .geometry = collected.site.problem.geometry,
-                                   .converged = std::move(result.grid_error)}};
+                                   .converged = std::move(result.grid_error),
+ .low_probability = std::move(result.low_probability),
+ .high_probability = std::move(result.high_probability),
+ .frequency = collected.plan.frequency}};
   if (!result.predictions.empty()) {
     findings.predicted = {.variable = limit.formula ? "quantity" : limit.quantity,
                           .grid = result.grid,
@@ -234,20 +242,7 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
   return findings;
 }
 
-Tree sobol_summary(const study::Attribution& attribution, const StudySettings& settings) {
-  const auto shown = [&](double value) { return attribution.note.empty() ? Tree(value) : Tree(); };
-  Tree all;
-  for (std::size_t d = 0; d < attribution.indices.size(); ++d) {
-    const Sensitivity& own = attribution.indices[d];
-    all[settings.uncertain[d].name] = {{"first", shown(own.first)},
-                                       {"total", shown(own.total)},
-                                       {"first_error", shown(own.first_error)},
-                                       {"total_error", shown(own.total_error)}};
-  }
-  return all;
-}
-
-Tree limit_summary(const LimitFindings& limit, const StudySettings& settings) {
+Tree limit_summary(const LimitFindings& limit) {
   const StudyResult& result = limit.result;
   Tree summary = limit.found.summary();
   summary.merge({{"band",
@@ -259,7 +254,8 @@ Tree limit_summary(const LimitFindings& limit, const StudySettings& settings) {
                  {"method", io::name_of(design_method_names, result.method)},
                  {"interval_factor", result.interval_factor},
                  {"validation", to_tree(result.validation)},
-                 {"sobol", sobol_summary({result.sensitivities, result.sensitivity_note}, settings)},
+                 {"sobol", sobol_summary({result.sensitivities, result.sensitivity_note})},
+ {"area_explained", number_or_null(result.area_explained)},
                  {"sobol_note", result.sensitivity_note}});
   return summary;
 }

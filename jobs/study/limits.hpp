@@ -1,7 +1,6 @@
 #pragma once
 
 #include "jobs/study/collected.hpp"
-#include "study/analyse/sensitivity.hpp"
 
 namespace brink::jobs {
 
@@ -11,9 +10,6 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                           Session& session);
 
 /// The keys of the summary that are a limit's own.
-Tree limit_summary(const LimitFindings& limit, const StudySettings& settings);
-
-/// For each input, its indices and their errors, which are null if they are withheld.
-Tree sobol_summary(const study::Attribution& attribution, const StudySettings& settings);
+Tree limit_summary(const LimitFindings& limit);
 
 }  // namespace brink::jobs

@@ -1,20 +1,18 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "jobs/flow/grid_choice.hpp"
-#include "jobs/names.hpp"
 #include "jobs/study/limits.hpp"
-#include "study/analyse/scalars.hpp"
+#include "jobs/study/scalar_summary.hpp"
+#include "study/analyse/member_checks.hpp"
 
 namespace brink::jobs {
 namespace {
 
 /// A member counts as reused only if nothing of it had to be run on the case's own grid.
 std::vector<Member> members_of(const Collected& collected) {
-  std::vector<Member> members = collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
+  std::vector<Member> members = 
+ collected.plan.limits.empty() ? collected.scalars.members : collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
   const auto add = [&](const study::Ensemble& ensemble) {
     for (const Member& other : ensemble.members) {
       Member& own = members[other.number];
@@ -27,7 +25,7 @@ std::vector<Member> members_of(const Collected& collected) {
   return members;
 }
 
-Tree member_summary(const StudyFindings& findings, const Collected& collected) {
+Tree counts_summary(const StudyFindings& findings, const Collected& collected) {
   const std::vector<Member>& members = findings.members;
   const auto reused =
       findings.is_of_table ? std::ssize(members) : std::ranges::count(members, true, &Member::was_reused);
@@ -43,32 +41,10 @@ Tree member_summary(const StudyFindings& findings, const Collected& collected) {
           {"seconds", {{"members", collected.seconds}, {"regions", region_seconds}}}};
 }
 
-/// Null if some member lacks it.
-Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
-  const StudySettings& settings = collected.plan.settings;
-  for (const Member& member : collected.scalars.members) {
-    if (member.validates || !member.failure.empty() ||
-        std::isfinite(collected.scalars.fields[member.number][entry]))
-      continue;
-    session.warn(fmt::format("{} has no distribution, because {} has no value for it",
-                             collected.plan.scalars[entry].name, study::describe(member, settings)));
-    return {};
-  }
-  study::ScalarDistribution found;
-  session.ranks().together(
-      [&] { found = study::distribution_of(collected.scalars, entry, settings, session.execution()); });
-  Tree summary{{"mean", found.mean}, {"sd", found.sd}};
-  for (std::size_t n = 0; n < found.quantiles.size(); ++n)
-    summary["quantiles"][fmt::format("{}", study::scalar_probabilities[n])] = found.quantiles[n];
-  if (const std::optional<RegionSettings>& limit = collected.plan.scalars[entry].limit) {
-    const auto passes =
-        std::ranges::count_if(found.draws, [&](double draw) { return limit->is_passed_by(draw); });
-    summary["limit"] = {{"side", io::name_of(side_names, limit->side)},
-                        {"value", limit->threshold},
-                        {"chance", static_cast<double>(passes) / static_cast<double>(found.draws.size())}};
-  }
-  summary["sobol"] = sobol_summary(found.attribution, settings);
-  return summary;
+/// A limit's analysis gives these too.
+void warn_about_members(const Collected& collected, Session& session) {
+  for (const std::string& warning : study::check_members(collected.scalars, collected.plan.settings, "the results"))
+    session.warn(warning, Severity::grave);
 }
 
 }  // namespace
@@ -119,6 +95,7 @@ JobResult study(const Input& input, Session& session) {
                          .members = members_of(collected),
                          .is_of_table = collected.is_of_table,
                          .is_site = collected.site.is_site(),
+                         .frequency = plan.frequency,
                          .scalars = Tree::map()};
   Tree summary = Tree::map();
   session.compute([&] {
@@ -126,12 +103,13 @@ JobResult study(const Input& input, Session& session) {
       const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
       findings.limits.push_back(apply_limit(collected, limit, entry["quantity"], session));
       (limit.name.empty() ? summary : summary["limits"][limit.name]) =
-          limit_summary(findings.limits.back(), plan.settings);
+          limit_summary(findings.limits.back());
     }
+    if (plan.limits.empty()) warn_about_members(collected, session);
     for (Index n = 0; n < std::ssize(plan.scalars); ++n)
       findings.scalars[plan.scalars[n].name] = scalar_summary(collected, n, session);
   });
-  summary.merge(member_summary(findings, collected));
+  summary.merge(counts_summary(findings, collected));
   if (!collected.is_of_table) summary.merge(resolution_summary(collected.site.problem));
   summary["scalars"] = findings.scalars;
   return session.finish(resolved_for_study(job), summary, std::move(findings));

@@ -8,38 +8,14 @@
 #include "jobs/data/run_set.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
+#include "jobs/study/uncertain_block.hpp"
 #include "platform/contains.hpp"
+#include "study/inputs/parameter_space.hpp"
 
 namespace brink::jobs {
 namespace {
 
 using io::Entry;
-using Kind = Distribution::Kind;
-
-Distribution read_distribution(const Entry& parameter) {
-  const io::Words kinds{"uniform", "normal", "lognormal"};
-  parameter.allow(kinds);
-  const Entry entry = parameter.one_of(kinds);
-  Distribution distribution;
-  if (entry.key() == "uniform") {
-    entry.allow({"lower", "upper"});
-  } else if (entry.key() == "normal") {
-    entry.allow({"mean", "sd", "lower", "upper"});
-    distribution = {.kind = Kind::normal,
-                    .centre = entry["mean"].number(io::any_number),
-                    .spread = entry["sd"].number(io::positive)};
-  } else {
-    entry.allow({"median", "log_sd", "lower", "upper"});
-    distribution = {.kind = Kind::lognormal,
-                    .centre = entry["median"].number(io::positive),
-                    .spread = entry["log_sd"].number(io::positive)};
-  }
-  const bool needs_bounds = distribution.kind == Kind::uniform;
-  if (needs_bounds || entry["lower"].present()) distribution.lower = entry["lower"].number(io::any_number);
-  if (needs_bounds || entry["upper"].present()) distribution.upper = entry["upper"].number(io::any_number);
-  entry.blame([&] { validate(distribution); });
-  return distribution;
-}
 
 constexpr std::size_t most_limits = 100;
 
@@ -59,6 +35,12 @@ void check_limit_name(const Entry& limit, std::set<std::string>& taken) {
 /// What a named limit leaves out comes from `regions`.
 std::vector<Limit> read_thresholds(const Entry& study) {
   const RegionSettings defaults = StudySettings{}.regions;
+  const bool has_no_field = !study["limits"].present() && !study["quantity"].present() &&
+                            !study["regions"].present() && !study["scalars"].members().empty();
+  if (has_no_field) {
+    study.refuse({"predict"}, "this is for a field, and the study has scalars alone");
+    return {};
+  }
   if (!study["limits"].present()) return {{.regions = read_region_settings(study["regions"], defaults)}};
   study.refuse({"quantity"}, "each of the limits has its own");
   study["regions"].refuse({"above", "below"}, "each of the limits has its own");
@@ -148,10 +130,10 @@ Tree resolved_for_study(io::JobReader& job) {
   return job.resolved_while_varying(uncertain);
 }
 
-StudySettings read_design(io::JobReader& job) {
+StudyPlan read_design(io::JobReader& job) {
   const Entry entry = job["study"];
   entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict", "limits",
-               "scalars", "grid_error", "members"});
+               "scalars", "grid_error", "members", "correlations", "frequency"});
   if (job["grid"].present()) {
     entry.refuse({"members"}, "this key is for another simulator's runs, so it goes with no grid");
     io::Words parameters;
@@ -159,24 +141,26 @@ StudySettings read_design(io::JobReader& job) {
     entry["uncertain"].allow_names(parameters);
   }
 
-  StudySettings settings;
-  for (const Entry& parameter : entry["uncertain"].members()) {
-    settings.uncertain.push_back({.name = parameter.key(), .distribution = read_distribution(parameter)});
-  }
-  if (settings.uncertain.empty()) entry["uncertain"].fail("give at least one parameter a distribution");
+  StudyPlan plan;
+  StudySettings& settings = plan.settings;
+  read_uncertain_inputs(entry, [&](const std::string& warning) { plan.warnings.push_back(warning); }, settings);
+  const study::ParameterSpace space(settings);
   constexpr Index most_runs = 1'000'000;
-  settings.runs = entry["runs"].count(1, settings.runs, most_runs);
+  settings.runs = entry["runs"].count(
+      1, std::max(settings.runs, space.usual_runs_each() * space.choices().combinations()), most_runs);
   settings.validation_runs = entry["validation_runs"].count(0, settings.validation_runs, most_runs);
   settings.seed = read_seed(entry["seed"], settings.seed);
   entry["runs"].blame([&] { validate(settings); });  // all else has been checked above
-  return settings;
+  return plan;
 }
 
 StudyPlan read_study(io::JobReader& job) {
   const Entry entry = job["study"];
-  StudyPlan plan{.settings = read_design(job), .limits = read_thresholds(entry)};
+  StudyPlan plan = read_design(job);
+  plan.limits = read_thresholds(entry);
   StudySettings& settings = plan.settings;
-  settings.regions = plan.limits.front().regions;
+  if (!plan.limits.empty()) settings.regions = plan.limits.front().regions;
+  if (entry["frequency"].present()) plan.frequency = entry["frequency"].number(io::positive);
   settings.grid_error = entry["grid_error"].flag(!has_member_table(job));
   if (settings.grid_error && has_member_table(job))
     entry["grid_error"].fail("Brink cannot run another simulator on a coarser grid");

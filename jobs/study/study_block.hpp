@@ -26,8 +26,10 @@ struct Scalar {
 
 struct StudyPlan {
   StudySettings settings;  ///< with the first limit's regions
-  std::vector<Limit> limits;
+  std::vector<Limit> limits;  ///< none, if there are scalars alone
   std::vector<Scalar> scalars;
+  std::optional<double> frequency;  ///< of the events, of which a member is one
+  io::Words warnings;
 
   /// Of all limits, each once.
   [[nodiscard]] io::Words fields() const;
@@ -40,7 +42,7 @@ bool has_member_table(io::JobReader& job);
 Tree resolved_for_study(io::JobReader& job);
 
 /// Only the uncertain inputs, the numbers of runs and the seed.
-StudySettings read_design(io::JobReader& job);
+StudyPlan read_design(io::JobReader& job);
 
 /// It adds the fields' names to the job's scope, so nothing may be read after it.
 StudyPlan read_study(io::JobReader& job);

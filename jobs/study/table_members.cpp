@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "jobs/data/file_keys.hpp"
 #include "jobs/study/collected.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 #include "platform/stop_point.hpp"
-#include "study/parameter_space.hpp"
+#include "study/inputs/parameter_space.hpp"
+#include "study/inputs/table_checks.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -27,7 +29,8 @@ class MemberTable {
         cut_(FieldCut::of(entry_)) {}
 
   void read() {
-    const study::Ensemble planned = entry_["table"].blame([&] { return plan_members(); });
+    study::Ensemble planned = entry_["table"].blame([&] { return plan_members(); });
+    planned.nan_is_solid = entry_["nan_is_solid"].flag(false);
     for (const std::string& field : collected_->plan.fields()) collected_->fields[0][field] = planned;
     collected_->scalars = planned;
     io::Words columns;
@@ -45,7 +48,7 @@ class MemberTable {
       if (!failure.empty()) leave_out(row, failure);
     }
     require_enough_runs();
-    warn_if_narrow(planned);
+    warn_of_gaps(planned.nan_is_solid);
   }
 
  private:
@@ -58,15 +61,16 @@ class MemberTable {
     io::Words names;
     for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
     const Table inputs = table_.select(names);
-    require(table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows(),
+    require(collected_->plan.limits.empty() || (table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows()),
             "{} needs a column 'file' that names each run's field file", source_.name());
     std::ranges::for_each(table_.doubts(names), session_->warner());
     settings.runs = inputs.rows() - settings.validation_runs;
-    require(settings.runs >= study::fewest_runs(settings),
+    const study::ParameterSpace space(settings);
+    const Index fewest = space.fewest_runs_each() * space.choices().combinations();
+    require(settings.runs >= fewest,
             "{} has {} rows, of which the last {} validate, but the emulator needs at least {} others; lower "
             "validation_runs",
-            source_.name(), inputs.rows(), settings.validation_runs, study::fewest_runs(settings));
-    const study::ParameterSpace space(settings.uncertain);
+            source_.name(), inputs.rows(), settings.validation_runs, fewest);
     study::Ensemble ensemble{.points = {.names = names},
                              .fields = std::vector<std::vector<double>>(inputs.rows())};
     for (Index row = 0; row < inputs.rows(); ++row) {
@@ -79,6 +83,12 @@ class MemberTable {
                                   .validates = row >= settings.runs,
                                   .parameters = {inputs.row(row).begin(), inputs.row(row).end()}});
     }
+    const auto [runs, which] = space.scarcest(ensemble.training_points());
+    require(runs >= space.fewest_runs_each(),
+            "{} has {} rows{} before those that validate, and the emulator needs at least {}. Add some, or correct "
+            "study.uncertain",
+            source_.name(), runs, which, space.fewest_runs_each());
+    study::require_agreement(ensemble.points, settings);
     return ensemble;
   }
 
@@ -86,6 +96,7 @@ class MemberTable {
   std::string read_fields(Index row) {
     if (table_.has("failure") && !table_.text_of("failure")[row].empty())
       return table_.text_of("failure")[row];
+    if (collected_->plan.limits.empty()) return {};
     if (table_.text_of("file")[row].empty()) return "it names no file";
     const DataFile file = source_.listed(table_.text_of("file")[row], *attachments_);
     if (!file.is_attached()) job_->note_file(file.name());
@@ -98,17 +109,16 @@ class MemberTable {
       if (holes == std::ssize(field.values) ||
           std::ranges::any_of(field.values, [](double value) { return std::isinf(value); }))
         return fmt::format("{} in {} is infinite, or has no value at all", variable, file.name());
-      if (first_name_.empty()) adopt_cells(field, file, holes);
+      if (first_name_.empty()) adopt_cells(field, file);
       require(field.axes == first_.axes && field.scattered.values == first_.scattered.values,
               "{} in {} has another grid than {}", variable, file.name(), first_name_);
-      if (holes != first_holes_) uneven_rows_.push_back(std::to_string(row + 1));
       ensemble.grid = field.grid.value_or(Grid{});
       ensemble.fields[row] = std::move(field.values);
     }
     return {};
   }
 
-  void adopt_cells(const io::Raster& field, const DataFile& file, Index holes) {
+  void adopt_cells(const io::Raster& field, const DataFile& file) {
     const StudySettings& settings = collected_->plan.settings;
     const double copies = static_cast<double>(collected_->fields[0].size() + 3) *
                           static_cast<double>(settings.runs + settings.validation_runs);
@@ -116,7 +126,6 @@ class MemberTable {
                    "this study", "use fewer runs, or a window");
     first_ = {.axes = field.axes, .scattered = field.scattered};
     first_name_ = file.name();
-    first_holes_ = holes;
     collected_->cells = {.points = field.places(),
                          .grid = field.grid,
                          .in_degrees = field.in_degrees,
@@ -136,41 +145,40 @@ class MemberTable {
 
   void require_enough_runs() const {
     const std::vector<Member>& members = collected_->scalars.members;
-    const auto sound = std::ranges::count_if(
-        members, [](const Member& member) { return !member.validates && member.failure.empty(); });
-    if (sound < study::fewest_runs(collected_->plan.settings)) {
-      entry_["table"].fail(fmt::format("too few runs have a field; {}",
+    const study::ParameterSpace space(collected_->plan.settings);
+    if (space.scarcest(collected_->scalars.training_points()).runs < space.fewest_runs_each()) {
+      entry_["table"].fail(fmt::format("too few runs have results; {}",
                                        std::ranges::find_if(members, [](const Member& member) {
                                          return !member.failure.empty();
                                        })->failure));
     }
     if (failed_rows_.size() > 1)
       session_->warn("the failed runs are in rows " + io::abridge(failed_rows_, 20));
-    if (uneven_rows_.empty()) return;
-    session_->warn(
-        fmt::format("the fields in rows {} lack other cells than {} does. A cell without a value counts as a "
-                    "solid, which passes no "
-                    "limit; if such a run failed, empty its 'file'",
-                    io::abridge(uneven_rows_, 12), first_name_));
   }
 
-  /// The table need not come from `brink design`.
-  void warn_if_narrow(const study::Ensemble& planned) const {
-    const StudySettings& settings = collected_->plan.settings;
-    const Table likely = study::ParameterSpace(settings.uncertain).paired_samples(256, 1).first;
-    for (Index d = 0; d < likely.columns(); ++d) {
-      const std::vector<double> tried = planned.points.column(d);
-      const auto range = std::ranges::minmax(std::span(tried).first(settings.runs));
-      const auto beyond = std::ranges::count_if(
-          likely.column(d), [&](double value) { return value < range.min - 0.1 || value > range.max + 0.1; });
-      if (20 * beyond < likely.rows()) continue;
-      session_->warn(
-          fmt::format("the regions cannot be trusted: {:.0f}% of the distribution of {} lies well outside "
-                      "the runs' values",
-                      100 * static_cast<double>(beyond) / static_cast<double>(likely.rows()),
-                      settings.uncertain[d].name),
-          Severity::grave);
+  /// Of fields that lack a value where others have one.
+  void warn_of_gaps(bool nan_is_solid) const {
+    if (nan_is_solid) return;
+    std::set<Index> rows;
+    for (const auto& named : collected_->fields[0]) {
+      const std::vector<std::vector<double>>& fields = named.second.fields;
+      std::vector<bool> has_value(collected_->cells.points.rows());
+      for (const std::vector<double>& field : fields) {
+        for (std::size_t cell = 0; cell < field.size(); ++cell) has_value[cell] = has_value[cell] || !std::isnan(field[cell]);
+      }
+      const auto full = std::ranges::count(has_value, true);
+      for (Index row = 0; row < std::ssize(fields); ++row) {
+        const auto own = std::ranges::count_if(fields[row], [](double value) { return !std::isnan(value); });
+        if (!fields[row].empty() && own < full) rows.insert(row + 1);
+      }
     }
+    if (rows.empty()) return;
+    io::Words numbers;
+    for (const Index row : rows) numbers.push_back(std::to_string(row));
+    session_->warn(fmt::format(
+        "the fields in rows {} lack values that others have, so the limit counts as possibly passed in those "
+        "cells. If they are solids that move, set study.members.nan_is_solid",
+        io::abridge(numbers, 12)));
   }
 
   io::JobReader* job_;
@@ -183,16 +191,14 @@ class MemberTable {
   FieldCut cut_;
   io::Raster first_;  ///< without its values
   std::string first_name_;
-  Index first_holes_ = 0;
   io::Words failed_rows_;
-  io::Words uneven_rows_;
 };
 
 }  // namespace
 
 void allow_member_keys(io::JobReader& job) {
   io::Words keys = table_format_keys();
-  keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window"});
+  keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window", "nan_is_solid"});
   job["study"]["members"].allow(keys);
 }
 
@@ -207,6 +213,7 @@ Collected collect_from_table(const Attachments& attachments, io::JobReader& job,
       collected.plan = read_study(job);
     });
     job.report_problems();
+    std::ranges::for_each(collected.plan.warnings, session.warner());
     MemberTable(job, attachments, collected, session).read();
     if (!collected.cells.grid && collected.plan.settings.predict.rows() > 0)
       job["study"]["predict"].fail("this needs fields on an evenly spaced grid");

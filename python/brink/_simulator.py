@@ -67,19 +67,38 @@ class _Runs:
         self.design = [
             dict(zip(columns, map(float, row), strict=True)) for row in zip(*columns.values(), strict=True)
         ]
-        self.table: dict[str, Any] = {**columns, "file": [""] * len(self.design)}
         self._job = job
         self._wanted: list[str] = planned.summary["fields"]
+        self.table: dict[str, Any] = {**columns, "file" if self._wanted else "failure": [""] * len(self.design)}
         scalars = planned.summary["settings"]["study"].get("scalars", {}).values()
         self._scalars = [one["quantity"] if isinstance(one, dict) else one for one in scalars]
         self._shape: object = None
 
     def add(self, row: int, output: Any) -> None:
-        if _has_failed(output):
-            return
-        name = f"<run {row + 1}>"
         origin = f"the simulator's result for {_describe(self.design[row])}"
+        if _has_failed(output):
+            if not self._wanted:
+                self.table["failure"][row] = "the simulator gave NaN"
+            return
         fields, scalars = _split(output, self._wanted)
+        if self._wanted:
+            self._add_fields(row, fields, origin)
+        elif not isinstance(output, Mapping):
+            scalars = self._only_scalar(output, origin)
+        for title in filter(scalars.__contains__, self._scalars):
+            if title in self.design[row]:
+                raise InputError(f"{origin} has a number '{title}', which is an input's name too; rename it")
+            self.table.setdefault(title, np.full(len(self.design), np.nan))[row] = scalars[title]
+
+    def _only_scalar(self, output: Any, origin: str) -> dict[str, Any]:
+        titles = set(self._scalars) - self.design[0].keys()
+        number = _arrays.numbers(output, origin)
+        if len(titles) != 1 or number.size != 1:
+            raise InputError(f"{origin} must be a dict of the numbers {', '.join(sorted(titles))}")
+        return {titles.pop(): number.item()}
+
+    def _add_fields(self, row: int, fields: Any, origin: str) -> None:
+        name = f"<run {row + 1}>"
         has_names = isinstance(fields, Mapping) or _arrays.is_a(fields, "pandas", "DataFrame")
         if isinstance(fields, Mapping) and (missing := [one for one in self._wanted if one not in fields]):
             raise InputError(f"{origin} has no field '{missing[0]}', which the study's quantity needs")
@@ -91,10 +110,6 @@ class _Runs:
             fields[self._wanted[0]] if has_names and self._wanted[0] in fields else fields, origin
         )
         self.table["file"][row] = name
-        for title in filter(scalars.__contains__, self._scalars):
-            if title in self.design[row]:
-                raise InputError(f"{origin} has a number '{title}', which is an input's name too; rename it")
-            self.table.setdefault(title, np.full(len(self.design), np.nan))[row] = scalars[title]
 
     def _require_same_shape(self, field: Any, origin: str) -> None:
         """The engine would find this too, but only after every run."""

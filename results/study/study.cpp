@@ -1,3 +1,7 @@
+#include <fmt/ranges.h>
+
+#include "io/geo/geo.hpp"
+#include "io/grid/vtk.hpp"
 #include "io/table/csv_writer.hpp"
 #include "results/commands.hpp"
 #include "results/emulate/predictions.hpp"
@@ -23,6 +27,26 @@ void write_design(const jobs::StudyFindings& findings, const Saving& saving) {
                            : "");
   }
   io::write_csv(saving.to.file("design.csv"), rows);
+}
+
+/// Outlines of the sites at or above each power of ten.
+void write_frequency_contours(const jobs::SiteRegions& found, Destination& to) {
+  const jobs::Sites& sites = found.sites;
+  if (!found.frequency || !sites.grid) return;
+  for (const bool is_bound : {false, true}) {
+    const std::vector<double> values =
+        sites.on_grid(found.frequencies(is_bound ? found.high_probability : found.regions.probability), 0);
+    const std::vector<double> levels = found.frequency_levels();
+    io::Arrays masks;
+    for (const double level : levels) {
+      io::NamedArray& mask = masks.emplace_back(io::NamedArray{.name = fmt::format("{:g}", level), .values = values});
+      for (double& value : mask.values) value = value * (1 + 1e-9) >= level ? 1 : 0;
+    }
+    const std::string name = is_bound ? "frequency_high" : "frequency";
+    io::write_vtk_outlines(to.file(name + ".vtp"), *sites.grid, masks, "level", levels);
+    if (sites.projection)
+      io::write_geojson_outlines(to.file(name + ".geojson"), *sites.grid, *sites.projection, masks, "level");
+  }
 }
 
 void describe_limit(const jobs::LimitFindings& limit, const StudySettings& settings, Text& text) {
@@ -55,7 +79,7 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
     return;
   }
   text.line("The shares of the variance of the area past the limit:");
-  text.table(sensitivity_table(settings, limit.result));
+  text.table(sensitivity_table(limit.result));
 }
 
 }  // namespace
@@ -71,10 +95,7 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
   if (findings.scalars.size() == 0) return;
   text.line("\nFor a new run{}:", findings.is_of_table ? "" : " on this grid");
   text.table(scalar_table(findings.scalars));
-  if (findings.is_site)
-    text.line(
-        "These are of best estimates. A scalar of a probe's peak_high allows for the grid's error too.");
-  for (const std::string& sentence : scalar_chances(findings)) text.line("{}", sentence);
+  for (const std::string& sentence : scalar_sentences(findings)) text.line("{}", sentence);
 }
 
 void write_files(const jobs::StudyFindings& findings, const Saving& saving) {
@@ -82,6 +103,7 @@ void write_files(const jobs::StudyFindings& findings, const Saving& saving) {
   for (const jobs::LimitFindings& limit : findings.limits) {
     saving.to.enter(limit.name);
     write_regions(limit.found, saving);
+    write_frequency_contours(limit.found, saving.to);
     write_predicted_fields(limit.predicted, saving.to);
   }
   saving.to.enter({});
@@ -89,9 +111,10 @@ void write_files(const jobs::StudyFindings& findings, const Saving& saving) {
 
 void describe(const jobs::DesignFindings& findings, const Tree& /*summary*/, Text& text) {
   text.line(
-      "design.csv lists {} runs, of which the last {} validate. Run each, and put its field file's name "
-      "under 'file'.",
-      findings.inputs.rows(), findings.validation_runs);
+      "design.csv lists {} runs, of which the last {} validate. Run each, and put {}.",
+      findings.inputs.rows(), findings.validation_runs,
+      findings.to_fill == io::Words{"file"} ? "its field file's name under 'file'"
+                                            : fmt::format("its results under '{}'", fmt::join(findings.to_fill, "', '")));
 }
 
 void write_files(const jobs::DesignFindings& findings, const Saving& saving) {
@@ -100,7 +123,8 @@ void write_files(const jobs::DesignFindings& findings, const Saving& saving) {
     io::Words& cells = rows.emplace_back();
     for (const double value : findings.inputs.row(row)) cells.push_back(fmt::format("{}", value));
   }
-  for (io::Words& row : rows) row.emplace_back(&row == rows.data() ? "file" : "");
+  std::ranges::copy(findings.to_fill, std::back_inserter(rows.front()));
+  for (io::Words& row : rows) row.resize(rows.front().size());
   io::write_csv(saving.to.file("design.csv"), rows);
 }
 

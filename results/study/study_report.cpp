@@ -87,7 +87,7 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   report.table(chance_table(limit));
 }
 
-void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const StudySettings& settings) {
+void add_evidence(io::Report& report, const jobs::LimitFindings& limit) {
   const jobs::SiteRegions& found = limit.found;
   report.heading(title_of(limit, "Validation and sensitivity"));
   if (found.sites.grid && found.sites.grid->dimensions < 3) {
@@ -100,10 +100,21 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit, const St
     return;
   }
   report.paragraph(
-      "These Sobol indices are from the emulator. They give the share of the variance of the area past the "
-      "limit that each input causes alone, and "
-      "together with the others, with the 95% errors of their sampling.");
-  report.table(sensitivity_table(settings, limit.result));
+      "These Sobol indices give the share of the variance of the area past the limit that each input causes "
+      "alone, and together with the others. Their 95% errors take in what the area's emulator misses, and any "
+      "grid error.");
+  report.table(sensitivity_table(limit.result));
+}
+
+io::Words scalar_answers(const jobs::StudyFindings& findings) {
+  io::Words answers;
+  for (const std::string& name : findings.scalars.keys()) {
+    const Tree& own = findings.scalars[name];
+    answers.push_back(own.is_null() ? name + " has no distribution."
+                                    : fmt::format("In nine runs of ten, {} lies between {:.4g} and {:.4g}.", name,
+                                                  own["quantiles"]["0.05"].number(), own["quantiles"]["0.95"].number()));
+  }
+  return answers;
 }
 
 io::Words caveats_of(const jobs::StudyFindings& findings) {
@@ -130,20 +141,20 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
     answers.push_back(title_of(limit, answer_of(limit.found).c_str()));
     if (limit.probes.size() > 0) answers.back() += ' ' + probe_verdicts(limit);
   }
+  if (findings.limits.empty()) answers = scalar_answers(findings);
   io::Report report = opening.start("Study", answers, caveats_of(findings));
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (findings.scalars.size() > 0) {
     report.heading("Scalars");
     report.paragraph(
-        findings.is_of_table
-            ? "These are their distributions for a new run."
-            : "These are their distributions for a new run on this grid. A load is its best estimate; "
-              "a scalar of a probe's `peak_high` allows for the grid's error too.");
+        fmt::format("These are their distributions for a new run{}. “Explained” is the share of the variance that "
+                    "the emulator got right on fresh runs.",
+                    findings.is_of_table ? "" : " on this grid"));
     report.table(scalar_table(findings.scalars));
-    for (const std::string& sentence : scalar_chances(findings)) report.paragraph(sentence);
+    for (const std::string& sentence : scalar_sentences(findings)) report.paragraph(sentence);
   }
   add_failures(report, findings.settings, findings.members);
-  for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit, findings.settings);
+  for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit);
   return report;
 }
 

@@ -38,10 +38,28 @@ std::string main_causes(const Tree& sobol) {
   return fmt::format("{}", fmt::join(causes, ", "));
 }
 
-/// An emulator's far tails are not to be trusted.
+/// An end of a range is rounded outwards.
+std::string percentage(double chance, double (*round)(double)) {
+  const double steps = chance < 0.01 || chance > 0.99 ? 10 : 1;
+  return fmt::format("{:g}%", round(std::round(100 * steps * chance * 1e6) / 1e6) / steps);
+}
+
 std::string chance_in_words(const Tree& chance) {
-  if (chance.number() < 0.01) return "under 1%";
-  return chance.number() > 0.99 ? "over 99%" : fmt::format("{:.0f}%", 100 * chance.number());
+  if (chance.number() < 0.001) return "under 0.1%";
+  return chance.number() > 0.999 ? "over 99.9%" : percentage(chance.number(), std::round);
+}
+
+std::string range_in_words(const Tree& chance) {
+  return fmt::format("{} to {}", percentage(chance["low"].number(), std::floor),
+                     percentage(chance["high"].number(), std::ceil));
+}
+
+std::string quantile_in_words(const Tree& scalar, const char* p) {
+  const auto end = [&](int n) {
+    const Tree& value = scalar["quantile_ranges"][p][n];
+    return value.is_null() ? "?" : fmt::format("{:.4g}", value.number());
+  };
+  return fmt::format("{:.5g} ({} to {})", scalar["quantiles"][p].number(), end(0), end(1));
 }
 
 }  // namespace
@@ -57,55 +75,61 @@ std::vector<io::Words> coverage_table(const Validation& validation) {
           row("both", validation.both)};
 }
 
-std::vector<io::Words> sensitivity_table(const StudySettings& settings, const StudyResult& result) {
+std::vector<io::Words> sensitivity_table(const StudyResult& result) {
   std::vector<io::Words> rows{{"input", "alone", "in total"}};
-  for (std::size_t d = 0; d < result.sensitivities.size(); ++d) {
-    const Sensitivity& own = result.sensitivities[d];
-    rows.push_back({settings.uncertain[d].name,
-                    fmt::format("{:.2f} ± {:.2f}", std::max(0.0, own.first), own.first_error),
+  for (const Sensitivity& own : result.sensitivities) {
+    rows.push_back({own.inputs, fmt::format("{:.2f} ± {:.2f}", own.first, own.first_error),
                     fmt::format("{:.2f} ± {:.2f}", own.total, own.total_error)});
   }
   return rows;
 }
 
 std::vector<io::Words> scalar_table(const Tree& scalars) {
-  std::vector<io::Words> rows{{"scalar", "mean", "sd", "5%", "median", "95%", "varies most with"}};
+  std::vector<io::Words> rows{{"scalar", "mean", "sd", "5%", "median", "95%", "explained", "varies most with"}};
   for (const std::string& name : scalars.keys()) {
     io::Words& row = rows.emplace_back(io::Words{name});
     if (const Tree& own = scalars[name]; !own.is_null()) {
-      for (const Tree* const value : {&own["mean"], &own["sd"], &own["quantiles"]["0.05"],
-                                      &own["quantiles"]["0.5"], &own["quantiles"]["0.95"]})
-        row.push_back(fmt::format("{:.5g}", value->number()));
-      if (!own["sobol"][0]["total"].is_null()) row.push_back(main_causes(own["sobol"]));
+      for (const char* const moment : {"mean", "sd"}) row.push_back(fmt::format("{:.5g}", own[moment].number()));
+      for (const char* const p : {"0.05", "0.5", "0.95"}) row.push_back(quantile_in_words(own, p));
+      row.push_back(own["explained"].is_null() ? "untested" : percentage(own["explained"].number(), std::floor));
+      row.push_back(own["sobol"].is_null() ? "withheld" : main_causes(own["sobol"]));
     }
     row.resize(rows.front().size(), "none");
   }
   return rows;
 }
 
-io::Words scalar_chances(const jobs::StudyFindings& findings) {
-  io::Words sentences;
+io::Words scalar_sentences(const jobs::StudyFindings& findings) {
+  const char* const on_a_grid = findings.settings.grid_error ? " and the grid's" : ", but not the grid's";
+  io::Words sentences{fmt::format("The ranges hold with 95% confidence, and allow for the emulator's error{}.",
+                                  findings.is_of_table ? "" : on_a_grid)};
   for (const std::string& name : findings.scalars.keys()) {
     const Tree& own = findings.scalars[name];
-    if (own.is_null() || !own.contains("limit")) continue;
+    if (own.is_null()) continue;
+    if (own["source"] == "members" && own["sd"].number() > 0)
+      sentences.push_back(fmt::format("The emulator misses too much of {}, so its figures are the members' own.", name));
+    if (own["sobol"].is_null())
+      sentences.push_back(fmt::format("There are no Sobol indices, because {}.", own["sobol_note"].text()));
+    if (!own.contains("limit")) continue;
     const Tree& limit = own["limit"];
-    sentences.push_back(fmt::format(
-        "The chance that {} is at or {} {:g} is {}{}.", name, limit["side"].text(), limit["value"].number(),
-        chance_in_words(limit["chance"]), findings.is_of_table ? "" : " on this grid, without its error"));
+    sentences.push_back(fmt::format("The chance that {} is at or {} {:g} is {} ({}).", name, limit["side"].text(),
+                                    limit["value"].number(), chance_in_words(limit["chance"]), range_in_words(limit)));
+    if (!findings.frequency) continue;
+    sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {:.2g}.", limit["frequency"].number(),
+                                    limit["frequency_high"].number());
   }
   return sentences;
 }
 
 std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
-  std::vector<io::Words> rows{{"probe", "chance on this grid"}};
-  if (limit.found.converged) rows.front().emplace_back("with the grid's error");
+  std::vector<io::Words> rows{
+      {"probe", "chance on this grid", limit.found.converged ? "with the grid's error" : "95% range"}};
+  if (limit.found.frequency) rows.front().insert(rows.front().end(), {"times a year", "at most"});
   for (const std::string& name : limit.probe_chances.keys()) {
     const Tree& own = limit.probe_chances[name];
-    io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"])});
-    if (!limit.found.converged) continue;
-    const std::string least = chance_in_words(own["least"]);
-    const std::string most = chance_in_words(own["most"]);
-    row.push_back(least == most ? most : fmt::format("{} to {}", least, most));
+    io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"]), range_in_words(own)});
+    if (!limit.found.frequency) continue;
+    for (const char* const key : {"frequency", "frequency_high"}) row.push_back(fmt::format("{:.2g}", own[key].number()));
   }
   return rows;
 }
@@ -136,14 +160,14 @@ io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& set
       converged ? fmt::format(" and {} to the grid", share(grid)) : "")};
   if (converged && 10 * grid >= all)
     sentences.push_back(finer_grid_advice(limit.result.grid, converged->observed_order));
+  if (limit.result.area_is_unrelated) return sentences;
   sentences.push_back(10 * emulator >= all
                           ? fmt::format("About {} runs would narrow the emulator's part.", 2 * settings.runs)
                           : "More runs would hardly narrow this band.");
   const std::vector<Sensitivity>& indices = limit.result.sensitivities;
   if (4 * inputs >= all && limit.result.sensitivity_note.empty()) {
-    const auto first = std::ranges::max_element(indices, {}, &Sensitivity::total) - indices.begin();
-    sentences.push_back(
-        fmt::format("Knowing {} better would narrow the inputs' part most.", settings.uncertain[first].name));
+    sentences.push_back(fmt::format("Knowing {} better would narrow the inputs' part most.",
+                                    std::ranges::max_element(indices, {}, &Sensitivity::total)->inputs));
   }
   return sentences;
 }

@@ -8,10 +8,10 @@
 namespace brink::results {
 
 std::vector<io::Words> coverage_table(const Validation& validation);
-std::vector<io::Words> sensitivity_table(const StudySettings& settings, const StudyResult& result);
+std::vector<io::Words> sensitivity_table(const StudyResult& result);
 std::vector<io::Words> scalar_table(const Tree& scalars);
-/// A sentence for each scalar that has a limit.
-io::Words scalar_chances(const jobs::StudyFindings& findings);
+/// What the table leaves out: the ranges' meaning, the chances, and why anything is withheld.
+io::Words scalar_sentences(const jobs::StudyFindings& findings);
 /// The chance that the limit is passed at each probe, taken alone.
 std::vector<io::Words> chance_table(const jobs::LimitFindings& limit);
 

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <utility>
 
-#include "brink/errors.hpp"
 #include "platform/grave_warning.hpp"
 #include "platform/stopwatch.hpp"
+#include "study/analyse/cell_chances.hpp"
 #include "study/analyse/converged_regions.hpp"
 #include "study/analyse/field_regions.hpp"
+#include "study/analyse/member_checks.hpp"
 #include "study/analyse/sensitivity.hpp"
 #include "study/analyse/validation.hpp"
-#include "study/parameter_space.hpp"
+#include "study/inputs/parameter_space.hpp"
 
 namespace brink::study {
 namespace {
@@ -28,15 +30,6 @@ Sample take_sample(Ensemble& ensemble, bool validates) {
     sample.fields.push_back(std::move(ensemble.fields[i]));
   }
   return sample;
-}
-
-/// Empty if no member blew up.
-std::string describe_failures(const std::vector<Member>& members, const StudySettings& settings) {
-  const auto failed = [](const Member& member) { return !member.failure.empty(); };
-  const auto first = std::ranges::find_if(members, failed);
-  if (first == members.end()) return {};
-  return fmt::format("{} of {} members blew up. In the first, {}, {}", std::ranges::count_if(members, failed),
-                     members.size(), describe(*first, settings), first->failure);
 }
 
 void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings) {
@@ -56,28 +49,8 @@ void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings)
   }
 }
 
-/// Ten runs for each parameter is the usual least for a Gaussian process (Loeppky, Sacks and Welch 2009).
-void warn_of_few_members(StudyResult& result, Index members, const StudySettings& settings) {
-  const Index enough = 10 * std::ssize(settings.uncertain);
-  if (members >= enough) return;
-  warn_gravely(
-      result,
-      fmt::format("the regions cannot be trusted: {} members are too few for this many uncertain inputs; use "
-                  "at least {} runs",
-                  members, enough));
-}
-
-void warn_of_early_ends(StudyResult& result, const StudySettings& settings) {
+void warn_of_rising_loads(StudyResult& result, const StudySettings& settings) {
   const std::vector<Member>& members = result.members;
-  const auto stopped = [](const Member& member) { return member.stopped_at.has_value(); };
-  if (const auto first = std::ranges::find_if(members, stopped); first != members.end()) {
-    warn_gravely(
-        result,
-        fmt::format("the regions are of an unfinished flow: max_steps stopped {} of {} members before the "
-                    "end, {} at time {:.6g}",
-                    std::ranges::count_if(members, stopped), members.size(), describe(*first, settings),
-                    first->stopped_at.value_or(0)));
-  }
   const double limit = settings.regions.threshold;
   const auto rising = std::ranges::count_if(
       members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
@@ -93,46 +66,74 @@ void warn_if_all_are_alike(StudyResult& result, const Sample& training) {
       "every member gave the same field, so the uncertain parameters change nothing on this grid");
 }
 
-void predict(const emulator::FieldEmulator& emulator, const StudySettings& settings, StudyResult& result) {
-  const ParameterSpace space(settings.uncertain);
+void predict(const emulator::FieldEmulator& emulator, const ParameterSpace& space,
+             const StudySettings& settings, StudyResult& result) {
   for (Index row = 0; row < settings.predict.rows(); ++row) {
     const std::vector<double> point = space.point_of(settings.predict.row(row));
     result.predictions.push_back(emulator.predict(point));
-    if (std::ranges::any_of(point, [](double coordinate) { return std::abs(coordinate - 0.5) > 0.6; })) {
+    if (std::ranges::any_of(space.smooth_columns(), [&](Index d) { return std::abs(point[d] - 0.5) > 0.6; })) {
       result.warnings.push_back(fmt::format("prediction {} lies outside the design, so it is a guess", row));
     }
   }
 }
 
-void find_regions_with(const emulator::FieldEmulator& emulator, const Sample& training,
-                       const StudySettings& settings, Blas& blas, const Execution& execution,
-                       StudyResult& result) {
-  result.regions = field_regions(emulator, settings, blas, execution);
-  result.band_of_inputs = band_of_inputs(emulator, settings, blas, execution);
-  Attribution attribution = attribute_area(emulator, training.fields, settings, blas, execution);
-  result.sensitivities = std::move(attribution.indices);
-  if (!attribution.note.empty()) result.sensitivity_note = "the area past the limit " + attribution.note;
-}
-
-void emulate_and_validate(Sample training, const Sample& fresh, const Compression& compression,
-                          const StudySettings& settings, Blas& blas, const Execution& execution,
-                          StudyResult& result) {
-  const emulator::FieldEmulator emulator(training.points, training.fields, blas);
-  result.interval_factor = emulator.interval_factor();
-  result.method = emulator.method();
+/// Returns the emulator's chances in the cells.
+std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh, const Compression& compression,
+                                           const ParameterSpace& space, const StudySettings& settings,
+                                           Blas& blas, const Execution& execution, StudyResult& result) {
+  const emulator::FieldEmulator::Settings by_choice{.label_columns = space.choices().columns()};
+  const emulator::FieldEmulator emulator(training.points, training.fields, blas, by_choice);
+  result.interval_factor = emulator.largest_part().interval_factor();
+  result.method = emulator.largest_part().method();
+  std::optional<emulator::FieldEmulator> compressed;
   if (compression.acts()) {
 #pragma omp parallel for
     for (std::vector<double>& field : training.fields) field = compression(std::move(field));
-    find_regions_with({training.points, training.fields, blas}, training, settings, blas, execution, result);
+    compressed.emplace(training.points, training.fields, blas, by_choice);
+  }
+  FieldRegions found = field_regions(compressed ? *compressed : emulator, settings, blas, execution);
+  result.regions = std::move(found.regions);
+  result.band_of_inputs = band_of_inputs(compressed ? *compressed : emulator, settings, blas, execution);
+  if (compressed) {
     Regions moments = field_moments(emulator, settings, blas, execution);
     result.regions.mean = std::move(moments.mean);
     result.regions.sd = std::move(moments.sd);
-  } else {
-    find_regions_with(emulator, training, settings, blas, execution, result);
   }
   result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, blas);
   warn_of_short_coverage(result, settings.regions);
-  predict(emulator, settings, result);
+  predict(emulator, space, settings, result);
+  return std::move(found.chances);
+}
+
+void attribute_area(const MemberValues& areas, const Ensemble& ensemble, const ParameterSpace& space,
+                    const StudySettings& settings, const Execution& execution, StudyResult& result) {
+  const TestedScalar area(space, ensemble, areas.own, execution);
+  Attribution found = attribute(area, areas.coarse, ensemble, space, settings, execution);
+  result.sensitivities = std::move(found.indices);
+  result.area_explained = area.explained;
+  result.area_is_unrelated = found.is_unrelated;
+  if (!found.note.empty()) result.sensitivity_note = "the area past the limit " + found.note;
+  if (found.is_unrelated) result.warnings.push_back(result.sensitivity_note);
+}
+
+/// A cell in which some member has no value may be past the limit.
+void doubt_unknown_cells(const MemberCounts& counts, Regions& regions) {
+  for (std::size_t cell = 0; cell < regions.outer.size(); ++cell) {
+    if (!counts.is_unknown(cell) || std::isnan(regions.probability[cell])) continue;
+    regions.inner[cell] = false;
+    regions.outer[cell] = true;
+    regions.confidence[cell] = 0;
+  }
+}
+
+void set_chances(const std::vector<Estimate>& chances, StudyResult& result) {
+  const double failed = failed_share(result.members);
+  for (std::size_t cell = 0; cell < chances.size(); ++cell) {
+    const Estimate chance = with_failures(chances[cell], failed);
+    result.regions.probability[cell] = chance.value;
+    result.low_probability.push_back(chance.low);
+    result.high_probability.push_back(chance.high);
+  }
 }
 
 }  // namespace
@@ -140,6 +141,16 @@ void emulate_and_validate(Sample training, const Sample& fresh, const Compressio
 StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution,
                     const std::optional<CoarserEnsembles>& coarser) {
   const Stopwatch stopwatch;
+  StudyResult result{.grid = ensemble.grid, .members = ensemble.members};
+  for (const std::string& warning : check_members(ensemble, settings, "the regions"))
+    warn_gravely(result, warning);
+  warn_of_rising_loads(result, settings);
+
+  const ParameterSpace space(settings);
+  const MemberCounts counts(ensemble.points, ensemble.fields, ensemble.nan_is_solid, space, settings.regions);
+  const MemberValues areas{.own = passing_areas(ensemble, settings.regions),
+                           .coarse = coarser ? passing_areas(coarser->halved, settings.regions)
+                                             : std::vector<double>{}};
   const GasCells gas_cells(ensemble, settings.regions);
   const Compression compression = Compression::of(ensemble, settings.regions.threshold);
   std::optional<ConvergedRegions> converged;
@@ -147,21 +158,20 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   gas_cells.keep_gas(ensemble.fields);
   Sample training = take_sample(ensemble, false);
   const Sample fresh = take_sample(ensemble, true);
-  const std::string failures = describe_failures(ensemble.members, settings);
-  if (training.points.rows() < fewest_runs(settings)) throw NumericalError(failures);
-
-  StudyResult result{.grid = ensemble.grid, .members = std::move(ensemble.members)};
-  if (!failures.empty()) warn_gravely(result, "the regions are biased, because " + failures);
-  warn_of_few_members(result, training.points.rows(), settings);
-  warn_of_early_ends(result, settings);
   warn_if_all_are_alike(result, training);
   // Each rank does all of this, and sends nothing.
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
-    emulate_and_validate(std::move(training), fresh, compression, settings, *blas, execution, result);
+    std::vector<Estimate> chances = gas_cells.on_all_cells<Estimate>(
+        emulate_and_validate(std::move(training), fresh, compression, space, settings, *blas, execution, result),
+        {NAN, NAN, NAN});
     gas_cells.restore(result);
-    if (converged) converged->add_to(result, gas_cells, *blas, execution);
+    counts.reconcile(chances);
+    doubt_unknown_cells(counts, result.regions);
+    if (converged) converged->add_to(result, chances, gas_cells, *blas, execution);
+    set_chances(chances, result);
+    attribute_area(areas, ensemble, space, settings, execution, result);
   });
   result.region_seconds = stopwatch.seconds();
   return result;

@@ -8,6 +8,7 @@
 #include "platform/contains.hpp"
 #include "platform/first_error.hpp"
 #include "platform/grave_warning.hpp"
+#include "study/analyse/cell_chances.hpp"
 #include "study/analyse/field_regions.hpp"
 #include "study/analyse/grid_band.hpp"
 
@@ -60,31 +61,38 @@ ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsemb
   error.rethrow();
 }
 
-void ConvergedRegions::add_to(StudyResult& result, const GasCells& gas_cells, Blas& blas,
+void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells, Blas& blas,
                               const Execution& execution) {
-  if (lower_.points.rows() < fewest_runs(*settings_)) {
+  const ParameterSpace space(*settings_);
+  if (space.scarcest(lower_.points).runs < space.fewest_runs_each()) {
     warn_gravely(result, "the regions leave out the grid's error, because " + failures_);
     return;
   }
   if (!failures_.empty()) warn_gravely(result, "the converged regions are biased, because " + failures_);
   const auto regions_of = [&](Sample sample) {
+    const MemberCounts counts(sample.points, sample.fields, true, space, settings_->regions);
     gas_cells.keep_gas(sample.fields, compression_);
-    return field_regions(emulator::FieldEmulator(sample.points, sample.fields, blas), *settings_, blas,
-                         execution);
+    FieldRegions own = field_regions(
+        {sample.points, sample.fields, blas, {.label_columns = space.choices().columns()}}, *settings_, blas,
+        execution);
+    own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
+    counts.reconcile(own.chances);
+    return own;
   };
   const bool is_above = settings_->regions.side == Side::above;
-  const Regions least = regions_of(std::move(is_above ? lower_ : upper_));
-  const Regions most = regions_of(std::move(is_above ? upper_ : lower_));
-  GridError found{.inner = gas_cells.on_all_cells(least.inner, false),
-                  .outer = gas_cells.on_all_cells(most.outer, false),
-                  .least_probability = gas_cells.on_all_cells<double>(least.probability, NAN),
-                  .most_probability = gas_cells.on_all_cells<double>(most.probability, NAN)};
+  const FieldRegions least = regions_of(std::move(is_above ? lower_ : upper_));
+  const FieldRegions most = regions_of(std::move(is_above ? upper_ : lower_));
+  GridError found{.inner = gas_cells.on_all_cells(least.regions.inner, false),
+                  .outer = gas_cells.on_all_cells(most.regions.outer, false)};
   std::vector<bool> between(found.outer.size());
   for (std::size_t cell = 0; cell < between.size(); ++cell) {
     found.inner[cell] = found.inner[cell] && result.regions.inner[cell];
     found.outer[cell] = found.outer[cell] || result.regions.outer[cell];
-    found.least_probability[cell] = std::min(found.least_probability[cell], result.regions.probability[cell]);
-    found.most_probability[cell] = std::max(found.most_probability[cell], result.regions.probability[cell]);
+    Estimate& chance = chances[cell];
+    found.least_probability.push_back(std::min(least.chances[cell].value, chance.value));
+    found.most_probability.push_back(std::max(most.chances[cell].value, chance.value));
+    chance.low = std::min(least.chances[cell].low, chance.low);
+    chance.high = std::max(most.chances[cell].high, chance.high);
     between[cell] = found.outer[cell] && !found.inner[cell];
   }
   const bool has_band = contains(between, true);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "study/analyse/estimate.hpp"
 #include "study/analyse/gas_cells.hpp"
 #include "study/analyse/validation.hpp"
 
@@ -13,8 +14,9 @@ class ConvergedRegions {
   ConvergedRegions(const Ensemble& ensemble, const CoarserEnsembles& coarser, const StudySettings& settings,
                    const Compression& compression);
 
-  /// Sets the result's grid error, or warns that there is none. Its regions must cover the whole grid.
-  void add_to(StudyResult& result, const GasCells& gas_cells, Blas& blas, const Execution& execution);
+  /// Sets the result's grid error and widens the cells' chances, or warns that there is none. Both must cover the
+  /// whole grid.
+  void add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells, Blas& blas, const Execution& execution);
 
  private:
   const StudySettings* settings_;

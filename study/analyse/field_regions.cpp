@@ -7,11 +7,19 @@
 #include "platform/device/loops.hpp"
 #include "platform/math/parallel_sort.hpp"
 #include "study/analyse/field_blocks.hpp"
-#include "study/parameter_space.hpp"
+#include "study/inputs/member_weights.hpp"
+#include "study/inputs/parameter_space.hpp"
 #include "uq/simulation/calibration.hpp"
 
 namespace brink::study {
 namespace {
+
+/// A cell passes the limit when its signed departure from the emulator's centre reaches its cutoff.
+std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
+  std::vector<double> cutoffs = emulator.centre();
+  for (double& cutoff : cutoffs) cutoff = settings.sign() * (settings.threshold - cutoff);
+  return cutoffs;
+}
 
 /// Streams emulated fields, as signed departures from the centre.
 class Draws {
@@ -21,7 +29,7 @@ class Draws {
       : emulator_(&emulator),
         has_error_(has_error),
         settings_(settings.regions),
-        space_(settings.uncertain),
+        space_(settings),
         blas_(&blas),
         execution_(&execution),
         cells_(emulator.deviations().rows),
@@ -29,58 +37,98 @@ class Draws {
         cutoffs_(cutoffs_of(emulator, settings_)) {}
 
   /// Sets each cell's mean, sd and probability from one set of draws.
-  Regions describe_cells() {
-    const Buffer<double> cutoffs(blas_->queue(), cutoffs_);
-    const Buffer<TallyCells::Value> tallies(blas_->queue(), cells_);
-    const auto tally_cells = [&](MatrixView<double> block, Index first_cell, Index /*first_draw*/) {
-      reduce_columns(blas_->queue(), block.rows, block.columns,
-                     TallyCells{.draws = block,
-                                .cutoffs = cutoffs.data() + first_cell,
-                                .tallies = tallies.data() + first_cell});
-    };
-    for_each_block("ranking cells", 0, FieldBlocks::Column::cell, tally_cells);
-
-    Regions regions;
-    for (std::vector<double>* const values : {&regions.mean, &regions.sd, &regions.probability})
-      values->reserve(cells_);
-    const auto count = static_cast<double>(settings_.draws);
-    for (const TallyCells::Value& tally : tallies.to_host()) {
-      const double departure = tally.sum / count;
-      regions.mean.push_back(emulator_->centre()[regions.mean.size()] + settings_.sign() * departure);
-      regions.sd.push_back(std::sqrt(std::max(0.0, tally.sum_of_squares / count - square(departure))));
-      regions.probability.push_back(tally.passes / count);
+  FieldRegions describe_cells() {
+    std::vector<double> margins(cells_);
+    if (has_error_) {
+      constexpr Index error_draws = 128;
+      std::ranges::transform(tally(error_draws, Part::error, margins).cells, margins.begin(),
+                             [](const TallyCells::Value& error) { return 2 * std::sqrt(error.sum_of_squares); });
     }
-    return regions;
+    const auto [tallies, trials] = tally(settings_.draws, whole(), margins);
+    FieldRegions found;
+    Regions& regions = found.regions;
+    for (std::vector<double>* const values : {&regions.mean, &regions.sd, &regions.probability})
+      values->resize(cells_);
+    found.chances.resize(cells_);
+    for (Index cell = 0; cell < cells_; ++cell) {
+      const TallyCells::Value& own = tallies[cell];
+      regions.mean[cell] = emulator_->centre()[cell] + settings_.sign() * own.sum;
+      regions.sd[cell] = std::sqrt(std::max(0.0, own.sum_of_squares - square(own.sum)));
+      // The order of a sum of weights must not decide between cells that pass equally often.
+      regions.probability[cell] = std::round(own.passes * 1e12) / 1e12;
+      found.chances[cell] = {.value = regions.probability[cell],
+                             .low = chance_from(own.surely_passes, trials).low,
+                             .high = chance_from(own.possibly_passes, trials).high};
+    }
+    return found;
   }
 
   /// Uses a second set of draws: ranks look better than they are on the draws that made them.
   void calibrate(Regions& regions) {
     uq::Calibration calibration(blas_->queue(), regions.score, cutoffs_, settings_.draws);
-    for_each_block("calibrating", settings_.draws, FieldBlocks::Column::field,
-                   [&](MatrixView<double> block, Index first_cell, Index first_draw) {
-                     calibration.add(block, first_cell, first_draw);
-                   });
+    for (Index first = 0; first < settings_.draws; first += FieldBlocks::most_fields) {
+      const Index skipped = settings_.draws + first;
+      const Matrix<double> weights = weights_at(points_from(skipped, settings_.draws - first), skipped, whole());
+      blocks_.for_each(weights.view(), FieldBlocks::Column::field, [&](MatrixView<double> block, Index first_cell) {
+        calibration.add(block, first_cell, first);
+        report("calibrating", first * cells_ + (first_cell + block.rows) * block.columns, settings_.draws);
+      });
+    }
     classify(calibration.tails(settings_.alpha(), {}), settings_, regions);
   }
 
  private:
-  template <class Consume>
-  void for_each_block(const char* task, Index skipped_draws, FieldBlocks::Column column,
-                      const Consume& consume) const {
-    const Random random{.seed = settings_.seed, .use = RandomUse::study_parameters};
-    for (Index first = 0; first < settings_.draws; first += FieldBlocks::most_fields) {
-      const Table points = space_.sample(std::min(FieldBlocks::most_fields, settings_.draws - first), random,
-                                         skipped_draws + first);
-      const Matrix<double> weights =
-          has_error_ ? emulator_->draw_weights(points, settings_.seed, skipped_draws + first)
-                     : emulator_->mean_weights(points);
-      Index made = first * cells_;
-      blocks_.for_each(weights.view(), column, [&](MatrixView<double> block, Index first_cell) {
-        consume(block, first_cell, first);
-        made += block.rows * block.columns;
-        execution_->report(task, static_cast<double>(made) / static_cast<double>(settings_.draws * cells_));
+  enum class Part { mean, error, both };
+
+  struct Tallies {
+    std::vector<TallyCells::Value> cells;
+    double trials;  ///< the number of unweighted draws that would tell as much
+  };
+
+  [[nodiscard]] Part whole() const { return has_error_ ? Part::both : Part::mean; }
+
+  /// As many of the rest as a block takes.
+  [[nodiscard]] Table points_from(Index first_draw, Index rest) const {
+    return space_.sample(std::min(FieldBlocks::most_fields, rest),
+                         {.seed = settings_.seed, .use = RandomUse::study_parameters}, first_draw);
+  }
+
+  [[nodiscard]] Matrix<double> weights_at(const Table& points, Index first_draw, Part part) const {
+    if (part == Part::mean) return emulator_->mean_weights(points);
+    return part == Part::error ? emulator_->error_weights(points, settings_.seed, first_draw)
+                               : emulator_->draw_weights(points, settings_.seed, first_draw);
+  }
+
+  void report(const char* task, Index values_made, Index draws) const {
+    execution_->report(task, static_cast<double>(values_made) / static_cast<double>(draws * cells_));
+  }
+
+  /// Every combination of choices gets draws, so that a rare one keeps its chance.
+  [[nodiscard]] Tallies tally(Index draws, Part part, const std::vector<double>& margins) const {
+    draws = std::max(draws, 4 * space_.choices().combinations());
+    Queue& queue = blas_->queue();
+    const Buffer<double> cutoffs(queue, cutoffs_);
+    const Buffer<double> own_margins(queue, margins);
+    const Buffer<TallyCells::Value> tallies(queue, cells_);
+    double squares = 0;
+    for (Index first = 0; first < draws; first += FieldBlocks::most_fields) {
+      Table points = points_from(first, draws - first);
+      const std::vector<double> shares = space_.choices().stratify(points, first, draws);
+      squares += 1 / effective_count(shares);
+      const Buffer<double> own_shares(queue, shares);
+      const Matrix<double> weights = weights_at(points, first, part);
+      blocks_.for_each(weights.view(), FieldBlocks::Column::cell, [&](MatrixView<double> block, Index first_cell) {
+        reduce_columns(queue, block.rows, block.columns,
+                       TallyCells{.draws = block,
+                                  .weights = own_shares.data(),
+                                  .cutoffs = cutoffs.data() + first_cell,
+                                  .margins = own_margins.data() + first_cell,
+                                  .tallies = tallies.data() + first_cell});
+        if (part != Part::error)
+          report("ranking cells", first * cells_ + (first_cell + block.columns) * block.rows, draws);
       });
     }
+    return {.cells = tallies.to_host(), .trials = 1 / squares};
   }
 
   const emulator::FieldEmulator* emulator_;
@@ -113,36 +161,30 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
   return ranks;
 }
 
-Regions regions_from(Draws draws, const RegionSettings& settings) {
-  Regions regions = draws.describe_cells();
-  regions.score = rank_cells(regions, settings);
-  draws.calibrate(regions);
-  return regions;
+FieldRegions regions_from(Draws draws, const RegionSettings& settings) {
+  FieldRegions found = draws.describe_cells();
+  found.regions.score = rank_cells(found.regions, settings);
+  draws.calibrate(found.regions);
+  return found;
 }
 
 }  // namespace
 
-std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
-  std::vector<double> cutoffs = emulator.centre();
-  for (double& cutoff : cutoffs) cutoff = settings.sign() * (settings.threshold - cutoff);
-  return cutoffs;
-}
-
-Regions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
+FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {
   return regions_from({emulator, settings, blas, execution}, settings.regions);
 }
 
 Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {
-  return Draws(emulator, settings, blas, execution).describe_cells();
+  return Draws(emulator, settings, blas, execution).describe_cells().regions;
 }
 
 Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings settings, Blas& blas,
                      const Execution& execution) {
   settings.regions.draws =
       std::min(settings.regions.draws, static_cast<Index>(50 / settings.regions.alpha()));
-  const Regions regions = regions_from({emulator, settings, blas, execution, false}, settings.regions);
+  const Regions regions = regions_from({emulator, settings, blas, execution, false}, settings.regions).regions;
   return std::ranges::count(regions.outer, true) - std::ranges::count(regions.inner, true);
 }
 

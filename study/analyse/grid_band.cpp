@@ -9,8 +9,6 @@
 namespace brink::study {
 namespace {
 
-constexpr double band_factor = 5;
-
 /// The two coarse cells between which a fine one's centre lies, or at an end the last two.
 struct Bracket {
   std::array<Index, 2> offsets;
@@ -136,8 +134,8 @@ Band band_around(const Grid& grid, std::span<const double> field, std::vector<do
   for (std::size_t n = 0; n < field.size(); ++n) {
     const double down = band.lower[n];
     const double up = band.upper[n];
-    band.lower[n] = field[n] - band_factor * down - up;
-    band.upper[n] = field[n] + band_factor * up + down;
+    band.lower[n] = field[n] - reach_of(down, up);
+    band.upper[n] = field[n] + reach_of(up, down);
   }
   return band;
 }

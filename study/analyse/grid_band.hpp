@@ -15,6 +15,11 @@ namespace brink::study {
 std::vector<double> excess_over(const Grid& grid, std::span<const double> field, const Grid& coarse_grid,
                                 std::span<const double> coarse);
 
+/// How far a band reaches in one direction, given the differences in that one and in the other.
+inline double reach_of(double along, double against) {
+  return 5 * along + against;
+}
+
 struct Band {
   std::vector<double> lower;
   std::vector<double> upper;

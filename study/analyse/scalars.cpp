@@ -4,43 +4,175 @@
 #include <cmath>
 #include <numeric>
 
-#include "study/parameter_space.hpp"
-#include "uq/simulation/calibration.hpp"
+#include "study/analyse/grid_band.hpp"
+#include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
+namespace {
 
-ScalarDistribution distribution_of(const Ensemble& ensemble, Index entry, const StudySettings& settings,
-                                   const Execution& execution) {
-  std::vector<Index> rows;
-  std::vector<std::vector<double>> values;
-  for (const Member& member : ensemble.members) {
-    if (member.validates || !member.failure.empty()) continue;
-    rows.push_back(member.number);
-    values.push_back({ensemble.fields[member.number][entry]});
+/// Weighted values, as a distribution.
+class Weighted {
+ public:
+  Weighted(std::span<const double> values, std::span<const double> weights) : trials_(effective_count(weights)) {
+    for (std::size_t n = 0; n < values.size(); ++n) {
+      if (weights[n] > 0) ascending_.emplace_back(values[n], weights[n]);
+    }
+    std::ranges::sort(ascending_);
   }
-  const auto queue = make_queue(Device::cpu);
-  const auto blas = make_blas(*queue);
-  const emulator::FieldEmulator emulator(ensemble.points.select_rows(rows), values, *blas);
-  const auto values_with = [&](const Matrix<double>& weights) {
-    const Matrix<double> product(*queue, 1, weights.view().columns);
-    blas->gemm(emulator.deviations(), weights.view(), product.view());
-    std::vector<double> all = product.to_host();
-    for (double& value : all) value += emulator.centre().front();
-    return all;
-  };
 
-  constexpr Index count = 4096;
-  const Table points = ParameterSpace(settings.uncertain).paired_samples(count, settings.regions.seed).first;
-  std::vector<double> draws = values_with(emulator.draw_weights(points, settings.regions.seed, 0));
-  std::ranges::sort(draws);
-  ScalarDistribution found{.mean = std::reduce(draws.begin(), draws.end()) / count};
-  for (const double draw : draws) found.sd += square(draw - found.mean) / count;
-  found.sd = std::sqrt(found.sd);
-  std::ranges::transform(scalar_probabilities, found.quantiles.begin(),
-                         [&](double p) { return draws[uq::quantile_rank(p, count) - 1]; });
-  found.attribution = attribute([&](const Table& at) { return values_with(emulator.mean_weights(at)); },
-                                emulator, settings, execution);
-  found.draws = std::move(draws);
+  [[nodiscard]] double least() const { return ascending_.front().first; }
+  [[nodiscard]] double most() const { return ascending_.back().first; }
+
+  [[nodiscard]] std::pair<double, double> mean_and_sd() const {
+    double excess = 0;
+    for (const auto& [value, weight] : ascending_) excess += weight * (value - least());
+    double variance = 0;
+    for (const auto& [value, weight] : ascending_) variance += weight * square(value - least() - excess);
+    return {least() + excess, std::sqrt(variance)};
+  }
+
+  [[nodiscard]] Estimate chance(const RegionSettings& limit) const {
+    double passing = 0;
+    double others = 0;
+    for (const auto& [value, weight] : ascending_) (limit.is_passed_by(value) ? passing : others) += weight;
+    return chance_from(passing / (passing + others), trials_);
+  }
+
+  /// An end of the range is infinite if the values are too few to bound it.
+  [[nodiscard]] Estimate quantile(double p) const {
+    Estimate found{.value = NAN, .low = -HUGE_VAL, .high = HUGE_VAL};
+    double below = 0;
+    for (const auto& [value, weight] : ascending_) {
+      if (chance_from(below, trials_).high < p) found.low = value;
+      below += weight;
+      if (below >= p && std::isnan(found.value)) found.value = value;
+      if (chance_from(below, trials_).low >= p) {
+        found.high = value;
+        break;
+      }
+    }
+    return found;
+  }
+
+ private:
+  std::vector<std::pair<double, double>> ascending_;
+  double trials_;
+};
+
+/// New runs by the emulator: with its error at random, and with every error at one end of its range.
+struct Emulated {
+  Weighted draws;
+  Weighted lowest;
+  Weighted highest;
+};
+
+Emulated emulate_runs(const TestedScalar& scalar, const ParameterSpace& space, std::uint64_t seed) {
+  const Index count = std::max<Index>(8192, 64 * space.choices().combinations());
+  Table points = space.paired_samples(count, seed).first;
+  const std::vector<double> weights = space.choices().stratify(points, 0, count);
+  const ScalarEmulator::Predicted predicted = scalar.emulator.predict(points);
+  const auto with_errors = [&](std::vector<double> scores) {
+    for (Index i = 0; i < count; ++i) {
+      scores[i] = scalar.emulator.from_own_scale(predicted.mean[i] +
+                                                 scores[i] * std::max(predicted.sd[i], scalar.typical_error));
+    }
+    return Weighted(scores, weights);
+  };
+  return {.draws = with_errors(Random{.seed = seed, .use = RandomUse::study_emulator_error}.normal_column(count, 0)),
+          .lowest = with_errors(std::vector<double>(count, -2)),
+          .highest = with_errors(std::vector<double>(count, 2))};
+}
+
+/// One end of the allowance for the grid's error.
+struct GridEnd {
+  double factor = 1;
+  double shift = 0;
+
+  [[nodiscard]] double of(double value) const { return factor * value + shift; }
+  [[nodiscard]] double reaching(double value) const { return (value - shift) / factor; }
+};
+
+/// As for a field's band, but from the typical rise and fall among the members. A positive scalar's are ratios.
+std::pair<GridEnd, GridEnd> grid_ends(const ScalarQuestion& question) {
+  if (question.range) return {{.factor = question.range->low}, {.factor = question.range->high}};
+  const auto& [own, coarse] = question.values;
+  const auto is_never_at_zero = [](const std::vector<double>& values) {
+    return std::ranges::none_of(values, [](double value) { return value <= 0; });
+  };
+  const bool by_ratio = is_never_at_zero(own) && is_never_at_zero(coarse);
+  double up = 0;
+  double down = 0;
+  double count = 0;
+  for (std::size_t n = 0; n < coarse.size(); ++n) {
+    const double excess = (own[n] - coarse[n]) / (by_ratio ? own[n] : 1);
+    if (std::isnan(excess)) continue;
+    (excess > 0 ? up : down) += square(excess);
+    ++count;
+  }
+  if (count == 0) return {};
+  up = std::sqrt(up / count);
+  down = std::sqrt(down / count);
+  if (by_ratio) return {{.factor = 1 / (1 + reach_of(down, up))}, {.factor = 1 + reach_of(up, down)}};
+  return {{.shift = -reach_of(down, up)}, {.shift = reach_of(up, down)}};
+}
+
+Estimate chance_on_grid(const Emulated& emulated, const Weighted& members, const RegionSettings& limit) {
+  const Estimate one = emulated.lowest.chance(limit);
+  const Estimate other = emulated.highest.chance(limit);
+  return reconciled({.value = emulated.draws.chance(limit).value,
+                     .low = std::min(one.low, other.low),
+                     .high = std::max(one.high, other.high)},
+                    members.chance(limit));
+}
+
+Estimate quantile_on_grid(const Emulated& emulated, const Weighted& members, double p, bool is_emulated) {
+  Estimate own{.value = emulated.draws.quantile(p).value,
+               .low = emulated.lowest.quantile(p).low,
+               .high = emulated.highest.quantile(p).high};
+  // An emulator ripples about a floor or a ceiling, so it may pass every run only where it is sure to.
+  if (own.high >= members.least() && own.low <= members.most())
+    own.value = std::clamp(own.value, members.least(), members.most());
+  if (!is_emulated && members.least() >= 0) own.low = std::max(own.low, 0.0);
+  return reconciled(own, members.quantile(p), is_emulated);
+}
+
+}  // namespace
+
+ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensemble& ensemble,
+                                   const StudySettings& settings, const Execution& execution) {
+  const ParameterSpace space(settings);
+  const TestedScalar scalar(space, ensemble, question.values.own, execution);
+  const Emulated emulated = emulate_runs(scalar, space, settings.regions.seed);
+  const Weighted members(scalar.all.values, scalar.weights);
+  // Across a jump, the nearest runs are missed by half of it, which is a standard deviation or more.
+  ScalarDistribution found{
+      .explained = scalar.explained,
+      .is_emulated = scalar.variance > 0 && scalar.unexplained < 0.05 && scalar.worst_error < 0.5,
+      .attribution = attribute(scalar, question.values.coarse, ensemble, space, settings, execution)};
+  std::tie(found.mean, found.sd) = (found.is_emulated ? emulated.draws : members).mean_and_sd();
+
+  const auto [lower, upper] = grid_ends(question);
+  for (std::size_t n = 0; n < found.quantiles.size(); ++n) {
+    const Estimate own = quantile_on_grid(emulated, members, scalar_probabilities[n], found.is_emulated);
+    found.quantiles[n] = {.value = own.value,
+                          .low = std::min(lower.of(own.low), upper.of(own.low)),
+                          .high = std::max(lower.of(own.high), upper.of(own.high))};
+  }
+  if (!question.limit) return found;
+  // A scalar that never varied may yet do so in runs that are rarer than the members show.
+  const auto chance_of = [&](const RegionSettings& limit) {
+    return scalar.variance > 0 || space.smooth_columns().empty() ? chance_on_grid(emulated, members, limit)
+                                                                 : members.chance(limit);
+  };
+  found.chance = chance_of(*question.limit);
+  for (const GridEnd& end : {lower, upper}) {
+    RegionSettings moved = *question.limit;
+    moved.threshold = end.reaching(moved.threshold);
+    const Estimate there = chance_of(moved);
+    found.chance.low = std::min(found.chance.low, there.low);
+    found.chance.high = std::max(found.chance.high, there.high);
+  }
+  found.chance = with_failures(found.chance, failed_share(ensemble.members));
   return found;
 }
 

@@ -1,25 +1,35 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
+#include "study/analyse/estimate.hpp"
 #include "study/analyse/sensitivity.hpp"
-#include "study/ensemble.hpp"
 
 namespace brink::study {
 
 inline constexpr std::array scalar_probabilities{0.05, 0.25, 0.5, 0.75, 0.95};
 
-/// Of one number, for a new run.
-struct ScalarDistribution {
-  double mean = 0;
-  double sd = 0;
-  std::array<double, scalar_probabilities.size()> quantiles{};
-  Attribution attribution;
-  std::vector<double> draws;  ///< from which the others come, in ascending order
+struct ScalarQuestion {
+  MemberValues values;
+  /// The factors between which its converged value lies, where more is known than the coarser grid shows.
+  std::optional<solver::LoadRange> range;
+  std::optional<RegionSettings> limit;  ///< of which only the side and the threshold count
 };
 
-/// Of one entry of the members' fields, which must be finite in all of the design's that did not fail.
-ScalarDistribution distribution_of(const Ensemble& ensemble, Index entry, const StudySettings& settings,
-                                   const Execution& execution);
+/// Of one number, for a new run. The ranges allow for the emulator's error and the grid's.
+struct ScalarDistribution {
+  double explained = NAN;    ///< as in TestedScalar
+  bool is_emulated = false;  ///< If not, the mean, sd and quantiles are the members' own.
+  double mean = 0;
+  double sd = 0;
+  std::array<Estimate, scalar_probabilities.size()> quantiles{};
+  Estimate chance;  ///< of passing any limit
+  Attribution attribution;
+};
+
+/// The ensemble gives the members and their points.
+ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensemble& ensemble,
+                                   const StudySettings& settings, const Execution& execution);
 
 }  // namespace brink::study

@@ -1,43 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
-#include "brink/study.hpp"
-#include "emulator/fields/field_emulator.hpp"
+#include "study/analyse/tested_scalar.hpp"
 
 namespace brink::study {
 
-/// A column reduction over a block of signed departures from the centre, one field a column.
-struct CountPassing {
-  using Value = double;
-
-  MatrixView<double> fields;
-  const double* cutoffs;
-  double* counts;
-
-  [[nodiscard]] BRINK_PORTABLE double term(Index cell, Index field) const {
-    return fields(cell, field) >= cutoffs[cell] ? 1 : 0;
-  }
-  BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
-  BRINK_PORTABLE void store(Index column, double value) const { counts[column] += value; }
-};
-
 struct Attribution {
-  std::vector<Sensitivity> indices;  ///< all 0 if there is a note
-  std::string note;                  ///< why they are withheld, as the rest of a sentence about the response
+  std::vector<Sensitivity> indices;  ///< of each group of inputs; all 0 if there is a note
+  std::string note;                  ///< why they are withheld, as the rest of a sentence about the scalar
+  bool is_unrelated = false;         ///< whether that is because the inputs explain nothing
 };
 
-/// Sobol's indices of a response at points in ParameterSpace's coordinates, by the estimators of Saltelli and
-/// others (2010) and of Jansen (1999). It takes more points while they are noisy, as far as the emulator
-/// makes that cheap.
-Attribution attribute(const std::function<std::vector<double>(const Table& points)>& response,
-                      const emulator::FieldEmulator& emulator, const StudySettings& settings,
-                      const Execution& execution);
+/// Sobol's indices of a scalar, from its emulator, by the estimators of Saltelli and others (2010) and of
+/// Jansen (1999). Their errors take in the sampling's, what the emulator misses, and how they differ on the
+/// coarser grid.
+Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse, const Ensemble& ensemble,
+                      const ParameterSpace& space, const StudySettings& settings, const Execution& execution);
 
-/// That of the number of cells in which the emulated mean passes the limit. A cell whose training values
-/// differ only by rounding does not count as changing.
-Attribution attribute_area(const emulator::FieldEmulator& emulator, emulator::FieldEmulator::Fields training,
-                           const StudySettings& settings, Blas& blas, const Execution& execution);
+/// The size of the set that passes the limit in each member, which is NaN if that failed. A cell whose values
+/// differ only by rounding does not count.
+std::vector<double> passing_areas(const Ensemble& ensemble, const RegionSettings& limit);
 
 }  // namespace brink::study

@@ -127,6 +127,7 @@ Problem coarsened(Problem problem, int halvings) {
   return problem;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once at most
 std::vector<Field> solve_member(Problem problem, Index number, std::span<Harvest* const> harvests,
                                 const Summarise& summarise, const Execution& execution) {
   problem.wanted.clear();
@@ -145,6 +146,14 @@ std::vector<Field> solve_member(Problem problem, Index number, std::span<Harvest
     throw;
   } catch (const InputError& error) {
     if (harvests.front()->halvings == 0) throw;
+    // Larger cells may bury a probe, which must not cost the fields their run. The numbers come last.
+    if (harvests.size() > 1 && !harvests.back()->quantity) {
+      harvests.back()->ensemble.members[number].failure = error.what();
+      std::vector<Field> fields =
+          solve_member(problem, number, harvests.first(harvests.size() - 1), summarise, execution);
+      fields.emplace_back();
+      return fields;
+    }
     failure = error.what();
   }
   for (Harvest* const harvest : harvests) harvest->ensemble.members[number].failure = failure;

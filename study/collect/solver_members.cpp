@@ -66,6 +66,30 @@ bool take_from_store(Harvest& harvest, Index number, const Problem& problem) {
   return true;
 }
 
+/// For each member, the first that has the same inputs. With only choices and samples, many do.
+std::vector<Index> first_twins(const std::vector<Member>& members) {
+  std::map<std::vector<double>, Index> firsts;
+  std::vector<Index> twins(members.size());
+  for (const Member& member : members)
+    twins[member.number] = firsts.try_emplace(member.parameters, member.number).first->second;
+  return twins;
+}
+
+void copy_twins(Ensemble& ensemble) {
+  const std::vector<Index> twins = first_twins(ensemble.members);
+  for (Index number = 0; number < std::ssize(twins); ++number) {
+    if (twins[number] == number) continue;
+    Member& member = ensemble.members[number];
+    const bool validates = member.validates;
+    member = ensemble.members[twins[number]];
+    member.number = number;
+    member.validates = validates;
+    member.was_reused = true;
+    member.steps = 0;
+    ensemble.fields[number] = ensemble.fields[twins[number]];
+  }
+}
+
 /// A member, with the harvests that lack it on each grid.
 struct Missing {
   Index number;
@@ -75,7 +99,9 @@ struct Missing {
 std::vector<Missing> take_from_stores(std::span<Harvest> harvests, const std::vector<Problem>& problems,
                                       const Communicator& ranks) {
   std::vector<Missing> all;
-  for (Index i = ranks.rank(); i < std::ssize(problems); i += ranks.size()) {
+  const std::vector<Index> twins = first_twins(harvests.front().ensemble.members);
+  for (Index i = 0, turn = 0; i < std::ssize(problems); ++i) {
+    if (twins[i] != i || turn++ % ranks.size() != ranks.rank()) continue;
     Missing missing{.number = i};
     for (Harvest& harvest : harvests) {
       if (i < std::ssize(harvest.ensemble.members) && !take_from_store(harvest, i, problems[i]))
@@ -170,6 +196,7 @@ void collect_from_solver(const ProblemFamily& family, const StudySettings& setti
   for (Harvest& harvest : harvests) {
     for (Member& member : harvest.ensemble.members)
       share(execution.ranks, member, harvest.ensemble.fields[member.number]);
+    copy_twins(harvest.ensemble);
   }
 }
 

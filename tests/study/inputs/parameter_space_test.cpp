@@ -1,4 +1,4 @@
-#include "study/parameter_space.hpp"
+#include "study/inputs/parameter_space.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,113 @@
+#include "study/analyse/scalar_emulator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "study/inputs/member_weights.hpp"
+
+namespace brink::study {
+namespace {
+
+/// Beyond this, the exact GP's fit takes longer than the rest of a study's analysis.
+constexpr Index most_exact_runs = 600;
+
+}  // namespace
+
+void ScalarRuns::add(std::span<const double> point, double value) {
+  points.names.resize(point.size());
+  std::ranges::copy(point, std::back_inserter(points.values));
+  values.push_back(value);
+}
+
+ScalarRuns ScalarRuns::select(std::span<const Index> rows) const {
+  ScalarRuns some;
+  for (const Index row : rows) some.add(points.row(row), values[row]);
+  return some;
+}
+
+double ScalarEmulator::LeftOut::mean_square_error() const {
+  double sum = 0;
+  for (std::size_t n = 0; n < truth.size(); ++n) sum += weights[n] * square(predicted[n] - truth[n]);
+  return sum;
+}
+
+ScalarEmulator ScalarEmulator::best_for(const ParameterSpace& space, const ScalarRuns& design,
+                                        const Execution& execution) {
+  const std::vector<double> weights = member_weights(space, design.points);
+  ScalarEmulator plain(space, design, weights, false, execution);
+  const auto [least, most] = std::ranges::minmax(design.values);
+  const double error = plain.left_out_.mean_square_error();
+  if (least <= 0 || most < 3 * least || error < square(1e-3 * least)) return plain;
+  ScalarEmulator logarithmic(space, design, weights, true, execution);
+  return logarithmic.left_out_.mean_square_error() < error ? logarithmic : plain;
+}
+
+ScalarEmulator::ScalarEmulator(const ParameterSpace& space, const ScalarRuns& design,
+                               std::span<const double> weights, bool is_logarithmic,
+                               const Execution& execution)
+    : space_(&space),
+      is_logarithmic_(is_logarithmic),
+      execution_{.on_progress = [execution](std::string_view /*task*/, double fraction) {
+        execution.report("emulating scalars", fraction);
+      }} {
+  const auto note_left_out = [&](Index row, double predicted) {
+    left_out_.truth.push_back(design.values[row]);
+    left_out_.predicted.push_back(from_own_scale(predicted));
+    left_out_.weights.push_back(weights[row]);
+  };
+  for (const std::vector<Index>& rows : space.choices().split(design.points)) {
+    ScalarRuns own = design.select(rows);
+    for (double& value : own.values) value = to_own_scale(value);
+    Part& part = parts_.emplace_back();
+    const auto [least, most] = std::ranges::minmax(own.values);
+    if (least < most && !space.smooth_columns().empty()) {
+      const HeldOut& held_out =
+          part.model
+              .emplace(own.points.select_columns(space.smooth_columns()), Table{{""}, own.values},
+                       EmulatorSettings{.method = std::ssize(rows) <= most_exact_runs ? DesignMethod::exact
+                                                                                      : DesignMethod::alc},
+                       execution_)
+              .held_out();
+      for (std::size_t n = 0; n < held_out.rows.size(); ++n)
+        note_left_out(rows[held_out.rows[n]], held_out.mean.values[n]);
+      continue;
+    }
+    const auto count = static_cast<double>(rows.size());
+    double sum = 0;  // of differences, which keeps equal values exact
+    for (const double value : own.values) sum += value - least;
+    part.mean = least + sum / count;
+    for (std::size_t n = 0; n < rows.size(); ++n) {
+      part.sd = std::hypot(part.sd, (own.values[n] - part.mean) / std::sqrt(count - 1));
+      note_left_out(rows[n], part.mean - (own.values[n] - part.mean) / (count - 1));
+    }
+  }
+  const double sum = std::reduce(left_out_.weights.begin(), left_out_.weights.end());
+  for (double& weight : left_out_.weights) weight /= sum;
+}
+
+ScalarEmulator::Predicted ScalarEmulator::predict(const Table& points) const {
+  Predicted all{.mean = std::vector<double>(points.rows()), .sd = std::vector<double>(points.rows())};
+  const std::vector<std::vector<Index>> combinations = space_->choices().split(points);
+  for (std::size_t combination = 0; combination < parts_.size(); ++combination) {
+    const Part& part = parts_[combination];
+    const std::vector<Index>& rows = combinations[combination];
+    if (rows.empty()) continue;
+    Emulation own;
+    if (part.model)
+      own = part.model->predict(points.select_rows(rows).select_columns(space_->smooth_columns()), execution_);
+    for (std::size_t n = 0; n < rows.size(); ++n) {
+      all.mean[rows[n]] = part.model ? own.mean.values[n] : part.mean;
+      all.sd[rows[n]] = part.model ? own.sd.values[n] : part.sd;
+    }
+  }
+  return all;
+}
+
+std::vector<double> ScalarEmulator::values_at(const Table& points) const {
+  std::vector<double> values = predict(points).mean;
+  for (double& value : values) value = from_own_scale(value);
+  return values;
+}
+
+}  // namespace brink::study
