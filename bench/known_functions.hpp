@@ -24,7 +24,9 @@ inline std::vector<KnownFunction> known_functions() {
   using enum Distribution::Kind;
   using X = std::span<const double>;
   using std::numbers::pi;
-  const auto between = [](double lower, double upper) { return Distribution{.lower = lower, .upper = upper}; };
+  const auto between = [](double lower, double upper) {
+    return Distribution{.lower = lower, .upper = upper};
+  };
   const auto units = [&](std::size_t count) { return std::vector(count, between(0, 1)); };
   const Distribution standard{.kind = normal};
   return {
@@ -51,7 +53,8 @@ inline std::vector<KnownFunction> known_functions() {
          const double nearness = std::cbrt(x[0]) / std::hypot(x[1], x[2]);
          return nearness * (1 + nearness * (3 + 8 * nearness));
        }},
-      {"product, 9 of 12 unused", "smooth", units(12), [](X x) { return std::exp(x[2]) * x[7] + x[10] * x[10]; }},
+      {"product, 9 of 12 unused", "smooth", units(12),
+       [](X x) { return std::exp(x[2]) * x[7] + x[10] * x[10]; }},
       {"correlated normals",
        "smooth",
        {standard, standard, standard},
@@ -64,7 +67,8 @@ inline std::vector<KnownFunction> known_functions() {
        [](X x) { return x[0] + std::sin(x[0] * x[2]) + x[1] / 2; }},
       {"Ishigami", "oscillating", std::vector(3, between(-pi, pi)),
        [](X x) { return std::sin(x[0]) * (1 + 0.1 * std::pow(x[2], 4)) + 7 * std::pow(std::sin(x[1]), 2); }},
-      {"ripples", "oscillating", units(4), [](X x) { return std::sin(14 * x[0] + 6 * x[1]) * (0.5 + x[2]) + x[3]; }},
+      {"ripples", "oscillating", units(4),
+       [](X x) { return std::sin(14 * x[0] + 6 * x[1]) * (0.5 + x[2]) + x[3]; }},
       {"robot arm", "oscillating", units(8),
        [](X x) {
          double angle = 0;
@@ -84,7 +88,9 @@ inline std::vector<KnownFunction> known_functions() {
            product *= (std::abs(4 * x[d++] - 2) + a) / (1 + a);
          return product;
        }},
-      {"a gate", "stepped", {between(0, 1), standard, between(0, 1)},
+      {"a gate",
+       "stepped",
+       {between(0, 1), standard, between(0, 1)},
        [](X x) { return x[0] < 0.3 ? 3 + x[1] / 2 : x[2] / 100; }},
       {"a disc", "stepped", units(4), [](X x) { return (std::hypot(x[0], x[1]) < 0.7 ? 1 : 0) + x[2]; }},
       {"a little noise", "noisy", units(3), [](X x) { return x[0] + 2 * x[1] * x[1]; }, 0.15},

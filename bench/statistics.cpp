@@ -80,7 +80,9 @@ struct Holding {
     held += low <= truth && truth <= high ? 1 : 0;
     widths += high - low;
   }
-  [[nodiscard]] Cell share() const { return tried > 0 ? Cell(fmt::format("{} of {}", held, tried)) : Cell(""); }
+  [[nodiscard]] Cell share() const {
+    return tried > 0 ? Cell(fmt::format("{} of {}", held, tried)) : Cell("");
+  }
   [[nodiscard]] Cell half_width() const {
     return tried > 0 ? Cell(fmt::format("{:.3f}", widths / static_cast<double>(2 * tried))) : Cell("");
   }
@@ -100,10 +102,17 @@ struct Holdings {
       indices.add(truth.indices[n].total, own.total - own.total_error, own.total + own.total_error);
     }
     for (std::size_t n = 0; n < found.quantiles.size(); ++n)
-      quantiles.add(truth.quantile(study::scalar_probabilities[n]), found.quantiles[n].low, found.quantiles[n].high);
+      quantiles.add(truth.quantile(study::scalar_probabilities[n]), found.quantiles[n].low,
+                    found.quantiles[n].high);
   }
   [[nodiscard]] std::vector<Cell> row(const char* name, const char* kind) const {
-    return {name,           kind, withheld, indices.share(), indices.half_width(), chances.share(), chances.half_width(),
+    return {name,
+            kind,
+            withheld,
+            indices.share(),
+            indices.half_width(),
+            chances.share(),
+            chances.half_width(),
             quantiles.share()};
   }
 };
@@ -112,12 +121,13 @@ struct Holdings {
 
 Results statistics(const Settings& settings) {
   const std::uint64_t seeds = settings.quick ? 1 : 10;
-  Result table{.name = "statistics",
-               .caption = fmt::format("A scalar's figures that lie within their stated ranges, over {} seeds of the "
-                                      "default runs, and the ranges' mean half-widths",
-                                      seeds),
-               .columns = {"function", "kind", "withheld", "indices", "index_error", "chances", "chance_error",
-                           "quantiles"}};
+  Result table{
+      .name = "statistics",
+      .caption = fmt::format("A scalar's figures that lie within their stated ranges, over {} seeds of the "
+                             "default runs, and the ranges' mean half-widths",
+                             seeds),
+      .columns = {"function", "kind", "withheld", "indices", "index_error", "chances", "chance_error",
+                  "quantiles"}};
   Holdings of_all;
   for (const KnownFunction& function : known_functions()) {
     const TrueStatistics truth(function, settings.quick ? 20'000 : 1'000'000);
@@ -131,8 +141,8 @@ Results statistics(const Settings& settings) {
         values[member.number] = function.at(member.parameters) + function.noise_sd * values[member.number];
       for (const double chance : std::span(tried_chances).first(settings.quick ? 1 : tried_chances.size())) {
         const study::ScalarDistribution found = study::distribution_of(
-            {.values = {.own = values}, .limit = RegionSettings{.threshold = truth.quantile(1 - chance)}}, ensemble,
-            study, {.on_progress = settings.execution.on_progress});
+            {.values = {.own = values}, .limit = RegionSettings{.threshold = truth.quantile(1 - chance)}},
+            ensemble, study, {.on_progress = settings.execution.on_progress});
         for (Holdings* const tally : {&own, &of_all}) {
           tally->chances.add(chance, found.chance.low, found.chance.high);
           if (chance == tried_chances.front()) tally->add_all_but_the_chance(found, truth);

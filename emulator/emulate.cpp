@@ -107,7 +107,7 @@ void add_warnings(const EmulatorSettings& asked, const EmulatorSettings& used, c
   }
   if (asked.nugget && asked.nugget != used.nugget) {
     warnings.push_back(fmt::format("the nugget was raised to {:g}, the least that is numerically safe",
-                                          used.nugget.value_or(0)));
+                                   used.nugget.value_or(0)));
   }
   if (used.method == DesignMethod::mspe && execution.device == Device::gpu) {
     warnings.emplace_back("method mspe has no GPU code, so it ran on the CPU");
@@ -135,7 +135,7 @@ double memory_needed(const Table& inputs, const Table& outputs, const EmulatorSe
 struct Emulator::Fitted {
   InputBox box;  ///< around the inputs
   Table inputs;
-  std::vector<Table> outputs;  ///< of each model
+  std::vector<Table> outputs;     ///< of each model
   std::vector<Index> given_rows;  ///< of each, if repeated ones were dropped
   EmulatorSettings asked;
   std::vector<std::unique_ptr<TrainedModel>> models;

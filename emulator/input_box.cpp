@@ -41,9 +41,9 @@ void InputBox::warn_of_far_sites(const Table& sites, std::vector<std::string>& w
       const double margin = (upper[d] - lower[d]) / 4 + 1e-9 * std::abs(lower[d]);
       if (value >= lower[d] - margin && value <= upper[d] + margin) continue;
       if (far++ == 0) {
-        example = fmt::format("{} is {:g} at the first, and {:g} to {:g} in the data", 
- names[d].empty() ? fmt::format("input {}", d + 1) : names[d], value,
-                              lower[d], upper[d]);
+        example = fmt::format("{} is {:g} at the first, and {:g} to {:g} in the data",
+                              names[d].empty() ? fmt::format("input {}", d + 1) : names[d], value, lower[d],
+                              upper[d]);
       }
       break;
     }

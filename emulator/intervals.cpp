@@ -25,4 +25,9 @@ double calibration_factor(std::vector<double> standardised_errors, int design_si
                                             : std::max(1.0, standardised_errors.back());
 }
 
+double allowance_for_few_rows(Index rows, Index inputs) {
+  const auto fitted = static_cast<double>(inputs + 2);  // the lengthscales, the nugget and the variance
+  return std::min(1 + 2 * fitted / static_cast<double>(rows), 3.0);
+}
+
 }  // namespace brink::emulator

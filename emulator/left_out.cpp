@@ -37,7 +37,7 @@ HeldOut LeftOutRows::beside(const Table& outputs, const std::vector<double>& fac
   HeldOut all{.truth = outputs.select_rows(rows),
               .mean = {.names = outputs.names, .values = mean},
               .half_width = {.names = outputs.names, .values = scale},
- .rows = rows};
+              .rows = rows};
   const double half_width = Intervals(degrees_of_freedom).half_width;
   for (std::size_t k = 0; k < scale.size(); ++k)
     all.half_width.values[k] *= half_width * factors[k % factors.size()];

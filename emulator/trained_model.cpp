@@ -6,6 +6,7 @@
 
 #include "emulator/fit/cross_validation.hpp"
 #include "emulator/fit/preprocess.hpp"
+#include "emulator/intervals.hpp"
 #include "emulator/shared_sites.hpp"
 
 namespace brink::emulator {
@@ -44,20 +45,28 @@ TrainedModel::TrainedModel(const Table& inputs, const Table& outputs, const Emul
 void TrainedModel::calibrate(const LeftOutRows& left_out) {
   interval_factors_ = left_out.interval_factors(*outputs_);
   // Lengthscales that are fitted to few rows suit those rows better than new ones.
-  constexpr Index most_flattered_rows = 600;
-  if (!exact_ || inputs_->rows() > most_flattered_rows) return;
-  const LeftOutRows refitted =
-      leave_out_fifths(inputs_->rows(), exact_->fold_predictor(*inputs_, *outputs_, true));
-  std::ranges::transform(interval_factors_, refitted.interval_factors(*outputs_), interval_factors_.begin(),
-                         std::ranges::max);
+  const Index rows = inputs_->rows();
+  const bool may_be_fitted = settings_.theta == std::vector<double>{1};  // any other goes with given scales
+  if (exact_ ? rows <= 600 : may_be_fitted && rows > 4 && rows <= 100) {
+    const LeftOutRows refitted = leave_out_fifths(rows, fold_predictor(true));
+    std::ranges::transform(interval_factors_, refitted.interval_factors(*outputs_), interval_factors_.begin(),
+                           std::ranges::max);
+  }
+  for (double& factor : interval_factors_) factor *= allowance_for_few_rows(rows, inputs_->columns());
 }
 
-FoldPredictor TrainedModel::fold_predictor() const {
-  if (exact_) return exact_->fold_predictor(*inputs_, *outputs_, false);
-  return [this](std::span<const Index> kept, std::span<const Index> others) {
+FoldPredictor TrainedModel::fold_predictor(bool refits) const {
+  if (exact_) return exact_->fold_predictor(*inputs_, *outputs_, refits);
+  return [this, refits](std::span<const Index> kept, std::span<const Index> others) {
     const Table inputs = inputs_->select_rows(kept);
-    const NeighbourTree tree(inputs, weights_of(settings_.input_scales));
-    return LocalGp(inputs, outputs_->select_rows(kept), tree, resolve(settings_, inputs), *queue_)
+    const Table outputs = outputs_->select_rows(kept);
+    EmulatorSettings settings = resolve(settings_, inputs);
+    if (refits) {
+      settings.input_scales.clear();
+      settings.nugget.reset();
+    }
+    const NeighbourTree tree = complete_settings(inputs, outputs, settings);
+    return LocalGp(inputs, outputs, tree, settings, *queue_)
         .solve({.sites = inputs_->select_rows(others).values});
   };
 }
@@ -101,7 +110,7 @@ SiteResults TrainedModel::predict(const Table& sites, const Execution& execution
     has_site_between = levels.lies_between(sites.row(site));
   if (has_site_between && between_factors_.empty()) {
     between_factors_ = levels.interval_factors(
-        *outputs_, degrees_of_freedom(), fold_predictor(),
+        *outputs_, degrees_of_freedom(), fold_predictor(false),
         [&](const Table& places) { return solve(places, {.first = 0, .count = places.rows()}, {}); });
   }
   constexpr Index enough_levels = 16;

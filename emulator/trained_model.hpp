@@ -31,7 +31,7 @@ class TrainedModel {
  private:
   void adopt_exact_fit(const GlobalFit& fit, const EmulatorSettings& asked);
   void calibrate(const LeftOutRows& left_out);
-  [[nodiscard]] FoldPredictor fold_predictor() const;
+  [[nodiscard]] FoldPredictor fold_predictor(bool refits) const;
   [[nodiscard]] SiteResults solve(const Table& sites, Communicator::Share share,
                                   const std::function<void(double)>& on_progress) const;
 

@@ -32,7 +32,8 @@ std::string meaning_of(const std::string& array, const jobs::SiteRegions& found)
   if (array.starts_with("outer")) return "where possibly " + condition_of(found);
   if (array == "probability") return "probability that " + condition_of(found);
   if (array == "frequency") return "yearly frequency with which " + condition_of(found);
-  if (array == "frequency_high") return "upper bound of the yearly frequency with which " + condition_of(found);
+  if (array == "frequency_high")
+    return "upper bound of the yearly frequency with which " + condition_of(found);
   return array == "score" ? "score by which the regions are cut"
                           : "highest confidence at which the site is placed";
 }

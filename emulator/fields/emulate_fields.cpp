@@ -37,7 +37,8 @@ FieldEmulation emulate_fields(const Table& parameters, std::span<const std::vect
 
   const auto queue = make_queue(execution.device);
   const auto blas = make_blas(*queue);
-  const emulator::FieldEmulator emulator(parameters, fields, *blas, {.method = method, .design_size = design_size});
+  const emulator::FieldEmulator emulator(parameters, fields, *blas,
+                                         {.method = method, .design_size = design_size});
   const emulator::RunWeights& model = emulator.largest_part();
   FieldEmulation result{.input_scales = model.fit().input_scales,
                         .nugget = model.fit().nugget,

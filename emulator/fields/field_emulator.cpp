@@ -184,7 +184,8 @@ PredictedField FieldEmulator::predict(std::span<const double> point) const {
     const std::vector<double> values = product.to_host();
     for (Index cell = 0; cell < count; ++cell) {
       const double mean = centre_[first + cell] + values[cell * sums];
-      const double scale = part.weights->interval_factor() * length_of(std::span(values).subspan(cell * sums + 1, sums - 1));
+      const double scale =
+          part.weights->interval_factor() * length_of(std::span(values).subspan(cell * sums + 1, sums - 1));
       field.mean.push_back(mean);
       field.sd.push_back(intervals.sd * scale);
       field.lower.push_back(mean - intervals.half_width * scale);

@@ -12,7 +12,8 @@
 namespace brink::emulator {
 
 /// A GP over some parameters, with every cell of a field as an output. Cells share the design and the
-/// lengthscales, so an emulated field is centre() + deviations() × weights, and a batch of them is one product.
+/// lengthscales, so an emulated field is centre() + deviations() × weights, and a batch of them is one
+/// product.
 class FieldEmulator {
  public:
   using Fields = std::span<const std::vector<double>>;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "emulator/exact/exact_gp.hpp"
+#include "emulator/intervals.hpp"
 #include "platform/first_error.hpp"
 #include "platform/math/sampling.hpp"
 
@@ -139,7 +140,8 @@ void RunWeights::choose_and_calibrate(const Table& cells, DesignMethod method) {
       is_exact = is_exact || exact.log_error(entries) < best.log_error(entries) + std::log(0.95);
       if (is_exact) best = std::move(exact);
     }
-    interval_factor_ = best.interval_factors(entries).front();
+    interval_factor_ =
+        best.interval_factors(entries).front() * allowance_for_few_rows(count, points_.columns());
     held_out_ = best.beside(entries, {interval_factor_});
   }
   if (!is_exact) return;

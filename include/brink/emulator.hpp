@@ -65,7 +65,7 @@ struct EmulatorSettings {
 struct HeldOut {
   Table truth;
   Table mean;
-  Table half_width;  ///< Of the 95% interval, after calibration.
+  Table half_width;         ///< Of the 95% interval, after calibration.
   std::vector<Index> rows;  ///< The training row of each.
 };
 
@@ -76,13 +76,13 @@ struct Emulation {
   Table sd;
   Table lower;  ///< The ends of the 95% interval.
   Table upper;
-  Table theta;  ///< Of the first output's model.
+  Table theta;                 ///< Of the first output's model.
   std::vector<Index> designs;  ///< If saved: settings.size training rows for each site, in order of choice.
   std::vector<double> interval_factors;  ///< For each output, by which calibration multiplied its sd.
   Index failed_fits = 0;                 ///< Sites that kept their starting theta, or needed a larger nugget.
   std::vector<std::string> warnings;
-  HeldOut held_out;      ///< Empty without preprocessing.
-  double cpu_share = 0;  ///< Of the sites, if the CPU helped a GPU.
+  HeldOut held_out;                               ///< Empty without preprocessing.
+  double cpu_share = 0;                           ///< Of the sites, if the CPU helped a GPU.
   std::vector<EmulatorSettings> output_settings;  ///< Of each output's own model, if they do not share one.
 };
 

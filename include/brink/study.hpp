@@ -112,7 +112,8 @@ struct Validation {
 struct Sensitivity {
   double first = 0;
   double total = 0;
-  double first_error = 0;  ///< Half the width of a 95% interval for the errors of sampling, the emulator and the grid.
+  double first_error =
+      0;  ///< Half the width of a 95% interval for the errors of sampling, the emulator and the grid.
   double total_error = 0;
   std::string inputs;  ///< The name, or the names joined by "+".
 };
@@ -129,8 +130,8 @@ struct GridError {
 
 struct StudyResult {
   Grid grid;
-  /// For a new run. The mean and sd are over the emulated draws, and the score is the cell's rank. The probability
-  /// is from the draws or from the members themselves, whichever bounds it more closely.
+  /// For a new run. The mean and sd are over the emulated draws, and the score is the cell's rank. The
+  /// probability is from the draws or from the members themselves, whichever bounds it more closely.
   Regions regions;
   std::vector<Member> members;
   Validation validation;

@@ -132,7 +132,8 @@ void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surfac
   write<vtkXMLPolyDataWriter>(path, data);
 }
 
-void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label, const std::vector<double>& numbers) {
+void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label,
+                        const std::vector<double>& numbers) {
   const vtkNew<vtkAppendPolyData> outlines;
   for (std::size_t i = 0; i < masks.size(); ++i) {
     const auto image = centres_of(grid);

@@ -44,7 +44,8 @@ std::vector<Score> score(const Table& truth, const Emulation& result) {
 DesignMethod common_method(const Emulation& emulation) {
   const std::vector<EmulatorSettings>& all = emulation.output_settings;
   if (all.empty()) return emulation.settings.method;
-  const bool is_common = std::ranges::count(all, all.front().method, &EmulatorSettings::method) == std::ssize(all);
+  const bool is_common =
+      std::ranges::count(all, all.front().method, &EmulatorSettings::method) == std::ssize(all);
   return is_common ? all.front().method : DesignMethod::automatic;
 }
 

@@ -37,7 +37,8 @@ std::vector<double> SiteRegions::frequency_levels() const {
   if (!frequency) return {};
   constexpr std::size_t most_levels = 8;
   double least = 1;
-  for (const double probability : regions.probability) least = probability > 0 ? std::min(least, probability) : least;
+  for (const double probability : regions.probability)
+    least = probability > 0 ? std::min(least, probability) : least;
   const double most = *frequency * std::ranges::max(high_probability);
   std::vector<double> levels;
   // The lowest level lies just under the least frequency, and so outlines all that have any.

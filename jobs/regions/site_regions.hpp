@@ -33,7 +33,7 @@ struct SiteRegions {
   std::optional<GridError> converged;
   std::vector<double> low_probability;  ///< a study's 95% range
   std::vector<double> high_probability;
-  std::optional<double> frequency;  ///< of a study's events
+  std::optional<double> frequency;   ///< of a study's events
   std::string units;                 ///< of the variable, if they are known
   io::Words axes;                    ///< their labels on a map
   std::string length_units;          ///< of the coordinates, if they are known

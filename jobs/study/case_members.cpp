@@ -55,7 +55,8 @@ ScalarPlaces try_nominal(io::JobReader& job, const Collected& collected, Session
 /// nothing again.
 io::Words fields_to_keep(const Case& site, const StudyPlan& plan, bool has_store) {
   io::Words fields = plan.fields();
-  if (!has_store || plan.limits.empty() || plan.limits.front().name.empty() || !site.has_loads()) return fields;
+  if (!has_store || plan.limits.empty() || plan.limits.front().name.empty() || !site.has_loads())
+    return fields;
   for (const char* const load : {"peak_overpressure", "impulse"}) {
     if (!contains(fields, load)) fields.emplace_back(load);
   }

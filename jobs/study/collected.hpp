@@ -17,7 +17,7 @@ struct Collected {
   Sites cells;  ///< all of them, the solid ones too
   /// Each field by its name: on the case's grid, and with grid error on the two coarser ones.
   std::array<std::map<std::string, study::Ensemble>, 3> fields;
-  study::Ensemble scalars;  ///< with an entry for each of the plan's
+  study::Ensemble scalars;         ///< with an entry for each of the plan's
   study::Ensemble coarse_scalars;  ///< on cells twice as large, with grid error
   /// For each scalar of a case, the factors to the ends of its range, if it has one.
   std::vector<std::optional<solver::LoadRange>> scalar_ranges;

@@ -22,15 +22,13 @@ void refuse_if_filled_in(const io::Path& path, std::size_t empty_cells) {
           "{} has been filled in; move it, or choose another folder with -o", path.string());
 }
 
-/// What the user is to fill in: the scalars that are no inputs, and then any field's file.
+/// What the user is to fill in: the field's file, or without one the scalars that are no inputs.
 io::Words columns_to_fill(const StudyPlan& plan, const io::Words& inputs, bool is_of_table) {
   io::Words names;
   for (const Scalar& scalar : plan.scalars) {
-    if (is_of_table && !contains(inputs, scalar.source) && !contains(names, scalar.source))
-      names.push_back(scalar.source);
+    if (!contains(inputs, scalar.source) && !contains(names, scalar.source)) names.push_back(scalar.source);
   }
-  if (names.empty() || !plan.limits.empty()) names.emplace_back("file");
-  return names;
+  return is_of_table && plan.limits.empty() && !names.empty() ? names : io::Words{"file"};
 }
 
 }  // namespace
@@ -65,7 +63,8 @@ JobResult design(const Input& input, Session& session) {
     findings.inputs.values.insert(findings.inputs.values.end(), member.parameters.begin(),
                                   member.parameters.end());
   session.ranks().on_root([&] {
-    if (session.recorder() != nullptr) refuse_if_filled_in(session.recorder()->folder() / "design.csv", findings.to_fill.size());
+    if (session.recorder() != nullptr)
+      refuse_if_filled_in(session.recorder()->folder() / "design.csv", findings.to_fill.size());
   });
   session.note_cpu_only();
   session.begin(job.files());

@@ -181,8 +181,8 @@ void judge_probes(const Case& site, LimitFindings& findings) {
         {"least", found.converged ? Tree(found.converged->least_probability[cell]) : Tree()},
         {"most", found.converged ? Tree(found.converged->most_probability[cell]) : Tree()}};
     findings.probe_chances[site.probe_names[n]].merge(
-        range_summary(found.regions.probability[cell], found.low_probability[cell], found.high_probability[cell],
-                      found.frequency));
+        range_summary(found.regions.probability[cell], found.low_probability[cell],
+                      found.high_probability[cell], found.frequency));
   }
 }
 
@@ -222,9 +222,9 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                                    .in_degrees = collected.cells.in_degrees,
                                    .geometry = collected.site.problem.geometry,
                                    .converged = std::move(result.grid_error),
- .low_probability = std::move(result.low_probability),
- .high_probability = std::move(result.high_probability),
- .frequency = collected.plan.frequency}};
+                                   .low_probability = std::move(result.low_probability),
+                                   .high_probability = std::move(result.high_probability),
+                                   .frequency = collected.plan.frequency}};
   if (!result.predictions.empty()) {
     findings.predicted = {.variable = limit.formula ? "quantity" : limit.quantity,
                           .grid = result.grid,
@@ -255,7 +255,7 @@ Tree limit_summary(const LimitFindings& limit) {
                  {"interval_factor", result.interval_factor},
                  {"validation", to_tree(result.validation)},
                  {"sobol", sobol_summary({result.sensitivities, result.sensitivity_note})},
- {"area_explained", number_or_null(result.area_explained)},
+                 {"area_explained", number_or_null(result.area_explained)},
                  {"sobol_note", result.sensitivity_note}});
   return summary;
 }

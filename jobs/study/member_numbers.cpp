@@ -39,13 +39,14 @@ Tree member_summary(const Case& site, Simulation& simulation, const study::Membe
   return summary;
 }
 
-/// The keys, beside a number's own, that hold the ends of its range. None if the coarser grid must show its error.
+/// The keys, beside a number's own, that hold the ends of its range. None if the coarser grid must show its
+/// error.
 io::Words keys_of_range(const std::string& source, const Problem& problem) {
   const std::string key = source.substr(source.rfind('.') + 1);
-  const bool is_about_the_run =
-      !(source.starts_with("probes.") || source.starts_with("solids.") || source.starts_with("totals.") ||
-        source.starts_with("minima."));
-  if (is_about_the_run || key == "cells" || key == "may_rise" || key.ends_with("_low") || key.ends_with("_high"))
+  const bool is_about_the_run = !(source.starts_with("probes.") || source.starts_with("solids.") ||
+                                  source.starts_with("totals.") || source.starts_with("minima."));
+  if (is_about_the_run || key == "cells" || key == "may_rise" || key.ends_with("_low") ||
+      key.ends_with("_high"))
     return {key, key};
   if (problem.bursts.empty()) return {};  // the ranges are calibrated on bursts
   if (key == "peak_overpressure") return {"peak_low", "peak_high"};
@@ -88,7 +89,8 @@ ScalarPlaces::ScalarPlaces(io::JobReader& job, const Collected& collected, Simul
       return std::ranges::find(paths, path) - paths.begin();
     };
     Place& place = places_.emplace_back(Place{.value = place_of(scalar.source)});
-    if (contains(paths, owner + "may_rise") && collected.site.has_loads() && !scalar.source.ends_with(".cells"))
+    if (contains(paths, owner + "may_rise") && collected.site.has_loads() &&
+        !scalar.source.ends_with(".cells"))
       place.may_rise = place_of(owner + "may_rise");
     if (const io::Words keys = keys_of_range(scalar.source, collected.site.problem); !keys.empty())
       place.ends = {place_of(owner + keys[0]), place_of(owner + keys[1])};
@@ -101,15 +103,16 @@ void ScalarPlaces::pick(Collected& collected, Session& session) const {
     const Place& place = places_[n];
     std::optional<solver::LoadRange>& range = collected.scalar_ranges.emplace_back();
     if (place.ends && collected.plan.settings.grid_error)
-      range = {ratio_among(all, place.ends->front(), place.value), ratio_among(all, place.ends->back(), place.value)};
+      range = {ratio_among(all, place.ends->front(), place.value),
+               ratio_among(all, place.ends->back(), place.value)};
     const auto rising = std::ranges::count_if(all.fields, [&](const std::vector<double>& numbers) {
       return place.may_rise && !numbers.empty() && numbers.at(place.may_rise.value_or(0)) > 0;
     });
     if (rising == 0) continue;
-    session.warn(fmt::format("{} could still rise at the end of {} of {} members; {}",
-                             collected.plan.scalars[n].name, rising, all.members.size(),
-                             later_end_advice(collected.site.problem)),
-                 Severity::grave);
+    session.warn(
+        fmt::format("{} could still rise at the end of {} of {} members; {}", collected.plan.scalars[n].name,
+                    rising, all.members.size(), later_end_advice(collected.site.problem)),
+        Severity::grave);
   }
   for (study::Ensemble* const ensemble : {&collected.scalars, &collected.coarse_scalars}) {
     for (std::vector<double>& numbers : ensemble->fields) {

@@ -19,8 +19,8 @@ class ScalarPlaces {
   /// From the nominal case at its start. Fails at a scalar that a run does not have.
   ScalarPlaces(io::JobReader& job, const Collected& collected, Simulation& start);
 
-  /// Leaves the collected numbers with the scalars alone, notes their ranges, and warns of any that could still
-  /// rise.
+  /// Leaves the collected numbers with the scalars alone, notes their ranges, and warns of any that could
+  /// still rise.
   void pick(Collected& collected, Session& session) const;
 
  private:

@@ -60,7 +60,8 @@ Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   const StudySettings& settings = collected.plan.settings;
   const Scalar& scalar = collected.plan.scalars[entry];
   const study::ScalarQuestion question{
-      .values = {.own = entry_of(collected.scalars, entry), .coarse = entry_of(collected.coarse_scalars, entry)},
+      .values = {.own = entry_of(collected.scalars, entry),
+                 .coarse = entry_of(collected.coarse_scalars, entry)},
       .range = collected.scalar_ranges.empty() ? std::nullopt : collected.scalar_ranges[entry],
       .limit = scalar.limit};
   if (const Member* const member = member_without(question.values.own, collected.scalars.members)) {
@@ -70,10 +71,11 @@ Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   }
   if (settings.grid_error && !question.range &&
       std::ranges::all_of(question.values.coarse, [](double value) { return std::isnan(value); })) {
-    session.warn(fmt::format("the ranges of {} leave out the grid's error, because it has no value on cells twice "
-                             "as large",
-                             scalar.name),
-                 Severity::grave);
+    session.warn(
+        fmt::format("the ranges of {} leave out the grid's error, because it has no value on cells twice "
+                    "as large",
+                    scalar.name),
+        Severity::grave);
   }
   study::ScalarDistribution found;
   session.ranks().together(

@@ -11,8 +11,10 @@ namespace {
 
 /// A member counts as reused only if nothing of it had to be run on the case's own grid.
 std::vector<Member> members_of(const Collected& collected) {
-  std::vector<Member> members = 
- collected.plan.limits.empty() ? collected.scalars.members : collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
+  std::vector<Member> members =
+      collected.plan.limits.empty()
+          ? collected.scalars.members
+          : collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
   const auto add = [&](const study::Ensemble& ensemble) {
     for (const Member& other : ensemble.members) {
       Member& own = members[other.number];
@@ -43,7 +45,8 @@ Tree counts_summary(const StudyFindings& findings, const Collected& collected) {
 
 /// A limit's analysis gives these too.
 void warn_about_members(const Collected& collected, Session& session) {
-  for (const std::string& warning : study::check_members(collected.scalars, collected.plan.settings, "the results"))
+  for (const std::string& warning :
+       study::check_members(collected.scalars, collected.plan.settings, "the results"))
     session.warn(warning, Severity::grave);
 }
 
@@ -102,8 +105,7 @@ JobResult study(const Input& input, Session& session) {
     for (const Limit& limit : plan.limits) {
       const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];
       findings.limits.push_back(apply_limit(collected, limit, entry["quantity"], session));
-      (limit.name.empty() ? summary : summary["limits"][limit.name]) =
-          limit_summary(findings.limits.back());
+      (limit.name.empty() ? summary : summary["limits"][limit.name]) = limit_summary(findings.limits.back());
     }
     if (plan.limits.empty()) warn_about_members(collected, session);
     for (Index n = 0; n < std::ssize(plan.scalars); ++n)

@@ -143,7 +143,8 @@ StudyPlan read_design(io::JobReader& job) {
 
   StudyPlan plan;
   StudySettings& settings = plan.settings;
-  read_uncertain_inputs(entry, [&](const std::string& warning) { plan.warnings.push_back(warning); }, settings);
+  read_uncertain_inputs(
+      entry, [&](const std::string& warning) { plan.warnings.push_back(warning); }, settings);
   const study::ParameterSpace space(settings);
   constexpr Index most_runs = 1'000'000;
   settings.runs = entry["runs"].count(

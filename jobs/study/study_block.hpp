@@ -25,7 +25,7 @@ struct Scalar {
 };
 
 struct StudyPlan {
-  StudySettings settings;  ///< with the first limit's regions
+  StudySettings settings;     ///< with the first limit's regions
   std::vector<Limit> limits;  ///< none, if there are scalars alone
   std::vector<Scalar> scalars;
   std::optional<double> frequency;  ///< of the events, of which a member is one

@@ -61,7 +61,8 @@ class MemberTable {
     io::Words names;
     for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
     const Table inputs = table_.select(names);
-    require(collected_->plan.limits.empty() || (table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows()),
+    require(collected_->plan.limits.empty() ||
+                (table_.has("file") && std::ssize(table_.text_of("file")) == inputs.rows()),
             "{} needs a column 'file' that names each run's field file", source_.name());
     std::ranges::for_each(table_.doubts(names), session_->warner());
     settings.runs = inputs.rows() - settings.validation_runs;
@@ -85,7 +86,8 @@ class MemberTable {
     }
     const auto [runs, which] = space.scarcest(ensemble.training_points());
     require(runs >= space.fewest_runs_each(),
-            "{} has {} rows{} before those that validate, and the emulator needs at least {}. Add some, or correct "
+            "{} has {} rows{} before those that validate, and the emulator needs at least {}. Add some, or "
+            "correct "
             "study.uncertain",
             source_.name(), runs, which, space.fewest_runs_each());
     study::require_agreement(ensemble.points, settings);
@@ -164,7 +166,8 @@ class MemberTable {
       const std::vector<std::vector<double>>& fields = named.second.fields;
       std::vector<bool> has_value(collected_->cells.points.rows());
       for (const std::vector<double>& field : fields) {
-        for (std::size_t cell = 0; cell < field.size(); ++cell) has_value[cell] = has_value[cell] || !std::isnan(field[cell]);
+        for (std::size_t cell = 0; cell < field.size(); ++cell)
+          has_value[cell] = has_value[cell] || !std::isnan(field[cell]);
       }
       const auto full = std::ranges::count(has_value, true);
       for (Index row = 0; row < std::ssize(fields); ++row) {

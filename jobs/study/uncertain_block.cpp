@@ -61,7 +61,8 @@ class SampleReader {
     const std::string name = entry["column"].present() ? entry["column"].text() : input;
     const DataFile file = DataFile::named_by(entry["file"], {});
     entry.stop_if_faulty();
-    if (file.holds_fields(entry["file"])) entry["file"].fail("samples come from a table, and this holds fields");
+    if (file.holds_fields(entry["file"]))
+      entry["file"].fail("samples come from a table, and this holds fields");
     const io::InputTable table = entry["file"].blame([&] { return read_table(entry, file); });
     const Table column = entry["column"].blame([&] { return table.select({name}); });
     std::ranges::for_each(table.doubts({name}), *warn_);
@@ -70,7 +71,8 @@ class SampleReader {
     warn_of_no_data_codes(samples.values, fmt::format("{}, column '{}'", file.name(), name), *warn_);
     // A column that is used twice stands for two separate draws.
     const std::string path = std::filesystem::weakly_canonical(file.name()).string();
-    samples.table = is_independent ? input : fmt::format("{}\n{}", path, uses_[{path, table.own_name(name)}]++);
+    samples.table =
+        is_independent ? input : fmt::format("{}\n{}", path, uses_[{path, table.own_name(name)}]++);
     files_[samples.table] = file.name();
     return samples;
   }
@@ -105,7 +107,8 @@ class SampleReader {
 
 RankCorrelation read_correlation(const Entry& entry) {
   const std::vector<Entry> parts = entry.items();
-  if (parts.size() != 3) entry.fail("write each as two inputs and their correlation, as in [[energy, mass, 0.9]]");
+  if (parts.size() != 3)
+    entry.fail("write each as two inputs and their correlation, as in [[energy, mass, 0.9]]");
   return {.first = parts[0].text(), .second = parts[1].text(), .value = parts[2].number(io::any_number)};
 }
 

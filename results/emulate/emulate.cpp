@@ -19,7 +19,9 @@ const char* model_in_words(DesignMethod method, bool is_for_each_output = false)
 void describe(const jobs::EmulateFindings& findings, const Tree& /*summary*/, Text& text) {
   if (!findings.chosen_columns.empty()) text.line("{}", findings.chosen_columns);
   text.line("Predicted {} sites from {} rows, with {}.", findings.predicted.sites.points.rows(),
-            findings.training_rows, model_in_words(findings.predicted.emulation.settings.method, !findings.predicted.emulation.output_settings.empty()));
+            findings.training_rows,
+            model_in_words(findings.predicted.emulation.settings.method,
+                           !findings.predicted.emulation.output_settings.empty()));
   for (const jobs::EmulateFindings::Score& score : findings.scores) {
     text.line("{}: RMSE {:.4g}; the 95% intervals cover {:.1f}% of {} known values.", score.name, score.rmse,
               100 * score.coverage, score.known);

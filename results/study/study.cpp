@@ -39,7 +39,8 @@ void write_frequency_contours(const jobs::SiteRegions& found, Destination& to) {
     const std::vector<double> levels = found.frequency_levels();
     io::Arrays masks;
     for (const double level : levels) {
-      io::NamedArray& mask = masks.emplace_back(io::NamedArray{.name = fmt::format("{:g}", level), .values = values});
+      io::NamedArray& mask =
+          masks.emplace_back(io::NamedArray{.name = fmt::format("{:g}", level), .values = values});
       for (double& value : mask.values) value = value * (1 + 1e-9) >= level ? 1 : 0;
     }
     const std::string name = is_bound ? "frequency_high" : "frequency";
@@ -110,11 +111,11 @@ void write_files(const jobs::StudyFindings& findings, const Saving& saving) {
 }
 
 void describe(const jobs::DesignFindings& findings, const Tree& /*summary*/, Text& text) {
-  text.line(
-      "design.csv lists {} runs, of which the last {} validate. Run each, and put {}.",
-      findings.inputs.rows(), findings.validation_runs,
-      findings.to_fill == io::Words{"file"} ? "its field file's name under 'file'"
-                                            : fmt::format("its results under '{}'", fmt::join(findings.to_fill, "', '")));
+  text.line("design.csv lists {} runs, of which the last {} validate. Run each, and put {}.",
+            findings.inputs.rows(), findings.validation_runs,
+            findings.to_fill == io::Words{"file"}
+                ? "its field file's name under 'file'"
+                : fmt::format("its results under '{}'", fmt::join(findings.to_fill, "', '")));
 }
 
 void write_files(const jobs::DesignFindings& findings, const Saving& saving) {

@@ -101,7 +101,8 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit) {
   }
   report.paragraph(
       "These Sobol indices give the share of the variance of the area past the limit that each input causes "
-      "alone, and together with the others. Their 95% errors take in what the area's emulator misses, and any "
+      "alone, and together with the others. Their 95% errors take in what the area's emulator misses, and "
+      "any "
       "grid error.");
   report.table(sensitivity_table(limit.result));
 }
@@ -111,8 +112,9 @@ io::Words scalar_answers(const jobs::StudyFindings& findings) {
   for (const std::string& name : findings.scalars.keys()) {
     const Tree& own = findings.scalars[name];
     answers.push_back(own.is_null() ? name + " has no distribution."
-                                    : fmt::format("In nine runs of ten, {} lies between {:.4g} and {:.4g}.", name,
-                                                  own["quantiles"]["0.05"].number(), own["quantiles"]["0.95"].number()));
+                                    : fmt::format("In nine runs of ten, {} lies between {:.4g} and {:.4g}.",
+                                                  name, own["quantiles"]["0.05"].number(),
+                                                  own["quantiles"]["0.95"].number()));
   }
   return answers;
 }
@@ -146,10 +148,10 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (findings.scalars.size() > 0) {
     report.heading("Scalars");
-    report.paragraph(
-        fmt::format("These are their distributions for a new run{}. “Explained” is the share of the variance that "
-                    "the emulator got right on fresh runs.",
-                    findings.is_of_table ? "" : " on this grid"));
+    report.paragraph(fmt::format(
+        "These are their distributions for a new run{}. “Explained” is the share of the variance that "
+        "the emulator got right on fresh runs.",
+        findings.is_of_table ? "" : " on this grid"));
     report.table(scalar_table(findings.scalars));
     for (const std::string& sentence : scalar_sentences(findings)) report.paragraph(sentence);
   }

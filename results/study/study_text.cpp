@@ -85,13 +85,16 @@ std::vector<io::Words> sensitivity_table(const StudyResult& result) {
 }
 
 std::vector<io::Words> scalar_table(const Tree& scalars) {
-  std::vector<io::Words> rows{{"scalar", "mean", "sd", "5%", "median", "95%", "explained", "varies most with"}};
+  std::vector<io::Words> rows{
+      {"scalar", "mean", "sd", "5%", "median", "95%", "explained", "varies most with"}};
   for (const std::string& name : scalars.keys()) {
     io::Words& row = rows.emplace_back(io::Words{name});
     if (const Tree& own = scalars[name]; !own.is_null()) {
-      for (const char* const moment : {"mean", "sd"}) row.push_back(fmt::format("{:.5g}", own[moment].number()));
+      for (const char* const moment : {"mean", "sd"})
+        row.push_back(fmt::format("{:.5g}", own[moment].number()));
       for (const char* const p : {"0.05", "0.5", "0.95"}) row.push_back(quantile_in_words(own, p));
-      row.push_back(own["explained"].is_null() ? "untested" : percentage(own["explained"].number(), std::floor));
+      row.push_back(own["explained"].is_null() ? "untested"
+                                               : percentage(own["explained"].number(), std::floor));
       row.push_back(own["sobol"].is_null() ? "withheld" : main_causes(own["sobol"]));
     }
     row.resize(rows.front().size(), "none");
@@ -101,22 +104,25 @@ std::vector<io::Words> scalar_table(const Tree& scalars) {
 
 io::Words scalar_sentences(const jobs::StudyFindings& findings) {
   const char* const on_a_grid = findings.settings.grid_error ? " and the grid's" : ", but not the grid's";
-  io::Words sentences{fmt::format("The ranges hold with 95% confidence, and allow for the emulator's error{}.",
-                                  findings.is_of_table ? "" : on_a_grid)};
+  io::Words sentences{
+      fmt::format("The ranges hold with 95% confidence, and allow for the emulator's error{}.",
+                  findings.is_of_table ? "" : on_a_grid)};
   for (const std::string& name : findings.scalars.keys()) {
     const Tree& own = findings.scalars[name];
     if (own.is_null()) continue;
     if (own["source"] == "members" && own["sd"].number() > 0)
-      sentences.push_back(fmt::format("The emulator misses too much of {}, so its figures are the members' own.", name));
+      sentences.push_back(
+          fmt::format("The emulator misses too much of {}, so its figures are the members' own.", name));
     if (own["sobol"].is_null())
       sentences.push_back(fmt::format("There are no Sobol indices, because {}.", own["sobol_note"].text()));
     if (!own.contains("limit")) continue;
     const Tree& limit = own["limit"];
-    sentences.push_back(fmt::format("The chance that {} is at or {} {:g} is {} ({}).", name, limit["side"].text(),
-                                    limit["value"].number(), chance_in_words(limit["chance"]), range_in_words(limit)));
+    sentences.push_back(fmt::format("The chance that {} is at or {} {:g} is {} ({}).", name,
+                                    limit["side"].text(), limit["value"].number(),
+                                    chance_in_words(limit["chance"]), range_in_words(limit)));
     if (!findings.frequency) continue;
-    sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {:.2g}.", limit["frequency"].number(),
-                                    limit["frequency_high"].number());
+    sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {:.2g}.",
+                                    limit["frequency"].number(), limit["frequency_high"].number());
   }
   return sentences;
 }
@@ -129,7 +135,8 @@ std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
     const Tree& own = limit.probe_chances[name];
     io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"]), range_in_words(own)});
     if (!limit.found.frequency) continue;
-    for (const char* const key : {"frequency", "frequency_high"}) row.push_back(fmt::format("{:.2g}", own[key].number()));
+    for (const char* const key : {"frequency", "frequency_high"})
+      row.push_back(fmt::format("{:.2g}", own[key].number()));
   }
   return rows;
 }

@@ -71,16 +71,18 @@ void predict(const emulator::FieldEmulator& emulator, const ParameterSpace& spac
   for (Index row = 0; row < settings.predict.rows(); ++row) {
     const std::vector<double> point = space.point_of(settings.predict.row(row));
     result.predictions.push_back(emulator.predict(point));
-    if (std::ranges::any_of(space.smooth_columns(), [&](Index d) { return std::abs(point[d] - 0.5) > 0.6; })) {
+    if (std::ranges::any_of(space.smooth_columns(),
+                            [&](Index d) { return std::abs(point[d] - 0.5) > 0.6; })) {
       result.warnings.push_back(fmt::format("prediction {} lies outside the design, so it is a guess", row));
     }
   }
 }
 
 /// Returns the emulator's chances in the cells.
-std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh, const Compression& compression,
-                                           const ParameterSpace& space, const StudySettings& settings,
-                                           Blas& blas, const Execution& execution, StudyResult& result) {
+std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
+                                           const Compression& compression, const ParameterSpace& space,
+                                           const StudySettings& settings, Blas& blas,
+                                           const Execution& execution, StudyResult& result) {
   const emulator::FieldEmulator::Settings by_choice{.label_columns = space.choices().columns()};
   const emulator::FieldEmulator emulator(training.points, training.fields, blas, by_choice);
   result.interval_factor = emulator.largest_part().interval_factor();
@@ -148,9 +150,9 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
 
   const ParameterSpace space(settings);
   const MemberCounts counts(ensemble.points, ensemble.fields, ensemble.nan_is_solid, space, settings.regions);
-  const MemberValues areas{.own = passing_areas(ensemble, settings.regions),
-                           .coarse = coarser ? passing_areas(coarser->halved, settings.regions)
-                                             : std::vector<double>{}};
+  const MemberValues areas{
+      .own = passing_areas(ensemble, settings.regions),
+      .coarse = coarser ? passing_areas(coarser->halved, settings.regions) : std::vector<double>{}};
   const GasCells gas_cells(ensemble, settings.regions);
   const Compression compression = Compression::of(ensemble, settings.regions.threshold);
   std::optional<ConvergedRegions> converged;
@@ -163,9 +165,10 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
-    std::vector<Estimate> chances = gas_cells.on_all_cells<Estimate>(
-        emulate_and_validate(std::move(training), fresh, compression, space, settings, *blas, execution, result),
-        {NAN, NAN, NAN});
+    std::vector<Estimate> chances =
+        gas_cells.on_all_cells<Estimate>(emulate_and_validate(std::move(training), fresh, compression, space,
+                                                              settings, *blas, execution, result),
+                                         {NAN, NAN, NAN});
     gas_cells.restore(result);
     counts.reconcile(chances);
     doubt_unknown_cells(counts, result.regions);

@@ -6,8 +6,8 @@
 
 namespace brink::study {
 
-MemberCounts::MemberCounts(const Table& points, std::span<const std::vector<double>> fields, bool nan_is_solid,
-                           const ParameterSpace& space, const RegionSettings& limit) {
+MemberCounts::MemberCounts(const Table& points, std::span<const std::vector<double>> fields,
+                           bool nan_is_solid, const ParameterSpace& space, const RegionSettings& limit) {
   std::vector<Index> sound;
   for (Index n = 0; n < std::ssize(fields); ++n) {
     if (!fields[n].empty()) sound.push_back(n);

@@ -12,8 +12,8 @@ namespace brink::study {
 class MemberCounts {
  public:
   MemberCounts() = default;
-  /// A row of points for each field, of which the empty ones do not count. If a NaN is no solid, it is unknown
-  /// whether the limit is passed there.
+  /// A row of points for each field, of which the empty ones do not count. If a NaN is no solid, it is
+  /// unknown whether the limit is passed there.
   MemberCounts(const Table& points, std::span<const std::vector<double>> fields, bool nan_is_solid,
                const ParameterSpace& space, const RegionSettings& limit);
 

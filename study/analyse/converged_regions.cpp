@@ -61,8 +61,8 @@ ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsemb
   error.rethrow();
 }
 
-void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells, Blas& blas,
-                              const Execution& execution) {
+void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells,
+                              Blas& blas, const Execution& execution) {
   const ParameterSpace space(*settings_);
   if (space.scarcest(lower_.points).runs < space.fewest_runs_each()) {
     warn_gravely(result, "the regions leave out the grid's error, because " + failures_);
@@ -72,9 +72,9 @@ void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chance
   const auto regions_of = [&](Sample sample) {
     const MemberCounts counts(sample.points, sample.fields, true, space, settings_->regions);
     gas_cells.keep_gas(sample.fields, compression_);
-    FieldRegions own = field_regions(
-        {sample.points, sample.fields, blas, {.label_columns = space.choices().columns()}}, *settings_, blas,
-        execution);
+    FieldRegions own =
+        field_regions({sample.points, sample.fields, blas, {.label_columns = space.choices().columns()}},
+                      *settings_, blas, execution);
     own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
     counts.reconcile(own.chances);
     return own;

@@ -14,9 +14,10 @@ class ConvergedRegions {
   ConvergedRegions(const Ensemble& ensemble, const CoarserEnsembles& coarser, const StudySettings& settings,
                    const Compression& compression);
 
-  /// Sets the result's grid error and widens the cells' chances, or warns that there is none. Both must cover the
-  /// whole grid.
-  void add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells, Blas& blas, const Execution& execution);
+  /// Sets the result's grid error and widens the cells' chances, or warns that there is none. Both must cover
+  /// the whole grid.
+  void add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells, Blas& blas,
+              const Execution& execution);
 
  private:
   const StudySettings* settings_;

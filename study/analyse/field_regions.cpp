@@ -41,8 +41,9 @@ class Draws {
     std::vector<double> margins(cells_);
     if (has_error_) {
       constexpr Index error_draws = 128;
-      std::ranges::transform(tally(error_draws, Part::error, margins).cells, margins.begin(),
-                             [](const TallyCells::Value& error) { return 2 * std::sqrt(error.sum_of_squares); });
+      std::ranges::transform(
+          tally(error_draws, Part::error, margins).cells, margins.begin(),
+          [](const TallyCells::Value& error) { return 2 * std::sqrt(error.sum_of_squares); });
     }
     const auto [tallies, trials] = tally(settings_.draws, whole(), margins);
     FieldRegions found;
@@ -68,11 +69,14 @@ class Draws {
     uq::Calibration calibration(blas_->queue(), regions.score, cutoffs_, settings_.draws);
     for (Index first = 0; first < settings_.draws; first += FieldBlocks::most_fields) {
       const Index skipped = settings_.draws + first;
-      const Matrix<double> weights = weights_at(points_from(skipped, settings_.draws - first), skipped, whole());
-      blocks_.for_each(weights.view(), FieldBlocks::Column::field, [&](MatrixView<double> block, Index first_cell) {
-        calibration.add(block, first_cell, first);
-        report("calibrating", first * cells_ + (first_cell + block.rows) * block.columns, settings_.draws);
-      });
+      const Matrix<double> weights =
+          weights_at(points_from(skipped, settings_.draws - first), skipped, whole());
+      blocks_.for_each(weights.view(), FieldBlocks::Column::field,
+                       [&](MatrixView<double> block, Index first_cell) {
+                         calibration.add(block, first_cell, first);
+                         report("calibrating", first * cells_ + (first_cell + block.rows) * block.columns,
+                                settings_.draws);
+                       });
     }
     classify(calibration.tails(settings_.alpha(), {}), settings_, regions);
   }
@@ -117,16 +121,17 @@ class Draws {
       squares += 1 / effective_count(shares);
       const Buffer<double> own_shares(queue, shares);
       const Matrix<double> weights = weights_at(points, first, part);
-      blocks_.for_each(weights.view(), FieldBlocks::Column::cell, [&](MatrixView<double> block, Index first_cell) {
-        reduce_columns(queue, block.rows, block.columns,
-                       TallyCells{.draws = block,
-                                  .weights = own_shares.data(),
-                                  .cutoffs = cutoffs.data() + first_cell,
-                                  .margins = own_margins.data() + first_cell,
-                                  .tallies = tallies.data() + first_cell});
-        if (part != Part::error)
-          report("ranking cells", first * cells_ + (first_cell + block.columns) * block.rows, draws);
-      });
+      blocks_.for_each(
+          weights.view(), FieldBlocks::Column::cell, [&](MatrixView<double> block, Index first_cell) {
+            reduce_columns(queue, block.rows, block.columns,
+                           TallyCells{.draws = block,
+                                      .weights = own_shares.data(),
+                                      .cutoffs = cutoffs.data() + first_cell,
+                                      .margins = own_margins.data() + first_cell,
+                                      .tallies = tallies.data() + first_cell});
+            if (part != Part::error)
+              report("ranking cells", first * cells_ + (first_cell + block.columns) * block.rows, draws);
+          });
     }
     return {.cells = tallies.to_host(), .trials = 1 / squares};
   }
@@ -171,7 +176,7 @@ FieldRegions regions_from(Draws draws, const RegionSettings& settings) {
 }  // namespace
 
 FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
-                      const Execution& execution) {
+                           const Execution& execution) {
   return regions_from({emulator, settings, blas, execution}, settings.regions);
 }
 
@@ -184,7 +189,8 @@ Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings sett
                      const Execution& execution) {
   settings.regions.draws =
       std::min(settings.regions.draws, static_cast<Index>(50 / settings.regions.alpha()));
-  const Regions regions = regions_from({emulator, settings, blas, execution, false}, settings.regions).regions;
+  const Regions regions =
+      regions_from({emulator, settings, blas, execution, false}, settings.regions).regions;
   return std::ranges::count(regions.outer, true) - std::ranges::count(regions.inner, true);
 }
 

@@ -59,6 +59,6 @@ Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings sett
 
 /// The regions for a new run, from emulated fields at parameters drawn from their distributions.
 FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
-                      const Execution& execution);
+                           const Execution& execution);
 
 }  // namespace brink::study

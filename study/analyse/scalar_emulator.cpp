@@ -95,7 +95,8 @@ ScalarEmulator::Predicted ScalarEmulator::predict(const Table& points) const {
     if (rows.empty()) continue;
     Emulation own;
     if (part.model)
-      own = part.model->predict(points.select_rows(rows).select_columns(space_->smooth_columns()), execution_);
+      own =
+          part.model->predict(points.select_rows(rows).select_columns(space_->smooth_columns()), execution_);
     for (std::size_t n = 0; n < rows.size(); ++n) {
       all.mean[rows[n]] = part.model ? own.mean.values[n] : part.mean;
       all.sd[rows[n]] = part.model ? own.sd.values[n] : part.sd;

@@ -36,7 +36,9 @@ class ScalarEmulator {
   /// The medians, as the number itself.
   [[nodiscard]] std::vector<double> values_at(const Table& points) const;
   [[nodiscard]] double to_own_scale(double value) const { return is_logarithmic_ ? std::log(value) : value; }
-  [[nodiscard]] double from_own_scale(double value) const { return is_logarithmic_ ? std::exp(value) : value; }
+  [[nodiscard]] double from_own_scale(double value) const {
+    return is_logarithmic_ ? std::exp(value) : value;
+  }
 
   /// Runs of the design, each predicted without itself. Their weights sum to 1.
   struct LeftOut {

@@ -13,7 +13,8 @@ namespace {
 /// Weighted values, as a distribution.
 class Weighted {
  public:
-  Weighted(std::span<const double> values, std::span<const double> weights) : trials_(effective_count(weights)) {
+  Weighted(std::span<const double> values, std::span<const double> weights)
+      : trials_(effective_count(weights)) {
     for (std::size_t n = 0; n < values.size(); ++n) {
       if (weights[n] > 0) ascending_.emplace_back(values[n], weights[n]);
     }
@@ -78,7 +79,8 @@ Emulated emulate_runs(const TestedScalar& scalar, const ParameterSpace& space, s
     }
     return Weighted(scores, weights);
   };
-  return {.draws = with_errors(Random{.seed = seed, .use = RandomUse::study_emulator_error}.normal_column(count, 0)),
+  return {.draws = with_errors(
+              Random{.seed = seed, .use = RandomUse::study_emulator_error}.normal_column(count, 0)),
           .lowest = with_errors(std::vector<double>(count, -2)),
           .highest = with_errors(std::vector<double>(count, 2))};
 }
@@ -92,7 +94,8 @@ struct GridEnd {
   [[nodiscard]] double reaching(double value) const { return (value - shift) / factor; }
 };
 
-/// As for a field's band, but from the typical rise and fall among the members. A positive scalar's are ratios.
+/// As for a field's band, but from the typical rise and fall among the members. A positive scalar's are
+/// ratios.
 std::pair<GridEnd, GridEnd> grid_ends(const ScalarQuestion& question) {
   if (question.range) return {{.factor = question.range->low}, {.factor = question.range->high}};
   const auto& [own, coarse] = question.values;

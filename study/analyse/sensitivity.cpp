@@ -68,12 +68,12 @@ std::vector<Sensitivity> indices_of(const ScalarEmulator& emulator, Index count,
   return indices;
 }
 
-/// Any input may own all or none of what the emulator misses. That part is also correlated by chance with what
-/// it gets right, by about 1/√runs.
+/// Any input may own all or none of what the emulator misses. That part is also correlated by chance with
+/// what it gets right, by about 1/√runs.
 void allow_for_emulator(const TestedScalar& scalar, double& index, double& error) {
   index = std::clamp(index, 0.0, 1.0);
-  const double by_chance =
-      4 * std::sqrt(scalar.most_unexplained * index * (1 - index) / static_cast<double>(scalar.design.values.size()));
+  const double by_chance = 4 * std::sqrt(scalar.most_unexplained * index * (1 - index) /
+                                         static_cast<double>(scalar.design.values.size()));
   error = std::hypot(error, by_chance) + scalar.most_unexplained * std::max(index, 1 - index);
   index *= 1 - scalar.unexplained;
 }
@@ -116,7 +116,8 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   // With fewer than four runs along each axis, even a smooth response can look like noise.
   const bool is_sparse = static_cast<double>(runs) < static_cast<double>(space.choices().combinations()) *
                                                          std::pow(4, space.smooth_columns().size());
-  found.is_unrelated = !is_sparse && scalar.unexplained > 0.9;
+  const double missed_in_design = scalar.emulator.left_out().mean_square_error() / scalar.variance;
+  found.is_unrelated = !is_sparse && scalar.unexplained > 0.9 && missed_in_design > 0.5;
   if (found.is_unrelated) {
     found.note =
         "shows no relation to the inputs, so more runs would not help. Check that each run's results go with "
@@ -125,14 +126,17 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   }
   found.note = fmt::format("has an emulator that may miss {:.0f}% of its variance. ",
                            100 * std::min(1.0, scalar.most_unexplained));
-  if (!is_sparse && has_few_large_errors(scalar.emulator.left_out())) {
+  if (scalar.unexplained > 100 * missed_in_design) {
+    found.note += "Only the validation runs show that, so check that they were made as the others were";
+  } else if (!is_sparse && has_few_large_errors(scalar.emulator.left_out())) {
     found.note += fmt::format(
         "It misses a few runs by far, as at a jump: give an input that switches as a choice, or try {} runs",
         4 * runs);
   } else if (is_sparse || is_still_learning(scalar, space, execution)) {
     found.note += fmt::format("More runs would help; try {}", 4 * runs);
   } else {
-    found.note += "That part seems to be noise, since half of the runs do about as well, so more would hardly help";
+    found.note +=
+        "That part seems to be noise, since half of the runs do about as well, so more would hardly help";
   }
 }
 
@@ -151,7 +155,8 @@ std::vector<Sensitivity> coarse_indices(std::span<const double> coarse, const En
 }  // namespace
 
 Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse, const Ensemble& ensemble,
-                      const ParameterSpace& space, const StudySettings& settings, const Execution& execution) {
+                      const ParameterSpace& space, const StudySettings& settings,
+                      const Execution& execution) {
   Attribution withheld{.indices = zeros_for(space, settings), .note = "does not vary"};
   if (scalar.variance == 0) return withheld;
   std::vector<Sensitivity> own;
@@ -175,7 +180,8 @@ Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse
     return withheld;
   }
 
-  const std::vector<Sensitivity> coarser = coarse_indices(coarse, ensemble, count, space, settings, execution);
+  const std::vector<Sensitivity> coarser =
+      coarse_indices(coarse, ensemble, count, space, settings, execution);
   for (std::size_t n = 0; n < coarser.size(); ++n) {
     indices[n].first_error += std::abs(coarser[n].first - own[n].first);
     indices[n].total_error += std::abs(coarser[n].total - own[n].total);
@@ -188,7 +194,8 @@ Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse
 std::vector<double> passing_areas(const Ensemble& ensemble, const RegionSettings& limit) {
   const std::vector<std::vector<double>>& fields = ensemble.fields;
   std::vector<double> areas(fields.size(), NAN);
-  const auto first = std::ranges::find_if(fields, [](const std::vector<double>& field) { return !field.empty(); });
+  const auto first =
+      std::ranges::find_if(fields, [](const std::vector<double>& field) { return !field.empty(); });
   if (first == fields.end()) return areas;
 #pragma omp parallel for
   for (std::size_t n = 0; n < fields.size(); ++n) {

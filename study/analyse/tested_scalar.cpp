@@ -10,7 +10,8 @@ namespace {
 
 using Trial = ScalarEmulator::LeftOut;
 
-ScalarRuns runs_among(const Ensemble& ensemble, const std::vector<double>& values, std::optional<bool> validates) {
+ScalarRuns runs_among(const Ensemble& ensemble, const std::vector<double>& values,
+                      std::optional<bool> validates) {
   ScalarRuns runs;
   for (const Member& member : ensemble.members) {
     if (!std::isnan(values[member.number]) && member.validates == validates.value_or(member.validates))
@@ -63,7 +64,8 @@ TestedScalar::TestedScalar(const ParameterSpace& space, const Ensemble& ensemble
       worst_error = std::max(worst_error, std::abs(trial->predicted[n] - trial->truth[n]) *
                                               std::sqrt(std::min(1.0, likelihood) / variance));
       // A fresh run may be at or below 0 although no run of the design was.
-      const double error = emulator.to_own_scale(trial->predicted[n]) - emulator.to_own_scale(trial->truth[n]);
+      const double error =
+          emulator.to_own_scale(trial->predicted[n]) - emulator.to_own_scale(trial->truth[n]);
       squares += trial->weights[n] * (std::isfinite(error) ? square(error) : 100);
     }
     typical_error = std::max(typical_error, std::sqrt(squares));

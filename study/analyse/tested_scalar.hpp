@@ -23,7 +23,7 @@ struct TestedScalar {
   ScalarRuns fresh;
   ScalarRuns all;
   std::vector<double> weights;  ///< of all
-  double mean = 0;              ///< of those, and likewise the variance, which is 0 if only rounding causes it
+  double mean = 0;  ///< of those, and likewise the variance, which is 0 if only rounding causes it
   double variance = 0;
   ScalarEmulator emulator;
 
@@ -32,7 +32,7 @@ struct TestedScalar {
   /// The share that it misses, by the worse of the fresh and the left-out runs, and a 95% bound on that.
   double unexplained = 0;
   double most_unexplained = 0;
-  double worst_error = 0;  ///< among likely runs, in standard deviations of the scalar
+  double worst_error = 0;    ///< among likely runs, in standard deviations of the scalar
   double typical_error = 0;  ///< on the emulator's own scale
 
   /// Of some emulator, on the fresh runs and its left-out ones together.

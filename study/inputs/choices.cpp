@@ -32,7 +32,8 @@ Choices::Choices(const std::vector<UncertainParameter>& uncertain) : chances_{1}
 Index Choices::combination_at(std::span<const double> point) const {
   Index combination = 0;
   for (std::size_t n = columns_.size(); n-- > 0;)
-    combination = combination * std::ssize(choices_[n].distribution.values) + std::llround(point[columns_[n]]);
+    combination =
+        combination * std::ssize(choices_[n].distribution.values) + std::llround(point[columns_[n]]);
   return combination;
 }
 
@@ -55,7 +56,8 @@ void Choices::draw(Table& points, Index row) const {
     const std::vector<double>& weights = choices_[n].distribution.weights;
     double& coordinate = points.at(row, columns_[n]);
     std::size_t position = 0;
-    while (position + 1 < weights.size() && coordinate >= weights[position]) coordinate -= weights[position++];
+    while (position + 1 < weights.size() && coordinate >= weights[position])
+      coordinate -= weights[position++];
     coordinate = static_cast<double>(position);
   }
 }

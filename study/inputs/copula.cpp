@@ -15,9 +15,10 @@ Index column_named(const std::string& name, const std::vector<UncertainParameter
   const auto found = std::ranges::find(uncertain, name, &UncertainParameter::name);
   require(found != uncertain.end(), "'{}' is not one of the uncertain inputs", name);
   const Distribution& own = found->distribution;
-  require(own.kind != Distribution::Kind::choice,
-          "{} is a choice, whose values have no ranks; give it and what it goes with as samples from one table",
-          name);
+  require(
+      own.kind != Distribution::Kind::choice,
+      "{} is a choice, whose values have no ranks; give it and what it goes with as samples from one table",
+      name);
   const auto shares_rows = [&](const UncertainParameter& other) {
     return other.name != name && !own.table.empty() && other.distribution.table == own.table;
   };
@@ -37,10 +38,11 @@ Copula::Copula(const StudySettings& settings) {
     std::ranges::sort(pair);
     require(pair[0] != pair[1], "{} is correlated with itself", first);
     require(!contains(pairs_, pair), "{} and {} have two correlations", first, second);
-    require(std::abs(value) < 1,
-            "the correlation of {} and {} must lie between -1 and 1; if one follows from the other, define it "
-            "so",
-            first, second);
+    require(
+        std::abs(value) < 1,
+        "the correlation of {} and {} must lie between -1 and 1; if one follows from the other, define it "
+        "so",
+        first, second);
     pairs_.push_back(pair);
     columns.insert(pair.begin(), pair.end());
   }

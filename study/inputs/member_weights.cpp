@@ -58,7 +58,8 @@ class Balance {
       std::vector<double> trial(step.size());
       const double before = loss;
       for (int halvings = 0; halvings < 30; ++halvings) {
-        for (std::size_t k = 0; k < step.size(); ++k) trial[k] = multipliers[k] - std::ldexp(step[k], -halvings);
+        for (std::size_t k = 0; k < step.size(); ++k)
+          trial[k] = multipliers[k] - std::ldexp(step[k], -halvings);
         if ((loss = weigh(trial)) <= before) break;
       }
       multipliers = trial;
@@ -132,7 +133,8 @@ std::vector<double> member_weights(const ParameterSpace& space, const Table& poi
     const std::vector<double> own = runs.columns() > 0
                                         ? Balance(runs.select_rows(rows)).solve()
                                         : std::vector(rows.size(), 1 / static_cast<double>(rows.size()));
-    for (std::size_t n = 0; n < rows.size(); ++n) weights[rows[n]] = space.choices().chance(combination) * own[n];
+    for (std::size_t n = 0; n < rows.size(); ++n)
+      weights[rows[n]] = space.choices().chance(combination) * own[n];
   }
   return weights;
 }

@@ -40,8 +40,9 @@ void validate_values(const Distribution& distribution) {
   const std::vector<double>& weights = distribution.weights;
   require(weights.empty() || weights.size() == values.size(), "there are {} values, and {} weights",
           values.size(), weights.size());
-  require(std::ranges::all_of(weights, is_positive) && std::isfinite(std::reduce(weights.begin(), weights.end())),
-          "the weights must be positive");
+  require(
+      std::ranges::all_of(weights, is_positive) && std::isfinite(std::reduce(weights.begin(), weights.end())),
+      "the weights must be positive");
 }
 
 /// The columns that have each label, in order of their first.

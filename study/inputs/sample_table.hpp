@@ -34,7 +34,7 @@ class SampleTable {
 
  private:
   std::vector<Index> columns_;
-  Table coordinates_;                ///< with neighbours together, so that even probabilities give even points
+  Table coordinates_;  ///< with neighbours together, so that even probabilities give even points
   std::vector<double> design_sums_;  ///< of the design's weights, up to each row
 };
 

@@ -32,8 +32,8 @@ std::vector<double> ranks_of(std::vector<double> values) {
   return values;
 }
 
-/// Spearman's correlations among the columns. Those of the distances from their medians also show a dependence
-/// that has no direction, such as a ring's or a V's.
+/// Spearman's correlations among the columns. Those of the distances from their medians also show a
+/// dependence that has no direction, such as a ring's or a V's.
 class RankCorrelations {
  public:
   explicit RankCorrelations(const Table& points) : rows_(points.rows()) {
@@ -75,10 +75,11 @@ void require_same_dependence(const Table& runs, const RankCorrelations& stated, 
         const double due = stated.of(a, folds % 2 == 1, b, folds >= 2);
         if (!seen.differs(own, is_design ? std::clamp(own, std::min(due, 0.0), std::max(due, 0.0)) : due))
           continue;
-        require(folds > 0 || !is_smooth(a) || !is_smooth(b),
-                "in {2}, the ranks of {0} and {1} have a correlation of {3:.2f}, but the job gives them {4:.2f}. "
-                "If the rows are right, write study.correlations: [[{0}, {1}, {3:.2f}]]",
-                runs.names[a], runs.names[b], rows, own, std::abs(due) < 0.02 ? 0 : due);
+        require(
+            folds > 0 || !is_smooth(a) || !is_smooth(b),
+            "in {2}, the ranks of {0} and {1} have a correlation of {3:.2f}, but the job gives them {4:.2f}. "
+            "If the rows are right, write study.correlations: [[{0}, {1}, {3:.2f}]]",
+            runs.names[a], runs.names[b], rows, own, std::abs(due) < 0.02 ? 0 : due);
         throw InputError(fmt::format(
             "in {}, {} and {} depend on each other in a way that the job does not state. If the rows are "
             "right, give both as samples from this table, under study.uncertain",
@@ -94,10 +95,11 @@ void require_cover(const Table& design, const Table& likely, const ParameterSpac
     const auto beyond = std::ranges::count_if(
         likely.column(d), [&](double value) { return value < range.min - 0.1 || value > range.max + 0.1; });
     const double share = static_cast<double>(beyond) / static_cast<double>(likely.rows());
-    require(share < 0.05,
-            "{0:.0f}% of the distribution of {1} lies well outside the runs' values. Add runs there, or narrow "
-            "study.uncertain.{1}, as with its lower and upper",
-            100 * share, design.names[d]);
+    require(
+        share < 0.05,
+        "{0:.0f}% of the distribution of {1} lies well outside the runs' values. Add runs there, or narrow "
+        "study.uncertain.{1}, as with its lower and upper",
+        100 * share, design.names[d]);
   }
 }
 
@@ -118,12 +120,13 @@ void require_draws(const Table& fresh, const Table& likely, const ParameterSpace
     };
     for (std::size_t n = 0; n < own.size(); ++n) {
       const auto rank = static_cast<double>(n);
-      require(space.is_within_bounds(d, own[n]) && share_below(own[n] - rounding) - rank / count < allowed &&
-                  (rank + 1) / count - share_below(own[n] + rounding) < allowed,
-              "the last {0} rows validate, but their values of {1} cannot be draws from its distribution. "
-              "Correct study.uncertain.{1}; or, if those rows are part of a design, set study.validation_runs "
-              "to 0",
-              own.size(), fresh.names[d]);
+      require(
+          space.is_within_bounds(d, own[n]) && share_below(own[n] - rounding) - rank / count < allowed &&
+              (rank + 1) / count - share_below(own[n] + rounding) < allowed,
+          "the last {0} rows validate, but their values of {1} cannot be draws from its distribution. "
+          "Correct study.uncertain.{1}; or, if those rows are part of a design, set study.validation_runs "
+          "to 0",
+          own.size(), fresh.names[d]);
     }
   }
 }

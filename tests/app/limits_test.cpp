@@ -71,9 +71,12 @@ TEST_P(StudyLimits, GiveTheChanceAtAProbeAndOfAScalar) {
   EXPECT_NEAR(summary["scalars"]["heavy"]["limit"]["chance"].number(), 0.15 / 0.6, 2e-3);
   EXPECT_NEAR(summary["scalars"]["light"]["limit"]["chance"].number(), 0.06 / 0.6, 2e-3);
   EXPECT_FALSE(summary["scalars"]["plain"].contains("limit"));
-  EXPECT_THAT(outcome.output(), HasSubstr("The chance that heavy is at or above 2.15 is 25% on this grid"));
-  for (const Tree& chance : summary["limits"]["dense"]["probe_chances"]["middle"].items())
-    EXPECT_NEAR(chance.number(), 0.295 / 0.6, 0.025);  // three standard errors of 4,000 draws
+  EXPECT_THAT(outcome.output(), HasSubstr("The chance that heavy is at or above 2.15 is 25% (24% to 26%)"));
+  const Tree& chance = summary["limits"]["dense"]["probe_chances"]["middle"];
+  for (const char* const key : {"on_grid", "least", "most"})
+    EXPECT_NEAR(chance[key].number(), 0.295 / 0.6, 0.025);  // three standard errors of 4,000 draws
+  EXPECT_THAT(0.295 / 0.6,
+              AllOf(::testing::Gt(chance["low"].number()), ::testing::Lt(chance["high"].number())));
 }
 
 // Without error the crest would be 1 + a, which passes the limit half of the time. Eight cells wear it down.
@@ -92,10 +95,17 @@ study:
   validation_runs: 0
   quantity: rho
   regions: {above: 1.2}
+  scalars: {trough: {quantity: minima.rho, below: 0.8}}
 )");
-  const Tree chance = Outcome("study " + job.string(), device()).summary()["probe_chances"]["crest"];
+  const Tree summary = Outcome("study " + job.string(), device()).summary();
+  const Tree& chance = summary["probe_chances"]["crest"];
   EXPECT_LT(chance["on_grid"].number(), 0.25);
   EXPECT_GT(chance["most"].number(), 0.5);
+  EXPECT_GE(chance["high"].number(), chance["most"].number());
+  const Tree& trough = summary["scalars"]["trough"];
+  EXPECT_LT(trough["limit"]["chance"].number(), 0.25);
+  EXPECT_GT(trough["limit"]["high"].number(), 0.5);
+  EXPECT_LT(trough["quantile_ranges"]["0.5"][0].number(), 0.8);
 }
 
 TEST(StudyWarnings, SayThatAScalarsLimitIgnoresItsUncertainInput) {
@@ -230,7 +240,9 @@ study:
   EXPECT_NEAR(study.summary()["scalars"]["twice"]["quantiles"]["0.5"].number(), 2, 0.01);
 
   const Outcome wider("study " + job + " --set study.uncertain.bearing.normal.sd=0.6");
-  EXPECT_THAT(to_json(wider.summary()["grave_warnings"]), HasSubstr("of bearing lies well outside"));
+  EXPECT_EQ(wider.status(), 2);
+  EXPECT_THAT(wider.errors(),
+              AllOf(HasSubstr("of bearing lies well outside"), HasSubstr("study.uncertain.bearing")));
 
   write_plume(design.file("run 11.nc"), 1, 0, 31);
   EXPECT_THAT(Outcome("study " + job).errors(), AllOf(HasSubstr("row 12 ("), HasSubstr("has another grid")));

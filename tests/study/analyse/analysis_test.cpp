@@ -1,5 +1,7 @@
 #include "study/analyse/analysis.hpp"
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -61,6 +63,89 @@ TEST_P(StudyAnalysis, JoinsItsBlocksOfCellsAndDraws) {
     ASSERT_NEAR(result.regions.mean[cell], 1.5 - places[cell], sampling_error) << cell;
   EXPECT_NEAR(result.sensitivities[0].total, 0.2, 0.02);
   EXPECT_NEAR(result.sensitivities[1].total, 0.8, 0.02);
+}
+
+/// Of 100 cells between 0 and 1.
+template <class Value>
+study::Ensemble line_of_cells(const StudySettings& settings, const Value& value_at) {
+  study::Ensemble ensemble = study::plan_ensemble(settings);
+  ensemble.grid.cells[0] = 100;
+  for (const Member& member : ensemble.members) {
+    for (const double x : ensemble.grid.centres().column(0))
+      ensemble.fields[member.number].push_back(value_at(member.parameters, x));
+  }
+  return ensemble;
+}
+
+/// A narrow hill at one of three places, which passes 1 within 0.05 of its top at least.
+double hill_at(int place, double height, double x) {
+  return (30 + 10 * height) * std::exp(-square((x - std::array{0.5, 0.85, 0.15}[place]) / 0.03));
+}
+
+TEST_P(StudyAnalysis, GivesEachPlaceOfAChoiceItsOwnChance) {
+  const StudySettings settings{
+      .uncertain = {{"height", {.lower = 0, .upper = 1}},
+                    {"place",
+                     {.kind = Distribution::Kind::choice, .values = {0, 1, 2}, .weights = {7000, 2999, 1}}}},
+      .runs = 32,
+      .validation_runs = 8,
+      .regions = {.threshold = 1, .draws = 4000},
+      .predict = {.names = {"height", "place"}, .values = {0.5, 2}}};
+  const StudyResult result = study::analyse(
+      line_of_cells(settings,
+                    [](const auto& at, double x) { return hill_at(static_cast<int>(at[1]), at[0], x); }),
+      settings, execution());
+  for (const auto& [cell, chance] : {std::pair{50, 0.7}, {85, 0.2999}, {15, 1e-4}, {33, 0}, {67, 0}}) {
+    EXPECT_NEAR(result.regions.probability[cell], chance, 1e-9);
+    EXPECT_GE(result.high_probability[cell], chance);
+    EXPECT_LT(result.high_probability[cell], chance + 0.025);
+  }
+  EXPECT_NEAR(result.predictions[0].mean[15], hill_at(2, 0.5, 0.155), 0.01);
+  EXPECT_NEAR(result.predictions[0].mean[50], 0, 1e-9);
+  EXPECT_THAT(result.warnings, ::testing::IsEmpty());
+}
+
+TEST_P(StudyAnalysis, FallsBackOnTheMembersWhereAnInputJumps) {
+  const auto by_selector = [](const auto& at, double x) {
+    return hill_at(static_cast<int>(at[1] >= 10) + static_cast<int>(at[1] >= 13), at[0], x);
+  };
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const StudySettings settings{
+        .uncertain = {{"height", {.lower = 0, .upper = 1}}, {"s", {.lower = 0, .upper = 14}}},
+        .runs = 32,
+        .validation_runs = 8,
+        .seed = seed,
+        .regions = {.threshold = 1, .draws = 1000}};
+    const StudyResult result = study::analyse(line_of_cells(settings, by_selector), settings, execution());
+    for (const auto& [cell, chance] : {std::pair{50, 10.0 / 14}, {85, 3.0 / 14}, {15, 1.0 / 14}}) {
+      EXPECT_NEAR(result.regions.probability[cell], chance, 0.07) << seed;
+      EXPECT_LE(result.low_probability[cell], chance);
+      EXPECT_GE(result.high_probability[cell], chance);
+    }
+  }
+}
+
+TEST_P(StudyAnalysis, CountsNoMissingValueAsSafeUnlessItIsASolid) {
+  const StudySettings settings{.uncertain = {{"a", {.lower = 0, .upper = 1}}},
+                               .runs = 40,
+                               .validation_runs = 0,
+                               .regions = {.threshold = 1, .draws = 1000}};
+  // Cell 90 is never gas, and cell 70 is lost in the stronger runs.
+  study::Ensemble ensemble = line_of_cells(settings, [](const auto& at, double x) {
+    return std::abs(x - 0.905) < 1e-9 || (std::abs(x - 0.705) < 1e-9 && at[0] > 0.75) ? NAN
+                                                                                      : 1 + at[0] / 2 - x;
+  });
+  const StudyResult as_solid = study::analyse(ensemble, settings, execution());
+  EXPECT_FALSE(as_solid.regions.outer[70]);
+  EXPECT_LT(as_solid.regions.probability[70], 0.02);
+
+  ensemble.nan_is_solid = false;
+  const StudyResult as_unknown = study::analyse(ensemble, settings, execution());
+  EXPECT_TRUE(as_unknown.regions.outer[70]);
+  EXPECT_NEAR(as_unknown.regions.probability[70], 0.25, 0.03);
+  EXPECT_EQ(as_unknown.low_probability[70], 0);
+  EXPECT_FALSE(as_unknown.regions.outer[71]);
+  EXPECT_FALSE(as_unknown.regions.outer[90]);
 }
 
 }  // namespace

@@ -13,10 +13,10 @@ using Kind = Distribution::Kind;
 
 study::ParameterSpace space() {
   return study::ParameterSpace(
-      {{.name = "a", .distribution = {.lower = 2, .upper = 4}},
-       {.name = "b", .distribution = {.kind = Kind::normal, .centre = 5, .spread = 2}},
-       {.name = "c", .distribution = {.kind = Kind::lognormal, .centre = 30, .spread = 0.2}},
-       {.name = "d", .distribution = {.kind = Kind::normal, .lower = 0}}});
+      {.uncertain = {{.name = "a", .distribution = {.lower = 2, .upper = 4}},
+                     {.name = "b", .distribution = {.kind = Kind::normal, .centre = 5, .spread = 2}},
+                     {.name = "c", .distribution = {.kind = Kind::lognormal, .centre = 30, .spread = 0.2}},
+                     {.name = "d", .distribution = {.kind = Kind::normal, .lower = 0}}}});
 }
 
 Table parameters_of(const Table& points) {
