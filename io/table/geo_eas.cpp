@@ -3,29 +3,43 @@
 #include <algorithm>
 
 namespace brink::io {
+namespace {
 
-std::optional<TableLayout> geo_eas_layout(std::string_view text, const TableFormat& format) {
-  RecordReader words(from_line(text, 2), blanks, format, 2);
-  RecordReader lines(from_line(text, 3), no_separator, format, 3);
+bool has_cell_of(Cell::Kind kind, const Record& record) {
+  return std::ranges::count(record.values, kind, &Cell::kind) > 0;
+}
+
+std::optional<TableLayout> layout_with(char separator, std::string_view text, const TableFormat& format) {
+  RecordReader records(from_line(text, 2), separator, format, 2);
+  RecordReader lines(from_line(text, 3), separator == blanks ? no_separator : separator, format, 3);
   Record record;
-  if (!words.next(record) || record.line != 2 || record.is_comment) return std::nullopt;
-  const std::size_t count =
-      parse_plain<std::size_t>(record.cells[0]).value_or(0);  // a grid's shape may follow
+  if (!records.next(record) || record.line != 2 || record.is_comment) return std::nullopt;
+  const std::string& first = record.cells[0];  // a grid's shape may follow
+  const std::size_t count = parse_plain<std::size_t>(first.substr(0, first.find_first_of(" \t"))).value_or(0);
   if (count < 2 || count > TableLayout::most_columns) return std::nullopt;
 
-  const auto has_numbers = [](const Record& row) {
-    return std::ranges::count(row.values, Cell::Kind::text, &Cell::kind) == 0;
-  };
   Words names;
   for (Record line; names.size() < count;) {
-    if (!lines.next(line) || !words.next(record) || record.is_comment || record.follows_gap ||
-        record.values[0].kind != Cell::Kind::text)
+    if (!lines.next(line) || !records.next(record) || record.is_comment || record.follows_gap ||
+        record.values[0].kind != Cell::Kind::text || has_cell_of(Cell::Kind::number, line))
       return std::nullopt;
-    names.push_back(line.cells[0].substr(0, line.cells[0].find("  ")));  // units may follow
+    std::string& name = names.emplace_back(line.cells[0]);
+    name = name.substr(0, std::min(name.find("  "), name.find('\t')));  // units may follow
+    trim(name);
   }
-  if (!words.next(record) || record.cells.size() != count || !has_numbers(record)) return std::nullopt;
+  if (!records.next(record) || record.cells.size() != count || has_cell_of(Cell::Kind::text, record))
+    return std::nullopt;
   return TableLayout{
-      .separator = blanks, .names = made_distinct(names), .has_header = true, .first_line = record.line};
+      .separator = separator, .names = made_distinct(names), .has_header = true, .first_line = record.line};
+}
+
+}  // namespace
+
+std::optional<TableLayout> geo_eas_layout(std::string_view text, const TableFormat& format) {
+  for (const char separator : {';', ',', blanks}) {
+    if (std::optional<TableLayout> layout = layout_with(separator, text, format)) return layout;
+  }
+  return std::nullopt;
 }
 
 }  // namespace brink::io

@@ -70,14 +70,26 @@ void InputTable::read(std::string_view text, const TableFormat& format) {
   const TableLayout layout = TableLayout::of(text, format, origin_);
   table_.names = layout.names;
   has_header_ = layout.has_header;
-  header_doubt_ = layout.doubt;
+  if (!layout.doubt.empty()) layout_doubts_.push_back(layout.doubt);
   columns_.resize(layout.names.size());
   index_names(format.text_columns);
   RecordReader reader(from_line(text, layout.first_line), layout.separator, format, layout.first_line);
+  std::vector<Index> doubtful_lines;
   for (Record record; reader.next(record);) {
     require(!record.is_unclosed, "{}:{}: a quote is never closed", origin_, record.line);
-    if (!record.is_comment) read_row(record);
+    if (!record.is_comment) {
+      read_row(record);
+    } else if (layout.shape.is_labelled_row(record)) {
+      read_row(record.as_row());
+    } else if (!format.comments.has_value() && layout.shape.could_be_row(record)) {
+      doubtful_lines.push_back(record.line);
+    }
   }
+  if (doubtful_lines.empty()) return;
+  layout_doubts_.push_back(fmt::format(
+      "{}:{}: this line starts with #, and was passed over though it could be a row ({} such in all); "
+      "if the # begins a label, set comments: false, and otherwise comments: true",
+      origin_, doubtful_lines.front(), doubtful_lines.size()));
 }
 
 void InputTable::index_names(const Words& text_columns) {
@@ -186,8 +198,7 @@ std::string InputTable::encoding_note() const {
 }
 
 Words InputTable::doubts(const Words& used) const {
-  Words messages;
-  if (!header_doubt_.empty()) messages.push_back(header_doubt_);
+  Words messages = layout_doubts_;
   if (const auto name = std::ranges::find_if_not(used, is_ascii); encoding_is_a_guess_ && name != used.end())
     messages.push_back(
         fmt::format("{}: a column's name was read as '{}'{}", origin_, *name, encoding_note()));

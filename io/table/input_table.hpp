@@ -73,7 +73,7 @@ class InputTable {
   Table table_;
   bool has_header_ = false;
   bool encoding_is_a_guess_ = false;
-  std::string header_doubt_;
+  Words layout_doubts_;
   std::map<std::string, Index> by_name_;
   std::map<std::string, Index> by_lowercase_;  ///< -1 where two names share it
   std::map<Index, std::string> summary_labels_;

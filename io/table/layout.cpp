@@ -28,6 +28,38 @@ bool is_ruler(const Record& comment) {
   });
 }
 
+/// Whether its cells count up from the first number, after so many empty ones. pandas calls unnamed columns
+/// 0, 1, 2 ..., after an empty cell for its row labels.
+bool counts_columns(const Record& row, std::size_t empty_cells, std::size_t first = 0) {
+  for (std::size_t c = 0; c < row.cells.size(); ++c) {
+    if (row.cells[c] != (c < empty_cells ? "" : std::to_string(first + c - empty_cells))) return false;
+  }
+  return row.cells.size() >= 3;
+}
+
+/// The commonest width among rows with a number, and which of its columns hold numbers.
+RowShape shape_of(const std::vector<Record>& rows) {
+  std::map<std::size_t, int> widths;
+  std::size_t width = 0;
+  int most = 0;
+  for (const Record& row : rows) {
+    if (count_of(Cell::Kind::number, row) == 0 || ++widths[row.cells.size()] <= most) continue;
+    width = row.cells.size();
+    most = widths[width];
+  }
+  std::vector<int> lead(width);  // of numbers over text, among those rows
+  for (const Record& row : rows) {
+    if (row.cells.size() != width || count_of(Cell::Kind::number, row) == 0) continue;
+    for (std::size_t c = 0; c < width; ++c) {
+      const Cell::Kind kind = row.values[c].kind;
+      lead[c] += (kind == Cell::Kind::number ? 3 : 0) - (kind == Cell::Kind::text ? 1 : 0);
+    }
+  }
+  RowShape shape;
+  for (const int margin : lead) shape.is_numeric.push_back(margin > 0);
+  return shape;
+}
+
 /// The first rows of a table, as one separator would cut them.
 class Sample {
  public:
@@ -37,18 +69,24 @@ class Sample {
     constexpr std::size_t most_rows = 200;
     constexpr std::size_t most_cells = 100'000;
     RecordReader reader(text, separator, format, std::max<Index>(1, header_line_.value_or(1)));
+    std::vector<Record> numbered_rows;
     std::size_t cells = 0;
-    for (Record record; rows_.size() < most_rows && cells < most_cells && reader.next(record);) {
+    for (Record record; std::max(rows_.size(), numbered_rows.size()) < most_rows && cells < most_cells &&
+                        reader.next(record);) {
       if (record.line == header_line_) {
         // Whatever it holds, it is no data.
         std::ranges::fill(record.values, Cell{});
       } else if (record.is_comment) {
-        if (rows_.empty() && !is_ruler(record)) comments_.push_back(record);
+        if (!is_ruler(record)) comments_.push_back(record);
+        if (record.is_numbered) numbered_rows.push_back(record.as_row());
         continue;
       }
       cells += rows_.emplace_back(record).cells.size();
     }
-    find_columns();
+    shape_ = shape_of(rows_);
+    if (shape_.is_numeric.empty()) shape_ = shape_of(numbered_rows);
+    width_ = shape_.is_numeric.size();
+    take_labelled_rows();
     data_ = std::ranges::find_if(rows_, [&](const Record& row) { return is_data(row); }) - rows_.begin();
   }
 
@@ -67,6 +105,27 @@ class Sample {
   }
 
   [[nodiscard]] TableLayout layout(const std::string& origin) const {
+    TableLayout found = names_and_start(origin);
+    found.shape = shape_;
+    // The table's reader must see the comments just above the data, which may be rows.
+    const auto first = std::ranges::find(rows_, found.first_line, &Record::line);
+    const auto above =
+        std::ranges::upper_bound(comments_, first == rows_.begin() ? 0 : first[-1].line, {}, &Record::line);
+    if (above != comments_.end()) found.first_line = std::min(found.first_line, above->line);
+    return found;
+  }
+
+ private:
+  void take_labelled_rows() {
+    const auto is_row = [&](const Record& comment) { return shape_.is_labelled_row(comment); };
+    for (const Record& comment : comments_) {
+      if (is_row(comment)) rows_.push_back(comment.as_row());
+    }
+    std::erase_if(comments_, is_row);
+    std::ranges::sort(rows_, {}, &Record::line);
+  }
+
+  [[nodiscard]] TableLayout names_and_start(const std::string& origin) const {
     const std::size_t width = data_ < rows_.size() || rows_.empty() ? width_ : rows_.front().cells.size();
     require(width <= TableLayout::most_columns, "{}: a table has at most {} columns", origin,
             TableLayout::most_columns);
@@ -88,50 +147,15 @@ class Sample {
     return named(*header, header[1].line, origin);
   }
 
- private:
-  /// The commonest width among rows with a number, and which of its columns hold numbers.
-  void find_columns() {
-    std::map<std::size_t, int> widths;
-    int most = 0;
-    for (const Record& row : rows_) {
-      if (count_of(Cell::Kind::number, row) == 0 || ++widths[row.cells.size()] <= most) continue;
-      width_ = row.cells.size();
-      most = widths[width_];
-    }
-    std::vector<int> lead(width_);  // of numbers over text, among those rows
-    for (const Record& row : rows_) {
-      if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0) continue;
-      for (std::size_t c = 0; c < width_; ++c) {
-        const Cell::Kind kind = row.values[c].kind;
-        lead[c] += (kind == Cell::Kind::number ? 3 : 0) - (kind == Cell::Kind::text ? 1 : 0);
-      }
-    }
-    for (const int margin : lead) is_numeric_.push_back(margin > 0);
-  }
-
-  [[nodiscard]] bool is_data(const Record& row) const {
-    if (row.cells.size() != width_ || count_of(Cell::Kind::number, row) == 0 || counts_columns(row, 1))
-      return false;
-    for (std::size_t c = 0; c < width_; ++c) {
-      if (is_numeric_[c] && row.values[c].kind == Cell::Kind::text) return false;
-    }
-    return true;
-  }
-
-  /// pandas calls unnamed columns 0, 1, 2 ..., after an empty cell for its row labels.
-  [[nodiscard]] static bool counts_columns(const Record& row, std::size_t empty_cells) {
-    for (std::size_t c = 0; c < row.cells.size(); ++c) {
-      if (row.cells[c] != (c < empty_cells ? "" : std::to_string(c - empty_cells))) return false;
-    }
-    return row.cells.size() >= 3;
-  }
+  [[nodiscard]] bool is_data(const Record& row) const { return shape_.fits(row) && !counts_columns(row, 1); }
 
   /// R writes row labels as a first column, and gives it no cell in the header.
   [[nodiscard]] bool has_row_labels() const {
     const auto rows = std::span(rows_).subspan(data_);
-    return !is_numeric_[0] || rows.front().starts_quoted || std::ranges::all_of(rows, [&](const Record& row) {
-      return row.cells[0] == std::to_string(&row - rows.data() + 1);
-    });
+    return !shape_.is_numeric[0] || rows.front().starts_quoted ||
+           std::ranges::all_of(rows, [&](const Record& row) {
+             return row.cells[0] == std::to_string(&row - rows.data() + 1);
+           });
   }
 
   /// Whether it names every column of numbers, but perhaps the first.
@@ -139,7 +163,7 @@ class Sample {
     if (data_ == rows_.size()) return false;
     const std::size_t shift = row.cells.size() + 1 == width_ && has_row_labels() ? 1 : 0;
     for (std::size_t c = shift; c < width_; ++c) {
-      if (c > 0 && is_numeric_[c] && (c - shift >= row.cells.size() || row.cells[c - shift].empty()))
+      if (c > 0 && shape_.is_numeric[c] && (c - shift >= row.cells.size() || row.cells[c - shift].empty()))
         return false;
     }
     const auto beyond = row.cells.begin() + static_cast<Index>(std::min(width_, row.cells.size()));
@@ -176,10 +200,12 @@ class Sample {
         "or set header_line",
         origin, first.line);
     // NumPy writes its header as a comment.
-    const bool is_commented = !comments_.empty() && could_be_header(comments_.back());
-    TableLayout layout = is_commented ? named(comments_.back(), first.line, origin) : numbered(first.line);
+    const std::span above(comments_.begin(),
+                          std::ranges::lower_bound(comments_, first.line, {}, &Record::line));
+    const bool is_commented = !above.empty() && could_be_header(above.back());
+    TableLayout layout = is_commented ? named(above.back(), first.line, origin) : numbered(first.line);
     layout.has_header = false;
-    for (const Record& comment : std::span(comments_).first(comments_.size() - (is_commented ? 1 : 0))) {
+    for (const Record& comment : above.first(above.size() - (is_commented ? 1 : 0))) {
       if (!could_be_header(comment) && !names_places(comment)) continue;
       layout.doubt = fmt::format(
           "{}:{}: this comment was not taken as the header, so the columns are {}; "
@@ -189,8 +215,11 @@ class Sample {
     return layout;
   }
 
+  /// A spreadsheet's column of row numbers is often called just #.
   [[nodiscard]] bool could_be_header(const Record& comment) const {
-    return comment.cells.size() == width_ && count_of(Cell::Kind::text, comment) == std::ssize(comment.cells);
+    const Index unnamed = comment.cells[0].empty() ? 1 : 0;
+    return comment.cells.size() == width_ &&
+           unnamed + count_of(Cell::Kind::text, comment) == std::ssize(comment.cells);
   }
 
   [[nodiscard]] static bool names_places(const Record& comment) {
@@ -208,13 +237,32 @@ class Sample {
   char separator_;
   std::optional<Index> header_line_;
   std::vector<Record> rows_;
-  std::vector<Record> comments_;  ///< those before them
+  std::vector<Record> comments_;
+  RowShape shape_;
   std::size_t width_ = 0;
-  std::vector<bool> is_numeric_;
   std::size_t data_ = 0;  ///< the first row that is data
 };
 
 }  // namespace
+
+bool RowShape::fits(const Record& row) const {
+  if (row.cells.size() != is_numeric.size() || count_of(Cell::Kind::number, row) == 0) return false;
+  for (std::size_t c = 0; c < is_numeric.size(); ++c) {
+    if (is_numeric[c] && row.values[c].kind == Cell::Kind::text) return false;
+  }
+  return true;
+}
+
+bool RowShape::could_be_row(const Record& comment) const {
+  const bool may_have_a_faulty_cell = comment.is_numbered && comment.cells.size() == is_numeric.size() &&
+                                      !is_numeric[0] && count_of(Cell::Kind::number, comment) > 1;
+  return may_have_a_faulty_cell || fits(comment.as_row());
+}
+
+bool RowShape::is_labelled_row(const Record& comment) const {
+  return comment.is_numbered && fits(comment.as_row()) && !counts_columns(comment, 0) &&
+         !counts_columns(comment, 0, 1);
+}
 
 std::string_view from_line(std::string_view text, Index line) {
   for (; line > 1 && !text.empty(); --line)

@@ -18,6 +18,14 @@ bool opens_comment(std::string_view line) {
 
 }  // namespace
 
+Record Record::as_row() const {
+  Record row = *this;
+  row.is_comment = row.is_numbered = false;
+  row.cells[0].insert(0, "#");
+  row.values[0] = Cell::of(row.cells[0]);
+  return row;
+}
+
 RecordReader::RecordReader(std::string_view text, char separator, const TableFormat& format, Index first_line)
     : rest_(text), separator_(separator), format_(&format), line_(first_line) {
   for (const std::string& code : format.missing) missing_numbers_.push_back(Cell::of(code).value);
@@ -31,6 +39,11 @@ Cell RecordReader::value_of(const std::string& text) const {
 
 bool RecordReader::ends_cell(char c) const {
   return c == '\n' || c == separator_ || (separator_ == blanks && c == '\t');
+}
+
+bool RecordReader::is_at_whole_number() const {
+  const std::size_t digits = rest_.find_first_not_of("0123456789");
+  return digits > 0 && digits < rest_.size() && ends_cell(rest_[digits]);
 }
 
 void RecordReader::skip_padding() {
@@ -53,7 +66,7 @@ void RecordReader::read_cells(Record& record) {
   record.starts_quoted = rest_.starts_with('"');
   for (char end = 0; end != '\n';) {
     std::string& cell = record.cells.emplace_back();
-    if (rest_.starts_with('"') && !record.is_comment) read_quoted(record);
+    if (rest_.starts_with('"') && (!record.is_comment || record.is_numbered)) read_quoted(record);
     const std::size_t length =
         std::ranges::find_if(rest_, [&](char c) { return ends_cell(c); }) - rest_.begin();
     cell += rest_.substr(0, length);
@@ -71,11 +84,10 @@ bool RecordReader::next(Record& record) {
   for (skip_padding(); !rest_.empty(); record.follows_gap = true) {
     record.cells.clear();
     record.line = line_;
-    record.is_comment = opens_comment(rest_);
-    if (record.is_comment) {
-      rest_.remove_prefix(1);
-      skip_padding();
-    }
+    record.is_comment = format_->comments.value_or(true) && opens_comment(rest_);
+    if (record.is_comment) rest_.remove_prefix(1);
+    record.is_numbered = record.is_comment && !format_->comments.has_value() && is_at_whole_number();
+    skip_padding();
     read_cells(record);
     if (std::ranges::all_of(record.cells, &std::string::empty)) continue;
     record.values.clear();

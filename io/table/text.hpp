@@ -20,6 +20,7 @@ struct TableFormat {
   std::optional<char> separator;
   std::optional<char> decimal;
   std::optional<Index> header_line;  ///< from 1, or 0 if there is no header
+  std::optional<bool> comments;      ///< whether # always starts one, or never
   Words missing;                     ///< numbers or words that stand for no value
   Words text_columns;                ///< whose cells are kept as they are written
 };
@@ -29,9 +30,13 @@ struct Record {
   Words cells;               ///< unquoted and trimmed
   std::vector<Cell> values;  ///< one for each cell
   bool is_comment = false;   ///< its cells are then what follows the #
+  bool is_numbered = false;  ///< whether it is a comment that opens as a label such as #12 does
   bool starts_quoted = false;
   bool follows_gap = false;  ///< whether an empty row came just before it
   bool is_unclosed = false;  ///< whether a quote runs to the end of the text
+
+  /// A comment, with its # as the start of a label.
+  [[nodiscard]] Record as_row() const;
 };
 
 /// Reads record after record, and passes over empty ones. Quotes follow RFC 4180.
@@ -48,6 +53,7 @@ class RecordReader {
   void read_quoted(Record& record);
   void skip_padding();
   [[nodiscard]] bool ends_cell(char c) const;
+  [[nodiscard]] bool is_at_whole_number() const;
   [[nodiscard]] Cell value_of(const std::string& text) const;
 
   std::string_view rest_;

@@ -13,7 +13,8 @@ namespace {
 
 constexpr const char* any_state = "{rho: 1, u: 0, v: 0, w: 0, p: 1}";
 constexpr const char* table_keys =
-    "file: table, missing: [-1], encoding: utf-8, separator: comma, decimal: point, header_line: 1";
+    "file: table, missing: [-1], encoding: utf-8, separator: comma, decimal: point, header_line: 1, "
+    "comments: true";
 constexpr const char* raster_keys =
     "file: field, variable: f, index: {}, window: {lower: [0, 0], upper: [1, 1]}";
 

@@ -29,6 +29,46 @@ TEST(Csv, ReadsTablesAsPeopleSaveThem) {
   }
 }
 
+TEST(Csv, KeepsRowsWhoseLabelsAreNumbersAfterAHash) {
+  for (const char* text : {"tag,x,y\n#8,1,2\nG1,3,4\n#2,5,6\n", "tag,x,y\n#1,1,2\n#2,3,4\n# a note\n#3,5,6",
+                           "#,x,y\n1,1,2\n2,3,4\n3,5,6\n", "tag x y\na 1 2\n#2020 was wet\n#7 3 4\nc 5 6\n",
+                           "tag;place;x;y\na;Ayr;1;2\n#12;\"Ayr; UK\";3;4\nb;Ayr;5;6\n",
+                           // Among numbers, it is a row that was struck out.
+                           "x,y\n#9,9\n1,2\n3,4\n#7,7\n5,6\n", "id,x,y\n1,1,2\n#2,9,9\n3,3,4\n4,5,6\n"}) {
+    const io::InputTable table(text, "");
+    EXPECT_EQ(table.select({"x", "y"}).values, (std::vector<double>{1, 2, 3, 4, 5, 6})) << text;
+    EXPECT_THAT(table.doubts({}), ::testing::IsEmpty()) << text;
+  }
+}
+
+TEST(Csv, WarnsOfACommentThatCouldBeARowUntilItIsTold) {
+  const std::string text = "tag,x\n#A,1\nB,2\n#C,3\n#4,4\n";
+  const auto read_with = [&](std::optional<bool> comments) {
+    const io::InputTable table(text, "t.csv", {.comments = comments});
+    return std::pair(table.select({"x"}).values, table.doubts({}));
+  };
+  using ::testing::ElementsAre, ::testing::Pair;
+  EXPECT_THAT(read_with({}),
+              Pair(ElementsAre(2, 4), ElementsAre(AllOf(HasSubstr("t.csv:2"), HasSubstr("2 such")))));
+  EXPECT_THAT(read_with(true), Pair(ElementsAre(2), ElementsAre()));
+  EXPECT_THAT(read_with(false), Pair(ElementsAre(1, 2, 3, 4), ElementsAre()));
+  EXPECT_THAT(io::InputTable("tag,x,y\na,1,2\n#4,about 3,4\n", "t.csv").doubts({}),
+              ElementsAre(HasSubstr("t.csv:3")));
+  const io::InputTable under_column_numbers("tag x y\n#1 2 3\na 5 6\n", "t.dat");
+  EXPECT_THAT(under_column_numbers.select({"x"}).values, ElementsAre(5));
+  EXPECT_THAT(under_column_numbers.doubts({}), ElementsAre(HasSubstr("t.dat:2")));
+}
+
+TEST(Csv, ReadsGeoEasWithAnySeparatorAndUnits) {
+  for (const char* text :
+       {"wells\n2\nx\tmetres\ny  mm\n1 2.5\n-3 400\n", "wells\n2\nx\tmetres\ny\n1,2.5\n-3,400\n",
+        "wells\n2 1 1\nx, m\ny, mm\n1, 2.5\n-3, 400\n", "wells;\n2;\nx;\ny;\n1;2,5\n-3;400\n",
+        "wells\n2\nx\ny\n1,0 2,5\n-3 400\n"})
+    EXPECT_EQ(read(text).values, (std::vector{1.0, 2.5, -3.0, 400.0})) << text;
+  EXPECT_EQ(io::InputTable("well,x\n2,1\nnorth,2\nsouth,3\n4,4\n", "").select({"x"}).values,
+            (std::vector<double>{1, 2, 3, 4}));
+}
+
 TEST(Csv, ReadsUtf16) {
   std::string text = "\xFF\xFE";
   for (const char c : std::string("x\ty\r\n1\t2\r\n")) text += {c, '\0'};
