@@ -19,6 +19,8 @@ class Calendar {
   [[nodiscard]] std::string name() const;
   /// That one is Julian until October 1582, and Gregorian from then on.
   [[nodiscard]] bool is_standard() const { return kind_ == Kind::standard; }
+  /// In the two historical ones, the year 1 follows 1 BC.
+  [[nodiscard]] bool has_year_zero() const { return kind_ != Kind::standard && kind_ != Kind::julian; }
   [[nodiscard]] bool has(const Date& date) const;
   [[nodiscard]] int days_in_month(const Date& date) const;
   /// Days from a fixed one, in any calendar but the standard.

@@ -82,14 +82,20 @@ std::optional<TimeSpan> time_span(const std::string& text, const std::string& un
       .year = whole_number(typed[1]), .month = whole_number(typed[2]), .day = whole_number(typed[3], 1)};
   require(days.has(date), "{} is not a date in the {} calendar", text, days.name());
   const double seconds = typed[4].matched ? seconds_of_day(typed[4], text) : 0;
+  const Date first{.year = whole_number(origin[2]),
+                   .month = whole_number(origin[3], 1),
+                   .day = whole_number(origin[4], 1)};
+  // The Julian days of astronomy begin in 4713 BC, which is -4713 only without a year 0.
+  require(
+      first.year > 0 || days.has_year_zero() || (days.is_standard() && first.year == -4713),
+      "'{}' fix no date, because the {} calendar has no year 0, and programs count the years before 1 "
+      "differently; select a number, use index, or give the axis its calendar, such as proleptic_gregorian",
+      units, days.name());
   std::optional<double> start;
   if (days.is_standard()) {
     start = convert(seconds, fmt::format("s since {}-{}-{}", date.year, date.month, date.day), units);
   } else {
     // UDUNITS has no other calendar, so it gets only the origin's time of day and zone.
-    const Date first{.year = whole_number(origin[2]),
-                     .month = whole_number(origin[3], 1),
-                     .day = whole_number(origin[4], 1)};
     require(days.has(first), "'{}' begin at no date of the {} calendar", units, days.name());
     start = convert(seconds + seconds_a_day * (days.number_of(date) - days.number_of(first)),
                     "s since 2000-01-01", origin[1].str() + " since 2000-01-01" + origin[5].str());

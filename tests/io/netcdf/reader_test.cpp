@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "errors.hpp"
+#include "io/netcdf/units.hpp"
 #include "scratch.hpp"
 
 namespace brink::testing {
@@ -86,6 +87,22 @@ TEST(Netcdf, ComplaintsListWhatTheFileHas) {
   EXPECT_THAT(complaint("salt", {.index = {{"time", 1}}}), HasSubstr("cut off"));
   folder.write("ocean.nc", "x,y\n");
   EXPECT_THAT(complaint("salt", {}), HasSubstr("not a NetCDF file"));
+}
+
+// Python's date(2020, 1, 31).toordinal() is 737,455, in which 0001-01-01 is day 1. The year 0 had 366 days.
+TEST(Netcdf, DatesCountFromTheYearZeroOnlyInACalendarThatHasOne) {
+  const auto day_of = [](const std::string& origin, const char* calendar) {
+    return io::netcdf::time_span("2020-01-31", "days since " + origin, calendar)
+        .value_or(io::netcdf::TimeSpan{})
+        .start;
+  };
+  EXPECT_NEAR(day_of("0000-01-01 00:00:00", "proleptic_gregorian"), 737'455 - 1 + 366, 1e-6);
+  EXPECT_NEAR(day_of("0000-01-01", "noleap"), 2020 * 365 + 30, 1e-6);
+  EXPECT_NEAR(day_of("-4713-01-01 12:00", ""), 2'458'879.5, 1e-6);  // its Julian day
+  for (const char* const calendar : {"", "gregorian", "julian"}) {
+    for (const char* const origin : {"0000-01-01 00:00:00", "0-1-1", "-4712-01-01"})
+      EXPECT_THAT(error_of([&] { return day_of(origin, calendar); }), HasSubstr("has no year 0")) << origin;
+  }
 }
 
 TEST(Netcdf, OnlyTheWindowOfAHugeVariableIsRead) {
