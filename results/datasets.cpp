@@ -1,5 +1,7 @@
 #include "results/datasets.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <variant>
 
@@ -17,8 +19,12 @@ Dataset coordinates_under(const std::string& title, const io::Frame& frame) {
           .attributes = {{"Conventions", "CF-1.8"}, {"title", title}, {"source", "Brink " + version()}}};
 }
 
-/// A coordinate keeps its name if a result would have the same.
+/// NetCDF allows no slash or control character in a name, and no punctuation at its start. A coordinate keeps
+/// its name if a result would have the same.
 void add_result(Dataset& dataset, std::string name, Dataset::Array array) {
+  std::ranges::replace_if(name, [](unsigned char c) { return c == '/' || c < ' ' || c == 127; }, '_');
+  if (const auto first = static_cast<unsigned char>(name.front()); first < 128 && std::isalnum(first) == 0)
+    name.front() = '_';
   while (dataset.arrays.contains(name)) name += "_2";
   dataset.arrays.add(std::move(name), std::move(array));
 }

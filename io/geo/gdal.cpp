@@ -93,8 +93,10 @@ std::string wkt_of(OGRSpatialReferenceH system) {
   return copy;
 }
 
-ReferenceSystem::ReferenceSystem(const std::string& wkt) : handle_(gdal().new_system(wkt.c_str())) {
-  if (!handle_) throw std::runtime_error("GDAL cannot read a projection: " + GdalScope::message());
+ReferenceSystem::ReferenceSystem(const std::string& text)
+    : handle_(gdal().new_system(text.starts_with('+') ? nullptr : text.c_str())) {
+  if (!handle_ || (text.starts_with('+') && gdal().import_proj(handle_.get(), text.c_str()) != OGRERR_NONE))
+    throw std::runtime_error("GDAL cannot read a projection: " + GdalScope::message());
   flatten();
 }
 
@@ -128,15 +130,19 @@ ReferenceSystem::Area ReferenceSystem::area_of_use() const {
   return is_stated && area.west >= -180 ? area : Area{};  // GDAL gives −1000 for a bound that it lacks
 }
 
-std::optional<std::array<double, 2>> ReferenceSystem::in_degrees(std::array<double, 2> east_and_north) const {
-  auto& [x, y] = east_and_north;
+std::vector<MapPoint> ReferenceSystem::in_degrees(std::vector<MapPoint> places) const {
   const std::unique_ptr<void, Destroy> globe(gdal().geographic_base(handle_.get()));
   gdal().set_axis_order(globe.get(), OAMS_TRADITIONAL_GIS_ORDER);
   const std::unique_ptr<void, void (*)(void*)> conversion(gdal().new_conversion(handle_.get(), globe.get()),
                                                           gdal().destroy_conversion);
-  if (!conversion || gdal().convert(conversion.get(), 1, &x, &y, nullptr) == 0) return {};
   const double scale = degrees_per_unit(globe.get());
-  return std::array{scale * x + gdal().prime_meridian(globe.get(), nullptr), scale * y};
+  const double meridian = gdal().prime_meridian(globe.get(), nullptr);
+  for (MapPoint& place : places) {
+    auto& [x, y] = place;
+    const bool exists = conversion && gdal().convert(conversion.get(), 1, &x, &y, nullptr) != 0;
+    place = exists ? MapPoint{scale * x + meridian, scale * y} : MapPoint{NAN, NAN};
+  }
+  return places;
 }
 
 std::string ReferenceSystem::name() const {

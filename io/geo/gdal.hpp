@@ -10,10 +10,10 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "platform/polygon.hpp"
 #include "platform/shared_library.hpp"
 
 namespace brink::io {
@@ -73,6 +73,9 @@ struct Gdal {
   BRINK_ROUTINE(to_wkt, OSRExportToWktEx);
   BRINK_ROUTINE(angular_unit, OSRGetAngularUnits);
   BRINK_ROUTINE(linear_unit, OSRGetLinearUnits);
+  BRINK_ROUTINE(set_linear_unit, OSRSetLinearUnitsAndUpdateParameters);
+  BRINK_ROUTINE(semi_major_axis, OSRGetSemiMajor);
+  BRINK_ROUTINE(semi_minor_axis, OSRGetSemiMinor);
   BRINK_ROUTINE(area_of_use, OSRGetAreaOfUse);
   BRINK_ROUTINE(geographic_base, OSRCloneGeogCS);
   BRINK_ROUTINE(set_axis_order, OSRSetAxisMappingStrategy);
@@ -181,7 +184,8 @@ class ReferenceSystem {
     double north = 90;
   };
 
-  explicit ReferenceSystem(const std::string& wkt);
+  /// From well-known text, or from PROJ's, which starts with a plus.
+  explicit ReferenceSystem(const std::string& text);
   /// Throws InputError unless the EPSG registry has a system of that number.
   explicit ReferenceSystem(int epsg_code);
   /// Metres east and north of that place on WGS84.
@@ -194,8 +198,9 @@ class ReferenceSystem {
   [[nodiscard]] double metres_per_unit() const { return gdal().linear_unit(handle_.get(), nullptr); }
   /// The whole globe if none is stated.
   [[nodiscard]] Area area_of_use() const;
-  /// The longitude east of Greenwich and the latitude, on its own datum, if it has such a point.
-  [[nodiscard]] std::optional<std::array<double, 2>> in_degrees(std::array<double, 2> east_and_north) const;
+  /// Each place's longitude east of Greenwich and its latitude, on its own datum; NaN if it has no such
+  /// point.
+  [[nodiscard]] std::vector<MapPoint> in_degrees(std::vector<MapPoint> places) const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string wkt() const { return wkt_of(handle_.get()); }
   /// Such as "EPSG::28992"; empty if no registered system is the same.

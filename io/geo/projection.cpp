@@ -17,6 +17,22 @@ double degrees_beyond(const ReferenceSystem::Area& area, double longitude, doubl
   return std::max({0.0, sideways, area.south - latitude, latitude - area.north});
 }
 
+void require_self_contained(const std::string& text) {
+  require(text.find("PARAMETERFILE[") == std::string::npos && text.find("grids=") == text.find("grids=@null"),
+          "its crs refers to another file; give it one that has an EPSG code");
+}
+
+[[noreturn]] void refuse_both(const ReferenceSystem& one, const ReferenceSystem& other) {
+  const auto name_of = [&](const ReferenceSystem& system) {
+    return one.metres_per_unit() == other.metres_per_unit()
+               ? system.name()
+               : fmt::format("{} (in units of {:g} m)", system.name(), system.metres_per_unit());
+  };
+  throw InputError(
+      fmt::format("the job has places in both {} and {}; bring them into one, as gdalwarp does for a raster",
+                  name_of(one), name_of(other)));
+}
+
 }  // namespace
 
 Projection registered_projection(const std::string& code) {
@@ -35,9 +51,9 @@ Projection registered_projection(const std::string& code) {
 std::optional<GlobePlace> place_on_globe(const Projection& projection, double east, double north) {
   const GdalScope quiet;
   const ReferenceSystem system(projection.wkt);
-  const std::optional<std::array<double, 2>> degrees = system.in_degrees({east, north});
-  if (!degrees) return {};
-  const auto [longitude, latitude] = *degrees;
+  const MapPoint degrees = system.in_degrees({{east, north}}).front();
+  if (!all_finite(degrees)) return {};
+  const auto [longitude, latitude] = degrees;
   return GlobePlace{.longitude = std::remainder(longitude, 360),
                     .latitude = latitude,
                     .degrees_beyond_use = degrees_beyond(system.area_of_use(), longitude, latitude)};
@@ -55,9 +71,33 @@ void require_same_projection(const std::string& first, const std::string& second
   const GdalScope quiet;
   const ReferenceSystem one(first);
   const ReferenceSystem other(second);
-  require(one.agrees_with(other),
-          "the job has places in both {} and {}; bring them into one, as gdalwarp does for a raster",
-          one.name(), other.name());
+  if (!one.agrees_with(other)) refuse_both(one, other);
+}
+
+std::string map_projection(const std::string& text, std::optional<double> metres_per_unit) {
+  require_self_contained(text);
+  const GdalScope quiet;
+  const ReferenceSystem system(text);
+  if (!system.is_projected()) return {};
+  if (metres_per_unit && std::abs(*metres_per_unit / system.metres_per_unit() - 1) > 1e-5)
+    gdal().set_linear_unit(system.handle(), "the axes' unit", *metres_per_unit);
+  return system.wkt();
+}
+
+void ProjectedPlaces::require_alike_in(const std::string& other) const {
+  if (wkt.empty() || other.empty() || wkt == other) return;
+  const Reprojection reprojection(wkt, other);
+  Ring places = extent.corners();
+  places.push_back(extent.middle());
+  // A corner may lie off the globe.
+  std::erase_if(places, [&](const MapPoint& place) { return !all_finite(reprojection.of(place)); });
+  const auto stays = [&](const MapPoint& place) {
+    const MapPoint moved = reprojection.of(place);
+    return std::hypot(moved[0] - place[0], moved[1] - place[1]) <= spacing / 2;
+  };
+  if (!places.empty() && std::ranges::all_of(places, stays)) return;
+  const GdalScope quiet;
+  refuse_both(ReferenceSystem(wkt), ReferenceSystem(other));
 }
 
 SystemKind kind_of_system(const std::string& wkt) {
@@ -94,9 +134,7 @@ Reprojection::Reprojection(const std::string& from, const std::string& to) {
   const GdalScope quiet;
   const ReferenceSystem source(from);
   const ReferenceSystem target(to);
-  const std::string text = source.wkt() + target.wkt();
-  require(text.find("PARAMETERFILE[") == std::string::npos && text.find("grids=") == text.find("grids=@null"),
-          "its crs refers to another file; give it one that has an EPSG code");
+  require_self_contained(source.wkt() + target.wkt());
   conversion_ = {gdal().new_conversion(source.handle(), target.handle()), gdal().destroy_conversion};
   require(conversion_ != nullptr, "GDAL knows no way from {} to {}: {}", source.name(), target.name(),
           GdalScope::message());

@@ -34,6 +34,20 @@ bool is_in_metres(const std::string& wkt);
 /// Throws InputError if both are known, and differ.
 void require_same_projection(const std::string& first, const std::string& second);
 
+/// From well-known text or PROJ's, in another unit of length if one is given. Empty unless it is a map
+/// projection. Throws if it cannot be read.
+std::string map_projection(const std::string& text, std::optional<double> metres_per_unit);
+
+/// Where a field lies whose file need not name its datum, so that only the places can be compared.
+struct ProjectedPlaces {
+  std::string wkt;
+  Extent extent;
+  double spacing = 0;
+
+  /// Throws InputError if both are known, and the same places have other coordinates in that system.
+  void require_alike_in(const std::string& other) const;
+};
+
 enum class SystemKind { unknown, degrees, projected };
 
 SystemKind kind_of_system(const std::string& wkt);

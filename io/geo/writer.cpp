@@ -1,10 +1,12 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "io/geo/gdal.hpp"
 #include "io/geo/geo.hpp"
+#include "io/geo/projection.hpp"
 
 namespace brink::io {
 namespace {
@@ -55,6 +57,36 @@ GeoJson polygons_of(const NamedArray& mask, const Grid& grid, const Path& path) 
     gdal().release(text);
   }
   return polygons;
+}
+
+/// GeoJSON's longitudes run from -180 to 180, so outlines are cut at the date line.
+GeoJson polygons_in_degrees(const NamedArray& mask, const Grid& grid, const Path& path) {
+  constexpr double rounding = 1e-6;  // of a cell
+  const auto column_at = [&](double longitude) {
+    return std::clamp((longitude - grid.lower[0]) / grid.spacing(0), 0.0, static_cast<double>(grid.cells[0]));
+  };
+  GeoJson all = GeoJson::array();
+  for (auto turns = std::lround(grid.lower[0] / 360); turns <= std::lround(grid.upper[0] / 360); ++turns) {
+    const double middle = 360 * static_cast<double>(turns);
+    const auto first = static_cast<Index>(std::floor(column_at(middle - 180) + rounding));
+    const auto end = static_cast<Index>(std::ceil(column_at(middle + 180) - rounding));
+    if (first >= end) continue;
+    Grid part = grid;
+    part.cells[0] = end - first;
+    part.lower[0] = grid.lower[0] + static_cast<double>(first) * grid.spacing(0) - middle;
+    part.upper[0] = grid.upper[0] - static_cast<double>(grid.cells[0] - end) * grid.spacing(0) - middle;
+    NamedArray own;
+    for (Index n = 0; n < part.size(); ++n)
+      own.values.push_back(mask.values[first + n % part.cells[0] + n / part.cells[0] * grid.cells[0]]);
+    for (GeoJson& polygon : polygons_of(own, part, path)) {
+      for (GeoJson& ring : polygon) {
+        for (GeoJson& corner : ring)
+          corner = {std::clamp<double>(corner[0], -180, 180), std::clamp<double>(corner[1], -90, 90)};
+      }
+      all.push_back(std::move(polygon));
+    }
+  }
+  return all;
 }
 
 /// Without this member of the 2008 standard, readers take the coordinates as degrees.
@@ -116,11 +148,14 @@ void write_geojson_outlines(const Path& path, const Grid& grid, const std::strin
                             const Arrays& masks, const std::string& label) {
   const GdalScope quiet;
   GeoJson features = GeoJson::array();
+  const bool in_degrees = kind_of_system(projection) == SystemKind::degrees;
   for (const NamedArray& mask : masks) {
-    features.push_back(
-        {{"type", "Feature"},
-         {"properties", {{label, mask.name}}},
-         {"geometry", {{"type", "MultiPolygon"}, {"coordinates", polygons_of(mask, grid, path)}}}});
+    features.push_back({{"type", "Feature"},
+                        {"properties", {{label, mask.name}}},
+                        {"geometry",
+                         {{"type", "MultiPolygon"},
+                          {"coordinates", in_degrees ? polygons_in_degrees(mask, grid, path)
+                                                     : polygons_of(mask, grid, path)}}}});
   }
   write_features(path, projection, std::move(features));
 }
@@ -129,13 +164,14 @@ void write_geojson_points(const Path& path, const Table& points, const std::stri
                           const Arrays& arrays) {
   const GdalScope quiet;
   GeoJson features = GeoJson::array();
+  const bool in_degrees = kind_of_system(projection) == SystemKind::degrees;
   for (Index site = 0; site < points.rows(); ++site) {
+    const double east = in_degrees ? std::remainder(points.at(site, 0), 360) : points.at(site, 0);
     GeoJson properties;
     for (const NamedArray& array : arrays) properties[array.name] = array.values[site];
-    features.push_back(
-        {{"type", "Feature"},
-         {"properties", std::move(properties)},
-         {"geometry", {{"type", "Point"}, {"coordinates", {points.at(site, 0), points.at(site, 1)}}}}});
+    features.push_back({{"type", "Feature"},
+                        {"properties", std::move(properties)},
+                        {"geometry", {{"type", "Point"}, {"coordinates", {east, points.at(site, 1)}}}}});
   }
   write_features(path, projection, std::move(features));
 }

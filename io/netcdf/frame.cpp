@@ -4,8 +4,10 @@
 #include <netcdf.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "io/netcdf/grid_mapping.hpp"
 #include "io/netcdf/packing.hpp"
 #include "platform/contains.hpp"
 
@@ -29,6 +31,15 @@ Tree lasting_attributes(const Variable& variable) {
     }
   }
   return attributes;
+}
+
+/// GDAL's GeoTransform would misplace any but the file's own cells.
+Dataset::Array for_other_cells(const Dataset::Array& mapping) {
+  Dataset::Array other{.dimensions = mapping.dimensions, .shape = mapping.shape, .values = mapping.values};
+  for (const std::string& key : mapping.attributes.keys()) {
+    if (key != "GeoTransform") other.attributes[key] = mapping.attributes[key];
+  }
+  return other;
 }
 
 /// An empty array along those of the dimensions that the slab has not cut.
@@ -76,12 +87,26 @@ std::string units_as_read(const Coordinate& axis) {
   return axis.direction == Direction::latitude ? "degrees_north" : axis.units;
 }
 
+ProjectedPlaces places_in(std::string projection, const Frame& frame) {
+  if (projection.empty()) return {};
+  Extent extent;
+  for (int axis = 0; axis < 2; ++axis) {
+    for (const double coordinate : frame.coordinates.arrays.at(frame.axes[axis].name).values.numbers) {
+      extent.lower[axis] = std::fmin(extent.lower[axis], coordinate);
+      extent.upper[axis] = std::fmax(extent.upper[axis], coordinate);
+    }
+  }
+  return {.wkt = std::move(projection),
+          .extent = extent,
+          .spacing = extent.longest_side() / static_cast<double>(std::ranges::max(frame.blank.shape))};
+}
+
 }  // namespace
 }  // namespace netcdf
 
 Frame Frame::of(const netcdf::File& file, const netcdf::Coordinates& all,
                 std::span<const netcdf::Coordinate> axes, const netcdf::Slab& slab,
-                std::span<const Index> cells) {
+                std::span<const Index> cells, const Warn& warn) {
   using namespace netcdf;
   const Variable& field = *all.field;
   Slab sorted = slab;
@@ -97,23 +122,25 @@ Frame Frame::of(const netcdf::File& file, const netcdf::Coordinates& all,
   }
   for (const Coordinate& axis : axes) frame.axes.push_back({axis.name, units_as_read(axis)});
 
+  const Variable* const mapping = grid_mapping_of(file, field);
   Words auxiliary;
   for (const auto& list :
        {std::span<const Coordinate>(all.own), std::span<const Coordinate>(all.auxiliary), axes}) {
     for (const Coordinate& one : list) {
-      if (one.variable == nullptr || one.has_labels() || frame.coordinates.arrays.contains(one.name))
+      if (one.variable == nullptr || one.variable == mapping || one.has_labels() ||
+          frame.coordinates.arrays.contains(one.name))
         continue;
       frame.coordinates.arrays.add(one.name, stored_coordinate(one, field, sorted));
       if (!contains(frame.blank.dimensions, one.name)) auxiliary.push_back(one.name);
     }
   }
-  const Variable* const mapping = file.find(field.text("grid_mapping"), field.folder);
-  if (mapping != nullptr) {
-    std::erase(auxiliary, mapping->name);
-    if (!frame.coordinates.arrays.contains(mapping->name))
-      frame.coordinates.arrays.add(mapping->name,
-                                   {.values = {.numbers = {0}}, .attributes = lasting_attributes(*mapping)});
+  if (mapping != nullptr && !frame.coordinates.arrays.contains(mapping->name)) {
+    const auto is_cropped = [&](int d) { return slab.positions[d].size() < field.dimensions[d].length; };
+    const Dataset::Array stored{.values = {.numbers = {0}}, .attributes = lasting_attributes(*mapping)};
+    frame.coordinates.arrays.add(
+        mapping->name, std::ranges::any_of(slab.order, is_cropped) ? for_other_cells(stored) : stored);
     frame.blank.attributes["grid_mapping"] = mapping->name;
+    frame.map = places_in(projection_of(*mapping, axes, warn), frame);
   }
   if (!auxiliary.empty())
     frame.blank.attributes["coordinates"] = fmt::format("{}", fmt::join(auxiliary, " "));
@@ -121,20 +148,27 @@ Frame Frame::of(const netcdf::File& file, const netcdf::Coordinates& all,
 }
 
 Frame Frame::on(const Grid& grid) const {
-  Frame other{.positions = netcdf::all_positions(grid.size()), .axes = axes, .units = units};
+  Frame other{.positions = netcdf::all_positions(grid.size()), .axes = axes, .units = units, .map = map};
   for (int a = grid.dimensions; a-- > 0;) {
     Dataset::Array centres{.dimensions = {axes[a].name}, .shape = {grid.cells[a]}};
     for (Index n = 0; n < grid.cells[a]; ++n) centres.values.numbers.push_back(grid.centre({n, n, n})[a]);
+    // Readers know the axes of a map by these.
+    if (coordinates.arrays.contains(axes[a].name))
+      centres.attributes = coordinates.arrays.at(axes[a].name).attributes;
     if (!axes[a].units.empty()) centres.attributes["units"] = axes[a].units;
     other.coordinates.arrays.add(axes[a].name, std::move(centres));
     other.blank.dimensions.push_back(axes[a].name);
     other.blank.shape.push_back(grid.cells[a]);
   }
-  // Longitudes and latitudes that a projected grid was placed by need no mapping.
-  if (blank.attributes.contains("grid_mapping") && axes[0].units != "degrees_east") {
-    const std::string& mapping = blank.attributes["grid_mapping"].text();
-    other.coordinates.arrays.add(mapping, coordinates.arrays.at(mapping));
-    other.blank.attributes["grid_mapping"] = mapping;
+  if (!blank.attributes.contains("grid_mapping")) return other;
+  const std::string& name = blank.attributes["grid_mapping"].text();
+  const Dataset::Array& mapping = coordinates.arrays.at(name);
+  const bool maps_degrees = mapping.attributes.contains("grid_mapping_name") &&
+                            mapping.attributes["grid_mapping_name"] == "latitude_longitude";
+  // Longitudes and latitudes that a projected grid was placed by are not in its mapping.
+  if (axes[0].units != "degrees_east" || maps_degrees) {
+    other.coordinates.arrays.add(name, netcdf::for_other_cells(mapping));
+    other.blank.attributes["grid_mapping"] = name;
   }
   return other;
 }

@@ -5,7 +5,9 @@
 
 #include "brink/dataset.hpp"
 #include "brink/field.hpp"
+#include "io/geo/projection.hpp"
 #include "io/netcdf/coordinates.hpp"
+#include "io/warn.hpp"
 
 namespace brink::io {
 
@@ -21,11 +23,12 @@ struct Frame {
   std::vector<Index> positions;  ///< of each of the raster's cells, in such an array
   std::vector<Axis> axes;        ///< the raster's x, y and z
   std::string units;             ///< of the field
+  ProjectedPlaces map;           ///< if the axes are those of its grid mapping
 
   /// The raster has these cells of the slab, or else all.
   static Frame of(const netcdf::File& file, const netcdf::Coordinates& all,
                   std::span<const netcdf::Coordinate> axes, const netcdf::Slab& slab,
-                  std::span<const Index> cells);
+                  std::span<const Index> cells, const Warn& warn);
   /// For another grid along the same axes.
   [[nodiscard]] Frame on(const Grid& grid) const;
 

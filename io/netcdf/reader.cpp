@@ -65,19 +65,19 @@ Raster read_lattice(const File& file, const netcdf::Coordinates& all, const std:
   return {.axes = std::move(crop.axes),
           .grid = crop.grid,
           .values = values_of(field, part),
-          .frame = std::make_shared<const Frame>(Frame::of(file, all, axes, part, {}))};
+          .frame = std::make_shared<const Frame>(Frame::of(file, all, axes, part, {}, warn))};
 }
 
 /// Cells without a place are left out.
 Raster read_scattered(const File& file, const netcdf::Coordinates& all, const std::vector<Coordinate>& axes,
-                      const Slab& slab, const Window& window) {
+                      const Slab& slab, const Window& window, const Warn& warn) {
   std::vector<StoredAxis> stored;
   stored.reserve(axes.size());
   for (const Coordinate& axis : axes) stored.push_back(stored_axis(axis, slab));
   const std::vector<double> values = values_of(*all.field, slab);
   Raster raster{.scattered = {.names = {axis_names.begin(), axis_names.begin() + std::ssize(axes)}}};
   const std::vector<Index> cells = window.filter(stored, are_degrees(axes));
-  raster.frame = std::make_shared<const Frame>(Frame::of(file, all, axes, slab, cells));
+  raster.frame = std::make_shared<const Frame>(Frame::of(file, all, axes, slab, cells, warn));
   for (const Index cell : cells) {
     for (const StoredAxis& axis : stored) raster.scattered.values.push_back(axis.coordinates[cell]);
     raster.values.push_back(values[cell]);
@@ -93,6 +93,7 @@ Words data_variables(const File& file) {
     for (const char* const attribute : {"coordinates", "bounds", "grid_mapping"})
       used += variable.text(attribute) + ' ';
   }
+  std::ranges::replace(used, ':', ' ');  // as in "crs: x y"
   Words names;
   for (const Variable& variable : file.variables()) {
     if (used.find(' ' + variable.name + ' ') == std::string::npos) names.push_back(variable.path());
@@ -125,7 +126,7 @@ Raster read_variable(const File& file, const std::string& variable, const Slice&
       axes.size() == slab.order.size() &&
       std::ranges::all_of(axes, [&](const Coordinate& axis) { return varies_along(axis, slab).size() == 1; });
   Raster raster = is_lattice ? read_lattice(file, coordinates, axes, slab, window, warn)
-                             : read_scattered(file, coordinates, axes, slab, window);
+                             : read_scattered(file, coordinates, axes, slab, window, warn);
   raster.in_degrees = are_degrees(axes);
   raster.is_single = Packing(field).is_single();
   raster.name = variable.empty() ? field.name : variable;

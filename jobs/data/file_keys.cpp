@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/geo/projection.hpp"
+#include "io/netcdf/frame.hpp"
 #include "jobs/data/column_choice.hpp"
 #include "platform/require.hpp"
 
@@ -34,6 +35,7 @@ io::TableFormat read_table_format(const Entry& entry) {
       .decimal = read_mark(entry["decimal"], {{"point", '.'}, {"comma", ','}})};
   if (entry["encoding"].present()) format.encoding = entry["encoding"].text();
   if (entry["header_line"].present()) format.header_line = entry["header_line"].count(0);
+  if (entry["comments"].present()) format.comments = entry["comments"].flag(true);
   if (entry["missing"].present()) format.missing = read_names(entry["missing"]);
   entry.stop_if_faulty();
   return format;
@@ -61,7 +63,7 @@ io::Window read_window(const Entry& entry) {
 }  // namespace
 
 io::Words table_format_keys() {
-  return {"encoding", "separator", "decimal", "header_line"};
+  return {"encoding", "separator", "decimal", "header_line", "comments"};
 }
 
 io::Words field_keys() {
@@ -94,11 +96,15 @@ io::Raster FieldCut::read(const DataFile& file, const std::string& variable, con
   return field;
 }
 
+std::string system_of(const io::Raster& field) {
+  return field.projection.value_or(field.frame ? field.frame->map.wkt : "");
+}
+
 void require_same_frame(const io::Raster& field, const io::Raster& other) {
   io::require_same_projection(field.projection.value_or(""), other.projection.value_or(""));
-  const auto is_projected = [](const io::Raster& one) {
-    return !one.in_degrees && !one.projection.value_or("").empty();
-  };
+  if (field.frame) field.frame->map.require_alike_in(system_of(other));
+  if (other.frame) other.frame->map.require_alike_in(system_of(field));
+  const auto is_projected = [](const io::Raster& one) { return !one.in_degrees && !system_of(one).empty(); };
   require(!(is_projected(field) && other.in_degrees) && !(is_projected(other) && field.in_degrees),
           "one of the job's fields is in degrees and another in a map projection; warp one to the other, as "
           "gdalwarp does");

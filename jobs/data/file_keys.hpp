@@ -27,6 +27,9 @@ struct FieldCut {
   [[nodiscard]] io::Raster read(const DataFile& file, const std::string& variable, const Warn& warn) const;
 };
 
+/// As well-known text, from a GIS raster or a NetCDF grid mapping. Empty if it is not known.
+std::string system_of(const io::Raster& field);
+
 /// Throws InputError if it is known that coordinates mean different places in the two.
 void require_same_frame(const io::Raster& field, const io::Raster& other);
 

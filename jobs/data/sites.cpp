@@ -155,6 +155,10 @@ Sites Sites::of(const io::Raster& field, const std::string& variable) {
   return sites;
 }
 
+io::Raster Sites::placement() const {
+  return {.in_degrees = in_degrees, .projection = projection, .frame = frame};
+}
+
 Words Sites::axis_labels(bool are_degrees) const {
   if (are_degrees) return {"longitude (°E)", "latitude (°N)"};
   Words labels = points.names;
@@ -167,7 +171,7 @@ Words Sites::axis_labels(bool are_degrees) const {
 
 std::string Sites::length_units(bool are_degrees) const {
   if (are_degrees) return "km";
-  if (io::is_in_metres(projection.value_or(""))) return "m";
+  if (io::is_in_metres(system_of(placement()))) return "m";
   const bool is_shared = frame && frame->axes.size() > 1 && frame->axes[0].units == frame->axes[1].units;
   return is_shared ? frame->axes[0].units : "";
 }
@@ -209,7 +213,7 @@ void require_suits(const io::Raster& field, const DataSource& source) {
     require(io::usual_axis(io::direction_of(inputs[0])) != 1,
             "a field's axes run east and then north, and the inputs are {}; list them in that order",
             fmt::join(inputs, ", "));
-    require(field.in_degrees || field.projection.value_or("").empty() || !io::names_longitude(inputs[0]),
+    require(field.in_degrees || system_of(field).empty() || !io::names_longitude(inputs[0]),
             "this raster is in a map projection, and the inputs are {}; give them in that projection, or "
             "warp the raster to degrees",
             fmt::join(inputs, ", "));

@@ -28,6 +28,8 @@ struct Sites {
   static Sites of(const io::Raster& field, const std::string& variable);
 
   [[nodiscard]] Index cell_of(Index site) const { return cells.empty() ? site : cells[site]; }
+  /// A field without cells, whose coordinates mean what theirs do.
+  [[nodiscard]] io::Raster placement() const;
   /// The coordinates' names, with their units where those are known.
   [[nodiscard]] io::Words axis_labels(bool are_degrees) const;
   /// That of the first two coordinates, if it is known and they share it; km on the globe.

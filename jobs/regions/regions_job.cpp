@@ -59,7 +59,7 @@ void apply_crs(io::JobReader& job, const DataSource& source, RegionsJob& result)
             "the map projection's code",
             axes[1]);
     const io::Raster frame{.in_degrees = stated.in_degrees, .projection = stated.wkt};
-    require_same_frame(frame, {.in_degrees = sites.in_degrees, .projection = sites.projection});
+    require_same_frame(frame, sites.placement());
     if (source.field) require_same_frame(frame, *source.field);
     sites.projection = stated.wkt;
     sites.in_degrees = stated.in_degrees;

@@ -3,10 +3,26 @@
 #include <cmath>
 #include <numbers>
 
+#include "io/geo/true_areas.hpp"
 #include "jobs/arrays.hpp"
+#include "jobs/data/file_keys.hpp"
 #include "solver/domain/geometry.hpp"
 
 namespace brink::jobs {
+namespace {
+
+/// A cell counts for less where the map's projection enlarges it.
+double true_cells_in(const std::vector<bool>& region, const SiteRegions& found, const Grid& grid) {
+  if (!found.area_ratios) found.area_ratios = io::true_area_ratios(system_of(found.sites.placement()), grid);
+  const std::vector<double>& ratios = *found.area_ratios;
+  if (ratios.empty()) return static_cast<double>(cells_in(region));
+  double cells = 0;
+  for (Index site = 0; site < std::ssize(region); ++site)
+    cells += region[site] ? ratios[found.sites.cell_of(site) % std::ssize(ratios)] : 0;
+  return cells;
+}
+
+}  // namespace
 
 io::Arrays SiteRegions::arrays() const {
   io::Arrays all{{.name = "mean", .values = regions.mean},
@@ -67,7 +83,7 @@ double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) c
       volume += region[cell] ? solver::volume_of(grid, geometry, grid.whole().cell(sites.cell_of(cell))) : 0;
     return volume;
   }
-  if (!in_degrees) return static_cast<double>(cells_in(region)) * grid.cell_volume();
+  if (!in_degrees) return true_cells_in(region, *this, grid) * grid.cell_volume();
   constexpr double radians = std::numbers::pi / 180;
   const auto height = [&](double latitude) { return std::sin(radians * std::clamp(latitude, -90.0, 90.0)); };
   double area = 0;

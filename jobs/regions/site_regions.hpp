@@ -39,6 +39,8 @@ struct SiteRegions {
   std::string length_units;          ///< of the coordinates, if they are known
   bool has_ground = false;           ///< whether they are of a 3D site that stands on it
   std::vector<Index> ground_layers;  ///< of such a site's columns: the lowest above the terrain
+  /// Of true areas to those on the map. They are slow to find, so area_of keeps them.
+  mutable std::optional<std::vector<double>> area_ratios;
 
   /// "mean (Pa)"
   [[nodiscard]] std::string labelled(const std::string& name) const {
@@ -66,7 +68,7 @@ struct SiteRegions {
   [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;
   /// 1 or 0 for each cell of the grid, or else for each site.
   [[nodiscard]] std::vector<double> spread(const std::vector<bool>& region) const;
-  /// In km² on the globe, and the true volume on a radial grid.
+  /// In km² on the globe, the true area on a map, and the true volume on a radial grid.
   [[nodiscard]] double area_of(const std::vector<bool>& region, const Grid& grid) const;
   /// Of a plane grid, or of the ground and the roofs, which the lowest site above the terrain stands for in
   /// each column.

@@ -77,8 +77,7 @@ void TrendTerms::read_rasters(const Entry& covariates, const DataSource& source,
       entry["file"].fail("this field's cells are scattered, and a grid is needed here");
     entry["file"].blame([&] {
       require_suits(raster, source);
-      if (sites.in_degrees || sites.projection)
-        require_same_frame(raster, {.in_degrees = sites.in_degrees, .projection = sites.projection});
+      require_same_frame(raster, sites.placement());
       for (const auto& [name, other] : rasters_) require_same_frame(raster, other);
     });
     warn_of_no_data_codes(raster.values, file.name(), warn);

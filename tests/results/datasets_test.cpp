@@ -1,5 +1,7 @@
 #include "errors.hpp"
+#include "io/netcdf/reader.hpp"
 #include "jobs.hpp"
+#include "scratch.hpp"
 
 namespace brink::testing {
 namespace {
@@ -20,6 +22,21 @@ TEST(AttachedDatasets, AreCutAsNetcdfIsAndGiveTheirOrderBack) {
   f.shape = {4, 1, 2};
   EXPECT_THAT(error_of([&] { job.attach_dataset("d", {.arrays = {{"f", f}}}); }),
               HasSubstr("'f' has 12 values"));
+}
+
+TEST(NetcdfResults, HaveNamesThatTheFormatAllows) {
+  const Scratch folder;
+  folder.write("a.csv", "x,y,% load (kN/m)\n150,-20,1\n153,-20,2\n150,-18,3\n153,-18,5\n151,-19,2\n");
+  const std::string grouped = "{file: tests/data/users_files/netcdf/group.nc, variable: ocean/sst}";
+  for (const auto& [train, asked, stored] :
+       {std::tuple(grouped, "ocean/sst_mean", "ocean_sst_mean"),
+        {"{file: " + (folder / "a.csv").string() + "}", "% load (kN/m)_mean", "_ load (kN_m)_mean"}}) {
+    const JobResult result = Job::from_text("train: " + train).set("sites=" + grouped).emulate();
+    save(result, folder / "out");
+    const io::Raster read =
+        io::read_netcdf(folder / "out/predictions.nc", stored, {}, {}, [](const std::string&) {});
+    EXPECT_EQ(read.values, result.fields.at(asked).values);
+  }
 }
 
 }  // namespace
