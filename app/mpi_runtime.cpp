@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "io/grid/hdf5.hpp"
 #include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
 
@@ -38,6 +39,7 @@ MpiRuntime::MpiRuntime() : started_(started_by_launcher()) {
   if (!started_) return;
   // With data sieving, Open MPI 4.1's OMPIO can write stale bytes over those of another rank.
   setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", 0);
+  io::start_hdf5();
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm closing = MPI_COMM_NULL;

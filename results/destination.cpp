@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "io/grid/hdf5.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::results {
@@ -11,6 +12,7 @@ namespace brink::results {
 Destination::Destination(io::Path folder, const std::string& command, const FileLedger::Rules& rules,
                          Communicator ranks, Warn warn)
     : folder_(std::move(folder)), ranks_(std::move(ranks)), warn_(std::move(warn)) {
+  io::start_hdf5();  // other threads write snapshots and members
   ranks_.on_root([&] {
     lock_.emplace(folder_, warn_);
     ledger_.emplace(folder_, command, rules, warn_);

@@ -40,7 +40,7 @@ add_dependencies(test_app brink)
 file(GLOB sources CONFIGURE_DEPENDS ranks/*.cpp)
 add_executable(test_ranks ${sources})
 target_include_directories(test_ranks PRIVATE support)
-target_link_libraries(test_ranks PRIVATE brink_jobs GTest::gmock MPI::MPI_CXX fmt::fmt)
+target_link_libraries(test_ranks PRIVATE brink_results GTest::gmock MPI::MPI_CXX fmt::fmt)
 add_test(NAME ranks.TheLibraryInsideAUsersMpiProgram
          COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_ranks>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

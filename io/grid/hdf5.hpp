@@ -31,6 +31,11 @@ struct Metadata {
   std::vector<Attribute> parameters;  ///< of the group /parameters
 };
 
+/// If MPI is running when HDF5 starts, HDF5 calls it from that thread, and has MPI_Finalize close the
+/// library, which crashes after a failed write. So call this before MPI_Init, or at least on the thread that
+/// may call MPI.
+void start_hdf5();
+
 void write_hdf5(const Path& path, const Grid& grid, const Arrays& fields, const Metadata& metadata);
 
 /// One file from every rank's block. Collective.

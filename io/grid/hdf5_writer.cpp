@@ -44,6 +44,7 @@ Handle write_dataset(hid_t file, const char* name, const std::vector<hsize_t>& s
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  checked(H5Pset_obj_track_times(creation, false));
   Handle dataset(H5Dcreate2(file, name, H5T_IEEE_F64LE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
   if (!values.empty())
     checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
@@ -100,11 +101,16 @@ void create(const PendingFile& pending, const Metadata& metadata, const WriteDat
     // From the layout of version 1.8 on, HDF5 keeps checksums of its own on attributes and on its structure.
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-    Handle file(H5Fcreate(pending.temporary().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    // Without times, the same state gives the same bytes, by which a study knows its start again.
+    const Handle root(H5Pcreate(H5P_FILE_CREATE));
+    const Handle other_group(H5Pcreate(H5P_GROUP_CREATE));
+    checked(H5Pset_obj_track_times(root, false));
+    checked(H5Pset_obj_track_times(other_group, false));
+    Handle file(H5Fcreate(pending.temporary().c_str(), H5F_ACC_TRUNC, root, access));
     write_attribute(file, {.name = "format_version", .value = format_version});
     for (const Attribute& attribute : metadata.attributes) write_attribute(file, attribute);
     {
-      const Handle group(H5Gcreate2(file, "parameters", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+      const Handle group(H5Gcreate2(file, "parameters", H5P_DEFAULT, other_group, H5P_DEFAULT));
       for (const Attribute& parameter : metadata.parameters) write_attribute(group, parameter);
     }
     write_datasets(file);
@@ -149,6 +155,10 @@ void fill_together(const Path& path, int dimensions, const Block& block, const A
 }
 
 }  // namespace
+
+void start_hdf5() {
+  hdf5::start_library();
+}
 
 void write_hdf5(const Path& path, const Grid& grid, const Arrays& fields, const Metadata& metadata) {
   const PendingFile pending(path);

@@ -92,6 +92,20 @@ TEST(Faults, AFullDiskLeavesTheEarlierResults) {
   }
 }
 
+TEST(Faults, AFailedSnapshotUnderMpiIsNoCrash) {
+  for (const int ranks : {1, 2}) {
+    // MPI's shared memory is a file too.
+    const Outcome outcome(
+        "run cases/sod.yaml --set output.formats=[hdf5]", Device::cpu,
+        {.launcher = fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none -n {} "
+                                 "--mca btl self,tcp --mca btl_tcp_if_include lo prlimit --fsize=9000",
+                                 ranks)});
+    EXPECT_EQ(outcome.status(), 1);
+    EXPECT_THAT(outcome.errors(),
+                AllOf(HasSubstr("final.h5: File too large"), Not(HasSubstr("Segmentation"))));
+  }
+}
+
 TEST(Faults, AFolderThatCannotBeMadeIsNamed) {
   const Scratch folder;
   expect_one_message(

@@ -1,0 +1,35 @@
+// HDF5 calls MPI once, as it starts, so this file's test must come before any other that uses it.
+#include <gtest/gtest.h>
+#include <mpi.h>
+
+#include <thread>
+
+#include "jobs.hpp"
+#include "scratch.hpp"
+
+namespace {
+
+std::vector<std::thread::id> callers;
+
+}  // namespace
+
+// MPI's profiling interface lets a program stand in for any of its functions.
+// NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+extern "C" int MPI_Comm_create_keyval(MPI_Comm_copy_attr_function* copy, MPI_Comm_delete_attr_function* erase,
+                                      int* key, void* state) {
+  callers.push_back(std::this_thread::get_id());
+  return PMPI_Comm_create_keyval(copy, erase, key, state);
+}
+
+namespace brink::testing {
+namespace {
+
+TEST(SnapshotsOfOneRank, LeaveMpiToTheCallingThread) {
+  const Scratch folder;
+  ResultFolder out(folder / "out");
+  out.save(wave_job().run({.device = Device::cpu, .folder = &out}));
+  EXPECT_EQ(callers, std::vector{std::this_thread::get_id()});
+}
+
+}  // namespace
+}  // namespace brink::testing
