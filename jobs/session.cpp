@@ -10,6 +10,7 @@
 #include "io/grid/hdf5.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
+#include "platform/device/gpu_survey.hpp"
 #include "platform/require.hpp"
 #include "solver/bursts/burst_start.hpp"
 
@@ -57,6 +58,8 @@ Session::Session(std::string command, const Input& input, const JobOptions& opti
       execution_{.device = choose_device(options), .ranks = options.ranks, .cpu_helps = options.cpu_helps} {
   require(!options.cpu_helps || (call_->command == "emulate" && execution_.device == Device::gpu),
           "the CPU and a GPU share the work of emulate alone, and that needs a GPU");
+  if (const std::string obstacle = options.device ? "" : GpuSurvey::here().obstacle(); !obstacle.empty())
+    warn("this runs on the CPU, because " + obstacle);
   execution_.on_progress = [this](std::string_view task, double fraction) {
     report(task, fraction);
     if (is_asked_to_stop()) throw Cancelled();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "platform/device/gpu_survey.hpp"
 #include "platform/device/host_memory.hpp"
 #include "platform/device/portable.hpp"
 #include "platform/device/queue_gpu.hpp"
@@ -34,20 +35,21 @@ Room room_on(Device device, int processes) {
 
 void require_gpu() {
   if (gpu_available()) return;
+  const std::string obstacle = GpuSurvey::here().obstacle();
+  require(obstacle.empty(), "{}, or run on the CPU", obstacle);
   throw InputError(with_cuda ? "no usable GPU was found; check the NVIDIA driver, or run on the CPU"
                              : "this build has no GPU code; rebuild with CUDA Toolkit 12.4 or later, or run "
                                "on the CPU");
 }
 
 bool gpu_available() {
-  if constexpr (with_cuda) return gpu::count() > 0;
-  return false;
+  return GpuSurvey::here().is_usable();
 }
 
 void choose_gpu(const Communicator& ranks) {
   require_gpu();
   if constexpr (with_cuda) {
-    gpu::choose(ranks.node_rank() % gpu::count());
+    gpu::choose(ranks.node_rank() % GpuSurvey::here().count);
     gpu::require_code();
   }
 }
@@ -55,7 +57,7 @@ void choose_gpu(const Communicator& ranks) {
 int ranks_sharing(Device device, const Communicator& ranks) {
   if (device == Device::gpu) {
     require_gpu();
-    if constexpr (with_cuda) return divide_up(ranks.node_size(), gpu::count());
+    return divide_up(ranks.node_size(), GpuSurvey::here().count);
   }
   return ranks.node_size();
 }

@@ -11,6 +11,7 @@
 
 #include "brink/errors.hpp"
 #include "platform/contains.hpp"
+#include "platform/device/gpu_survey.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::gpu {
@@ -117,11 +118,19 @@ class GpuQueue final : public Queue {
 
 }  // namespace
 
-int count() {
-  static const int found = [] {
-    int gpus = 0;
-    return cudaGetDeviceCount(&gpus) == cudaSuccess ? gpus : 0;
-  }();
+GpuSurvey survey() {
+  GpuSurvey found{.runtime_version = CUDART_VERSION};
+  if (const cudaError_t status = cudaGetDeviceCount(&found.count); status != cudaSuccess) {
+    found.count = 0;
+    cudaDriverGetVersion(&found.driver_version);
+    if (status != cudaErrorNoDevice && status != cudaErrorStubLibrary)
+      found.failure = cudaGetErrorString(status);
+  }
+  for (int number = 0; number < found.count; ++number) {
+    int has_pools = 0;
+    cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, number);
+    if (has_pools == 0) ++found.without_pools;
+  }
   return found;
 }
 

@@ -6,9 +6,13 @@
 
 #include "platform/device/queue.hpp"
 
+namespace brink {
+struct GpuSurvey;
+}
+
 namespace brink::gpu {
 
-int count();
+GpuSurvey survey();
 void choose(int number);
 /// Throws InputError, saying how to rebuild, unless this build has code for the chosen GPU.
 void require_code();
