@@ -8,6 +8,7 @@
 #include "jobs/flow/case_start.hpp"
 #include "jobs/flow/case_warnings.hpp"
 #include "jobs/flow/grid_choice.hpp"
+#include "jobs/flow/series_size.hpp"
 #include "jobs/flow/time_estimate.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "jobs/regions/place_checks.hpp"
@@ -50,28 +51,46 @@ struct Checked {
   Findings::OfCommand findings = CheckFindings{};
   std::optional<TimeEstimate> time;
   Tree resolution = Tree::map();
+  std::optional<double> host_bytes;  ///< of a study, which keeps its members there
 };
+
+/// A GPU holds one member at a time, and then two copies of the design's fields.
+Checked memory_of_study(double host_bytes, double member_bytes, double design_values, Device device) {
+  const double analysis_bytes = 2 * design_values * sizeof(double);
+  if (device == Device::cpu) return {host_bytes};
+  return {.bytes = std::max(member_bytes, analysis_bytes), .host_bytes = host_bytes};
+}
 
 // Each of these validates its kind of job.
 
 Checked check_case(io::JobReader& job, const Input& input, Session& session) {
+  const Device device = session.execution().device;
   if (has_member_table(job)) {
     const Collected runs = collect_from_table(input.attachments, job, session);
-    return {static_cast<double>(runs.plan.settings.runs * runs.cells.points.rows() * sizeof(double))};
+    const StudySettings& settings = runs.plan.settings;
+    const Index cells = runs.cells.points.rows();
+    const Index fields = (std::ssize(runs.fields[0]) + 3) * (settings.runs + settings.validation_runs);
+    return memory_of_study(static_cast<double>(fields * cells) * sizeof(double), 0,
+                           static_cast<double>(settings.runs * cells), device);
   }
   const Case site = read_case(job);
   const Problem& problem = site.problem;
   std::ranges::for_each(site.warnings, session.warner());
+  check_series_size(job, {.run_case = site}, {}, session.warner());
   if (problem.grid.size() <= 1'000'000)
     start_simulation(job, problem,
                      {.on_progress = session.execution().on_progress});  // tries the initial state
-  Checked checked{site.study ? memory_needed(problem, site.study->settings) : memory_needed(problem)};
+  Checked checked{memory_needed(problem)};
+  if (site.study) {
+    checked = memory_of_study(
+        memory_needed(problem, settings_for_room(site, *site.study)), checked.bytes,
+        static_cast<double>(site.study->settings.runs) * static_cast<double>(problem.grid.size()), device);
+  }
   checked.resolution = resolution_summary(problem);
   warn_of_low_resolution(problem, session.warner());
-  if (site.study && checked.bytes <= free_memory(Device::cpu))
+  if (site.study && checked.host_bytes.value_or(checked.bytes) <= free_memory(Device::cpu))
     check_study(job, input.document, *site.study, session.warner());
-  if (const Device device = session.execution().device; memory_needed(problem) <= free_memory(device))
-    checked.time = estimate_time(site, device);
+  if (memory_needed(problem) <= free_memory(device)) checked.time = estimate_time(site, device);
   if (!site.is_site()) return checked;
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;
@@ -128,12 +147,15 @@ JobResult check(const Input& input, Session& session) {
   const JobKind& kind = *std::ranges::max_element(kinds, {}, [&](const JobKind& candidate) {
     return std::ranges::count_if(candidate.keys, [&](const std::string& key) { return job[key].present(); });
   });
-  auto [bytes, findings, time, resolution] = kind.check(job, input, session);
+  auto [bytes, findings, time, resolution, host_bytes] = kind.check(job, input, session);
 
   session.note_inputs(job.files());
   const double available = free_memory(session.execution().device);
-  if (bytes > available) session.warn("the job does not fit in this machine's memory");
+  const double host_available = free_memory(Device::cpu);
+  if (bytes > available || host_bytes > host_available)
+    session.warn("the job does not fit in this machine's memory");
   Tree summary{{"kind", kind.name}, {"bytes_needed", bytes}, {"bytes_free", available}};
+  if (host_bytes) summary.merge({{"host_bytes_needed", *host_bytes}, {"host_bytes_free", host_available}});
   summary.merge(resolution);
   if (time) {
     summary["estimate"] = {{"steps", time->steps},

@@ -9,6 +9,10 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
   text.line("# A valid {}. It needs about {:.3g} GB of memory on the {}, where {:.3g} GB is free.",
             summary["kind"].text(), summary["bytes_needed"].number() / 1e9,
             summary["device"] == "gpu" ? "GPU" : "CPU", summary["bytes_free"].number() / 1e9);
+  if (summary.contains("host_bytes_needed")) {
+    text.line("# The study also needs about {:.3g} GB on the host, where {:.3g} GB is free.",
+              summary["host_bytes_needed"].number() / 1e9, summary["host_bytes_free"].number() / 1e9);
+  }
   if (const std::string note = resolution_note(summary); !note.empty()) text.line("# {}", note);
   if (!summary.contains("estimate")) return;
   const Tree& estimate = summary["estimate"];

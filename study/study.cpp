@@ -35,10 +35,16 @@ void validate(const StudySettings& settings) {
 }
 
 double memory_needed(const Problem& problem, const StudySettings& settings) {
-  // The members, the emulator's centred copy of the design's, and that copy on its way to the device. Grid
-  // error adds the coarser members, and the two ends of each one's band.
-  const auto fields =
-      static_cast<double>((settings.grid_error ? 6 : 3) * settings.runs + settings.validation_runs);
+  constexpr Index of_results = 12;
+  constexpr Index of_a_prediction = 24;  // most are for its table
+  constexpr Index most_fitted = 256;
+  const Index runs = settings.runs;
+  // The members, and two emulators' centred copies of the design's. The fit gathers some of a large design.
+  Index count = 3 * runs + settings.validation_runs + (runs > most_fitted ? most_fitted : 0) + of_results +
+                of_a_prediction * settings.predict.rows();
+  // The two ends of each member's band, the coarser members, and a few more for the observed order.
+  if (settings.grid_error) count += 2 * runs + (runs >> problem.grid.dimensions) + 8;
+  const auto fields = static_cast<double>(count);
   return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
          uq::Calibration::bytes(settings.regions.draws);
 }

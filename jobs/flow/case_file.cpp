@@ -63,11 +63,13 @@ void refuse_unused_overrides(io::JobReader& job, const std::string& block) {
   }
 }
 
-Gas read_gas(io::JobReader& job) {
+Gas read_gas(io::JobReader& job, Units units) {
+  constexpr double of_dry_air = 287.05;  // J/(kg K)
   const Entry entry = job["gas"];
   entry.allow({"gamma", "gas_constant"});
   const Gas gas{.gamma = read_gamma(entry["gamma"]),
-                .gas_constant = entry["gas_constant"].number(io::positive, Gas{}.gas_constant)};
+                .gas_constant = entry["gas_constant"].number(
+                    io::positive, units == Units::si ? of_dry_air : Gas{}.gas_constant)};
   entry.stop_if_faulty();
   if (job.scope().evaluate("gamma") != gas.gamma) {
     job["parameters"]["gamma"].fail("this differs from the gas's gamma; write gas: {gamma: gamma}");
@@ -236,6 +238,17 @@ void check_ambient(io::JobReader& job, Case& result) {
         "the case has no ambient state, so the gas beyond its open sides has the initial one");
 }
 
+void check_gas_constant(io::JobReader& job, Case& result) {
+  const bool has_temperature = contains(result.problem.wanted, Quantity::temperature) ||
+                               (result.study && contains(result.study->fields(), "temperature"));
+  if (!has_temperature || result.units != Units::si || job["gas"]["gas_constant"].present() ||
+      result.problem.gas.gamma == Gas{}.gamma)
+    return;
+  result.warnings.push_back(
+      fmt::format("temperatures are those of air, though gamma is {:g}; give gas.gas_constant, in J/(kg K)",
+                  result.problem.gas.gamma));
+}
+
 /// Even if they are faulty.
 bool releases_energy(const Entry& initial) {
   if (!initial.is_map()) return false;
@@ -299,7 +312,7 @@ Case read_case(io::JobReader& job) {
     if (job["units"].present())
       result.units = job["units"].choice(std::array{io::Named<Units>{"si", Units::si}});
   });
-  const bool has_gas = job.attempt([&] { problem.gas = read_gas(job); });
+  const bool has_gas = job.attempt([&] { problem.gas = read_gas(job, result.units); });
   const bool has_grid = job.attempt([&] {
     problem.grid = read_case_grid(job["grid"]);
     problem.geometry = read_geometry(job["grid"], problem.grid);
@@ -332,6 +345,7 @@ Case read_case(io::JobReader& job) {
   if (result.has_loads())
     problem.wanted.insert(problem.wanted.end(), {Quantity::peak_overpressure, Quantity::impulse});
   check_ambient(job, result);
+  check_gas_constant(job, result);
   if (problem.time.stops_once_settled) choose_latest_end(job, result);
   if (problem.start_time > problem.time.end)
     job["time"]["end"].fail(fmt::format("the stored state is already at time {}", problem.start_time));

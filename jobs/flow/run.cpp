@@ -11,6 +11,7 @@
 #include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/run_plan.hpp"
 #include "jobs/flow/run_summary.hpp"
+#include "jobs/flow/series_size.hpp"
 #include "jobs/flow/site/gauges.hpp"
 #include "jobs/flow/site/traces.hpp"
 #include "jobs/names.hpp"
@@ -254,6 +255,10 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   warn_of_scheme(problem, session.warner());
   if (!options.restart.empty())
     ranks.together([&] { plan->restart.emplace(options.restart, plan->run_case, session.warner()); });
+  ranks.together([&] {
+    check_series_size(job, *plan, session.recorder() != nullptr ? session.recorder()->folder() : io::Path(),
+                      session.warner());
+  });
   if (!plan->restart) announce_choices(plan->run_case, input.document, false, session);
   Stopwatch since_probes;
   const auto start = [&] {

@@ -13,6 +13,7 @@ std::string unit_of(const std::string& name, Units units) {
       {"s", {"time", "time_of_peak", "arrival", "duration"}},
       {"m/s", {"u", "v", "w"}},
       {"kg/m³", {"rho", "peak_rho"}},
+      {"K", {"temperature"}},
       {"Pa", {"p", "peak_p", "overpressure", "peak_overpressure", "peak_low", "peak_high", "peak_suction"}},
       {"Pa s", {"impulse", "impulse_low", "impulse_high", "negative_impulse"}}};
   for (const auto& [unit, names] : in_si) {

@@ -91,13 +91,17 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
   return harvests;
 }
 
+}  // namespace
+
 StudySettings settings_for_room(const Case& site, const StudyPlan& plan) {
   StudySettings room = plan.settings;
-  room.validation_runs += std::ssize(fields_to_keep(site, plan, true)) * (room.runs + room.validation_runs);
+  const Index of_a_field =
+      room.runs + room.validation_runs + (room.grid_error ? room.runs >> site.problem.grid.dimensions : 0);
+  const Index of_a_limit = 12 + 4 * room.predict.rows();
+  room.validation_runs +=
+      std::ssize(fields_to_keep(site, plan, true)) * of_a_field + (std::ssize(plan.limits) - 1) * of_a_limit;
   return room;
 }
-
-}  // namespace
 
 void require_room_for_study(const Case& site, const Session& session) {
   if (site.study) require_room(site.problem, settings_for_room(site, *site.study), session.ranks());

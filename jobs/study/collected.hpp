@@ -25,6 +25,9 @@ struct Collected {
   bool is_of_table = false;
 };
 
+/// For memory_needed: what a job holds besides one analysis counts as further validation runs.
+StudySettings settings_for_room(const Case& site, const StudyPlan& plan);
+
 /// Throws InputError unless the host has room for the case's study, and the device for a member.
 void require_room_for_study(const Case& site, const Session& session);
 

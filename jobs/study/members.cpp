@@ -117,6 +117,23 @@ void warn_if_frozen(const io::YamlNode& block, const RegionSettings& limit, cons
   }
 }
 
+/// The key has these files' contents, so where they lie must not matter: Python's are temporary.
+void number_files(io::Document& document, const std::vector<io::Path>& files) {
+  const auto number = [&](io::YamlNode* name) {
+    if (name == nullptr) return;
+    const auto file = std::ranges::find(files, (document.file.parent_path() / name->text).lexically_normal());
+    if (file != files.end())
+      name->text = fmt::format("file {}{}", file - files.begin(), file->extension().string());
+  };
+  if (io::YamlNode* const initial = document.root.find("initial")) number(initial->find("file"));
+  if (io::YamlNode* const solids = document.root.find("solids")) {
+    for (io::YamlNode& solid : solids->children) {
+      number(solid.find("file"));
+      number(solid.find("terrain"));
+    }
+  }
+}
+
 }  // namespace
 
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
@@ -147,7 +164,7 @@ void check_uncertain_parameters(io::JobReader& job, const io::Document& document
 
 MemberCases::MemberCases(const io::Document& document, const std::vector<io::Path>& files,
                          const StudyPlan& plan)
-    : document_(&document), plan_(&plan) {
+    : document_(&document), plan_(&plan), files_(files) {
   for (const io::Path& file : files)
     file_hashes_ += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
 }
@@ -170,12 +187,16 @@ ProblemFamily MemberCases::family() {
 MemberKey MemberCases::key_of(const std::string& variable, bool has_summary, Precision precision) const {
   MemberKey key{.variable = variable};
   io::Document shared = member_case(*document_, plan_->settings, has_summary);
+  number_files(shared, files_);
   for (const UncertainParameter& parameter : plan_->settings.uncertain) {
     shared.root.find("parameters")->find(parameter.name)->text = "uncertain";
     key.parameters.push_back(parameter.name);
   }
   key.shared = fmt::format("{}\n{} in {}, revision {}{}", canonical(shared.root), variable,
                            io::name_of(precision_names, precision), solver::solver_revision, file_hashes_);
+  // The units set the gas constant, which changes nothing else.
+  if (document_->root.find("units") != nullptr && key.shared.find("temperature") != std::string::npos)
+    key.shared += "\nin kelvin";
   // The first solid has a cell that several hold, and a summary lists them and the probes as they come.
   for (const char* const ordered : {"solids", "probes"}) {
     const io::YamlNode* const block = shared.root.find(ordered);

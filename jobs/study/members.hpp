@@ -35,6 +35,7 @@ class MemberCases {
 
   const io::Document* document_;
   const StudyPlan* plan_;
+  std::vector<io::Path> files_;
   std::string file_hashes_;
   std::map<std::vector<double>, Case> made_;
 };

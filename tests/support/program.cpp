@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,12 +44,14 @@ Outcome::Outcome(const std::string& arguments, Device device, const Launch& laun
                         (folder_ / "stdout").string(), (folder_ / "stderr").string()));
   int result = 0;
   bool must_signal = launch.signal != 0;
-  while (waitpid(process, &result, must_signal ? WNOHANG : 0) == 0) {
+  rusage usage{};
+  while (wait4(process, &result, must_signal ? WNOHANG : 0, &usage) == 0) {
     must_signal = !wrote(launch.after_file);
     std::this_thread::sleep_for(must_signal ? std::chrono::milliseconds(1) : launch.delay);
     if (!must_signal) kill(launch.launcher.empty() ? process : a_child_of(process), launch.signal);
   }
   status_ = WIFEXITED(result) ? WEXITSTATUS(result) : -1;
+  peak_bytes_ = 1024 * static_cast<double>(usage.ru_maxrss);
 }
 
 }  // namespace brink::testing

@@ -41,6 +41,7 @@ class Outcome {
   explicit Outcome(const std::string& arguments, Device device = Device::cpu, const Launch& launch = {});
 
   [[nodiscard]] int status() const { return status_; }
+  [[nodiscard]] double peak_bytes() const { return peak_bytes_; }
   [[nodiscard]] std::string output() const { return io::read_text(folder_ / "stdout"); }
   [[nodiscard]] std::string errors() const { return io::read_text(folder_ / "stderr"); }
   [[nodiscard]] io::Path file(const std::string& name) const { return results_ / name; }
@@ -54,6 +55,7 @@ class Outcome {
   Scratch folder_;
   io::Path results_;
   int status_;
+  double peak_bytes_;
 };
 
 inline std::vector<double> column_of(const io::Path& path, const std::string& name) {

@@ -5,27 +5,12 @@
 #include <list>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 #include "brink/solids.hpp"
 #include "io/geo/geo.hpp"
+#include "jobs/flow/site/file_version.hpp"
 
 namespace brink::jobs {
-
-/// A file as it is now, with its side files.
-struct FileVersion {
-  io::Path path;
-  std::vector<std::pair<std::uintmax_t, std::filesystem::file_time_type>> stamps;
-
-  static FileVersion of(const io::Path& path) {
-    FileVersion version{.path = path};
-    std::vector<io::Path> files = io::side_files_of(path);
-    files.push_back(path);
-    for (const io::Path& file : files) version.stamps.emplace_back(file_size(file), last_write_time(file));
-    return version;
-  }
-  bool operator==(const FileVersion&) const = default;
-};
 
 /// The result of recipe.make(). Its `triangles`, if it has any, count towards a limit on what is kept.
 template <class Recipe>

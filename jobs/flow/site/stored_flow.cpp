@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
-#include <tuple>
 
 #include "io/grid/hdf5.hpp"
 #include "jobs/flow/restart.hpp"
 #include "jobs/flow/run_plan.hpp"
+#include "jobs/flow/site/file_version.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
@@ -48,10 +48,9 @@ StoredFlow::StoredFlow(const io::Path& path) {
 
 std::shared_ptr<const StoredFlow> StoredFlow::shared(const io::Path& path) {
   static std::mutex one_at_a_time;
-  static std::tuple<io::Path, std::filesystem::file_time_type> last_file;
+  static FileVersion last_file;
   static std::weak_ptr<const StoredFlow> last;
-  io::require_readable(path);
-  const std::tuple file(std::filesystem::canonical(path), std::filesystem::last_write_time(path));
+  const FileVersion file = FileVersion::of(path);
   const std::scoped_lock lock(one_at_a_time);
   std::shared_ptr<const StoredFlow> flow = file == last_file ? last.lock() : nullptr;
   if (!flow) flow = std::make_shared<const StoredFlow>(path);

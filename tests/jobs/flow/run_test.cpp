@@ -106,5 +106,32 @@ TEST(ConvergeInMemory, StartsFromValuesThatWereOverridden) {
   EXPECT_NEAR(table.at("local_order").numbers[1], 7, 0.3);
 }
 
+// The standard atmosphere has these values at sea level, at 288.15 K.
+TEST(Temperature, OfACaseInSiUnitsIsInKelvin) {
+  Job job = Job::from_text(R"(units: si
+grid: {cells: [8], lower: [0], upper: [1]}
+boundaries: wall
+initial: {rho: 1.225, p: 101325}
+time: {end: 0}
+output: {fields: [temperature]})");
+  const auto temperature = [&] { return job.run().fields.at("temperature").values[0]; };
+  EXPECT_NEAR(temperature(), 288.15, 0.01);
+  const auto is_of_air = ::testing::Contains(HasSubstr("give gas.gas_constant"));
+  EXPECT_THAT(job.check().warnings, ::testing::Not(is_of_air));
+  EXPECT_THAT(job.set("gas.gamma=5/3").check().warnings, is_of_air);
+  EXPECT_THAT(job.set("gas.gas_constant=2077").check().warnings, ::testing::Not(is_of_air));
+  EXPECT_NEAR(temperature(), 101'325 / 1.225 / 2077, 1e-9);
+}
+
+TEST(OutputInterval, IsRefusedIfItAsksForBillionsOfSnapshots) {
+  // A snapshot has 32 cells, and five fields in HDF5 and three in VTK.
+  Job job = wave_job().set("output.every_time=1e-12");
+  const auto names_the_demand =
+      AllOf(HasSubstr("output.every_time"), HasSubstr("1e+11 snapshots"), HasSubstr("205 TB"));
+  ASSERT_THAT(error_of([&] { return job.check(); }), names_the_demand);
+  EXPECT_THAT(error_of([&] { return job.run(); }), names_the_demand);
+  EXPECT_EQ(job.set("time.max_steps=3").run().summary["steps"], 3);
+}
+
 }  // namespace
 }  // namespace brink::testing
