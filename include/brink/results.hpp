@@ -39,6 +39,10 @@ std::string to_html(const JobResult& result);
 /// arrays unless the job's fields came from NetCDF or a Dataset.
 Dataset to_dataset(const JobResult& result);
 
+/// Writes a run's last state as a file that `initial.file` can name. It reads only the summary, and the
+/// fields' blocks and values, so those may be copies from another process. The run must have had one rank.
+void save_state(const JobResult& run, const std::filesystem::path& file);
+
 /// A folder of results, as the program writes it. It replaces the same command's earlier results there once
 /// the new ones are whole, and deletes nothing else.
 ///

@@ -68,7 +68,9 @@ Tree KeyNotes::schema() const {  // NOLINT(misc-no-recursion)
   if (!kind.empty()) schema["description"] = kind;
   if (!fallback.is_null() && !fallback_varies) schema["default"] = fallback;
   if (is_choice && kind.empty()) {
-    schema["anyOf"] = Tree::list({Tree{{"enum", words}}, Tree{{"pattern", in_any_case(words)}}});
+    // Any value that is not text would pass a pattern. Some choices may give way to a map or a list.
+    const Tree spelt{{"type", Tree::list({"string", "object", "array"})}, {"pattern", in_any_case(words)}};
+    schema["anyOf"] = Tree::list({Tree{{"enum", words}}, spelt});
   } else if (fallback.kind() == Tree::Kind::boolean) {
     schema["examples"] = Tree::list({true, false});
   } else if (!words.empty()) {

@@ -108,7 +108,20 @@ nb::dict views_of(nb::handle_t<JobResult> self) {
   return all;
 }
 
+void save_state_of(const nb::dict& summary, const nb::dict& fields, const Path& file) {
+  JobResult run{.summary = tree_from(summary)};
+  for (const auto [name, values] : fields) {
+    Field field{.values = column_from(values).numbers};
+    const auto shape = nb::cast<std::vector<Index>>(values.attr("shape"));
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      field.block.cells.at(axis) = shape[shape.size() - 1 - axis];
+    run.fields.add(nb::cast<std::string>(name), std::move(field));
+  }
+  save_state(run, file);
+}
+
 void bind_result(nb::module_& module) {
+  module.def("save_state", save_state_of);
   nb::class_<Dataset>(module, "Dataset").def("contents", [](nb::handle_t<Dataset> self) {
     return to_python(nb::cast<const Dataset&>(self), self);
   });

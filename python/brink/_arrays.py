@@ -31,7 +31,7 @@ def is_a(value: object, module: str, *names: str) -> bool:
 
 def numbers(values: Any, name: str) -> Numbers:
     """Contiguous doubles, with NaN for a masked or missing value."""
-    if is_a(values, "scipy.sparse", "sparray", "spmatrix"):
+    if (sparse := sys.modules.get("scipy.sparse")) is not None and sparse.issparse(values):
         raise InputError(f"{name} is a sparse matrix, and a dense array is needed")
     if is_a(values, "pandas", "DataFrame", "Series"):
         values = values.to_numpy(na_value=np.nan) if values.isna().any(axis=None) else values.to_numpy()

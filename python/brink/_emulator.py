@@ -222,6 +222,12 @@ class Emulator:
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
+    # scikit-learn before 1.6 reads these two in place of the tags.
+    _estimator_type = "regressor"
+
+    def _more_tags(self) -> dict[str, bool]:
+        return {"requires_y": True, "multioutput": True}
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import RegressorTags, Tags, TargetTags
 

@@ -1,7 +1,9 @@
 """Builds the engine's job from a path or a dict, with data in memory wherever it names a file."""
 
+import hashlib
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -181,20 +183,22 @@ class JobBuilder:
     def design(self) -> Result:
         return Result(perform(self.native.design, {"device": "cpu"}))
 
-    def _new_path(self, suffix: str) -> Path:
+    def _temporary(self, suffix: str, write: Callable[[Path], object]) -> str:
+        """It is named after its contents, because a stored flow knows its solids by their files' names."""
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="brink-")
-        folder = Path(self._scratch.name)
-        path = folder / f"{len(list(folder.iterdir()))}{suffix}"
-        path.touch()
-        return path
+        path = Path(self._scratch.name) / "new"
+        write(path)
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return str(path.rename(path.with_name(digest[:16] + suffix)))
 
     def _write_snapshot(self, state: Any) -> str:
         if not isinstance(state, Result) or state.summary["command"] != "run":
             raise InputError("job: initial.file: give the path of a snapshot, or the result of a run")
-        folder = self._new_path("")
-        folder.unlink()
-        state.save(folder)
-        return str(folder / "final.h5")
+        summary, fields = state.summary, state.fields
+        return self._temporary(
+            ".h5", lambda path: perform(lambda _: _core.save_state(summary, fields, path), {})
+        )
 
     def _write_solid(self, shape: Any, name: str) -> str:
         footprints = getattr(shape, "__geo_interface__", shape)
@@ -202,22 +206,21 @@ class JobBuilder:
             if (crs := getattr(shape, "crs", None)) is not None:  # GeoPandas leaves it out of the interface
                 name = crs.to_wkt() if hasattr(crs, "to_wkt") else str(crs)
                 footprints = {"crs": {"type": "name", "properties": {"name": name}}, **footprints}
-            path = self._new_path(".geojson")
-            path.write_text(json.dumps(footprints, default=str))
-            return str(path)
+            return self._temporary(
+                ".geojson", lambda path: path.write_text(json.dumps(footprints, default=str))
+            )
         corners = _arrays.numbers(shape, name)
         if corners.shape[1:] != (3, 3):
             raise InputError(f"{name} has the shape {corners.shape}, and (triangles, 3, 3) was expected")
-        path = self._new_path(".obj")
-        with path.open("w") as file:
-            np.savetxt(file, corners.reshape(-1, 3), "v %.17g %.17g %.17g")
-            np.savetxt(file, np.arange(1, corners.size // 3 + 1).reshape(-1, 3), "f %d %d %d")
-        return str(path)
+        return self._temporary(".obj", lambda path: _write_obj(path, corners))
+
+
+def _write_obj(path: Path, corners: _arrays.Numbers) -> None:
+    with path.open("w") as file:
+        np.savetxt(file, corners.reshape(-1, 3), "v %.17g %.17g %.17g")
+        np.savetxt(file, np.arange(1, corners.size // 3 + 1).reshape(-1, 3), "f %d %d %d")
 
 
 def _is_blank(cell: object) -> bool:
-    return (
-        cell is None
-        or (isinstance(cell, float) and np.isnan(cell))
-        or _arrays.is_a(cell, "pandas.api.typing", "NAType")
-    )
+    no_value = getattr(sys.modules.get("pandas"), "NA", None)
+    return cell is None or cell is no_value or (isinstance(cell, float) and bool(np.isnan(cell)))

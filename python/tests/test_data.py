@@ -1,6 +1,7 @@
 """Data in memory give what the same data in a file give."""
 
 import pickle
+import time
 from itertools import product
 from pathlib import Path
 
@@ -193,6 +194,55 @@ def test_results_feed_other_jobs():
     started = brink.run(wave(initial={"file": runs[0]}, exact={}, time={"end": 0}))
     np.testing.assert_allclose(started.fields["rho"], runs[0].fields["rho"], 1e-14)
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize("more", [{}, {"output": {"formats": []}}])
+def test_a_pickled_run_starts_another_as_its_snapshot_does(more):
+    grid = {"spacing": 0.05, "lower": [-1, 0], "upper": [1, 0.5], "geometry": "axisymmetric"}
+    case = wave(grid=grid, boundaries="wall", exact={}, probes={}, gas={"gamma": 1.3})
+    brink.run(case, output="first")
+    copied = pickle.loads(pickle.dumps(brink.run(case | more)))
+    saved, given = (
+        brink.run(case | {"initial": {"file": start, "clock": "stored"}, "time": {"end": 0.15}})
+        for start in ("first/final.h5", copied)
+    )
+    assert given.summary["start_time"] == saved.summary["start_time"] > 0
+    xr.testing.assert_equal(given.to_xarray(), saved.to_xarray())
+
+
+def square(east):
+    return {"type": "Polygon", "coordinates": [[[0.25, 0.25], [east, 0.25], [east, 0.5], [0.25, 0.5]]]}
+
+
+@pytest.mark.filterwarnings("ignore::brink.BrinkWarning")
+def test_a_study_reuses_its_members_for_the_same_data_in_memory():
+    uncertain = {"amplitude": {"uniform": {"lower": 0.1, "upper": 0.2}}}
+    study = {"uncertain": uncertain, "runs": 6, "validation_runs": 0, "regions": {"above": 1, "draws": 100}}
+
+    def reused(quantity="rho", **changes):
+        case = wave(exact={}, sources={"rho": "amplitude"}, study=study | {"quantity": quantity}, **changes)
+        return brink.study(case, output="kept").summary["members"]["reused"]
+
+    solids = [{"a": {"file": square(east), "coordinates": "cartesian"}} for east in (0.45, 0.45, 0.35)]
+    assert [reused(solids=one) for one in solids] == [0, 6, 0]
+    start = brink.run(wave())
+    assert reused(initial={"file": start}) == 0
+    time.sleep(1)  # a file that held the time of its writing would differ
+    assert reused(initial={"file": start}) == 6
+    # The units change the temperature alone.
+    assert [reused(), reused(units="si")] == [0, 6]
+    assert [reused("temperature"), reused("temperature", units="si")] == [0, 0]
+
+
+def test_a_stored_flow_tells_one_solid_in_memory_from_another():
+    def with_solid(east, **changes):
+        solids = {"a": {"file": square(east), "coordinates": "cartesian"}}
+        return brink.run(wave(solids=solids, ambient={"rho": 1, "p": 1}, exact={}, probes={}, **changes))
+
+    start = {"file": with_solid(0.5)}
+    with_solid(0.5, initial=start)
+    with pytest.raises(brink.InputError, match="which it never met"):
+        with_solid(0.9, initial=start)
 
 
 def test_solids_in_memory():

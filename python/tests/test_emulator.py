@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 from conftest import python, read_csv, run_program
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -89,6 +90,14 @@ import brink
 model = brink.Emulator().fit([[0], [1], [2], [3]], [0, 1, 2, 3])
 assert abs(pickle.loads(pickle.dumps(model)).predict([[1.5]])[0] - 1.5) < 0.1
 """)
+
+
+def test_it_works_beside_older_scipy_and_scikit_learn(monkeypatch, wells):
+    monkeypatch.delattr(scipy.sparse, "sparray")  # SciPy 1.10 lacks it
+    model = brink.Emulator().fit(*wells)
+    with pytest.raises(brink.InputError, match="sparse"):
+        model.predict(scipy.sparse.csr_matrix(SITES))
+    assert model._estimator_type == "regressor"  # this is all that is_regressor asks before 1.6
 
 
 def test_both_devices_share_the_sites(wells):

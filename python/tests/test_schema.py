@@ -37,6 +37,9 @@ def test_a_new_job_is_valid_and_so_are_its_resolved_settings(kind, validator):
     [
         "gird: {}",
         "scheme: {precision: fp16}",
+        "scheme: {precision: 64}",
+        "simulation: {precision: 64}",
+        "output: {formats: [true]}",
         "boundaries: {x_lower: {state: {density: 1}}}",
         "solids: {mine: {box: {low: [0]}}}",
         "initial: {bursts: [{power: 1}]}",
