@@ -97,4 +97,29 @@ inline std::vector<KnownFunction> known_functions() {
       {"much noise", "noisy", {standard, between(0, 1), standard}, [](X x) { return x[0] + 2 * x[1]; }, 1}};
 }
 
+/// On a line from 0 to 1.
+struct KnownField {
+  const char* name;
+  std::vector<Distribution> inputs;
+  double (*at)(std::span<const double> inputs, double x);
+};
+
+inline std::vector<KnownField> known_fields() {
+  using X = std::span<const double>;
+  const Distribution unit{.lower = 0, .upper = 1};
+  const Distribution strength{.kind = Distribution::Kind::lognormal, .centre = 1, .spread = 0.3};
+  return {{"a smooth decay",
+           {strength, unit},
+           [](X at, double x) { return 3 * at[0] * std::exp(-x * (2 + at[1])); }},
+          {"a moving source",
+           {strength, unit},
+           [](X at, double x) { return 0.02 * at[0] / (1e-4 + std::pow(x - 0.3 - 0.4 * at[1], 2)); }},
+          {"a moving front",
+           {strength, unit, unit},
+           [](X at, double x) { return x < 0.2 + 0.3 * at[1] + 0.3 * at[2] ? 2 * at[0] : 0; }},
+          {"a gate", {strength, unit}, [](X at, double x) {
+             return x < 0.4 || at[1] < 0.15 ? 8 * at[0] * std::exp(-3 * x) : 0;
+           }}};
+}
+
 }  // namespace brink::bench

@@ -1,4 +1,4 @@
-// Whether a scalar's indices, chances and quantiles lie within the ranges that a study states.
+// Whether a study's indices, chances and quantiles lie within the ranges that it states.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/known_functions.hpp"
+#include "study/analyse/analysis.hpp"
 #include "study/analyse/scalars.hpp"
 
 namespace brink::bench {
@@ -117,10 +118,54 @@ struct Holdings {
   }
 };
 
-}  // namespace
+/// Of each cell's chance of passing 1, where that is between 0.1% and 99.9%.
+Result cell_chances(const Settings& settings, std::uint64_t seeds) {
+  Result table{.name = "cell_chances",
+               .caption =
+                   "Undecided cells whose chance lies within its stated range, the ranges' mean half-width, "
+                   "and the chances' mean error",
+               .columns = {"field", "runs", "chances", "chance_error", "true_error"}};
+  const Grid line{.cells = {200, 1, 1}};
+  const std::vector<double> places = line.centres().column(0);
+  for (const KnownField& field : known_fields()) {
+    StudySettings study = study_of({.inputs = field.inputs}, 0);
+    study.regions.threshold = 1;
+    const study::ParameterSpace space(study);
+    const Table points = space.sample(settings.quick ? 2000 : 200'000, {.use = RandomUse::benchmark_data});
+    std::vector<double> truth(places.size());
+    for (Index i = 0; i < points.rows(); ++i) {
+      const std::vector<double> inputs = space.parameters_at(points.row(i));
+      for (std::size_t cell = 0; cell < truth.size(); ++cell)
+        truth[cell] += field.at(inputs, places[cell]) >= 1 ? 1 / static_cast<double>(points.rows()) : 0;
+    }
+    for (const Index runs : {32, 128}) {
+      Holding chances;
+      double errors = 0;
+      for (study.seed = 1; study.seed <= seeds; ++study.seed) {
+        study.regions.seed = study.seed;
+        study.runs = runs;
+        study.validation_runs = runs == 128 ? 40 : 8;
+        study::Ensemble ensemble = study::plan_ensemble(study);
+        ensemble.grid = line;
+        for (const Member& member : ensemble.members) {
+          for (const double x : places)
+            ensemble.fields[member.number].push_back(field.at(member.parameters, x));
+        }
+        const StudyResult found = study::analyse(std::move(ensemble), study, settings.execution);
+        for (std::size_t cell = 0; cell < truth.size(); ++cell) {
+          if (std::abs(truth[cell] - 0.5) > 0.499) continue;
+          chances.add(truth[cell], found.low_probability[cell], found.high_probability[cell]);
+          errors += std::abs(found.regions.probability[cell] - truth[cell]);
+        }
+      }
+      table.rows.push_back({field.name, runs, chances.share(), chances.half_width(),
+                            errors / static_cast<double>(chances.tried)});
+    }
+  }
+  return table;
+}
 
-Results statistics(const Settings& settings) {
-  const std::uint64_t seeds = settings.quick ? 1 : 10;
+Result scalar_statistics(const Settings& settings, std::uint64_t seeds) {
   Result table{
       .name = "statistics",
       .caption = fmt::format("A scalar's figures that lie within their stated ranges, over {} seeds of the "
@@ -142,7 +187,7 @@ Results statistics(const Settings& settings) {
       for (const double chance : std::span(tried_chances).first(settings.quick ? 1 : tried_chances.size())) {
         const study::ScalarDistribution found = study::distribution_of(
             {.values = {.own = values}, .limit = RegionSettings{.threshold = truth.quantile(1 - chance)}},
-            ensemble, study, {.on_progress = settings.execution.on_progress});
+            ensemble, study, settings.execution);
         for (Holdings* const tally : {&own, &of_all}) {
           tally->chances.add(chance, found.chance.low, found.chance.high);
           if (chance == tried_chances.front()) tally->add_all_but_the_chance(found, truth);
@@ -152,7 +197,18 @@ Results statistics(const Settings& settings) {
     table.rows.push_back(own.row(function.name, function.kind));
   }
   table.rows.push_back(of_all.row("all", ""));
-  return {table};
+  return table;
+}
+
+}  // namespace
+
+Results statistics(const Settings& settings) {
+  const std::uint64_t seeds = settings.quick ? 1 : 10;
+  // The ranks are those of the program, and only its root is here.
+  const Settings alone{
+      .execution = {.device = settings.execution.device, .on_progress = settings.execution.on_progress},
+      .quick = settings.quick};
+  return {scalar_statistics(alone, seeds), cell_chances(alone, seeds)};
 }
 
 }  // namespace brink::bench

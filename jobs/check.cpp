@@ -82,9 +82,10 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
                      {.on_progress = session.execution().on_progress});  // tries the initial state
   Checked checked{memory_needed(problem)};
   if (site.study) {
-    checked = memory_of_study(
-        memory_needed(problem, settings_for_room(site, *site.study)), checked.bytes,
-        static_cast<double>(site.study->settings.runs) * static_cast<double>(problem.grid.size()), device);
+    const StudySettings room = settings_for_room(site, *site.study);
+    checked =
+        memory_of_study(memory_needed(problem, room), checked.bytes,
+                        static_cast<double>(room.runs) * static_cast<double>(problem.grid.size()), device);
   }
   checked.resolution = resolution_summary(problem);
   warn_of_low_resolution(problem, session.warner());

@@ -35,7 +35,7 @@ void validate(const StudySettings& settings) {
 }
 
 double memory_needed(const Problem& problem, const StudySettings& settings) {
-  constexpr Index of_results = 12;
+  constexpr Index of_results = 24;
   constexpr Index of_a_prediction = 24;  // most are for its table
   constexpr Index most_fitted = 256;
   const Index runs = settings.runs;

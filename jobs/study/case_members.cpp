@@ -95,9 +95,10 @@ std::vector<study::Harvest> harvests_for(const Collected& collected, const Membe
 
 StudySettings settings_for_room(const Case& site, const StudyPlan& plan) {
   StudySettings room = plan.settings;
+  if (plan.limits.empty()) return {.runs = 0, .validation_runs = 0};
   const Index of_a_field =
       room.runs + room.validation_runs + (room.grid_error ? room.runs >> site.problem.grid.dimensions : 0);
-  const Index of_a_limit = 12 + 4 * room.predict.rows();
+  const Index of_a_limit = 14 + 4 * room.predict.rows();
   room.validation_runs +=
       std::ssize(fields_to_keep(site, plan, true)) * of_a_field + (std::ssize(plan.limits) - 1) * of_a_limit;
   return room;

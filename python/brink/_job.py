@@ -1,5 +1,6 @@
 """Builds the engine's job from a path or a dict, with data in memory wherever it names a file."""
 
+import csv
 import hashlib
 import json
 import os
@@ -11,7 +12,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from brink import _arrays, _core, _xarray
+from brink import _arrays, _core, _geopandas, _xarray
 from brink._calling import FilePath, perform
 from brink._errors import InputError
 from brink._result import Result
@@ -79,7 +80,7 @@ class JobBuilder:
 
     def __enter__(self) -> Self:
         if isinstance(self._job, Mapping):
-            self.native = _core.Job.from_tree(self._plain(self._job, (), {}))
+            self.native = _core.Job.from_tree(self._plain(_geopandas.with_plain_tables(self._job), (), {}))
         elif _is_path(self._job):
             self.native = _core.Job.from_file(self._job)
         else:
@@ -133,6 +134,8 @@ class JobBuilder:
                 return "<run *>"
             case ("study", "members", "table"):
                 self._attachments.append(lambda: self._attach_members(name, data))
+            case ("study", "uncertain", _, "samples", "file"):
+                return self._temporary(".csv", lambda path: _write_numbers(path, data, name))
             case ("initial", "file"):
                 return self._write_snapshot(data)
             case ("solids", _, "file" | "terrain"):
@@ -219,6 +222,18 @@ def _write_obj(path: Path, corners: _arrays.Numbers) -> None:
     with path.open("w") as file:
         np.savetxt(file, corners.reshape(-1, 3), "v %.17g %.17g %.17g")
         np.savetxt(file, np.arange(1, corners.size // 3 + 1).reshape(-1, 3), "f %d %d %d")
+
+
+def _write_numbers(path: Path, table: Any, name: str) -> None:
+    """The table's columns of numbers, as CSV."""
+    columns = {title: np.ma.asarray(column) for title, column in _arrays.named_columns(table) or []}
+    if not columns:
+        raise InputError(f"{name} needs a table with named columns; write plain numbers as `samples` itself")
+    numbers = {
+        title: _arrays.numbers(own, name) for title, own in columns.items() if own.dtype.kind in "biuf"
+    }
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([numbers, *zip(*(own.tolist() for own in numbers.values()), strict=True)])
 
 
 def _is_blank(cell: object) -> bool:

@@ -69,7 +69,10 @@ class _Runs:
         ]
         self._job = job
         self._wanted: list[str] = planned.summary["fields"]
-        self.table: dict[str, Any] = {**columns, "file" if self._wanted else "failure": [""] * len(self.design)}
+        self.table: dict[str, Any] = {
+            **columns,
+            "file" if self._wanted else "failure": [""] * len(self.design),
+        }
         scalars = planned.summary["settings"]["study"].get("scalars", {}).values()
         self._scalars = [one["quantity"] if isinstance(one, dict) else one for one in scalars]
         self._shape: object = None

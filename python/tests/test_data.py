@@ -5,10 +5,12 @@ import time
 from itertools import product
 from pathlib import Path
 
+import geopandas
 import netCDF4
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 import xarray as xr
 from conftest import wave
 
@@ -258,19 +260,36 @@ def test_solids_in_memory():
 
 
 def test_a_frame_of_footprints_keeps_its_crs():
-    class Frame:  # as much of a GeoDataFrame as Brink uses
-        crs = "EPSG:2263"
-
-        @property
-        def __geo_interface__(self):
-            ring = [[987000, 210000], [987001, 210000], [987001, 210001], [987000, 210001], [987000, 210000]]
-            return {"type": "Polygon", "coordinates": [ring]}
-
+    frame = geopandas.GeoDataFrame(geometry=[shapely.box(987000, 210000, 987001, 210001)], crs="EPSG:2263")
     still = {"exact": {}, "probes": {}, "time": {"end": 0}, "output": {"fields": ["solid"]}}
-    solid = {"file": Frame(), "offset": [-987000, -210000]}
+    solid = {"file": frame, "offset": [-987000, -210000]}
     result = brink.run(wave(solids={"block": solid}, **still)).to_xarray()
     assert not result.solid.where(result.x > 0.4, 0).any()
     assert result.solid.any()
+
+
+@pytest.mark.filterwarnings("ignore::brink.BrinkWarning")
+def test_frames_of_points_are_placed_by_their_geometry_and_crs(wells, tmp_path):
+    places, values = wells
+    x, y = (1000 * places + [500_000, 5_700_000]).T
+    points = geopandas.points_from_xy(x, y, crs="EPSG:32631")
+    observations = geopandas.GeoDataFrame({"depth": x % 7, "zinc": values}, geometry=points)
+    sites = geopandas.GeoDataFrame(geometry=points[:9].translate(30, 20)).to_crs("EPSG:4326")
+    regions = {"above": float(np.median(values)), "draws": 200}
+    placed = brink.regions(
+        {"observations": {"file": observations, "outputs": ["zinc"]}, "sites": sites, "regions": regions}
+    )
+    plain = brink.regions(
+        {
+            "observations": {"x": x, "y": y, "zinc": values},
+            "sites": {"x": x[:9] + 30, "y": y[:9] + 20},
+            "regions": regions,
+        }
+    )
+    np.testing.assert_allclose(placed.mean, plain.mean, atol=1e-6)
+    placed.save(tmp_path / "out")
+    written = geopandas.read_file(tmp_path / "out/regions.geojson").to_crs("EPSG:4326")
+    np.testing.assert_allclose(written.get_coordinates(), sites.get_coordinates(), atol=1e-8)
 
 
 SLOPED = np.array([[0.9, 0.1], [0.1, 0.9], [0.5, 0.2]])

@@ -109,3 +109,14 @@ def test_both_devices_share_the_sites(wells):
     alone, both = (brink.emulate(job, set={"emulator.size": 20}, device=device) for device in ("gpu", "both"))
     assert 0 < both.summary["cpu_share"] < 1
     np.testing.assert_allclose(both.fields["column3_mean"], alone.fields["column3_mean"], atol=1e-3)
+
+
+def test_a_warning_names_the_column_and_several_outputs_survive_a_pickle(wells):
+    places, values = wells
+    model = brink.Emulator().fit(places, np.c_[values, np.cos(9 * places[:, 1])])
+    with pytest.warns(brink.BrinkWarning, match=r"guesses: X\[1\] is 9"):
+        model.predict([[0.5, 9]])
+    np.testing.assert_array_equal(
+        pickle.loads(pickle.dumps(model)).predict(SITES, return_std=True),
+        model.predict(SITES, return_std=True),
+    )

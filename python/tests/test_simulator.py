@@ -1,3 +1,4 @@
+import pickle
 from statistics import NormalDist
 
 import numpy as np
@@ -120,3 +121,63 @@ def test_what_would_be_confused_is_refused():
         brink.study(job(quantity="a + b"), simulator=lambda level: {"a": level - PLACED, "b": PLACED[::-1]})
     with pytest.raises(brink.InputError, match="an input's name too"):
         brink.study(job(scalars={"s": "level"}), simulator=lambda level: {"value": level - X, "level": 5})
+
+
+UNIT = {"uniform": {"lower": 0, "upper": 1}}
+NORMAL = {"normal": {"mean": 0, "sd": 1}}
+
+
+def test_a_function_of_one_number_needs_no_field():
+    uncertain = {"a": UNIT, "k": {"choice": {"values": [0, 1], "weights": [3, 1]}}}
+    study = {"uncertain": uncertain, "scalars": {"s": {"quantity": "s", "above": 1.5}}}
+    result = brink.study({"study": study}, simulator=lambda a, k: a + k)
+    assert result.summary["scalars"]["s"]["limit"]["chance"] == pytest.approx(0.125, abs=1e-3)
+    assert pickle.loads(pickle.dumps(result)).summary == result.summary
+    assert "s lies between" in result.html
+
+    with pytest.warns(brink.BrinkWarning, match="biased"):
+        result = brink.study({"study": study}, simulator=lambda a, k: np.nan if a > 0.9 else a + k)
+    assert result.summary["scalars"]["s"]["limit"]["high"] > 0.2
+
+
+def test_samples_come_from_a_frame_row_by_row_or_from_an_array():
+    speed = np.random.default_rng(0).weibull(2, 500)
+    record = pd.DataFrame({"day": [f"#{n}" for n in range(500)], "speed": speed, "gust": 1.5 * speed})
+
+    def difference_with(uncertain):
+        job = {"study": {"uncertain": uncertain, "scalars": {"s": "s"}}}
+        return brink.study(job, simulator=lambda speed, gust: gust - speed).summary["scalars"]["s"]
+
+    together = difference_with({name: {"samples": {"file": record}} for name in ("speed", "gust")})
+    assert together["sd"] == pytest.approx(0.5 * speed.std(), rel=0.01)
+    assert list(together["sobol"]) == ["speed+gust"]
+    apart = difference_with({name: {"samples": record[name]} for name in ("speed", "gust")})
+    assert apart["sd"] == pytest.approx(np.hypot(1, 1.5) * speed.std(), rel=0.01)
+
+
+def test_a_table_of_correlated_runs_needs_its_correlation():
+    runs = pd.DataFrame(
+        np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.9], [0.9, 1]], 120), columns=["a", "b"]
+    )
+    runs["s"] = 6 + runs.a + runs.b
+    study = {
+        "uncertain": {"a": NORMAL, "b": NORMAL},
+        "members": {"table": runs},
+        "scalars": {"s": {"quantity": "s", "above": 8.5}},
+    }
+    with pytest.raises(brink.InputError, match=r"study.correlations: \[\[a, b, 0.88"):
+        brink.study({"study": study})
+    of_ranks = 6 / np.pi * np.arcsin(0.9 / 2)
+    result = brink.study({"study": study | {"correlations": [("a", "b", of_ranks)]}})
+    assert result.summary["scalars"]["s"]["limit"]["chance"] == pytest.approx(
+        1 - NormalDist(6, 3.8**0.5).cdf(8.5), abs=0.003
+    )
+
+
+def test_a_runs_nan_is_safe_only_as_a_solid():
+    def with_a_hole(level):
+        return np.where((X > 1.9) & (level > 1.1), np.nan, level - X)
+
+    with pytest.warns(brink.BrinkWarning, match="nan_is_solid"):
+        assert brink.study(job(), simulator=with_a_hole).outer[-1]
+    assert not brink.study(job(members={"nan_is_solid": True}), simulator=with_a_hole).outer[-1]

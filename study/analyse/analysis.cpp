@@ -13,24 +13,12 @@
 #include "study/analyse/converged_regions.hpp"
 #include "study/analyse/field_regions.hpp"
 #include "study/analyse/member_checks.hpp"
-#include "study/analyse/sensitivity.hpp"
+#include "study/analyse/passing_area.hpp"
 #include "study/analyse/validation.hpp"
 #include "study/inputs/parameter_space.hpp"
 
 namespace brink::study {
 namespace {
-
-/// Moves the fields of one role out of the ensemble.
-Sample take_sample(Ensemble& ensemble, bool validates) {
-  Sample sample{.points = {.names = ensemble.points.names}};
-  for (Index i = 0; i < std::ssize(ensemble.members); ++i) {
-    const Member& member = ensemble.members[i];
-    if (member.validates != validates || !member.failure.empty()) continue;
-    std::ranges::copy(ensemble.points.row(i), std::back_inserter(sample.points.values));
-    sample.fields.push_back(std::move(ensemble.fields[i]));
-  }
-  return sample;
-}
 
 void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings) {
   const Validation& validation = result.validation;
@@ -80,9 +68,9 @@ void predict(const emulator::FieldEmulator& emulator, const ParameterSpace& spac
 
 /// Returns the emulator's chances in the cells.
 std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
-                                           const Compression& compression, const ParameterSpace& space,
-                                           const StudySettings& settings, Blas& blas,
-                                           const Execution& execution, StudyResult& result) {
+                                           const Compression& compression, const PassingArea& area,
+                                           const ParameterSpace& space, const StudySettings& settings,
+                                           Blas& blas, const Execution& execution, StudyResult& result) {
   const emulator::FieldEmulator::Settings by_choice{.label_columns = space.choices().columns()};
   const emulator::FieldEmulator emulator(training.points, training.fields, blas, by_choice);
   result.interval_factor = emulator.largest_part().interval_factor();
@@ -103,19 +91,10 @@ std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
   }
   result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, blas);
   warn_of_short_coverage(result, settings.regions);
+  area.attribute_to(result, compressed ? *compressed : emulator, training, fresh, compression, blas,
+                    execution);
   predict(emulator, space, settings, result);
   return std::move(found.chances);
-}
-
-void attribute_area(const MemberValues& areas, const Ensemble& ensemble, const ParameterSpace& space,
-                    const StudySettings& settings, const Execution& execution, StudyResult& result) {
-  const TestedScalar area(space, ensemble, areas.own, execution);
-  Attribution found = attribute(area, areas.coarse, ensemble, space, settings, execution);
-  result.sensitivities = std::move(found.indices);
-  result.area_explained = area.explained;
-  result.area_is_unrelated = found.is_unrelated;
-  if (!found.note.empty()) result.sensitivity_note = "the area past the limit " + found.note;
-  if (found.is_unrelated) result.warnings.push_back(result.sensitivity_note);
 }
 
 /// A cell in which some member has no value may be past the limit.
@@ -150,9 +129,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
 
   const ParameterSpace space(settings);
   const MemberCounts counts(ensemble.points, ensemble.fields, ensemble.nan_is_solid, space, settings.regions);
-  const MemberValues areas{
-      .own = passing_areas(ensemble, settings.regions),
-      .coarse = coarser ? passing_areas(coarser->halved, settings.regions) : std::vector<double>{}};
+  const PassingArea area(ensemble, coarser ? &*coarser : nullptr, space, settings);
   const GasCells gas_cells(ensemble, settings.regions);
   const Compression compression = Compression::of(ensemble, settings.regions.threshold);
   std::optional<ConvergedRegions> converged;
@@ -166,15 +143,14 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
     std::vector<Estimate> chances =
-        gas_cells.on_all_cells<Estimate>(emulate_and_validate(std::move(training), fresh, compression, space,
-                                                              settings, *blas, execution, result),
+        gas_cells.on_all_cells<Estimate>(emulate_and_validate(std::move(training), fresh, compression, area,
+                                                              space, settings, *blas, execution, result),
                                          {NAN, NAN, NAN});
     gas_cells.restore(result);
     counts.reconcile(chances);
     doubt_unknown_cells(counts, result.regions);
     if (converged) converged->add_to(result, chances, gas_cells, *blas, execution);
     set_chances(chances, result);
-    attribute_area(areas, ensemble, space, settings, execution, result);
   });
   result.region_seconds = stopwatch.seconds();
   return result;

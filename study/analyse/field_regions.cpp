@@ -4,22 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "platform/device/loops.hpp"
 #include "platform/math/parallel_sort.hpp"
 #include "study/analyse/field_blocks.hpp"
+#include "study/analyse/loops.hpp"
 #include "study/inputs/member_weights.hpp"
 #include "study/inputs/parameter_space.hpp"
 #include "uq/simulation/calibration.hpp"
 
 namespace brink::study {
 namespace {
-
-/// A cell passes the limit when its signed departure from the emulator's centre reaches its cutoff.
-std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
-  std::vector<double> cutoffs = emulator.centre();
-  for (double& cutoff : cutoffs) cutoff = settings.sign() * (settings.threshold - cutoff);
-  return cutoffs;
-}
 
 /// Streams emulated fields, as signed departures from the centre.
 class Draws {
@@ -174,6 +167,12 @@ FieldRegions regions_from(Draws draws, const RegionSettings& settings) {
 }
 
 }  // namespace
+
+std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
+  std::vector<double> cutoffs = emulator.centre();
+  for (double& cutoff : cutoffs) cutoff = settings.sign() * (settings.threshold - cutoff);
+  return cutoffs;
+}
 
 FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                            const Execution& execution) {

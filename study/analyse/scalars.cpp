@@ -132,11 +132,18 @@ Estimate quantile_on_grid(const Emulated& emulated, const Weighted& members, dou
   Estimate own{.value = emulated.draws.quantile(p).value,
                .low = emulated.lowest.quantile(p).low,
                .high = emulated.highest.quantile(p).high};
-  // An emulator ripples about a floor or a ceiling, so it may pass every run only where it is sure to.
-  if (own.high >= members.least() && own.low <= members.most())
-    own.value = std::clamp(own.value, members.least(), members.most());
-  if (!is_emulated && members.least() >= 0) own.low = std::max(own.low, 0.0);
-  return reconciled(own, members.quantile(p), is_emulated);
+  Estimate counted = members.quantile(p);
+  if (is_emulated) {
+    // An emulator ripples about a floor or a ceiling, so it may pass every run only where it is sure to.
+    if (own.high >= members.least() && own.low <= members.most())
+      own.value = std::clamp(own.value, members.least(), members.most());
+    return reconciled(own, counted, true);
+  }
+  // Even a poor emulator says how far things may go beyond the members.
+  if (std::isinf(counted.low))
+    counted.low = std::max(std::min(own.low, members.least()), members.least() >= 0 ? 0 : -HUGE_VAL);
+  if (std::isinf(counted.high)) counted.high = std::max(own.high, members.most());
+  return counted;
 }
 
 }  // namespace
@@ -147,10 +154,13 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
   const TestedScalar scalar(space, ensemble, question.values.own, execution);
   const Emulated emulated = emulate_runs(scalar, space, settings.regions.seed);
   const Weighted members(scalar.all.values, scalar.weights);
-  // Across a jump, the nearest runs are missed by half of it, which is a standard deviation or more.
+  // Across a jump, the nearest runs are missed by half of it, which is a standard deviation or more. A scalar
+  // that never varied may yet do so in runs that are rarer than the members show.
+  const bool has_every_run = space.smooth_columns().empty();
   ScalarDistribution found{
       .explained = scalar.explained,
-      .is_emulated = scalar.variance > 0 && scalar.unexplained < 0.05 && scalar.worst_error < 0.5,
+      .is_emulated =
+          (scalar.variance > 0 || has_every_run) && scalar.unexplained < 0.05 && scalar.worst_error < 0.5,
       .attribution = attribute(scalar, question.values.coarse, ensemble, space, settings, execution)};
   std::tie(found.mean, found.sd) = (found.is_emulated ? emulated.draws : members).mean_and_sd();
 
@@ -162,10 +172,8 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
                           .high = std::max(lower.of(own.high), upper.of(own.high))};
   }
   if (!question.limit) return found;
-  // A scalar that never varied may yet do so in runs that are rarer than the members show.
   const auto chance_of = [&](const RegionSettings& limit) {
-    return scalar.variance > 0 || space.smooth_columns().empty() ? chance_on_grid(emulated, members, limit)
-                                                                 : members.chance(limit);
+    return found.is_emulated ? chance_on_grid(emulated, members, limit) : members.chance(limit);
   };
   found.chance = chance_of(*question.limit);
   for (const GridEnd& end : {lower, upper}) {

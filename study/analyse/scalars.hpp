@@ -20,7 +20,7 @@ struct ScalarQuestion {
 /// Of one number, for a new run. The ranges allow for the emulator's error and the grid's.
 struct ScalarDistribution {
   double explained = NAN;    ///< as in TestedScalar
-  bool is_emulated = false;  ///< If not, the mean, sd and quantiles are the members' own.
+  bool is_emulated = false;  ///< If not, all but the indices are the members' own.
   double mean = 0;
   double sd = 0;
   std::array<Estimate, scalar_probabilities.size()> quantiles{};

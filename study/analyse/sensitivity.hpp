@@ -12,14 +12,8 @@ struct Attribution {
   bool is_unrelated = false;         ///< whether that is because the inputs explain nothing
 };
 
-/// Sobol's indices of a scalar, from its emulator, by the estimators of Saltelli and others (2010) and of
-/// Jansen (1999). Their errors take in the sampling's, what the emulator misses, and how they differ on the
-/// coarser grid.
+/// Sobol's indices of a scalar, from its emulator. The coarse values are as in MemberValues.
 Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse, const Ensemble& ensemble,
                       const ParameterSpace& space, const StudySettings& settings, const Execution& execution);
-
-/// The size of the set that passes the limit in each member, which is NaN if that failed. A cell whose values
-/// differ only by rounding does not count.
-std::vector<double> passing_areas(const Ensemble& ensemble, const RegionSettings& limit);
 
 }  // namespace brink::study

@@ -10,6 +10,17 @@
 
 namespace brink::study {
 
+Sample take_sample(Ensemble& ensemble, bool validates) {
+  Sample sample{.points = {.names = ensemble.points.names}};
+  for (Index i = 0; i < std::ssize(ensemble.members); ++i) {
+    const Member& member = ensemble.members[i];
+    if (member.validates != validates || !member.failure.empty()) continue;
+    std::ranges::copy(ensemble.points.row(i), std::back_inserter(sample.points.values));
+    sample.fields.push_back(std::move(ensemble.fields[i]));
+  }
+  return sample;
+}
+
 Coverage coverage_of(Index held, Index runs) {
   const auto successes = static_cast<double>(held);
   const auto trials = static_cast<double>(runs);

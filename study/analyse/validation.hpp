@@ -2,6 +2,7 @@
 
 #include "brink/study.hpp"
 #include "emulator/fields/field_emulator.hpp"
+#include "study/ensemble.hpp"
 
 namespace brink::study {
 
@@ -10,6 +11,9 @@ struct Sample {
   Table points;  ///< in ParameterSpace's coordinates
   std::vector<std::vector<double>> fields;
 };
+
+/// Moves the fields of one role out of the ensemble.
+Sample take_sample(Ensemble& ensemble, bool validates);
 
 Coverage coverage_of(Index held, Index runs);
 

@@ -31,7 +31,7 @@ auto for_member(const Member& member, const StudySettings& settings, const Work&
 
 /// All problems are set up first, so that a bad one is refused before any time is spent.
 std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Member>& members,
-                            const StudySettings& settings, const Communicator& ranks) {
+                            const StudySettings& settings, bool keeps_fields, const Communicator& ranks) {
   std::vector<Problem> problems;
   for (const Member& member : members) {
     for_member(member, settings, [&] {
@@ -41,7 +41,7 @@ std::vector<Problem> set_up(const ProblemFamily& family, const std::vector<Membe
       require(problems.back().grid == problems.front().grid,
               "the grid must not depend on an uncertain parameter");
     });
-    if (problems.size() == 1) require_room(problems.front(), settings, ranks);
+    if (keeps_fields && problems.size() == 1) require_room(problems.front(), settings, ranks);
   }
   return problems;
 }
@@ -187,8 +187,8 @@ void collect_from_solver(const ProblemFamily& family, const StudySettings& setti
                          std::span<Harvest> harvests, const Summarise& summarise,
                          const Execution& execution) {
   execution.ranks.together([&] {
-    std::vector<Problem> problems =
-        set_up(family, harvests.front().ensemble.members, settings, execution.ranks);
+    std::vector<Problem> problems = set_up(family, harvests.front().ensemble.members, settings,
+                                           harvests.front().quantity.has_value(), execution.ranks);
     for (Harvest& harvest : harvests)
       harvest.ensemble.grid = coarsened(problems.front(), harvest.halvings).grid;
     run_own_members(problems, settings, harvests, summarise, execution);

@@ -82,6 +82,21 @@ TEST_P(Bench, TilesAndRegionsCoverThePapersThreeRanges) {
   EXPECT_EQ(regions.summary()["regions"][7]["differing_cells"], 0);
 }
 
+TEST(BenchOfStatistics, FindsNineInTenWithinTheirRanges) {
+  const Outcome outcome("bench statistics --quick");
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  const Tree rows = outcome.summary()["statistics"];
+  for (const Tree& row : rows.items()) {
+    if (row["kind"] == "smooth") {
+      EXPECT_EQ(row["withheld"], 0) << row;
+    }
+  }
+  for (const char* const figures : {"indices", "chances", "quantiles"}) {
+    const std::string& share = rows[rows.size() - 1][figures].text();
+    EXPECT_GE(std::stod(share), 0.9 * std::stod(share.substr(share.rfind(' ')))) << figures;
+  }
+}
+
 TEST_P(Bench, OverlapRunsOnAGpuOnly) {
   const Outcome outcome("bench overlap --quick", device());
   if (device() == Device::cpu) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <mpi.h>
 
+#include <set>
 #include <thread>
 
 #include "jobs.hpp"
@@ -9,7 +10,7 @@
 
 namespace {
 
-std::vector<std::thread::id> callers;
+std::set<std::thread::id> callers;
 
 }  // namespace
 
@@ -17,7 +18,7 @@ std::vector<std::thread::id> callers;
 // NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 extern "C" int MPI_Comm_create_keyval(MPI_Comm_copy_attr_function* copy, MPI_Comm_delete_attr_function* erase,
                                       int* key, void* state) {
-  callers.push_back(std::this_thread::get_id());
+  callers.insert(std::this_thread::get_id());
   return PMPI_Comm_create_keyval(copy, erase, key, state);
 }
 
@@ -28,7 +29,7 @@ TEST(SnapshotsOfOneRank, LeaveMpiToTheCallingThread) {
   const Scratch folder;
   ResultFolder out(folder / "out");
   out.save(wave_job().run({.device = Device::cpu, .folder = &out}));
-  EXPECT_EQ(callers, std::vector{std::this_thread::get_id()});
+  EXPECT_EQ(callers, std::set{std::this_thread::get_id()});
 }
 
 }  // namespace

@@ -152,5 +152,39 @@ TEST_P(Defaults, PredictWholeFieldsWithinTheirIntervals) {
   EXPECT_NEAR(mean_of(covered), 0.94, 0.055);
 }
 
+TEST_P(Defaults, LetNoOutputSpoilAnothersFit) {
+  const Table inputs = random_points(120, 4, 1);
+  const Table sites = random_points(200, 4, 2);
+  Table outputs{.names = {"first", "second"}};
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    for (const Index d : {0, 2})
+      outputs.values.push_back(std::sin(8 * inputs.at(i, d)) * inputs.at(i, d + 1));
+  }
+  const EmulatorSettings settings{.method = DesignMethod::automatic};
+  const Emulation together = emulate(inputs, outputs, sites, settings, execution());
+  for (const Index o : {0, 1}) {
+    const Emulation alone =
+        emulate(inputs, outputs.select_columns(std::array{o}), sites, settings, execution());
+    EXPECT_EQ(together.mean.column(o), alone.mean.values);
+    EXPECT_EQ(together.upper.column(o), alone.upper.values);
+    EXPECT_EQ(together.held_out.mean.column(o), alone.held_out.mean.values);
+    EXPECT_EQ(together.output_settings[o].input_scales, alone.settings.input_scales);
+  }
+  EXPECT_EQ(together.held_out.truth.values, outputs.select_rows(together.held_out.rows).values);
+}
+
+TEST(FewRows, StillGetIntervalsThatCoverInNearlyEveryDesign) {
+  const Sample test = wave(random_points(500, 2, 99));
+  for (const DesignMethod method : {DesignMethod::exact, DesignMethod::alc}) {
+    int short_designs = 0;
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+      const Sample train = wave(random_points(20, 2, seed));
+      const Emulation result = emulate(train.inputs, train.outputs, test.inputs, {.method = method}, on_cpu);
+      short_designs += score(result, test.outputs.values).coverage < 0.85 ? 1 : 0;
+    }
+    EXPECT_LE(short_designs, 4);
+  }
+}
+
 }  // namespace
 }  // namespace brink::testing
