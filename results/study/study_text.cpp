@@ -54,6 +54,12 @@ std::string range_in_words(const Tree& chance) {
                      percentage(chance["high"].number(), std::ceil));
 }
 
+/// Rounded upwards, to two digits.
+std::string bound_in_words(const Tree& bound) {
+  const double step = std::pow(10, std::floor(std::log10(bound.number())) - 1);
+  return fmt::format("{:.2g}", std::ceil(bound.number() / step - 1e-9) * step);
+}
+
 std::string quantile_in_words(const Tree& scalar, const char* p) {
   const auto end = [&](int n) {
     const Tree& value = scalar["quantile_ranges"][p][n];
@@ -121,8 +127,8 @@ io::Words scalar_sentences(const jobs::StudyFindings& findings) {
                                     limit["side"].text(), limit["value"].number(),
                                     chance_in_words(limit["chance"]), range_in_words(limit)));
     if (!findings.frequency) continue;
-    sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {:.2g}.",
-                                    limit["frequency"].number(), limit["frequency_high"].number());
+    sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {}.",
+                                    limit["frequency"].number(), bound_in_words(limit["frequency_high"]));
   }
   return sentences;
 }
@@ -135,8 +141,8 @@ std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
     const Tree& own = limit.probe_chances[name];
     io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"]), range_in_words(own)});
     if (!limit.found.frequency) continue;
-    for (const char* const key : {"frequency", "frequency_high"})
-      row.push_back(fmt::format("{:.2g}", own[key].number()));
+    row.push_back(fmt::format("{:.2g}", own["frequency"].number()));
+    row.push_back(bound_in_words(own["frequency_high"]));
   }
   return rows;
 }

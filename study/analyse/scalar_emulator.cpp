@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "study/inputs/member_weights.hpp"
@@ -11,6 +12,17 @@ namespace {
 
 /// Beyond this, the exact GP's fit takes longer than the rest of a study's analysis.
 constexpr Index most_exact_runs = 600;
+
+std::vector<bool> repeated_among(const ScalarRuns& runs) {
+  std::map<std::pair<std::vector<double>, double>, Index> firsts;
+  std::vector<bool> is_repeated(runs.values.size());
+  for (Index n = 0; n < std::ssize(runs.values); ++n) {
+    const std::span<const double> point = runs.points.row(n);
+    const auto [first, is_new] = firsts.try_emplace({{point.begin(), point.end()}, runs.values[n]}, n);
+    if (!is_new) is_repeated[n] = is_repeated[first->second] = true;
+  }
+  return is_repeated;
+}
 
 }  // namespace
 
@@ -69,8 +81,14 @@ ScalarEmulator::ScalarEmulator(const ParameterSpace& space, const ScalarRuns& de
                                                                                       : DesignMethod::alc},
                        execution_)
               .held_out();
-      for (std::size_t n = 0; n < held_out.rows.size(); ++n)
-        note_left_out(rows[held_out.rows[n]], held_out.mean.values[n]);
+      // The emulator keeps one of several equal runs, and leaving out one of those loses nothing.
+      const std::vector<bool> is_repeated = repeated_among(own);
+      for (std::size_t n = 0; n < held_out.rows.size(); ++n) {
+        if (!is_repeated[held_out.rows[n]]) note_left_out(rows[held_out.rows[n]], held_out.mean.values[n]);
+      }
+      for (std::size_t n = 0; n < rows.size(); ++n) {
+        if (is_repeated[n]) note_left_out(rows[n], own.values[n]);
+      }
       continue;
     }
     const auto count = static_cast<double>(rows.size());

@@ -32,8 +32,8 @@ double doubt_of(const Trial& trial) {
   const double mean = trial.mean_square_error();
   double sum = 0;
   for (std::size_t n = 0; n < trial.truth.size(); ++n)
-    sum += square(trial.weights[n] * (square(trial.predicted[n] - trial.truth[n]) - mean));
-  return 2 * std::sqrt(sum);
+    sum = std::hypot(sum, trial.weights[n] * (square(trial.predicted[n] - trial.truth[n]) - mean));
+  return 2 * sum;
 }
 
 }  // namespace

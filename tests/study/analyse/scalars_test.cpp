@@ -123,6 +123,14 @@ TEST(Scalars, AreExactOnEitherSideOfAChoiceHoweverRare) {
   EXPECT_NEAR(found.quantiles[4].value, 4.05, 1e-3);
 }
 
+TEST(Scalars, AreKnownWhereTheRunsHaveEverySample) {
+  const study::ScalarDistribution found =
+      scalar_of([](auto x) { return x[0] == 2 ? 5.0 : 0.0; },
+                {.uncertain = {{"a", {.kind = Distribution::Kind::samples, .values = {1, 2, 2, 7, 9}}}}}, 1);
+  EXPECT_EQ(found.attribution.note, "");
+  EXPECT_NEAR(found.chance.value, 0.4, 1e-3);
+}
+
 // With ranks correlated by 0.8, the values are by 2 sin(0.8π/6), so a + b has twice 1 plus that as its
 // variance.
 TEST(Scalars, GiveCorrelatedInputsOneIndex) {
