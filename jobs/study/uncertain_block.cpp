@@ -65,6 +65,8 @@ class SampleReader {
       entry["file"].fail("samples come from a table, and this holds fields");
     const io::InputTable table = entry["file"].blame([&] { return read_table(entry, file); });
     const Table column = entry["column"].blame([&] { return table.select({name}); });
+    if (std::ranges::all_of(column.values, [](double value) { return std::isnan(value); }))
+      entry["column"].fail(fmt::format("the column '{}' of {} is empty", name, file.name()));
     std::ranges::for_each(table.doubts({name}), *warn_);
     Distribution samples{.kind = Kind::samples, .values = column.values};
     for (const Index row : find_summary_rows(table, column, file.name(), *warn_)) samples.values[row] = NAN;
