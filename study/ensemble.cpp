@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "study/inputs/parameter_space.hpp"
+#include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
 
@@ -14,6 +14,21 @@ Table Ensemble::training_points() const {
     if (!member.validates && member.failure.empty()) rows.push_back(member.number);
   }
   return points.select_rows(rows);
+}
+
+std::vector<double> Ensemble::weights_of(std::span<const Index> numbers, const ParameterSpace& space) const {
+  const auto is_only_a_design = [&](Index number) {
+    return !design_is_a_sample && !members[number].validates;
+  };
+  return member_weights(space, points.select_rows(numbers), std::ranges::count_if(numbers, is_only_a_design));
+}
+
+double Ensemble::failed_share(const ParameterSpace& space) const {
+  if (std::ranges::count(members, "", &Member::failure) == std::ssize(members)) return 0;
+  const std::vector<double> weights = member_weights(space, points);
+  double share = 0;
+  for (const Member& member : members) share += member.failure.empty() ? 0 : weights[member.number];
+  return share;
 }
 
 Ensemble plan_ensemble(const StudySettings& settings, int halvings) {
@@ -37,11 +52,6 @@ std::vector<double> at_range_end(std::span<const double> field, const solver::Lo
   std::vector<double> values(field.begin(), field.end());
   for (double& value : values) value *= is_high ? range.high : range.low;
   return values;
-}
-
-double failed_share(const std::vector<Member>& members) {
-  return 1 - static_cast<double>(std::ranges::count(members, "", &Member::failure)) /
-                 static_cast<double>(members.size());
 }
 
 std::string describe(const Member& member, const StudySettings& settings) {

@@ -8,6 +8,7 @@
 
 #include "brink/study.hpp"
 #include "solver/loads/blast_scale.hpp"
+#include "study/inputs/parameter_space.hpp"
 
 namespace brink::study {
 
@@ -19,9 +20,17 @@ struct Ensemble {
   std::vector<std::vector<double>> fields;  ///< each member's; empty until it is collected, or if it failed
   /// If not, a NaN is a solid only in a cell where every member has one.
   bool nan_is_solid = true;
+  /// Whether its design can be weighted to stand for the inputs' distributions. Somebody else's may be a
+  /// sweep that leaves gaps.
+  bool design_is_a_sample = true;
 
   /// Of the design's members that did not fail.
   [[nodiscard]] Table training_points() const;
+  /// With which these members, in ascending order, stand for the inputs' distributions.
+  [[nodiscard]] std::vector<double> weights_of(std::span<const Index> numbers,
+                                               const ParameterSpace& space) const;
+  /// The chance that a new run would fail, by the members.
+  [[nodiscard]] double failed_share(const ParameterSpace& space) const;
 };
 
 /// The same members on cells twice as large, and the first few on cells four times as large.
@@ -39,8 +48,6 @@ Ensemble plan_ensemble(const StudySettings& settings, int halvings = 0);
 
 /// The field times one end of a range.
 std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range, bool is_high);
-
-double failed_share(const std::vector<Member>& members);
 
 /// "member 3 (x0 = 0.25, energy = 31)", for messages.
 std::string describe(const Member& member, const StudySettings& settings);

@@ -4,3 +4,4 @@
 
 template void brink::gpu::reduce_columns(Queue&, Index, Index, const study::CountPassing&);
 template void brink::gpu::reduce_columns(Queue&, Index, Index, const study::TallyCells&);
+template void brink::gpu::reduce_columns(Queue&, Index, Index, const study::LargestSize&);

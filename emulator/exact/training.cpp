@@ -130,6 +130,11 @@ class Training {
     std::vector<GlobalFit> fits{warm};
     if (!is_first) fits.push_back(first_guess_);
     if (!warm.weak_inputs(widths).empty()) fits.push_back(warm.with_weak_inputs_restored(widths));
+    // Ripples that are much shorter than the first guess look like noise from there.
+    if (warm.nugget > 0.05 || warm.strongest(widths) < 0.02) {
+      GlobalFit& fine = fits.emplace_back(GlobalFit{.input_scales = widths, .nugget = 1e-3});
+      for (double& scale : fine.input_scales) scale *= 0.1 * std::sqrt(static_cast<double>(widths.size()));
+    }
     FirstError error;
 #pragma omp parallel for schedule(dynamic)
     for (GlobalFit& fit : fits) {

@@ -157,10 +157,32 @@ Matrix<double> FieldEmulator::draw_weights(const Table& points, std::uint64_t se
   return {blas_->queue(), deviations().columns, weights(points, Draws{seed, first_draw})};
 }
 
-Matrix<double> FieldEmulator::error_weights(const Table& points, std::uint64_t seed, Index first_draw) const {
-  std::vector<double> errors = weights(points, Draws{seed, first_draw});
-  std::ranges::transform(errors, weights(points, {}), errors.begin(), std::minus());
-  return {blas_->queue(), deviations().columns, errors};
+std::vector<double> FieldEmulator::left_out_errors(const std::vector<Index>& rows) const {
+  const Index runs = deviations().columns;
+  std::vector<double> all(runs * rows.size());
+  for (const auto& [label, part] : parts_) {
+    std::vector<Index> own_rows;
+    std::vector<Index> columns;
+    for (Index n = 0; n < std::ssize(part.rows); ++n) {
+      const auto asked = std::ranges::lower_bound(rows, part.rows[n]);
+      if (asked == rows.end() || *asked != part.rows[n]) continue;
+      own_rows.push_back(n);
+      columns.push_back(asked - rows.begin());
+    }
+    if (columns.empty()) continue;
+    const std::vector<double> own = part.weights->left_out_errors(own_rows);
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      part.spread(std::span(own).subspan(i * part.rows.size()), std::span(all).subspan(columns[i] * runs));
+  }
+  return all;
+}
+
+std::vector<double> FieldEmulator::field_with(MatrixView<double> weights) const {
+  const Matrix<double> product(blas_->queue(), deviations().rows, 1);
+  blas_->gemm(deviations(), weights, product.view());
+  std::vector<double> field = product.to_host();
+  std::ranges::transform(field, centre_, field.begin(), std::plus());
+  return field;
 }
 
 PredictedField FieldEmulator::predict(std::span<const double> point) const {

@@ -41,8 +41,10 @@ class FieldEmulator {
   [[nodiscard]] Matrix<double> mean_weights(const Table& points) const;
   /// The same with a draw of the emulator's own error. The points are draws number `first_draw` and on.
   [[nodiscard]] Matrix<double> draw_weights(const Table& points, std::uint64_t seed, Index first_draw) const;
-  /// Those errors alone.
-  [[nodiscard]] Matrix<double> error_weights(const Table& points, std::uint64_t seed, Index first_draw) const;
+  /// For each of these fields, ascending, a column that gives its excess over what the others predict for it.
+  [[nodiscard]] std::vector<double> left_out_errors(const std::vector<Index>& rows) const;
+  /// The field that one column of weights gives.
+  [[nodiscard]] std::vector<double> field_with(MatrixView<double> weights) const;
 
   [[nodiscard]] PredictedField predict(std::span<const double> point) const;
 

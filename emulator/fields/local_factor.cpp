@@ -49,4 +49,14 @@ void LocalFactor::to_weights(std::vector<double> x, double mean_share, std::span
   for (std::size_t j = 0; j < x.size(); ++j) weights[design_[j]] = x[j] + rest;
 }
 
+/// That is (K⁻¹Y)_i/K⁻¹_ii.
+void LocalFactor::left_out_error(Index row, std::span<double> weights) const {
+  std::vector<double> x(design_.size());
+  x[std::ranges::find(design_, row) - design_.begin()] = 1;
+  factor_.solve(x);
+  const double precision = std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
+  for (double& value : x) value /= precision;
+  to_weights(std::move(x), 0, weights);
+}
+
 }  // namespace brink::emulator

@@ -27,6 +27,8 @@ class LocalFactor {
   /// Sets the design's entries of `weights`, which has one for each training row, so that their sum with the
   /// outputs Y is xᵀL⁻¹(Y − Ȳ) + mean_share × Ȳ. Ȳ is the mean over the design.
   void to_weights(std::vector<double> x, double mean_share, std::span<double> weights) const;
+  /// Likewise, so that the sum is the excess of one of the design's rows over what the others predict for it.
+  void left_out_error(Index row, std::span<double> weights) const;
 
  private:
   const Table* inputs_;

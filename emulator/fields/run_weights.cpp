@@ -6,6 +6,7 @@
 
 #include "emulator/exact/exact_gp.hpp"
 #include "emulator/intervals.hpp"
+#include "platform/contains.hpp"
 #include "platform/first_error.hpp"
 #include "platform/math/sampling.hpp"
 
@@ -159,6 +160,18 @@ std::vector<double> RunWeights::at(const Table& points, const Perturb& perturb) 
     perturb(i, site.variance, site.correlations);
     factor.to_weights(std::move(site.correlations), 1, std::span(all).subspan(i * count, count));
   });
+  return all;
+}
+
+std::vector<double> RunWeights::left_out_errors(const std::vector<Index>& rows) const {
+  const Index count = points_.rows();
+  std::vector<double> all(count * rows.size());
+  // A run's own design has it, unless many others have the same inputs.
+  for_each_factor(std::ssize(rows), designs_at(points_.select_rows(rows)),
+                  [&](Index i, const LocalFactor& factor) {
+                    if (contains(factor.design(), rows[i]))
+                      factor.left_out_error(rows[i], std::span(all).subspan(i * count, count));
+                  });
   return all;
 }
 

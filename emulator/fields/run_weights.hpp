@@ -35,6 +35,9 @@ class RunWeights {
   /// A column for each point.
   [[nodiscard]] std::vector<double> at(const Table& points, const Perturb& perturb) const;
 
+  /// A column for each of these runs, which gives its excess over what the other runs predict for it.
+  [[nodiscard]] std::vector<double> left_out_errors(const std::vector<Index>& rows) const;
+
   /// Columns that give the predictive mean, and then entries whose length is the scale of Student's t. That
   /// has as many degrees of freedom as there are entries.
   [[nodiscard]] std::vector<double> mean_and_scale_at(std::span<const double> point) const;

@@ -70,8 +70,9 @@ void require_numbers(const std::vector<double>& values, const std::vector<std::s
 Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halvings) {
   const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
   const Ensemble& first = fields.at(limit.fields.front());
-  Ensemble ensemble{first.grid, first.members, first.points,
-                    std::vector<std::vector<double>>(first.fields.size()), first.nan_is_solid};
+  Ensemble ensemble{first.grid,         first.members,
+                    first.points,       std::vector<std::vector<double>>(first.fields.size()),
+                    first.nan_is_solid, first.design_is_a_sample};
   const Table points = halvings == 0 ? collected.cells.points : first.grid.centres();
   FirstError error;
 #pragma omp parallel for schedule(dynamic)

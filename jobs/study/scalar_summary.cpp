@@ -80,6 +80,8 @@ Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   study::ScalarDistribution found;
   session.ranks().together(
       [&] { found = study::distribution_of(question, collected.scalars, settings, session.execution()); });
+  if (std::isnan(found.explained) && found.sd > 0)
+    session.warn(fmt::format("no validation run has {}, so its figures are untested", scalar.name));
   if (found.attribution.is_unrelated) session.warn(scalar.name + ' ' + found.attribution.note);
   return to_tree(found, scalar, collected.plan.frequency);
 }

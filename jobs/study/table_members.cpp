@@ -90,7 +90,9 @@ class MemberTable {
             "correct "
             "study.uncertain",
             source_.name(), runs, which, space.fewest_runs_each());
-    study::require_agreement(ensemble.points, settings);
+    const study::TableVerdict verdict = study::check_table(ensemble.points, settings);
+    std::ranges::for_each(verdict.grave_warnings, session_->warner(Severity::grave));
+    ensemble.design_is_a_sample = verdict.design_is_a_sample;
     return ensemble;
   }
 

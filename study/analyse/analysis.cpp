@@ -81,18 +81,20 @@ std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
     for (std::vector<double>& field : training.fields) field = compression(std::move(field));
     compressed.emplace(training.points, training.fields, blas, by_choice);
   }
-  FieldRegions found = field_regions(compressed ? *compressed : emulator, settings, blas, execution);
+  const emulator::FieldEmulator& deciding = compressed ? *compressed : emulator;
+  FieldRegions found =
+      field_regions(deciding, worst_errors(deciding, training.points, fresh, compression, space, blas),
+                    settings, blas, execution);
   result.regions = std::move(found.regions);
-  result.band_of_inputs = band_of_inputs(compressed ? *compressed : emulator, settings, blas, execution);
+  result.band_of_inputs = band_of_inputs(deciding, settings, blas, execution);
   if (compressed) {
     Regions moments = field_moments(emulator, settings, blas, execution);
     result.regions.mean = std::move(moments.mean);
     result.regions.sd = std::move(moments.sd);
   }
-  result.validation = validate_regions(fresh, emulator, result.regions, settings.regions, blas);
+  result.validation = validate_regions(fresh, emulator, result.regions, settings.regions);
   warn_of_short_coverage(result, settings.regions);
-  area.attribute_to(result, compressed ? *compressed : emulator, training, fresh, compression, blas,
-                    execution);
+  area.attribute_to(result, deciding, training, fresh, compression, blas, execution);
   predict(emulator, space, settings, result);
   return std::move(found.chances);
 }
@@ -107,8 +109,7 @@ void doubt_unknown_cells(const MemberCounts& counts, Regions& regions) {
   }
 }
 
-void set_chances(const std::vector<Estimate>& chances, StudyResult& result) {
-  const double failed = failed_share(result.members);
+void set_chances(const std::vector<Estimate>& chances, double failed, StudyResult& result) {
   for (std::size_t cell = 0; cell < chances.size(); ++cell) {
     const Estimate chance = with_failures(chances[cell], failed);
     result.regions.probability[cell] = chance.value;
@@ -128,7 +129,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
   warn_of_rising_loads(result, settings);
 
   const ParameterSpace space(settings);
-  const MemberCounts counts(ensemble.points, ensemble.fields, ensemble.nan_is_solid, space, settings.regions);
+  const MemberCounts counts(ensemble, space, settings.regions);
   const PassingArea area(ensemble, coarser ? &*coarser : nullptr, space, settings);
   const GasCells gas_cells(ensemble, settings.regions);
   const Compression compression = Compression::of(ensemble, settings.regions.threshold);
@@ -150,7 +151,7 @@ StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Exec
     counts.reconcile(chances);
     doubt_unknown_cells(counts, result.regions);
     if (converged) converged->add_to(result, chances, gas_cells, *blas, execution);
-    set_chances(chances, result);
+    set_chances(chances, ensemble.failed_share(space), result);
   });
   result.region_seconds = stopwatch.seconds();
   return result;

@@ -6,13 +6,15 @@
 
 namespace brink::study {
 
-MemberCounts::MemberCounts(const Table& points, std::span<const std::vector<double>> fields,
-                           bool nan_is_solid, const ParameterSpace& space, const RegionSettings& limit) {
+MemberCounts::MemberCounts(const Ensemble& ensemble, const ParameterSpace& space,
+                           const RegionSettings& limit) {
+  const std::vector<std::vector<double>>& fields = ensemble.fields;
+  const bool nan_is_solid = ensemble.nan_is_solid;
   std::vector<Index> sound;
   for (Index n = 0; n < std::ssize(fields); ++n) {
     if (!fields[n].empty()) sound.push_back(n);
   }
-  const std::vector<double> weights = member_weights(space, points.select_rows(sound));
+  const std::vector<double> weights = ensemble.weights_of(sound, space);
   trials_ = effective_count(weights);
   const std::size_t cells = fields[sound.front()].size();
   passing_.resize(cells);

@@ -1,21 +1,17 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "study/analyse/estimate.hpp"
-#include "study/inputs/parameter_space.hpp"
+#include "study/ensemble.hpp"
 
 namespace brink::study {
 
 /// How often the members themselves pass the limit in each cell.
 class MemberCounts {
  public:
-  MemberCounts() = default;
-  /// A row of points for each field, of which the empty ones do not count. If a NaN is no solid, it is
-  /// unknown whether the limit is passed there.
-  MemberCounts(const Table& points, std::span<const std::vector<double>> fields, bool nan_is_solid,
-               const ParameterSpace& space, const RegionSettings& limit);
+  /// Where a NaN is no solid, it is unknown whether the limit is passed.
+  MemberCounts(const Ensemble& ensemble, const ParameterSpace& space, const RegionSettings& limit);
 
   [[nodiscard]] bool is_unknown(std::size_t cell) const { return !unknown_.empty() && unknown_[cell] > 0; }
   /// Takes the emulator's chances on the same cells, and falls back on the members' where those are sharper.

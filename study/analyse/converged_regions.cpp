@@ -70,11 +70,13 @@ void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chance
   }
   if (!failures_.empty()) warn_gravely(result, "the converged regions are biased, because " + failures_);
   const auto regions_of = [&](Sample sample) {
-    const MemberCounts counts(sample.points, sample.fields, true, space, settings_->regions);
-    gas_cells.keep_gas(sample.fields, compression_);
-    FieldRegions own =
-        field_regions({sample.points, sample.fields, blas, {.label_columns = space.choices().columns()}},
-                      *settings_, blas, execution);
+    Ensemble ends{.points = std::move(sample.points), .fields = std::move(sample.fields)};
+    const MemberCounts counts(ends, space, settings_->regions);
+    gas_cells.keep_gas(ends.fields, compression_);
+    const emulator::FieldEmulator emulator(ends.points, ends.fields, blas,
+                                           {.label_columns = space.choices().columns()});
+    FieldRegions own = field_regions(emulator, worst_errors(emulator, ends.points, {}, {}, space, blas),
+                                     *settings_, blas, execution);
     own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
     counts.reconcile(own.chances);
     return own;

@@ -30,15 +30,9 @@ class Draws {
         cutoffs_(cutoffs_of(emulator, settings_)) {}
 
   /// Sets each cell's mean, sd and probability from one set of draws.
-  FieldRegions describe_cells() {
-    std::vector<double> margins(cells_);
-    if (has_error_) {
-      constexpr Index error_draws = 128;
-      std::ranges::transform(
-          tally(error_draws, Part::error, margins).cells, margins.begin(),
-          [](const TallyCells::Value& error) { return 2 * std::sqrt(error.sum_of_squares); });
-    }
-    const auto [tallies, trials] = tally(settings_.draws, whole(), margins);
+  FieldRegions describe_cells(std::vector<double> margins) {
+    margins.resize(cells_);
+    const auto [tallies, trials] = tally(margins);
     FieldRegions found;
     Regions& regions = found.regions;
     for (std::vector<double>* const values : {&regions.mean, &regions.sd, &regions.probability})
@@ -62,8 +56,7 @@ class Draws {
     uq::Calibration calibration(blas_->queue(), regions.score, cutoffs_, settings_.draws);
     for (Index first = 0; first < settings_.draws; first += FieldBlocks::most_fields) {
       const Index skipped = settings_.draws + first;
-      const Matrix<double> weights =
-          weights_at(points_from(skipped, settings_.draws - first), skipped, whole());
+      const Matrix<double> weights = weights_at(points_from(skipped, settings_.draws - first), skipped);
       blocks_.for_each(weights.view(), FieldBlocks::Column::field,
                        [&](MatrixView<double> block, Index first_cell) {
                          calibration.add(block, first_cell, first);
@@ -75,14 +68,10 @@ class Draws {
   }
 
  private:
-  enum class Part { mean, error, both };
-
   struct Tallies {
     std::vector<TallyCells::Value> cells;
     double trials;  ///< the number of unweighted draws that would tell as much
   };
-
-  [[nodiscard]] Part whole() const { return has_error_ ? Part::both : Part::mean; }
 
   /// As many of the rest as a block takes.
   [[nodiscard]] Table points_from(Index first_draw, Index rest) const {
@@ -90,10 +79,9 @@ class Draws {
                          {.seed = settings_.seed, .use = RandomUse::study_parameters}, first_draw);
   }
 
-  [[nodiscard]] Matrix<double> weights_at(const Table& points, Index first_draw, Part part) const {
-    if (part == Part::mean) return emulator_->mean_weights(points);
-    return part == Part::error ? emulator_->error_weights(points, settings_.seed, first_draw)
-                               : emulator_->draw_weights(points, settings_.seed, first_draw);
+  [[nodiscard]] Matrix<double> weights_at(const Table& points, Index first_draw) const {
+    return has_error_ ? emulator_->draw_weights(points, settings_.seed, first_draw)
+                      : emulator_->mean_weights(points);
   }
 
   void report(const char* task, Index values_made, Index draws) const {
@@ -101,8 +89,8 @@ class Draws {
   }
 
   /// Every combination of choices gets draws, so that a rare one keeps its chance.
-  [[nodiscard]] Tallies tally(Index draws, Part part, const std::vector<double>& margins) const {
-    draws = std::max(draws, 4 * space_.choices().combinations());
+  [[nodiscard]] Tallies tally(const std::vector<double>& margins) const {
+    const Index draws = std::max(settings_.draws, 4 * space_.choices().combinations());
     Queue& queue = blas_->queue();
     const Buffer<double> cutoffs(queue, cutoffs_);
     const Buffer<double> own_margins(queue, margins);
@@ -113,7 +101,7 @@ class Draws {
       const std::vector<double> shares = space_.choices().stratify(points, first, draws);
       squares += 1 / effective_count(shares);
       const Buffer<double> own_shares(queue, shares);
-      const Matrix<double> weights = weights_at(points, first, part);
+      const Matrix<double> weights = weights_at(points, first);
       blocks_.for_each(
           weights.view(), FieldBlocks::Column::cell, [&](MatrixView<double> block, Index first_cell) {
             reduce_columns(queue, block.rows, block.columns,
@@ -122,8 +110,7 @@ class Draws {
                                       .cutoffs = cutoffs.data() + first_cell,
                                       .margins = own_margins.data() + first_cell,
                                       .tallies = tallies.data() + first_cell});
-            if (part != Part::error)
-              report("ranking cells", first * cells_ + (first_cell + block.columns) * block.rows, draws);
+            report("ranking cells", first * cells_ + (first_cell + block.columns) * block.rows, draws);
           });
     }
     return {.cells = tallies.to_host(), .trials = 1 / squares};
@@ -159,8 +146,8 @@ std::vector<double> rank_cells(const Regions& regions, const RegionSettings& set
   return ranks;
 }
 
-FieldRegions regions_from(Draws draws, const RegionSettings& settings) {
-  FieldRegions found = draws.describe_cells();
+FieldRegions regions_from(Draws draws, const RegionSettings& settings, std::vector<double> margins = {}) {
+  FieldRegions found = draws.describe_cells(std::move(margins));
   found.regions.score = rank_cells(found.regions, settings);
   draws.calibrate(found.regions);
   return found;
@@ -174,14 +161,14 @@ std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const Re
   return cutoffs;
 }
 
-FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
-                           const Execution& execution) {
-  return regions_from({emulator, settings, blas, execution}, settings.regions);
+FieldRegions field_regions(const emulator::FieldEmulator& emulator, std::vector<double> margins,
+                           const StudySettings& settings, Blas& blas, const Execution& execution) {
+  return regions_from({emulator, settings, blas, execution}, settings.regions, std::move(margins));
 }
 
 Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution) {
-  return Draws(emulator, settings, blas, execution).describe_cells().regions;
+  return Draws(emulator, settings, blas, execution).describe_cells({}).regions;
 }
 
 Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings settings, Blas& blas,

@@ -8,7 +8,7 @@ namespace brink::study {
 
 struct FieldRegions {
   Regions regions;
-  /// Each cell's, between those that it would have if all of the emulator's errors lay at one end.
+  /// Each cell's, between those that it would have if all of its values were moved by its margin.
   std::vector<Estimate> chances;
 };
 
@@ -24,7 +24,7 @@ Index band_of_inputs(const emulator::FieldEmulator& emulator, StudySettings sett
                      const Execution& execution);
 
 /// The regions for a new run, from emulated fields at parameters drawn from their distributions.
-FieldRegions field_regions(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
-                           const Execution& execution);
+FieldRegions field_regions(const emulator::FieldEmulator& emulator, std::vector<double> margins,
+                           const StudySettings& settings, Blas& blas, const Execution& execution);
 
 }  // namespace brink::study

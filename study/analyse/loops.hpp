@@ -1,6 +1,8 @@
 // The loop bodies of a study's analysis.
 #pragma once
 
+#include <cmath>
+
 #include "platform/device/loops.hpp"
 #include "platform/linalg/matrix.hpp"
 
@@ -56,6 +58,20 @@ struct CountPassing {
   }
   BRINK_PORTABLE static double combine(double a, double b) { return a + b; }
   BRINK_PORTABLE void store(Index column, double value) const { counts[column] += value; }
+};
+
+/// A column reduction over a block of errors, one cell a column.
+struct LargestSize {
+  using Value = double;
+
+  MatrixView<double> values;
+  double* largest;
+
+  [[nodiscard]] BRINK_PORTABLE double term(Index run, Index cell) const {
+    return std::abs(values(run, cell));
+  }
+  BRINK_PORTABLE static double combine(double a, double b) { return a > b ? a : b; }
+  BRINK_PORTABLE void store(Index cell, double value) const { largest[cell] = value; }
 };
 
 }  // namespace brink::study

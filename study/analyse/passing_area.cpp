@@ -129,7 +129,9 @@ class EmulatedArea {
 
 PassingArea::PassingArea(const Ensemble& ensemble, const CoarserEnsembles* coarser,
                          const ParameterSpace& space, const StudySettings& settings)
-    : runs_{.members = ensemble.members, .points = ensemble.points},
+    : runs_{.members = ensemble.members,
+            .points = ensemble.points,
+            .design_is_a_sample = ensemble.design_is_a_sample},
       cells_{.own = passing_cells(ensemble.fields, settings.regions)},
       coarser_(coarser),
       space_(&space),

@@ -72,17 +72,20 @@ Emulated emulate_runs(const TestedScalar& scalar, const ParameterSpace& space, s
   Table points = space.paired_samples(count, seed).first;
   const std::vector<double> weights = space.choices().stratify(points, 0, count);
   const ScalarEmulator::Predicted predicted = scalar.emulator.predict(points);
-  const auto with_errors = [&](std::vector<double> scores) {
+  const auto with_errors = [&](std::vector<double> scores, double least_sd) {
     for (Index i = 0; i < count; ++i) {
-      scores[i] = scalar.emulator.from_own_scale(predicted.mean[i] +
-                                                 scores[i] * std::max(predicted.sd[i], scalar.typical_error));
+      scores[i] =
+          scalar.emulator.from_own_scale(predicted.mean[i] + scores[i] * std::max(predicted.sd[i], least_sd));
     }
     return Weighted(scores, weights);
   };
+  // Errors gather at a kink or a plateau, which is just where a limit may lie.
+  const double widest = std::max(scalar.typical_error, scalar.worst_error / 2);
   return {.draws = with_errors(
-              Random{.seed = seed, .use = RandomUse::study_emulator_error}.normal_column(count, 0)),
-          .lowest = with_errors(std::vector<double>(count, -2)),
-          .highest = with_errors(std::vector<double>(count, 2))};
+              Random{.seed = seed, .use = RandomUse::study_emulator_error}.normal_column(count, 0),
+              scalar.typical_error),
+          .lowest = with_errors(std::vector<double>(count, -2), widest),
+          .highest = with_errors(std::vector<double>(count, 2), widest)};
 }
 
 /// One end of the allowance for the grid's error.
@@ -160,16 +163,24 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
   ScalarDistribution found{
       .explained = scalar.explained,
       .is_emulated =
-          (scalar.variance > 0 || has_every_run) && scalar.unexplained < 0.05 && scalar.worst_error < 0.5,
+          (scalar.variance > 0 || has_every_run) && scalar.unexplained < 0.05 && scalar.worst_share < 0.5,
       .attribution = attribute(scalar, question.values.coarse, ensemble, space, settings, execution)};
   std::tie(found.mean, found.sd) = (found.is_emulated ? emulated.draws : members).mean_and_sd();
 
   const auto [lower, upper] = grid_ends(question);
+  const double failed = ensemble.failed_share(space);
+  const auto quantile_at = [&](double p) {
+    return p > 0 && p < 1 ? quantile_on_grid(emulated, members, p, found.is_emulated)
+                          : Estimate{.low = -HUGE_VAL, .high = HUGE_VAL};
+  };
   for (std::size_t n = 0; n < found.quantiles.size(); ++n) {
-    const Estimate own = quantile_on_grid(emulated, members, scalar_probabilities[n], found.is_emulated);
-    found.quantiles[n] = {.value = own.value,
-                          .low = std::min(lower.of(own.low), upper.of(own.low)),
-                          .high = std::max(lower.of(own.high), upper.of(own.high))};
+    // The runs that failed might lie below all others, or above.
+    const double p = scalar_probabilities[n];
+    const double low = quantile_at((p - failed) / (1 - failed)).low;
+    const double high = quantile_at(p / (1 - failed)).high;
+    found.quantiles[n] = {.value = quantile_at(p).value,
+                          .low = std::min(lower.of(low), upper.of(low)),
+                          .high = std::max(lower.of(high), upper.of(high))};
   }
   if (!question.limit) return found;
   const auto chance_of = [&](const RegionSettings& limit) {
@@ -183,7 +194,7 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
     found.chance.low = std::min(found.chance.low, there.low);
     found.chance.high = std::max(found.chance.high, there.high);
   }
-  found.chance = with_failures(found.chance, failed_share(ensemble.members));
+  found.chance = with_failures(found.chance, failed);
   return found;
 }
 

@@ -67,8 +67,7 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   } else if (is_sparse || is_still_learning(scalar, space, execution)) {
     found.note += fmt::format("More runs would help; try {}", 4 * runs);
   } else {
-    found.note +=
-        "That part seems to be noise, since half of the runs do about as well, so more would hardly help";
+    found.note += "Half of the runs do about as well, as they would with noise, so more may not help";
   }
 }
 

@@ -1,6 +1,7 @@
 #include "study/analyse/sobol_indices.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -91,6 +92,11 @@ SobolIndices::Sampled SobolIndices::sample(const Response& response) const {
   double squares = 0;
   for (const double own : variations) squares += square(own / variation);
   sampled.weighty_points = 1 / squares;
+  // A heavy tail has variance beyond the points, about twice as much as in the last few. Any input may own
+  // it.
+  std::array<double, 4> largest{};
+  std::ranges::partial_sort_copy(variations, largest, std::greater());
+  const double unsampled = 2 * std::reduce(largest.begin(), largest.end()) / variation;
 
   for (std::size_t group = 0; group < sampled.indices.size(); ++group) {
     Table mixed = a;
@@ -106,6 +112,9 @@ SobolIndices::Sampled SobolIndices::sample(const Response& response) const {
     Sensitivity& own = sampled.indices[group];
     std::tie(own.first, own.first_error) = ratio_of(alone, variations);
     std::tie(own.total, own.total_error) = ratio_of(in_total, variations);
+    // One whose effect is small where the points are does not have that tail.
+    for (double* const error : {&own.first_error, &own.total_error})
+      *error = std::hypot(*error, unsampled * std::min(1.0, 4 * own.total));
   }
   return sampled;
 }

@@ -3,21 +3,25 @@
 #include <algorithm>
 #include <cmath>
 
-#include "study/inputs/member_weights.hpp"
-
 namespace brink::study {
 namespace {
 
 using Trial = ScalarEmulator::LeftOut;
 
-ScalarRuns runs_among(const Ensemble& ensemble, const std::vector<double>& values,
-                      std::optional<bool> validates) {
-  ScalarRuns runs;
+/// Of one role, or of both.
+std::vector<Index> members_with(const std::vector<double>& values, const Ensemble& ensemble,
+                                std::optional<bool> validates = {}) {
+  std::vector<Index> numbers;
   for (const Member& member : ensemble.members) {
     if (!std::isnan(values[member.number]) && member.validates == validates.value_or(member.validates))
-      runs.add(ensemble.points.row(member.number), values[member.number]);
+      numbers.push_back(member.number);
   }
-  return runs;
+  return numbers;
+}
+
+ScalarRuns runs_among(const Ensemble& ensemble, const std::vector<double>& values,
+                      std::optional<bool> validates) {
+  return ScalarRuns{ensemble.points, values}.select(members_with(values, ensemble, validates));
 }
 
 Trial trial_on(const ScalarRuns& fresh, const ScalarEmulator& emulator) {
@@ -43,7 +47,7 @@ TestedScalar::TestedScalar(const ParameterSpace& space, const Ensemble& ensemble
     : design(runs_among(ensemble, values, false)),
       fresh(runs_among(ensemble, values, true)),
       all(runs_among(ensemble, values, {})),
-      weights(member_weights(space, all.points)),
+      weights(ensemble.weights_of(members_with(values, ensemble), space)),
       emulator(ScalarEmulator::best_for(space, design, execution)) {
   for (std::size_t n = 0; n < weights.size(); ++n) mean += weights[n] * (all.values[n] - all.values[0]);
   mean += all.values[0];
@@ -61,12 +65,15 @@ TestedScalar::TestedScalar(const ParameterSpace& space, const Ensemble& ensemble
     double squares = 0;
     for (std::size_t n = 0; n < trial->truth.size(); ++n) {
       const double likelihood = trial->weights[n] * static_cast<double>(trial->weights.size());
-      worst_error = std::max(worst_error, std::abs(trial->predicted[n] - trial->truth[n]) *
-                                              std::sqrt(std::min(1.0, likelihood) / variance));
+      const double discount = std::sqrt(std::min(1.0, likelihood));
+      worst_share = std::max(
+          worst_share, discount * std::abs(trial->predicted[n] - trial->truth[n]) / std::sqrt(variance));
       // A fresh run may be at or below 0 although no run of the design was.
-      const double error =
-          emulator.to_own_scale(trial->predicted[n]) - emulator.to_own_scale(trial->truth[n]);
-      squares += trial->weights[n] * (std::isfinite(error) ? square(error) : 100);
+      double error =
+          std::abs(emulator.to_own_scale(trial->predicted[n]) - emulator.to_own_scale(trial->truth[n]));
+      if (!std::isfinite(error)) error = 10;
+      worst_error = std::max(worst_error, discount * error);
+      squares += trial->weights[n] * square(error);
     }
     typical_error = std::max(typical_error, std::sqrt(squares));
   }

@@ -32,8 +32,10 @@ struct TestedScalar {
   /// The share that it misses, by the worse of the fresh and the left-out runs, and a 95% bound on that.
   double unexplained = 0;
   double most_unexplained = 0;
-  double worst_error = 0;    ///< among likely runs, in standard deviations of the scalar
-  double typical_error = 0;  ///< on the emulator's own scale
+  double worst_share = 0;  ///< its largest error on a likely run, in standard deviations of the scalar
+  /// On its own scale: that error, and the root mean square.
+  double worst_error = 0;
+  double typical_error = 0;
 
   /// Of some emulator, on the fresh runs and its left-out ones together.
   [[nodiscard]] double mean_square_error_of(const ScalarEmulator& other) const;

@@ -6,7 +6,10 @@
 #include <cmath>
 
 #include "platform/first_error.hpp"
-#include "platform/math/random.hpp"
+#include "platform/math/sampling.hpp"
+#include "study/analyse/field_blocks.hpp"
+#include "study/analyse/loops.hpp"
+#include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
 
@@ -29,13 +32,40 @@ Coverage coverage_of(Index held, Index runs) {
           .upper = boost::math::binomial::find_upper_bound_on_p(trials, successes, 0.025)};
 }
 
+std::vector<double> worst_errors(const emulator::FieldEmulator& emulator, const Table& training_points,
+                                 const Sample& fresh, const Compression& compression,
+                                 const ParameterSpace& space, Blas& blas) {
+  const Index runs = training_points.rows();
+  const std::vector<Index> rows =
+      sample_without_replacement(runs, FieldBlocks::most_fields, {.use = RandomUse::calibration_rows});
+  const std::vector<double> likelihoods = relative_likelihoods(space, training_points);
+  std::vector<double> errors = emulator.left_out_errors(rows);
+  for (Index k = 0; k < std::ssize(errors); ++k) errors[k] *= std::sqrt(likelihoods[rows[k / runs]]);
+  const Buffer<double> largest(blas.queue(), emulator.deviations().rows);
+  FieldBlocks(emulator, 1, blas)
+      .for_each(Matrix<double>(blas.queue(), runs, errors).view(), FieldBlocks::Column::cell,
+                [&](MatrixView<double> block, Index first_cell) {
+                  reduce_columns(blas.queue(), block.rows, block.columns,
+                                 LargestSize{.values = block, .largest = largest.data() + first_cell});
+                });
+  std::vector<double> worst = largest.to_host();
+  if (fresh.fields.empty()) return worst;
+  const Matrix<double> weights = emulator.mean_weights(fresh.points);
+  for (Index run = 0; run < fresh.points.rows(); ++run) {
+    const std::vector<double> emulated = emulator.field_with(weights.view().column_range(run, 1));
+#pragma omp parallel for if (worst.size() > 10'000)
+    for (std::size_t cell = 0; cell < worst.size(); ++cell)
+      worst[cell] = std::max(worst[cell], std::abs(emulated[cell] - compression(fresh.fields[run][cell])));
+  }
+  return worst;
+}
+
 Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& emulator,
-                            const Regions& regions, const RegionSettings& settings, Blas& blas) {
+                            const Regions& regions, const RegionSettings& settings) {
   const Index runs = fresh.points.rows();
   if (runs == 0) return {};
   const Index cells = emulator.deviations().rows;
   const Matrix<double> weights = emulator.mean_weights(fresh.points);
-  const Matrix<double> predicted(blas.queue(), cells, 1);
 
   constexpr Index compared_values = 2000;
   const Random random{.use = RandomUse::calibration_rows};
@@ -54,15 +84,10 @@ Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& 
   }
   error.rethrow();
 
-  std::vector<double> emulated(cells);
   for (Index run = 0; run < runs; ++run) {
     const std::vector<double>& truth = fresh.fields[run];
-    blas.gemm(emulator.deviations(), weights.view().column_range(run, 1), predicted.view());
-    blas.queue().copy(emulated.data(), predicted.view().data, cells * sizeof(double));
-    for (Index cell = 0; cell < cells; ++cell) {
-      emulated[cell] += emulator.centre()[cell];
-      validation.rmse += square(emulated[cell] - truth[cell]);
-    }
+    const std::vector<double> emulated = emulator.field_with(weights.view().column_range(run, 1));
+    for (Index cell = 0; cell < cells; ++cell) validation.rmse += square(emulated[cell] - truth[cell]);
     validation.passing_cells.emulated.push_back(passing(emulated));
     for (Index k = 0; k < divide_up(compared_values, runs); ++k) {
       const auto cell = static_cast<Index>(random.uniform(k, run) * static_cast<double>(cells));

@@ -113,7 +113,7 @@ class Balance {
 
 }  // namespace
 
-std::vector<double> member_weights(const ParameterSpace& space, const Table& points) {
+std::vector<double> member_weights(const ParameterSpace& space, const Table& points, Index doubtful) {
   Table likely = space.paired_samples(2048, 1).first;
   Table runs = points;
   standardise(likely, runs);
@@ -129,12 +129,25 @@ std::vector<double> member_weights(const ParameterSpace& space, const Table& poi
   std::vector<std::vector<Index>> combinations = space.choices().split(points);
   for (Index combination = 0; combination < std::ssize(combinations); ++combination) {
     std::vector<Index>& rows = combinations[combination];
+    const auto first_sure = std::ranges::lower_bound(rows, doubtful);
+    if (rows.end() - first_sure >= space.fewest_runs_each()) rows.erase(rows.begin(), first_sure);
     if (!std::ranges::all_of(rows, is_impossible)) std::erase_if(rows, is_impossible);
     const std::vector<double> own = runs.columns() > 0
                                         ? Balance(runs.select_rows(rows)).solve()
                                         : std::vector(rows.size(), 1 / static_cast<double>(rows.size()));
     for (std::size_t n = 0; n < rows.size(); ++n)
       weights[rows[n]] = space.choices().chance(combination) * own[n];
+  }
+  return weights;
+}
+
+std::vector<double> relative_likelihoods(const ParameterSpace& space, const Table& points) {
+  std::vector<double> weights = member_weights(space, points);
+  const std::vector<std::vector<Index>> combinations = space.choices().split(points);
+  for (Index combination = 0; combination < std::ssize(combinations); ++combination) {
+    const double mean =
+        space.choices().chance(combination) / static_cast<double>(combinations[combination].size());
+    for (const Index row : combinations[combination]) weights[row] = std::min(1.0, weights[row] / mean);
   }
   return weights;
 }

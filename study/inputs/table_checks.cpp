@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "platform/require.hpp"
 #include "study/ensemble.hpp"
@@ -89,63 +90,115 @@ void require_same_dependence(const Table& runs, const RankCorrelations& stated, 
   }
 }
 
-void require_cover(const Table& design, const Table& likely, const ParameterSpace& space) {
+/// Few random runs may leave a tail out by chance.
+void check_cover(const Table& design, const Table& likely, const ParameterSpace& space,
+                 TableVerdict& verdict) {
+  const auto runs = static_cast<double>(design.rows());
   for (const Index d : space.smooth_columns()) {
     const auto range = std::ranges::minmax(design.column(d));
     const auto beyond = std::ranges::count_if(
         likely.column(d), [&](double value) { return value < range.min - 0.1 || value > range.max + 0.1; });
     const double share = static_cast<double>(beyond) / static_cast<double>(likely.rows());
-    require(
-        share < 0.05,
-        "{0:.0f}% of the distribution of {1} lies well outside the runs' values. Add runs there, or narrow "
-        "study.uncertain.{1}, as with its lower and upper",
-        100 * share, design.names[d]);
+    if (share < 0.05) continue;
+    const std::string gap = fmt::format(
+        "{:.0f}% of the distribution of {} lies well outside the runs' values", 100 * share, design.names[d]);
+    const double by_chance = std::pow(1 - share, runs - 1) * (1 + (runs - 1) * share);
+    require(by_chance * static_cast<double>(design.columns()) > false_alarms,
+            "{}. Add runs there, or narrow study.uncertain.{}, as with its lower and upper", gap,
+            design.names[d]);
+    verdict.grave_warnings.push_back(fmt::format("the results cannot be trusted: {}; add runs there", gap));
   }
 }
 
-/// By Kolmogorov's distance, with Massart's bound on it.
+/// Whether values could be draws from a distribution that has the others, by Kolmogorov's distance and
+/// Massart's bound on it.
+bool may_be_draws(std::vector<double> own, std::vector<double> due, double alarms, double rounding) {
+  const auto count = static_cast<double>(own.size());
+  const double allowed = std::sqrt(std::log(2 / alarms) / (2 * count)) + rounding;
+  std::ranges::sort(own);
+  std::ranges::sort(due);
+  const auto share_below = [&](double value) {
+    return static_cast<double>(std::ranges::lower_bound(due, value) - due.begin()) /
+           static_cast<double>(due.size());
+  };
+  for (std::size_t n = 0; n < own.size(); ++n) {
+    const auto rank = static_cast<double>(n);
+    if (share_below(own[n] - rounding) - rank / count > allowed ||
+        (rank + 1) / count - share_below(own[n] + rounding) > allowed)
+      return false;
+  }
+  return true;
+}
+
 void require_draws(const Table& fresh, const Table& likely, const ParameterSpace& space) {
-  constexpr double rounding = 0.02;
-  const auto count = static_cast<double>(fresh.rows());
-  const double allowed =
-      std::sqrt(std::log(2 * static_cast<double>(fresh.columns()) / false_alarms) / (2 * count)) + 0.02;
   for (Index d = 0; d < fresh.columns(); ++d) {
-    std::vector<double> own = fresh.column(d);
-    std::vector<double> due = likely.column(d);
-    std::ranges::sort(own);
-    std::ranges::sort(due);
-    const auto share_below = [&](double value) {
-      return static_cast<double>(std::ranges::lower_bound(due, value) - due.begin()) /
-             static_cast<double>(due.size());
-    };
-    for (std::size_t n = 0; n < own.size(); ++n) {
-      const auto rank = static_cast<double>(n);
-      require(
-          space.is_within_bounds(d, own[n]) && share_below(own[n] - rounding) - rank / count < allowed &&
-              (rank + 1) / count - share_below(own[n] + rounding) < allowed,
-          "the last {0} rows validate, but their values of {1} cannot be draws from its distribution. "
-          "Correct study.uncertain.{1}; or, if those rows are part of a design, set study.validation_runs "
-          "to 0",
-          own.size(), fresh.names[d]);
+    const std::vector<double> own = fresh.column(d);
+    require(
+        std::ranges::all_of(own, [&](double value) { return space.is_within_bounds(d, value); }) &&
+            may_be_draws(own, likely.column(d), false_alarms / static_cast<double>(fresh.columns()), 0.02),
+        "the last {0} rows validate, but their values of {1} cannot be draws from its distribution. "
+        "Correct study.uncertain.{1}; or, if those rows are part of a design, set study.validation_runs "
+        "to 0",
+        own.size(), fresh.names[d]);
+  }
+}
+
+/// As random runs and a Latin hypercube of the distributions are, and a factorial or a wider design is not.
+bool is_a_sample(const Table& design, const Table& likely, const RankCorrelations& stated,
+                 const ParameterSpace& space) {
+  const auto distinct = [](const std::vector<double>& values) {
+    return std::set(values.begin(), values.end()).size();
+  };
+  const RankCorrelations seen(design);
+  for (const Index a : space.smooth_columns()) {
+    const std::vector<double> own = design.column(a);
+    const std::vector<double> due = likely.column(a);
+    if (!may_be_draws(own, due, 0.01 / static_cast<double>(design.columns()), 0.005) ||
+        distinct(own) < std::min({own.size() / 4, distinct(due) / 2, std::size_t{50}}))
+      return false;
+    for (Index b = 0; b < design.columns(); ++b) {
+      for (const bool is_folded : {false, true}) {
+        if (b != a &&
+            seen.differs(seen.of(a, is_folded, b, is_folded), stated.of(a, is_folded, b, is_folded)))
+          return false;
+      }
     }
   }
+  return true;
 }
 
 }  // namespace
 
-void require_agreement(const Table& points, const StudySettings& settings) {
-  const auto is_near = [](double a, double b) { return std::abs(a - b) < 0.01; };
-  if (std::ranges::equal(points.values, plan_ensemble(settings).points.values, is_near)) return;
+TableVerdict check_table(const Table& points, const StudySettings& settings) {
+  const Table planned = plan_ensemble(settings).points;
+  const auto is_planned = [&](Index first, Index count) {
+    return std::ranges::equal(row_range(points, first, count).values, row_range(planned, first, count).values,
+                              [](double a, double b) { return std::abs(a - b) < 0.01; });
+  };
+  TableVerdict verdict;
+  if (is_planned(0, points.rows())) return verdict;
   const ParameterSpace space(settings);
   const Table likely = space.paired_samples(4096, 1).first;
   const RankCorrelations stated(likely);
-  const Table design = row_range(points, 0, settings.runs);
-  require_same_dependence(design, stated, "the rows that train the emulator", true, space);
-  require_cover(design, likely, space);
-  if (settings.validation_runs == 0) return;
-  const Table fresh = row_range(points, settings.runs, settings.validation_runs);
-  require_draws(fresh, likely, space);
-  require_same_dependence(fresh, stated, "the rows that validate", false, space);
+  if (!is_planned(0, settings.runs)) {
+    const Table design = row_range(points, 0, settings.runs);
+    require_same_dependence(design, stated, "the rows that train the emulator", true, space);
+    check_cover(design, likely, space, verdict);
+    verdict.design_is_a_sample = is_a_sample(design, likely, stated, space);
+  }
+  if (settings.validation_runs > 0) {
+    const Table fresh = row_range(points, settings.runs, settings.validation_runs);
+    require_draws(fresh, likely, space);
+    require_same_dependence(fresh, stated, "the rows that validate", false, space);
+  }
+  if (!verdict.design_is_a_sample && settings.validation_runs < space.fewest_runs_each()) {
+    verdict.grave_warnings.push_back(
+        fmt::format("the results cannot be trusted: the table's rows are no sample of the inputs' "
+                    "distributions, and nothing "
+                    "tests what lies between them. Add {} or more runs at random inputs, as validation_runs",
+                    std::max<Index>(20, space.fewest_runs_each())));
+  }
+  return verdict;
 }
 
 }  // namespace brink::study

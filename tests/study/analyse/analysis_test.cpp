@@ -125,6 +125,31 @@ TEST_P(StudyAnalysis, FallsBackOnTheMembersWhereAnInputJumps) {
   }
 }
 
+// Both fields reach the limit where a + b/2 > 1.5x: one at a plateau, and one behind a shock.
+TEST_P(StudyAnalysis, BoundsChancesWhereTheLimitIsNearAPlateau) {
+  const Distribution unit{.lower = 0, .upper = 1};
+  const auto chance_at = [](double x) {
+    const auto ramp = [&](double from) { return square(std::max(0.0, 1.5 * x - from)); };
+    return 1 - ramp(0) + ramp(0.5) + ramp(1);
+  };
+  int misses = 0;
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    const StudySettings settings{.uncertain = {{"a", unit}, {"b", unit}},
+                                 .seed = seed,
+                                 .regions = {.threshold = 1, .draws = 4000, .seed = seed}};
+    const auto field = [&](const auto& at, double x) {
+      const double excess = at[0] + at[1] / 2 - 1.5 * x;
+      return seed % 2 == 0 ? std::min(1.0, 1 + excess) : 0.1 + (excess > 0 ? 1 : 0);
+    };
+    const StudyResult result = study::analyse(line_of_cells(settings, field), settings, execution());
+    for (int cell = 0; cell < 100; ++cell) {
+      const double chance = chance_at((cell + 0.5) / 100);
+      misses += chance < result.low_probability[cell] || chance > result.high_probability[cell] ? 1 : 0;
+    }
+  }
+  EXPECT_LE(misses, 30);  // 5%
+}
+
 TEST_P(StudyAnalysis, CountsNoMissingValueAsSafeUnlessItIsASolid) {
   const StudySettings settings{.uncertain = {{"a", {.lower = 0, .upper = 1}}},
                                .runs = 40,

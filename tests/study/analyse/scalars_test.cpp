@@ -81,7 +81,7 @@ TEST(Scalars, WithholdWhatTheRunsCannotSupportAndSayWhy) {
   EXPECT_TRUE(noise.attribution.is_unrelated) << noise.attribution.note;
   EXPECT_TRUE(holds(noise.chance, 0.5));
   EXPECT_THAT(scalar_of([](auto x) { return 3 * x[1] + noise_at(x); }, of_unit_inputs(2)).attribution.note,
-              HasSubstr("seems to be noise"));
+              HasSubstr("as they would with noise"));
   EXPECT_THAT(scalar_of([](auto x) { return x[0] > 0.985 ? 1.0 : 0.0; }, of_unit_inputs(2)).attribution.note,
               HasSubstr("too rarely"));
   EXPECT_EQ(scalar_of([](auto /*x*/) { return 0.1; }, of_unit_inputs(2)).attribution.note, "does not vary");
@@ -100,6 +100,49 @@ TEST(Scalars, StayWithTheMembersAcrossAJump) {
     EXPECT_NEAR(found.chance.value, 0.3, 0.07);
     EXPECT_TRUE(holds(found.chance, 0.3)) << seed << ": " << found.chance.low << " to " << found.chance.high;
   }
+}
+
+TEST(Scalars, HaveRangesThatHoldWithTheLimitOnAPlateau) {
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    const auto capped = [](std::span<const double> x) { return std::min(x[0] + x[1], 1.3); };
+    EXPECT_TRUE(holds(scalar_of(capped, of_unit_inputs(2, seed), 1.3).chance, square(0.7) / 2)) << seed;
+  }
+}
+
+TEST(Scalars, FindRipplesThatAreShorterThanTheFirstGuess) {
+  const study::ScalarDistribution found =
+      scalar_of([](auto x) { return std::sin(15 * x[0]) * std::sin(15 * x[1]); }, of_unit_inputs(2));
+  EXPECT_GT(found.explained, 0.9);
+}
+
+// The cube is lognormal too, and has half of the variance.
+TEST(Scalars, AllowForTheVarianceInAHeavyTail) {
+  const double of_cube = std::exp(square(1.8)) * std::expm1(square(1.8));
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    const study::Attribution found =
+        scalar_of([](auto x) { return x[0] * x[0] * x[0] + x[1]; },
+                  {.uncertain = {{"a", {.kind = Distribution::Kind::lognormal, .centre = 1, .spread = 0.6}},
+                                 {"b", {.kind = Distribution::Kind::normal, .spread = std::sqrt(of_cube)}}},
+                   .seed = seed})
+            .attribution;
+    EXPECT_TRUE(!found.note.empty() || std::abs(found.indices[1].total - 0.5) < found.indices[1].total_error)
+        << seed;
+  }
+}
+
+TEST(Scalars, AllowForFailedRunsByTheirChance) {
+  StudySettings settings = of_unit_inputs(1);
+  settings.uncertain.push_back(
+      {"k", {.kind = Distribution::Kind::choice, .values = {0, 1, 2}, .weights = {90, 5, 5}}});
+  study::Ensemble ensemble = study::plan_ensemble(settings);
+  study::ScalarQuestion question{.limit = RegionSettings{.threshold = 5}};
+  for (Member& member : ensemble.members) {
+    if (member.parameters[1] == 0 && member.parameters[0] > 0.5) member.failure = "it was lost";
+    question.values.own.push_back(member.failure.empty() ? member.parameters[0] : NAN);
+  }
+  const study::ScalarDistribution found = study::distribution_of(question, ensemble, settings, {});
+  EXPECT_NEAR(found.chance.high, 0.45, 0.03);
+  EXPECT_EQ(found.quantiles[4].high, HUGE_VAL);
 }
 
 TEST(Scalars, DoNotPassALimitThatOnlyAnEmulatorsRipplesReach) {

@@ -142,15 +142,49 @@ TEST(TableChecks, PassRandomRunsAndWiderDesigns) {
   for (std::uint64_t seed = 2; seed < 42; ++seed) {
     const StudySettings settings = two_normals(seed % 2 == 0 ? 0.8 : 0);
     Table points = ParameterSpace(settings).sample(120, {.seed = seed});
-    EXPECT_NO_THROW(study::require_agreement(points, settings)) << seed;
+    EXPECT_NO_THROW(study::check_table(points, settings)) << seed;
     std::ranges::copy(ParameterSpace(two_normals()).design(80, seed).values, points.values.begin());
-    EXPECT_NO_THROW(study::require_agreement(points, settings)) << seed;
+    EXPECT_NO_THROW(study::check_table(points, settings)) << seed;
   }
+}
+
+TEST(TableChecks, RefuseNoFewRandomRunsForLeavingATailOut) {
+  StudySettings settings = two_normals();
+  settings.runs = 20;
+  int warned = 0;
+  for (std::uint64_t seed = 2; seed < 100; ++seed)
+    warned += study::check_table(ParameterSpace(settings).sample(60, {.seed = seed}), settings)
+                      .grave_warnings.empty()
+                  ? 0
+                  : 1;
+  EXPECT_GT(warned, 0);
+}
+
+TEST(TableChecks, TellASweepFromASample) {
+  StudySettings settings{.uncertain = {{"a", {.lower = 0, .upper = 1}}, {"b", {.lower = 0, .upper = 1}}},
+                         .runs = 100};
+  Table points = ParameterSpace(settings).sample(140, {.seed = 7});
+  EXPECT_TRUE(study::check_table(points, settings).design_is_a_sample);
+  for (Index row = 0; row < 100; ++row) {
+    const Index level = row / 10;
+    points.at(row, 0) = static_cast<double>(row % 10) / 9;
+    points.at(row, 1) = static_cast<double>(level) / 9;
+  }
+  const study::TableVerdict validated = study::check_table(points, settings);
+  EXPECT_FALSE(validated.design_is_a_sample);
+  EXPECT_THAT(validated.grave_warnings, ::testing::IsEmpty());
+  const std::vector<double> weights = study::member_weights(ParameterSpace(settings), points, 100);
+  EXPECT_NEAR(std::reduce(weights.begin() + 100, weights.end()), 1, 1e-12);
+
+  points.values.resize(200);
+  settings.validation_runs = 0;
+  EXPECT_THAT(study::check_table(points, settings).grave_warnings,
+              ::testing::ElementsAre(HasSubstr("no sample")));
 }
 
 TEST(TableChecks, NameTheKeyThatWouldSettleAContradiction) {
   const auto error_for = [](const Table& points, const StudySettings& settings) {
-    return error_of([&] { study::require_agreement(points, settings); });
+    return error_of([&] { study::check_table(points, settings); });
   };
   const Table independent = ParameterSpace(two_normals()).sample(120, {.seed = 5});
   EXPECT_THAT(error_for(ParameterSpace(two_normals(0.9)).sample(120, {.seed = 5}), two_normals()),
