@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "study/analyse/estimate.hpp"
 #include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
@@ -28,7 +29,7 @@ double Ensemble::failed_share(const ParameterSpace& space) const {
   const std::vector<double> weights = member_weights(space, points);
   double share = 0;
   for (const Member& member : members) share += member.failure.empty() ? 0 : weights[member.number];
-  return share;
+  return chance_from(share, effective_count(weights)).high;
 }
 
 Ensemble plan_ensemble(const StudySettings& settings, int halvings) {

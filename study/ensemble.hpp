@@ -29,7 +29,7 @@ struct Ensemble {
   /// With which these members, in ascending order, stand for the inputs' distributions.
   [[nodiscard]] std::vector<double> weights_of(std::span<const Index> numbers,
                                                const ParameterSpace& space) const;
-  /// The chance that a new run would fail, by the members.
+  /// An upper bound on the chance that a new run would fail, or 0 if no member did.
   [[nodiscard]] double failed_share(const ParameterSpace& space) const;
 };
 

@@ -52,7 +52,7 @@ def _split(output: Any, wanted: list[str]) -> tuple[Any, dict[str, Any]]:
 
 
 def _has_failed(output: Any) -> bool:
-    return isinstance(output, np.ndarray | float) and bool(
+    return isinstance(output, np.ndarray | np.floating | float) and bool(
         np.isnan(_arrays.numbers(output, "a result")).all()
     )
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "study/analyse/sobol_indices.hpp"
 
@@ -25,6 +26,16 @@ bool has_few_large_errors(const ScalarEmulator::LeftOut& trial) {
   for (std::size_t n = 0; n < trial.truth.size(); ++n)
     kurtosis += trial.weights[n] * square(square(trial.predicted[n] - trial.truth[n]) / mean);
   return kurtosis > 6;
+}
+
+/// Over the whole design, its unlikely runs too.
+bool is_no_better_than_a_mean(const ScalarEmulator::LeftOut& trial) {
+  const double mean =
+      std::reduce(trial.truth.begin(), trial.truth.end()) / static_cast<double>(trial.truth.size());
+  double lead = 0;
+  for (std::size_t n = 0; n < trial.truth.size(); ++n)
+    lead += 0.7 * square(trial.truth[n] - mean) - square(trial.truth[n] - trial.predicted[n]);
+  return lead < 0;
 }
 
 /// Whether half of the runs give a clearly worse emulator.
@@ -49,7 +60,8 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   const bool is_sparse = static_cast<double>(runs) < static_cast<double>(space.choices().combinations()) *
                                                          std::pow(4, space.smooth_columns().size());
   const double missed_in_design = scalar.emulator.left_out().mean_square_error() / scalar.variance;
-  found.is_unrelated = !is_sparse && scalar.unexplained > 0.9 && missed_in_design > 0.5;
+  found.is_unrelated =
+      !is_sparse && scalar.unexplained > 0.9 && is_no_better_than_a_mean(scalar.emulator.left_out());
   if (found.is_unrelated) {
     found.note =
         "shows no relation to the inputs, so more runs would not help. Check that each run's results go with "
@@ -59,7 +71,9 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   found.note = fmt::format("has an emulator that may miss {:.0f}% of its variance. ",
                            100 * std::min(1.0, scalar.most_unexplained));
   if (scalar.unexplained > 100 * missed_in_design) {
-    found.note += "Only the validation runs show that, so check that they were made as the others were";
+    found.note +=
+        "Only the validation runs show that, so check that they were made as the others were, and that those "
+        "leave no gaps";
   } else if (!is_sparse && has_few_large_errors(scalar.emulator.left_out())) {
     found.note += fmt::format(
         "It misses a few runs by far, as at a jump: give an input that switches as a choice, or try {} runs",

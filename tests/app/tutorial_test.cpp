@@ -40,8 +40,8 @@ TEST(Tutorial, RunsAsWritten) {
   Tree study = summary("site/study");
   EXPECT_EQ(study["members"]["run"], 40);
   EXPECT_EQ(study["members"]["failed"], 0);
-  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 4662, 230);
-  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 5960, 300);
+  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 4650, 230);
+  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 5983, 300);
   for (const std::string name : {"glass", "walls"}) {
     SCOPED_TRACE(name);
     Tree limit = study["limits"][name];
