@@ -118,40 +118,55 @@ struct Holdings {
   }
 };
 
-/// Of each cell's chance of passing 1, where that is between 0.1% and 99.9%.
+constexpr Grid line{.cells = {200, 1, 1}};
+
+std::vector<double> along_the_line(const KnownField& field, std::span<const double> inputs) {
+  std::vector<double> values(line.size());
+  for (Index cell = 0; cell < line.size(); ++cell)
+    values[cell] = field.at(inputs, line.centre({cell, 0, 0})[0]);
+  return values;
+}
+
+/// Of passing 1.
+std::vector<double> true_chances(const KnownField& field, Index count) {
+  const study::ParameterSpace space(study_of({.inputs = field.inputs}, 0));
+  const Table points = space.sample(count, {.use = RandomUse::benchmark_data});
+  std::vector<double> chances(line.size());
+  for (Index i = 0; i < count; ++i) {
+    const std::vector<double> values = along_the_line(field, space.parameters_at(points.row(i)));
+    for (Index cell = 0; cell < line.size(); ++cell)
+      chances[cell] += values[cell] >= 1 ? 1 / static_cast<double>(count) : 0;
+  }
+  return chances;
+}
+
+StudyResult study_field(const KnownField& field, Index runs, std::uint64_t seed, const Execution& execution) {
+  StudySettings settings = study_of({.inputs = field.inputs}, seed);
+  settings.regions.threshold = 1;
+  settings.regions.seed = seed;
+  settings.validation_runs = runs == settings.runs ? settings.validation_runs : runs / 4;
+  settings.runs = runs;
+  study::Ensemble ensemble = study::plan_ensemble(settings);
+  ensemble.grid = line;
+  for (const Member& member : ensemble.members)
+    ensemble.fields[member.number] = along_the_line(field, member.parameters);
+  return study::analyse(std::move(ensemble), settings, execution);
+}
+
+/// Of the cells whose chance is between 0.1% and 99.9%.
 Result cell_chances(const Settings& settings, std::uint64_t seeds) {
   Result table{.name = "cell_chances",
                .caption =
                    "Undecided cells whose chance lies within its stated range, the ranges' mean half-width, "
                    "and the chances' mean error",
                .columns = {"field", "runs", "chances", "chance_error", "true_error"}};
-  const Grid line{.cells = {200, 1, 1}};
-  const std::vector<double> places = line.centres().column(0);
   for (const KnownField& field : known_fields()) {
-    StudySettings study = study_of({.inputs = field.inputs}, 0);
-    study.regions.threshold = 1;
-    const study::ParameterSpace space(study);
-    const Table points = space.sample(settings.quick ? 2000 : 200'000, {.use = RandomUse::benchmark_data});
-    std::vector<double> truth(places.size());
-    for (Index i = 0; i < points.rows(); ++i) {
-      const std::vector<double> inputs = space.parameters_at(points.row(i));
-      for (std::size_t cell = 0; cell < truth.size(); ++cell)
-        truth[cell] += field.at(inputs, places[cell]) >= 1 ? 1 / static_cast<double>(points.rows()) : 0;
-    }
+    const std::vector<double> truth = true_chances(field, settings.quick ? 2000 : 200'000);
     for (const Index runs : {32, 128}) {
       Holding chances;
       double errors = 0;
-      for (study.seed = 1; study.seed <= seeds; ++study.seed) {
-        study.regions.seed = study.seed;
-        study.runs = runs;
-        study.validation_runs = runs == 128 ? 40 : 8;
-        study::Ensemble ensemble = study::plan_ensemble(study);
-        ensemble.grid = line;
-        for (const Member& member : ensemble.members) {
-          for (const double x : places)
-            ensemble.fields[member.number].push_back(field.at(member.parameters, x));
-        }
-        const StudyResult found = study::analyse(std::move(ensemble), study, settings.execution);
+      for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const StudyResult found = study_field(field, runs, seed, settings.execution);
         for (std::size_t cell = 0; cell < truth.size(); ++cell) {
           if (std::abs(truth[cell] - 0.5) > 0.499) continue;
           chances.add(truth[cell], found.low_probability[cell], found.high_probability[cell]);

@@ -63,45 +63,53 @@ ScalarEmulator::ScalarEmulator(const ParameterSpace& space, const ScalarRuns& de
       execution_{.on_progress = [execution](std::string_view /*task*/, double fraction) {
         execution.report("emulating scalars", fraction);
       }} {
-  const auto note_left_out = [&](Index row, double predicted) {
-    left_out_.truth.push_back(design.values[row]);
-    left_out_.predicted.push_back(from_own_scale(predicted));
-    left_out_.weights.push_back(weights[row]);
-  };
   for (const std::vector<Index>& rows : space.choices().split(design.points)) {
     ScalarRuns own = design.select(rows);
     for (double& value : own.values) value = to_own_scale(value);
-    Part& part = parts_.emplace_back();
     const auto [least, most] = std::ranges::minmax(own.values);
-    if (least < most && !space.smooth_columns().empty()) {
-      const HeldOut& held_out =
-          part.model
-              .emplace(own.points.select_columns(space.smooth_columns()), Table{{""}, own.values},
-                       EmulatorSettings{.method = std::ssize(rows) <= most_exact_runs ? DesignMethod::exact
-                                                                                      : DesignMethod::alc},
-                       execution_)
-              .held_out();
-      // The emulator keeps one of several equal runs, and leaving out one of those loses nothing.
-      const std::vector<bool> is_repeated = repeated_among(own);
-      for (std::size_t n = 0; n < held_out.rows.size(); ++n) {
-        if (!is_repeated[held_out.rows[n]]) note_left_out(rows[held_out.rows[n]], held_out.mean.values[n]);
-      }
-      for (std::size_t n = 0; n < rows.size(); ++n) {
-        if (is_repeated[n]) note_left_out(rows[n], own.values[n]);
-      }
-      continue;
-    }
-    const auto count = static_cast<double>(rows.size());
-    double sum = 0;  // of differences, which keeps equal values exact
-    for (const double value : own.values) sum += value - least;
-    part.mean = least + sum / count;
+    Part& part = parts_.emplace_back();
+    const std::vector<double> predicted = least < most && !space.smooth_columns().empty()
+                                              ? part.fit_model(own, space.smooth_columns(), execution_)
+                                              : part.fit_mean(own.values);
     for (std::size_t n = 0; n < rows.size(); ++n) {
-      part.sd = std::hypot(part.sd, (own.values[n] - part.mean) / std::sqrt(count - 1));
-      note_left_out(rows[n], part.mean - (own.values[n] - part.mean) / (count - 1));
+      if (std::isnan(predicted[n])) continue;
+      left_out_.truth.push_back(design.values[rows[n]]);
+      left_out_.predicted.push_back(from_own_scale(predicted[n]));
+      left_out_.weights.push_back(weights[rows[n]]);
     }
   }
   const double sum = std::reduce(left_out_.weights.begin(), left_out_.weights.end());
   for (double& weight : left_out_.weights) weight /= sum;
+}
+
+std::vector<double> ScalarEmulator::Part::fit_model(const ScalarRuns& runs, const std::vector<Index>& columns,
+                                                    const Execution& execution) {
+  const EmulatorSettings settings{.method = std::ssize(runs.values) <= most_exact_runs ? DesignMethod::exact
+                                                                                       : DesignMethod::alc};
+  const HeldOut& held_out =
+      model.emplace(runs.points.select_columns(columns), Table{{""}, runs.values}, settings, execution)
+          .held_out();
+  std::vector<double> predicted(runs.values.size(), NAN);
+  for (std::size_t n = 0; n < held_out.rows.size(); ++n)
+    predicted[held_out.rows[n]] = held_out.mean.values[n];
+  // The emulator keeps one of several equal runs, and leaving out one of those loses nothing.
+  const std::vector<bool> is_repeated = repeated_among(runs);
+  for (std::size_t n = 0; n < predicted.size(); ++n) {
+    if (is_repeated[n]) predicted[n] = runs.values[n];
+  }
+  return predicted;
+}
+
+std::vector<double> ScalarEmulator::Part::fit_mean(std::vector<double> values) {
+  const auto count = static_cast<double>(values.size());
+  double sum = 0;  // of differences, which keeps equal values exact
+  for (const double value : values) sum += value - values.front();
+  mean = values.front() + sum / count;
+  for (double& value : values) {
+    sd = std::hypot(sd, (value - mean) / std::sqrt(count - 1));
+    value = mean - (value - mean) / (count - 1);
+  }
+  return values;
 }
 
 ScalarEmulator::Predicted ScalarEmulator::predict(const Table& points) const {

@@ -59,6 +59,11 @@ class ScalarEmulator {
     std::optional<Emulator> model;
     double mean = 0;
     double sd = 0;
+
+    // These return each run's prediction without itself, or NaN if it was not tried.
+    std::vector<double> fit_model(const ScalarRuns& runs, const std::vector<Index>& columns,
+                                  const Execution& execution);
+    std::vector<double> fit_mean(std::vector<double> values);
   };
 
   const ParameterSpace* space_;

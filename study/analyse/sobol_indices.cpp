@@ -92,11 +92,12 @@ SobolIndices::Sampled SobolIndices::sample(const Response& response) const {
   double squares = 0;
   for (const double own : variations) squares += square(own / variation);
   sampled.weighty_points = 1 / squares;
-  // A heavy tail has variance beyond the points, about twice as much as in the last few. Any input may own
-  // it.
-  std::array<double, 4> largest{};
+  // A heavy tail has variance beyond the points, which shows in how far the last few stand out from the next.
+  // Any input may own it.
+  std::array<double, 16> largest{};
   std::ranges::partial_sort_copy(variations, largest, std::greater());
-  const double unsampled = 2 * std::reduce(largest.begin(), largest.end()) / variation;
+  const double unsampled =
+      2.5 * (std::reduce(largest.begin(), largest.begin() + 4) - 4 * largest.back()) / variation;
 
   for (std::size_t group = 0; group < sampled.indices.size(); ++group) {
     Table mixed = a;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace brink::study {
 namespace {
@@ -28,8 +29,8 @@ double normal_quantile(double p) {
   return quantile(boost::math::normal(), std::clamp(p, 1e-300, 1 - 1e-16));
 }
 
-Bell::Bell(const Distribution& distribution)
-    : distribution_(distribution),
+Bell::Bell(Distribution distribution)
+    : distribution_(std::move(distribution)),
       first_(score_quantile(design_tail)),
       last_(score_quantile(1 - design_tail)) {}
 

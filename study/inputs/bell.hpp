@@ -8,7 +8,7 @@ namespace brink::study {
 /// across a design.
 class Bell {
  public:
-  explicit Bell(const Distribution& distribution);
+  explicit Bell(Distribution distribution);
 
   static double score(const Distribution& distribution, double value);
 

@@ -38,7 +38,8 @@ Table moments_of(const Table& points, const ParameterSpace& space) {
       }
     }
   }
-  return {.names = std::vector<std::string>(values.size() / points.rows()), .values = std::move(values)};
+  return {.names = std::vector<std::string>(values.size() / std::max<Index>(points.rows(), 1)),
+          .values = std::move(values)};
 }
 
 /// Weights in proportion to exp(λ·m), where λ minimises log Σ exp(λ·m) + ridge |λ|²/2. That brings the
@@ -60,7 +61,8 @@ class Balance {
       for (int halvings = 0; halvings < 30; ++halvings) {
         for (std::size_t k = 0; k < step.size(); ++k)
           trial[k] = multipliers[k] - std::ldexp(step[k], -halvings);
-        if ((loss = weigh(trial)) <= before) break;
+        loss = weigh(trial);
+        if (loss <= before) break;
       }
       multipliers = trial;
       if (before - loss < 1e-8) break;
