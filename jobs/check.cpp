@@ -67,11 +67,9 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   const Device device = session.execution().device;
   if (has_member_table(job)) {
     const Collected runs = collect_from_table(input.attachments, job, session);
-    const StudySettings& settings = runs.plan.settings;
     const Index cells = runs.cells.points.rows();
-    const Index fields = (std::ssize(runs.fields[0]) + 3) * (settings.runs + settings.validation_runs);
-    return memory_of_study(static_cast<double>(fields * cells) * sizeof(double), 0,
-                           static_cast<double>(settings.runs * cells), device);
+    return memory_of_study(bytes_for_table(runs.plan, cells), 0,
+                           static_cast<double>(runs.plan.settings.runs * cells), device);
   }
   const Case site = read_case(job);
   const Problem& problem = site.problem;

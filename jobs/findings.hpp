@@ -130,7 +130,6 @@ struct StudyFindings {
   std::vector<Member> members;
   bool is_of_table = false;  ///< whether they are another simulator's
   bool is_site = false;
-  std::optional<double> frequency;
   std::vector<LimitFindings> limits;
   Tree scalars;  ///< as in the summary
 

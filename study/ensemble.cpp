@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "study/analyse/estimate.hpp"
+#include "study/estimate.hpp"
 #include "study/inputs/member_weights.hpp"
 
 namespace brink::study {

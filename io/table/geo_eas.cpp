@@ -5,10 +5,6 @@
 namespace brink::io {
 namespace {
 
-bool has_cell_of(Cell::Kind kind, const Record& record) {
-  return std::ranges::count(record.values, kind, &Cell::kind) > 0;
-}
-
 std::optional<TableLayout> layout_with(char separator, std::string_view text, const TableFormat& format) {
   RecordReader records(from_line(text, 2), separator, format, 2);
   RecordReader lines(from_line(text, 3), separator == blanks ? no_separator : separator, format, 3);
@@ -21,13 +17,13 @@ std::optional<TableLayout> layout_with(char separator, std::string_view text, co
   Words names;
   for (Record line; names.size() < count;) {
     if (!lines.next(line) || !records.next(record) || record.is_comment || record.follows_gap ||
-        record.values[0].kind != Cell::Kind::text || has_cell_of(Cell::Kind::number, line))
+        record.values[0].kind != Cell::Kind::text || count_of(Cell::Kind::number, line) > 0)
       return std::nullopt;
     std::string& name = names.emplace_back(line.cells[0]);
     name = name.substr(0, std::min(name.find("  "), name.find('\t')));  // units may follow
     trim(name);
   }
-  if (!records.next(record) || record.cells.size() != count || has_cell_of(Cell::Kind::text, record))
+  if (!records.next(record) || record.cells.size() != count || count_of(Cell::Kind::text, record) > 0)
     return std::nullopt;
   return TableLayout{
       .separator = separator, .names = made_distinct(names), .has_header = true, .first_line = record.line};

@@ -11,10 +11,6 @@
 namespace brink::io {
 namespace {
 
-Index count_of(Cell::Kind kind, const Record& record) {
-  return std::ranges::count(record.values, kind, &Cell::kind);
-}
-
 bool is_name_or_year(const std::string& cell) {
   const bool is_year =
       cell.size() == 4 && cell >= "1800" && cell <= "2200" && Cell::of(cell).mark == Cell::Mark::none;

@@ -1,6 +1,7 @@
 // The records of a text table, before anything is known of its layout.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -38,6 +39,10 @@ struct Record {
   /// A comment, with its # as the start of a label.
   [[nodiscard]] Record as_row() const;
 };
+
+inline Index count_of(Cell::Kind kind, const Record& record) {
+  return std::ranges::count(record.values, kind, &Cell::kind);
+}
 
 /// Reads record after record, and passes over empty ones. Quotes follow RFC 4180.
 class RecordReader {

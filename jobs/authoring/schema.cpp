@@ -60,11 +60,12 @@ std::vector<std::string> sample_cases() {
       grid + "crs: absent",
       grid + "parameters: {a: 1}\nstudy: {uncertain: {a: {samples: {file: absent, column: a}}}}",
       grid +
-          "parameters: {a: 1, b: 1, c: 1, d: 1}\nstudy: {uncertain: {a: {choice: {values: [0, 1], weights: "
-          "[1, 1]}}, "
-          "b: {choice: [0, 1]}, c: {samples: [0, 1]}, d: {samples: [0, 1]}}, correlations: [[c, d, 0]], "
-          "frequency: 1, "
-          "scalars: {a: steps}}",
+          R"(parameters: {a: 1, b: 1, c: 1, d: 1}
+study:
+  uncertain: {a: {choice: {values: [0, 1], weights: [1, 1]}}, b: {choice: [0, 1]}, c: {samples: [0, 1]}, d: {samples: [0, 1]}}
+  correlations: [[c, d, 0]]
+  frequency: 1
+  scalars: {a: steps})",
       "grid: {spacing: 0.25, lower: [0], upper: [1]}",
       grid +
           "parameters: {a: 1}\nstudy: {uncertain: {a: {uniform: {lower: 0, upper: 1}}}, quantity: p + 1, "

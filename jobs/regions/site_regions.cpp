@@ -22,6 +22,11 @@ double true_cells_in(const std::vector<bool>& region, const SiteRegions& found, 
   return cells;
 }
 
+std::vector<double> times(double factor, std::vector<double> values) {
+  for (double& value : values) value *= factor;
+  return values;
+}
+
 }  // namespace
 
 io::Arrays SiteRegions::arrays() const {
@@ -37,16 +42,19 @@ io::Arrays SiteRegions::arrays() const {
     all.push_back({.name = "outer_converged", .values = {converged->outer.begin(), converged->outer.end()}});
   }
   if (frequency) {
-    all.push_back({.name = "frequency", .values = frequencies(regions.probability)});
-    all.push_back({.name = "frequency_high", .values = frequencies(high_probability)});
+    all.push_back({.name = "frequency", .values = times(*frequency, regions.probability)});
+    all.push_back({.name = "frequency_high", .values = times(*frequency, high_probability)});
   }
   return all;
 }
 
-std::vector<double> SiteRegions::frequencies(const std::vector<double>& probabilities) const {
-  std::vector<double> all = probabilities;
-  for (double& value : all) value *= frequency.value_or(0);
-  return all;
+std::vector<double> SiteRegions::frequency_bands(bool of_the_bound) const {
+  const std::vector<double> levels = frequency_levels();
+  std::vector<double> bands =
+      times(frequency.value_or(0), of_the_bound ? high_probability : regions.probability);
+  for (double& band : bands)
+    band = static_cast<double>(std::ranges::upper_bound(levels, band * (1 + 1e-9)) - levels.begin());
+  return bands;
 }
 
 std::vector<double> SiteRegions::frequency_levels() const {

@@ -62,8 +62,8 @@ struct SiteRegions {
   [[nodiscard]] io::Arrays arrays() const;
   /// The powers of ten that the frequency or its upper bound crosses, rising; the highest eight at most.
   [[nodiscard]] std::vector<double> frequency_levels() const;
-  /// Those probabilities times the events' frequency.
-  [[nodiscard]] std::vector<double> frequencies(const std::vector<double>& probabilities) const;
+  /// How many of those levels each site's frequency reaches, or its upper bound.
+  [[nodiscard]] std::vector<double> frequency_bands(bool of_the_bound) const;
   /// Those arrays on the whole grid. Other cells are NaN, and outside both regions.
   [[nodiscard]] io::Arrays on_grid(io::Arrays all) const;
   /// 1 or 0 for each cell of the grid, or else for each site.

@@ -38,6 +38,9 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
 /// Fails unless `study.members` has only the keys that it may.
 void allow_member_keys(io::JobReader& job);
 
+/// What a study of another simulator's runs holds on the host: each field, and three copies of one.
+double bytes_for_table(const StudyPlan& plan, Index cells);
+
 /// Every rank reads all files.
 Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session);
 

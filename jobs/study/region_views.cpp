@@ -61,12 +61,8 @@ std::vector<View> region_views(const Case& site, const SiteRegions& found) {
 
   const std::vector<double> levels = found.frequency_levels();
   for (const bool is_bound : {false, true}) {
-    std::vector<double> bands =
-        found.frequencies(is_bound ? found.high_probability : found.regions.probability);
-    for (double& band : bands)
-      band = static_cast<double>(std::ranges::upper_bound(levels, band * (1 + 1e-9)) - levels.begin());
     View& view =
-        views.emplace_back(View{map_of(found.sites.on_grid(std::move(bands), NAN), layer, 1),
+        views.emplace_back(View{map_of(found.sites.on_grid(found.frequency_bands(is_bound), NAN), layer, 1),
                                 is_bound ? "The upper bound of that, with 95% confidence."
                                          : fmt::format("How often a year the limit is passed{}.", where)});
     view.map.quantity = "times a year";

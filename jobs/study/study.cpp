@@ -98,7 +98,6 @@ JobResult study(const Input& input, Session& session) {
                          .members = members_of(collected),
                          .is_of_table = collected.is_of_table,
                          .is_site = collected.site.is_site(),
-                         .frequency = plan.frequency,
                          .scalars = Tree::map()};
   Tree summary = Tree::map();
   session.compute([&] {

@@ -87,8 +87,7 @@ class MemberTable {
     const auto [runs, which] = space.scarcest(ensemble.training_points());
     require(runs >= space.fewest_runs_each(),
             "{} has {} rows{} before those that validate, and the emulator needs at least {}. Add some, or "
-            "correct "
-            "study.uncertain",
+            "correct study.uncertain",
             source_.name(), runs, which, space.fewest_runs_each());
     const study::TableVerdict verdict = study::check_table(ensemble.points, settings);
     std::ranges::for_each(verdict.grave_warnings, session_->warner(Severity::grave));
@@ -123,11 +122,8 @@ class MemberTable {
   }
 
   void adopt_cells(const io::Raster& field, const DataFile& file) {
-    const StudySettings& settings = collected_->plan.settings;
-    const double copies = static_cast<double>(collected_->fields[0].size() + 3) *
-                          static_cast<double>(settings.runs + settings.validation_runs);
-    require_memory(Device::cpu, copies * static_cast<double>(field.values.size() * sizeof(double)),
-                   "this study", "use fewer runs, or a window");
+    require_memory(Device::cpu, bytes_for_table(collected_->plan, std::ssize(field.values)), "this study",
+                   "use fewer runs, or a window");
     first_ = {.axes = field.axes, .scattered = field.scattered};
     first_name_ = file.name();
     collected_->cells = {.points = field.places(),
@@ -149,8 +145,8 @@ class MemberTable {
 
   void require_enough_runs() const {
     const std::vector<Member>& members = collected_->scalars.members;
-    const study::ParameterSpace space(collected_->plan.settings);
-    if (space.scarcest(collected_->scalars.training_points()).runs < space.fewest_runs_each()) {
+    if (!study::ParameterSpace(collected_->plan.settings)
+             .can_train_on(collected_->scalars.training_points())) {
       entry_["table"].fail(fmt::format("too few runs have results; {}",
                                        std::ranges::find_if(members, [](const Member& member) {
                                          return !member.failure.empty();
@@ -205,6 +201,11 @@ void allow_member_keys(io::JobReader& job) {
   io::Words keys = table_format_keys();
   keys.insert(keys.end(), {"table", "missing", "index", "select", "axes", "window", "nan_is_solid"});
   job["study"]["members"].allow(keys);
+}
+
+double bytes_for_table(const StudyPlan& plan, Index cells) {
+  const Index copies = (std::ssize(plan.fields()) + 3) * (plan.settings.runs + plan.settings.validation_runs);
+  return static_cast<double>(copies) * static_cast<double>(cells) * sizeof(double);
 }
 
 Collected collect_from_table(const Attachments& attachments, io::JobReader& job, Session& session) {

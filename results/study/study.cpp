@@ -33,15 +33,13 @@ void write_design(const jobs::StudyFindings& findings, const Saving& saving) {
 void write_frequency_contours(const jobs::SiteRegions& found, Destination& to) {
   const jobs::Sites& sites = found.sites;
   if (!found.frequency || !sites.grid) return;
+  const std::vector<double> levels = found.frequency_levels();
   for (const bool is_bound : {false, true}) {
-    const std::vector<double> values =
-        sites.on_grid(found.frequencies(is_bound ? found.high_probability : found.regions.probability), 0);
-    const std::vector<double> levels = found.frequency_levels();
+    const std::vector<double> bands = sites.on_grid(found.frequency_bands(is_bound), 0);
     io::Arrays masks;
-    for (const double level : levels) {
-      io::NamedArray& mask =
-          masks.emplace_back(io::NamedArray{.name = fmt::format("{:g}", level), .values = values});
-      for (double& value : mask.values) value = value * (1 + 1e-9) >= level ? 1 : 0;
+    for (std::size_t n = 0; n < levels.size(); ++n) {
+      masks.push_back({.name = fmt::format("{:g}", levels[n]), .values = bands});
+      for (double& value : masks.back().values) value = value > static_cast<double>(n) ? 1 : 0;
     }
     const std::string name = is_bound ? "frequency_high" : "frequency";
     io::write_vtk_outlines(to.file(name + ".vtp"), *sites.grid, masks, "level", levels);

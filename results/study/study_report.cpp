@@ -102,8 +102,7 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit) {
   report.paragraph(
       "These Sobol indices give the share of the variance of the area past the limit that each input causes "
       "alone, and together with the others. Their 95% errors take in what the area's emulator misses, and "
-      "any "
-      "grid error.");
+      "any grid error.");
   report.table(sensitivity_table(limit.result));
 }
 

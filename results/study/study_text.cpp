@@ -126,7 +126,7 @@ io::Words scalar_sentences(const jobs::StudyFindings& findings) {
     sentences.push_back(fmt::format("The chance that {} is at or {} {:g} is {} ({}).", name,
                                     limit["side"].text(), limit["value"].number(),
                                     chance_in_words(limit["chance"]), range_in_words(limit)));
-    if (!findings.frequency) continue;
+    if (!limit.contains("frequency")) continue;
     sentences.back() += fmt::format(" That is {:.2g} times a year, and at most {}.",
                                     limit["frequency"].number(), bound_in_words(limit["frequency_high"]));
   }

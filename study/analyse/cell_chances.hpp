@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "study/analyse/estimate.hpp"
 #include "study/ensemble.hpp"
+#include "study/estimate.hpp"
 
 namespace brink::study {
 

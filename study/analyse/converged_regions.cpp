@@ -64,7 +64,7 @@ ConvergedRegions::ConvergedRegions(const Ensemble& ensemble, const CoarserEnsemb
 void ConvergedRegions::add_to(StudyResult& result, std::vector<Estimate>& chances, const GasCells& gas_cells,
                               Blas& blas, const Execution& execution) {
   const ParameterSpace space(*settings_);
-  if (space.scarcest(lower_.points).runs < space.fewest_runs_each()) {
+  if (!space.can_train_on(lower_.points)) {
     warn_gravely(result, "the regions leave out the grid's error, because " + failures_);
     return;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "study/analyse/estimate.hpp"
 #include "study/analyse/gas_cells.hpp"
 #include "study/analyse/validation.hpp"
+#include "study/estimate.hpp"
 
 namespace brink::study {
 

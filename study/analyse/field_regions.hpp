@@ -2,7 +2,7 @@
 
 #include "brink/study.hpp"
 #include "emulator/fields/field_emulator.hpp"
-#include "study/analyse/estimate.hpp"
+#include "study/estimate.hpp"
 
 namespace brink::study {
 

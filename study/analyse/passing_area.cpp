@@ -151,7 +151,7 @@ void PassingArea::attribute_to(StudyResult& result, const emulator::FieldEmulato
     const Shortfall shortfall = emulated.shortfall(fresh, *space_, limit);
     SobolIndices indices(emulated.response(), emulated.cost(), shortfall, *space_, *settings_);
     if (indices.are_useful() && coarser_ != nullptr &&
-        space_->scarcest(coarser_->halved.training_points()).runs >= space_->fewest_runs_each()) {
+        space_->can_train_on(coarser_->halved.training_points())) {
       Ensemble halved = coarser_->halved;
       GasCells(halved, limit).keep_gas(halved.fields);
       Sample coarse = take_sample(halved, false);

@@ -176,9 +176,10 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
   for (std::size_t n = 0; n < found.quantiles.size(); ++n) {
     // The runs that failed might lie below all others, or above.
     const double p = scalar_probabilities[n];
-    const double low = quantile_at((p - failed) / (1 - failed)).low;
-    const double high = quantile_at(p / (1 - failed)).high;
-    found.quantiles[n] = {.value = quantile_at(p).value,
+    const Estimate own = quantile_at(p);
+    const double low = (failed > 0 ? quantile_at((p - failed) / (1 - failed)) : own).low;
+    const double high = (failed > 0 ? quantile_at(p / (1 - failed)) : own).high;
+    found.quantiles[n] = {.value = own.value,
                           .low = std::min(lower.of(low), upper.of(low)),
                           .high = std::max(lower.of(high), upper.of(high))};
   }

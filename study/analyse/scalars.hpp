@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "study/analyse/estimate.hpp"
 #include "study/analyse/sensitivity.hpp"
+#include "study/estimate.hpp"
 
 namespace brink::study {
 

@@ -107,7 +107,7 @@ Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse
   for (Index n = 0; n < std::ssize(coarse); ++n) {
     if (!std::isnan(coarse[n])) coarser.add(ensemble.points.row(n), coarse[n]);
   }
-  if (space.scarcest(coarser.points).runs >= space.fewest_runs_each())
+  if (space.can_train_on(coarser.points))
     indices.allow_for_grid(response_of(ScalarEmulator::best_for(space, coarser, execution)));
   if (indices.are_useful()) return {.indices = indices.found()};
   withheld.note = "has other causes on a coarser grid; finer cells would help, and more runs would not";

@@ -43,6 +43,9 @@ class ParameterSpace {
   };
   /// The combination of choices that the fewest of these points have.
   [[nodiscard]] Scarcest scarcest(const Table& points) const;
+  [[nodiscard]] bool can_train_on(const Table& points) const {
+    return scarcest(points).runs >= fewest_runs_each();
+  }
 
   /// A space-filling design that reaches into the tails. A longer one begins with a shorter one's points.
   [[nodiscard]] Table design(Index count, std::uint64_t seed) const;
