@@ -7,7 +7,7 @@
 #include "bench/ceilings.hpp"
 #include "brink/solver.hpp"
 #include "platform/stopwatch.hpp"
-#include "solver/stage.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink::bench {
 namespace {

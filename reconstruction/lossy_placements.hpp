@@ -1,24 +1,9 @@
-// Placements that lose the design order. They exist to show why the others are built as they are.
+// A placement that loses the design order. It exists to show why the others are built as they are.
 #pragma once
 
 #include "reconstruction/placements.hpp"
 
 namespace brink::weno {
-
-/// Everything in FP32, the split fluxes included.
-struct Fp32 {
-  using Value = float;
-  static constexpr bool keeps_order = false;
-
-  template <int R>
-  BRINK_PORTABLE static float increment(const Differences<R, float>& delta, float size) {
-    const float scale = own_scale<R>(delta, size);
-    const auto scaled = scaled_fp32(delta, scale);
-    const auto sums =
-        weighted_sums<R, float>(scaled, fp32_z_factors<R>(smoothness<R, float>(scaled), size, scale));
-    return unfused_product(sums.numerator * reciprocal(sums.denominator), normalising_power(scale));
-  }
-};
 
 /// The coefficient of f_i f_j, with i ≤ j, when β_k is multiplied out over the stencil's values.
 template <int R>

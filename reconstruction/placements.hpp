@@ -136,6 +136,21 @@ struct W32P64 {
   }
 };
 
+/// Everything in FP32, the split fluxes included. It suits an FP32 state, and costs an FP64 one its order.
+struct Fp32 {
+  using Value = float;
+  static constexpr bool keeps_order = false;
+
+  template <int R>
+  BRINK_PORTABLE static float increment(const Differences<R, float>& delta, float size) {
+    const float scale = own_scale<R>(delta, size);
+    const auto scaled = scaled_fp32(delta, scale);
+    const auto sums =
+        weighted_sums<R, float>(scaled, fp32_z_factors<R>(smoothness<R, float>(scaled), size, scale));
+    return unfused_product(sums.numerator * reciprocal(sums.denominator), normalising_power(scale));
+  }
+};
+
 /// Everything in double-float, for GPUs on which FP64 is scarce.
 struct Df {
   using Value = DoubleFloat;

@@ -112,4 +112,24 @@ BRINK_PORTABLE float reciprocal(float x) {
 #endif
 }
 
+BRINK_PORTABLE float reciprocal_root(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+BRINK_PORTABLE float square_root(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return std::sqrt(x);
+#endif
+}
+
 }  // namespace brink

@@ -1,15 +1,16 @@
 brink_module(solver
-  SOURCES memories.cpp problem.cpp simulation.cpp stage.cpp stepper.cpp
-          boundary/boundaries.cpp boundary/given_states.cpp
+  SOURCES loads/memories.cpp problem.cpp simulation.cpp stage.cpp stepper.cpp
+          boundary/boundaries.cpp physics/given_states.cpp
           bursts/burst_start.cpp bursts/clipping.cpp bursts/first_front.cpp bursts/mapping.cpp
           bursts/near_forces.cpp bursts/radial_run.cpp
           bursts/surroundings.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
-          diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp diagnostics/survey.cpp
+          diagnostics/accuracy.cpp diagnostics/fields.cpp diagnostics/probes.cpp domain/survey.cpp
           domain/domain.cpp domain/geometry.cpp domain/places.cpp domain/solid_map.cpp domain/stored_gaps.cpp
           loads/blast_scale.cpp loads/gauge_loads.cpp loads/gauge_records.cpp loads/history.cpp
-          parallel/decomposition.cpp parallel/halo_exchange.cpp
-          physics/given_rates.cpp physics/initial_state.cpp physics/riemann.cpp
+          domain/decomposition.cpp boundary/halo_exchange.cpp
+          boundary/given_rates.cpp start/initial_state.cpp physics/riemann.cpp
+          transfer/box_means.cpp transfer/linear.cpp transfer/polynomial.cpp transfer/shells.cpp
           walls/stencils.cpp walls/wall_lists.cpp walls/walls.cpp
   GPU_SOURCES gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu walls/loops.cu
   USES platform geometry reconstruction)

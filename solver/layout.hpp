@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "brink/field.hpp"
 #include "platform/device/portable.hpp"
-#include "solver/physics/euler.hpp"
+#include "solver/state/numbers.hpp"
 
 namespace brink::solver {
 
@@ -43,14 +44,21 @@ inline Block grown(Block block, Index margin) {
 struct Layout {
   int dimensions = 1;
   int halo = 0;
+  int variable_count = 3;
+  bool is_single = false;  ///< whether the state and the memories are FP32
   Index3 cells{};
   Index3 stride{};
   Index origin = 0;  ///< The place of cell (0, 0, 0).
   Index size = 0;    ///< The length of one variable's array.
 
-  static Layout of(const Block& block, int dimensions, int halo) {
-    constexpr Index line = 16;  // each row's first cell starts a 128-byte line
-    Layout layout{.dimensions = dimensions, .halo = halo, .cells = block.cells, .origin = line - halo};
+  static Layout of(const Block& block, int dimensions, int halo, bool is_single = false) {
+    const Index line = is_single ? 32 : 16;  // each row's first cell starts a 128-byte line
+    Layout layout{.dimensions = dimensions,
+                  .halo = halo,
+                  .variable_count = dimensions + 2,
+                  .is_single = is_single,
+                  .cells = block.cells,
+                  .origin = line - halo};
     Index extent = 1;
     for (int axis = 0; axis < 3; ++axis) {
       const Index margin = axis < dimensions ? halo : 0;
@@ -62,7 +70,9 @@ struct Layout {
     return layout;
   }
 
-  [[nodiscard]] BRINK_PORTABLE int variables() const { return dimensions + 2; }
+  [[nodiscard]] BRINK_PORTABLE int variables() const { return variable_count; }
+  /// The number of that variable.
+  [[nodiscard]] BRINK_PORTABLE int energy() const { return dimensions + 1; }
   [[nodiscard]] BRINK_PORTABLE Block interior() const { return {.cells = cells}; }
   [[nodiscard]] BRINK_PORTABLE Index row(Index y, Index z) const { return y * stride[1] + z * stride[2]; }
   [[nodiscard]] BRINK_PORTABLE Index place(const Index3& cell) const {
@@ -99,15 +109,15 @@ struct Layout {
     return {offset % stride[1], offset % stride[2] / stride[1], offset / stride[2]};
   }
 
-  template <int Dim, class Offset>
-  BRINK_PORTABLE Conserved<Dim> load(const double* state, Offset place) const {
-    Conserved<Dim> q;
-    unrolled<Dim + 2>([&]<int V>() { q[V] = (state + V * size)[place]; });
+  template <class Eq, class Offset>
+  BRINK_PORTABLE Eq::State load(const Eq::Real* state, Offset place) const {
+    typename Eq::State q;
+    unrolled<Eq::variables>([&]<int V>() { q[V] = (state + V * size)[place]; });
     return q;
   }
-  template <int Dim>
-  BRINK_PORTABLE void store(double* state, Index place, const Conserved<Dim>& q) const {
-    unrolled<Dim + 2>([&]<int V>() { state[V * size + place] = q[V]; });
+  template <class Eq>
+  [[nodiscard]] BRINK_PORTABLE Eq::State load(const Numbers& state, Index place) const {
+    return load<Eq>(state.as<typename Eq::Real>(), place);
   }
 };
 

@@ -7,11 +7,11 @@
 #include "brink/errors.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
+#include "solver/domain/decomposition.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/solid_map.hpp"
-#include "solver/memories.hpp"
-#include "solver/parallel/decomposition.hpp"
-#include "solver/stage.hpp"
+#include "solver/loads/memories.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink {
 namespace {

@@ -9,15 +9,16 @@
 #include "platform/device/buffer.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/bursts/clipping.hpp"
 #include "solver/diagnostics/fields.hpp"
-#include "solver/diagnostics/survey.hpp"
 #include "solver/domain/stored_gaps.hpp"
+#include "solver/domain/survey.hpp"
 #include "solver/loads/gauge_records.hpp"
-#include "solver/physics/initial_state.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/initial_state.hpp"
+#include "solver/state/stored_cell.hpp"
 #include "solver/stepper.hpp"
 
 namespace brink {
@@ -51,8 +52,8 @@ class Simulation::Implementation {
     Checkpoint start = checkpoint != nullptr ? *checkpoint : Checkpoint{.time = problem.start_time};
     ranks_.together([&] {
       allocate(problem, execution);
-      loader = std::make_unique<StateLoader>(*domain_, states_[3].data());
-      if (memories_->reference() != nullptr) load_reference(*loader, states_[2].data());
+      loader = std::make_unique<StateLoader>(*domain_, states_[3].data().as<double>());
+      if (memories_->reference().exist()) load_reference(*loader, states_[2].data());
       if (checkpoint != nullptr) {
         load_stored(*checkpoint, *loader);
       } else {
@@ -161,21 +162,21 @@ class Simulation::Implementation {
   void allocate(const Problem& problem, const Execution& execution) {
     domain_ = std::make_unique<Domain>(problem, execution);
     const Layout& layout = domain_->layout();
-    for (Buffer<double>& copy : states_)
-      copy = Buffer<double>(domain_->queue(), layout.variables() * layout.size);
+    for (NumberBuffer& copy : states_)
+      copy = NumberBuffer(domain_->queue(), layout.variables() * layout.size, layout.is_single);
     memories_ = std::make_unique<Memories>(*domain_);
     stepper_ = std::make_unique<Stepper>(
         *domain_, *memories_,
         std::array{states_[0].data(), states_[1].data(), states_[2].data(), states_[3].data()}, execution);
   }
 
-  void load_reference(StateLoader& loader, double* scratch_state) const {
+  void load_reference(StateLoader& loader, Numbers scratch_state) const {
     const Layout& layout = domain_->layout();
     loader.load_state(reference_state(problem()), 0, problem().ambient ? "the ambient" : "the initial",
                       scratch_state);
-    with_dimensions(layout.dimensions, [&]<int Dim>() {
+    with_equations(layout, problem().gas, [&]<class Eq>(const Eq& equations) {
       for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
-                     KeepPressure<Dim>{layout, problem().gas.gamma, scratch_state, memories_->reference()});
+                     KeepPressure<Eq>{layout, equations, scratch_state, memories_->reference()});
     });
   }
 
@@ -184,9 +185,8 @@ class Simulation::Implementation {
     std::optional<StoredGaps> gaps;
     for (int variable = 0; variable < layout.variables(); ++variable) {
       const auto undisturbed = [&](const Index3& cell) {
-        const GasState gas = state_at(problem(), reference_state(problem()), cell);
-        return to_conserved<3>({gas.rho, gas.velocity, gas.p},
-                               problem().gas.gamma)[variable > layout.dimensions ? 4 : variable];
+        return stored_cell_of(layout, problem().gas,
+                              state_at(problem(), reference_state(problem()), cell))[variable];
       };
       const auto read = [&](Field& field) {
         checkpoint.conserved(variable, field);
@@ -208,21 +208,19 @@ class Simulation::Implementation {
   [[nodiscard]] FieldReader reader(const Block& layers) const {
     return {domain_.get(), memories_.get(), state().data(), clock().step, layers};
   }
-  [[nodiscard]] const Buffer<double>& state() const { return states_[clock().step % 2]; }
+  [[nodiscard]] const NumberBuffer& state() const { return states_[clock().step % 2]; }
   [[nodiscard]] Survey survey() const {
-    return survey_of(domain_->layout(), domain_->rings(), stepper_->walls(), state().data(),
-                     problem().gas.gamma, domain_->queue());
+    return survey_of(domain_->layout(), domain_->rings(), stepper_->walls(), state().data(), problem().gas,
+                     domain_->queue());
   }
 
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
-    const Buffer<double>& failed_state = states_[(clock().step + 1) % 2];
-    const auto [rho, p] = with_dimensions(problem().grid.dimensions, [&]<int Dim>() {
-      Conserved<Dim> q{};
-      for (int v = 0; v < Dim + 2; ++v) {
-        failed_state.read({&q[v], 1}, v * domain_->layout().size + domain_->subdomain.place_of(cell));
-      }
-      return std::pair(q[0], to_primitive<Dim>(q, problem().gas.gamma).p);
-    });
+    const Layout& layout = domain_->layout();
+    const Numbers failed_state = states_[(clock().step + 1) % 2].data();
+    std::array<double, most_variables> values{};
+    for (int v = 0; v < layout.variables(); ++v)
+      values[v] = domain_->read({.offset = cell}, failed_state + v * layout.size).front();
+    const auto [rho, velocity, p] = gas_in_cell(layout, problem().gas, values.data());
     const bool rho_failed = !is_positive(rho);
     const double courant = clock().dt * clock().crossing_rate();
     return fmt::format(
@@ -234,7 +232,7 @@ class Simulation::Implementation {
 
   Communicator ranks_;
   std::unique_ptr<Domain> domain_;
-  std::array<Buffer<double>, 4> states_;
+  std::array<NumberBuffer, 4> states_;
   std::unique_ptr<Memories> memories_;
   std::unique_ptr<Stepper> stepper_;
   std::unique_ptr<Clipping> clipping_;

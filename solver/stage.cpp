@@ -3,27 +3,29 @@
 #include "brink/errors.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "reconstruction/lossy_placements.hpp"
+#include "solver/scheme/face_flux.hpp"
 
 namespace brink::solver {
 namespace {
 
 template <class Placement>
-StageFunction on_device(Device device, const System& system) {
+std::unique_ptr<StageRunner> on_device(Device device, const StageParts& parts, const Gas& gas) {
   if constexpr (with_cuda) {
-    if (device == Device::gpu) return gpu_stage<Placement>(system);
+    if (device == Device::gpu) return gpu_stage<Placement>(parts, gas);
   }
-  return cpu_stage<Placement>(system);
+  return cpu_stage<Placement>(parts, gas);
 }
 
 }  // namespace
 
-StageFunction choose_stage(Device device, const System& system) {
-  switch (system.scheme.precision) {
-    case Precision::w32p64: return on_device<weno::W32P64>(device, system);
-    case Precision::df: return on_device<weno::Df>(device, system);
-    case Precision::fp32: return on_device<weno::Fp32>(device, system);
-    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, system);
-    case Precision::fp64: return on_device<weno::Fp64>(device, system);
+std::unique_ptr<StageRunner> choose_stage(const StageParts& parts, const Gas& gas, Queue& queue) {
+  const Device device = queue.device();
+  switch (parts.rules.scheme.precision) {
+    case Precision::w32p64: return on_device<weno::W32P64>(device, parts, gas);
+    case Precision::df: return on_device<weno::Df>(device, parts, gas);
+    case Precision::fp32: return on_device<weno::Fp32>(device, parts, gas);
+    case Precision::w32p64_naive: return on_device<weno::W32P64Naive>(device, parts, gas);
+    case Precision::fp64: return on_device<weno::Fp64>(device, parts, gas);
     case Precision::automatic: break;
   }
   throw InputError("the scheme's precision is not a known placement");

@@ -7,6 +7,7 @@
 #include "platform/device/loops.hpp"
 #include "solver/domain/box_loops.hpp"
 #include "solver/problem.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 namespace {
@@ -33,81 +34,86 @@ Clock clock_for(const Problem& problem, const Settling& settling) {
   return clock;
 }
 
-StateCheck check_state(const System& system, Index step, Queue& queue) {
-  const Layout& layout = system.layout;
+StateCheck check_state(const Layout& layout, const Gas& gas, const WallView& walls, Numbers state,
+                       Queue& queue) {
   const Buffer<StateCheck> rows(queue, layout.rows());
-  with_dimensions(layout.dimensions, [&]<int Dim>() {
-    reduce_columns(queue, layout.cells[0], rows.size(),
-                   CheckRows<Dim>{.layout = layout,
-                                  .state = system.state(step),
-                                  .gamma = system.gamma,
-                                  .walls = system.walls,
-                                  .rows = rows.data()});
+  with_equations(layout, gas, [&]<class Eq>(const Eq& equations) {
+    reduce_columns(
+        queue, layout.cells[0], rows.size(),
+        CheckRows<Eq>{
+            .layout = layout, .state = state, .equations = equations, .walls = walls, .rows = rows.data()});
   });
   StateCheck check;
   for (const StateCheck& row : rows.to_host()) check.merge(row);
   return check;
 }
 
-void copy_state(const System& system, Index step, double* to, Queue& queue) {
-  queue.copy(to, system.state(step), system.layout.variables() * system.layout.size * sizeof(double));
+void copy_state(const States& states, Index step, Numbers to, Queue& queue) {
+  queue.copy(to.first, states.after(step).first, to.bytes(states.layout.variables() * states.layout.size));
 }
 
-void prepare_to_skip(const System& system, Index step, Queue& queue) {
-  const Layout& layout = system.layout;
-  const double* const state = system.state(step);
-  for (double* const copy : {system.state(step + 1), system.first_stage, system.second_stage})
-    copy_state(system, step, copy, queue);
+void prepare_to_skip(const States& states, const Disturbances& disturbances, Index step, Queue& queue) {
+  const Layout& layout = states.layout;
+  for (const Numbers copy : {states.after(step + 1), states.first_stage, states.second_stage})
+    copy_state(states, step, copy, queue);
   for_each_entry(queue, layout.cells[0], layout.rows(),
-                 MarkContrasts{.layout = layout, .state = state, .disturbances = system.disturbances});
+                 MarkContrasts{.layout = layout, .state = states.after(step), .disturbances = disturbances});
+}
+
+/// What the ranks tell each other after a step. One reduction finds the largest of each.
+struct StepNews {
+  WaveSpeeds speed;
+  double density;
+  double negated_failure;  ///< the number of the first failed cell in the grid
+  double overshot;
+  double pause;
+  double last_rise;
+};
+
+/// A mark for each brick, or none if no tile may be skipped.
+std::vector<std::uint8_t> first_marks(const Domain& domain, const Walls& walls, const SourceTerms& sources) {
+  if (!domain.problem.scheme.hybrid || sources.exist) return {};
+  const Block bricks = BrickMarks::bricks_of(domain.layout());
+  std::vector<std::uint8_t> marks(bricks.size());
+  for (const Index3& cell : walls.exposed()) BrickMarks{marks.data(), bricks}.mark_of(cell) = 1;
+  return marks;
 }
 
 }  // namespace
 
-Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<double*, 4>& states,
+Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numbers, 4>& states,
                  Execution execution)
     : problem_(&domain.problem),
       subdomain_(&domain.subdomain),
       memories_(&memories),
       walls_(domain.problem, domain.subdomain, domain.solids, domain.queue()),
       rates_(domain),
-      system_{.layout = domain.layout(),
-              .gamma = problem_->gas.gamma,
-              .scheme = problem_->scheme,
-              .sources = rates_.terms(),
-              .rings = domain.rings(),
-              .walls = walls_.on_device(),
-              .even_state = states[0],
-              .odd_state = states[1],
-              .first_stage = states[2],
-              .second_stage = states[3]},
+      device_clock_(domain.queue(), 1),
+      marks_(domain.queue(), first_marks(domain, walls_, rates_.terms())),
+      tile_work_(domain.queue(), marks_.size()),
+      parts_{{domain.layout(), states[0], states[1], states[2], states[3], device_clock_.data()},
+             {.scheme = problem_->scheme,
+              .radial_axis = domain.rings() != nullptr ? problem_->grid.dimensions - 1 : -1,
+              .clock = device_clock_.data()},
+             rates_.terms(),
+             domain.rings(),
+             walls_.on_device(),
+             {{marks_.data(), BrickMarks::bricks_of(domain.layout())}, tile_work_.data()}},
       execution_(std::move(execution)),
       queue_(&domain.queue()),
-      stage_(choose_stage(queue_->device(), system_)),
+      stage_(choose_stage(parts_, problem_->gas, *queue_)),
       regions_(core_and_rim_of(domain.subdomain)),
-      boundaries_(domain.problem, domain.subdomain, domain.solids, memories.array(Quantity::incoming_wave),
-                  *queue_),
-      exchange_(domain.subdomain, system_.walls.any(), execution_.ranks, *queue_),
+      boundaries_(domain, parts_.walls, memories.array(Quantity::incoming_wave)),
+      exchange_(domain.subdomain, parts_, parts_.disturbances, parts_.walls.any(), execution_.ranks, *queue_),
       probes_(domain, longest_batch(domain.problem)),
       history_(domain, memories.reference(), longest_batch(domain.problem)),
-      clock_(clock_for(domain.problem, memories.settling())),
-      device_clock_(*queue_, 1) {
-  system_.clock = device_clock_.data();
-  if (!problem_->scheme.hybrid || system_.sources.exist) return;
-  const Block bricks = BrickMarks::bricks_of(system_.layout);
-  std::vector<std::uint8_t> marks(bricks.size());
-  for (const Index3& cell : walls_.exposed()) BrickMarks{marks.data(), bricks}.mark_of(cell) = 1;
-  marks_ = Buffer<std::uint8_t>(*queue_, marks);
-  tile_work_ = Buffer<TileWork>(*queue_, bricks.size());
-  system_.disturbances = {{marks_.data(), bricks}, tile_work_.data()};
-}
+      clock_(clock_for(domain.problem, memories.settling())) {}
 
 void Stepper::blank_solids() {
-  if (!system_.walls.any()) return;
-  const Layout& layout = system_.layout;
-  for (double* const state :
-       {system_.even_state, system_.odd_state, system_.first_stage, system_.second_stage})
-    for_each_entry(*queue_, layout.size, layout.variables(), BlankSolids{system_.walls, layout.size, state});
+  if (!parts_.walls.any()) return;
+  const Layout& layout = parts_.layout;
+  for (const Numbers state : {parts_.even, parts_.odd, parts_.first_stage, parts_.second_stage})
+    for_each_entry(*queue_, layout.size, layout.variables(), BlankSolids{parts_.walls, layout.size, state});
 }
 
 void Stepper::start(const Checkpoint& from) {
@@ -115,16 +121,16 @@ void Stepper::start(const Checkpoint& from) {
   const double risen_at = from.gauges.last_rise.value_or(from.time);
   memories_->last_rise().write({&risen_at, 1});
   clock_.has_settled = from.time > risen_at + clock_.quiet_time;
-  if (system_.disturbances.are_tracked()) prepare_to_skip(system_, step, *queue_);
-  if (system_.walls.any() || system_.rings != nullptr) clock_.probing_step = step;
+  if (parts_.disturbances.are_tracked()) prepare_to_skip(parts_, parts_.disturbances, step, *queue_);
+  if (parts_.walls.any() || parts_.rings != nullptr) clock_.probing_step = step;
   clock_.retried_steps = from.retried_steps;
   clock_.time = from.time;
   clock_.step = clock_.batch_start = step;
-  clock_.check = check_state(system_, step, *queue_);
+  clock_.check = check_state(parts_.layout, problem_->gas, parts_.walls, parts_.after(step), *queue_);
   share_check();
   clock_.adopt_speeds();
   device_clock_.write({&clock_, 1});
-  probes_.record_start(system_);
+  probes_.record_start(parts_);
   history_.prepare();
   follow_state(true);
   history_.collect(step, step);
@@ -162,9 +168,9 @@ double Stepper::last_rise() const {
 
 void Stepper::refresh_halos() {
   device_clock_.write({&clock_, 1});
-  exchange_.start(system_, 0);
-  boundaries_.fill_halos(system_, 0);
-  exchange_.finish(system_, 0);
+  exchange_.start(0);
+  boundaries_.fill_halos(parts_, parts_.disturbances, 0);
+  exchange_.finish(0);
 }
 
 bool Stepper::host_ends_steps() const {
@@ -232,65 +238,68 @@ void Stepper::take_batch() {
     follow_state(false);
   }
   // The last stage leaves scraps in this copy, which a tile must not keep if it is skipped from now on.
-  if (clock_.batch_start == clock_.probing_step && system_.disturbances.are_tracked())
-    copy_state(system_, clock_.step, system_.second_stage, *queue_);
+  if (clock_.batch_start == clock_.probing_step && parts_.disturbances.are_tracked())
+    copy_state(parts_, clock_.step, parts_.second_stage, *queue_);
   history_.collect(clock_.batch_start + 1, clock_.step);
   probes_.collect(clock_.step - clock_.batch_start);
 }
 
 void Stepper::queue_step() {
   for (int stage = 0; stage < stages; ++stage) queue_stage(stage);
-  probes_.record_step(system_);
+  probes_.record_step(parts_);
   if (host_ends_steps()) return;
-  for_each_entry(*queue_, 1, 1, FinishStep{system_.clock, memories_->last_rise().data()});
+  for_each_entry(*queue_, 1, 1, FinishStep{parts_.clock, memories_->last_rise().data()});
   follow_state(false);
 }
 
 /// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then.
 void Stepper::queue_stage(int stage) {
-  exchange_.start(system_, stage);
-  if (system_.walls.any() || (stage == 0 && memories_->has(Quantity::incoming_wave))) {
-    exchange_.finish(system_, stage);
-    if (stage == 0) boundaries_.advance_incoming_waves(system_);
-    boundaries_.fill_halos(system_, stage);
-    walls_.solve(system_, stage);
-    stage_(system_, stage, system_.layout.interior(), *queue_);
+  exchange_.start(stage);
+  if (parts_.walls.any() || (stage == 0 && memories_->has(Quantity::incoming_wave))) {
+    exchange_.finish(stage);
+    if (stage == 0) boundaries_.advance_incoming_waves(parts_);
+    boundaries_.fill_halos(parts_, parts_.disturbances, stage);
+    walls_.solve(parts_, parts_.rules, parts_.disturbances, stage);
+    stage_->run(stage, parts_.layout.interior(), *queue_);
     return;
   }
-  boundaries_.fill_halos(system_, stage);
-  for (const Block& region : regions_.core) stage_(system_, stage, region, *queue_);
-  exchange_.finish(system_, stage);
-  for (const Block& region : regions_.rim) stage_(system_, stage, region, *queue_);
+  boundaries_.fill_halos(parts_, parts_.disturbances, stage);
+  for (const Block& region : regions_.core) stage_->run(stage, region, *queue_);
+  exchange_.finish(stage);
+  for (const Block& region : regions_.rim) stage_->run(stage, region, *queue_);
 }
 
 void Stepper::follow_state(bool is_start) {
-  memories_->gather(system_, is_start);
-  history_.record(system_, is_start);
+  memories_->gather(parts_, is_start);
+  history_.record(parts_, parts_.walls, is_start);
 }
 
-/// One reduction carries the speeds, the first failed cell, any wish to pause and the last rise.
 double Stepper::share_check() {
   StateCheck& check = clock_.check;
   const Block whole = problem_->grid.whole();
   const Index failed = check.failed_place == no_failure
                            ? whole.size()
-                           : whole.number(subdomain_->in_grid(system_.layout.cell_at(check.failed_place)));
+                           : whole.number(subdomain_->in_grid(parts_.layout.cell_at(check.failed_place)));
   const bool pause = execution_.should_pause && execution_.should_pause();
-  std::array shared{check.speed[0],    check.speed[1],
-                    check.speed[2],    -static_cast<double>(failed),
-                    pause ? 1.0 : 0.0, static_cast<double>(check.overshot),
-                    check.density,     host_ends_steps() ? memories_->last_rise().to_host().front() : 0};
-  execution_.ranks.max(shared);
+  auto values = bits_as<std::array<double, sizeof(StepNews) / sizeof(double)>>(
+      StepNews{.speed = check.speed,
+               .density = check.density,
+               .negated_failure = -static_cast<double>(failed),
+               .overshot = static_cast<double>(check.overshot),
+               .pause = pause ? 1.0 : 0.0,
+               .last_rise = host_ends_steps() ? memories_->last_rise().to_host().front() : 0});
+  execution_.ranks.max(values);
+  const auto news = bits_as<StepNews>(values);
 
-  std::copy_n(shared.begin(), 3, check.speed.begin());
-  pausing_ = shared[4] != 0;
-  check.overshot = static_cast<int>(shared[5]);
-  check.density = shared[6];
-  if (const auto first = static_cast<Index>(-shared[3]); first < whole.size()) {
-    check.failed_place = system_.layout.origin;  // any place stops this rank's clock
+  check.speed = news.speed;
+  check.density = news.density;
+  check.overshot = static_cast<int>(news.overshot);
+  pausing_ = news.pause != 0;
+  if (const auto first = static_cast<Index>(-news.negated_failure); first < whole.size()) {
+    check.failed_place = parts_.layout.origin;  // any place stops this rank's clock
     if (!clock_.needs_retry()) failed_cell_ = whole.cell(first);
   }
-  return shared[7];
+  return news.last_rise;
 }
 
 }  // namespace brink::solver

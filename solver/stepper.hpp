@@ -6,11 +6,11 @@
 #include "platform/device/buffer.hpp"
 #include "platform/device/thread_count.hpp"
 #include "solver/boundary/boundaries.hpp"
+#include "solver/boundary/given_rates.hpp"
+#include "solver/boundary/halo_exchange.hpp"
 #include "solver/diagnostics/probes.hpp"
 #include "solver/loads/history.hpp"
-#include "solver/memories.hpp"
-#include "solver/parallel/halo_exchange.hpp"
-#include "solver/physics/given_rates.hpp"
+#include "solver/loads/memories.hpp"
 #include "solver/stage.hpp"
 #include "solver/walls/walls.hpp"
 
@@ -22,7 +22,7 @@ namespace brink::solver {
 class Stepper {
  public:
   /// The domain, the memories and the four copies of the state must outlive this.
-  Stepper(const Domain& domain, Memories& memories, const std::array<double*, 4>& states,
+  Stepper(const Domain& domain, Memories& memories, const std::array<Numbers, 4>& states,
           Execution execution);
 
   /// Puts NaN into the solid cells of every copy of the state.
@@ -41,7 +41,7 @@ class Stepper {
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
   Probes& probes() { return probes_; }
   History& history() { return history_; }
-  [[nodiscard]] const WallView& walls() const { return system_.walls; }
+  [[nodiscard]] const WallView& walls() const { return parts_.walls; }
 
  private:
   [[nodiscard]] bool has_unsteady_input() const {
@@ -64,20 +64,20 @@ class Stepper {
   Memories* memories_;
   Walls walls_;
   GivenRates rates_;
-  System system_;
+  Buffer<Clock> device_clock_;
+  Buffer<std::uint8_t> marks_;
+  Buffer<TileWork> tile_work_;
+  StageParts parts_;
   Execution execution_;
   Queue* queue_;
-  StageFunction stage_;
+  std::unique_ptr<StageRunner> stage_;
   CoreAndRim regions_;
   Boundaries boundaries_;
   HaloExchange exchange_;
   Probes probes_;
   History history_;
   Clock clock_;
-  Buffer<Clock> device_clock_;
   ThreadCount threads_;
-  Buffer<TileWork> tile_work_;
-  Buffer<std::uint8_t> marks_;
   std::function<void()> recorded_step_;  ///< empty with several ranks, whose steps wait for messages
   std::optional<Index3> failed_cell_;
   bool pausing_ = false;

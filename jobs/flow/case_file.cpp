@@ -14,7 +14,7 @@
 #include "platform/contains.hpp"
 #include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
-#include "solver/stage.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink::jobs {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "jobs/flow/grid_choice.hpp"
 #include "jobs/names.hpp"
-#include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/initial_state.hpp"
 
 namespace brink::jobs {
 namespace {

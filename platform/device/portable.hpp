@@ -32,6 +32,13 @@
 #define BRINK_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+// Keeps the GPU from unrolling the next loop, whose copies would overflow its instruction cache.
+#ifdef __CUDA_ARCH__
+#define BRINK_ROLLED _Pragma("unroll 1")
+#else
+#define BRINK_ROLLED
+#endif
+
 namespace brink {
 
 inline constexpr bool with_cuda = BRINK_WITH_CUDA != 0;
@@ -77,6 +84,14 @@ BRINK_PORTABLE float unfused_product(float a, float b) {
 BRINK_PORTABLE double unfused_sum(double a, double b) {
 #ifdef __CUDA_ARCH__
   return __dadd_rn(a, b);
+#else
+  return a + b;
+#endif
+}
+
+BRINK_PORTABLE float unfused_sum(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fadd_rn(a, b);
 #else
   return a + b;
 #endif

@@ -9,8 +9,9 @@
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
 #include "solver/boundary/incoming_waves.hpp"
-#include "solver/physics/initial_loops.hpp"
 #include "solver/problem.hpp"
+#include "solver/state/runge_kutta.hpp"
+#include "solver/state/stored_cell.hpp"
 
 namespace brink::solver {
 namespace {
@@ -41,6 +42,7 @@ double inverse_distance_to_source(const Problem& problem, int axis) {
 /// Fills one side's table at one time.
 struct Tabulator {
   const Problem* problem;
+  const Layout* layout;
   int side;
   Block cells;
   double time;
@@ -106,8 +108,9 @@ struct Tabulator {
     const double gamma = problem->gas.gamma;
     double fastest = speed;
     Index first_bad = (dimensions + 2) * size;
-#pragma omp parallel for reduction(max : fastest) \
-    reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
+#pragma omp parallel for reduction(max                      \
+                                   : fastest) reduction(min \
+                                                        : first_bad) if (std::ssize(chosen) > worth_threads)
     for (const Index n : chosen) {
       for (int variable = 0; variable < dimensions + 2; ++variable) {
         const double value = values[variable * size + n] = fields[variable].values[n];
@@ -116,7 +119,7 @@ struct Tabulator {
       }
       const double sound_speed = std::sqrt(gamma * values[(dimensions + 1) * size + n] / values[n]);
       raise_to(fastest, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);
-      make_conserved(dimensions, gamma, values + n, size);
+      make_conserved(*layout, problem->gas, {values + n}, size);
     }
     if (const auto variable = static_cast<int>(first_bad / size); variable < dimensions + 2)
       refuse_primitive(fields[variable], variable, first_bad % size, whose);
@@ -130,9 +133,15 @@ struct Tabulator {
 
 }  // namespace
 
-Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids,
-                       double* incoming_waves, Queue& queue)
-    : problem_(&problem), queue_(&queue), incoming_waves_(incoming_waves) {
+Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers incoming_waves)
+    : problem_(&domain.problem),
+      queue_(&domain.queue()),
+      layout_(domain.layout()),
+      walls_(walls),
+      rings_(domain.rings()),
+      incoming_waves_(incoming_waves) {
+  const Problem& problem = domain.problem;
+  const Subdomain& subdomain = domain.subdomain;
   const Layout& layout = subdomain.layout;
   for (int side = 0; side < layout.sides(); ++side) {
     const Boundary& boundary = boundary_at(problem, side);
@@ -154,11 +163,11 @@ Boundaries::Boundaries(const Problem& problem, const Subdomain& subdomain, const
     store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size,
                         static_cast<int>(BoundaryKind::outflow));
     for (Index n = 0; n < halo.size(); ++n) {
-      if (!solids.is_solid(nearest_within(layout, halo.cell(n), side / 2)))
+      if (!domain.solids.is_solid(nearest_within(layout, halo.cell(n), side / 2)))
         tables_.back().facing_gas.push_back(n);
     }
   }
-  for (Store& store : stores_) store.on_device = Buffer<double>(queue, std::ssize(store.values));
+  for (Store& store : stores_) store.on_device = Buffer<double>(*queue_, std::ssize(store.values));
 }
 
 WaveSpeeds Boundaries::evaluate(StageTime when, double time) {
@@ -181,6 +190,7 @@ void Boundaries::tabulate(Table& table, StageTime when, double time) {
     table.speed[when] = table.speed[step_end];
   } else {
     Tabulator tabulator{.problem = problem_,
+                        .layout = &layout_,
                         .side = table.side,
                         .cells = table.cells,
                         .time = time,
@@ -205,27 +215,39 @@ void Boundaries::point_to_tables(int stage) {
   }
 }
 
-void Boundaries::advance_incoming_waves(const System& system) {
-  if (incoming_waves_ == nullptr) return;
+void Boundaries::advance_incoming_waves(const States& states) {
+  if (!incoming_waves_.exist()) return;
   point_to_tables(0);
-  const Layout& layout = system.layout;
-  AdvanceIncomingWaves body{
-      .system = system, .rules = rules_, .inverse_distance = {}, .waves = incoming_waves_};
+  const Layout& layout = states.layout;
+  AdvanceIncomingWaves body{.states = states,
+                            .walls = walls_,
+                            .rings = rings_,
+                            .gamma = problem_->gas.gamma,
+                            .rules = rules_,
+                            .inverse_distance = {},
+                            .waves = incoming_waves_};
   for (int axis = 0; axis < layout.dimensions; ++axis)
     body.inverse_distance[axis] = inverse_distance_to_source(*problem_, axis);
   for_each_entry(*queue_, layout.largest_layer() / layout.halo, layout.sides(), body);
 }
 
-void Boundaries::fill_halos(const System& system, int stage) {
+void Boundaries::fill_halos(const States& states, const Disturbances& disturbances, int stage) {
   point_to_tables(stage);
-  const Layout& layout = system.layout;
+  const Layout& layout = states.layout;
   const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
-  for_each_entry(*queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
-                 ApplyBoundaries{.system = system, .stage = stage, .rules = rules_, .calls = calls});
-  if (!has_side(*problem_, BoundaryKind::open) && !has_side(*problem_, BoundaryKind::pressure)) return;
   for_each_entry(
-      *queue_, layout.largest_layer() / layout.halo, layout.sides(),
-      FillFarField{.system = system, .stage = stage, .rules = rules_, .incoming_waves = incoming_waves_});
+      *queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
+      ApplyBoundaries{
+          .states = states, .disturbances = disturbances, .stage = stage, .rules = rules_, .calls = calls});
+  if (!has_side(*problem_, BoundaryKind::open) && !has_side(*problem_, BoundaryKind::pressure)) return;
+  for_each_entry(*queue_, layout.largest_layer() / layout.halo, layout.sides(),
+                 FillFarField{.states = states,
+                              .disturbances = disturbances,
+                              .walls = walls_,
+                              .gamma = problem_->gas.gamma,
+                              .stage = stage,
+                              .rules = rules_,
+                              .incoming_waves = incoming_waves_});
 }
 
 }  // namespace brink::solver

@@ -5,9 +5,9 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/boundary/halo_loops.hpp"
-#include "solver/domain/solid_map.hpp"
+#include "solver/domain/domain.hpp"
+#include "solver/physics/given_states.hpp"
 
 namespace brink::solver {
 
@@ -15,9 +15,8 @@ namespace brink::solver {
 /// into tables, which the device copies into the halo.
 class Boundaries {
  public:
-  /// All must outlive this. The incoming waves have room for two fields, or are null if the problem has none.
-  Boundaries(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids,
-             double* incoming_waves, Queue& queue);
+  /// All must outlive this. The incoming waves have room for two fields, if the problem has any.
+  Boundaries(const Domain& domain, const WallView& walls, Numbers incoming_waves);
 
   /// On any rank.
   [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
@@ -27,8 +26,8 @@ class Boundaries {
   /// Sends what has been evaluated to the device.
   void upload();
   /// Before a step's first halos are filled, and after those from other ranks have come.
-  void advance_incoming_waves(const System& system);
-  void fill_halos(const System& system, int stage);
+  void advance_incoming_waves(const States& states);
+  void fill_halos(const States& states, const Disturbances& disturbances, int stage);
 
  private:
   struct Table {
@@ -57,7 +56,10 @@ class Boundaries {
 
   const Problem* problem_;
   Queue* queue_;
-  double* incoming_waves_;
+  Layout layout_;
+  WallView walls_;
+  const Ring* rings_;
+  Numbers incoming_waves_;
   bool vary_in_time_ = false;
   std::array<SideRule, 6> rules_;
   std::vector<Table> tables_;

@@ -5,7 +5,8 @@
 
 #include <cmath>
 
-#include "solver/physics/euler.hpp"
+#include "solver/physics/ideal_gas.hpp"
+#include "solver/state/numbers.hpp"
 
 namespace brink::solver {
 
@@ -93,7 +94,8 @@ struct SideFrame {
   double outward;
   double gamma;
 
-  [[nodiscard]] BRINK_PORTABLE SideGas load(const double* cell, Index stride) const {
+  template <class From>
+  [[nodiscard]] BRINK_PORTABLE SideGas load(const From& cell, Index stride) const {
     Conserved<3> q{cell[0], 0, 0, 0, cell[(dimensions + 1) * stride]};
     unrolled<3>([&]<int D>() {
       if (D < dimensions) q[1 + D] = cell[FaceFrame<3>{axis}.variable<1 + D>() * stride];
@@ -102,14 +104,14 @@ struct SideFrame {
     return to_primitive<3>(q, gamma);
   }
 
-  BRINK_PORTABLE void store(double* cell, Index stride, SideGas gas) const {
+  BRINK_PORTABLE void store(const Numbers& cell, Index stride, SideGas gas) const {
     gas.velocity[0] *= outward;
     const Conserved<3> q = to_conserved<3>(gas, gamma);
-    cell[0] = q[0];
+    cell.set(0, q[0]);
     unrolled<3>([&]<int D>() {
-      if (D < dimensions) cell[FaceFrame<3>{axis}.variable<1 + D>() * stride] = q[1 + D];
+      if (D < dimensions) cell.set(FaceFrame<3>{axis}.variable<1 + D>() * stride, q[1 + D]);
     });
-    cell[(dimensions + 1) * stride] = q[4];
+    cell.set((dimensions + 1) * stride, q[4]);
   }
 };
 

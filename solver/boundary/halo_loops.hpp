@@ -4,7 +4,8 @@
 #include <array>
 
 #include "brink/solver.hpp"
-#include "solver/scheme/runge_kutta.hpp"
+#include "solver/state/disturbances.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
@@ -37,17 +38,16 @@ BRINK_PORTABLE Index source_position(BoundaryKind kind, Index position, Index ce
 }
 
 /// Marks a cell at the block's side if a halo cell beyond it, which has just been filled, differs from it.
-BRINK_PORTABLE void mark_contrast(const System& system, const double* state, const Index3& within,
-                                  Index beyond) {
-  if (!system.disturbances.are_tracked()) return;
-  const Layout& layout = system.layout;
+BRINK_PORTABLE void mark_contrast(const Layout& layout, const Disturbances& disturbances,
+                                  const Numbers& state, const Index3& within, Index beyond) {
+  if (!disturbances.are_tracked()) return;
   const Index own = layout.place(within);
   int contrasts = 0;
   unrolled<most_variables>([&]<int V>() {
     if (V < layout.variables())
       contrasts += is_contrast(state[V * layout.size + beyond], state[V * layout.size + own]) ? 1 : 0;
   });
-  if (contrasts > 0) system.disturbances.mark(within);
+  if (contrasts > 0) disturbances.mark(within);
 }
 
 /// The interior cell that is nearest to one in the halo across that axis.
@@ -56,14 +56,15 @@ BRINK_PORTABLE Index3 nearest_within(const Layout& layout, const Index3& cell, I
 }
 
 /// It changes the sign of one variable, or none. All loads come first, so that they are in flight together.
-BRINK_PORTABLE void copy_cell(const Layout& layout, const double* from, Index from_stride, double* to,
+template <class From>
+BRINK_PORTABLE void copy_cell(const Layout& layout, const From& from, Index from_stride, const Numbers& to,
                               Index reversed) {
   std::array<double, most_variables> values{};
   unrolled<most_variables>([&]<int V>() {
     if (V < layout.variables()) values[V] = from[V * from_stride];
   });
   unrolled<most_variables>([&]<int V>() {
-    if (V < layout.variables()) to[V * layout.size] = V == reversed ? -values[V] : values[V];
+    if (V < layout.variables()) to.set(V * layout.size, V == reversed ? -values[V] : values[V]);
   });
 }
 
@@ -73,7 +74,8 @@ BRINK_PORTABLE bool is_far_field(BoundaryKind kind) {
 
 /// Fills the halo cells behind one cell of a side, unless that is for FillFarField.
 struct ApplyBoundaries {
-  System system;
+  States states;
+  Disturbances disturbances;
   int stage;
   std::array<SideRule, 6> rules;
   /// How many calls share that out: 1, or on a GPU one for each layer.
@@ -82,7 +84,7 @@ struct ApplyBoundaries {
   /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
   BRINK_PORTABLE void operator()(Index call, Index axis) const {
     const Index turn = calls == 1 ? call : call / calls;
-    const Layout& layout = system.layout;
+    const Layout& layout = states.layout;
     const auto side = static_cast<int>(2 * axis + turn % 2);
     const SideRule& rule = rules[side];
     const Block halo = layout.beyond(side);
@@ -91,7 +93,7 @@ struct ApplyBoundaries {
     const Index3 first = first_layer.cell(turn / 2);
     const Index first_place = layout.place(first);
     const Index3 within = nearest_within(layout, first, axis);
-    double* const state = Stage::of(system, stage).input;
+    const Numbers state = states.input_of(stage);
 
     for (Index layer = call - turn * calls; layer < layout.halo; layer += calls) {
       const Index position = along(first, axis) + layer;
@@ -107,37 +109,38 @@ struct ApplyBoundaries {
             to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
         copy_cell(layout, state + from, layout.size, state + to, kind == BoundaryKind::wall ? 1 + axis : -1);
       }
-      mark_contrast(system, state, within, to);
+      mark_contrast(layout, disturbances, state, within, to);
     }
   }
 };
 
 /// Copies the cells beside each side into its message, or a message into the halo.
 struct CopyMessages {
-  System system;
+  States states;
+  Disturbances disturbances;
   int stage;
   bool outgoing;
-  std::array<double*, 6> messages;  ///< null where there is none
+  std::array<Numbers, 6> messages;  ///< which may not exist
   std::array<Block, 6> layers;
 
   BRINK_PORTABLE void operator()(Index n, Index side) const {
-    const Layout& layout = system.layout;
+    const Layout& layout = states.layout;
     const Block& layer = layers[side];
-    if (messages[side] == nullptr || n >= layer.size()) return;
-    double* const state = Stage::of(system, stage).input;
-    double* const cell = state + layout.place(layer.cell(n));
+    if (!messages[side].exist() || n >= layer.size()) return;
+    const Numbers state = states.input_of(stage);
+    const Index place = layout.place(layer.cell(n));
     for (int variable = 0; variable < layout.variables(); ++variable) {
-      double& in_message = messages[side][variable * layer.size() + n];
+      const Index in_message = variable * layer.size() + n;
       if (outgoing) {
-        in_message = cell[variable * layout.size];
+        messages[side].set(in_message, state[variable * layout.size + place]);
       } else {
-        cell[variable * layout.size] = in_message;
+        state.set(variable * layout.size + place, messages[side][in_message]);
       }
     }
     const Index3 within = nearest_within(layout, layer.cell(n), side / 2);
     const bool is_corner =
         within[0] < 0 || within[0] >= layout.cells[0] || within[1] < 0 || within[1] >= layout.cells[1];
-    if (!outgoing && !is_corner) mark_contrast(system, state, within, cell - state);
+    if (!outgoing && !is_corner) mark_contrast(layout, disturbances, state, within, place);
   }
 };
 

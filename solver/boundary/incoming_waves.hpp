@@ -8,30 +8,34 @@
 #pragma once
 
 #include "solver/boundary/far_field_loop.hpp"
+#include "solver/physics/radial_cells.hpp"
 
 namespace brink::solver {
 
 /// A loop body that takes φ to the middle of the next step. A cell at several open sides has one φ for them
 /// all.
 struct AdvanceIncomingWaves {
-  System system;
+  States states;
+  WallView walls;
+  const Ring* rings;
+  double gamma;
   std::array<SideRule, 6> rules;
   std::array<double, 3> inverse_distance;  ///< 1/L for the sides across each axis
-  double* waves;                           ///< a copy for even steps and one for odd
+  Numbers waves;                           ///< a copy for even steps and one for odd
 
   BRINK_PORTABLE void operator()(Index n, Index side) const {
-    const Layout& layout = system.layout;
+    const Layout& layout = states.layout;
     const Block face = cells_at(layout, side);
-    if (!system.clock->running || n >= face.size()) return;
+    if (!states.clock->running || n >= face.size()) return;
     const Index3 cell = face.cell(n);
     const Index place = layout.place(cell);
-    const double* const state = system.state(system.clock->step);
-    const double before = waves[system.clock->step % 2 * layout.size + place];
-    if (system.walls.is_solid(place) || !is_open(cell, static_cast<int>(side))) return;
-    double& after = waves[(system.clock->step + 1) % 2 * layout.size + place];
+    const Numbers state = states.present();
+    const double before = waves[states.clock->step % 2 * layout.size + place];
+    if (walls.is_solid(place) || !is_open(cell, static_cast<int>(side))) return;
+    const Index after = (states.clock->step + 1) % 2 * layout.size + place;
     // In a cut cell, a flow along the wall would pass for a divergence.
-    if (system.walls.kind(place).is_cut()) {
-      after = 0;
+    if (walls.kind(place).is_cut()) {
+      waves.set(after, 0);
       return;
     }
 
@@ -45,16 +49,16 @@ struct AdvanceIncomingWaves {
     }
     // The condition is linear, so it is kept from what a strong wave or a jet would make of it.
     const double most = 0.5 * ambient_beyond(cell, static_cast<int>(side)).p;
-    after = smaller(larger(before + system.clock->dt * rate / count, -most), most);
+    waves.set(after, smaller(larger(before + states.clock->dt * rate / count, -most), most));
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_at(const Index3& cell, int side) const {
     return rules[side].applies &&
-           along(cell, side / 2) == (side % 2 == 0 ? 0 : system.layout.cells[side / 2] - 1);
+           along(cell, side / 2) == (side % 2 == 0 ? 0 : states.layout.cells[side / 2] - 1);
   }
 
   [[nodiscard]] BRINK_PORTABLE const double* entry_beyond(const Index3& cell, int side) const {
-    return rules[side].table + system.layout.beyond(side).number(moved(cell, side / 2, outward(side)));
+    return rules[side].table + states.layout.beyond(side).number(moved(cell, side / 2, outward(side)));
   }
 
   [[nodiscard]] BRINK_PORTABLE BoundaryKind kind_beyond(const Index3& cell, int side) const {
@@ -68,48 +72,47 @@ struct AdvanceIncomingWaves {
   }
 
   [[nodiscard]] BRINK_PORTABLE SideGas ambient_beyond(const Index3& cell, int side) const {
-    const Index stride = system.layout.beyond(side).size();
-    return SideFrame{system.layout.dimensions, side / 2, 1, system.gamma}.load(
-        entry_beyond(cell, side) + stride, stride);
+    const Index stride = states.layout.beyond(side).size();
+    return SideFrame{states.layout.dimensions, side / 2, 1, gamma}.load(entry_beyond(cell, side) + stride,
+                                                                        stride);
   }
 
-  [[nodiscard]] BRINK_PORTABLE double rate_at(const Index3& cell, int side, const double* state,
+  [[nodiscard]] BRINK_PORTABLE double rate_at(const Index3& cell, int side, const Numbers& state,
                                               double wave) const {
-    const int last = system.layout.dimensions - 1;
+    const int last = states.layout.dimensions - 1;
     double divergence = 0;
     for (int axis = 0; axis <= last; ++axis) {
       const bool is_normal = axis == side / 2;
       const double lower = is_normal ? velocity(state, cell, axis) : face_velocity(state, cell, 2 * axis);
       const double upper = is_normal ? lower : face_velocity(state, cell, 2 * axis + 1);
-      divergence += axis == last && system.rings != nullptr
-                        ? -system.rings[along(cell, last)].inflow(lower, upper, 0)
-                        : (upper - lower) * system.clock->inverse_spacing[axis];
+      divergence += axis == last && rings != nullptr ? -rings[along(cell, last)].inflow(lower, upper, 0.0)
+                                                     : (upper - lower) * states.clock->inverse_spacing[axis];
     }
     // It holds for a gas at rest, and fades out in a wind of half the speed of sound.
     const SideGas ambient = ambient_beyond(cell, side);
-    const double stillness = larger(0.0, 1 - 2 * ambient.mach(system.gamma));
-    const double spreading = ambient.sound_speed(system.gamma) * inverse_distance[side / 2];
-    return -0.5 * stillness * system.gamma * ambient.p * divergence -
-           smaller(spreading, 1 / system.clock->dt) * wave;
+    const double stillness = larger(0.0, 1 - 2 * ambient.mach(gamma));
+    const double spreading = ambient.sound_speed(gamma) * inverse_distance[side / 2];
+    return -0.5 * stillness * gamma * ambient.p * divergence -
+           smaller(spreading, 1 / states.clock->dt) * wave;
   }
 
-  [[nodiscard]] BRINK_PORTABLE double velocity(const double* state, const Index3& cell, int axis) const {
-    const Index place = system.layout.place(cell);
-    return state[(1 + axis) * system.layout.size + place] / state[place];
+  [[nodiscard]] BRINK_PORTABLE double velocity(const Numbers& state, const Index3& cell, int axis) const {
+    const Index place = states.layout.place(cell);
+    return state[(1 + axis) * states.layout.size + place] / state[place];
   }
 
-  [[nodiscard]] BRINK_PORTABLE double face_velocity(const double* state, const Index3& cell, int side) const {
+  [[nodiscard]] BRINK_PORTABLE double face_velocity(const Numbers& state, const Index3& cell,
+                                                    int side) const {
     const int axis = side / 2;
     const double own = velocity(state, cell, axis);
     Index3 next = moved(cell, axis, outward(side));
     if (is_at(cell, side)) {
       const BoundaryKind kind = kind_beyond(cell, side);
       if (kind != BoundaryKind::periodic) return kind == BoundaryKind::wall ? 0 : own;
-      next = replaced(cell, axis, source_position(kind, along(next, axis), system.layout.cells[axis]));
+      next = replaced(cell, axis, source_position(kind, along(next, axis), states.layout.cells[axis]));
     }
-    return system.walls.kind(system.layout.place(cell)).is_walled(side)
-               ? 0
-               : 0.5 * (own + velocity(state, next, axis));
+    return walls.kind(states.layout.place(cell)).is_walled(side) ? 0
+                                                                 : 0.5 * (own + velocity(state, next, axis));
   }
 };
 

@@ -84,14 +84,14 @@ std::vector<Handover> BurstStart::handovers() const {
   return all;
 }
 
-void BurstStart::add_to(const Domain& domain, const Memories& memories, double* state) const {
+void BurstStart::add_to(const Domain& domain, const Memories& memories, Numbers state) const {
   for (std::size_t n = 0; n < runs_.size(); ++n) {
     map_burst(problem_->bursts[n], surroundings_[n], runs_[n], domain, state);
     map_memories(fronts_[n], surroundings_[n], domain, memories);
   }
 }
 
-void BurstStart::give_to_probes(const MemoryArrays& arrays) const {
+void BurstStart::give_to_probes(const MemoryArrays<>& arrays) const {
   for (std::size_t n = 0; n < fronts_.size(); ++n) {
     for (Index probe = 0; probe < std::ssize(problem_->probes); ++probe) {
       const Point& place = problem_->probes[probe];

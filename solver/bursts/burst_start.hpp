@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "solver/bursts/first_front.hpp"
-#include "solver/memories.hpp"
+#include "solver/loads/memories.hpp"
 
 namespace brink::solver {
 
@@ -21,11 +21,11 @@ class BurstStart {
 
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] std::vector<Handover> handovers() const;
-  void add_to(const Domain& domain, const Memories& memories, double* state) const;
+  void add_to(const Domain& domain, const Memories& memories, Numbers state) const;
   /// What the probes saw before that time. One that no front has reached keeps the state that it has `then`.
   [[nodiscard]] std::vector<ProbeSample> samples_before(const ProbeSample& then) const;
   /// Gives the probes, which are those arrays' places, what they remember by then.
-  void give_to_probes(const MemoryArrays& arrays) const;
+  void give_to_probes(const MemoryArrays<>& arrays) const;
   [[nodiscard]] const RadialRun& run(std::size_t burst) const { return runs_[burst]; }
   [[nodiscard]] const Surroundings& surroundings(std::size_t burst) const { return surroundings_[burst]; }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solver/boundary/given_states.hpp"
 #include "solver/loads/blast_scale.hpp"
-#include "solver/physics/initial_state.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/initial_state.hpp"
 
 namespace brink::solver {
 namespace {

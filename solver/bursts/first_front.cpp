@@ -87,7 +87,7 @@ double FirstFront::reflection(const Point& point, const Index3& cell, bool is_ce
   return most;
 }
 
-void FirstFront::give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell,
+void FirstFront::give(const MemoryArrays<>& arrays, Index place, const Point& point, const Index3& cell,
                       bool is_cell) const {
   using enum Quantity;
   const double distance = distance_between(point, around_->centre);
@@ -96,7 +96,7 @@ void FirstFront::give(const MemoryArrays& arrays, Index place, const Point& poin
   if (distance >= around_->clearance - 2 * largest_spacing(problem_->grid) &&
       !geometry::is_in_sight(problem_->grid, solids_, point, around_->centre))
     return;
-  const Load load(arrays, place);
+  const Load<> load(arrays, place);
   for (std::size_t row = 0; row < arrays.size() && distance < run_->front(); ++row) {
     if (arrays[row] != nullptr)
       arrays[row][place] = std::max(arrays[row][place], run_->memory_at(quantities[row].quantity, distance));

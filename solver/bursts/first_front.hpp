@@ -22,7 +22,7 @@ class FirstFront {
   [[nodiscard]] double reach() const { return reach_; }
 
   /// Gives a place in that cell its memories. A cell's own stand for those of its walls too.
-  void give(const MemoryArrays& arrays, Index place, const Point& point, const Index3& cell,
+  void give(const MemoryArrays<>& arrays, Index place, const Point& point, const Index3& cell,
             bool is_cell) const;
 
  private:

@@ -7,8 +7,8 @@
 #include "platform/device/loops.hpp"
 #include "platform/in_parallel.hpp"
 #include "solver/domain/geometry.hpp"
-#include "solver/physics/initial_state.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/initial_state.hpp"
 
 namespace brink::solver {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 /// The radial run's excess of mass, momentum and energy, as a cell at some distance from the centre holds it.
 class ShellMeans {
  public:
-  ShellMeans(const RadialRun& run, const Grid& grid) : shells_(run), grid_(&grid) {
+  ShellMeans(const RadialRun& run, const Grid& grid) : shells_(run.excess_in_shells()), grid_(&grid) {
     const double spacing = largest_spacing(grid);
     is_ball_ = run.front() < 2 * spacing;
     reach_ = is_ball_ ? radius_on(grid, {.radius = run.front() + spacing / 2}) : run.front() + spacing / 2;
@@ -25,17 +25,12 @@ class ShellMeans {
   /// No cell whose centre is farther away holds any.
   [[nodiscard]] double reach() const { return reach_; }
 
-  /// A cell's points spread along the radius as those of a shell do whose thickness is the cell's width. A
-  /// front of under two cells has no shape to keep, and fills a ball evenly.
+  /// A front of under two cells has no shape to keep, and fills a ball evenly.
   [[nodiscard]] std::array<double, 3> at(const Point& away) const {
-    const double distance = distance_between(away, {});
-    double width_squared = 0;
-    for (int axis = 0; axis < grid_->dimensions; ++axis)
-      width_squared += square(grid_->spacing(axis) * (distance > 0 ? away[axis] / distance : 1));
-    const double inner = is_ball_ ? 0 : std::max(0.0, distance - std::sqrt(width_squared) / 2);
-    const double outer = is_ball_ ? reach_ : distance + std::sqrt(width_squared) / 2;
-    std::array<double, 3> means = shells_.mean_between(inner, outer);
-    if (is_ball_ || distance == 0) means[1] = 0;
+    const Point widths{grid_->spacing(0), grid_->spacing(1), grid_->spacing(2)};
+    const Shell shell = is_ball_ ? Shell{0, reach_} : shell_like_box(away, widths, grid_->dimensions);
+    std::array<double, 3> means = shells_.mean_between(shell.inner, shell.outer);
+    if (is_ball_ || distance_between(away, {}) == 0) means[1] = 0;
     return means;
   }
 
@@ -133,7 +128,7 @@ Conserved<3> with_excess(const Conserved<3>& q, const std::array<double, 3>& exc
 }  // namespace
 
 void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& run, const Domain& domain,
-               double* state) {
+               Numbers state) {
   const Grid& grid = domain.problem.grid;
   Footprint print = footprint_of(domain.problem, around, run);
   const Block own = print.box.overlap(domain.subdomain.block);
@@ -166,7 +161,7 @@ void map_memories(const FirstFront& front, const Surroundings& around, const Dom
   const Block own = cells_within(grid, around, front.reach()).overlap(domain.subdomain.block);
   if (own.size() == 0) return;
   std::map<Quantity, std::vector<double>> fields;
-  MemoryArrays arrays{};
+  MemoryArrays<> arrays{};
   for (const Quantity quantity : remembered_quantities(domain.problem)) {
     if (quantity != Quantity::incoming_wave)
       arrays[row_of(quantity)] = (fields[quantity] = domain.read(own, memories.array(quantity))).data();

@@ -127,7 +127,7 @@ void RadialRun::resize(Index cells) {
 
 void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_time) {
   const RadialRun fine = *this;
-  const Shells shells(fine);
+  const Shells shells = excess_in_shells();
   make_room(cells.upper[0], 0);
   problem_.grid = cells;
   problem_.scheme = scheme;
@@ -292,29 +292,8 @@ void RadialRun::mix_core(double fastest_sound) {
   }
 }
 
-Shells::Shells(const RadialRun& run) : grid_(run.grid()), geometry_(run.geometry()) {
-  for (int variable = 0; variable < 3; ++variable) {
-    excess_[variable] = run.excess(variable);
-    std::vector<double>& sums = within_[variable] = {0};
-    for (Index n = 0; n < grid_.cells[0]; ++n)
-      sums.push_back(sums.back() + excess_[variable][n] * volume_of(grid_, geometry_, {n}));
-  }
-}
-
-std::array<double, 3> Shells::mean_between(double inner, double outer) const {
-  const double volume = volume_between(geometry_, inner, outer);
-  std::array<double, 3> means{};
-  for (int variable = 0; variable < 3; ++variable)
-    means[variable] = (within(variable, outer) - within(variable, inner)) / volume;
-  return means;
-}
-
-double Shells::within(int variable, double radius) const {
-  const double spacing = grid_.spacing(0);
-  if (radius / spacing >= static_cast<double>(grid_.cells[0])) return within_[variable].back();
-  const auto n = static_cast<Index>(radius / spacing);
-  return within_[variable][n] +
-         excess_[variable][n] * volume_between(geometry_, static_cast<double>(n) * spacing, radius);
+Shells RadialRun::excess_in_shells() const {
+  return {grid(), geometry(), {excess(0), excess(1), excess(2)}};
 }
 
 }  // namespace brink::solver

@@ -7,6 +7,7 @@
 
 #include "solver/bursts/surroundings.hpp"
 #include "solver/loads/blast_scale.hpp"
+#include "solver/transfer/shells.hpp"
 
 namespace brink::solver {
 
@@ -39,6 +40,7 @@ class RadialRun {
   [[nodiscard]] Geometry geometry() const { return problem_.geometry; }
   /// Per volume, less what the gas had before: mass, radial momentum and energy.
   [[nodiscard]] std::vector<double> excess(int variable) const;
+  [[nodiscard]] Shells excess_in_shells() const;
   /// What the gas at that distance remembers. Of a rise that is being followed, it tells nothing.
   [[nodiscard]] double memory_at(Quantity quantity, double distance) const;
   [[nodiscard]] GasState gas_in(Index cell) const;
@@ -79,22 +81,6 @@ class RadialRun {
   std::vector<std::vector<Sample>> samples_;
   double front_ = 0;
   double front_speed_ = 0;  ///< of the fastest wave near it
-};
-
-/// A run's excess over the still gas, as shells of any thickness hold it.
-class Shells {
- public:
-  explicit Shells(const RadialRun& run);
-
-  [[nodiscard]] std::array<double, 3> mean_between(double inner, double outer) const;
-
- private:
-  [[nodiscard]] double within(int variable, double radius) const;
-
-  Grid grid_;
-  Geometry geometry_;
-  std::array<std::vector<double>, 3> excess_;
-  std::array<std::vector<double>, 3> within_;  ///< each face
 };
 
 }  // namespace brink::solver

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "platform/require.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/domain/geometry.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {

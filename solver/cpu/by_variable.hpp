@@ -4,33 +4,34 @@
 
 #include "solver/cpu/limit_faces.hpp"
 #include "solver/scheme/face_flux.hpp"
-#include "solver/scheme/runge_kutta.hpp"
+#include "solver/state/runge_kutta.hpp"
 
 namespace brink::solver::cpu {
 
-template <int Dim, class FaceFlux>
-FaceFlux formula_for(const System& system, int axis, int slot) {
-  return {system.clock->splitting_speed[axis], system.clock->scale_of(slot, Dim)};
+template <class Eq, class FaceFlux>
+FaceFlux formula_for(const StageInputs<Eq>& inputs, int axis, int slot) {
+  return {inputs.clock->splitting_speed[axis], inputs.clock->scale_of(slot, Eq::dimensions)};
 }
 
-template <int Dim, class FaceFlux>
-BRINK_VECTORISED void split_cells(const System& system, const double* state, const Sweep sweep,
+template <class Eq, class FaceFlux>
+BRINK_VECTORISED void split_cells(const StageInputs<Eq>& inputs, const double* state, const Sweep sweep,
                                   typename FaceFlux::Value* forward, typename FaceFlux::Value* backward) {
-  const Index state_size = system.layout.size;
-  const double gamma = system.gamma;
-  const FaceFrame<Dim> frame{sweep.axis};
-  const auto of_slot = [&](int slot) { return formula_for<Dim, FaceFlux>(system, sweep.axis, slot); };
-  const std::array formulas{of_slot(0), of_slot(1), of_slot(Dim + 1)};
+  const Index state_size = inputs.layout.size;
+  const Eq equations = inputs.equations;
+  const typename Eq::Frame frame{sweep.axis};
+  const auto of_slot = [&](int slot) { return formula_for<Eq, FaceFlux>(inputs, sweep.axis, slot); };
+  const std::array formulas{of_slot(0), of_slot(1), of_slot(Eq::energy)};
   for (Index row = 0; row < sweep.rows; ++row) {
     const double* const from = state + sweep.first + row * sweep.row_stride;
     const Index to = row * sweep.pitch;
     BRINK_INDEPENDENT
     for (Index x = 0; x < sweep.length; ++x) {
-      const Conserved<Dim> q = frame.load(from + x, state_size);
-      const Conserved<Dim> flux = flux_of<Dim>(q, to_primitive<Dim>(q, gamma));
-      unrolled<Dim + 2>([&]<int V>() {
+      const typename Eq::State q = frame.load(from + x, state_size);
+      const typename Eq::State flux = Eq::flux(q, equations.primitive(q));
+      unrolled<Eq::variables>([&]<int V>() {
         const auto parts =
-            formulas[static_cast<int>(V > 0) + static_cast<int>(V > Dim)].split_cell(flux[V], q[V]);
+            formulas[static_cast<int>(V > 0) + static_cast<int>(V > Eq::dimensions)].split_cell(flux[V],
+                                                                                                q[V]);
         forward[V * sweep.size + to + x] = parts.forward;
         backward[V * sweep.size + to + x] = parts.backward;
       });
@@ -84,29 +85,30 @@ BRINK_VECTORISED void reconstruct_singly(const FaceFlux formula, const typename 
 }
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
-template <int Dim, class FaceFlux>
-void fluxes_by_variable(const System& system, const Stage& stage, const Sweep& sweep, double* faces) {
+template <class Eq, class FaceFlux>
+void fluxes_by_variable(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, const Sweep& sweep,
+                        double* faces) {
   using Value = FaceFlux::Value;
   constexpr int run = 4;
   constexpr bool gains_from_runs = FaceFlux::width == 3 && std::is_same_v<Value, double>;
   thread_local std::vector<Value> storage;
-  Value* const all_forward = at_least(storage, sweep.size * (2 * (Dim + 2) + 1));
-  Value* const all_backward = all_forward + sweep.size * (Dim + 2);
-  split_cells<Dim, FaceFlux>(system, stage.input, sweep, all_forward, all_backward);
-  for (int slot = 0; slot < Dim + 2; ++slot) {
-    const auto formula = formula_for<Dim, FaceFlux>(system, sweep.axis, slot);
+  Value* const all_forward = at_least(storage, sweep.size * (2 * Eq::variables + 1));
+  Value* const all_backward = all_forward + sweep.size * Eq::variables;
+  split_cells<Eq, FaceFlux>(inputs, stage.input, sweep, all_forward, all_backward);
+  for (int slot = 0; slot < Eq::variables; ++slot) {
+    const auto formula = formula_for<Eq, FaceFlux>(inputs, sweep.axis, slot);
     Index at = slot * sweep.size;
     const Index end = at + sweep.span_of_faces();
     if constexpr (gains_from_runs) {
       for (Index rows = sweep.axis == 0 ? 0 : sweep.face_rows; rows >= run;
            rows -= run, at += run * sweep.pitch) {
         reconstruct_runs<FaceFlux, run>(formula, all_forward + at, all_backward + at, sweep.pitch,
-                                        sweep.length, all_backward + sweep.size * (Dim + 2), faces + at);
+                                        sweep.length, all_backward + sweep.size * Eq::variables, faces + at);
       }
     }
     reconstruct_singly(formula, all_forward + at, all_backward + at, sweep.step(), end - at, faces + at);
   }
-  if (system.scheme.positivity) limit_faces<Dim>(system, stage.start, sweep, faces);
+  if (inputs.rules.scheme.positivity) limit_faces<Eq>(inputs, stage.start, sweep, faces);
 }
 
 }  // namespace brink::solver::cpu

@@ -4,57 +4,58 @@
 #include <algorithm>
 
 #include "solver/cpu/tiles.hpp"
-#include "solver/system.hpp"
+#include "solver/scheme/stage_inputs.hpp"
 
 namespace brink::solver::cpu {
 
 /// Adds the cells' speeds and densities to the check, and returns whether all of gas are physical. Maxima are
 /// kept for each column, so that the loop vectorises.
-template <int Dim>
-BRINK_VECTORISED bool check_quickly(const System& system, const double* state, const Block& tile,
+template <class Eq>
+BRINK_VECTORISED bool check_quickly(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Block& tile,
                                     StateCheck& check) {
-  const Layout layout = system.layout;
-  const double gamma = system.gamma;
+  const Layout layout = inputs.layout;
+  const Eq equations = inputs.equations;
   const Index length = tile.cells[0];
-  std::array<std::array<double, tile_shape<Dim>[0]>, Dim + 1> most{};
+  std::array<std::array<RealOf<Eq>, tile_shape<Eq::dimensions>[0]>, Eq::dimensions + 1> most{};
   Index unphysical = 0;
   for_each_row(tile.cells, [&](Index y, Index z) {
-    const double* const row = state + layout.place(tile.offset) + layout.row(y, z);
+    const RealOf<Eq>* const row = state + layout.place(tile.offset) + layout.row(y, z);
     BRINK_INDEPENDENT
     for (Index x = 0; x < length; ++x) {
-      const Primitive<Dim> w = to_primitive<Dim>(layout.load<Dim>(row, x), gamma);
-      const auto speeds = w.wave_speeds(gamma);
-      unrolled<Dim>([&]<int D>() { most[D][x] = larger(speeds[D], most[D][x]); });
-      most[Dim][x] = larger(w.rho, most[Dim][x]);
+      const typename Eq::Primitives w = equations.primitive(layout.template load<Eq>(row, x));
+      const auto speeds = wave_speeds(equations, w);
+      unrolled<Eq::dimensions>([&]<int D>() { most[D][x] = larger(speeds[D], most[D][x]); });
+      most[Eq::dimensions][x] = larger(w.rho, most[Eq::dimensions][x]);
       unphysical += w.is_physical() ? 0 : 1;
     }
-    if (!system.walls.any()) return;
-    const CellKind* const kinds = system.walls.kinds + (row - state);
+    if (!inputs.walls.any()) return;
+    const CellKind* const kinds = inputs.walls.kinds + (row - state);
     for (Index x = 0; x < length; ++x) unphysical -= kinds[x].is_solid() ? 1 : 0;
   });
   if (unphysical > 0) return false;
-  for (int axis = 0; axis < Dim; ++axis) raise_to(check.speed[axis], std::ranges::max(most[axis]));
-  raise_to(check.density, std::ranges::max(most[Dim]));
+  for (int axis = 0; axis < Eq::dimensions; ++axis) raise_to(check.speed[axis], std::ranges::max(most[axis]));
+  raise_to(check.density, std::ranges::max(most[Eq::dimensions]));
   return true;
 }
 
-template <int Dim>
-void check_each(const System& system, const double* state, const Block& tile, StateCheck& check) {
-  const Layout& layout = system.layout;
+template <class Eq>
+void check_each(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Block& tile,
+                StateCheck& check) {
+  const Layout& layout = inputs.layout;
   for_each_row(tile.cells, [&](Index y, Index z) {
     const Index first = layout.place(tile.offset) + layout.row(y, z);
     for (Index place = first; place < first + tile.cells[0]; ++place)
-      check_cell<Dim>(layout.load<Dim>(state, place), system.gamma, place, system.walls, check);
+      check_cell(inputs.equations, layout.load<Eq>(state, place), place, inputs.walls, check);
   });
 }
 
 /// Adds a tile to the clock's check.
-template <int Dim>
-void check_tile(const System& system, const double* state, const Block& tile) {
+template <class Eq>
+void check_tile(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Block& tile) {
   StateCheck check;
-  if (!check_quickly<Dim>(system, state, tile, check)) check_each<Dim>(system, state, tile, check);
+  if (!check_quickly<Eq>(inputs, state, tile, check)) check_each<Eq>(inputs, state, tile, check);
 #pragma omp critical(brink_state_check)
-  system.clock->check.merge(check);
+  inputs.clock->check.merge(check);
 }
 
 }  // namespace brink::solver::cpu

@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction cpu_stage<weno::Df>(const System&);
+template std::unique_ptr<StageRunner> cpu_stage<weno::Df>(const StageParts&, const Gas&);
 
 }  // namespace brink::solver

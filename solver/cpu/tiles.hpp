@@ -49,7 +49,7 @@ struct Sweep {
     (axis == 0 ? length : rows) += Index{2} * layout.halo;
     (axis == 0 ? face_length : face_rows) += 1;
     // Odd numbers of cache lines, or a stencil's cells would all compete for one set of the cache.
-    constexpr Index line = 8;
+    const Index line = layout.is_single ? 16 : 8;
     pitch = axis == 0 || length < 2 * line ? length : (divide_up(length, line) | 1) * line;
     size = (divide_up(pitch * rows, line) | 1) * line;
   }

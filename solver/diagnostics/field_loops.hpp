@@ -25,7 +25,7 @@ struct Slab {
 
 struct ReadArray {
   Slab slab;
-  const double* array;
+  Numbers array;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     slab.store(x, row, array[slab.layout.place(slab.cell(x, row))]);
@@ -33,21 +33,21 @@ struct ReadArray {
 };
 
 /// A quantity that a cell's own state gives.
-template <int Dim>
+template <class Eq>
 struct ReadPointwise {
   Slab slab;
-  const double* state;
-  Gas gas;
+  Numbers state;
+  Eq equations;
+  double gas_constant;
   Quantity quantity;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Layout& layout = slab.layout;
-    const Primitive<Dim> w =
-        to_primitive<Dim>(layout.load<Dim>(state, layout.place(slab.cell(x, row))), gas.gamma);
+    const auto w = equations.primitive(layout.load<Eq>(state, layout.place(slab.cell(x, row))));
     double value = quantity == Quantity::p ? w.p : 0;
-    if (quantity == Quantity::mach) value = w.mach(gas.gamma);
-    if (quantity == Quantity::temperature) value = w.p / (w.rho * gas.gas_constant);
-    unrolled<Dim>([&]<int D>() {
+    if (quantity == Quantity::mach) value = equations.mach(w);
+    if (quantity == Quantity::temperature) value = w.p / (w.rho * gas_constant);
+    unrolled<Eq::dimensions>([&]<int D>() {
       constexpr Quantity along_axis = std::array<Quantity, 3>{Quantity::u, Quantity::v, Quantity::w}[D];
       if (quantity == along_axis) value = w.velocity[D];
     });
@@ -59,7 +59,7 @@ struct ReadPointwise {
 /// periodic, because the halo there does not continue the field, and likewise near a solid.
 struct ReadDerivative {
   Slab slab;
-  const double* state;
+  Numbers state;
   Quantity quantity;
   Index3 offset;  ///< of the block
   Index3 grid_cells;

@@ -9,6 +9,7 @@
 #include "platform/require.hpp"
 #include "solver/diagnostics/field_loops.hpp"
 #include "solver/problem.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 namespace {
@@ -53,8 +54,11 @@ Field derivative(Quantity quantity, const FieldReader& reader) {
 
 Field pointwise(Quantity quantity, const FieldReader& reader) {
   const Problem& problem = reader.domain->problem;
-  return with_dimensions(problem.grid.dimensions, [&]<int Dim>() {
-    return read_with(ReadPointwise<Dim>{.state = reader.state, .gas = problem.gas, .quantity = quantity},
+  return with_equations(reader.domain->layout(), problem.gas, [&]<class Eq>(const Eq& equations) {
+    return read_with(ReadPointwise<Eq>{.state = reader.state,
+                                       .equations = equations,
+                                       .gas_constant = problem.gas.gas_constant,
+                                       .quantity = quantity},
                      reader);
   });
 }
@@ -67,7 +71,7 @@ Field remembered(Quantity quantity, const FieldReader& reader) {
 }
 
 Field reference_field(const FieldReader& reader) {
-  if (reader.memories->reference() != nullptr) return reader.interior(reader.memories->reference());
+  if (reader.memories->reference().exist()) return reader.interior(reader.memories->reference());
   Field p = Field::zeros(reader.domain->problem.grid, reader.block);
   reference_state(reader.domain->problem).p(p, 0);
   return p;
@@ -106,7 +110,7 @@ Field field_of_gas(Quantity quantity, const FieldReader& reader) {
 
 }  // namespace
 
-Field FieldReader::interior(const double* array) const {
+Field FieldReader::interior(Numbers array) const {
   return read_with(ReadArray{.array = array}, *this);
 }
 

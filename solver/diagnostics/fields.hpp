@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/memories.hpp"
+#include "solver/loads/memories.hpp"
 
 namespace brink::solver {
 
@@ -12,7 +12,7 @@ inline bool is_derivative(Quantity quantity) {
 struct FieldReader {
   const Domain* domain;
   const Memories* memories;
-  const double* state;
+  Numbers state;
   Index step;
   Block block;
 
@@ -20,7 +20,7 @@ struct FieldReader {
   /// that lie within the grid, or wrap around it.
   [[nodiscard]] Field field(Quantity quantity) const;
   /// An array without its halo.
-  [[nodiscard]] Field interior(const double* array) const;
+  [[nodiscard]] Field interior(Numbers array) const;
 };
 
 }  // namespace brink::solver

@@ -4,10 +4,11 @@
 #include <cmath>
 
 #include "platform/device/loops.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/diagnostics/probe_loop.hpp"
 #include "solver/domain/places.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
+#include "solver/state/stored_cell.hpp"
 
 namespace brink::solver {
 namespace {
@@ -55,7 +56,7 @@ std::vector<Corner> corners_of(const Problem& problem, const Standpoint& probe) 
 }  // namespace
 
 Probes::Probes(const Domain& domain, Index longest_batch)
-    : problem_(&domain.problem), queue_(&domain.queue()) {
+    : problem_(&domain.problem), layout_(domain.layout()), queue_(&domain.queue()) {
   const Problem& problem = domain.problem;
   const Subdomain& subdomain = domain.subdomain;
   if (problem.probes.empty()) return;
@@ -64,7 +65,9 @@ Probes::Probes(const Domain& domain, Index longest_batch)
     for (const Standpoint& standpoint :
          standpoints_at(problem, probe, "a probe", domain.solids.cut_cells())) {
       for (const Corner& corner : corners_of(problem, standpoint)) {
-        references_.push_back(reference_pressure(problem, corner.cell));
+        const GasState ambient = state_at(problem, reference_state(problem), corner.cell);
+        references_.push_back(
+            gas_in_cell(layout_, problem.gas, stored_cell_of(layout_, problem.gas, ambient).data()).p);
         places.push_back(subdomain.block.contains(corner.cell) ? subdomain.place_of(corner.cell) : -1);
         weights_.push_back(corner.weight);
       }
@@ -76,18 +79,18 @@ Probes::Probes(const Domain& domain, Index longest_batch)
   batch_ = Buffer<double>(*queue_, longest_batch * record_size_);
 }
 
-void Probes::record_start(const System& system) {
-  record(system, false);
+void Probes::record_start(const States& states) {
+  record(states, false);
   collect(1);
 }
 
-void Probes::record_step(const System& system) {
-  record(system, true);
+void Probes::record_step(const States& states) {
+  record(states, true);
 }
 
-void Probes::record(const System& system, bool of_new_state) {
-  for_each_entry(*queue_, places_.size(), system.layout.variables(),
-                 RecordCells{.system = system,
+void Probes::record(const States& states, bool of_new_state) {
+  for_each_entry(*queue_, places_.size(), states.layout.variables(),
+                 RecordCells{.states = states,
                              .places = places_.data(),
                              .records = batch_.data(),
                              .record_size = record_size_,
@@ -120,19 +123,18 @@ std::vector<ProbeSample> Probes::take_samples(const Communicator& ranks) {
 }
 
 Probes::Reading Probes::interpolate(const double* record, Index standpoint) const {
-  return with_dimensions(problem_->grid.dimensions, [&]<int Dim>() {
-    GasState state{.rho = 0, .p = 0};
-    double overpressure = 0;
-    for (Index corner = standpoint << Dim; corner < (standpoint + 1) << Dim; ++corner) {
-      const auto w =
-          to_primitive<Dim>(FaceFrame<Dim>{0}.load(record + 1 + corner * (Dim + 2), 1), problem_->gas.gamma);
-      state.rho += weights_[corner] * w.rho;
-      for (int axis = 0; axis < Dim; ++axis) state.velocity[axis] += weights_[corner] * w.velocity[axis];
-      state.p += weights_[corner] * w.p;
-      overpressure += weights_[corner] * (w.p - references_[corner]);
-    }
-    return Reading{state, overpressure};
-  });
+  const int dimensions = layout_.dimensions;
+  GasState state{.rho = 0, .p = 0};
+  double overpressure = 0;
+  for (Index corner = standpoint << dimensions; corner < (standpoint + 1) << dimensions; ++corner) {
+    const GasState own = gas_in_cell(layout_, problem_->gas, record + 1 + corner * layout_.variables());
+    state.rho += weights_[corner] * own.rho;
+    for (int axis = 0; axis < dimensions; ++axis)
+      state.velocity[axis] += weights_[corner] * own.velocity[axis];
+    state.p += weights_[corner] * own.p;
+    overpressure += weights_[corner] * (own.p - references_[corner]);
+  }
+  return {state, overpressure};
 }
 
 }  // namespace brink::solver

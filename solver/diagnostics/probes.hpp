@@ -5,7 +5,7 @@
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
 #include "solver/domain/domain.hpp"
-#include "solver/system.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
@@ -15,9 +15,9 @@ class Probes {
   /// The domain must outlive this. Throws InputError for a probe inside a solid.
   Probes(const Domain& domain, Index longest_batch);
 
-  void record_start(const System& system);
+  void record_start(const States& states);
   /// Queues a record of the state that the stages have just made.
-  void record_step(const System& system);
+  void record_step(const States& states);
   /// Moves a batch's records to the host.
   void collect(Index steps);
 
@@ -30,10 +30,11 @@ class Probes {
     double overpressure;
   };
 
-  void record(const System& system, bool of_new_state);
+  void record(const States& states, bool of_new_state);
   [[nodiscard]] Reading interpolate(const double* record, Index standpoint) const;
 
   const Problem* problem_;
+  Layout layout_;
   Queue* queue_;
   /// A probe on a thin wall has one on each side, and reads the higher overpressure.
   std::vector<Index> first_standpoints_{0};

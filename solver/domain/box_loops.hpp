@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
+#include "solver/state/wall_view.hpp"
 
 namespace brink::solver {
 
@@ -12,13 +12,17 @@ struct CopyBox {
   Layout layout;
   Block box;
   double* list;
-  double* array;
+  Numbers array;
   bool into_array;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     double& listed = list[x + row * box.cells[0]];
-    double& stored = array[layout.place(box.offset) + x + layout.row(row % box.cells[1], row / box.cells[1])];
-    (into_array ? stored : listed) = into_array ? listed : stored;
+    const Index place = layout.place(box.offset) + x + layout.row(row % box.cells[1], row / box.cells[1]);
+    if (into_array) {
+      array.set(place, listed);
+    } else {
+      listed = array[place];
+    }
   }
 };
 
@@ -26,10 +30,10 @@ struct CopyBox {
 struct BlankSolids {
   WallView walls;
   Index size;
-  double* state;
+  Numbers state;
 
   BRINK_PORTABLE void operator()(Index place, Index variable) const {
-    if (walls.is_solid(place)) state[variable * size + place] = NAN;
+    if (walls.is_solid(place)) state.set(variable * size + place, NAN);
   }
 };
 

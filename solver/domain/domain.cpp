@@ -22,17 +22,17 @@ Domain::Domain(Problem own_problem, const Execution& execution)
   rings_ = Buffer<Ring>(*queue_, all);
 }
 
-std::vector<double> Domain::read(const Block& box, double* array) const {
+std::vector<double> Domain::read(const Block& box, Numbers array) const {
   const Buffer<double> list(*queue_, box.size());
   copy(box, list, array, false);
   return list.to_host();
 }
 
-void Domain::write(const Block& box, std::span<const double> values, double* array) const {
+void Domain::write(const Block& box, std::span<const double> values, Numbers array) const {
   copy(box, Buffer<double>(*queue_, values), array, true);
 }
 
-void Domain::copy(const Block& box, const Buffer<double>& list, double* array, bool into_array) const {
+void Domain::copy(const Block& box, const Buffer<double>& list, Numbers array, bool into_array) const {
   if (list.data() == nullptr) return;  // an empty box
   for_each_entry(*queue_, box.cells[0], box.cells[1] * box.cells[2],
                  CopyBox{.layout = layout(),

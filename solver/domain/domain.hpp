@@ -29,11 +29,11 @@ class Domain {
   [[nodiscard]] const Ring* rings() const { return rings_.data(); }
 
   /// These take a box of this rank's cells, in the grid's coordinates.
-  [[nodiscard]] std::vector<double> read(const Block& box, double* array) const;
-  void write(const Block& box, std::span<const double> values, double* array) const;
+  [[nodiscard]] std::vector<double> read(const Block& box, Numbers array) const;
+  void write(const Block& box, std::span<const double> values, Numbers array) const;
 
  private:
-  void copy(const Block& box, const Buffer<double>& list, double* array, bool into_array) const;
+  void copy(const Block& box, const Buffer<double>& list, Numbers array, bool into_array) const;
 
   std::unique_ptr<Queue> queue_;
   Buffer<Ring> rings_;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "geometry/cut_cells.hpp"
-#include "solver/domain/wall_view.hpp"
-#include "solver/parallel/decomposition.hpp"
+#include "solver/domain/decomposition.hpp"
+#include "solver/state/wall_view.hpp"
 
 namespace brink::solver {
 

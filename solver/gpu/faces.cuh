@@ -37,7 +37,7 @@ __device__ void run_by_variable(const Cells& line, int slot, const FaceFlux& for
 /// Likewise for the linear scheme, at the faces without a bit in `listed`. The stores come last, or they
 /// would keep the faces from sharing their loads.
 template <int R, class Cells, class Out>
-__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed& speed, unsigned listed,
+__device__ void run_linear(const Cells& line, int slot, const SplittingSpeed<double>& speed, unsigned listed,
                            const Out& faces) {
   std::array<double, faces_in_a_line> fluxes;
   unrolled<faces_in_a_line>([&]<int N>() {
@@ -68,15 +68,15 @@ struct FaceList {
   }
 
   /// Each warp looks at a few successive faces of every line.
-  template <int Dim, int R, class Stored>
+  template <class Eq, int R, class Stored>
   __device__ void gather(const Stored& lines, int length, bool only_rough) {
-    constexpr int share = divide_up(faces_in_a_line, Dim + 2);
+    constexpr int share = divide_up(faces_in_a_line, Eq::variables);
     const int first = smaller(warp() * share, faces_in_a_line - share);
     unsigned rough = ~0U;
     if (only_rough) {
       unsigned fives = 0;
       unrolled<share + fives_in_a_stencil<R> - 1>(
-          [&]<int N>() { fives |= are_rough(lines.line(lane(), first), N) ? 1U << N : 0; });
+          [&]<int N>() { fives |= are_rough<double>(lines.line(lane(), first), N) ? 1U << N : 0; });
       rough = 0;
       unrolled<fives_in_a_stencil<R>>([&]<int N>() { rough |= fives >> N; });
     }
@@ -96,72 +96,65 @@ struct FaceList {
   }
 };
 
-/// `start` points into qⁿ, at the tile's first cell.
-template <int Dim>
-__device__ Conserved<Dim> limited(const System& system, const double* start, const Course& course, int face,
-                                  const Conserved<Dim>& flux) {
-  const FaceFrame<Dim> frame{course.axis};
-  const double* const upper = start + (course.start + face * course.step);
-  return FluxLimiter<Dim>(system, course.axis)
-      .limited(flux, frame.load(upper - course.step, system.layout.size),
-               frame.load(upper, system.layout.size));
+/// The cell of qⁿ below a face, or with `above` the other. `start` points at the tile's first cell.
+template <class Eq>
+__device__ Eq::State start_beside(const Layout& layout, const double* start, const Course& course, int face,
+                                  int above) {
+  return typename Eq::Frame{course.axis}.load(start + (course.start + (face - 1 + above) * course.step),
+                                              layout.size);
 }
 
 /// The face's number is as in a FaceList.
-template <int Dim, class Waves, Pass Which, class Stored, class Out>
-__device__ void solve_face(const System& system, const WaveKinds<Dim>& kinds, const double* start,
-                           const Tile<Dim, Which>& tile, const Stored& lines, unsigned listed, bool is_hybrid,
-                           const Out& faces) {
+template <class Eq, class Waves, Pass Which, class Stored, class Out>
+__device__ void solve_face(const StageInputs<Eq>& inputs, const WaveKinds<Eq>& kinds, const double* start,
+                           const Tile<Eq::dimensions, Which>& tile, const Stored& lines, unsigned listed,
+                           bool is_hybrid, const Out& faces) {
   const auto face = static_cast<int>(listed / line_count);
   const auto number = static_cast<int>(listed % line_count);
   const auto line = lines.line(number, face);
-  const auto waves = wave_flux<Waves>(system, tile.course(number).axis);
-  const RoeAverage<Dim> average = waves.average(line);
-  auto own = Waves::relative_energies(line, average);
-  Strengths<Dim> strengths{};
-#pragma unroll 1
-  for (int wave = 0; wave < Dim + 2; ++wave) {
-    const WaveKind<Dim>& kind = kinds[wave];
-    if (!kind.takes_relative_energy)
-      unrolled<2 * Waves::width>([&]<int J>() { own[J] = line.at(kind.slot, J); });
-    asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
-    weno::shift_in(strengths, waves.strength(line, own, average, kind));
-  }
-  Conserved<Dim> flux = waves.flux(line, average, strengths);
-  if (system.scheme.positivity && (!is_hybrid || is_doubtful<Dim>(flux, line, Waves::lower, system.gamma)))
-    flux = limited<Dim>(system, start, tile.course(number), face, flux);
-  unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
+  const int axis = tile.course(number).axis;
+  auto flux = Waves(inputs.equations, inputs.rules, axis).template whole_flux<LineIn::memory>(line, kinds);
+  keep_positive<Waves::width>(flux, inputs.equations, inputs.rules, is_hybrid, axis, line, [&](int above) {
+    return start_beside<Eq>(inputs.layout, start, tile.course(number), face, above);
+  });
+  unrolled<Eq::variables>([&]<int V>() { faces.at(V, face, number) = flux[V]; });
 }
 
 /// It is not inlined, so that it takes no registers from the runs.
-template <int Dim, class Out>
-__device__ __noinline__ void limit_all(const System& system, const double* start, Course course, Out faces) {
-  for (int face = warp(); course.length > 0 && face <= course.length; face += Dim + 2) {
-    Conserved<Dim> flux;
-    unrolled<Dim + 2>([&]<int V>() { flux[V] = faces.at(V, face, lane()); });
-    flux = limited<Dim>(system, start, course, face, flux);
-    unrolled<Dim + 2>([&]<int V>() { faces.at(V, face, lane()) = flux[V]; });
+template <class Eq, class Out>
+__device__ __noinline__ void limit_all(const StageInputs<Eq>& inputs, const double* start, Course course,
+                                       Out faces) {
+  for (int face = warp(); course.length > 0 && face <= course.length; face += Eq::variables) {
+    typename Eq::State flux;
+    unrolled<Eq::variables>([&]<int V>() { flux[V] = faces.at(V, face, lane()); });
+    flux = FluxLimiter<Eq>(inputs.equations, inputs.rules, course.axis)
+               .limited(flux, start_beside<Eq>(inputs.layout, start, course, face, 0),
+                        start_beside<Eq>(inputs.layout, start, course, face, 1));
+    unrolled<Eq::variables>([&]<int V>() { faces.at(V, face, lane()) = flux[V]; });
   }
 }
 
 /// Each warp takes some faces of every line. `first` is the place of the tile's first cell.
-template <int Dim, class Out>
-__device__ __noinline__ void take_wall_fluxes(const System& system, Index first, Course course, Out faces) {
-  constexpr int share = divide_up(faces_in_a_line, Dim + 2);
-  const int* const along =
-      system.walls.face_numbers + course.axis * system.layout.size + first + course.start;
+template <class Eq, class Out>
+__device__ __noinline__ void take_wall_fluxes(const StageInputs<Eq>& inputs, Index first, Course course,
+                                              Out faces) {
+  constexpr int share = divide_up(faces_in_a_line, Eq::variables);
+  const Listed& listed = inputs.walls.fluxes;
+  const Index along = course.axis * inputs.layout.size + first + course.start;
   std::array<int, share> numbers;
   unrolled<share>([&]<int N>() {
     const int face = share * warp() + N;
     // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a course's offsets fit an int
-    numbers[N] = course.length > 0 && face <= course.length ? __ldg(along + face * course.step) : 0;
+    numbers[N] = course.length > 0 && face <= course.length
+                     ? listed.places.number_of(along + face * course.step)
+                     : PlaceSet::absent;
   });
   __syncthreads();
   unrolled<share>([&]<int N>() {
-    if (numbers[N] == 0) return;
-    Conserved<Dim> flux;
-    unrolled<Dim + 2>([&]<int V>() { flux[V] = __ldg(&system.walls.flux(V, numbers[N])); });
-    unrolled<Dim + 2>([&]<int V>() { faces.at(V, share * warp() + N, lane()) = flux[V]; });
+    if (numbers[N] == PlaceSet::absent) return;
+    typename Eq::State flux;
+    unrolled<Eq::variables>([&]<int V>() { flux[V] = __ldg(&listed.at<double>(V, numbers[N])); });
+    unrolled<Eq::variables>([&]<int V>() { faces.at(V, share * warp() + N, lane()) = flux[V]; });
   });
   __syncthreads();
 }

@@ -4,7 +4,7 @@
 
 #include "solver/gpu/tile.cuh"
 #include "solver/scheme/line.hpp"
-#include "solver/system.hpp"
+#include "solver/scheme/stage_inputs.hpp"
 
 namespace brink::solver::cuda {
 
@@ -12,8 +12,8 @@ namespace brink::solver::cuda {
 inline constexpr int pitch = line_count + 1;
 inline constexpr int faces_in_a_line = edge + 1;
 
-template <int Dim>
-inline constexpr int threads = (Dim + 2) * line_count;
+template <class Eq>
+inline constexpr int threads = Eq::variables* line_count;
 
 /// The fluxes through the faces, in their frame. Face n lies below cell n.
 template <int ArraySize>
@@ -26,9 +26,9 @@ struct Faces {
 };
 
 /// Position n of a line holds its cell n − R.
-template <int Dim, int R, class Value, bool WithSound>
+template <class Eq, int R, class Value, bool WithSound>
 struct Lines {
-  using Cells = Line<Dim, Value, int>;
+  using Cells = Line<Eq, Value, int>;
   static constexpr int rows = edge + 2 * R;
   static constexpr int array_size = rows * pitch;
   static constexpr int size = (WithSound ? Cells::arrays : Cells::arrays_without_sound) * array_size;
@@ -43,13 +43,15 @@ struct Lines {
   /// cells come first, two of its rows in each, and serve both axes. Past the region's end and its halo,
   /// cells are repeated: those faces are computed, but never used.
   template <Pass Which>
-  __device__ void load(const System& system, const double* state, const Tile<Dim, Which>& tile) const {
-    constexpr int shared_rows = Dim > 1 && Which == Pass::plane ? edge / 2 : 0;
+  __device__ void load(const StageInputs<Eq>& inputs, const double* state,
+                       const Tile<Eq::dimensions, Which>& tile) const {
+    constexpr int shared_rows = Eq::dimensions > 1 && Which == Pass::plane ? edge / 2 : 0;
     constexpr int loads = rows - shared_rows;
-    constexpr int warps = Dim + 2;
+    constexpr int warps = Eq::variables;
     constexpr int rounds = divide_up(loads, warps);
-    std::array<const double*, Dim + 2> arrays;
-    unrolled<Dim + 2>([&]<int V>() { arrays[V] = as_base(state + tile.first + V * system.layout.size); });
+    std::array<const double*, Eq::variables> arrays;
+    unrolled<Eq::variables>(
+        [&]<int V>() { arrays[V] = as_base(state + tile.first + V * inputs.layout.size); });
     const Course course = tile.course(lane());
     const auto in_turn = [&](const auto& of_plane, const auto& of_line) {
       unrolled<rounds>([&]<int N>() {
@@ -62,35 +64,35 @@ struct Lines {
       });
     };
 
-    std::array<Conserved<Dim>, rounds> q;
+    std::array<typename Eq::State, rounds> q;
     const auto fetch = [&](int round, int offset) {
-      unrolled<Dim + 2>([&]<int V>() { q[round][V] = arrays[V][offset]; });
+      unrolled<Eq::variables>([&]<int V>() { q[round][V] = arrays[V][offset]; });
     };
     in_turn([&](int round, int x, int y) { fetch(round, offset_in_plane(tile, x, y)); },
             [&](int round, int position) { fetch(round, offset_in_line(tile, course, position)); });
     in_turn(
         [&](int round, int x, int y) {
-          const Cell cell(system, q[round]);
+          const Cell cell(inputs, q[round]);
           set<0>(y, x + R, cell);
-          set<Dim == 1 ? 0 : 1>(edge + x, y + R, cell);
+          set<Eq::dimensions == 1 ? 0 : 1>(edge + x, y + R, cell);
         },
         [&](int round, int position) {
           if (shared_rows > 0 && course.axis == 1) exchange(q[round][1], q[round][2]);
-          set<Which == Pass::depth ? 2 : 0>(lane(), position, Cell(system, q[round]));
+          set<Which == Pass::depth ? 2 : 0>(lane(), position, Cell(inputs, q[round]));
         });
   }
 
  private:
   struct Cell {
-    Conserved<Dim> q;
-    Primitive<Dim> w;
+    typename Eq::State q;
+    typename Eq::Primitives w;
     double sound_speed;
 
-    __device__ Cell(const System& system, const Conserved<Dim>& values)
+    __device__ Cell(const StageInputs<Eq>& inputs, const typename Eq::State& values)
         : q(values),
-          w(to_primitive<Dim>(q, system.gamma)),
-          sound_speed(WithSound ? w.sound_speed(system.gamma) : 0) {
-      if (WithSound && w.has_overshot()) system.clock->check.overshot = 1;
+          w(inputs.equations.primitive(q)),
+          sound_speed(WithSound ? inputs.equations.sound_speed(w) : 0) {
+      if (WithSound && w.has_overshot()) inputs.clock->check.overshot = 1;
     }
   };
 
@@ -107,14 +109,15 @@ struct Lines {
   }
 
   template <Pass Which>
-  __device__ static int offset_in_plane(const Tile<Dim, Which>& tile, int x, int y) {
+  __device__ static int offset_in_plane(const Tile<Eq::dimensions, Which>& tile, int x, int y) {
     const int reach = y < tile.cells[1] ? R : 0;  // no loop fills the halo's corners
     return smaller(x, tile.cells[0] + reach - 1) + smaller(y, tile.cells[1] + R - 1) * tile.y_stride;
   }
 
   template <Pass Which>
-  __device__ static int offset_in_line(const Tile<Dim, Which>& tile, const Course& course, int position) {
-    if (Dim == 1) return smaller(course.start + position - R, tile.cells[0] + R - 1);
+  __device__ static int offset_in_line(const Tile<Eq::dimensions, Which>& tile, const Course& course,
+                                       int position) {
+    if (Eq::dimensions == 1) return smaller(course.start + position - R, tile.cells[0] + R - 1);
     return course.start + smaller(position - R, course.length + R - 1) * course.step;
   }
 };

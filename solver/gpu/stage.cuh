@@ -9,14 +9,13 @@
 #include "platform/device/queue_gpu.hpp"
 #include "solver/gpu/faces.cuh"
 #include "solver/gpu/update.cuh"
-#include "solver/stage.hpp"
 
 namespace brink::solver::cuda {
 
 /// The paper's scheme, in runs whose fluxes overwrite the lines.
-template <int Dim, class FaceFlux>
+template <class Eq, class FaceFlux>
 struct ByVariable {
-  using Stored = Lines<Dim, FaceFlux::width, double, false>;
+  using Stored = Lines<Eq, FaceFlux::width, double, false>;
   static constexpr int shared_bytes = Stored::size * sizeof(double);
   static constexpr bool may_skip = false;
   // As measured on Hopper. Longer code would overflow the instruction cache.
@@ -24,24 +23,25 @@ struct ByVariable {
   static constexpr bool is_light = FaceFlux::width == 3 && !is_df;
   static constexpr int heavy_unroll = is_df ? 1 : 2;
   static constexpr int unroll = is_light ? 8 : heavy_unroll;
-  static constexpr int resident_blocks = (Dim == 3 ? 3 : 4) + (is_light ? 1 : 0);
+  static constexpr int resident_blocks = (Eq::dimensions == 3 ? 3 : 4) + (is_light ? 1 : 0);
 
   explicit ByVariable(const Scheme& /*scheme*/) {}
 
   template <Pass Which>
-  __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
-                              void* memory) const {
+  __device__ auto find_fluxes(const StageInputs<Eq>& inputs, const Stage<double>& stage,
+                              const Tile<Eq::dimensions, Which>& tile, void* memory) const {
     auto* const shared = static_cast<double*>(memory);
     const Stored lines{shared};
     const Faces<Stored::array_size> faces{shared};
     const int axis = tile.course(lane()).axis;
-    const FaceFlux formula(system.clock->splitting_speed[axis], system.clock->scale_of(warp(), Dim));
-    lines.load(system, stage.input, tile);
+    const FaceFlux formula(inputs.clock->splitting_speed[axis],
+                           inputs.clock->scale_of(warp(), Eq::dimensions));
+    lines.load(inputs, stage.input, tile);
     __syncthreads();
-    run_by_variable<FaceFlux, unroll>(lines.line(lane()), FaceFrame<Dim>{axis}.slot(warp()), formula);
-    if (system.scheme.positivity) {
+    run_by_variable<FaceFlux, unroll>(lines.line(lane()), typename Eq::Frame{axis}.slot(warp()), formula);
+    if (inputs.rules.scheme.positivity) {
       __syncthreads();
-      limit_all<Dim>(system, stage.start + tile.first, tile.course(lane()), faces);
+      limit_all<Eq>(inputs, stage.start + tile.first, tile.course(lane()), faces);
       __syncthreads();
     }
     __syncwarp();
@@ -50,114 +50,114 @@ struct ByVariable {
 };
 
 /// Every other scheme: a thread takes a whole face, but leaves the smooth ones of a hybrid to linear runs.
-template <int Dim, class Waves>
+template <class Eq, class Waves>
 struct ByFace {
-  using Stored = Lines<Dim, Waves::width, typename Waves::Value, true>;
+  using Stored = Lines<Eq, Waves::width, typename Waves::Value, true>;
   static constexpr int face_array_size = faces_in_a_line * pitch;
-  static constexpr int list_offset = Stored::size + (Dim + 2) * face_array_size;
+  static constexpr int list_offset = Stored::size + Eq::variables * face_array_size;
   static constexpr int shared_bytes = list_offset * sizeof(double) + sizeof(FaceList);
   static constexpr bool may_skip = true;
-  static constexpr int resident_blocks = Waves::width == 3 || Dim < 3 ? 3 : 2;
+  static constexpr int resident_blocks = Waves::width == 3 || Eq::dimensions < 3 ? 3 : 2;
 
-  WaveKinds<Dim> kinds;
+  WaveKinds<Eq> kinds;
 
-  explicit ByFace(const Scheme& scheme) : kinds(wave_kinds<Dim>(scheme.variables)) {}
+  explicit ByFace(const Scheme& scheme) : kinds(wave_kinds<Eq>(scheme.variables)) {}
 
   template <Pass Which>
-  __device__ auto find_fluxes(const System& system, const Stage& stage, const Tile<Dim, Which>& tile,
-                              void* memory) const {
+  __device__ auto find_fluxes(const StageInputs<Eq>& inputs, const Stage<double>& stage,
+                              const Tile<Eq::dimensions, Which>& tile, void* memory) const {
     auto* const shared = static_cast<double*>(memory);
     const Stored lines{reinterpret_cast<Waves::Value*>(shared)};
     const Faces<face_array_size> faces{shared + Stored::size};
     FaceList& list = *reinterpret_cast<FaceList*>(shared + list_offset);
     const Course course = tile.course(lane());
-    const bool is_hybrid = system.spares_smooth_faces();
+    const bool is_hybrid = inputs.rules.spares_smooth_faces();
     list.clear();
-    lines.load(system, stage.input, tile);
+    lines.load(inputs, stage.input, tile);
     __syncthreads();
-    list.gather<Dim, Waves::width>(lines, course.length, is_hybrid);
+    list.template gather<Eq, Waves::width>(lines, course.length, is_hybrid);
     __syncthreads();
     // Warps take the long tasks first, 32 listed faces each, and then the linear runs of a variable.
     const auto long_tasks = divide_up<unsigned>(list.count, line_count);
     unsigned task = warp();
-    for (; task < long_tasks; task = Dim + 2 + list.take_task()) {
+    for (; task < long_tasks; task = Eq::variables + list.take_task()) {
       if (const unsigned n = task * line_count + lane(); n < list.count)
-        solve_face<Dim, Waves>(system, kinds, stage.start + tile.first, tile, lines, list.numbers[n],
-                               is_hybrid, faces);
+        solve_face<Eq, Waves>(inputs, kinds, stage.start + tile.first, tile, lines, list.numbers[n],
+                              is_hybrid, faces);
     }
-    for (; is_hybrid && task < long_tasks + Dim + 2; task = Dim + 2 + list.take_task()) {
+    for (; is_hybrid && task < long_tasks + Eq::variables; task = Eq::variables + list.take_task()) {
       run_linear<Waves::width>(lines.line(lane()), static_cast<int>(task - long_tasks),
-                               splitting_speed(system, tile.course(lane()).axis), list.of_line[lane()],
-                               faces);
+                               inputs.rules.template splitting<typename Eq::Real>(tile.course(lane()).axis),
+                               list.of_line[lane()], faces);
     }
     __syncthreads();
     return faces;
   }
 };
 
-template <int Dim, class Method, Pass Which>
-__global__ void __launch_bounds__(threads<Dim>, Method::resident_blocks)
-    stage_kernel(const __grid_constant__ System system, const __grid_constant__ Launch launch,
+template <class Eq, class Method, Pass Which>
+__global__ void __launch_bounds__(threads<Eq>, Method::resident_blocks)
+    stage_kernel(const __grid_constant__ StageInputs<Eq> inputs, const __grid_constant__ Launch launch,
                  const __grid_constant__ Method method) {
   extern __shared__ double shared[];
-  const Tile<Dim, Which> tile(system.layout, launch);
-  const TileWork work = Method::may_skip ? system.disturbances.work_on(tile.cube()) : TileWork::compute;
-  const Stage& stage = launch.stages[system.clock->step & 1];
-  if (!system.clock->running) return;
+  const Tile<Eq::dimensions, Which> tile(inputs.layout, launch);
+  const TileWork work = Method::may_skip ? inputs.disturbances.work_on(tile.cube()) : TileWork::compute;
+  const Stage<double>& stage = launch.stages[inputs.clock->step & 1];
+  if (!inputs.clock->running) return;
   if (work != TileWork::skip) {
-    const unsigned walls = tile.marks_of(system.walls.bricks, system.layout);
-    const auto faces = method.find_fluxes(system, stage, tile, shared);
+    const unsigned walls = tile.marks_of(inputs.walls.bricks, inputs.layout);
+    const auto faces = method.find_fluxes(inputs, stage, tile, shared);
     if ((walls & WallView::has_faces) != 0)
-      take_wall_fluxes<Dim>(system, tile.first, tile.course(lane()), faces);
+      take_wall_fluxes<Eq>(inputs, tile.first, tile.course(lane()), faces);
     if constexpr (Which == Pass::depth) {
-      keep_depth_rates(system, stage, tile, faces);
+      keep_depth_rates(inputs, stage, tile, faces);
     } else {
-      update_plane(system, stage, tile, work, (walls & WallView::has_cut_cells) != 0, faces);
+      update_plane(inputs, stage, tile, work, (walls & WallView::has_cut_cells) != 0, faces);
     }
   }
   if constexpr (Which == Pass::plane) {
     if (!stage.is_last()) return;
     __syncthreads();
-    check_plane(system, stage.output, tile);
+    check_plane(inputs, stage.output, tile);
   }
 }
 
-template <int Dim, class Method>
-void launch_passes(const System& system, int number, const Block& region, Queue& queue) {
-  const Tiling cubes = Tiling::of(region, cube_shape<Dim>());
-  if (system.disturbances.are_tracked()) {
+template <class Eq, class Method>
+void launch_passes(const StageInputs<Eq>& inputs, int number, const Block& region, Queue& queue) {
+  const Tiling cubes = Tiling::of(region, cube_shape<Eq::dimensions>());
+  if (inputs.disturbances.are_tracked()) {
     for_each_entry(queue, cubes.tiles.size(), 1,
-                   WakeTiles{.disturbances = system.disturbances,
+                   WakeTiles{.disturbances = inputs.disturbances,
                              .tiling = cubes,
-                             .reach = system.layout.halo,
-                             .clock = system.clock});
+                             .reach = inputs.layout.halo,
+                             .clock = inputs.clock});
   }
-  const Launch launch{.stages = {Stage::in_step(system, number, 0, 1), Stage::in_step(system, number, 1, 1)},
-                      .cubes = cubes,
-                      .first = system.layout.place(region.offset)};
+  const Launch launch{
+      .stages = {Stage<double>::in_step(inputs, number, 0, 1), Stage<double>::in_step(inputs, number, 1, 1)},
+      .cubes = cubes,
+      .first = inputs.layout.place(region.offset)};
   const auto start = [&](const auto kernel, Index second, Index third) {
-    kernel<<<dim3(cubes.tiles.cells[0], second, third), dim3(line_count, Dim + 2), Method::shared_bytes,
-             queue.stream()>>>(system, launch, Method(system.scheme));
+    kernel<<<dim3(cubes.tiles.cells[0], second, third), dim3(line_count, Eq::variables), Method::shared_bytes,
+             queue.stream()>>>(inputs, launch, Method(inputs.rules.scheme));
     gpu::check_launch("a stage");
   };
-  if constexpr (Dim == 3)
-    start(stage_kernel<Dim, Method, Pass::depth>, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
-  start(stage_kernel<Dim, Method, Pass::plane>, cubes.tiles.cells[1], region.cells[2]);
+  if constexpr (Eq::dimensions == 3)
+    start(stage_kernel<Eq, Method, Pass::depth>, cubes.tiles.cells[2], divide_up<Index>(region.cells[1], 2));
+  start(stage_kernel<Eq, Method, Pass::plane>, cubes.tiles.cells[1], region.cells[2]);
 }
 
-template <int Dim, class Method>
-void launch_stage(const System& system, int number, const Block& region, Queue& queue) {
-  if (system.layout.stride[Dim - 1] > std::numeric_limits<int>::max() / 32)
+template <class Eq, class Method>
+void launch_stage(const StageInputs<Eq>& inputs, int number, const Block& region, Queue& queue) {
+  if (inputs.layout.stride[Eq::dimensions - 1] > std::numeric_limits<int>::max() / 32)
     throw InputError("this grid is too flat for the GPU; make its last axis longer, or run on the CPU");
   const Tiling parts = Tiling::of(region, {1 << 30, 1 << 16, 1 << 15});  // within CUDA's limits on blocks
   for (Index n = 0; n < parts.tiles.size(); ++n)
-    launch_passes<Dim, Method>(system, number, parts.tile(n), queue);
+    launch_passes<Eq, Method>(inputs, number, parts.tile(n), queue);
 }
 
-template <int Dim, class FaceFlux>
-StageFunction prepare_stage() {
-  using Method =
-      std::conditional_t<FaceFlux::is_by_variable, ByVariable<Dim, FaceFlux>, ByFace<Dim, FaceFlux>>;
+template <class Eq, class FaceFlux>
+auto prepare_stage() {
+  using Method = std::conditional_t<FaceFlux::is_by_variable, ByVariable<Eq, FaceFlux>, ByFace<Eq, FaceFlux>>;
   static_assert(Method::shared_bytes <= 99 * 1024,
                 "what a block can have on every GPU from compute capability 8.0 on");
   const auto reserve_for = [](const auto kernel) {
@@ -165,9 +165,9 @@ StageFunction prepare_stage() {
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Method::shared_bytes),
         "reserving shared memory for the stage kernel");
   };
-  if constexpr (Dim == 3) reserve_for(stage_kernel<Dim, Method, Pass::depth>);
-  reserve_for(stage_kernel<Dim, Method, Pass::plane>);
-  return &launch_stage<Dim, Method>;
+  if constexpr (Eq::dimensions == 3) reserve_for(stage_kernel<Eq, Method, Pass::depth>);
+  reserve_for(stage_kernel<Eq, Method, Pass::plane>);
+  return &launch_stage<Eq, Method>;
 }
 
 }  // namespace brink::solver::cuda
@@ -175,9 +175,9 @@ StageFunction prepare_stage() {
 namespace brink::solver {
 
 template <class Placement>
-StageFunction gpu_stage(const System& system) {
+std::unique_ptr<StageRunner> gpu_stage(const StageParts& parts, const Gas& gas) {
   return with_face_flux<Placement>(
-      system, [&]<int Dim, class FaceFlux>() { return cuda::prepare_stage<Dim, FaceFlux>(); });
+      parts, gas, [&]<class Eq, class FaceFlux>() { return cuda::prepare_stage<Eq, FaceFlux>(); });
 }
 
 }  // namespace brink::solver

@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction gpu_stage<weno::Df>(const System&);
+template std::unique_ptr<StageRunner> gpu_stage<weno::Df>(const StageParts&, const Gas&);
 
 }  // namespace brink::solver

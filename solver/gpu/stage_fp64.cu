@@ -2,6 +2,6 @@
 
 namespace brink::solver {
 
-template StageFunction gpu_stage<weno::Fp64>(const System&);
+template std::unique_ptr<StageRunner> gpu_stage<weno::Fp64>(const StageParts&, const Gas&);
 
 }  // namespace brink::solver

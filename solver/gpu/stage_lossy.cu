@@ -3,7 +3,7 @@
 
 namespace brink::solver {
 
-template StageFunction gpu_stage<weno::Fp32>(const System&);
-template StageFunction gpu_stage<weno::W32P64Naive>(const System&);
+template std::unique_ptr<StageRunner> gpu_stage<weno::Fp32>(const StageParts&, const Gas&);
+template std::unique_ptr<StageRunner> gpu_stage<weno::W32P64Naive>(const StageParts&, const Gas&);
 
 }  // namespace brink::solver

@@ -4,12 +4,13 @@
 
 #include <array>
 
-#include "solver/scheme/runge_kutta.hpp"
+#include "solver/gpu/threads.cuh"
+#include "solver/state/runge_kutta.hpp"
 
 namespace brink::solver::cuda {
 
 inline constexpr int edge = 16;
-inline constexpr int line_count = 32;
+inline constexpr int line_count = warp_size;
 
 /// A plane is 16 × 16 cells, swept along x by half of the lines and along y by the others; in 1D, all lines
 /// follow each other along x. In 3D, a pass of 16 × 2 × 16 cells along z comes first, and leaves its rates
@@ -24,38 +25,10 @@ Index3 cube_shape() {
 
 /// What a kernel is to do.
 struct Launch {
-  std::array<Stage, 2> stages;  ///< of an even and an odd step that last 1
+  std::array<Stage<double>, 2> stages;  ///< of an even and an odd step that last 1
   Tiling cubes;
   Index first;  ///< the place of the region's first cell
 };
-
-/// Keeps the compiler from folding a pointer into each address that starts from it, at twice the
-/// instructions.
-template <class T>
-__device__ T* as_base(T* pointer) {
-  asm("" : "+l"(pointer));
-  __builtin_assume(__isGlobal(pointer));
-  return pointer;
-}
-
-/// Has a value computed here, and not behind a branch where it is used.
-__device__ inline void settle(double& value) {
-  asm volatile("" : "+d"(value));
-}
-
-__device__ inline int lane() {
-  const unsigned number = threadIdx.x;
-  __builtin_assume(number < line_count);
-  return static_cast<int>(number);
-}
-
-__device__ inline int warp() {
-  return static_cast<int>(threadIdx.y);
-}
-
-__device__ inline int thread() {
-  return warp() * line_count + lane();
-}
 
 /// Where a line lies, in offsets from its tile's first cell.
 struct Course {

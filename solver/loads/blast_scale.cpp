@@ -5,9 +5,9 @@
 
 #include "geometry/solid_cells.hpp"
 #include "platform/require.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/places.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {

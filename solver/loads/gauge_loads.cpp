@@ -32,10 +32,10 @@ GaugeLoads::GaugeLoads(std::size_t count, const std::vector<std::vector<double>>
   }
 }
 
-void GaugeLoads::add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time,
+void GaugeLoads::add(std::size_t gauge, const LoadSample& now, double ambient_p, double crossing_time,
                      const Recovery& recovery) {
   Latest& latest = latest_[gauge];
-  const Load own = load(gauge);
+  const Load<> own = load(gauge);
   std::ignore = own.add(latest.sample.value_or(now), now, ambient_p, recovery, [&] { return crossing_time; });
   latest.sample = now;
   if (const double peak = own.at<Quantity::peak_overpressure>(); peak > 1.02 * latest.rise.overpressure)
@@ -55,7 +55,7 @@ bool GaugeLoads::peak_is_rising(std::size_t gauge) const {
 }
 
 bool GaugeLoads::impulse_is_rising(std::size_t gauge) const {
-  const std::optional<Load::Sample>& last = latest_[gauge].sample;
+  const std::optional<LoadSample>& last = latest_[gauge].sample;
   const double impulse = part(gauge, Quantity::impulse);
   const bool is_at_its_most = part(gauge, Quantity::negative_impulse) == 0 ||
                               part(gauge, Quantity::running_impulse) >= 0.98 * impulse;

@@ -15,10 +15,10 @@ class GaugeLoads {
   GaugeLoads(const GaugeLoads&) = delete;
   GaugeLoads& operator=(const GaugeLoads&) = delete;
 
-  [[nodiscard]] const MemoryArrays& arrays() const { return arrays_; }
-  [[nodiscard]] Load load(std::size_t gauge) const { return {arrays_, static_cast<Index>(gauge)}; }
+  [[nodiscard]] const MemoryArrays<>& arrays() const { return arrays_; }
+  [[nodiscard]] Load<> load(std::size_t gauge) const { return {arrays_, static_cast<Index>(gauge)}; }
 
-  void add(std::size_t gauge, const Load::Sample& now, double ambient_p, double crossing_time,
+  void add(std::size_t gauge, const LoadSample& now, double ambient_p, double crossing_time,
            const Recovery& recovery);
 
   /// Any load.
@@ -30,8 +30,8 @@ class GaugeLoads {
 
  private:
   struct Latest {
-    std::optional<Load::Sample> sample;
-    Load::Sample rise{};  ///< of the peak, by a fiftieth
+    std::optional<LoadSample> sample;
+    LoadSample rise{};  ///< of the peak, by a fiftieth
   };
 
   [[nodiscard]] double& part(std::size_t gauge, Quantity quantity) const {
@@ -39,7 +39,7 @@ class GaugeLoads {
   }
 
   std::vector<double> values_;
-  MemoryArrays arrays_{};
+  MemoryArrays<> arrays_{};
   std::vector<Latest> latest_;
 };
 

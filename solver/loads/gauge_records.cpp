@@ -41,7 +41,7 @@ void GaugeRecords::begin_with(const BurstStart& bursts, const std::vector<ProbeS
     const std::vector<NearForce> forces = near_forces(*problem_, bursts);
     history_ = history_before(first, forces);
     for (const NearForce& near : forces) {
-      const Load load = solids_.load(near.solid);
+      const Load<> load = solids_.load(near.solid);
       for (std::size_t n = 0; n < near.times.size(); ++n) {
         const double force = near.trust * size_of(near.forces[n]);
         if (force > load.at<peak_overpressure>()) load.at<time_of_peak>() = near.times[n];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/device/loops.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 namespace {
@@ -33,7 +34,7 @@ std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
 
 }  // namespace
 
-History::History(const Domain& domain, double* reference, Index longest_batch)
+History::History(const Domain& domain, Numbers reference, Index longest_batch)
     : domain_(&domain),
       reference_(reference),
       interval_(domain.problem.solids.empty() ? 16 : 1),
@@ -43,7 +44,7 @@ History::History(const Domain& domain, double* reference, Index longest_batch)
   std::vector<Index> starts;
   for (const SolidsWall& wall : walls_by_solid(domain)) {
     if (starts.empty() || wall.solid != solid_of_patch_.back() ||
-        std::ssize(faces) == starts.back() + SumForces<1>::patch) {
+        std::ssize(faces) == starts.back() + faces_in_a_patch) {
       starts.push_back(std::ssize(faces));
       solid_of_patch_.push_back(wall.solid);
     }
@@ -76,21 +77,22 @@ void History::prepare() {
   }
 }
 
-void History::record(const System& system, bool is_start) {
+void History::record(const States& states, const WallView& walls, bool is_start) {
   if (!domain_->problem.keeps_history) return;
   Queue& queue = domain_->queue();
-  const HistoryRecords records{.system = system,
+  const HistoryRecords records{.states = states,
                                .interval = interval_,
                                .is_start = is_start,
                                .records = batch_.data(),
                                .record_size = patch_starts_.size()};
   if (queue.device() == Device::cpu && !records.are_due()) return;
   if (domain_->problem.history_has_totals)
-    reduce_columns(queue, system.layout.cells[0], sheaves_.size(), SumSheaves{{}, records, sheaves_.data()});
+    reduce_columns(queue, states.layout.cells[0], sheaves_.size(),
+                   SumSheaves{{}, records, domain_->rings(), walls, sheaves_.data()});
   reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
-  with_dimensions(system.layout.dimensions, [&]<int Dim>() {
+  with_equations(states.layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
     reduce_columns(queue, longest_patch_, std::ssize(solid_of_patch_),
-                   SumForces<Dim>{{}, records, faces_.data(), patch_starts_.data(), reference_});
+                   SumForces<Eq>{{}, records, equations, faces_.data(), patch_starts_.data(), reference_});
   });
 }
 

@@ -9,32 +9,36 @@
 namespace brink::solver {
 
 /// An array for each row of the quantities; null for one that is not kept.
-using MemoryArrays = std::array<double*, quantities.size()>;
+template <class Real = double>
+using MemoryArrays = std::array<Real*, quantities.size()>;
 
-/// The memories of one place.
+struct LoadSample {
+  double time;
+  double overpressure;
+};
+
+/// The memories of one place. They are stored in that precision, and worked out in FP64.
+template <class Real = double>
 class Load {
  public:
+  using Sample = LoadSample;
   /// In place of a time until which a fall is watched.
   static constexpr double is_rising = -1;
 
-  struct Sample {
-    double time;
-    double overpressure;
-  };
   /// What a step has added.
   struct Growth {
     double peak = 0;
     double impulse = 0;
   };
 
-  BRINK_PORTABLE Load(const MemoryArrays& arrays, Index place) : arrays_(&arrays), place_(place) {}
+  BRINK_PORTABLE Load(const MemoryArrays<Real>& arrays, Index place) : arrays_(&arrays), place_(place) {}
 
   template <Quantity Part>
   [[nodiscard]] BRINK_PORTABLE bool has() const {
     return array<Part>() != nullptr;
   }
   template <Quantity Part>
-  [[nodiscard]] BRINK_PORTABLE double& at() const {
+  [[nodiscard]] BRINK_PORTABLE Real& at() const {
     return array<Part>()[place_];
   }
   /// It does nothing to a part that is not kept.
@@ -74,7 +78,7 @@ class Load {
   /// A GPU would otherwise wait for memory at each part in turn.
   BRINK_PORTABLE void prefetch() const {
 #ifdef __CUDA_ARCH__
-    for (const double* const values : *arrays_) {
+    for (const Real* const values : *arrays_) {
       if (values != nullptr) asm volatile("prefetch.global.L1 [%0];" : : "l"(values + place_));
     }
 #endif
@@ -87,6 +91,9 @@ class Load {
   }
 
  private:
+  /// As a share of the ambient pressure.
+  static constexpr double weakest_front = 1e-6;
+
   struct Crest {
     double highest;
     double lacks = 0;
@@ -94,15 +101,19 @@ class Load {
   };
 
   template <Quantity Part>
-  [[nodiscard]] BRINK_PORTABLE double* array() const {
+  [[nodiscard]] BRINK_PORTABLE Real* array() const {
     return (*arrays_)[row<Part>];
   }
   template <Quantity Part>
   static constexpr int row = row_of(Part);  // NOLINT(modernize-avoid-c-style-cast): the compiler makes it
 
   // From a crest on, the rise's foot and slope are done with, and their room serves the fall.
-  [[nodiscard]] BRINK_PORTABLE double& fall_so_far() const { return at<Quantity::rise_foot>(); }
-  [[nodiscard]] BRINK_PORTABLE double& cells_to_the_front() const { return at<Quantity::rise_slope>(); }
+  [[nodiscard]] BRINK_PORTABLE Real& fall_so_far() const {
+    return at<Quantity::rise_foot>();
+  }
+  [[nodiscard]] BRINK_PORTABLE Real& cells_to_the_front() const {
+    return at<Quantity::rise_slope>();
+  }
 
   /// Returns whether the step is part of a watched fall. The crest trails the pressure by a step until it is
   /// reached.
@@ -113,7 +124,7 @@ class Load {
     using enum Quantity;
     const double dt = now.time - before.time;
     const double change = now.overpressure - before.overpressure;
-    double& until = at<watched_until>();
+    Real& until = at<watched_until>();
     if (change > 0) {
       if (until != is_rising) {
         until = is_rising;
@@ -184,22 +195,22 @@ class Load {
   /// A captured shock is smeared, so it arrives when a sharp one of the same height and impulse would have.
   BRINK_PORTABLE void follow_front(const Sample& before, const Sample& now, double ambient_p) const {
     using enum Quantity;
-    double& front = at<front_overpressure>();
+    Real& front = at<front_overpressure>();
     const bool is_climbing = front > 0 && before.overpressure == front && now.overpressure > front;
-    if (is_climbing || now.overpressure > larger(10 * front, 1e-6 * ambient_p)) {
+    if (is_climbing || now.overpressure > larger<double>(10 * front, weakest_front * ambient_p)) {
       front = now.overpressure;
-      at<arrival>() = larger(0.0, now.time - larger(0.0, at<running_impulse>()) / front);
+      at<arrival>() = larger(0.0, now.time - larger<double>(0, at<running_impulse>()) / front);
       at<positive_until>() = now.time;
-    } else if (at<positive_until>() == before.time && now.time <= at<arrival>()) {
+    } else if (at<positive_until>() == static_cast<Real>(before.time) && now.time <= at<arrival>()) {
       at<positive_until>() = now.time;  // its arrival was known beforehand
-    } else if (front > 0 && at<positive_until>() == before.time &&
+    } else if (front > 0 && at<positive_until>() == static_cast<Real>(before.time) &&
                larger(before.overpressure, now.overpressure) > 0) {
       const double share = before.overpressure / (before.overpressure - now.overpressure);
       at<positive_until>() = now.overpressure > 0 ? now.time : before.time + (now.time - before.time) * share;
     }
   }
 
-  const MemoryArrays* arrays_;
+  const MemoryArrays<Real>* arrays_;
   Index place_;
 };
 

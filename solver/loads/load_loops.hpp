@@ -1,55 +1,57 @@
 // Loop bodies that follow each step that the clock has kept, and do nothing after any other.
 #pragma once
 
-#include "solver/diagnostics/survey.hpp"
+#include "solver/domain/survey.hpp"
 #include "solver/loads/load.hpp"
-#include "solver/system.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
 /// Stores each cell's pressure as the solver would find it, so that the undisturbed gas has no overpressure
 /// at all.
-template <int Dim>
+template <class Eq>
 struct KeepPressure {
   Layout layout;
-  double gamma;
-  const double* state;
-  double* p;
+  Eq equations;
+  Numbers state;
+  Numbers p;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Index place = layout.place(layout.cell_in_row(x, row));
-    p[place] = to_primitive<Dim>(layout.load<Dim>(state, place), gamma).p;
+    p.set(place, equations.primitive(layout.load<Eq>(state, place)).p);
   }
 };
 
 /// A row is a run of cells along x, which is longer on the CPU.
-template <int Dim>
+template <class Eq>
 struct GatherMemories {
+  using Real = Eq::Real;
   /// A load rises enough to matter if, at that rate, a run twice as long would add this share.
   static constexpr double mattering_share = 0.05;
 
   struct Step {
-    const double* state;  ///< at its end
+    const Real* state;  ///< at its end
     double start;
     double end;
   };
 
-  System system;
-  MemoryArrays arrays;
+  Eq equations;
+  States states;
+  MemoryArrays<Real> arrays;
   Recovery recovery;
-  const double* reference;
-  double* last_overpressure;  ///< null without loads
+  const Real* reference;
+  Real* last_overpressure;  ///< null without loads
   double* last_rise;
   double faintest;
   bool is_start;
   Index run;
 
   [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index row) const {
-    if (!is_start && !system.clock->has_advanced) return;
-    const Layout& layout = system.layout;
+    if (!is_start && !states.clock->has_advanced) return;
+    const Layout& layout = states.layout;
     const Index3 first = layout.cell_in_row(n * run, row);
     const Index place = layout.place(first);
-    const Step step{system.state(system.clock->step), system.clock->previous_time, system.clock->time};
+    const Step step{states.present().as<Real>(), states.clock->previous_time, states.clock->time};
     const Index end = place + smaller(run, layout.cells[0] - first[0]);
     bool has_risen = false;
     for (Index own = place; own < end; ++own) has_risen |= gather(step, own);
@@ -59,25 +61,25 @@ struct GatherMemories {
   /// Returns whether a load rose enough to matter.
   [[nodiscard]] BRINK_PORTABLE bool gather(const Step& step, Index place) const {
     using enum Quantity;
-    const Primitive<Dim> gas = to_primitive<Dim>(system.layout.load<Dim>(step.state, place), system.gamma);
-    const Load load(arrays, place);
-    load.raise<peak_p>(gas.p);
-    load.raise<peak_rho>(gas.rho);
-    if (load.has<peak_mach>()) load.raise<peak_mach>(gas.mach(system.gamma));
+    const auto gas = equations.primitive(states.layout.load<Eq>(step.state, place));
+    const Load<Real> load(arrays, place);
+    load.template raise<peak_p>(gas.p);
+    load.template raise<peak_rho>(gas.rho);
+    if (load.template has<peak_mach>()) load.template raise<peak_mach>(equations.mach(gas));
     if (last_overpressure == nullptr) return false;
 
-    const Load::Sample now{step.end, gas.p - reference[place]};
-    const Load::Sample before = is_start ? now : Load::Sample{step.start, last_overpressure[place]};
+    const LoadSample now{step.end, gas.p - reference[place]};
+    const LoadSample before = is_start ? now : LoadSample{step.start, last_overpressure[place]};
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
     load.prefetch();
     last_overpressure[place] = now.overpressure;
     const auto crossing_time = [&] {
-      return recovery.crossing_time(gas.velocity, gas.sound_speed(system.gamma));
+      return recovery.crossing_time(gas.velocity, equations.sound_speed(gas));
     };
-    const Load::Growth growth = load.add(before, now, reference[place], recovery, crossing_time);
+    const auto growth = load.add(before, now, reference[place], recovery, crossing_time);
     const double least = mattering_share * (now.time - before.time);
     return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||
-                                           growth.impulse * now.time > least * load.at<impulse>());
+                                           growth.impulse * now.time > least * load.template at<impulse>());
   }
 };
 
@@ -97,7 +99,7 @@ struct Summing {
 
 /// Where and when a step's sums are stored.
 struct HistoryRecords {
-  System system;
+  States states;
   Index interval;  ///< in steps
   bool is_start;
   Sums* records;
@@ -105,11 +107,10 @@ struct HistoryRecords {
                       ///< force.
 
   [[nodiscard]] BRINK_PORTABLE bool are_due() const {
-    return (is_start || system.clock->has_advanced) && system.clock->step % interval == 0;
+    return (is_start || states.clock->has_advanced) && states.clock->step % interval == 0;
   }
-  [[nodiscard]] BRINK_PORTABLE const double* state() const { return system.state(system.clock->step); }
   BRINK_PORTABLE void store(Index entry, const Sums& sums) const {
-    const Clock& clock = *system.clock;
+    const Clock& clock = *states.clock;
     if (are_due()) records[(is_start ? 0 : clock.step - 1 - clock.batch_start) * record_size + entry] = sums;
   }
 };
@@ -119,19 +120,20 @@ struct SumSheaves : Summing {
   static constexpr Index sheaf = 16;
 
   HistoryRecords history;
+  const Ring* rings;
+  WallView walls;
   Sums* sheaves;
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index x, Index n) const {
     Sums sums;
     if (!history.are_due()) return sums;
-    const System& system = history.system;
-    const Layout& layout = system.layout;
-    const double* const mass = history.state();
-    const double* const energy = mass + (layout.variables() - 1) * layout.size;
+    const Layout& layout = history.states.layout;
+    const Numbers mass = history.states.present();
+    const Numbers energy = mass + layout.energy() * layout.size;
     Index3 cell = layout.cell_in_row(x, n * sheaf);
     for (Index left = smaller(sheaf, layout.rows() - n * sheaf); left > 0; --left) {
       const Index place = layout.place(cell);
-      const double volume = relative_volume(layout, system.rings, system.walls, cell);
+      const double volume = relative_volume(layout, rings, walls, cell);
       if (!std::isnan(mass[place])) {
         sums.values[0].add({unfused_product(volume, mass[place])});
         sums.values[1].add({unfused_product(volume, energy[place])});
@@ -149,7 +151,7 @@ struct SumTotals : Summing {
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index /*column*/) const { return sheaves[n]; }
   BRINK_PORTABLE void store(Index /*column*/, Sums sums) const {
-    sums.values[2] = {history.system.clock->time};
+    sums.values[2] = {history.states.clock->time};
     history.store(0, sums);
   }
 };
@@ -160,23 +162,24 @@ struct LoadedFace {
   Point area{};     ///< into the solid
 };
 
-/// Sums the forces on each patch of faces, all of which belong to one solid.
-template <int Dim>
-struct SumForces : Summing {
-  static constexpr Index patch = 1024;
+inline constexpr Index faces_in_a_patch = 1024;
 
+/// Sums the forces on each patch of faces, all of which belong to one solid.
+template <class Eq>
+struct SumForces : Summing {
   HistoryRecords history;
+  Eq equations;
   const LoadedFace* faces;
   const Index* patch_starts;
-  const double* reference;
+  Numbers reference;
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index column) const {
     Sums sums;
     if (!history.are_due() || patch_starts[column] + n >= patch_starts[column + 1]) return sums;
     const LoadedFace& face = faces[patch_starts[column] + n];
-    const System& system = history.system;
-    const double p = to_primitive<Dim>(system.layout.load<Dim>(history.state(), face.place), system.gamma).p;
-    unrolled<Dim>(
+    const States& states = history.states;
+    const double p = equations.primitive(states.layout.load<Eq>(states.present(), face.place)).p;
+    unrolled<Eq::dimensions>(
         [&]<int D>() { sums.values[D] = {unfused_product(face.area[D], p - reference[face.place])}; });
     return sums;
   }

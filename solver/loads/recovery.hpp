@@ -38,14 +38,14 @@ struct Recovery {
   [[nodiscard]] BRINK_PORTABLE double watched_cells() const { return order == 5 ? 2.5 : 3.5; }
 
   /// The time in which a wave crosses a cell. It is taken to run along the flow.
-  template <std::size_t Dim>
-  [[nodiscard]] BRINK_PORTABLE double crossing_time(const std::array<double, Dim>& velocity,
+  template <class Real, std::size_t Dim>
+  [[nodiscard]] BRINK_PORTABLE double crossing_time(const std::array<Real, Dim>& velocity,
                                                     double sound) const {
     double speed_squared = 0;
     double weighted = 0;
     double widest = 0;
     unrolled<Dim>([&]<int D>() {
-      speed_squared += square(velocity[D]);
+      speed_squared += square<double>(velocity[D]);
       weighted += square(velocity[D] * spacing[D]);
       widest = larger(widest, spacing[D]);
     });

@@ -15,8 +15,10 @@ struct Ring {
 
   /// For radial momentum, `p` is the cell's pressure, which pushes outwards as its faces differ; a gas at
   /// rest then has a rate of exactly zero. For any other variable it is 0.
-  [[nodiscard]] BRINK_PORTABLE double inflow(double lower_flux, double upper_flux, double p) const {
-    return unfused_product(lower, lower_flux - p) - unfused_product(upper, upper_flux - p);
+  template <class Real>
+  [[nodiscard]] BRINK_PORTABLE Real inflow(Real lower_flux, Real upper_flux, Real p) const {
+    return unfused_product(static_cast<Real>(lower), lower_flux - p) -
+           unfused_product(static_cast<Real>(upper), upper_flux - p);
   }
 };
 

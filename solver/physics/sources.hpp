@@ -16,15 +16,16 @@ struct SourceTerms {
   bool exist = false;  ///< Without any, a stage skips them, and may skip quiet tiles.
 
   /// Of gravity. Its products are unfused, so that every kernel finds the same bits.
-  template <int Dim>
-  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> rate(const Conserved<Dim>& q) const {
-    Conserved<Dim> sum{};
-    std::array<double, Dim> power;
-    unrolled<Dim>([&]<int D>() {
-      sum[1 + D] = unfused_product(q[0], gravity[D]);
-      power[D] = unfused_product(q[1 + D], gravity[D]);
+  template <class Eq>
+  [[nodiscard]] BRINK_PORTABLE Eq::State rate(const Eq::State& q) const {
+    using Real = Eq::Real;
+    typename Eq::State sum{};
+    std::array<Real, Eq::dimensions> power;
+    unrolled<Eq::dimensions>([&]<int D>() {
+      sum[Eq::momentum + D] = unfused_product(q[Eq::mass], static_cast<Real>(gravity[D]));
+      power[D] = unfused_product(q[Eq::momentum + D], static_cast<Real>(gravity[D]));
     });
-    sum[Dim + 1] = sum_over_axes<Dim>(power);
+    sum[Eq::energy] = sum_over_axes<Eq::dimensions>(power);
     return sum;
   }
 

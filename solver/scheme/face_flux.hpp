@@ -3,40 +3,32 @@
 // argument, and only decide how memory is walked.
 #pragma once
 
-#include "brink/solver.hpp"
 #include "solver/scheme/component_flux.hpp"
+#include "solver/scheme/stage_inputs.hpp"
 #include "solver/scheme/wave_flux.hpp"
-#include "solver/stage.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 
-BRINK_PORTABLE SplittingSpeed splitting_speed(const System& system, int axis) {
-  if (system.scheme.splitting == Splitting::global)
-    return {.global = system.clock->splitting_speed[axis], .local_factor = 0};
-  return {.global = 0, .local_factor = system.scheme.speed_factor};
-}
+// The stages of an FP64 state. Each placement is compiled in a translation unit of its own, in cpu/ and gpu/.
+template <class Placement>
+std::unique_ptr<StageRunner> cpu_stage(const StageParts& parts, const Gas& gas);
+template <class Placement>
+std::unique_ptr<StageRunner> gpu_stage(const StageParts& parts, const Gas& gas);
 
-template <class Waves>
-BRINK_PORTABLE Waves wave_flux(const System& system, int axis) {
-  return {.gamma = system.gamma,
-          .of_waves = system.scheme.variables == Variables::characteristic ? 1.0 : 0.0,
-          .speed = splitting_speed(system, axis)};
-}
-
-/// Returns pick<Dim, FaceFlux>() for choices known at run time.
+/// Runs the function that pick<Eq, FaceFlux>() returns, for choices known at run time.
 template <class Placement, class Pick>
-StageFunction with_face_flux(const System& system, const Pick& pick) {
-  const auto with_width = [&]<int Dim, int R>() -> StageFunction {
-    if constexpr (Placement::keeps_order) {
-      if (needs_whole_faces(system.scheme))
-        return pick.template operator()<Dim, WaveFlux<Dim, R, Placement>>();
-    }
-    return pick.template operator()<Dim, ComponentFlux<R, Placement>>();
-  };
-  return with_dimensions(system.layout.dimensions, [&]<int Dim>() {
-    if (stencil_width(system.scheme) == 3) return with_width.template operator()<Dim, 3>();
-    if (stencil_width(system.scheme) == 4) return with_width.template operator()<Dim, 4>();
-    return with_width.template operator()<Dim, 5>();
+std::unique_ptr<StageRunner> with_face_flux(const StageParts& parts, const Gas& gas, const Pick& pick) {
+  const Scheme& scheme = parts.rules.scheme;
+  return with_equations_in<double>(parts.layout.dimensions, gas, [&]<class Eq>(const Eq& equations) {
+    const auto function = with_stencil_width(scheme, [&]<int R>() {
+      if constexpr (Placement::keeps_order) {
+        if (needs_whole_faces(scheme)) return pick.template operator()<Eq, WaveFlux<Eq, R, Placement>>();
+      }
+      return pick.template operator()<Eq, ComponentFlux<R, Placement>>();
+    });
+    return std::unique_ptr<StageRunner>(
+        std::make_unique<PlainRunner<Eq>>(StageInputs<Eq>{parts, equations}, function));
   });
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include "reconstruction/coefficients.hpp"
 #include "solver/scheme/splitting.hpp"
@@ -14,20 +15,27 @@ namespace brink::solver {
 inline constexpr double rough_share = 1e-3;
 
 /// Of the five cells from that one on.
-template <class Cells>
+template <class Real, class Cells>
 BRINK_PORTABLE bool are_rough(const Cells& line, int first) {
   const auto is_uneven = [&](const auto& value_at) {
-    const auto f = [&](int n) { return static_cast<double>(value_at(first + n)); };
-    const double fourth = multiply_add(6.0, f(2), multiply_add(-4.0, f(1) + f(3), f(0) + f(4)));
-    return static_cast<int>(std::abs(fourth) >= rough_share * f(2));
+    const auto f = [&](int n) { return static_cast<Real>(value_at(first + n)); };
+    const Real fourth = multiply_add(Real(6), f(2), multiply_add(Real(-4), f(1) + f(3), f(0) + f(4)));
+    return static_cast<int>(std::abs(fourth) >= Real(rough_share) * f(2));
   };
-  return (is_uneven([&](int cell) { return line.at(0, cell); }) |
+  return (is_uneven([&](int cell) { return line.rho(cell); }) |
           is_uneven([&](int cell) { return line.p(cell); })) != 0;
 }
 
 /// A face is rough if any of that many fives of cells in its stencil are.
 template <int R>
 inline constexpr int fives_in_a_stencil = 2 * R - 4;
+
+template <int R, class Real, class Cells>
+BRINK_PORTABLE bool is_rough_face(const Cells& line) {
+  int count = 0;
+  unrolled<fives_in_a_stencil<R>>([&]<int N>() { count |= are_rough<Real>(line, N) ? 1 : 0; });
+  return count != 0;
+}
 
 /// The linear scheme's factor for the j-th of its 2R − 1 values from upwind, and 0 for the one after them.
 template <int R>
@@ -40,9 +48,10 @@ constexpr double linear_factor(int j) {
 
 /// One variable's flux: a central interpolation of the cells' fluxes, less the speed times a difference of
 /// order 2R − 1. Where the fluxes are equal, it is exactly what WENO gives.
-template <int R, int Dim, class Value, class Stride, class FluxAt>
-BRINK_PORTABLE double linear_flux(const Line<Dim, Value, Stride>& line, int slot, double speed,
-                                  const FluxAt& flux_at) {
+template <int R, class Eq, class Value, class Stride, class FluxAt>
+BRINK_PORTABLE Eq::Real linear_flux(const Line<Eq, Value, Stride>& line, int slot, typename Eq::Real speed,
+                                    const FluxAt& flux_at) {
+  using Real = Eq::Real;
   const auto sum_at = [&](int distance) { return flux_at(R - 1 - distance) + flux_at(R + distance); };
   const auto drop_at = [&](int distance) {
     return line.at(slot, R - 1 - distance) - line.at(slot, R + distance);
@@ -60,11 +69,24 @@ BRINK_PORTABLE double linear_flux(const Line<Dim, Value, Stride>& line, int slot
       damping = multiply_add(odd, drop_at(M), damping);
     }
   });
-  const auto flux = static_cast<double>(multiply_add(Value(speed), damping, central));
+  const auto flux = static_cast<Real>(multiply_add(Value(speed), damping, central));
   // Normal momentum loses such a flux to rounding beside the pressure. If the other momenta kept theirs, it
   // would run far ahead of every wave, down to the smallest number, and no tile could be skipped.
-  const double rounding = slot > 1 && slot != Dim + 1 ? 0x1p-54 : 0;
-  return std::abs(flux) < rounding * static_cast<double>(line.p(R - 1) + line.p(R)) ? 0 : flux;
+  const bool is_shear = slot > Eq::momentum && slot < Eq::momentum + Eq::dimensions;
+  const Real rounding = is_shear ? std::numeric_limits<Real>::epsilon() / 4 : 0;
+  if (std::is_same_v<Real, float> && !is_shear) return flux;  // its kernels know the slot when compiled
+  return std::abs(flux) < rounding * static_cast<Real>(line.p(R - 1) + line.p(R)) ? 0 : flux;
+}
+
+/// Of all variables.
+template <int R, class Cells, class Real>
+BRINK_PORTABLE Cells::Equations::State linear_flux(const Cells& line, const SplittingSpeed<Real>& splitting) {
+  const Real speed = splitting.of_all_waves(line, R - 1);
+  typename Cells::Equations::State flux;
+  unrolled<Cells::Equations::variables>([&]<int V>() {
+    flux[V] = linear_flux<R>(line, V, speed, [&](int cell) { return line.flux(V, cell); });
+  });
+  return flux;
 }
 
 }  // namespace brink::solver

@@ -1,16 +1,19 @@
 #pragma once
 
-#include "solver/physics/euler.hpp"
+#include <array>
+
+#include "platform/device/portable.hpp"
 
 namespace brink::solver {
 
 /// Successive cells along an axis, laid out for the formulas of the faces between them. There is an array for
 /// each conserved variable, in the faces' frame, and then for the normal velocity, the pressure and, where it
 /// is needed, the speed of sound.
-template <int Dim, class Value, class Stride>
+template <class Eq, class Value, class Stride>
 struct Line {
-  static constexpr int arrays_without_sound = Dim + 4;
-  static constexpr int arrays = Dim + 5;
+  using Equations = Eq;
+  static constexpr int arrays_without_sound = Eq::variables + 2;
+  static constexpr int arrays = Eq::variables + 3;
 
   Value* first;
   Stride step;
@@ -19,16 +22,17 @@ struct Line {
   [[nodiscard]] BRINK_PORTABLE Value& at(int array, int cell) const {
     return first[array * array_stride + cell * step];
   }
-  [[nodiscard]] BRINK_PORTABLE Value& velocity(int cell) const { return at(Dim + 2, cell); }
-  [[nodiscard]] BRINK_PORTABLE Value& p(int cell) const { return at(Dim + 3, cell); }
-  [[nodiscard]] BRINK_PORTABLE Value& sound_speed(int cell) const { return at(Dim + 4, cell); }
+  [[nodiscard]] BRINK_PORTABLE Value& rho(int cell) const { return at(Eq::mass, cell); }
+  [[nodiscard]] BRINK_PORTABLE Value& velocity(int cell) const { return at(Eq::variables, cell); }
+  [[nodiscard]] BRINK_PORTABLE Value& p(int cell) const { return at(Eq::variables + 1, cell); }
+  [[nodiscard]] BRINK_PORTABLE Value& sound_speed(int cell) const { return at(Eq::variables + 2, cell); }
 
   [[nodiscard]] BRINK_PORTABLE Value flux(int slot, int cell) const {
-    return flux_of<Dim>(slot, at(slot, cell), velocity(cell), p(cell));
+    return Eq::flux(slot, at(slot, cell), velocity(cell), p(cell));
   }
-  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> conserved(int cell) const {
-    Conserved<Dim> q;
-    unrolled<Dim + 2>([&]<int V>() { q[V] = static_cast<double>(at(V, cell)); });
+  [[nodiscard]] BRINK_PORTABLE Eq::State conserved(int cell) const {
+    typename Eq::State q;
+    unrolled<Eq::variables>([&]<int V>() { q[V] = static_cast<Eq::Real>(at(V, cell)); });
     return q;
   }
   /// The line that starts so many places on in memory.
@@ -38,11 +42,23 @@ struct Line {
 
   /// Sets all but the speed of sound, from variables in their usual order.
   template <int Axis>
-  BRINK_PORTABLE void set(int cell, const Conserved<Dim>& q, const Primitive<Dim>& w) const {
-    unrolled<Dim + 2>([&]<int V>() { at(FaceFrame<Dim>{Axis}.slot(V), cell) = Value(q[V]); });
+  BRINK_PORTABLE void set(int cell, const Eq::State& q, const Eq::Primitives& w) const {
+    unrolled<Eq::variables>([&]<int V>() { at(typename Eq::Frame{Axis}.slot(V), cell) = Value(q[V]); });
     velocity(cell) = Value(w.velocity[Axis]);
     p(cell) = Value(w.p);
   }
+};
+
+/// Room for the 2R cells around one face, which a GPU thread keeps in registers.
+template <class Eq, int R>
+class OwnLine {
+ public:
+  using Cells = Line<Eq, typename Eq::Real, int>;
+
+  [[nodiscard]] BRINK_PORTABLE Cells cells() { return {values_.data(), 1, 2 * R}; }
+
+ private:
+  std::array<typename Eq::Real, std::size_t{2} * R * Cells::arrays> values_;
 };
 
 }  // namespace brink::solver

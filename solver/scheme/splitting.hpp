@@ -13,42 +13,42 @@ struct SplitFlux {
   T backward;
 };
 
-template <class T>
-BRINK_PORTABLE SplitFlux<T> split(T flux, T q, double speed) {
+template <class T, class Real>
+BRINK_PORTABLE SplitFlux<T> split(T flux, T q, Real speed) {
   return {multiply_add(T(speed), q, flux), multiply_add(T(-speed), q, flux)};
 }
 
 /// The speed a at the faces across one axis. A face is named by its line and the cell below it.
+template <class Real>
 struct SplittingSpeed {
   // One of these is zero.
-  double global;
-  double local_factor;
+  Real global;
+  Real local_factor;
 
   /// For a wave that travels at u + direction × c.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE double of_wave(const Cells& line, int lower, double direction,
-                                              double drift) const {
+  [[nodiscard]] BRINK_PORTABLE Real of_wave(const Cells& line, int lower, Real direction, Real drift) const {
     const auto own = [&](int cell) {
-      return std::abs(multiply_add(direction, static_cast<double>(line.sound_speed(cell)),
-                                   static_cast<double>(line.velocity(cell))));
+      return std::abs(multiply_add(direction, static_cast<Real>(line.sound_speed(cell)),
+                                   static_cast<Real>(line.velocity(cell))));
     };
     return chosen(larger(own(lower), own(lower + 1)) + drift);
   }
 
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE double of_all_waves(const Cells& line, int lower) const {
+  [[nodiscard]] BRINK_PORTABLE Real of_all_waves(const Cells& line, int lower) const {
     return chosen(fastest(line, lower));
   }
 
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE static double fastest(const Cells& line, int lower) {
+  [[nodiscard]] BRINK_PORTABLE static Real fastest(const Cells& line, int lower) {
     const auto own = [&](int cell) {
-      return std::abs(static_cast<double>(line.velocity(cell))) + static_cast<double>(line.sound_speed(cell));
+      return std::abs(static_cast<Real>(line.velocity(cell))) + static_cast<Real>(line.sound_speed(cell));
     };
     return larger(own(lower), own(lower + 1));
   }
 
-  [[nodiscard]] BRINK_PORTABLE double chosen(double local) const {
+  [[nodiscard]] BRINK_PORTABLE Real chosen(Real local) const {
     return multiply_add(local_factor, local, global);
   }
 };

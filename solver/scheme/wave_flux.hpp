@@ -7,57 +7,92 @@
 
 #include "brink/solver.hpp"
 #include "reconstruction/placements.hpp"
+#include "reconstruction/sliding_stencil.hpp"
 #include "solver/physics/roe_average.hpp"
-#include "solver/scheme/splitting.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink::solver {
 
-template <int Dim>
-using WaveKinds = std::array<WaveKind<Dim>, Dim + 2>;
+template <class Eq>
+using WaveKinds = std::array<typename Eq::Wave, Eq::variables>;
 
-template <int Dim>
-WaveKinds<Dim> wave_kinds(Variables variables) {
-  WaveKinds<Dim> kinds;
-  for (int n = 0; n < Dim + 2; ++n)
-    kinds[n] =
-        variables == Variables::characteristic ? WaveKind<Dim>::of_wave(n) : WaveKind<Dim>::of_variable(n);
+template <class Eq>
+WaveKinds<Eq> wave_kinds(Variables variables) {
+  WaveKinds<Eq> kinds;
+  for (int n = 0; n < Eq::variables; ++n)
+    kinds[n] = variables == Variables::characteristic ? Eq::Wave::of_wave(n) : Eq::Wave::of_variable(n);
   return kinds;
 }
 
+/// An index that is known only at run time would move a line out of a GPU thread's registers.
+enum class LineIn { memory, registers };
+
 /// Its functions take a line that starts at the first of the face's 2R cells.
-template <int Dim, int R, class Placement>
+template <class Eq, int R, class Placement>
 struct WaveFlux {
+  using Real = Eq::Real;
+  using State = Eq::State;
+  using Average = Eq::Average;
+  using Wave = Eq::Wave;
   using Value = Placement::Value;
   using Stencil = std::array<Value, std::size_t{2} * R>;
   static constexpr int width = R;
   static constexpr bool is_by_variable = false;
   static constexpr int lower = R - 1;
 
-  double gamma;
-  double of_waves;  ///< 1 with characteristic variables, and otherwise 0
-  SplittingSpeed speed;
+  Eq equations;
+  Real of_waves;  ///< 1 with characteristic variables, and otherwise 0
+  SplittingSpeed<Real> speed;
+
+  BRINK_PORTABLE WaveFlux(const Eq& of, const FaceRules& rules, int axis)
+      : equations(of),
+        of_waves(rules.scheme.variables == Variables::characteristic ? 1 : 0),
+        speed(rules.splitting<Real>(axis)) {}
+
+  /// All the steps below, for one face. The CPU takes each step for many faces instead, so that it
+  /// vectorises.
+  template <LineIn Where, class Cells>
+  [[nodiscard]] BRINK_PORTABLE State whole_flux(const Cells& line, const WaveKinds<Eq>& kinds) const {
+    const Average mean = average(line);
+    Stencil own = relative_energies(line, mean);  // the waves that take them come first
+    const auto measure_by = [&](int slot) { unrolled<2 * R>([&]<int J>() { own[J] = line.at(slot, J); }); };
+    State strengths{};
+    BRINK_ROLLED
+    for (int wave = 0; wave < Eq::variables; ++wave) {
+      const Wave& kind = kinds[wave];
+      if constexpr (Where == LineIn::memory) {
+        if (!kind.takes_relative_energy) measure_by(kind.slot);
+        asm volatile("" ::: "memory");  // or the whole stencil is held in registers, and spills
+      } else if (!kind.takes_relative_energy) {
+        unrolled<Eq::variables>([&]<int V>() {
+          if (kind.slot == V) measure_by(V);
+        });
+      }
+      weno::shift_in(strengths, strength(line, own, mean, kind));
+    }
+    return flux(line, mean, strengths);
+  }
 
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE RoeAverage<Dim> average(const Cells& line) const {
-    return RoeAverage<Dim>::of(line.conserved(lower), line.conserved(R),
-                               static_cast<double>(line.sound_speed(lower)),
-                               static_cast<double>(line.sound_speed(R)), gamma);
+  [[nodiscard]] BRINK_PORTABLE Average average(const Cells& line) const {
+    return equations.average(line.conserved(lower), line.conserved(R),
+                             static_cast<Real>(line.sound_speed(lower)),
+                             static_cast<Real>(line.sound_speed(R)));
   }
 
   /// Of each cell, as seen from a frame that moves with the average.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE static Stencil relative_energies(const Cells& line,
-                                                                const RoeAverage<Dim>& mean) {
-    const Value kinetic(0.5 * norm_squared<Dim>(mean.velocity));
+  [[nodiscard]] BRINK_PORTABLE static Stencil relative_energies(const Cells& line, const Average& mean) {
+    const Value kinetic(Real(0.5) * norm_squared<Eq::dimensions>(mean.velocity));
     Stencil energies;
     unrolled<2 * R>([&]<int J>() {
       const auto term = [&](int axis) {
-        return unfused_product(Value(-mean.velocity[axis]), line.at(1 + axis, J));
+        return unfused_product(Value(-mean.velocity[axis]), line.at(Eq::momentum + axis, J));
       };
-      Value sum = multiply_add(kinetic, line.at(0, J), line.at(Dim + 1, J));
-      if constexpr (Dim == 2) sum = unfused_sum(sum, term(1));
-      if constexpr (Dim == 3) sum = unfused_sum(sum, unfused_sum(term(1), term(2)));
-      energies[J] = multiply_add(Value(-mean.velocity[0]), line.at(1, J), sum);
+      Value sum = multiply_add(kinetic, line.rho(J), line.at(Eq::energy, J));
+      if constexpr (Eq::dimensions == 2) sum = unfused_sum(sum, term(1));
+      if constexpr (Eq::dimensions == 3) sum = unfused_sum(sum, unfused_sum(term(1), term(2)));
+      energies[J] = multiply_add(Value(-mean.velocity[0]), line.at(Eq::momentum, J), sum);
     });
     return energies;
   }
@@ -65,12 +100,12 @@ struct WaveFlux {
   /// Of the wave by which the flux exceeds the mean of the two cells' own. `own` is what the wave is measured
   /// by.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE double strength(const Cells& line, const Stencil& own,
-                                               const RoeAverage<Dim>& mean, const WaveKind<Dim>& kind) const {
-    const auto left = mean.template projection<Value>(kind, gamma);
-    const double fastest = speed.of_all_waves(line, lower);
-    const double own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
-    const double a =
+  [[nodiscard]] BRINK_PORTABLE Real strength(const Cells& line, const Stencil& own, const Average& mean,
+                                             const Wave& kind) const {
+    const auto left = equations.template projection<Value>(mean, kind);
+    const Real fastest = speed.of_all_waves(line, lower);
+    const Real own_speed = speed.of_wave(line, lower, kind.direction, drift(mean, kind));
+    const Real a =
         multiply_add(kind.any_variable, fastest, unfused_product(1 - kind.any_variable, own_speed));
 
     Stencil q;
@@ -79,31 +114,30 @@ struct WaveFlux {
     unrolled<2 * R>([&]<int J>() {
       const Value u = copy_of(line.velocity(J));
       q[J] = multiply_add(left.of_own, own[J],
-                          unfused_product(line.at(0, J), multiply_add(left.of_momentum, u, left.of_mass)));
+                          unfused_product(line.rho(J), multiply_add(left.of_momentum, u, left.of_mass)));
       const Value of_pressure = unfused_product(line.p(J), multiply_add(left.work, u, left.push));
       const SplitFlux<Value> parts = split(multiply_add(q[J], u, of_pressure), q[J], a);
       forward[J] = parts.forward;
       backward[2 * R - 1 - J] = parts.backward;
     });
     // A shear wave's own value is near zero, so the split mass flux gives every wave its size.
-    const auto increment = [&](const Stencil& values, int upwind, double signed_speed) {
-      const Value mass_flux =
-          unfused_product(line.at(0, upwind), line.velocity(upwind) + Value(signed_speed));
+    const auto increment = [&](const Stencil& values, int upwind, Real signed_speed) {
+      const Value mass_flux = unfused_product(line.rho(upwind), line.velocity(upwind) + Value(signed_speed));
       const Value size = unfused_product(Value(mean.full_strength(kind)), mass_flux);
       return weno::increment<R, Placement>(values.data(), 1,
                                            multiply_add(Value(kind.any_variable), values[lower], size));
     };
     const Value sum = unfused_sum(increment(forward, lower, fastest), increment(backward, R, -fastest));
-    return 0.5 * static_cast<double>(multiply_add(Value(a), q[lower] - q[R], sum));
+    return Real(0.5) * static_cast<Real>(multiply_add(Value(a), q[lower] - q[R], sum));
   }
 
   /// The mean of the two cells' fluxes is never projected, so a uniform flow stays uniform to the bit.
   template <class Cells>
-  [[nodiscard]] BRINK_PORTABLE Conserved<Dim> flux(const Cells& line, const RoeAverage<Dim>& mean,
-                                                   const Strengths<Dim>& strengths) const {
-    Conserved<Dim> sum = mean.sum_right_eigenvectors(strengths, gamma);
-    unrolled<Dim + 2>([&]<int V>() {
-      sum[V] = multiply_add(0.5, static_cast<double>(line.flux(V, lower) + line.flux(V, R)),
+  [[nodiscard]] BRINK_PORTABLE State flux(const Cells& line, const Average& mean,
+                                          const State& strengths) const {
+    State sum = equations.sum_of_waves(mean, strengths);
+    unrolled<Eq::variables>([&]<int V>() {
+      sum[V] = multiply_add(Real(0.5), static_cast<Real>(line.flux(V, lower) + line.flux(V, R)),
                             multiply_add(of_waves, sum[V], unfused_product(1 - of_waves, strengths[V])));
     });
     return sum;
@@ -111,11 +145,16 @@ struct WaveFlux {
 
   /// The flow along the face, up to the speed of sound. Added to the speed of entropy and shear, it damps the
   /// stripes that would grow behind a shock that follows the grid, and is zero in a gas at rest.
-  BRINK_PORTABLE static double drift(const RoeAverage<Dim>& mean, const WaveKind<Dim>& kind) {
-    double along = 0;
-    unrolled<Dim - 1>([&]<int D>() { along = larger(along, std::abs(mean.velocity[D + 1])); });
+  BRINK_PORTABLE static Real drift(const Average& mean, const Wave& kind) {
+    Real along = 0;
+    unrolled<Eq::dimensions - 1>([&]<int D>() { along = larger(along, std::abs(mean.velocity[D + 1])); });
     return unfused_product(kind.entropy + kind.any_shear, smaller(along, mean.sound_speed));
   }
 };
+
+/// Wholly in the state's own precision.
+template <class Eq, int R>
+using NativeWaves =
+    WaveFlux<Eq, R, std::conditional_t<std::is_same_v<typename Eq::Real, float>, weno::Fp32, weno::Fp64>>;
 
 }  // namespace brink::solver

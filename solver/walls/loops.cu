@@ -1,21 +1,15 @@
 #include "platform/device/loops.cuh"
+#include "solver/state/equations.hpp"
 #include "solver/walls/cell_loops.hpp"
 #include "solver/walls/face_loop.hpp"
 
 namespace brink::gpu {
 
-template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<1>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<2>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<3>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 3>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 4>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<1, 5>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 3>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 4>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<2, 5>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 3>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 4>&);
-template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<3, 5>&);
-template void for_each_entry(Queue&, Index, Index, const solver::WriteNumbers&);
+#define BRINK_WALL_LOOPS(...)                                                                        \
+  template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<__VA_ARGS__>&);       \
+  template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 3>&); \
+  template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 4>&); \
+  template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 5>&);
+BRINK_FOR_EACH_EQUATIONS(BRINK_WALL_LOOPS)
 
 }  // namespace brink::gpu

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "solver/physics/euler.hpp"
-#include "solver/system.hpp"
+#include "solver/state/disturbances.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
@@ -41,7 +41,7 @@ struct Falls {
 /// A face's share in a cut cell's rate.
 struct FaceShare {
   double weight = 0;  ///< its area over the cell's volume; negative if the cell lies below it
-  int face = 0;       ///< counted from 1
+  int face = 0;
   std::int8_t axis = 0;
   bool is_oblique = false;
 };
@@ -54,34 +54,38 @@ struct CutCell {
 };
 
 /// The part of the momentum along a direction, times a factor, is added to it.
-template <int Dim>
-BRINK_PORTABLE void add_along(const Direction& direction, double factor, Conserved<Dim>& q) {
-  double along = 0;
-  unrolled<Dim>([&]<int D>() { along = multiply_add<double>(direction[D], q[1 + D], along); });
-  unrolled<Dim>([&]<int D>() { q[1 + D] = multiply_add<double>(factor * along, direction[D], q[1 + D]); });
+template <class Eq>
+BRINK_PORTABLE void add_along(const Direction& direction, typename Eq::Real factor, typename Eq::State& q) {
+  using Real = Eq::Real;
+  Real along = 0;
+  unrolled<Eq::dimensions>(
+      [&]<int D>() { along = multiply_add<Real>(direction[D], q[Eq::momentum + D], along); });
+  unrolled<Eq::dimensions>([&]<int D>() {
+    q[Eq::momentum + D] = multiply_add<Real>(factor * along, direction[D], q[Eq::momentum + D]);
+  });
 }
 
-template <int Dim>
-BRINK_PORTABLE void mirror_in(const Direction& normal, Conserved<Dim>& q) {
-  add_along<Dim>(normal, -2, q);
+template <class Eq>
+BRINK_PORTABLE void mirror_in(const Direction& normal, typename Eq::State& q) {
+  add_along<Eq>(normal, -2, q);
 }
 
 /// By half a turn, so doing it twice changes nothing.
-template <int Dim>
-BRINK_PORTABLE void turn_about(const Direction& hinge, Conserved<Dim>& q) {
-  mirror_in<Dim>(hinge, q);
-  unrolled<Dim>([&]<int D>() { q[1 + D] = -q[1 + D]; });
+template <class Eq>
+BRINK_PORTABLE void turn_about(const Direction& hinge, typename Eq::State& q) {
+  mirror_in<Eq>(hinge, q);
+  unrolled<Eq::dimensions>([&]<int D>() { q[Eq::momentum + D] = -q[Eq::momentum + D]; });
 }
 
 /// Whether the gas within a stencil's reach of a cell may differ from what it was in the first step. If not,
 /// what was found then holds.
-BRINK_PORTABLE bool is_stirred(const System& system, const std::array<int, 3>& cell) {
-  const Disturbances& disturbances = system.disturbances;
-  if (!system.clock->running) return false;
-  if (!disturbances.are_tracked() || system.clock->step == system.clock->probing_step) return true;
+BRINK_PORTABLE bool is_stirred(const States& states, const Disturbances& disturbances,
+                               const std::array<int, 3>& cell) {
+  if (!states.clock->running) return false;
+  if (!disturbances.are_tracked() || states.clock->step == states.clock->probing_step) return true;
   const Block own{.offset = {cell[0], cell[1], cell[2]}};
   return disturbances.mark_of(own.offset) != 0 ||
-         disturbances.marks_in(disturbances.around(own, system.layout.halo + 1)) > 0;
+         disturbances.marks_in(disturbances.around(own, states.layout.halo + 1)) > 0;
 }
 
 }  // namespace brink::solver

@@ -148,7 +148,7 @@ class FaceFinder {
 constexpr int groups = 4;
 
 /// A face, under the cell that lists it: its first, or else the one in the block.
-struct Listed {
+struct ListedFace {
   Index place;
   Index other_place;
   int order;  ///< among that cell's own uses
@@ -158,13 +158,33 @@ struct Listed {
 
 /// What one row of cells adds to the lists.
 struct RowPart {
-  std::vector<Listed> listed;
+  std::vector<ListedFace> listed;
   std::array<Index, groups> faces{};  ///< in each group: at first how many, and then where they start
   Index cells = 0;
   Index shares = 0;
   Index numbers = 0;
   std::vector<Index3> exposed;
 };
+
+/// A face as an uncut cell looks it up.
+struct FacePlace {
+  Index place;
+  int number;
+};
+
+void add_member(std::vector<PlaceSet::Word>& words, Index place) {
+  std::uint32_t& members = PlaceSet{words.data()}.word_of(place).members;
+#pragma omp atomic
+  members |= 1U << place % PlaceSet::word_size;
+}
+
+/// Numbers the members in the order of their places, and returns how many there are.
+int number_members(std::vector<PlaceSet::Word>& words) {
+  int count = 0;
+  for (PlaceSet::Word& word : words)
+    word.first_number = std::exchange(count, count + std::popcount(word.members));
+  return count;
+}
 
 /// Goes through the rows twice: to number the faces, and to fill the lists.
 class ListBuilder {
@@ -178,11 +198,15 @@ class ListBuilder {
         rows_(layout_->rows()) {}
 
   WallLists build() {
-    in_parallel(layout_->rows(), [&](Index row) { count(row); }, 4);
+    in_parallel(
+        layout_->rows(), [&](Index row) { count(row); }, 4);
     allocate();
-    in_parallel(layout_->rows(), [&](Index row) { fill(row); }, 4);
+    in_parallel(
+        layout_->rows(), [&](Index row) { fill(row); }, 4);
     for (const RowPart& part : rows_)
       lists_.exposed.insert(lists_.exposed.end(), part.exposed.begin(), part.exposed.end());
+    number_members(lists_.cell_words);
+    put_in_order();
     return std::move(lists_);
   }
 
@@ -215,7 +239,7 @@ class ListBuilder {
       const bool is_cut = solids_->kind(cell).is_cut();
       part.cells += is_cut ? 1 : 0;
       part.shares += is_cut ? std::ssize(uses) : 0;
-      part.numbers += is_cut ? 1 : std::ssize(uses);
+      part.numbers += is_cut ? 0 : std::ssize(uses);
     });
   }
 
@@ -234,19 +258,38 @@ class ListBuilder {
     lists_.cells.resize(starts(std::mem_fn(&RowPart::cells)));
     lists_.volumes.resize(lists_.cells.size());
     lists_.shares.resize(starts(std::mem_fn(&RowPart::shares)));
-    lists_.numbers.resize(starts(std::mem_fn(&RowPart::numbers)));
+    places_.resize(starts(std::mem_fn(&RowPart::numbers)));
+    lists_.face_words.resize(PlaceSet::words_for(layout_->dimensions * layout_->size));
+    lists_.cell_words.resize(lists_.cells.empty() ? 0 : PlaceSet::words_for(layout_->size));
     lists_.brick_marks.resize(BrickMarks::bricks_of(*layout_).size());
   }
 
-  /// Counted from 1.
+  /// Gives each face in the set the number that it has there, and the others those that follow.
+  void put_in_order() {
+    int count = number_members(lists_.face_words);
+    std::vector<int> numbers(lists_.faces.size(), PlaceSet::absent);
+    const PlaceSet set{lists_.face_words.data()};
+    for (const FacePlace& face : places_) numbers[face.number] = set.number_of(face.place);
+    for (int& number : numbers) number = number == PlaceSet::absent ? count++ : number;
+    if (count != std::ssize(numbers)) throw std::logic_error("two faces have one place");
+    for (FaceShare& share : lists_.shares) share.face = numbers[share.face];
+    for (int n = 0; n < count; ++n) {
+      for (int to = numbers[n]; to != n; to = numbers[n]) {
+        std::swap(lists_.faces[n], lists_.faces[to]);
+        if (!lists_.falls.empty()) std::swap(lists_.falls[n], lists_.falls[to]);
+        std::swap(numbers[n], numbers[to]);
+      }
+    }
+  }
+
   [[nodiscard]] int number_of(const Index3& cell, const Passage& passage, int order) const {
     const bool is_own = is_listed_by(cell, passage);
     const Index3& lister = is_own ? cell : passage.from;
     const RowPart& part = rows_[lister[1] + layout_->cells[1] * lister[2]];
-    for (const Listed& face :
-         std::ranges::equal_range(part.listed, layout_->place(lister), {}, &Listed::place)) {
+    for (const ListedFace& face :
+         std::ranges::equal_range(part.listed, layout_->place(lister), {}, &ListedFace::place)) {
       const bool is_sought = is_own ? face.order == order : face.other_place == layout_->place(cell);
-      if (is_sought) return static_cast<int>(part.faces[face.group]) + face.number + 1;
+      if (is_sought) return static_cast<int>(part.faces[face.group]) + face.number;
     }
     throw std::logic_error("two cells disagree about the face between them");
   }
@@ -266,7 +309,8 @@ class ListBuilder {
                                           static_cast<std::int8_t>(side / 2), passage.is_oblique()};
         } else {
           const Index above = layout_->place(moved(passage.from, side / 2, side % 2));
-          lists_.numbers[part.numbers++] = {side / 2 * layout_->size + above, number};
+          places_[part.numbers++] = {side / 2 * layout_->size + above, number};
+          add_member(lists_.face_words, side / 2 * layout_->size + above);
           mark(cell, WallView::has_faces);
         }
       }
@@ -275,8 +319,8 @@ class ListBuilder {
 
   void add_face(const Index3& cell, const Passage& passage, int number, RowPart& part) {
     const Stencil stencil = stencil_of(*problem_, *subdomain_, *solids_, passage, cell);
-    lists_.faces[number - 1] = stencil.face;
-    if (!lists_.falls.empty()) lists_.falls[number - 1] = stencil.falls;
+    lists_.faces[number] = stencil.face;
+    if (!lists_.falls.empty()) lists_.falls[number] = stencil.falls;
     for (const Index3& end : {passage.from, passage.to}) {
       if (stencil.is_exposed && layout_->interior().contains(end)) part.exposed.push_back(end);
     }
@@ -290,8 +334,7 @@ class ListBuilder {
         part.shares,
         {static_cast<int>(cell[0]), static_cast<int>(cell[1]), static_cast<int>(cell[2])},
         static_cast<int>(shares)};
-    lists_.numbers[part.numbers++] = {layout_->dimensions * layout_->size + place,
-                                      static_cast<int>(part.cells)};
+    add_member(lists_.cell_words, place);
     mark(cell, WallView::has_cut_cells);
   }
 
@@ -307,6 +350,7 @@ class ListBuilder {
   const SolidMap* solids_;
   FaceFinder finder_;
   std::vector<RowPart> rows_;
+  std::vector<FacePlace> places_;
   WallLists lists_;
 };
 

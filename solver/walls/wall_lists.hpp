@@ -14,8 +14,9 @@ struct WallLists {
   std::vector<CutCell> cells;
   std::vector<double> volumes;
   std::vector<FaceShare> shares;
-  /// Those of WallView: the faces' for each axis, and then the cells'.
-  std::vector<Numbered> numbers;
+  /// The sets of WallView.
+  std::vector<PlaceSet::Word> face_words;
+  std::vector<PlaceSet::Word> cell_words;
   std::vector<std::uint8_t> brick_marks;
   /// The cells whose tiles must never be skipped.
   std::vector<Index3> exposed;

@@ -2,6 +2,7 @@
 
 #include "platform/device/buffer.hpp"
 #include "solver/domain/solid_map.hpp"
+#include "solver/scheme/face_rules.hpp"
 #include "solver/walls/wall_face.hpp"
 
 namespace brink::solver {
@@ -9,6 +10,7 @@ namespace brink::solver {
 /// The walls of the solids in one rank's block, on its device.
 class Walls {
  public:
+  /// The problem must outlive this.
   Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids, Queue& queue);
 
   [[nodiscard]] const WallView& on_device() const { return view_; }
@@ -17,21 +19,23 @@ class Walls {
 
   /// Queues the listed faces' fluxes and the cut cells' rates for a stage, whose halo must be filled, corners
   /// included.
-  void solve(const System& system, int stage) const;
+  void solve(const States& states, const FaceRules& rules, const Disturbances& disturbances, int stage) const;
 
  private:
+  const Problem* problem_;
   Queue* queue_;
   std::vector<Index3> exposed_;
   Buffer<CellKind> kinds_;
   Buffer<std::uint8_t> brick_marks_;
-  Buffer<int> numbers_;
+  Buffer<PlaceSet::Word> face_words_;
+  Buffer<PlaceSet::Word> cell_words_;
   Buffer<WallFace> faces_;
   Buffer<Falls> falls_;
-  Buffer<double> fluxes_;
+  NumberBuffer fluxes_;
   Buffer<CutCell> cells_;
   Buffer<FaceShare> shares_;
   Buffer<double> volumes_;
-  Buffer<double> rates_;
+  NumberBuffer rates_;
   WallView view_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "brink/errors.hpp"
 #include "solver/problem.hpp"
-#include "solver/stage.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink::study {
 namespace {

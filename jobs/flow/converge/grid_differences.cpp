@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "platform/mpi/messages.hpp"
-#include "solver/layout.hpp"
+#include "solver/transfer/polynomial.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -19,52 +19,14 @@ Field from_all_ranks(const Field& own, const Communicator& ranks) {
   return whole;
 }
 
-/// By Lagrange's polynomial through the nearest values that no NaN cuts off. The position counts cells.
-double interpolated(const double* line, Index stride, Index cells, double position, int points) {
-  const auto is_known = [&](Index n) { return n >= 0 && n < cells && !std::isnan(line[n * stride]); };
-  auto first = static_cast<Index>(std::floor(position + 1e-9));
-  auto last = static_cast<Index>(std::ceil(position - 1e-9));
-  if (!is_known(first) || !is_known(last)) return NAN;
-  while (last - first + 1 < points && (is_known(first - 1) || is_known(last + 1))) {
-    const bool prefers_lower = position - static_cast<double>(first) < static_cast<double>(last) - position;
-    is_known(first - 1) && (prefers_lower || !is_known(last + 1)) ? --first : ++last;
-  }
-  double sum = 0;
-  for (Index n = first; n <= last; ++n) {
-    double weight = 1;
-    for (Index other = first; other <= last; ++other)
-      weight *= other == n ? 1 : (position - static_cast<double>(other)) / static_cast<double>(n - other);
-    sum += weight * (line[n * stride] - line[first * stride]);
-  }
-  return line[first * stride] + sum;
-}
-
-/// Onto the target's cells along one axis, of which the field must have all its own.
-Field along_axis(const Field& field, const Field& target, int axis, int points) {
-  Block block = field.block;
-  block.offset[axis] = target.block.offset[axis];
-  block.cells[axis] = target.block.cells[axis];
-  Field result = Field::zeros(field.grid, block);
-  const Index stride = field.block.number(solver::moved(field.block.offset, axis, 1));
-  const double ratio = target.grid.spacing(axis) / field.grid.spacing(axis);
-#pragma omp parallel for
-  for (Index n = 0; n < block.size(); ++n) {
-    const Index3 cell = block.cell(n);
-    result.values[n] =
-        interpolated(&field.values[field.block.number(solver::replaced(cell, axis, 0))], stride,
-                     field.block.cells[axis], (static_cast<double>(cell[axis]) + 0.5) * ratio - 0.5, points);
-  }
-  return result;
-}
-
 }  // namespace
 
 ErrorNorms difference_from(Field coarse, const Field& fine, int points, const Communicator& ranks) {
-  Field reference = from_all_ranks(fine, ranks);
-  for (int axis = 0; axis < coarse.grid.dimensions; ++axis)
-    reference = along_axis(reference, coarse, axis, points);
+  const Field reference =
+      solver::interpolated_by_polynomials(from_all_ranks(fine, ranks), coarse.grid, coarse.block, points);
   for (Index n = 0; n < coarse.block.size(); ++n) coarse.values[n] -= reference.values[n];
-  return error_norms(coarse, [](Field& /*zeros*/, double /*time*/) {}, 0, ranks);
+  return error_norms(
+      coarse, [](Field& /*zeros*/, double /*time*/) {}, 0, ranks);
 }
 
 double order_of_differences(std::span<const Index> cells, double first, double second) {

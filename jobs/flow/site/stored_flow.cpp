@@ -10,21 +10,8 @@
 #include "jobs/flow/site/file_version.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
-#include "solver/domain/geometry.hpp"
-#include "solver/layout.hpp"
 
 namespace brink::jobs {
-namespace {
-
-/// By Simpson's rule, which is exact here.
-double centroid_between(Geometry geometry, double inner, double outer) {
-  const auto area = [&](double radius) { return solver::area_at(geometry, radius); };
-  const double middle = (inner + outer) / 2;
-  return middle +
-         (outer - inner) / 2 * (area(outer) - area(inner)) / (area(inner) + 4 * area(middle) + area(outer));
-}
-
-}  // namespace
 
 StoredFlow::StoredFlow(const io::Path& path) {
   const io::Hdf5File file(path);
@@ -59,30 +46,6 @@ std::shared_ptr<const StoredFlow> StoredFlow::shared(const io::Path& path) {
   return flow;
 }
 
-std::vector<StoredFlow::Overlap> StoredFlow::overlaps(int axis, double lower, double upper) const {
-  if (axis >= grid.dimensions) return {{0, 1, 0}};
-  constexpr double rounding = 1e-9;
-  const double spacing = grid.spacing(axis);
-  const auto position_of = [&](double coordinate) {
-    return std::clamp((coordinate - grid.lower[axis]) / spacing, 0.0, static_cast<double>(grid.cells[axis]));
-  };
-  const Geometry kind = geometry_along(axis);
-  std::vector<Overlap> all;
-  for (auto n = static_cast<Index>(position_of(lower) + rounding);
-       static_cast<double>(n) < position_of(upper) - rounding; ++n) {
-    const double inner = grid.lower[axis] + static_cast<double>(n) * spacing;
-    const double from = std::max(lower, inner);
-    const double to = std::min(upper, inner + spacing);
-    const double offset =
-        (centroid_between(kind, from, to) - centroid_between(kind, inner, inner + spacing)) / spacing;
-    all.push_back(
-        {.position = n,
-         .size = solver::volume_between(kind, from, to) / solver::volume_between(kind, lower, upper),
-         .offset = std::abs(offset) > rounding ? offset : 0});
-  }
-  return all;
-}
-
 StoredFlow::State StoredFlow::state_in(const Index3& cell, const Point& offset) const {
   State mean{};
   State state{};
@@ -90,42 +53,19 @@ StoredFlow::State StoredFlow::state_in(const Index3& cell, const Point& offset) 
   for (int variable = 0; variable < std::ssize(values_); ++variable) {
     const std::vector<double>& values = values_[variable];
     if (values.empty()) continue;
-    state[variable] = mean[variable] = values[whole.number(cell)];
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
-      if (offset[axis] == 0 || cell[axis] == 0 || cell[axis] + 1 == grid.cells[axis]) continue;
-      const double below = mean[variable] - values[whole.number(solver::moved(cell, axis, -1))];
-      const double above = values[whole.number(solver::moved(cell, axis, 1))] - mean[variable];
-      if (below * above > 0)
-        state[variable] += offset[axis] * (std::abs(below) < std::abs(above) ? below : above);
-    }
+    mean[variable] = values[whole.number(cell)];
+    state[variable] = solver::value_within(grid, values, cell, offset);
   }
   return solver::to_primitive<3>(state, gamma).is_physical() ? state : mean;
 }
 
 StoredFlow::Mean StoredFlow::mean_over(const Point& lower, const Point& upper,
                                        const IsHidden& is_hidden) const {
-  const std::array along{overlaps(0, lower[0], upper[0]), overlaps(1, lower[1], upper[1]),
-                         overlaps(2, lower[2], upper[2])};
-  Mean mean;
-  double gas = 0;
-  for (const Overlap& z : along[2]) {
-    for (const Overlap& y : along[1]) {
-      for (const Overlap& x : along[0]) {
-        const State state = state_in({x.position, y.position, z.position}, {x.offset, y.offset, z.offset});
-        const double size = x.size * y.size * z.size;
-        mean.share += size;
-        const bool is_solid = std::isnan(state[0]) ||
-                              (is_hidden && is_hidden(grid.centre({x.position, y.position, z.position})));
-        mean.has_solid = mean.has_solid || is_solid;
-        if (is_solid) continue;
-        gas += size;
-        for (std::size_t v = 0; v < state.size(); ++v) mean.state[v] += size * state[v];
-      }
-    }
-  }
-  if (gas == 0) return {.is_solid = mean.share > 0, .has_solid = mean.has_solid};
-  for (double& value : mean.state) value /= gas;
-  return mean;
+  return solver::mean_over<State>(grid, geometry, lower, upper, [&](const Index3& cell, const Point& offset) {
+    State state = state_in(cell, offset);
+    if (is_hidden && !std::isnan(state[0]) && is_hidden(grid.centre(cell))) state[0] = NAN;
+    return state;
+  });
 }
 
 double StoredFlow::Disturbance::speed_in(const solver::Primitive<3>& gas) const {

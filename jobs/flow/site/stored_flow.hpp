@@ -9,7 +9,8 @@
 #include "brink/solver.hpp"
 #include "io/files.hpp"
 #include "jobs/flow/stored_case.hpp"
-#include "solver/physics/euler.hpp"
+#include "solver/physics/ideal_gas.hpp"
+#include "solver/transfer/box_means.hpp"
 
 namespace brink::jobs {
 
@@ -29,12 +30,7 @@ class StoredFlow {
   double time = 0;
   FlowSettings settings;  ///< of its case, if the file has them
 
-  struct Mean {
-    State state{};          ///< of the gas in the box
-    double share = 0;       ///< of the box that lies within the grid; 0 if it holds no gas
-    bool is_solid = false;  ///< whether all that it holds is
-    bool has_solid = false;
-  };
+  using Mean = solver::BoxMean<State>;
   using IsHidden = std::function<bool(const Point&)>;
   /// Over a box, of which only the grid's axes count. Each cell is taken to vary linearly, with no new
   /// extreme. One whose centre `is_hidden` counts as solid.
@@ -60,17 +56,7 @@ class StoredFlow {
   [[nodiscard]] Disturbance disturbance(const std::optional<solver::Primitive<3>>& still) const;
 
  private:
-  struct Overlap {
-    Index position;
-    double size;
-    double offset;  ///< of its centroid from the cell's, in cells
-  };
-
-  [[nodiscard]] std::vector<Overlap> overlaps(int axis, double lower, double upper) const;
   [[nodiscard]] State state_in(const Index3& cell, const Point& offset) const;
-  [[nodiscard]] Geometry geometry_along(int axis) const {
-    return axis == grid.dimensions - 1 ? geometry : Geometry::cartesian;
-  }
 
   std::array<std::vector<double>, 5> values_;  ///< A momentum that the grid lacks is empty.
 };

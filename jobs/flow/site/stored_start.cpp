@@ -10,9 +10,10 @@
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/device/loops.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/domain/places.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
+#include "solver/transfer/shells.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -43,16 +44,14 @@ struct Placing {
     // The cell is taken as a shell, or a ring, that is as thick as the cell is along the radius.
     if (axis >= 0) away[axis] = 0;
     const double radius = solver::distance_between(away, {});
-    double thickness = 0;
-    for (int a = 0; a < grid.dimensions; ++a) {
-      away[a] = radius > 0 ? away[a] / radius : 0;
-      thickness = std::hypot(thickness, (radius > 0 ? away[a] : 1) * (upper[a] - lower[a]));
-    }
+    const Point widths{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]};
+    const solver::Shell shell = solver::shell_like_box(away, widths, grid.dimensions);
+    for (int a = 0; a < grid.dimensions; ++a) away[a] = radius > 0 ? away[a] / radius : 0;
     const int last = flow->grid.dimensions - 1;
     Point from{last == 1 ? lower[axis] : 0};
     Point to{last == 1 ? upper[axis] : 0};
-    from[last] = std::max(0.0, radius - thickness / 2);
-    to[last] = radius + thickness / 2;
+    from[last] = shell.inner;
+    to[last] = shell.outer;
     StoredFlow::Mean mean = flow->mean_over(from, to);
     const double axial = last == 1 ? mean.state[1] : 0;
     const double radial = mean.state[1 + last];

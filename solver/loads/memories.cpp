@@ -1,10 +1,11 @@
-#include "solver/memories.hpp"
+#include "solver/loads/memories.hpp"
 
 #include <algorithm>
 
 #include "platform/device/loops.hpp"
 #include "solver/loads/load_loops.hpp"
 #include "solver/problem.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 namespace {
@@ -27,14 +28,15 @@ bool keeps_reference(const Problem& problem) {
 Memories::Memories(const Domain& domain)
     : domain_(&domain), settling_(settling_of(domain.problem)), last_rise_(domain.queue(), 1) {
   const Problem& problem = domain.problem;
-  const Index size = domain.layout().size;
+  const auto arrays = [&](int count) {
+    return NumberBuffer(domain.queue(), count * domain.layout().size, domain.layout().is_single);
+  };
   for (const Quantity quantity : remembered_quantities(problem)) {
-    buffers_[quantity] = Buffer<double>(domain.queue(), copies_of(quantity) * size);
-    arrays_[row_of(quantity)] = array(quantity);
+    buffers_[quantity] = arrays(copies_of(quantity));
     gathers_ = gathers_ || quantity != Quantity::incoming_wave;
   }
-  if (keeps_loads(problem)) overpressure_ = Buffer<double>(domain.queue(), size);
-  if (keeps_reference(problem)) reference_ = Buffer<double>(domain.queue(), size);
+  if (keeps_loads(problem)) overpressure_ = arrays(1);
+  if (keeps_reference(problem)) reference_ = arrays(1);
 }
 
 int Memories::arrays_needed(const Problem& problem) {
@@ -43,8 +45,8 @@ int Memories::arrays_needed(const Problem& problem) {
   return arrays;
 }
 
-double* Memories::array(Quantity quantity, Index step) const {
-  if (!has(quantity)) return nullptr;
+Numbers Memories::array(Quantity quantity, Index step) const {
+  if (!has(quantity)) return {};
   return buffers_.at(quantity).data() + step % copies_of(quantity) * domain_->layout().size;
 }
 
@@ -54,21 +56,27 @@ void Memories::recover_by(const Recovery& recovery) {
   recovery_.losses = losses_.data();
 }
 
-void Memories::gather(const System& system, bool is_start) const {
+void Memories::gather(const States& states, bool is_start) const {
   if (!gathers_) return;
-  const Layout& layout = system.layout;
+  const Layout& layout = states.layout;
   const Index run = domain_->queue().device() == Device::gpu ? 1 : 64;
-  with_dimensions(layout.dimensions, [&]<int Dim>() {
+  with_equations(layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+    using Real = Eq::Real;
+    MemoryArrays<Real> arrays{};
+    for (const auto& [quantity, buffer] : buffers_) {
+      if (quantity != Quantity::incoming_wave) arrays[row_of(quantity)] = buffer.data().template as<Real>();
+    }
     for_each_entry(domain_->queue(), divide_up(layout.cells[0], run), layout.rows(),
-                   GatherMemories<Dim>{.system = system,
-                                       .arrays = arrays_,
-                                       .recovery = recovery_,
-                                       .reference = reference_.data(),
-                                       .last_overpressure = overpressure_.data(),
-                                       .last_rise = last_rise_.data(),
-                                       .faintest = settling_.faintest,
-                                       .is_start = is_start,
-                                       .run = run});
+                   GatherMemories<Eq>{.equations = equations,
+                                      .states = states,
+                                      .arrays = arrays,
+                                      .recovery = recovery_,
+                                      .reference = reference_.data().as<Real>(),
+                                      .last_overpressure = overpressure_.data().as<Real>(),
+                                      .last_rise = last_rise_.data(),
+                                      .faintest = settling_.faintest,
+                                      .is_start = is_start,
+                                      .run = run});
   });
 }
 

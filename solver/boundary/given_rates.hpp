@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "solver/boundary/given_states.hpp"
 #include "solver/domain/domain.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/physics/sources.hpp"
 
 namespace brink::solver {

@@ -5,7 +5,7 @@
 #include "solver/domain/domain.hpp"
 #include "solver/loads/blast_scale.hpp"
 #include "solver/loads/load.hpp"
-#include "solver/system.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
@@ -19,10 +19,10 @@ class Memories {
   static int arrays_needed(const Problem& problem);
 
   [[nodiscard]] bool has(Quantity quantity) const { return buffers_.contains(quantity); }
-  /// Its values after that many steps; null if it is not kept.
-  [[nodiscard]] double* array(Quantity quantity, Index step = 0) const;
-  /// Null unless something needs it at every step.
-  [[nodiscard]] double* reference() const { return reference_.data(); }
+  /// Its values after that many steps, if it is kept.
+  [[nodiscard]] Numbers array(Quantity quantity, Index step = 0) const;
+  /// It exists only if something needs it at every step.
+  [[nodiscard]] Numbers reference() const { return reference_.data(); }
   [[nodiscard]] const Settling& settling() const { return settling_; }
   /// On the device, the last time at which a load of this rank's cells rose enough to matter.
   [[nodiscard]] Buffer<double>& last_rise() { return last_rise_; }
@@ -31,16 +31,15 @@ class Memories {
   void recover_by(const Recovery& recovery);
 
   /// Queues the update for the state that the device's clock has reached.
-  void gather(const System& system, bool is_start) const;
+  void gather(const States& states, bool is_start) const;
 
  private:
   const Domain* domain_;
   Settling settling_;
-  std::map<Quantity, Buffer<double>> buffers_;
-  MemoryArrays arrays_{};
+  std::map<Quantity, NumberBuffer> buffers_;
   bool gathers_ = false;
-  Buffer<double> reference_;
-  Buffer<double> overpressure_;
+  NumberBuffer reference_;
+  NumberBuffer overpressure_;
   Buffer<double> last_rise_;
   Buffer<Loss> losses_;
   Recovery recovery_;

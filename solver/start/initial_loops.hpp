@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "brink/solver.hpp"
-#include "solver/diagnostics/survey.hpp"
+#include "solver/domain/survey.hpp"
+#include "solver/state/stored_cell.hpp"
 
 namespace brink::solver {
 
@@ -13,36 +14,21 @@ namespace brink::solver {
 struct Scatter {
   Layout layout;
   const double* values;
-  double* array;
+  Numbers array;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
-    array[layout.place(layout.cell_in_row(x, row))] = values[x + row * layout.cells[0]];
+    array.set(layout.place(layout.cell_in_row(x, row)), values[x + row * layout.cells[0]]);
   }
 };
 
-/// Replaces one cell's rho, velocity and p, which lie `stride` apart.
-template <int Dim>
-BRINK_PORTABLE void make_conserved(double gamma, double* first, Index stride) {
-  const FaceFrame<Dim> frame{0};
-  const auto values = frame.load(first, stride);
-  Primitive<Dim> w{.rho = values.front(), .velocity = {}, .p = values.back()};
-  unrolled<Dim>([&]<int D>() { w.velocity[D] = values[1 + D]; });
-  frame.store(first, stride, to_conserved(w, gamma));
-}
-
-BRINK_PORTABLE void make_conserved(int dimensions, double gamma, double* first, Index stride) {
-  unrolled<3>([&]<int D>() {
-    if (dimensions == D + 1) make_conserved<D + 1>(gamma, first, stride);
-  });
-}
-
+template <class Eq>
 struct MakeConserved {
   Layout layout;
-  double gamma;
-  double* state;
+  Eq equations;
+  Numbers state;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
-    make_conserved(layout.dimensions, gamma, state + layout.place(layout.cell_in_row(x, row)), layout.size);
+    make_conserved(equations, state + layout.place(layout.cell_in_row(x, row)), layout.size);
   }
 };
 
@@ -63,7 +49,7 @@ struct SpreadDeposit {
   WallView walls;
   const char* is_reached;  ///< for each of the block's cells; null if no wall can be in the way
   double unit_volume = 1;  ///< of the largest ring that it reaches
-  double* energy;
+  Numbers energy;
   double* row_sums;
 
   /// A weight is a multiple of 2⁻²⁰, and of 2⁻³⁶ with its cell's volume, so that the sum is exact in any
@@ -82,7 +68,7 @@ struct SpreadDeposit {
     }
     const double share = larger(0.0, smaller((radius - std::sqrt(distance_squared)) / taper, 1.0));
     const double weight = std::round(0x1p20 * share) * 0x1p-20;
-    energy[layout.place(cell)] += unfused_product(energy_density, weight);
+    energy.set(layout.place(cell), energy[layout.place(cell)] + unfused_product(energy_density, weight));
     return std::round(0x1p36 * weight * relative_volume(layout, rings, walls, cell) / unit_volume) * 0x1p-36;
   }
   BRINK_PORTABLE static double combine(double a, double b) { return a + b; }

@@ -1,4 +1,4 @@
-#include "solver/physics/initial_state.hpp"
+#include "solver/start/initial_state.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,11 +7,11 @@
 #include "geometry/lattice.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
-#include "solver/boundary/given_states.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/places.hpp"
-#include "solver/physics/initial_loops.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/initial_loops.hpp"
 
 namespace brink::solver {
 namespace {
@@ -71,7 +71,7 @@ StateLoader::StateLoader(const Domain& domain, double* scratch)
       field_(Field::zeros(domain.problem.grid, domain.subdomain.block)) {}
 
 void StateLoader::load_state(const StateFunction& function, double time, std::string_view owner,
-                             double* state) {
+                             Numbers state) {
   const Layout& layout = domain_->layout();
   for (int variable = 0; variable < layout.variables(); ++variable) {
     const auto evaluate = [&](Field& field) {
@@ -88,11 +88,13 @@ void StateLoader::load_state(const StateFunction& function, double time, std::st
     };
     load(evaluate, state + variable * layout.size);
   }
-  for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
-                 MakeConserved{.layout = layout, .gamma = domain_->problem.gas.gamma, .state = state});
+  with_equations(layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+    for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
+                   MakeConserved<Eq>{layout, equations, state});
+  });
 }
 
-void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, double* state) const {
+void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, Numbers state) const {
   const Layout& layout = domain_->layout();
   const Grid& grid = domain_->problem.grid;
   const Buffer<double> row_sums(domain_->queue(), layout.rows());
@@ -106,7 +108,7 @@ void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, dou
                        .rings = domain_->rings(),
                        .walls = walls,
                        .is_reached = is_reached.data(),
-                       .energy = state + (layout.variables() - 1) * layout.size,
+                       .energy = state + layout.energy() * layout.size,
                        .row_sums = row_sums.data()};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     spread.spacing[axis] = grid.spacing(axis);
@@ -128,7 +130,7 @@ void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, dou
   reduce_columns(domain_->queue(), layout.cells[0], layout.rows(), spread);
 }
 
-void StateLoader::load(const std::function<void(Field&)>& fill, double* array) {
+void StateLoader::load(const std::function<void(Field&)>& fill, Numbers array) {
   const Layout& layout = domain_->layout();
   const Index size = field_.block.size();
 #pragma omp parallel for if (size > worth_many_threads)

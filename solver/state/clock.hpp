@@ -5,7 +5,7 @@
 
 #include "platform/device/portable.hpp"
 #include "reconstruction/sliding_stencil.hpp"
-#include "solver/diagnostics/state_check.hpp"
+#include "solver/state/state_check.hpp"
 
 namespace brink::solver {
 

@@ -1,4 +1,4 @@
-#include "solver/physics/given_rates.hpp"
+#include "solver/boundary/given_rates.hpp"
 
 #include <fmt/format.h>
 
@@ -66,7 +66,7 @@ void GivenRates::tabulate(int variable, double time, double* array) const {
                                  describe_value(field.values[n]),
                                  describe_position(problem.grid, field.block.cell(n))));
   }
-  domain_->write(field.block, field.values, array);
+  domain_->write(field.block, field.values, {array});
 }
 
 }  // namespace brink::solver

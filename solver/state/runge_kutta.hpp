@@ -6,31 +6,32 @@
 // a cell whose rates are zero is the same in every copy.
 #pragma once
 
-#include "solver/system.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
 inline constexpr int stages = 4;
 
+template <class Real>
 struct Stage {
   int number;
-  const double* start;  ///< qⁿ
-  double* input;        ///< where the rate is evaluated
-  const double* base;   ///< to which it is added
-  double* output;
-  double* next;   ///< s, then qⁿ⁺¹
-  double* spare;  ///< which the stage may fill with anything until it applies a cell's rate
-  double duration;
+  const Real* start;  ///< qⁿ
+  Real* input;        ///< where the rate is evaluated
+  const Real* base;   ///< to which it is added
+  Real* output;
+  Real* next;   ///< s, then qⁿ⁺¹
+  Real* spare;  ///< which the stage may fill with anything until it applies a cell's rate
+  Real duration;
 
-  BRINK_PORTABLE static Stage of(const System& system, int number) {
-    return in_step(system, number, system.clock->step, system.clock->dt);
+  BRINK_PORTABLE static Stage of(const States& states, int number) {
+    return in_step(states, number, states.clock->step, states.clock->dt);
   }
 
-  BRINK_PORTABLE static Stage in_step(const System& system, int number, Index step, double dt) {
-    double* const start = system.state(step);
-    double* const next = system.state(step + 1);
+  BRINK_PORTABLE static Stage in_step(const States& states, int number, Index step, double dt) {
+    Real* const start = states.after(step).as<Real>();
+    Real* const next = states.after(step + 1).as<Real>();
     const double early_share = number == 2 ? 1 : 0.5;
-    const auto after = [&](int stage) { return stage == 1 ? system.second_stage : system.first_stage; };
+    const auto after = [&](int stage) { return states.made_by(stage).as<Real>(); };
     const bool is_last = number == stages - 1;
     return {.number = number,
             .start = start,
@@ -39,7 +40,7 @@ struct Stage {
             .output = is_last ? next : after(number),
             .next = next,
             .spare = after(is_last ? 1 : number),
-            .duration = dt * (is_last ? 1.0 / 6 : early_share)};
+            .duration = static_cast<Real>(dt * (is_last ? 1.0 / 6 : early_share))};
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_last() const { return number == stages - 1; }
@@ -49,8 +50,8 @@ struct Stage {
   /// What applying a rate reads. It is apart from apply(), so that many loads can come before the first
   /// store.
   struct Before {
-    double base;
-    double input;
+    Real base;
+    Real input;
   };
 
   /// The same stage, with its places counted from another.
@@ -64,12 +65,18 @@ struct Stage {
     return {.base = base[place], .input = Blends ? input[place] : 0};
   }
 
+  /// Returns what the next stage or step starts from.
   template <bool Blends, class Offset>
-  BRINK_PORTABLE void apply(Offset place, const Before& before, double rate) const {
-    const double after = multiply_add(duration, rate, before.base);
+  BRINK_PORTABLE Real apply(Offset place, const Before& before, Real rate) const {
+    const Real after = multiply_add(duration, rate, before.base);
     if (!Blends || !is_last()) output[place] = after;
-    if constexpr (Blends)
-      next[place] = multiply_add(is_last() ? 1.0 / 3 : 0.5, before.input - before.base, after);
+    if constexpr (Blends) {
+      const Real blend =
+          multiply_add(is_last() ? Real(1.0 / 3) : Real(0.5), before.input - before.base, after);
+      next[place] = blend;
+      if (is_last()) return blend;
+    }
+    return after;
   }
 };
 

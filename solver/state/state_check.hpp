@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "solver/domain/wall_view.hpp"
 #include "solver/layout.hpp"
+#include "solver/state/wall_view.hpp"
 
 namespace brink::solver {
 
@@ -34,35 +34,45 @@ struct StateCheck {
   }
 };
 
-template <int Dim>
-BRINK_PORTABLE void check_cell(const Conserved<Dim>& q, double gamma, Index place, const WallView& walls,
-                               StateCheck& check) {
-  const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
+/// Of the fastest wave along each axis.
+template <class Eq>
+BRINK_PORTABLE std::array<typename Eq::Real, Eq::dimensions> wave_speeds(const Eq& equations,
+                                                                         const typename Eq::Primitives& w) {
+  const auto of_sound = equations.sound_speed(w);
+  std::array<typename Eq::Real, Eq::dimensions> speeds;
+  unrolled<Eq::dimensions>([&]<int D>() { speeds[D] = std::abs(w.velocity[D]) + of_sound; });
+  return speeds;
+}
+
+template <class Eq>
+BRINK_PORTABLE void check_cell(const Eq& equations, const typename Eq::State& q, Index place,
+                               const WallView& walls, StateCheck& check) {
+  const auto w = equations.primitive(q);
   if (!w.is_physical()) {
     if (!walls.is_solid(place)) check.failed_place = std::min(check.failed_place, place);
     return;
   }
-  const auto speeds = w.wave_speeds(gamma);
-  unrolled<Dim>([&]<int D>() { raise_to(check.speed[D], speeds[D]); });
+  const auto speeds = wave_speeds(equations, w);
+  unrolled<Eq::dimensions>([&]<int D>() { raise_to(check.speed[D], speeds[D]); });
   raise_to(check.density, w.rho);
 }
 
 /// A loop body that checks each row of a starting state. It runs on the device that takes the steps, so that
 /// a restart finds the very speeds that the last step found.
-template <int Dim>
+template <class Eq>
 struct CheckRows {
   using Value = StateCheck;
 
   Layout layout;
-  const double* state;
-  double gamma;
+  Numbers state;
+  Eq equations;
   WallView walls;
   StateCheck* rows;
 
   [[nodiscard]] BRINK_PORTABLE StateCheck term(Index x, Index row) const {
     const Index place = layout.place(layout.cell_in_row(x, row));
     StateCheck check;
-    check_cell<Dim>(layout.load<Dim>(state, place), gamma, place, walls, check);
+    check_cell(equations, layout.load<Eq>(state, place), place, walls, check);
     return check;
   }
   BRINK_PORTABLE static StateCheck combine(StateCheck a, const StateCheck& b) {

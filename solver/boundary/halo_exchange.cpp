@@ -1,4 +1,4 @@
-#include "solver/parallel/halo_exchange.hpp"
+#include "solver/boundary/halo_exchange.hpp"
 
 #include "platform/device/loops.hpp"
 #include "platform/mpi/message_memory.hpp"
@@ -6,15 +6,21 @@
 
 namespace brink::solver {
 
-HaloExchange::HaloExchange(const Subdomain& subdomain, bool with_corners, const Communicator& ranks,
-                           Queue& queue)
-    : neighbours_(subdomain.neighbours), with_corners_(with_corners), messages_(ranks), main_queue_(&queue) {
+HaloExchange::HaloExchange(const Subdomain& subdomain, const States& states, const Disturbances& disturbances,
+                           bool with_corners, const Communicator& ranks, Queue& queue)
+    : states_(states),
+      disturbances_(disturbances),
+      neighbours_(subdomain.neighbours),
+      with_corners_(with_corners),
+      messages_(ranks),
+      main_queue_(&queue) {
   const Layout& layout = subdomain.layout;
   std::array<std::size_t, 6> lengths{};
   std::size_t total = 0;
   for (int side = 0; side < layout.sides(); ++side) {
     if (neighbours_[side] != no_neighbour)
-      lengths[side] = layout.variables() * message_cells(layout, side, true).size();
+      lengths[side] = divide_up<Index>(
+          states.even.bytes(layout.variables() * message_cells(layout, side, true).size()), sizeof(double));
     total += 2 * lengths[side];
   }
   if (total == 0) return;
@@ -39,43 +45,48 @@ Block HaloExchange::message_cells(const Layout& layout, int side, bool outgoing)
   return layer;
 }
 
-void HaloExchange::start(const System& system, int stage) {
+void HaloExchange::start(int stage) {
   if (!copy_queue_) return;
   copy_queue_->follow(*main_queue_);
-  send(system, stage, 0);
+  send(stage, 0);
 }
 
-void HaloExchange::finish(const System& system, int stage) {
+void HaloExchange::finish(int stage) {
   if (!copy_queue_) return;
   for (int round = 0; round < rounds(); ++round) {
-    if (round > 0) send(system, stage, round);
+    if (round > 0) send(stage, round);
     messages_.wait();
-    copy_messages(system, stage, round, false);
+    copy_messages(stage, round, false);
   }
   main_queue_->follow(*copy_queue_);
 }
 
-void HaloExchange::send(const System& system, int stage, int round) {
-  copy_messages(system, stage, round, true);
+void HaloExchange::send(int stage, int round) {
+  copy_messages(stage, round, true);
   copy_queue_->wait();
   // A message's tag is the side that it leaves by, because one rank can be the neighbour on both.
-  for (int side = 0; side < system.layout.sides(); ++side) {
+  for (int side = 0; side < states_.layout.sides(); ++side) {
     if (!is_in_round(side, round)) continue;
     messages_.receive(incoming_[side], neighbours_[side], side ^ 1);
     messages_.send(outgoing_[side], neighbours_[side], side);
   }
 }
 
-void HaloExchange::copy_messages(const System& system, int stage, int round, bool outgoing) {
-  CopyMessages body{.system = system, .stage = stage, .outgoing = outgoing, .messages = {}, .layers = {}};
+void HaloExchange::copy_messages(int stage, int round, bool outgoing) {
+  CopyMessages body{.states = states_,
+                    .disturbances = disturbances_,
+                    .stage = stage,
+                    .outgoing = outgoing,
+                    .messages = {},
+                    .layers = {}};
   Index longest = 0;
-  for (int side = 0; side < system.layout.sides(); ++side) {
+  for (int side = 0; side < states_.layout.sides(); ++side) {
     if (!is_in_round(side, round)) continue;
-    body.messages[side] = (outgoing ? outgoing_ : incoming_)[side].data();
-    body.layers[side] = message_cells(system.layout, side, outgoing);
+    body.messages[side] = {(outgoing ? outgoing_ : incoming_)[side].data(), states_.layout.is_single};
+    body.layers[side] = message_cells(states_.layout, side, outgoing);
     longest = std::max(longest, body.layers[side].size());
   }
-  for_each_entry(*copy_queue_, longest, system.layout.sides(), body);
+  for_each_entry(*copy_queue_, longest, states_.layout.sides(), body);
 }
 
 }  // namespace brink::solver

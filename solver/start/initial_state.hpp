@@ -16,11 +16,11 @@ class StateLoader {
   StateLoader(const Domain& domain, double* scratch);
 
   /// Its conserved variables. `owner` is such as "the initial".
-  void load_state(const StateFunction& function, double time, std::string_view owner, double* state);
+  void load_state(const StateFunction& function, double time, std::string_view owner, Numbers state);
   /// The state's solid cells must be blank. Collective.
-  void add_deposit(const Deposit& deposit, const WallView& walls, double* state) const;
+  void add_deposit(const Deposit& deposit, const WallView& walls, Numbers state) const;
   /// `fill` gets a field of zeros.
-  void load(const std::function<void(Field&)>& fill, double* array);
+  void load(const std::function<void(Field&)>& fill, Numbers array);
 
  private:
   const Domain* domain_;

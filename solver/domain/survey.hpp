@@ -7,8 +7,8 @@
 
 #include "brink/solver.hpp"
 #include "platform/device/queue.hpp"
-#include "solver/domain/wall_view.hpp"
 #include "solver/physics/radial_cells.hpp"
+#include "solver/state/wall_view.hpp"
 
 namespace brink::solver {
 
@@ -56,26 +56,26 @@ struct Survey {
 };
 
 /// A loop body that surveys each row.
-template <int Dim>
+template <class Eq>
 struct SurveyRows {
   using Value = Survey;
 
   Layout layout;
   const Ring* rings;
   WallView walls;
-  const double* state;
-  double gamma;
+  Numbers state;
+  Eq equations;
   Survey* rows;
 
   [[nodiscard]] BRINK_PORTABLE Survey term(Index x, Index row) const {
     const Index3 cell = layout.cell_in_row(x, row);
-    const Conserved<Dim> q = layout.load<Dim>(state, layout.place(cell));
-    if (std::isnan(q[0])) return {};
+    const auto q = layout.load<Eq>(state, layout.place(cell));
+    if (std::isnan(q[Eq::mass])) return {};
     const double volume = relative_volume(layout, rings, walls, cell);
-    const Primitive<Dim> w = to_primitive<Dim>(q, gamma);
+    const auto w = equations.primitive(q);
     const double speed = std::sqrt(w.speed_squared());
-    return {.mass = {unfused_product(volume, q.front())},
-            .energy = {unfused_product(volume, q.back())},
+    return {.mass = {unfused_product(volume, double{q[Eq::mass]})},
+            .energy = {unfused_product(volume, double{q[Eq::energy]})},
             .ranges = {{w.rho, w.rho}, {w.p, w.p}, {speed, speed}}};
   }
   BRINK_PORTABLE static Survey combine(Survey a, const Survey& b) {
@@ -86,7 +86,7 @@ struct SurveyRows {
 };
 
 /// Of this rank's block.
-Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, const double* state,
-                 double gamma, Queue& queue);
+Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, Numbers state,
+                 const Gas& gas, Queue& queue);
 
 }  // namespace brink::solver

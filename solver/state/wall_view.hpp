@@ -3,7 +3,8 @@
 // state, so it needs no mask.
 #pragma once
 
-#include "solver/domain/bricks.hpp"
+#include "solver/state/bricks.hpp"
+#include "solver/state/place_set.hpp"
 
 namespace brink::solver {
 
@@ -27,27 +28,17 @@ struct WallView {
 
   const CellKind* kinds = nullptr;  ///< of each place; null without walls
   BrickMarks bricks;
-  /// An array like a variable's for each axis. It counts the listed faces from 1, at the place above each.
-  const int* face_numbers = nullptr;
-  double* fluxes = nullptr;  ///< an array for each variable, in the faces' frame
-  Index face_count = 0;
-  const int* cell_numbers = nullptr;  ///< likewise, of the cut cells
-  double* rates = nullptr;            ///< an array for each variable
-  const double* volumes = nullptr;    ///< as multiples of Grid::cell_volume()
-  Index cell_count = 0;
+  /// The faces of the cells that are not cut. The cut cells' other faces are numbered after them.
+  Listed fluxes;
+  Listed rates;                     ///< of the cut cells
+  const double* volumes = nullptr;  ///< of those, as multiples of Grid::cell_volume()
 
   [[nodiscard]] BRINK_PORTABLE bool any() const { return kinds != nullptr; }
   [[nodiscard]] BRINK_PORTABLE CellKind kind(Index place) const { return any() ? kinds[place] : CellKind{}; }
   [[nodiscard]] BRINK_PORTABLE bool is_solid(Index place) const { return kind(place).is_solid(); }
-  [[nodiscard]] BRINK_PORTABLE double& flux(int slot, Index number) const {
-    return fluxes[slot * face_count + number - 1];
-  }
-  [[nodiscard]] BRINK_PORTABLE double& rate(int variable, Index number) const {
-    return rates[variable * cell_count + number - 1];
-  }
   /// The volume of a cell's gas, given that of the whole cell.
   [[nodiscard]] BRINK_PORTABLE double volume(Index place, double whole) const {
-    return kind(place).is_cut() ? volumes[cell_numbers[place] - 1] : whole;
+    return kind(place).is_cut() ? volumes[rates.places.number_of(place)] : whole;
   }
 };
 

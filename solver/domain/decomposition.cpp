@@ -1,4 +1,4 @@
-#include "solver/parallel/decomposition.hpp"
+#include "solver/domain/decomposition.hpp"
 
 #include <fmt/ranges.h>
 
@@ -8,7 +8,7 @@
 
 #include "brink/errors.hpp"
 #include "solver/problem.hpp"
-#include "solver/stage.hpp"
+#include "solver/scheme/face_rules.hpp"
 
 namespace brink::solver {
 namespace {

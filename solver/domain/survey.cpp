@@ -1,7 +1,8 @@
-#include "solver/diagnostics/survey.hpp"
+#include "solver/domain/survey.hpp"
 
 #include "platform/device/buffer.hpp"
 #include "platform/device/loops.hpp"
+#include "solver/state/equations.hpp"
 
 namespace brink::solver {
 
@@ -18,17 +19,17 @@ std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Co
   return sums;
 }
 
-Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, const double* state,
-                 double gamma, Queue& queue) {
+Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, Numbers state,
+                 const Gas& gas, Queue& queue) {
   const Buffer<Survey> rows(queue, layout.rows());
-  with_dimensions(layout.dimensions, [&]<int Dim>() {
+  with_equations(layout, gas, [&]<class Eq>(const Eq& equations) {
     reduce_columns(queue, layout.cells[0], rows.size(),
-                   SurveyRows<Dim>{.layout = layout,
-                                   .rings = rings,
-                                   .walls = walls,
-                                   .state = state,
-                                   .gamma = gamma,
-                                   .rows = rows.data()});
+                   SurveyRows<Eq>{.layout = layout,
+                                  .rings = rings,
+                                  .walls = walls,
+                                  .state = state,
+                                  .equations = equations,
+                                  .rows = rows.data()});
   });
   Survey whole;
   for (const Survey& row : rows.to_host()) whole.merge(row);

@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "solver/domain/bricks.hpp"
-#include "solver/scheme/clock.hpp"
+#include "solver/state/bricks.hpp"
+#include "solver/state/clock.hpp"
 
 namespace brink::solver {
 
@@ -28,11 +28,10 @@ struct Disturbances : BrickMarks {
 
   /// Many threads may mark a brick at once.
   BRINK_PORTABLE void mark(const Index3& cell) const {
-    std::uint8_t* const own = &mark_of(cell);
 #ifdef __CUDA_ARCH__
-    *own = 1;
+    mark_of(cell) = 1;  // without waiting to read it
 #else
-    if (__atomic_load_n(own, __ATOMIC_RELAXED) == 0) __atomic_store_n(own, 1, __ATOMIC_RELAXED);
+    store_shared<std::uint8_t>(&mark_of(cell), 1);
 #endif
   }
 
@@ -45,12 +44,12 @@ struct Disturbances : BrickMarks {
 /// that fill the halo do the same for the cells at the block's sides.
 struct MarkContrasts {
   Layout layout;
-  const double* state;
+  Numbers state;
   Disturbances disturbances;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Index3 cell = layout.cell_in_row(x, row);
-    const double* const own = state + layout.place(cell);
+    const Numbers own = state + layout.place(cell);
     for (int axis = 0; axis < layout.dimensions; ++axis) {
       if (cell[axis] + 1 == layout.cells[axis]) continue;
       for (Index at = 0; at < layout.variables() * layout.size; at += layout.size) {

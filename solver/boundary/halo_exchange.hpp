@@ -6,8 +6,9 @@
 
 #include "platform/device/queue.hpp"
 #include "platform/mpi/messages.hpp"
-#include "solver/parallel/decomposition.hpp"
-#include "solver/system.hpp"
+#include "solver/domain/decomposition.hpp"
+#include "solver/state/disturbances.hpp"
+#include "solver/state/states.hpp"
 
 namespace brink::solver {
 
@@ -15,10 +16,11 @@ namespace brink::solver {
 /// queued between start() and finish() overlaps with it, and must not read those halos.
 class HaloExchange {
  public:
-  HaloExchange(const Subdomain& subdomain, bool with_corners, const Communicator& ranks, Queue& queue);
+  HaloExchange(const Subdomain& subdomain, const States& states, const Disturbances& disturbances,
+               bool with_corners, const Communicator& ranks, Queue& queue);
 
-  void start(const System& system, int stage);
-  void finish(const System& system, int stage);
+  void start(int stage);
+  void finish(int stage);
 
  private:
   /// Corners come by way of the neighbours' halos, so each axis then takes a round of its own.
@@ -27,9 +29,11 @@ class HaloExchange {
     return neighbours_[side] != no_neighbour && (!with_corners_ || side / 2 == round);
   }
   [[nodiscard]] Block message_cells(const Layout& layout, int side, bool outgoing) const;
-  void send(const System& system, int stage, int round);
-  void copy_messages(const System& system, int stage, int round, bool outgoing);
+  void send(int stage, int round);
+  void copy_messages(int stage, int round, bool outgoing);
 
+  States states_;
+  Disturbances disturbances_;
   std::array<int, 6> neighbours_;
   bool with_corners_;
   Messages messages_;

@@ -1,4 +1,4 @@
-#include "solver/boundary/given_states.hpp"
+#include "solver/physics/given_states.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "platform/require.hpp"
-#include "solver/physics/euler.hpp"
+#include "solver/physics/ideal_gas.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {

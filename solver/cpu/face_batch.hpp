@@ -1,0 +1,113 @@
+// WENO for many faces at once. Their stencils lie side by side, so that every loop vectorises.
+#pragma once
+
+#include "solver/cpu/limit_faces.hpp"
+#include "solver/scheme/wave_flux.hpp"
+
+namespace brink::solver::cpu {
+
+inline constexpr int batch_capacity = 48;
+
+/// WENO at up to a batch of faces whose stencils start at successive places.
+template <class Eq, class Waves>
+BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Eq>& kinds,
+                                  const Line<Eq, typename Waves::Value, Index> lines, int count,
+                                  RealOf<Eq>* fluxes, Index flux_stride) {
+  using Value = Waves::Value;
+  constexpr int cells = 2 * Waves::width;
+  alignas(64) std::array<std::array<RealOf<Eq>, batch_capacity>, Eq::dimensions + 2> means;
+  alignas(64) std::array<Value, std::size_t{cells} * batch_capacity> energies;
+  const auto average = [&](int n) {
+    typename Eq::Average mean{.sound_speed = means[Eq::dimensions][n],
+                              .inverse_sound_speed = means[Eq::dimensions + 1][n]};
+    unrolled<Eq::dimensions>([&]<int D>() { mean.velocity[D] = means[D][n]; });
+    return mean;
+  };
+  BRINK_INDEPENDENT
+  for (int n = 0; n < count; ++n) {
+    const typename Eq::Average mean = waves.average(lines + n);
+    unrolled<Eq::dimensions>([&]<int D>() { means[D][n] = mean.velocity[D]; });
+    means[Eq::dimensions][n] = mean.sound_speed;
+    means[Eq::dimensions + 1][n] = mean.inverse_sound_speed;
+    const auto relative = Waves::relative_energies(lines + n, mean);
+    unrolled<cells>([&]<int J>() { energies[J * batch_capacity + n] = copy_of(relative[J]); });
+  }
+  // Until the last loop, the fluxes hold the waves' strengths.
+  for (int wave = 0; wave < Eq::variables; ++wave) {
+    const typename Eq::Wave kind = kinds[wave];
+    const Value* const measure = kind.takes_relative_energy ? energies.data() : &lines.at(kind.slot, 0);
+    const Index step = kind.takes_relative_energy ? batch_capacity : lines.step;
+    BRINK_INDEPENDENT
+    for (int n = 0; n < count; ++n) {
+      typename Waves::Stencil own;
+      unrolled<cells>([&]<int J>() { own[J] = copy_of(measure[n + J * step]); });
+      fluxes[wave * flux_stride + n] = waves.strength(lines + n, own, average(n), kind);
+    }
+  }
+  BRINK_INDEPENDENT
+  for (int n = 0; n < count; ++n)
+    as_stored<Eq>.store(fluxes + n, flux_stride,
+                        waves.flux(lines + n, average(n), as_stored<Eq>.load(fluxes + n, flux_stride)));
+}
+
+/// Some rough faces across one axis.
+template <class Eq, class Waves>
+class FaceBatch {
+ public:
+  using Real = Eq::Real;
+  using Value = Waves::Value;
+  using Lines = Line<Eq, Value, Index>;
+  static constexpr int capacity = batch_capacity;
+  static constexpr int cells = 2 * Waves::width;
+
+  FaceBatch(const StageInputs<Eq>& inputs, int axis)
+      : inputs_(&inputs), axis_(axis), kinds_(wave_kinds<Eq>(inputs.rules.scheme.variables)) {}
+
+  /// A whole number of vectors, so that no loop has a slow remainder. That many stencils must be filled.
+  static int padded(int count) { return round_up<int>(count, 64 / sizeof(Real)); }
+
+  Lines stencil(int n) { return {stencils_.data() + n, capacity, Index{cells} * capacity}; }
+  [[nodiscard]] const Real* fluxes(int slot) const { return &fluxes_[slot * capacity]; }
+
+  /// `lower(n)` points into qⁿ, at the cell below a face.
+  template <class Lower>
+  void solve(int count, const Lower& lower) {
+    solve_faces<Eq>(Waves(inputs_->equations, inputs_->rules, axis_), kinds_, stencil(0), padded(count),
+                    fluxes_.data(), capacity);
+    if (inputs_->rules.scheme.positivity) limit(count, lower);
+  }
+
+ private:
+  BRINK_VECTORISED void find_doubts(int count, std::array<Real, capacity>& doubts) {
+    const Eq equations = inputs_->equations;
+    BRINK_INDEPENDENT
+    for (int n = 0; n < count; ++n)
+      doubts[n] =
+          is_doubtful(equations, as_stored<Eq>.load(&fluxes_[n], capacity), stencil(n), Waves::lower) ? 1 : 0;
+  }
+
+  template <class Lower>
+  BRINK_VECTORISED void limit(int count, const Lower& lower) {
+    std::array<Real, capacity> doubts;
+    find_doubts(padded(count), doubts);
+    const bool is_hybrid = inputs_->rules.spares_smooth_faces();
+    const FluxLimiter<Eq> limiter(inputs_->equations, inputs_->rules, axis_);
+    const Layout& layout = inputs_->layout;
+    const typename Eq::Frame frame{axis_};
+    for (int n = 0; n < count; ++n) {
+      if (is_hybrid && doubts[n] == 0) continue;
+      as_stored<Eq>.store(
+          &fluxes_[n], capacity,
+          limiter.limited(as_stored<Eq>.load(&fluxes_[n], capacity), frame.load(lower(n), layout.size),
+                          frame.load(lower(n) + layout.stride[axis_], layout.size)));
+    }
+  }
+
+  const StageInputs<Eq>* inputs_;
+  int axis_;
+  WaveKinds<Eq> kinds_;
+  alignas(64) std::array<Value, std::size_t{capacity} * cells * Lines::arrays> stencils_;
+  alignas(64) std::array<Real, std::size_t{capacity} * Eq::variables> fluxes_;
+};
+
+}  // namespace brink::solver::cpu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "solver/state/equations.hpp"
+
+namespace brink::solver {
+
+/// Replaces one cell's rho, velocity and p, which lie `stride` apart, with its conserved variables. The gas
+/// inside the grid and that beyond its sides both come this way, so equal states are equal to the bit.
+template <class Eq>
+BRINK_PORTABLE void make_conserved(const Eq& equations, const Numbers& first, Index stride) {
+  const auto given = [&](int variable) { return static_cast<Eq::Real>(first[variable * stride]); };
+  typename Eq::Primitives w{.rho = given(Eq::mass), .velocity = {}, .p = given(Eq::energy)};
+  unrolled<Eq::dimensions>([&]<int D>() { w.velocity[D] = given(Eq::momentum + D); });
+  const auto q = equations.conserved(w);
+  unrolled<Eq::variables>([&]<int V>() { first.set(V * stride, q[V]); });
+}
+
+inline void make_conserved(const Layout& layout, const Gas& gas, const Numbers& first, Index stride) {
+  with_equations(layout, gas, [&](const auto& equations) { make_conserved(equations, first, stride); });
+}
+
+/// The conserved variables that a cell of that gas holds.
+inline std::array<double, most_variables> stored_cell_of(const Layout& layout, const Gas& gas,
+                                                         const GasState& state) {
+  std::array<double, most_variables> values{state.rho};
+  std::copy_n(state.velocity.begin(), layout.dimensions, values.begin() + 1);
+  values[layout.energy()] = state.p;
+  make_conserved(layout, gas, {values.data()}, 1);
+  return values;
+}
+
+/// The inverse, as the solver's loops find it.
+inline GasState gas_in_cell(const Layout& layout, const Gas& gas, const double* values) {
+  return with_equations(layout, gas, [&]<class Eq>(const Eq& equations) {
+    typename Eq::State q;
+    std::copy_n(values, Eq::variables, q.begin());
+    const auto w = equations.primitive(q);
+    GasState state{.rho = w.rho, .p = w.p};
+    std::ranges::copy(w.velocity, state.velocity.begin());
+    return state;
+  });
+}
+
+}  // namespace brink::solver

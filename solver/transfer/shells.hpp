@@ -1,0 +1,36 @@
+// Carries values along a radius onto cells that do not follow it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "brink/solver.hpp"
+
+namespace brink::solver {
+
+struct Shell {
+  double inner;
+  double outer;
+};
+
+/// The shell whose points spread along the radius as those of a box do, whose centre is that far away.
+Shell shell_like_box(const Point& away, const Point& widths, int dimensions);
+
+/// Three variables on a grid from radius 0, as shells of any thickness hold them. They are even within a cell
+/// and 0 beyond the grid. Running sums make a thick shell as cheap as a thin one.
+class Shells {
+ public:
+  Shells(const Grid& grid, Geometry geometry, std::array<std::vector<double>, 3> values);
+
+  [[nodiscard]] std::array<double, 3> mean_between(double inner, double outer) const;
+
+ private:
+  [[nodiscard]] double within(int variable, double radius) const;
+
+  Grid grid_;
+  Geometry geometry_;
+  std::array<std::vector<double>, 3> values_;
+  std::array<std::vector<double>, 3> within_;  ///< each face
+};
+
+}  // namespace brink::solver
