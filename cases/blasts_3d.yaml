@@ -7,5 +7,5 @@ boundaries: wall
 initial:
   rho: 1
   p: "distance < 0.0375 ? 100 : 1"
-scheme: {preset: shocks}
+scheme: {preset: shocks, state: fp32}
 time: {end: 0.03}

@@ -9,7 +9,7 @@
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
 #include "io/spelling.hpp"
-#include "solver/quantities.hpp"
+#include "solver/physics/quantities.hpp"
 
 namespace brink::jobs {
 
@@ -41,6 +41,9 @@ inline constexpr auto precision_names =
                                          {"fp32", Precision::fp32},
                                          {"w32p64-naive", Precision::w32p64_naive},
                                          {"auto", Precision::automatic}});
+
+inline constexpr auto state_names = std::to_array<io::Named<StatePrecision>>(
+    {{"auto", StatePrecision::automatic}, {"fp32", StatePrecision::fp32}, {"fp64", StatePrecision::fp64}});
 
 /// Those that a job may name.
 inline constexpr auto quantity_names = [] {

@@ -5,12 +5,9 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
-#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
-#include "solver/domain/decomposition.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/solid_map.hpp"
-#include "solver/loads/memories.hpp"
 #include "solver/scheme/face_rules.hpp"
 
 namespace brink {
@@ -99,8 +96,15 @@ void validate_contents(const Problem& problem) {
 void validate(const Problem& problem) {
   const int order = problem.scheme.order;
   require(order == 5 || order == 7 || order == 9, "the order must be 5, 7 or 9, not {}", order);
-  require(keeps_order(problem.scheme.precision) || !solver::needs_whole_faces(problem.scheme),
-          "fp32 and w32p64-naive take only component variables, with global splitting and no hybrid");
+  const Precision precision = problem.scheme.precision;
+  if (problem.scheme.state == StatePrecision::fp32) {
+    require(precision == Precision::fp32 || precision == Precision::automatic,
+            "an fp32 state takes only the precision fp32 or automatic");
+  } else {
+    require(keeps_order(precision) || !solver::needs_whole_faces(problem.scheme),
+            "with an fp64 state, fp32 and w32p64-naive take only component variables, with global splitting "
+            "and no hybrid");
+  }
   require(is_positive(problem.scheme.speed_factor), "the speed factor must be positive");
   require(is_positive(problem.gas.gamma - 1), "gamma must exceed 1");
   require(is_positive(problem.gas.gas_constant), "the gas constant must be positive");
@@ -143,26 +147,6 @@ std::vector<Quantity> remembered_quantities(const Problem& problem) {
   const bool is_planar = problem.grid.dimensions == 1 && problem.geometry == Geometry::cartesian;
   if (!is_planar && solver::has_side(problem, BoundaryKind::open)) all.push_back(Quantity::incoming_wave);
   return all;
-}
-
-double memory_needed(const Problem& problem, int ranks) {
-  const solver::Layout layout = solver::subdomain_of(problem, ranks, ranks - 1).layout;
-  double arrays = 4 * layout.variables() + solver::Memories::arrays_needed(problem);
-  for (const FieldFunction& rate : problem.sources.rates) {
-    if (rate) arrays += problem.sources.steady ? 1 : 3;
-  }
-  // The lists of the faces near walls are not known yet, and are taken to need two arrays.
-  if (solver::has_walls_inside(problem)) arrays += 2.625 + 0.5 * layout.dimensions;
-  return arrays * static_cast<double>(layout.size) * sizeof(double);
-}
-
-void require_room(const Problem& problem, const Execution& execution) {
-  try {
-    require_memory(execution.device, memory_needed(problem, execution.ranks.size()), "this grid",
-                   "use fewer cells, or ranks on more devices", execution.ranks);
-  } catch (const InputError& error) {
-    throw CapacityError(error.what());
-  }
 }
 
 bool solver::may_be(const Boundary& boundary, BoundaryKind kind) {

@@ -6,7 +6,7 @@
 
 #include "brink/solver.hpp"
 #include "platform/contains.hpp"
-#include "solver/quantities.hpp"
+#include "solver/physics/quantities.hpp"
 
 namespace brink::solver {
 

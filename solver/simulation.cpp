@@ -6,20 +6,12 @@
 
 #include "brink/errors.hpp"
 #include "brink/solver.hpp"
-#include "platform/device/buffer.hpp"
-#include "platform/device/loops.hpp"
 #include "platform/require.hpp"
-#include "solver/bursts/burst_start.hpp"
 #include "solver/bursts/clipping.hpp"
-#include "solver/diagnostics/fields.hpp"
-#include "solver/domain/stored_gaps.hpp"
-#include "solver/domain/survey.hpp"
 #include "solver/loads/gauge_records.hpp"
-#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
-#include "solver/start/initial_state.hpp"
-#include "solver/state/stored_cell.hpp"
-#include "solver/stepper.hpp"
+#include "solver/start/state_choice.hpp"
+#include "solver/stepping/flow.hpp"
 
 namespace brink {
 
@@ -35,6 +27,7 @@ std::string remedies(const Problem& problem, double courant) {
   if (problem.scheme.variables == Variables::component) list.push_back("variables: characteristic");
   if (problem.scheme.speed_factor < 1) list.push_back("speed_factor: 1");
   if (problem.scheme.order > 5) list.push_back("a lower order");
+  if (problem.scheme.state == StatePrecision::fp32) list.push_back("state: fp64");
   list.insert(courant > 0.501 ? list.begin() : list.end(), shorter);
   return fmt::format("{}", fmt::join(list, ", or "));
 }
@@ -43,184 +36,148 @@ std::string remedies(const Problem& problem, double courant) {
 
 class Simulation::Implementation {
  public:
-  Implementation(Problem problem, const Execution& execution, const Checkpoint* checkpoint)
-      : ranks_(execution.ranks) {
-    require_room(problem, execution);
-    problem.scheme.precision = chosen_precision(problem.scheme, execution);
-    std::unique_ptr<StateLoader> loader;
-    std::optional<BurstStart> bursts;
-    Checkpoint start = checkpoint != nullptr ? *checkpoint : Checkpoint{.time = problem.start_time};
-    ranks_.together([&] {
-      allocate(problem, execution);
-      loader = std::make_unique<StateLoader>(*domain_, states_[3].data().as<double>());
-      if (memories_->reference().exist()) load_reference(*loader, states_[2].data());
-      if (checkpoint != nullptr) {
-        load_stored(*checkpoint, *loader);
-      } else {
-        loader->load_state(problem.initial, start.time, "the initial", states_[0].data());
-      }
-      stepper_->blank_solids();
-      if (checkpoint == nullptr && !problem.bursts.empty()) {
-        bursts.emplace(domain_->problem, execution, domain_->solids.cut_cells())
-            .add_to(*domain_, *memories_, states_[0].data());
-        start.time = bursts->time();
-        handovers_ = bursts->handovers();
-      }
-      clipping_ = std::make_unique<Clipping>(problem, bursts ? &*bursts : nullptr, execution);
-      memories_->recover_by(clipping_->recovery());
-    });
-    if (checkpoint == nullptr && problem.deposit)
-      loader->add_deposit(*problem.deposit, stepper_->walls(), states_[0].data());
-
-    stepper_->start(start);
-    if (const auto& cell = stepper_->failed_cell()) {
-      const std::string position = describe_position(problem.grid, *cell);
+  Implementation(Problem problem, Execution execution, const Checkpoint* checkpoint)
+      : problem_(std::move(problem)), execution_(std::move(execution)) {
+    std::unique_ptr<BurstStart> bursts;
+    const bool is_exact = begin(first_state(problem_), checkpoint, bursts);
+    if (may_widen() && (!is_exact || has_outgrown_its_precision() || starts_faintly()))
+      begin(StatePrecision::fp64, checkpoint, bursts);
+    if (const auto& cell = stepper().failed_cell()) {
+      const std::string position = describe_position(problem_.grid, *cell);
       require(checkpoint == nullptr, "at {}, the stored state has no positive density and pressure",
               position);
       throw InputError(
           fmt::format("at {}, the initial pressure is lost to rounding beside the kinetic energy", position));
     }
-    records_ = std::make_unique<GaugeRecords>(domain_->problem, clipping_->recovery(), memories_->settling(),
-                                              start.gauges);
+    require(!clock().is_strained, "{}", beyond_fp32);
+    records_ = std::make_unique<GaugeRecords>(problem_, clipping_->recovery(), flow_->memories().settling(),
+                                              checkpoint != nullptr ? checkpoint->gauges : GaugeMemory{});
     if (!bursts) return;
-    const std::vector<ProbeSample> first = stepper_->probes().take_samples(ranks_);
-    records_->begin_with(*bursts, first, stepper_->history().take_samples());
+    handovers_ = bursts->handovers();
+    const std::vector<ProbeSample> first = stepper().probes().take_samples(ranks());
+    records_->begin_with(*bursts, first, stepper().history().take_samples());
   }
 
   void advance(double until_time, Index until_step) {
-    const bool paused = stepper_->advance(until_time, until_step);
-    if (const auto& cell = stepper_->failed_cell()) {
-      ranks_.together([&] {
-        if (domain_->subdomain.block.contains(*cell)) throw NumericalError(describe_blow_up(*cell));
+    bool paused = stepper().advance(until_time, until_step);
+    if (may_widen() && has_outgrown_its_precision()) {
+      widen();
+      paused = paused || stepper().advance(until_time, until_step);
+    }
+    if (const auto& cell = stepper().failed_cell()) {
+      ranks().together([&] {
+        if (block().contains(*cell)) throw NumericalError(describe_blow_up(*cell));
       });
     }
+    if (clock().is_strained)
+      throw NumericalError(fmt::format("after step {}, {}", clock().step, beyond_fp32));
     if (!paused && !clock().is_done() && clock().time < clock().stop_time &&
         clock().step < clock().stop_step) {
       throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
-                                       clock().step + 1, clock().time, remedies(problem(), 0)));
+                                       clock().step + 1, clock().time, remedies(problem_, 0)));
     }
   }
 
-  [[nodiscard]] const Clock& clock() const { return stepper_->clock(); }
-  [[nodiscard]] const Problem& problem() const { return domain_->problem; }
-  [[nodiscard]] const Block& block() const { return domain_->subdomain.block; }
-  [[nodiscard]] Stepper& stepper() const { return *stepper_; }
+  [[nodiscard]] Flow& flow() const { return *flow_; }
+  [[nodiscard]] Stepper& stepper() const { return flow_->stepper(); }
+  [[nodiscard]] const Clock& clock() const { return flow_->clock(); }
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Block& block() const { return flow_->domain().subdomain.block; }
   [[nodiscard]] const std::vector<Handover>& handovers() const { return handovers_; }
+  [[nodiscard]] bool is_single() const { return flow_->domain().layout().is_single; }
 
   const std::vector<WettedFace>& wetted_faces() {
-    if (!wetted_faces_) wetted_faces_ = domain_->solids.wetted_faces();
+    if (!wetted_faces_) wetted_faces_ = flow_->domain().solids.wetted_faces();
     return *wetted_faces_;
   }
 
-  Field field(Quantity quantity, const Block& layers) {
-    if (is_derivative(quantity) && halos_step_ != clock().step) {
-      stepper_->refresh_halos();
-      halos_step_ = clock().step;
-    }
-    return reader(layers).field(quantity);
-  }
-
   [[nodiscard]] std::vector<Index> solid_cells() const {
-    std::vector<double> counts = domain_->solids.counts();
-    ranks_.sum(counts);
+    std::vector<double> counts = flow_->domain().solids.counts();
+    ranks().sum(counts);
     return {counts.begin(), counts.end()};
-  }
-
-  Field conserved(int variable) {
-    const Layout& layout = domain_->layout();
-    require(variable >= 0 && variable < layout.variables(), "there is no conserved variable {}", variable);
-    Field field = reader(block()).interior(state().data() + variable * layout.size);
-    domain_->solids.fill_solid_cells(field, NAN);  // so that its bits do not depend on the arithmetic
-    return field;
-  }
-
-  [[nodiscard]] Totals totals() const {
-    const Survey own = survey();
-    const std::vector<double> sums = sum_over_ranks(std::array{own.mass, own.energy}, ranks_);
-    return {.mass = sums[0] * problem().grid.cell_volume(), .energy = sums[1] * problem().grid.cell_volume()};
-  }
-
-  [[nodiscard]] Ranges ranges() const {
-    Ranges all = survey().ranges;
-    for (Range* const range : {&all.rho, &all.p, &all.speed})
-      *range = {ranks_.min(range->least), ranks_.max(range->most)};
-    return all;
   }
 
   /// With all that the device has recorded.
   GaugeRecords& records() {
-    records_->add(stepper_->probes().take_samples(ranks_));
-    records_->add(stepper_->history().take_samples());
+    records_->add(stepper().probes().take_samples(ranks()));
+    records_->add(stepper().history().take_samples());
     return *records_;
   }
 
   [[nodiscard]] bool has_settled() const {
-    return memories_->has(Quantity::peak_overpressure) && clock().has_settled;
+    return flow_->memories().has(Quantity::peak_overpressure) && clock().has_settled;
   }
 
  private:
-  void allocate(const Problem& problem, const Execution& execution) {
-    domain_ = std::make_unique<Domain>(problem, execution);
-    const Layout& layout = domain_->layout();
-    for (NumberBuffer& copy : states_)
-      copy = NumberBuffer(domain_->queue(), layout.variables() * layout.size, layout.is_single);
-    memories_ = std::make_unique<Memories>(*domain_);
-    stepper_ = std::make_unique<Stepper>(
-        *domain_, *memories_,
-        std::array{states_[0].data(), states_[1].data(), states_[2].data(), states_[3].data()}, execution);
+  static constexpr const char* beyond_fp32 =
+      "the flow is too fast, too thin or too dense for an FP32 state; use 'state: auto' or 'state: fp64'";
+
+  [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
+  [[nodiscard]] bool may_widen() const {
+    return is_single() && asked_state(problem_) == StatePrecision::automatic;
+  }
+  [[nodiscard]] bool has_outgrown_its_precision() const {
+    return clock().is_strained || stepper().failed_cell();
   }
 
-  void load_reference(StateLoader& loader, Numbers scratch_state) const {
-    const Layout& layout = domain_->layout();
-    loader.load_state(reference_state(problem()), 0, problem().ambient ? "the ambient" : "the initial",
-                      scratch_state);
-    with_equations(layout, problem().gas, [&]<class Eq>(const Eq& equations) {
-      for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
-                     KeepPressure<Eq>{layout, equations, scratch_state, memories_->reference()});
+  /// A stored run has made that choice already, unless nothing has happened in it yet.
+  [[nodiscard]] bool starts_faintly() const {
+    const Ranges ranges = flow_->ranges();
+    return (clock().step == 0 || ranges.p.least == ranges.p.most) && !is_bold_enough(problem_, ranges);
+  }
+
+  [[nodiscard]] Problem settled_on(StatePrecision state) const {
+    Problem settled = problem_;
+    settled.scheme.state = state;
+    settled.scheme.precision = chosen_precision(settled.scheme, execution_);
+    return settled;
+  }
+
+  /// Makes a new flow, and returns whether it holds the checkpoint exactly.
+  bool begin(StatePrecision state, const Checkpoint* checkpoint, std::unique_ptr<BurstStart>& bursts) {
+    bursts.reset();
+    flow_.reset();
+    const Problem settled = settled_on(state);
+    require_room(settled, execution_);
+    bool is_exact = true;
+    ranks().together([&] {
+      flow_ = std::make_unique<Flow>(settled, execution_);
+      if (checkpoint != nullptr) {
+        is_exact = flow_->load_stored(*checkpoint);
+      } else {
+        bursts = flow_->load_initial(execution_);
+      }
+      if (!clipping_) clipping_ = std::make_unique<Clipping>(problem_, bursts.get(), execution_);
+      flow_->memories().recover_by(clipping_->recovery());
     });
+    if (checkpoint == nullptr) flow_->add_deposit();
+    const Checkpoint fresh{.time = bursts ? bursts->time() : problem_.start_time};
+    stepper().start(checkpoint != nullptr ? *checkpoint : fresh);
+    return ranks().min(is_exact ? 1.0 : 0.0) != 0;
   }
 
-  void load_stored(const Checkpoint& checkpoint, StateLoader& loader) const {
-    const Layout& layout = domain_->layout();
-    std::optional<StoredGaps> gaps;
-    for (int variable = 0; variable < layout.variables(); ++variable) {
-      const auto undisturbed = [&](const Index3& cell) {
-        return stored_cell_of(layout, problem().gas,
-                              state_at(problem(), reference_state(problem()), cell))[variable];
-      };
-      const auto read = [&](Field& field) {
-        checkpoint.conserved(variable, field);
-        if (!gaps) gaps.emplace(domain_->subdomain, domain_->solids, field);
-        gaps->fill(field, undisturbed);
-      };
-      loader.load(read, states_[checkpoint.step % 2].data() + variable * layout.size);
+  /// Goes on in FP64 from the last good state, just as a restart from it would. Without room, it keeps that
+  /// state.
+  void widen() {
+    records();
+    const Checkpoint last = flow_->checkpoint();
+    const auto go_on_in = [&](StatePrecision state) {
+      std::unique_ptr<BurstStart> none;
+      begin(state, &last, none);
+      stepper().probes().take_samples(ranks());  // which were taken already
+      stepper().history().take_samples();
+    };
+    try {
+      go_on_in(StatePrecision::fp64);
+    } catch (const CapacityError& error) {
+      go_on_in(StatePrecision::fp32);
+      throw NumericalError(
+          fmt::format("after step {}, the flow needs an FP64 state, but then {}", last.step, error.what()));
     }
-    if (!checkpoint.peak || !gaps) return;
-    for (const Quantity quantity : remembered_quantities(problem())) {
-      const auto read = [&](Field& field) {
-        checkpoint.peak(quantity, field);
-        gaps->fill(field, [](const Index3& /*cell*/) { return 0.0; });
-      };
-      loader.load(read, memories_->array(quantity, checkpoint.step));
-    }
-  }
-
-  [[nodiscard]] FieldReader reader(const Block& layers) const {
-    return {domain_.get(), memories_.get(), state().data(), clock().step, layers};
-  }
-  [[nodiscard]] const NumberBuffer& state() const { return states_[clock().step % 2]; }
-  [[nodiscard]] Survey survey() const {
-    return survey_of(domain_->layout(), domain_->rings(), stepper_->walls(), state().data(), problem().gas,
-                     domain_->queue());
   }
 
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
-    const Layout& layout = domain_->layout();
-    const Numbers failed_state = states_[(clock().step + 1) % 2].data();
-    std::array<double, most_variables> values{};
-    for (int v = 0; v < layout.variables(); ++v)
-      values[v] = domain_->read({.offset = cell}, failed_state + v * layout.size).front();
-    const auto [rho, velocity, p] = gas_in_cell(layout, problem().gas, values.data());
+    const auto [rho, velocity, p] = flow_->failed_gas(cell);
     const bool rho_failed = !is_positive(rho);
     const double courant = clock().dt * clock().crossing_rate();
     return fmt::format(
@@ -230,15 +187,11 @@ class Simulation::Implementation {
         describe_position(problem().grid, cell), courant, remedies(problem(), courant));
   }
 
-  Communicator ranks_;
-  std::unique_ptr<Domain> domain_;
-  std::array<NumberBuffer, 4> states_;
-  std::unique_ptr<Memories> memories_;
-  std::unique_ptr<Stepper> stepper_;
+  Problem problem_;
+  Execution execution_;
+  std::unique_ptr<Flow> flow_;
   std::unique_ptr<Clipping> clipping_;
   std::unique_ptr<GaugeRecords> records_;
-
-  Index halos_step_ = -1;  ///< the last step whose halos were refreshed
   std::optional<std::vector<WettedFace>> wetted_faces_;
   std::vector<Handover> handovers_;
 };
@@ -289,30 +242,34 @@ Index Simulation::retried_steps() const {
   return implementation_->clock().retried_steps;
 }
 
+StatePrecision Simulation::state_precision() const {
+  return implementation_->is_single() ? StatePrecision::fp32 : StatePrecision::fp64;
+}
+
 Block Simulation::block() const {
   return implementation_->block();
 }
 
 Field Simulation::field(Quantity quantity) const {
-  return implementation_->field(quantity, block());
+  return implementation_->flow().field(quantity, block());
 }
 
 Field Simulation::layer(Quantity quantity, Index z) const {
-  return implementation_->field(
+  return implementation_->flow().field(
       quantity,
       block().overlap({.offset = {0, 0, z}, .cells = replaced(implementation_->problem().grid.cells, 2, 1)}));
 }
 
 Field Simulation::conserved(int variable) const {
-  return implementation_->conserved(variable);
+  return implementation_->flow().conserved(variable);
 }
 
 Totals Simulation::totals() const {
-  return implementation_->totals();
+  return implementation_->flow().totals();
 }
 
 Ranges Simulation::ranges() const {
-  return implementation_->ranges();
+  return implementation_->flow().ranges();
 }
 
 std::vector<ProbeSample> Simulation::take_probe_samples() {

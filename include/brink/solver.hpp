@@ -17,10 +17,15 @@
 
 namespace brink {
 
-/// Where the reconstruction computes. The state is FP64 in all of them.
+/// Where the reconstruction computes. An FP32 state takes only `fp32` or `automatic`.
 enum class Precision { fp64, w32p64, df, fp32, w32p64_naive, automatic };
 
-/// The other two exist for comparison, and take only component variables.
+/// In which the state and the loads are stored and stepped. `automatic` takes FP32 for the hybrid scheme with
+/// Precision::automatic, unless the waves are faint or a source acts, and goes on in FP64 from the first step
+/// that FP32 cannot hold.
+enum class StatePrecision { fp64, fp32, automatic };
+
+/// With an FP64 state, the other two exist for comparison, and take only component variables.
 constexpr bool keeps_order(Precision precision) {
   return precision != Precision::fp32 && precision != Precision::w32p64_naive;
 }
@@ -153,6 +158,7 @@ struct Scheme {
   Splitting splitting = Splitting::global;
   bool hybrid =
       false;  ///< Uses WENO only where the flow is rough, and skips the gas that no wave has reached.
+  std::optional<StatePrecision> state{};  ///< Without it, `automatic` with solids or bursts, and else `fp64`.
 
   /// The fastest robust choice for flows with shocks. It goes with TimeSettings::automatic.
   static constexpr Scheme for_shocks() {
@@ -164,7 +170,8 @@ struct Scheme {
   }
 };
 
-/// The scheme's own, or for `automatic` the fastest on that device that keeps the order. Collective.
+/// The scheme's own, or for `automatic` the fastest on that device that keeps the state's accuracy.
+/// Collective.
 Precision chosen_precision(const Scheme& scheme, const Execution& execution);
 
 struct TimeSettings {
@@ -172,12 +179,13 @@ struct TimeSettings {
   std::optional<double> dt;  ///< Without it, dt = cfl / Σ (speed / spacing) over the axes.
   double cfl = 0.5;
   Index max_steps = std::numeric_limits<Index>::max();
-  bool retry = false;  ///< Takes a step again at a lower Courant number if `cfl` proves too bold for it.
+  bool retry = false;  ///< Takes a step again at a lower Courant number if `cfl` proves too bold for it, and
+                       ///< keeps every step stable.
   bool stops_once_settled = false;  ///< Ends before `end`, once no load can still rise.
 
-  /// The longest steps that work.
+  /// The longest steps that work. Only still gas in 3D reaches this Courant number.
   static constexpr TimeSettings automatic(double end) {
-    return {.end = end, .dt = {}, .cfl = 1.2, .retry = true};
+    return {.end = end, .dt = {}, .cfl = 2.2, .retry = true};
   }
 };
 
@@ -326,6 +334,8 @@ class Simulation {
   [[nodiscard]] Index steps() const;
   /// How many of those took more than one attempt.
   [[nodiscard]] Index retried_steps() const;
+  /// At present: `fp32` or `fp64`.
+  [[nodiscard]] StatePrecision state_precision() const;
   /// This rank's cells.
   [[nodiscard]] Block block() const;
 

@@ -82,19 +82,27 @@ bool is_for_shocks(const Entry& scheme, bool is_site) {
 }
 
 Scheme read_scheme(const Entry& entry, bool is_site) {
-  entry.allow(
-      {"preset", "order", "precision", "variables", "splitting", "hybrid", "speed_factor", "positivity"});
-  const Scheme defaults = is_for_shocks(entry, is_site) ? Scheme::for_shocks() : Scheme{};
+  entry.allow({"preset", "order", "state", "precision", "variables", "splitting", "hybrid", "speed_factor",
+               "positivity"});
+  Scheme defaults = is_for_shocks(entry, is_site) ? Scheme::for_shocks() : Scheme{};
+  const StatePrecision state =
+      entry["state"].choice(state_names, is_site ? StatePrecision::automatic : StatePrecision::fp64);
+  if (state == StatePrecision::fp32) defaults.precision = Precision::fp32;
   const Scheme scheme{.order = read_order(entry["order"]),
                       .precision = entry["precision"].choice(precision_names, defaults.precision),
                       .speed_factor = entry["speed_factor"].number(io::positive, defaults.speed_factor),
                       .variables = entry["variables"].choice(variables_names, defaults.variables),
                       .positivity = entry["positivity"].flag(defaults.positivity),
                       .splitting = entry["splitting"].choice(splitting_names, defaults.splitting),
-                      .hybrid = entry["hybrid"].flag(defaults.hybrid)};
-  if (!keeps_order(scheme.precision) && solver::needs_whole_faces(scheme))
+                      .hybrid = entry["hybrid"].flag(defaults.hybrid),
+                      .state = state};
+  if (state == StatePrecision::fp32 && scheme.precision != Precision::fp32 &&
+      scheme.precision != Precision::automatic)
+    entry["precision"].fail("this placement needs 'state: fp64'");
+  if (state != StatePrecision::fp32 && !keeps_order(scheme.precision) && solver::needs_whole_faces(scheme))
     entry["precision"].fail(
-        "this placement takes only 'variables: component', with global splitting and no hybrid");
+        "this placement takes only 'variables: component', with global splitting and no hybrid; for FP32 "
+        "throughout, set 'state: fp32'");
   return scheme;
 }
 

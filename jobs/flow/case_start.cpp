@@ -2,6 +2,7 @@
 
 #include "jobs/names.hpp"
 #include "solver/problem.hpp"
+#include "solver/start/state_choice.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -26,8 +27,10 @@ io::Entry entry_of_values_in_time(io::JobReader& job, const Problem& problem) {
 
 Simulation start_simulation(io::JobReader& job, const Problem& problem, const Execution& execution,
                             const Restart* restart) {
-  job["scheme"]["precision"].record(
-      io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
+  // A placement that is named keeps `state: auto` from FP32, so the resolved case would run differently.
+  if (solver::first_state(problem) == StatePrecision::fp64 || problem.scheme.state == StatePrecision::fp32)
+    job["scheme"]["precision"].record(
+        io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
   Simulation simulation = construct(job, problem, execution, restart);
   // This evaluates them, and takes no step.
   entry_of_values_in_time(job, problem).blame([&] { simulation.advance(simulation.time()); });

@@ -56,7 +56,7 @@ void warn_of_missed_extremes(const Problem& problem, const Warn& warn) {
 }  // namespace
 
 void warn_of_scheme(const Problem& problem, const Warn& warn) {
-  if (!keeps_order(problem.scheme.precision)) {
+  if (!keeps_order(problem.scheme.precision) && problem.scheme.state != StatePrecision::fp32) {
     warn(io::name_of(precision_names, problem.scheme.precision) +
          " loses the design order, and is only for comparison; w32p64 keeps it");
   }

@@ -103,7 +103,8 @@ void Restart::warn_of_changes(const Case& now, const std::string& resolved_case,
         earlier.emplace(key, "absent");
     }
     for (const auto& [key, before] : earlier) {
-      if (const std::string value = value_in(settings, key); value != before)
+      const std::string value = value_in(settings, key);
+      if (value != before && (key != "scheme.precision" || value != "auto"))
         changes.push_back(fmt::format("{} was {} and is now {}", key, before, value));
     }
   }

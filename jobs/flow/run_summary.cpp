@@ -30,6 +30,7 @@ Tree flow_summary(const Case& run_case, const Simulation& simulation, const RunS
   const Ranges ranges = simulation.ranges();
   Tree summary{{"steps", simulation.steps()},
                {"retried_steps", simulation.retried_steps()},
+               {"state", io::name_of(state_names, simulation.state_precision())},
                {"start_time", start.time},
                {"time", simulation.time()},
                {"errors", measure_errors(run_case, simulation, ranks)},

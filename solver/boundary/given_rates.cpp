@@ -23,6 +23,13 @@ GivenRates::GivenRates(const Domain& domain) : domain_(&domain) {
   }
 }
 
+double GivenRates::bytes_for(const Problem& problem, const Layout& layout) {
+  const auto rates =
+      std::ranges::count_if(problem.sources.rates, [](const FieldFunction& rate) { return rate != nullptr; });
+  return static_cast<double>(rates * (problem.sources.steady ? 1 : stage_times) * layout.size) *
+         sizeof(double);
+}
+
 bool GivenRates::vary_in_time() const {
   return !domain_->problem.sources.steady && has_given_rates(domain_->problem.sources);
 }

@@ -14,6 +14,8 @@ class GivenRates {
   /// The domain must outlive this.
   explicit GivenRates(const Domain& domain);
 
+  static double bytes_for(const Problem& problem, const Layout& layout);
+
   [[nodiscard]] SourceTerms terms() const;
   [[nodiscard]] bool vary_in_time() const;
   /// Throws InputError for a rate that is not finite.

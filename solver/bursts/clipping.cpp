@@ -122,6 +122,7 @@ void Clipping::compare(const Problem& problem, RadialRun fine, RadialRun coarse,
   }
   Scheme scheme = problem.scheme;
   scheme.precision = Precision::fp64;
+  scheme.state = StatePrecision::fp64;
   scheme.positivity = true;
   const double cells = first + followed + 2 * margin;
   coarse.follow_on({.cells = {static_cast<Index>(cells), 1, 1}, .upper = {cells * spacing, 1, 1}}, scheme,

@@ -17,7 +17,7 @@ BRINK_VECTORISED bool load_lines(const StageInputs<Eq>& inputs, const RealOf<Eq>
   const Index state_size = inputs.layout.size;
   const Eq equations = inputs.equations;
   const typename Eq::Frame frame{sweep.axis};
-  Index unphysical = 0;
+  int unphysical = 0;
   for (Index n = 0; n < sweep.rows; ++n) {
     const RealOf<Eq>* const from = state + sweep.first + n * sweep.row_stride;
     const auto row = lines + n * sweep.pitch;
@@ -33,14 +33,13 @@ BRINK_VECTORISED bool load_lines(const StageInputs<Eq>& inputs, const RealOf<Eq>
   return unphysical == 0;
 }
 
-/// Gives every face the linear scheme's flux, and a number above 0 in `rough` if it needs better. The lines
-/// have a spare array.
+/// Gives every face the linear scheme's flux. The lines have a spare array, and `speeds` is room for another.
 template <int R, class Eq, class Value>
 BRINK_VECTORISED void linear_faces(Line<Eq, Value, Index> lines, SplittingSpeed<RealOf<Eq>> speed,
-                                   Index count, RealOf<Eq>* faces, RealOf<Eq>* rough) {
+                                   Index count, RealOf<Eq>* faces, RealOf<Eq>* speeds) {
   const Index size = lines.array_stride;
   BRINK_INDEPENDENT
-  for (Index i = 0; i < count; ++i) rough[i] = speed.of_all_waves(lines + i, R - 1);
+  for (Index i = 0; i < count; ++i) speeds[i] = speed.of_all_waves(lines + i, R - 1);
   Value* const cell_fluxes = &lines.at(lines.arrays, 0);
   unrolled<Eq::variables>([&]<int V>() {
     BRINK_INDEPENDENT
@@ -49,8 +48,13 @@ BRINK_VECTORISED void linear_faces(Line<Eq, Value, Index> lines, SplittingSpeed<
     BRINK_INDEPENDENT
     for (Index i = 0; i < count; ++i)
       faces[V * size + i] = linear_flux<R>(
-          lines + i, V, rough[i], [&](int cell) { return copy_of(cell_fluxes[i + cell * lines.step]); });
+          lines + i, V, speeds[i], [&](int cell) { return copy_of(cell_fluxes[i + cell * lines.step]); });
   });
+}
+
+/// Gives each face that needs better a number above 0.
+template <int R, class Eq, class Value>
+BRINK_VECTORISED void find_rough(Line<Eq, Value, Index> lines, Index count, RealOf<Eq>* rough) {
   BRINK_INDEPENDENT
   for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i)
     rough[i] = are_rough<RealOf<Eq>>(lines + i, 0) ? 1 : 0;
@@ -69,6 +73,7 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
   RealOf<Eq>* const rough = at_least(storage, sweep.size);
   linear_faces<Waves::width>(lines, inputs.rules.template splitting<RealOf<Eq>>(sweep.axis),
                              sweep.span_of_faces(), faces, rough);
+  find_rough<Waves::width>(lines, sweep.span_of_faces(), rough);
   using Batch = FaceBatch<Eq, Waves>;
   Batch batch(inputs, sweep.axis);
   std::array<Index, Batch::capacity> numbers;
@@ -99,19 +104,35 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
   if (count > 0) solve();
 }
 
-/// The faces have an array of the sweep's size for each variable, in their frame.
-template <class Eq, class Waves>
-void fluxes_by_face(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, const Sweep& sweep,
-                    RealOf<Eq>* faces) {
-  using Lines = Line<Eq, typename Waves::Value, Index>;
-  thread_local std::vector<typename Waves::Value> storage;
-  const Lines lines{.first = at_least(storage, (Lines::arrays + 1) * sweep.size),
+/// With two spare arrays. They are valid until this thread's next sweep.
+template <class Eq, class Value>
+Line<Eq, Value, Index> lines_of(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Sweep& sweep) {
+  using Lines = Line<Eq, Value, Index>;
+  thread_local std::vector<Value> storage;
+  const Lines lines{.first = at_least(storage, (Lines::arrays + 2) * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
-  if (!load_lines(inputs, stage.input, sweep, lines)) {
+  if (!load_lines(inputs, state, sweep, lines)) {
 #pragma omp critical(brink_state_check)
     inputs.clock->check.overshot = 1;
   }
+  return lines;
+}
+
+/// The faces have an array of the sweep's size for each variable, in their frame.
+template <class Eq, int R>
+void linear_fluxes(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Sweep& sweep,
+                   RealOf<Eq>* faces) {
+  const auto lines = lines_of<Eq, RealOf<Eq>>(inputs, state, sweep);
+  linear_faces<R>(lines, inputs.rules.template splitting<RealOf<Eq>>(sweep.axis), sweep.span_of_faces(),
+                  faces, &lines.at(lines.arrays + 1, 0));
+}
+
+/// Likewise.
+template <class Eq, class Waves>
+void fluxes_by_face(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, const Sweep& sweep,
+                    RealOf<Eq>* faces) {
+  const auto lines = lines_of<Eq, typename Waves::Value>(inputs, stage.input, sweep);
   if (inputs.rules.spares_smooth_faces()) return hybrid_fluxes<Eq, Waves>(inputs, stage, sweep, lines, faces);
 
   const WaveKinds<Eq> kinds = wave_kinds<Eq>(inputs.rules.scheme.variables);

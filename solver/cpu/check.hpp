@@ -8,7 +8,7 @@
 
 namespace brink::solver::cpu {
 
-/// Adds the cells' speeds and densities to the check, and returns whether all of gas are physical. Maxima are
+/// Adds the cells' speeds and densities to the check, and returns whether all of gas are sound. Maxima are
 /// kept for each column, so that the loop vectorises.
 template <class Eq>
 BRINK_VECTORISED bool check_quickly(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Block& tile,
@@ -16,17 +16,19 @@ BRINK_VECTORISED bool check_quickly(const StageInputs<Eq>& inputs, const RealOf<
   const Layout layout = inputs.layout;
   const Eq equations = inputs.equations;
   const Index length = tile.cells[0];
-  std::array<std::array<RealOf<Eq>, tile_shape<Eq::dimensions>[0]>, Eq::dimensions + 1> most{};
-  Index unphysical = 0;
+  std::array<std::array<RealOf<Eq>, tile_shape<Eq::dimensions>[0]>, Eq::dimensions + 2> most{};
+  int unphysical = 0;
   for_each_row(tile.cells, [&](Index y, Index z) {
     const RealOf<Eq>* const row = state + layout.place(tile.offset) + layout.row(y, z);
     BRINK_INDEPENDENT
     for (Index x = 0; x < length; ++x) {
-      const typename Eq::Primitives w = equations.primitive(layout.template load<Eq>(row, x));
+      const auto q = layout.load<Eq>(row, x);
+      const auto w = equations.primitive(q);
       const auto speeds = wave_speeds(equations, w);
       unrolled<Eq::dimensions>([&]<int D>() { most[D][x] = larger(speeds[D], most[D][x]); });
       most[Eq::dimensions][x] = larger(w.rho, most[Eq::dimensions][x]);
-      unphysical += w.is_physical() ? 0 : 1;
+      most[Eq::dimensions + 1][x] = larger(fastest_wave(equations, w), most[Eq::dimensions + 1][x]);
+      unphysical += (w.is_physical() ? 0 : 1) + (is_strained<Eq>(q, w) ? 1 : 0);
     }
     if (!inputs.walls.any()) return;
     const CellKind* const kinds = inputs.walls.kinds + (row - state);
@@ -35,6 +37,7 @@ BRINK_VECTORISED bool check_quickly(const StageInputs<Eq>& inputs, const RealOf<
   if (unphysical > 0) return false;
   for (int axis = 0; axis < Eq::dimensions; ++axis) raise_to(check.speed[axis], std::ranges::max(most[axis]));
   raise_to(check.density, std::ranges::max(most[Eq::dimensions]));
+  raise_to(check.fastest, std::ranges::max(most[Eq::dimensions + 1]));
   return true;
 }
 

@@ -73,6 +73,9 @@ SweptFaces<Eq> sweep_plane(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>
   RealOf<Eq>* const faces = at_least(storage[axis], Eq::variables * sweep.size);
   if constexpr (FaceFlux::is_by_variable) {
     fluxes_by_variable<Eq, FaceFlux>(inputs, stage, sweep, faces);
+  } else if constexpr (std::is_same_v<FaceFlux, LinearFlux<FaceFlux::width>>) {
+    linear_fluxes<Eq, FaceFlux::width>(inputs, stage.input, sweep, faces);
+    take_listed_fluxes<Eq>(inputs.rough_fluxes, inputs.layout, sweep, faces);
   } else {
     fluxes_by_face<Eq, FaceFlux>(inputs, stage, sweep, faces);
   }
@@ -242,7 +245,10 @@ void run_stage(const StageInputs<Eq>& inputs, int number, const Block& region, Q
     if (const TileWork work = disturbances.work_on(n); work != TileWork::skip) {
       advance_tile<Eq, FaceFlux>(inputs, stage, tiling.tile(n), work);
     } else if (stage.is_last()) {
-      check_tile<Eq>(inputs, stage.output, tiling.tile(n));
+      // It is uniform, so one cell tells all, unless walls part it.
+      const Block tile = tiling.tile(n);
+      check_tile<Eq>(inputs, stage.output,
+                     meets_walls(inputs.walls, tile) ? tile : Block{.offset = tile.offset});
     }
   }
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "solver/layout.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver::cpu {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "brink/solver.hpp"
-#include "solver/layout.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver {
 

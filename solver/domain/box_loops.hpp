@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "solver/layout.hpp"
+#include "solver/state/layout.hpp"
 #include "solver/state/wall_view.hpp"
 
 namespace brink::solver {

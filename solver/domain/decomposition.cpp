@@ -62,7 +62,9 @@ Subdomain subdomain_of(const Problem& problem, int ranks, int rank) {
   const Block all_ranks{.cells = *parts};
   const Index3 position = all_ranks.cell(rank);
   const Block block = grid.whole().part(position, *parts);
-  Subdomain subdomain{.block = block, .layout = Layout::of(block, grid.dimensions, halo)};
+  Subdomain subdomain{
+      .block = block,
+      .layout = Layout::of(block, grid.dimensions, halo, problem.scheme.state == StatePrecision::fp32)};
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2;
     const Index count = all_ranks.cells[axis];

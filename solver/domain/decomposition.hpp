@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "brink/solver.hpp"
-#include "solver/layout.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver {
 

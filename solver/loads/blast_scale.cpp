@@ -31,6 +31,11 @@ double volume_of_grid(const Problem& problem) {
   return volume;
 }
 
+/// Roughly, far from a blast of that length, and as a share of the ambient pressure.
+double peak_in_the_open(Geometry symmetry, double length, double distance) {
+  return 0.2 * std::pow(length / distance, 0.5 * (axes_of(symmetry) - 1));
+}
+
 }  // namespace
 
 Geometry symmetry_of(const Problem& problem) {
@@ -112,6 +117,21 @@ LoadRange usual_range(const Problem& problem, Quantity quantity) {
   return {1, 1};
 }
 
+double farthest_strength(const Problem& problem) {
+  double least = HUGE_VAL;
+  for (const Burst& burst : blasts_of(problem)) {
+    const double p = gas_at(problem, burst.at).p;
+    const Geometry symmetry = symmetry_of(problem);
+    const double length = blast_length(symmetry, 2 * burst.energy, p);
+    // A large, gentle vessel sends out less than its energy would from a point.
+    const double gentleness = std::min(1.0, std::pow(length / burst.radius, axes_of(symmetry) - 1));
+    least = std::min(
+        least,
+        gentleness * peak_in_the_open(symmetry, length, distance_to_farthest_corner(problem.grid, burst.at)));
+  }
+  return least;
+}
+
 Settling settling_of(const Problem& problem) {
   const Grid& grid = problem.grid;
   const std::vector<Burst> blasts = blasts_of(problem);
@@ -128,8 +148,7 @@ Settling settling_of(const Problem& problem) {
   const double length = std::min(blast_length(symmetry, 2 * energy, gas.p), way);
   // The negative phase takes about 1.2 lengths to pass, and a coarse grid draws it out.
   const double quiet_way = std::max({1.5 * length, 0.25 * way, 8 * largest_spacing(grid)});
-  // This is about a hundredth of the peak in the open at the farthest corner.
-  const double faintest = 2e-3 * gas.p * std::pow(length / way, 0.5 * (axes_of(symmetry) - 1));
+  const double faintest = 0.01 * gas.p * peak_in_the_open(symmetry, length, way);
   const double crossings = has_way_out(problem) ? 10 : 6;
   return {.faintest = blasts.empty() ? 1e-6 * gas.p : faintest,
           .quiet_time = quiet_way / sound,

@@ -37,6 +37,10 @@ bool is_blast(const Problem& problem);
 /// The range of a blast's recovered load at a usual place, for a value of 1. Any other quantity has no width.
 LoadRange usual_range(const Problem& problem, Quantity quantity);
 
+/// About the peak in the open at the grid's farthest corner, as a share of the ambient pressure. It is that
+/// of the weakest blast, of which there must be one.
+double farthest_strength(const Problem& problem);
+
 /// When the loads have stopped rising.
 struct Settling {
   double faintest = 0;    ///< A peak below this overpressure is not waited for.

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "solver/loads/recovery.hpp"
-#include "solver/quantities.hpp"
+#include "solver/physics/quantities.hpp"
 
 namespace brink::solver {
 

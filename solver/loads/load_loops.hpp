@@ -3,6 +3,7 @@
 
 #include "solver/domain/survey.hpp"
 #include "solver/loads/load.hpp"
+#include "solver/state/disturbances.hpp"
 #include "solver/state/states.hpp"
 
 namespace brink::solver {
@@ -37,6 +38,7 @@ struct GatherMemories {
 
   Eq equations;
   States states;
+  Disturbances disturbances;
   MemoryArrays<Real> arrays;
   Recovery recovery;
   const Real* reference;
@@ -52,9 +54,16 @@ struct GatherMemories {
     const Index3 first = layout.cell_in_row(n * run, row);
     const Index place = layout.place(first);
     const Step step{states.present().as<Real>(), states.clock->previous_time, states.clock->time};
-    const Index end = place + smaller(run, layout.cells[0] - first[0]);
     bool has_risen = false;
-    for (Index own = place; own < end; ++own) has_risen |= gather(step, own);
+    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) {
+      const Index3 cell = moved(first, 0, x);
+      // An unmarked cell is as it was at the start, when it had no overpressure.
+      if (!is_start && disturbances.are_tracked() && disturbances.mark_of(cell) == 0) continue;
+      has_risen |= gather(step, place + x);
+      if (is_start && disturbances.are_tracked() && last_overpressure != nullptr &&
+          last_overpressure[place + x] != 0)
+        disturbances.mark(cell);
+    }
     if (has_risen) store_shared(last_rise, step.end);
   }
 

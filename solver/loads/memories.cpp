@@ -39,10 +39,10 @@ Memories::Memories(const Domain& domain)
   if (keeps_reference(problem)) reference_ = arrays(1);
 }
 
-int Memories::arrays_needed(const Problem& problem) {
+double Memories::bytes_for(const Problem& problem, const Layout& layout) {
   int arrays = (keeps_loads(problem) ? 1 : 0) + (keeps_reference(problem) ? 1 : 0);
   for (const Quantity quantity : remembered_quantities(problem)) arrays += copies_of(quantity);
-  return arrays;
+  return layout.bytes_of(arrays);
 }
 
 Numbers Memories::array(Quantity quantity, Index step) const {
@@ -56,7 +56,7 @@ void Memories::recover_by(const Recovery& recovery) {
   recovery_.losses = losses_.data();
 }
 
-void Memories::gather(const States& states, bool is_start) const {
+void Memories::gather(const States& states, const Disturbances& disturbances, bool is_start) const {
   if (!gathers_) return;
   const Layout& layout = states.layout;
   const Index run = domain_->queue().device() == Device::gpu ? 1 : 64;
@@ -69,6 +69,7 @@ void Memories::gather(const States& states, bool is_start) const {
     for_each_entry(domain_->queue(), divide_up(layout.cells[0], run), layout.rows(),
                    GatherMemories<Eq>{.equations = equations,
                                       .states = states,
+                                      .disturbances = disturbances,
                                       .arrays = arrays,
                                       .recovery = recovery_,
                                       .reference = reference_.data().as<Real>(),

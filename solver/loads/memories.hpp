@@ -5,6 +5,7 @@
 #include "solver/domain/domain.hpp"
 #include "solver/loads/blast_scale.hpp"
 #include "solver/loads/load.hpp"
+#include "solver/state/disturbances.hpp"
 #include "solver/state/states.hpp"
 
 namespace brink::solver {
@@ -15,8 +16,7 @@ class Memories {
   /// The domain must outlive this.
   explicit Memories(const Domain& domain);
 
-  /// How many arrays of the layout's size they take.
-  static int arrays_needed(const Problem& problem);
+  static double bytes_for(const Problem& problem, const Layout& layout);
 
   [[nodiscard]] bool has(Quantity quantity) const { return buffers_.contains(quantity); }
   /// Its values after that many steps, if it is kept.
@@ -31,7 +31,7 @@ class Memories {
   void recover_by(const Recovery& recovery);
 
   /// Queues the update for the state that the device's clock has reached.
-  void gather(const States& states, bool is_start) const;
+  void gather(const States& states, const Disturbances& disturbances, bool is_start) const;
 
  private:
   const Domain* domain_;

@@ -21,6 +21,7 @@ struct StageParts : States {
   const Ring* rings = nullptr;  ///< along the block's last axis; null on a Cartesian grid
   WallView walls;
   Disturbances disturbances;
+  Listed rough_fluxes{};  ///< of an FP32 state
 };
 
 template <class Eq>
@@ -39,6 +40,10 @@ class StageRunner {
   /// Queues one stage for a region of the block, whose halo cells must be filled. The last stage adds the
   /// region to the clock's check. It does nothing if the clock has stopped.
   virtual void run(int number, const Block& region, Queue& queue) = 0;
+  /// Whether a region may be less than the whole block.
+  [[nodiscard]] virtual bool takes_parts() const { return true; }
+  /// If so, its work cannot be recorded.
+  [[nodiscard]] virtual bool waits_for_device() const { return false; }
 };
 
 /// For a scheme that keeps nothing between stages.

@@ -94,40 +94,41 @@ void StateLoader::load_state(const StateFunction& function, double time, std::st
   });
 }
 
-void StateLoader::add_deposit(const Deposit& deposit, const WallView& walls, Numbers state) const {
-  const Layout& layout = domain_->layout();
-  const Grid& grid = domain_->problem.grid;
-  const Buffer<double> row_sums(domain_->queue(), layout.rows());
-  const Buffer<char> is_reached(domain_->queue(), reach_of(deposit, *domain_));
+void add_deposit(const Domain& domain, const WallView& walls, Numbers state) {
+  const Deposit deposit = domain.problem.deposit.value_or(Deposit{});
+  const Layout& layout = domain.layout();
+  const Grid& grid = domain.problem.grid;
+  const Buffer<double> row_sums(domain.queue(), layout.rows());
+  const Buffer<char> is_reached(domain.queue(), reach_of(deposit, domain));
   SpreadDeposit spread{.layout = layout,
-                       .offset = domain_->subdomain.block.offset,
+                       .offset = domain.subdomain.block.offset,
                        .lower = grid.lower,
                        .at = deposit.at,
                        .radius = radius_on(grid, deposit),
                        .taper = grid.smallest_spacing(),
-                       .rings = domain_->rings(),
+                       .rings = domain.rings(),
                        .walls = walls,
                        .is_reached = is_reached.data(),
                        .energy = state + layout.energy() * layout.size,
                        .row_sums = row_sums.data()};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     spread.spacing[axis] = grid.spacing(axis);
-    spread.period[axis] = is_periodic(domain_->problem, axis) ? grid.upper[axis] - grid.lower[axis] : 0;
+    spread.period[axis] = is_periodic(domain.problem, axis) ? grid.upper[axis] - grid.lower[axis] : 0;
   }
-  if (domain_->problem.geometry != Geometry::cartesian) {
+  if (domain.problem.geometry != Geometry::cartesian) {
     const Index3 outermost =
         cell_holding(grid, {deposit.at[0] + spread.radius, deposit.at[1] + spread.radius});
-    spread.unit_volume = ring_at(grid, domain_->problem.geometry, outermost[grid.dimensions - 1]).volume;
+    spread.unit_volume = ring_at(grid, domain.problem.geometry, outermost[grid.dimensions - 1]).volume;
   }
-  reduce_columns(domain_->queue(), layout.cells[0], layout.rows(), spread);
+  reduce_columns(domain.queue(), layout.cells[0], layout.rows(), spread);
   const std::vector<double> sums = row_sums.to_host();
-  const double total = domain_->ranks.sum(std::reduce(sums.begin(), sums.end()));
+  const double total = domain.ranks.sum(std::reduce(sums.begin(), sums.end()));
   require(total > 0, "the deposit lies outside the grid{}",
-          domain_->problem.solids.empty()
+          domain.problem.solids.empty()
               ? ""
               : ", or inside a solid, or reaches no cell's centre on its side of a wall");
   spread.energy_density = deposit.energy / (total * spread.unit_volume * grid.cell_volume());
-  reduce_columns(domain_->queue(), layout.cells[0], layout.rows(), spread);
+  reduce_columns(domain.queue(), layout.cells[0], layout.rows(), spread);
 }
 
 void StateLoader::load(const std::function<void(Field&)>& fill, Numbers array) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "solver/layout.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver {
 

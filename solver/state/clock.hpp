@@ -35,7 +35,9 @@ struct Clock {
   double previous_time = 0;
   Index probing_step = -1;  ///< in which no tile is skipped
   WaveSpeeds flow_speed{};
+  double fastest_wave = 0;  ///< in any direction
   double largest_density = 0;
+  bool is_strained = false;     ///< whether the state is more than its precision can hold
   WaveSpeeds boundary_speed{};  ///< of the states given beyond the grid
 
   bool running = false;
@@ -65,19 +67,36 @@ struct Clock {
   /// Takes over the speeds of the checked state.
   BRINK_PORTABLE void adopt_speeds() {
     flow_speed = check.speed;
+    fastest_wave = check.fastest;
     largest_density = check.density;
+    is_strained = check.strained != 0;
     check = {};
   }
 
-  /// A shock rings if it crosses most of a cell in one step, so one axis takes at most two thirds of the
-  /// Courant number. The first steps are shorter, because a jump in the initial state sends out faster waves
-  /// than its cells show.
+  /// Times a speed and dt, this is the Courant number of a wave along the grid's diagonal.
+  [[nodiscard]] BRINK_PORTABLE double diagonal_rate() const {
+    double sum = 0;
+    for (const double inverse : inverse_spacing) sum += unfused_product(inverse, inverse);
+    return std::sqrt(sum);
+  }
+
+  /// RK4 is stable up to a Courant number of 2.6 for the scheme's damping, which adds up over the axes, but
+  /// only to 1.6 for a wave, which runs in one direction. A shock also rings if it crosses most of a cell in
+  /// one step. The first steps are shorter, because a jump in the initial state sends out faster waves than
+  /// its cells show.
   [[nodiscard]] BRINK_PORTABLE double bold_courant_number() const {
-    double fastest = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      fastest = larger(fastest, unfused_product(splitting_speed[axis], inverse_spacing[axis]));
-    const double ramp = smaller(1.0, static_cast<double>(step + 16) / 32);
-    return cfl * ramp * smaller(1.0, splitting_rate() / (1.5 * fastest));
+    constexpr double along_an_axis = 0.8;
+    constexpr double along_the_diagonal = 1.28;
+    double of_an_axis = 0;
+    double fastest = unfused_product(speed_factor, fastest_wave);
+    for (int axis = 0; axis < 3; ++axis) {
+      of_an_axis = larger(of_an_axis, unfused_product(splitting_speed[axis], inverse_spacing[axis]));
+      fastest = larger(fastest, splitting_speed[axis]);
+    }
+    const double rate = splitting_rate();
+    const double most = smaller(along_an_axis * (rate / of_an_axis),
+                                along_the_diagonal * larger(1.0, rate / (fastest * diagonal_rate())));
+    return smaller(cfl, most) * smaller(1.0, static_cast<double>(step + 16) / 32);
   }
 
   /// Positivity is proved up to 0.5, and the lowest leaves room for sources and speeds that grow within a
@@ -88,13 +107,14 @@ struct Clock {
   }
 
   /// Whether the checked state is to be thrown away for another attempt. A bold step is not trusted if a
-  /// stage was unphysical, or if the waves sped up to near RK4's limit of stability, which is 1.6 or more.
+  /// stage was unphysical, or if the waves sped up to near RK4's limits of stability.
   [[nodiscard]] BRINK_PORTABLE bool needs_retry() const {
     if (!running || attempt + 1 == attempts) return false;
     if (check.failed_place != no_failure) return true;
     double rate = 0;
     for (int axis = 0; axis < 3; ++axis) rate += unfused_product(check.speed[axis], inverse_spacing[axis]);
-    return is_automatic && (check.overshot != 0 || rate * dt > 1.5);
+    const double of_a_wave = smaller(rate, check.fastest * diagonal_rate());
+    return is_automatic && (check.overshot != 0 || rate * dt > 2.6 || of_a_wave * dt > 1.5);
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_done() const { return stops_once_settled && has_settled; }
@@ -112,7 +132,7 @@ struct Clock {
     const double longest = (fixed_dt > 0 ? 1.001 : 1.000001) * wanted;
     next_time = stop_time - time <= longest ? stop_time : time + wanted;
     dt = next_time - time;  // so that the steps sum to the time, whatever the rounding
-    running = dt > 0 && step < stop_step && check.failed_place == no_failure && !is_done();
+    running = dt > 0 && step < stop_step && check.failed_place == no_failure && !is_done() && !is_strained;
   }
 
   BRINK_PORTABLE void finish_step(double last_rise) {

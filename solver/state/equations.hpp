@@ -1,8 +1,8 @@
 // The one list of the equations types that are compiled, and the choice among them.
 #pragma once
 
-#include "solver/layout.hpp"
 #include "solver/physics/ideal_gas.hpp"
+#include "solver/state/layout.hpp"
 
 /// Expands to EACH(type) for each, where a .cu file instantiates its loops.
 #define BRINK_FOR_EACH_EQUATIONS(EACH)     \

@@ -40,7 +40,7 @@ struct Stage {
             .output = is_last ? next : after(number),
             .next = next,
             .spare = after(is_last ? 1 : number),
-            .duration = static_cast<Real>(dt * (is_last ? 1.0 / 6 : early_share))};
+            .duration = static_cast<Real>(dt) * static_cast<Real>(is_last ? 1.0 / 6 : early_share)};
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_last() const { return number == stages - 1; }

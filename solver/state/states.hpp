@@ -1,12 +1,14 @@
 #pragma once
 
-#include "solver/layout.hpp"
 #include "solver/state/clock.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver {
 
 /// The four copies of a block's state and their clock, in one device's memory.
 struct States {
+  static constexpr int copies = 4;
+
   Layout layout;
   /// A step reads one of these and ends in the other, so a failed step leaves the last state whole.
   Numbers even;

@@ -148,7 +148,7 @@ class FaceFinder {
 constexpr int groups = 4;
 
 /// A face, under the cell that lists it: its first, or else the one in the block.
-struct ListedFace {
+struct OwnFace {
   Index place;
   Index other_place;
   int order;  ///< among that cell's own uses
@@ -158,7 +158,7 @@ struct ListedFace {
 
 /// What one row of cells adds to the lists.
 struct RowPart {
-  std::vector<ListedFace> listed;
+  std::vector<OwnFace> listed;
   std::array<Index, groups> faces{};  ///< in each group: at first how many, and then where they start
   Index cells = 0;
   Index shares = 0;
@@ -286,8 +286,8 @@ class ListBuilder {
     const bool is_own = is_listed_by(cell, passage);
     const Index3& lister = is_own ? cell : passage.from;
     const RowPart& part = rows_[lister[1] + layout_->cells[1] * lister[2]];
-    for (const ListedFace& face :
-         std::ranges::equal_range(part.listed, layout_->place(lister), {}, &ListedFace::place)) {
+    for (const OwnFace& face :
+         std::ranges::equal_range(part.listed, layout_->place(lister), {}, &OwnFace::place)) {
       const bool is_sought = is_own ? face.order == order : face.other_place == layout_->place(cell);
       if (is_sought) return static_cast<int>(part.faces[face.group]) + face.number;
     }

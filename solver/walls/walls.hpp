@@ -13,6 +13,9 @@ class Walls {
   /// The problem must outlive this.
   Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids, Queue& queue);
 
+  /// The lists are not known until they are made, so this is what a dense town takes.
+  static double bytes_for(const Layout& layout) { return 16 * static_cast<double>(layout.size); }
+
   [[nodiscard]] const WallView& on_device() const { return view_; }
   /// The cells whose tiles must never be skipped.
   [[nodiscard]] const std::vector<Index3>& exposed() const { return exposed_; }

@@ -5,7 +5,7 @@
 #include "devices.hpp"
 #include "flows.hpp"
 #include "numbers.hpp"
-#include "solver/stage.hpp"
+#include "solver/stepping/stage.hpp"
 
 namespace brink::testing {
 namespace {

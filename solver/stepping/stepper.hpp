@@ -11,7 +11,7 @@
 #include "solver/diagnostics/probes.hpp"
 #include "solver/loads/history.hpp"
 #include "solver/loads/memories.hpp"
-#include "solver/stage.hpp"
+#include "solver/stepping/stage.hpp"
 #include "solver/walls/walls.hpp"
 
 namespace brink::solver {

@@ -1,4 +1,4 @@
-#include "solver/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -63,9 +63,11 @@ void prepare_to_skip(const States& states, const Disturbances& disturbances, Ind
 /// What the ranks tell each other after a step. One reduction finds the largest of each.
 struct StepNews {
   WaveSpeeds speed;
+  double fastest;
   double density;
   double negated_failure;  ///< the number of the first failed cell in the grid
   double overshot;
+  double strained;
   double pause;
   double last_rise;
 };
@@ -227,7 +229,7 @@ WaveSpeeds Stepper::evaluate_input(bool at_start) {
 void Stepper::take_batch() {
   clock_.batch_start = clock_.step;
   device_clock_.write({&clock_, 1});
-  if (!recorded_step_ && execution_.ranks.size() == 1)
+  if (!recorded_step_ && execution_.ranks.size() == 1 && !stage_->waits_for_device())
     recorded_step_ = queue_->record([this] { queue_step(); });
   for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
@@ -252,10 +254,12 @@ void Stepper::queue_step() {
   follow_state(false);
 }
 
-/// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then.
+/// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then, nor
+/// where the stage takes only the whole block.
 void Stepper::queue_stage(int stage) {
   exchange_.start(stage);
-  if (parts_.walls.any() || (stage == 0 && memories_->has(Quantity::incoming_wave))) {
+  if (parts_.walls.any() || !stage_->takes_parts() ||
+      (stage == 0 && memories_->has(Quantity::incoming_wave))) {
     exchange_.finish(stage);
     if (stage == 0) boundaries_.advance_incoming_waves(parts_);
     boundaries_.fill_halos(parts_, parts_.disturbances, stage);
@@ -270,7 +274,7 @@ void Stepper::queue_stage(int stage) {
 }
 
 void Stepper::follow_state(bool is_start) {
-  memories_->gather(parts_, is_start);
+  memories_->gather(parts_, parts_.disturbances, is_start);
   history_.record(parts_, parts_.walls, is_start);
 }
 
@@ -283,15 +287,19 @@ double Stepper::share_check() {
   const bool pause = execution_.should_pause && execution_.should_pause();
   auto values = bits_as<std::array<double, sizeof(StepNews) / sizeof(double)>>(
       StepNews{.speed = check.speed,
+               .fastest = check.fastest,
                .density = check.density,
                .negated_failure = -static_cast<double>(failed),
                .overshot = static_cast<double>(check.overshot),
+               .strained = static_cast<double>(check.strained),
                .pause = pause ? 1.0 : 0.0,
                .last_rise = host_ends_steps() ? memories_->last_rise().to_host().front() : 0});
   execution_.ranks.max(values);
   const auto news = bits_as<StepNews>(values);
 
   check.speed = news.speed;
+  check.fastest = news.fastest;
+  check.strained = static_cast<int>(news.strained);
   check.density = news.density;
   check.overshot = static_cast<int>(news.overshot);
   pausing_ = news.pause != 0;

@@ -73,6 +73,9 @@ struct Layout {
   [[nodiscard]] BRINK_PORTABLE int variables() const { return variable_count; }
   /// The number of that variable.
   [[nodiscard]] BRINK_PORTABLE int energy() const { return dimensions + 1; }
+  [[nodiscard]] double bytes_of(int arrays) const {
+    return arrays * static_cast<double>(Numbers{.is_single = is_single}.bytes(size));
+  }
   [[nodiscard]] BRINK_PORTABLE Block interior() const { return {.cells = cells}; }
   [[nodiscard]] BRINK_PORTABLE Index row(Index y, Index z) const { return y * stride[1] + z * stride[2]; }
   [[nodiscard]] BRINK_PORTABLE Index place(const Index3& cell) const {

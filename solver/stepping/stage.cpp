@@ -1,8 +1,9 @@
-#include "solver/stage.hpp"
+#include "solver/stepping/stage.hpp"
 
 #include "brink/errors.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "reconstruction/lossy_placements.hpp"
+#include "solver/one_pass/rough_list.hpp"
 #include "solver/scheme/face_flux.hpp"
 
 namespace brink::solver {
@@ -20,6 +21,13 @@ std::unique_ptr<StageRunner> on_device(Device device, const StageParts& parts, c
 
 std::unique_ptr<StageRunner> choose_stage(const StageParts& parts, const Gas& gas, Queue& queue) {
   const Device device = queue.device();
+  if (parts.layout.is_single) {
+    const Index capacity = RoughList::capacity_for(parts.layout);
+    if constexpr (with_cuda) {
+      if (device == Device::gpu) return gpu_one_pass(parts, gas, capacity, queue);
+    }
+    return cpu_one_pass(parts, gas, capacity, queue);
+  }
   switch (parts.rules.scheme.precision) {
     case Precision::w32p64: return on_device<weno::W32P64>(device, parts, gas);
     case Precision::df: return on_device<weno::Df>(device, parts, gas);
@@ -39,6 +47,7 @@ Precision fastest_on_gpu(int fp32_per_fp64) {
 
 brink::Precision brink::chosen_precision(const Scheme& scheme, const Execution& execution) {
   if (scheme.precision != Precision::automatic) return scheme.precision;
+  if (scheme.state == StatePrecision::fp32) return Precision::fp32;
   if constexpr (with_cuda) {
     if (execution.device == Device::gpu) {
       const auto scarcest = static_cast<int>(execution.ranks.max(gpu::fp32_per_fp64()));

@@ -1,0 +1,18 @@
+#include "solver/cpu/stage.hpp"
+#include "solver/one_pass/cpu_list.hpp"
+#include "solver/one_pass/runner.hpp"
+
+namespace brink::solver {
+
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
+                                          Queue& queue) {
+  return with_one_pass(parts, gas, capacity, queue, []<class Eq, int R>() {
+    return OnePassKernels<Eq>{
+        .list_faces = &cpu::list_rough_faces<Eq, R>,
+        .solve_faces = &cpu::solve_rough_faces<Eq, R>,
+        .apply = [](const StageInputs<Eq>& inputs, const RoughList& /*list*/, int stage, const Block& region,
+                    Queue& on) { cpu::run_stage<Eq, LinearFlux<R>>(inputs, stage, region, on); }};
+  });
+}
+
+}  // namespace brink::solver

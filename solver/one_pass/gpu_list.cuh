@@ -1,0 +1,160 @@
+// Listing the rough faces and finding their fluxes, on the GPU.
+#pragma once
+
+#include "solver/one_pass/gpu_tiles.cuh"
+#include "solver/one_pass/rough_list.hpp"
+#include "solver/scheme/hybrid.hpp"
+#include "solver/scheme/positivity.hpp"
+#include "solver/scheme/wave_flux.hpp"
+
+namespace brink::solver::cuda {
+
+inline constexpr int listing_warps = 8;
+
+/// The density and pressure around a face, which is all that its roughness depends on.
+template <class Eq, int R>
+struct Gauged {
+  std::array<RealOf<Eq>, std::size_t{2} * R> densities;
+  std::array<RealOf<Eq>, std::size_t{2} * R> pressures;
+
+  [[nodiscard]] __device__ RealOf<Eq> rho(int cell) const { return densities[cell]; }
+  [[nodiscard]] __device__ RealOf<Eq> p(int cell) const { return pressures[cell]; }
+  [[nodiscard]] __device__ bool is_rough() const { return is_rough_face<R, RealOf<Eq>>(*this); }
+
+  __device__ void take_in(RealOf<Eq> density, RealOf<Eq> pressure) {
+    weno::shift_in(densities, density);
+    weno::shift_in(pressures, pressure);
+  }
+};
+
+/// For each axis, lane n returns which of the faces below the row's cells are rough in the n-th plane.
+template <class Eq, int R>
+__device__ std::array<unsigned, Eq::dimensions> rough_in_row(const StageInputs<Eq>& inputs,
+                                                             const Marches<Eq::dimensions>& marches,
+                                                             const Box& row, int planes) {
+  constexpr int last = Eq::dimensions - 1;
+  const auto* const state = inputs.present().template as<RealOf<Eq>>();
+  const auto take_in = [&](Gauged<Eq, R>& line, unsigned place, int offset) {
+    const auto w = inputs.equations.primitive(cell_at<Eq>(state, inputs.layout, place + offset));
+    line.take_in(w.rho, w.p);
+  };
+  unsigned place = marches.place(row.x + smaller(lane(), row.width), row.y, row.z);
+  Gauged<Eq, R> marching{};
+  if constexpr (last > 0)
+    unrolled<2 * R - 1>([&]<int J>() { take_in(marching, place, (J - R) * marches.z_stride); });
+  std::array<unsigned, Eq::dimensions> found{};
+  for (int plane = 0; plane < planes; ++plane, place += marches.z_stride) {
+    if constexpr (last > 0) take_in(marching, place, (R - 1) * marches.z_stride);
+    unrolled<Eq::dimensions>([&]<int Axis>() {
+      Gauged<Eq, R> line = marching;
+      if constexpr (Axis < last || last == 0) {
+        const int stride = Axis == 0 ? 1 : marches.y_stride;
+        unrolled<2 * R>([&]<int J>() {
+          if constexpr (J == R && last > 0) {
+            line.take_in(marching.rho(R), marching.p(R));
+          } else {
+            take_in(line, place, (J - R) * stride);
+          }
+        });
+      }
+      const unsigned rough = __ballot_sync(~0U, line.is_rough());
+      if (lane() == plane) found[Axis] = rough;
+    });
+  }
+  return found;
+}
+
+/// A warp marches with a row of 32 cells, and lists the faces below them. The rows go one past the region's
+/// end along each axis.
+template <class Eq, int R>
+__global__ void __launch_bounds__(listing_warps* warp_size)
+    list_kernel(const __grid_constant__ StageInputs<Eq> inputs, const __grid_constant__ RoughList list,
+                const __grid_constant__ Marches<Eq::dimensions> marches, uint2 across) {
+  constexpr int dimensions = Eq::dimensions;
+  if (!inputs.clock->running) return;
+  Box row = dimensions == 3 ? marches.tile(blockIdx.x, warp_size, listing_warps, across)
+                            : marches.tile(blockIdx.x, warp_size * listing_warps, 1, across);
+  (dimensions == 3 ? row.y : row.x) += dimensions == 3 ? warp() : warp() * warp_size;
+  row.width = smaller(warp_size, marches.region.width - row.x);
+  row.height = smaller(1, marches.region.height - row.y);
+  if (row.width < 0 || row.height < 0) return;
+  const bool is_at_end = dimensions > 1 && row.z + row.depth == marches.region.z + marches.region.depth;
+  const int planes = row.depth + (is_at_end ? 1 : 0);
+
+  std::array<unsigned, dimensions> members{};
+  if (!inputs.rules.spares_smooth_faces()) {
+    members.fill(~0U);
+  } else if (!inputs.disturbances.are_tracked() ||
+             __any_sync(~0U, marches.sees_mark(inputs.disturbances, row, R, lane(), warp_size))) {
+    members = rough_in_row<Eq, R>(inputs, marches, row, planes);
+  }
+
+  // From here on, a lane takes a plane.
+  const auto place_of = [&](int axis, int plane) {
+    return axis * static_cast<unsigned>(inputs.layout.size) + marches.place(row.x, row.y, row.z + plane);
+  };
+  std::array<bool, dimensions> exists;
+  std::array<unsigned, dimensions> before;
+  unsigned count = 0;
+  unrolled<dimensions>([&]<int Axis>() {
+    const int width = smaller(warp_size, row.width + (Axis == 0 ? 1 : 0));
+    exists[Axis] = width > 0 && (row.height > 0 || (dimensions == 3 && Axis == 1)) &&
+                   lane() < (Axis == dimensions - 1 ? planes : row.depth);
+    members[Axis] = exists[Axis] ? members[Axis] & ~0U >> (warp_size - width) : 0;
+    if (members[Axis] != 0 && inputs.walls.fluxes.exist())
+      members[Axis] &= ~inputs.walls.fluxes.places.word_of(place_of(Axis, lane())).members;
+    unsigned sum = __popc(members[Axis]);
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+      const unsigned other = __shfl_up_sync(~0U, sum, distance);
+      if (lane() >= distance) sum += other;
+    }
+    before[Axis] = count + sum - __popc(members[Axis]);
+    count += __shfl_sync(~0U, sum, warp_size - 1);
+  });
+  const unsigned first = __shfl_sync(~0U, lane() == 0 && count > 0 ? atomicAdd(list.count, count) : 0, 0);
+  if (Index{first} + count > list.fluxes.capacity) return;
+  unrolled<dimensions>([&]<int Axis>() {
+    const PlaceSet::Word word{members[Axis], static_cast<int>(first + before[Axis])};
+    if (exists[Axis]) list.fluxes.places.word_of(place_of(Axis, lane())) = word;
+    for (unsigned left = __ballot_sync(~0U, word.members != 0); left != 0; left &= left - 1) {
+      const int plane = __ffs(static_cast<int>(left)) - 1;
+      const int number = word_of_lane(word, plane).number_of(lane());
+      if (number != PlaceSet::absent) list.places[number] = place_of(Axis, plane) + lane();
+    }
+  });
+}
+
+inline constexpr int solving_threads = 128;
+
+template <class Eq, int R>
+__global__ void __launch_bounds__(solving_threads, R == 3 ? 5 : 3)
+    rough_kernel(const __grid_constant__ StageInputs<Eq> inputs, const __grid_constant__ RoughList list,
+                 const __grid_constant__ WaveKinds<Eq> kinds, int number) {
+  using Real = Eq::Real;
+  const Layout& layout = inputs.layout;
+  const Real* const input = inputs.input_of(number).template as<Real>();
+  const bool is_hybrid = inputs.rules.spares_smooth_faces();
+  const unsigned count = *list.count;
+  for (unsigned n = blockIdx.x * solving_threads + threadIdx.x; n < count; n += gridDim.x * solving_threads) {
+    const ListedFace face = ListedFace::at(list.places[n], layout);
+    const auto step = static_cast<int>(along(layout.stride, face.axis));
+    const auto cell_of = [&](const Real* state, int position) {
+      return cell_at<Eq>(state, layout, face.above + position * step, {face.axis});
+    };
+    OwnLine<Eq, R> room;
+    const auto line = room.cells();
+    unrolled<2 * R>([&]<int J>() {
+      const auto q = cell_of(input, J - R);
+      const auto w = inputs.equations.primitive(q);
+      line.template set<0>(J, q, w);
+      if (J == R - 1 || J == R) line.sound_speed(J) = inputs.equations.sound_speed(w);
+    });
+    auto flux = NativeWaves<Eq, R>(inputs.equations, inputs.rules, face.axis)
+                    .template whole_flux<LineIn::registers>(line, kinds);
+    keep_positive<R>(flux, inputs.equations, inputs.rules, is_hybrid, face.axis, line,
+                     [&](int above) { return cell_of(inputs.present().template as<Real>(), above - 1); });
+    unrolled<Eq::variables>([&]<int V>() { list.fluxes.at<Real>(V, n) = flux[V]; });
+  }
+}
+
+}  // namespace brink::solver::cuda

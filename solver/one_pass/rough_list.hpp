@@ -1,0 +1,69 @@
+// An FP32 state takes a stage in three kernels. Once a step, the rough faces are listed. Each stage then
+// finds their WENO fluxes, with full vectors or warps, and one pass over the grid applies the linear scheme
+// to the rest.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "solver/scheme/stage_inputs.hpp"
+
+namespace brink::solver {
+
+/// The rough faces of a region, but for those that the walls list. Their order is arbitrary.
+struct RoughList {
+  Listed fluxes;
+  std::uint32_t* places = nullptr;  ///< of each number
+  std::uint32_t* count = nullptr;   ///< If it exceeds the capacity, the list is of no use.
+
+  /// Of all of a state's variables together.
+  static constexpr Index most_places = Index{1} << 32;
+  /// Tests lower it, to reach the code for large grids.
+  static inline std::atomic<Index> least_capacity = Index{3} << 23;
+
+  /// A large grid has room for only a part of its faces.
+  static Index capacity_for(const Layout& layout) {
+    const Index all = layout.dimensions * layout.size;
+    if (layout.dimensions == 1) return all;
+    return std::min(all, std::max({least_capacity.load(), layout.size / 4, faces_in_layers(layout, 1)}));
+  }
+
+  /// At most, in that many layers across the last axis.
+  static Index faces_in_layers(const Layout& layout, Index layers) {
+    return (layout.dimensions * layers + 1) * layout.stride[layout.dimensions - 1];
+  }
+
+  static double bytes_for(const Layout& layout) {
+    return static_cast<double>(capacity_for(layout) * (layout.variables() + 1) * sizeof(float) +
+                               PlaceSet::words_for(layout.dimensions * layout.size) * sizeof(PlaceSet::Word));
+  }
+};
+
+struct ListedFace {
+  int axis;
+  std::uint32_t above;  ///< the place of that cell
+
+  BRINK_PORTABLE static ListedFace at(std::uint32_t place, const Layout& layout) {
+    const auto size = static_cast<std::uint32_t>(layout.size);
+    const int axis = static_cast<int>(place >= size) + static_cast<int>(place / 2 >= size);
+    return {axis, place - axis * size};
+  }
+};
+
+/// Each takes a region that spans the block along all axes but the last.
+template <class Eq>
+struct OnePassKernels {
+  using Kernel = void (*)(const StageInputs<Eq>& inputs, const RoughList& list, int stage,
+                          const Block& region, Queue& queue);
+  Kernel list_faces;  ///< by the roughness of qⁿ, whatever the stage
+  Kernel solve_faces;
+  Kernel apply;
+};
+
+// The capacity is that of the list.
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
+                                          Queue& queue);
+std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
+                                          Queue& queue);
+
+}  // namespace brink::solver
