@@ -2,7 +2,8 @@ brink_module(io
   SOURCES coordinate_names.cpp decoding.cpp files.cpp sha256.cpp spelling.cpp
           config/document.cpp config/entry_keys.cpp config/entry_values.cpp config/job_reader.cpp
           config/json.cpp config/key_notes.cpp config/yaml_tree.cpp
-          expression/formula.cpp expression/scope.cpp expression/zones.cpp
+          expression/formula.cpp expression/parser.cpp expression/scope.cpp expression/translation.cpp
+          expression/zones.cpp
           geo/features.cpp geo/gdal.cpp geo/gis_file.cpp geo/projection.cpp geo/reader.cpp
           geo/true_areas.cpp geo/writer.cpp
           grid/checksum.cpp grid/hdf5_reader.cpp grid/hdf5_writer.cpp grid/raster.cpp grid/vtk.cpp

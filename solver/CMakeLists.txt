@@ -1,6 +1,6 @@
 brink_module(solver
   SOURCES problem.cpp simulation.cpp
-          boundary/boundaries.cpp boundary/given_rates.cpp boundary/halo_exchange.cpp
+          boundary/boundaries.cpp boundary/given_rates.cpp boundary/halo_exchange.cpp boundary/programmed_sides.cpp
           bursts/burst_start.cpp bursts/clipping.cpp bursts/first_front.cpp bursts/mapping.cpp
           bursts/near_forces.cpp bursts/radial_run.cpp bursts/surroundings.cpp
           cpu/stage_df.cpp cpu/stage_fp64.cpp cpu/stage_lossy.cpp cpu/stage_w32p64.cpp
@@ -11,10 +11,10 @@ brink_module(solver
           one_pass/cpu.cpp
           physics/given_states.cpp physics/riemann.cpp
           start/initial_state.cpp start/state_choice.cpp
-          stepping/flow.cpp stepping/memory.cpp stepping/stage.cpp stepping/stepper.cpp
+          stepping/flow.cpp stepping/memory.cpp stepping/planner.cpp stepping/stage.cpp stepping/stepper.cpp
           transfer/box_means.cpp transfer/linear.cpp transfer/polynomial.cpp transfer/shells.cpp
           walls/stencils.cpp walls/wall_lists.cpp walls/walls.cpp
-  GPU_SOURCES gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu one_pass/gpu.cu
+  GPU_SOURCES boundary/loops.cu gpu/loops.cu gpu/stage_df.cu gpu/stage_fp64.cu gpu/stage_lossy.cu gpu/stage_w32p64.cu one_pass/gpu.cu
               walls/loops.cu
   USES platform geometry reconstruction)
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
+#include "platform/math/programmed_function.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/solid_map.hpp"
@@ -174,10 +175,7 @@ bool solver::has_given_rates(const Sources& sources) {
 }
 
 StateFunction solver::uniform_state(double rho, double p) {
-  const auto constant = [](double value) {
-    return [value](Field& field, double /*time*/) { std::ranges::fill(field.values, value); };
-  };
-  return {.rho = constant(rho), .velocity = {}, .p = constant(p)};
+  return {.rho = constant_function(rho), .velocity = {}, .p = constant_function(p)};
 }
 
 double solver::largest_spacing(const Grid& grid) {

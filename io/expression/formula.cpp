@@ -1,7 +1,6 @@
 #include "io/expression/formula.hpp"
 
 #include <fmt/format.h>
-#include <muParser.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,34 +8,14 @@
 #include <cmath>
 #include <memory>
 
+#include "io/expression/parser.hpp"
+#include "io/expression/translation.hpp"
 #include "io/expression/zones.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/first_error.hpp"
 
 namespace brink::io {
 namespace {
-
-std::unique_ptr<mu::Parser> make_parser() {
-  auto parser = std::make_unique<mu::Parser>();
-  parser->ClearConst();  // its _pi is off by 8e-13
-  const auto define = [&](const char* name, auto function) { parser->DefineFun(name, +function); };
-  define("log", [](double x) { return std::log(x); });
-  // muParser's own lose digits, overflow, or round halves upwards.
-  define("log2", [](double x) { return std::log2(x); });
-  define("log10", [](double x) { return std::log10(x); });
-  define("asinh", [](double x) { return std::asinh(x); });
-  define("acosh", [](double x) { return std::acosh(x); });
-  define("atanh", [](double x) { return std::atanh(x); });
-  define("rint", [](double x) { return std::nearbyint(x); });
-  define("floor", [](double x) { return std::floor(x); });
-  define("ceil", [](double x) { return std::ceil(x); });
-  define("erf", [](double x) { return std::erf(x); });
-  define("pow", [](double x, double y) { return std::pow(x, y); });
-  define("atan2", [](double y, double x) { return std::atan2(y, x); });
-  // It has the divisor's sign, so that it wraps a periodic coordinate.
-  define("mod", [](double x, double y) { return x - y * std::floor(x / y); });
-  return parser;
-}
 
 /// muParser knows a function only if its bracket follows at once.
 std::string close_up_brackets(const std::string& text) {
@@ -107,6 +86,15 @@ class Evaluator {
       for (std::size_t i = 0; i < parsers_.size(); ++i) values_[i] = parsers_[i]->Eval();
       return values_.back();
     });
+  }
+
+  std::optional<Program> program() {
+    at(Point{}, 0);  // muParser makes its bytecode on first use
+    std::vector<const double*> variables;
+    variables.reserve(coordinates_.size() + values_.size());
+    for (const double& coordinate : coordinates_) variables.push_back(&coordinate);
+    for (const double& value : values_) variables.push_back(&value);
+    return translate(parsers_, variables);
   }
 
  private:
@@ -191,6 +179,19 @@ void Formula::operator()(Field& field, double time) const {
     });
   }
   error.rethrow();
+}
+
+std::optional<Program> Formula::program() const {
+  if (coordinate.empty() && inputs.empty()) return Program::of_constant(at(Point{}));
+  std::optional<Program> translated;
+  pool->lend(*this, [&](Evaluator& evaluator) { translated = evaluator.program(); });
+  return translated;
+}
+
+FieldFunction Formula::function() const {
+  std::optional<Program> translated = program();
+  if (!translated) return *this;
+  return ProgrammedFunction{.on_host = *this, .program = std::move(*translated)};
 }
 
 double Formula::at(const Point& place) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -13,6 +14,7 @@
 
 #include "brink/field.hpp"
 #include "io/spelling.hpp"
+#include "platform/math/programmed_function.hpp"
 
 namespace brink::io {
 
@@ -41,6 +43,10 @@ struct Formula {
 
   /// Evaluates it at each of the field's cell centres.
   void operator()(Field& field, double time) const;
+  /// Nothing if it has inputs, or is too deep for a program's stack.
+  [[nodiscard]] std::optional<Program> program() const;
+  /// Itself, in a form in which program_of() finds its program.
+  [[nodiscard]] FieldFunction function() const;
   /// At time 0.
   [[nodiscard]] double at(const Point& place) const;
   /// Likewise at points whose first columns are x, y and z.

@@ -35,9 +35,9 @@ State read_state(const Entry& entry, int dimensions, const std::optional<Entry>&
     return !entry[key].present() && fallback && (*fallback)[key].present() ? (*fallback)[key] : entry[key];
   };
   const auto read = [&](const Entry& variable) {
-    io::Formula formula = variable.formula();
+    const io::Formula formula = variable.formula();
     state.uses_time = state.uses_time || formula.uses_time;
-    return formula;
+    return formula.function();
   };
   state.function.rho = read(entry_of("rho"));
   for (int axis = 0; axis < 3; ++axis) {
@@ -46,7 +46,7 @@ State read_state(const Entry& entry, int dimensions, const std::optional<Entry>&
       state.function.velocity[axis] = read(velocity);
     } else if (axis < dimensions) {
       velocity.record("0");
-      state.function.velocity[axis] = [](Field& field, double) { std::ranges::fill(field.values, 0); };
+      state.function.velocity[axis] = constant_function(0);
     } else if (velocity.present()) {
       velocity.number({[](double value) { return value == 0; }, "0, because the grid lacks this axis"});
     }
@@ -96,7 +96,7 @@ Boundary read_boundary(const Entry& entry, int dimensions) {
   if (kind == "pressure") {
     entry.allow({"pressure"});
     const io::Formula p = entry["pressure"].formula();
-    return {.kind = BoundaryKind::pressure, .state = {.p = p}, .steady = !p.uses_time};
+    return {.kind = BoundaryKind::pressure, .state = {.p = p.function()}, .steady = !p.uses_time};
   }
   if (kind == "state") {
     entry.allow({"state"});
@@ -105,7 +105,7 @@ Boundary read_boundary(const Entry& entry, int dimensions) {
     return {.kind = BoundaryKind::state, .state = std::move(state.function), .steady = !state.uses_time};
   }
   const io::Formula where = entry["where"].formula();
-  Boundary boundary{.kind = BoundaryKind::conditional, .where = where, .steady = !where.uses_time};
+  Boundary boundary{.kind = BoundaryKind::conditional, .where = where.function(), .steady = !where.uses_time};
   for (const Entry& branch : {entry["then"], entry["else"]}) {
     if (branch.is_word("periodic")) branch.fail("a side cannot be periodic in part");
     boundary.branches.push_back(read_boundary(branch, dimensions));

@@ -124,6 +124,20 @@ BRINK_PORTABLE void store_shared(T* place, T value) {
 #endif
 }
 
+/// Raises a number that is not negative, as many threads may at once.
+BRINK_PORTABLE void raise_shared(double* place, double value) {
+#ifdef __CUDA_ARCH__
+  if (value > *place)
+    atomicMax(reinterpret_cast<unsigned long long*>(place), bits_as<unsigned long long>(value));
+#else
+  double found = 0;
+  __atomic_load(place, &found, __ATOMIC_RELAXED);
+  while (value > found &&
+         !__atomic_compare_exchange(place, &found, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
 template <class T>
 BRINK_PORTABLE constexpr T square(T x) {
   return x * x;

@@ -105,21 +105,19 @@ struct Tabulator {
     for (int variable = 0; variable < dimensions + 2; ++variable)
       evaluate_primitive(state, variable, fields[variable], at_time);
 
-    const double gamma = problem->gas.gamma;
     double fastest = speed;
     Index first_bad = (dimensions + 2) * size;
-#pragma omp parallel for reduction(max                      \
-                                   : fastest) reduction(min \
-                                                        : first_bad) if (std::ssize(chosen) > worth_threads)
+#pragma omp parallel for reduction(max : fastest) \
+    reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
     for (const Index n : chosen) {
       for (int variable = 0; variable < dimensions + 2; ++variable) {
         const double value = values[variable * size + n] = fields[variable].values[n];
         if (!is_valid_primitive(value, variable, dimensions))
           first_bad = std::min(first_bad, variable * size + n);
       }
-      const double sound_speed = std::sqrt(gamma * values[(dimensions + 1) * size + n] / values[n]);
-      raise_to(fastest, std::abs(values[(1 + side / 2) * size + n]) + sound_speed);
-      make_conserved(*layout, problem->gas, {values + n}, size);
+      raise_to(fastest, with_equations(*layout, problem->gas, [&](const auto& equations) {
+                 return settle_given_state(equations, problem->gas.gamma, values + n, size, side / 2);
+               }));
     }
     if (const auto variable = static_cast<int>(first_bad / size); variable < dimensions + 2)
       refuse_primitive(fields[variable], variable, first_bad % size, whose);
@@ -143,10 +141,12 @@ Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers inco
   const Problem& problem = domain.problem;
   const Subdomain& subdomain = domain.subdomain;
   const Layout& layout = subdomain.layout;
+  bool have_programs = true;
   for (int side = 0; side < layout.sides(); ++side) {
     const Boundary& boundary = boundary_at(problem, side);
     const bool steady = is_steady(boundary);
     vary_in_time_ = vary_in_time_ || !steady;
+    have_programs = have_programs && (steady || ProgrammedSides::can_take(problem, boundary));
     rules_[side] = {.applies = subdomain.neighbours[side] == no_neighbour, .kind = boundary.kind};
     rules_[side].is_solid = bears_weight(problem, side);
     if (!rules_[side].applies || !needs_table(boundary)) continue;
@@ -168,11 +168,21 @@ Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers inco
     }
   }
   for (Store& store : stores_) store.on_device = Buffer<double>(*queue_, std::ssize(store.values));
+  if (!vary_in_time_ || !have_programs) return;
+  Store& varying = store_of(false);
+  varying.on_device.write(varying.values);
+  std::vector<ProgrammedSide> sides;
+  for (const Table& table : tables_) {
+    if (!table.steady)
+      sides.push_back({.side = table.side, .tables = varying.on_device.data() + table.start});
+  }
+  programmed_ = std::make_unique<ProgrammedSides>(domain, walls, std::move(sides));
 }
 
 WaveSpeeds Boundaries::evaluate(StageTime when, double time) {
   WaveSpeeds speeds{};
   for (Table& table : tables_) {
+    if (!table.steady && vary_on_device()) continue;
     const StageTime own = table.steady ? step_start : when;
     const bool is_known = table.steady ? !std::isnan(table.time[own]) : table.time[own] == time;
     if (!is_known) tabulate(table, own, time);
@@ -189,17 +199,28 @@ void Boundaries::tabulate(Table& table, StageTime when, double time) {
     std::copy_n(values_at(step_end), table.size, values_at(when));
     table.speed[when] = table.speed[step_end];
   } else {
-    Tabulator tabulator{.problem = problem_,
-                        .layout = &layout_,
-                        .side = table.side,
-                        .cells = table.cells,
-                        .time = time,
-                        .table = values_at(when)};
-    tabulator.fill(boundary_at(*problem_, table.side), table.facing_gas);
-    table.speed[when] = tabulator.speed;
+    table.speed[when] = fill(table, time, values_at(when));
   }
   store.has_changed = true;
   table.time[when] = time;
+}
+
+/// It returns the speed of the fastest state.
+double Boundaries::fill(const Table& table, double time, double* values) const {
+  Tabulator tabulator{.problem = problem_,
+                      .layout = &layout_,
+                      .side = table.side,
+                      .cells = table.cells,
+                      .time = time,
+                      .table = values};
+  tabulator.fill(boundary_at(*problem_, table.side), table.facing_gas);
+  return tabulator.speed;
+}
+
+void Boundaries::check_on_host(double time) {
+  for (const Table& table : tables_) {
+    if (!table.steady && vary_on_device()) fill(table, time, &store_of(false).values[table.start]);
+  }
 }
 
 void Boundaries::upload() {
@@ -209,9 +230,8 @@ void Boundaries::upload() {
 }
 
 void Boundaries::point_to_tables(int stage) {
-  constexpr std::array<StageTime, stages> time_of{step_start, step_middle, step_middle, step_end};
   for (const Table& table : tables_) {
-    rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of[stage]);
+    rules_[table.side].table = store_of(table.steady).on_device.data() + table.offset(time_of_stage(stage));
   }
 }
 

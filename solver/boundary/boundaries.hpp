@@ -1,28 +1,34 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
 #include "solver/boundary/halo_loops.hpp"
+#include "solver/boundary/programmed_sides.hpp"
 #include "solver/domain/domain.hpp"
-#include "solver/physics/given_states.hpp"
 
 namespace brink::solver {
 
-/// The grid's boundaries, where they touch one rank's block. States and conditions are evaluated on the host
-/// into tables, which the device copies into the halo.
+/// The grid's boundaries, where they touch one rank's block. States and conditions are evaluated into tables,
+/// which the device copies into the halo. The host does that, but for expressions that vary in time.
 class Boundaries {
  public:
   /// All must outlive this. The incoming waves have room for two fields, if the problem has any.
   Boundaries(const Domain& domain, const WallView& walls, Numbers incoming_waves);
 
-  /// On any rank.
+  /// These two hold for all ranks.
   [[nodiscard]] bool vary_in_time() const { return vary_in_time_; }
+  [[nodiscard]] bool vary_on_device() const { return programmed_ != nullptr; }
 
-  /// Returns the speeds of the given states. Throws InputError for an unphysical one.
+  /// Does the host's part, and returns the speeds of its states. Throws InputError for an unphysical one.
   WaveSpeeds evaluate(StageTime when, double time);
+  /// The device's part, which it must have.
+  void queue_tables(Clock* clock, Moments moments) const { programmed_->queue_tables(clock, moments); }
+  /// Throws InputError if the host finds fault with that part.
+  void check_on_host(double time);
   /// Sends what has been evaluated to the device.
   void upload();
   /// Before a step's first halos are filled, and after those from other ranks have come.
@@ -51,6 +57,7 @@ class Boundaries {
   };
 
   void tabulate(Table& table, StageTime when, double time);
+  double fill(const Table& table, double time, double* values) const;
   void point_to_tables(int stage);
   Store& store_of(bool steady) { return stores_[steady ? 0 : 1]; }
 
@@ -64,6 +71,7 @@ class Boundaries {
   std::array<SideRule, 6> rules_;
   std::vector<Table> tables_;
   std::array<Store, 2> stores_;
+  std::unique_ptr<ProgrammedSides> programmed_;
 };
 
 }  // namespace brink::solver

@@ -2,30 +2,40 @@
 
 #include <array>
 
+#include "solver/boundary/program_loops.hpp"
+#include "solver/boundary/programs.hpp"
 #include "solver/domain/domain.hpp"
-#include "solver/physics/given_states.hpp"
 #include "solver/physics/sources.hpp"
 
 namespace brink::solver {
 
-/// A problem's sources, with the rates that it gives as functions. Those are evaluated on the host.
+/// A problem's sources, with the rates that it gives as functions. The host evaluates those, but for
+/// expressions that vary in time. Either marks the cells in which they act.
 class GivenRates {
  public:
   /// The domain must outlive this.
-  explicit GivenRates(const Domain& domain);
+  GivenRates(const Domain& domain, const WallView& walls, const Disturbances& disturbances);
 
   static double bytes_for(const Problem& problem, const Layout& layout);
 
   [[nodiscard]] SourceTerms terms() const;
-  [[nodiscard]] bool vary_in_time() const;
-  /// Throws InputError for a rate that is not finite.
+  [[nodiscard]] bool vary_on_host() const;
+  [[nodiscard]] bool vary_on_device() const;
+
+  /// Does the host's part. Throws InputError for a rate that is not finite.
   void evaluate(StageTime when, double time);
+  /// The device's part, before each stage.
+  void queue_tables(Clock* clock, int stage) const;
+  /// Throws InputError if the host finds fault with that part.
+  void check_on_host(double time) const;
 
  private:
-  void tabulate(int variable, double time, double* array) const;
+  [[nodiscard]] Field checked_rates(int variable, double time) const;
 
   const Domain* domain_;
+  Programs programs_;
   std::array<Buffer<double>, most_variables> tables_;
+  TabulateRates on_device_;
   std::array<double, stage_times> times_{NAN, NAN, NAN};
 };
 

@@ -1,5 +1,4 @@
 #include "platform/device/loops.cuh"
-#include "solver/boundary/incoming_waves.hpp"
 #include "solver/diagnostics/field_loops.hpp"
 #include "solver/diagnostics/probe_loop.hpp"
 #include "solver/domain/box_loops.hpp"
@@ -9,14 +8,12 @@
 
 namespace brink::gpu {
 
-template void for_each_entry(Queue&, Index, Index, const solver::AdvanceIncomingWaves&);
-template void for_each_entry(Queue&, Index, Index, const solver::ApplyBoundaries&);
 template void for_each_entry(Queue&, Index, Index, const solver::BlankSolids&);
 template void for_each_entry(Queue&, Index, Index, const solver::CopyBox&);
-template void for_each_entry(Queue&, Index, Index, const solver::CopyMessages&);
-template void for_each_entry(Queue&, Index, Index, const solver::FillFarField&);
 template void for_each_entry(Queue&, Index, Index, const solver::FinishStep&);
 template void for_each_entry(Queue&, Index, Index, const solver::MarkContrasts&);
+template void for_each_entry(Queue&, Index, Index, const solver::MarkSource&);
+template void for_each_entry(Queue&, Index, Index, const solver::PlanStep&);
 template void for_each_entry(Queue&, Index, Index, const solver::ReadArray&);
 template void for_each_entry(Queue&, Index, Index, const solver::ReadDerivative&);
 template void for_each_entry(Queue&, Index, Index, const solver::RecordCells&);

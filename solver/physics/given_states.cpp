@@ -11,11 +11,14 @@
 
 namespace brink::solver {
 
+const FieldFunction& function_of(const StateFunction& state, int variable, int dimensions) {
+  if (is_velocity(variable, dimensions)) return state.velocity[variable - 1];
+  return variable == 0 ? state.rho : state.p;
+}
+
 void evaluate_primitive(const StateFunction& state, int variable, Field& field, double time) {
-  const FieldFunction& scalar = variable == 0 ? state.rho : state.p;
-  const FieldFunction& function =
-      is_velocity(variable, field.grid.dimensions) ? state.velocity[variable - 1] : scalar;
-  if (function) function(field, time);
+  if (const FieldFunction& function = function_of(state, variable, field.grid.dimensions))
+    function(field, time);
 }
 
 GasState state_at(const Problem& problem, const StateFunction& state, const Index3& cell) {

@@ -5,13 +5,13 @@
 #include <string_view>
 
 #include "brink/solver.hpp"
+#include "platform/device/portable.hpp"
 
 namespace brink::solver {
 
-/// The times within a step at which the stages need them.
-enum StageTime { step_start, step_middle, step_end, stage_times };
-
-/// Variable 0 is rho, then comes the velocity along each axis of the grid, then p. The field must hold zeros.
+/// Variable 0 is rho, then comes the velocity along each axis of the grid, then p. An empty function is zero.
+const FieldFunction& function_of(const StateFunction& state, int variable, int dimensions);
+/// The field must hold zeros.
 void evaluate_primitive(const StateFunction& state, int variable, Field& field, double time);
 
 /// At a cell's centre, at time 0.
@@ -19,11 +19,11 @@ GasState state_at(const Problem& problem, const StateFunction& state, const Inde
 /// What the overpressure there is measured from, rounded as it would be in a cell of that state.
 double reference_pressure(const Problem& problem, const Index3& cell);
 
-inline bool is_velocity(int variable, int dimensions) {
+BRINK_PORTABLE bool is_velocity(int variable, int dimensions) {
   return variable > 0 && variable <= dimensions;
 }
 
-inline bool is_valid_primitive(double value, int variable, int dimensions) {
+BRINK_PORTABLE bool is_valid_primitive(double value, int variable, int dimensions) {
   return std::isfinite(value) && (is_velocity(variable, dimensions) || value > 0);
 }
 

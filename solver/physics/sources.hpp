@@ -3,6 +3,7 @@
 
 #include "brink/solver.hpp"
 #include "solver/physics/euler.hpp"
+#include "solver/state/clock.hpp"
 
 namespace brink::solver {
 
@@ -11,9 +12,9 @@ struct SourceTerms {
   Point gravity{};
   /// Each variable's given rate, laid out like that variable; null if it has none.
   std::array<const double*, 5> given{};
-  Index time_stride =
-      0;  ///< from the rates at a step's start to those at its middle and end; 0 if they are steady
-  bool exist = false;  ///< Without any, a stage skips them, and may skip quiet tiles.
+  /// From the rates at a step's start to those at its middle and end; 0 if they share their room.
+  Index time_stride = 0;
+  bool exist = false;
 
   /// Of gravity. Its products are unfused, so that every kernel finds the same bits.
   template <class Eq>
@@ -30,7 +31,7 @@ struct SourceTerms {
   }
 
   [[nodiscard]] BRINK_PORTABLE double given_rate(int variable, int stage, Index place) const {
-    return given[variable] != nullptr ? given[variable][(stage + 1) / 2 * time_stride + place] : 0;
+    return given[variable] != nullptr ? given[variable][time_of_stage(stage) * time_stride + place] : 0;
   }
 };
 

@@ -9,6 +9,29 @@
 
 namespace brink::solver {
 
+/// The times within a step at which the stages need boundaries and sources.
+enum StageTime { step_start, step_middle, step_end, stage_times };
+
+BRINK_PORTABLE StageTime time_of_stage(int stage) {
+  return static_cast<StageTime>((stage + 1) / 2);
+}
+
+/// What has been found in evaluating the boundaries and the sources.
+struct InputFindings {
+  /// Of the states given beyond the grid, by where they are evaluated.
+  WaveSpeeds speed_on_host{};
+  WaveSpeeds speed_on_device{};
+  bool has_outrun = false;  ///< whether they have shortened the step
+  int is_bad = 0;           ///< It stops the clock, and the host finds out what is wrong.
+
+  BRINK_PORTABLE WaveSpeeds take_speeds() {
+    WaveSpeeds speeds = speed_on_host;
+    for (int axis = 0; axis < 3; ++axis) raise_to(speeds[axis], speed_on_device[axis]);
+    speed_on_device = {};
+    return speeds;
+  }
+};
+
 /// Chooses the time steps. It lives in device memory, so that the GPU takes many steps without the host;
 /// steps that were queued past the stop do nothing.
 struct Clock {
@@ -46,6 +69,12 @@ struct Clock {
   double dt = 0;
   double next_time = 0;
   StateCheck check;
+  InputFindings input;
+
+  [[nodiscard]] BRINK_PORTABLE double time_at(StageTime when) const {
+    if (when == step_middle) return time + 0.5 * dt;
+    return when == step_start ? time : next_time;
+  }
 
   /// Σ speed / spacing over the axes. It is unfused, so that host and device choose the same step.
   [[nodiscard]] BRINK_PORTABLE double splitting_rate() const {
@@ -135,8 +164,33 @@ struct Clock {
     running = dt > 0 && step < stop_step && check.failed_place == no_failure && !is_done() && !is_strained;
   }
 
+  /// Once the input has been evaluated at the step's start.
+  BRINK_PORTABLE void plan_with_input() {
+    if (input.is_bad != 0) return;
+    boundary_speed = input.take_speeds();
+    plan_step();
+  }
+
+  /// Once it has been evaluated at the later times. A boundary that turns much faster within the step, as
+  /// when a jet starts, needs a shorter one.
+  BRINK_PORTABLE void shorten_if_outrun() {
+    const WaveSpeeds later = input.take_speeds();
+    input.has_outrun = false;
+    if (!running || input.is_bad != 0) return;
+    for (int axis = 0; axis < 3; ++axis) {
+      input.has_outrun =
+          input.has_outrun || later[axis] > 1.01 * larger(flow_speed[axis], boundary_speed[axis]);
+      raise_to(boundary_speed[axis], later[axis]);
+    }
+    if (input.has_outrun) plan_step();
+  }
+
   BRINK_PORTABLE void finish_step(double last_rise) {
     has_advanced = false;
+    if (input.is_bad != 0) {
+      running = false;
+      return;
+    }
     if (needs_retry()) {
       ++attempt;
       check = {};
@@ -162,6 +216,15 @@ struct FinishStep {
   Clock* clock;
   const double* last_rise;
   BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const { clock->finish_step(*last_rise); }
+};
+
+/// Likewise for the two parts of planning one.
+struct PlanStep {
+  Clock* clock;
+  bool is_first_part;
+  BRINK_PORTABLE void operator()(Index /*row*/, Index /*column*/) const {
+    is_first_part ? clock->plan_with_input() : clock->shorten_if_outrun();
+  }
 };
 
 }  // namespace brink::solver

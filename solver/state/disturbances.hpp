@@ -59,6 +59,18 @@ struct MarkContrasts {
   }
 };
 
+/// A loop body that marks each cell in which a source acts.
+struct MarkSource {
+  Layout layout;
+  const double* rates;
+  Disturbances disturbances;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    const Index3 cell = layout.cell_in_row(x, row);
+    if (is_contrast(rates[layout.place(cell)], 0)) disturbances.mark(cell);
+  }
+};
+
 /// A loop body that decides for each tile whether a stage computes it.
 struct WakeTiles {
   Disturbances disturbances;

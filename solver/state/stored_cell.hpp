@@ -15,6 +15,16 @@ BRINK_PORTABLE void make_conserved(const Eq& equations, const Numbers& first, In
   unrolled<Eq::variables>([&]<int V>() { first.set(V * stride, q[V]); });
 }
 
+/// The same for a state beyond a side. It returns the speed of its fastest wave across that axis.
+template <class Eq>
+BRINK_PORTABLE double settle_given_state(const Eq& equations, double gamma, double* first, Index stride,
+                                         int axis) {
+  const double speed = std::abs(first[(Eq::momentum + axis) * stride]) +
+                       std::sqrt(gamma * first[Eq::energy * stride] / first[Eq::mass * stride]);
+  make_conserved(equations, {first}, stride);
+  return speed;
+}
+
 inline void make_conserved(const Layout& layout, const Gas& gas, const Numbers& first, Index stride) {
   with_equations(layout, gas, [&](const auto& equations) { make_conserved(equations, first, stride); });
 }

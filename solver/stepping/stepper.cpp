@@ -73,8 +73,8 @@ struct StepNews {
 };
 
 /// A mark for each brick, or none if no tile may be skipped.
-std::vector<std::uint8_t> first_marks(const Domain& domain, const Walls& walls, const SourceTerms& sources) {
-  if (!domain.problem.scheme.hybrid || sources.exist) return {};
+std::vector<std::uint8_t> first_marks(const Domain& domain, const Walls& walls) {
+  if (!domain.problem.scheme.hybrid || domain.problem.sources.gravity != Point{}) return {};
   const Block bricks = BrickMarks::bricks_of(domain.layout());
   std::vector<std::uint8_t> marks(bricks.size());
   for (const Index3& cell : walls.exposed()) BrickMarks{marks.data(), bricks}.mark_of(cell) = 1;
@@ -89,10 +89,11 @@ Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numb
       subdomain_(&domain.subdomain),
       memories_(&memories),
       walls_(domain.problem, domain.subdomain, domain.solids, domain.queue()),
-      rates_(domain),
       device_clock_(domain.queue(), 1),
-      marks_(domain.queue(), first_marks(domain, walls_, rates_.terms())),
+      marks_(domain.queue(), first_marks(domain, walls_)),
       tile_work_(domain.queue(), marks_.size()),
+      disturbances_{{marks_.data(), BrickMarks::bricks_of(domain.layout())}, tile_work_.data()},
+      rates_(domain, walls_.on_device(), disturbances_),
       parts_{{domain.layout(), states[0], states[1], states[2], states[3], device_clock_.data()},
              {.scheme = problem_->scheme,
               .radial_axis = domain.rings() != nullptr ? problem_->grid.dimensions - 1 : -1,
@@ -100,12 +101,13 @@ Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numb
              rates_.terms(),
              domain.rings(),
              walls_.on_device(),
-             {{marks_.data(), BrickMarks::bricks_of(domain.layout())}, tile_work_.data()}},
+             disturbances_},
       execution_(std::move(execution)),
       queue_(&domain.queue()),
       stage_(choose_stage(parts_, problem_->gas, *queue_)),
       regions_(core_and_rim_of(domain.subdomain)),
       boundaries_(domain, parts_.walls, memories.array(Quantity::incoming_wave)),
+      planner_(domain, boundaries_, rates_, device_clock_),
       exchange_(domain.subdomain, parts_, parts_.disturbances, parts_.walls.any(), execution_.ranks, *queue_),
       probes_(domain, longest_batch(domain.problem)),
       history_(domain, memories.reference(), longest_batch(domain.problem)),
@@ -143,11 +145,11 @@ bool Stepper::advance(double until_time, Index until_step) {
   clock_.stop_time = std::min(until_time, limits.end);
   clock_.stop_step = std::min(until_step, limits.max_steps);
   pausing_ = false;
-  plan_step();
+  planner_.plan(clock_);
   while (clock_.running && !pausing_) {
     threads_.run([this] {
       take_batch();
-      if (has_unsteady_input()) plan_step();
+      if (host_ends_steps() && planner_.plans_each_step()) planner_.plan(clock_);
     });
     execution_.report("solving",
                       std::max(clock_.time / expected_end(),
@@ -176,7 +178,7 @@ void Stepper::refresh_halos() {
 }
 
 bool Stepper::host_ends_steps() const {
-  return execution_.ranks.size() > 1 || has_unsteady_input();
+  return execution_.ranks.size() > 1 || planner_.needs_host();
 }
 
 /// The steps to queue before looking at the clock again: about those left, within a tenth of a second.
@@ -189,43 +191,6 @@ Index Stepper::batch_size() const {
   return std::min(static_cast<Index>(std::min(affordable, left)), clock_.stop_step - clock_.step);
 }
 
-void Stepper::plan_step() {
-  clock_.boundary_speed = evaluate_input(true);
-  clock_.plan_step();
-  if (clock_.running && has_unsteady_input()) {
-    // A boundary that turns much faster within the step, as when a jet starts, needs a shorter one.
-    const WaveSpeeds later = evaluate_input(false);
-    bool outrun = false;
-    for (int axis = 0; axis < 3; ++axis) {
-      outrun = outrun || later[axis] > 1.01 * std::max(clock_.flow_speed[axis], clock_.boundary_speed[axis]);
-      raise_to(clock_.boundary_speed[axis], later[axis]);
-    }
-    if (outrun) {
-      clock_.plan_step();
-      evaluate_input(false);
-    }
-  }
-  boundaries_.upload();
-}
-
-WaveSpeeds Stepper::evaluate_input(bool at_start) {
-  WaveSpeeds speeds{};
-  execution_.ranks.together([&] {
-    if (at_start) {
-      speeds = boundaries_.evaluate(step_start, clock_.time);
-      rates_.evaluate(step_start, clock_.time);
-      return;
-    }
-    rates_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
-    rates_.evaluate(step_end, clock_.next_time);
-    speeds = boundaries_.evaluate(step_middle, clock_.time + 0.5 * clock_.dt);
-    const WaveSpeeds at_end = boundaries_.evaluate(step_end, clock_.next_time);
-    for (int axis = 0; axis < 3; ++axis) raise_to(speeds[axis], at_end[axis]);
-  });
-  execution_.ranks.max(speeds);
-  return speeds;
-}
-
 void Stepper::take_batch() {
   clock_.batch_start = clock_.step;
   device_clock_.write({&clock_, 1});
@@ -233,6 +198,7 @@ void Stepper::take_batch() {
     recorded_step_ = queue_->record([this] { queue_step(); });
   for (Index left = batch_size(); left > 0; --left) recorded_step_ ? recorded_step_() : queue_step();
   device_clock_.read({&clock_, 1});
+  planner_.refuse_bad_input(clock_);
   const double risen_at = share_check();
   if (host_ends_steps()) {
     clock_.finish_step(risen_at);
@@ -252,11 +218,13 @@ void Stepper::queue_step() {
   if (host_ends_steps()) return;
   for_each_entry(*queue_, 1, 1, FinishStep{parts_.clock, memories_->last_rise().data()});
   follow_state(false);
+  planner_.queue_plan();
 }
 
 /// Walls and incoming waves read the other ranks' halos, so no work overlaps with the messages then, nor
 /// where the stage takes only the whole block.
 void Stepper::queue_stage(int stage) {
+  rates_.queue_tables(parts_.clock, stage);
   exchange_.start(stage);
   if (parts_.walls.any() || !stage_->takes_parts() ||
       (stage == 0 && memories_->has(Quantity::incoming_wave))) {

@@ -5,20 +5,19 @@
 #include "brink/solver.hpp"
 #include "platform/device/buffer.hpp"
 #include "platform/device/thread_count.hpp"
-#include "solver/boundary/boundaries.hpp"
-#include "solver/boundary/given_rates.hpp"
 #include "solver/boundary/halo_exchange.hpp"
 #include "solver/diagnostics/probes.hpp"
 #include "solver/loads/history.hpp"
 #include "solver/loads/memories.hpp"
+#include "solver/stepping/planner.hpp"
 #include "solver/stepping/stage.hpp"
 #include "solver/walls/walls.hpp"
 
 namespace brink::solver {
 
-/// The time loop. Alone and with steady boundaries and sources, the device takes whole batches of steps by
-/// itself. Otherwise the host ends each step, because the next depends on the other ranks or on the user's
-/// functions. All but the constructor and the queries are collective.
+/// The time loop. The device takes whole batches of steps by itself, unless the next step depends on other
+/// ranks or on functions that only the host can evaluate. All but the constructor and the queries are
+/// collective.
 class Stepper {
  public:
   /// The domain, the memories and the four copies of the state must outlive this.
@@ -44,14 +43,9 @@ class Stepper {
   [[nodiscard]] const WallView& walls() const { return parts_.walls; }
 
  private:
-  [[nodiscard]] bool has_unsteady_input() const {
-    return boundaries_.vary_in_time() || rates_.vary_in_time();
-  }
   [[nodiscard]] bool host_ends_steps() const;
   [[nodiscard]] double expected_end() const;
   [[nodiscard]] Index batch_size() const;
-  void plan_step();
-  WaveSpeeds evaluate_input(bool at_start);
   void take_batch();
   void queue_step();
   void queue_stage(int stage);
@@ -63,16 +57,18 @@ class Stepper {
   const Subdomain* subdomain_;
   Memories* memories_;
   Walls walls_;
-  GivenRates rates_;
   Buffer<Clock> device_clock_;
   Buffer<std::uint8_t> marks_;
   Buffer<TileWork> tile_work_;
+  Disturbances disturbances_;
+  GivenRates rates_;
   StageParts parts_;
   Execution execution_;
   Queue* queue_;
   std::unique_ptr<StageRunner> stage_;
   CoreAndRim regions_;
   Boundaries boundaries_;
+  Planner planner_;
   HaloExchange exchange_;
   Probes probes_;
   History history_;

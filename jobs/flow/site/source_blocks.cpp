@@ -58,7 +58,7 @@ Sources read_sources(const io::Entry& entry, int dimensions) {
   for (int variable = 0; variable < dimensions + 2; ++variable) {
     if (!entry[names[variable]].present()) continue;
     const io::Formula rate = entry[names[variable]].formula();
-    (variable > dimensions ? sources.rates.back() : sources.rates[variable]) = rate;
+    (variable > dimensions ? sources.rates.back() : sources.rates[variable]) = rate.function();
     sources.steady = sources.steady && !rate.uses_time;
   }
   return sources;
