@@ -22,7 +22,7 @@ brink_module(solver
 set_source_files_properties(one_pass/gpu.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
 
 # Each takes long enough to deserve a core of its own.
-file(GLOB stages cpu/stage_*.cpp one_pass/cpu.cpp)
+file(GLOB stages cpu/stage_*.cpp one_pass/cpu.cpp walls/walls.cpp)
 set_source_files_properties(${stages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT BRINK_SANITIZE)

@@ -21,6 +21,7 @@ void flatten_numbers(const Tree& tree, const std::string& path, io::Words& paths
       flatten_numbers(tree[key], path.empty() ? key : fmt::format("{}.{}", path, key), paths, numbers);
     return;
   }
+  if (tree.kind() == Tree::Kind::text) return;
   paths.push_back(path);
   if (tree.kind() == Tree::Kind::boolean) {
     numbers.push_back(tree.boolean() ? 1 : 0);

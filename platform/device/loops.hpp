@@ -28,7 +28,7 @@ void for_each_entry(Queue& queue, Index rows, Index columns, const Body& body) {
   if constexpr (with_cuda) {
     if (queue.device() == Device::gpu) return gpu::for_each_entry(queue, rows, columns, body);
   }
-#pragma omp parallel for collapse(2) if (rows * columns >= worth_threads)
+#pragma omp parallel for collapse(2) schedule(guided, 16) if (rows * columns >= worth_threads)
   for (Index column = 0; column < columns; ++column) {
     for (Index row = 0; row < rows; ++row) body(row, column);
   }

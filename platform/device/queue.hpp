@@ -37,6 +37,16 @@ class Queue {
   virtual std::function<void()> record(const std::function<void()>& work) = 0;
 };
 
+/// Calls each with its queue, so that a GPU can do both at once. They come after the main queue's present
+/// work, and before its later work.
+template <class Aside, class Work>
+void at_once(Queue& side, const Aside& aside, Queue& main, const Work& work) {
+  side.follow(main);
+  aside(side);
+  work(main);
+  main.follow(side);
+}
+
 /// An urgent queue's work overtakes that of the others.
 enum class Priority { normal, urgent };
 

@@ -21,6 +21,13 @@ inline const Program* program_of(const FieldFunction& function) {
   return programmed != nullptr ? &programmed->program : nullptr;
 }
 
+/// Its value, if that is known to be the same at every place and time. An empty function is zero.
+inline std::optional<double> constant_of(const FieldFunction& function) {
+  if (!function) return 0;
+  const Program* const program = program_of(function);
+  return program != nullptr ? program->constant() : std::nullopt;
+}
+
 inline FieldFunction constant_function(double value) {
   return ProgrammedFunction{
       .on_host = [value](Field& field, double) { std::ranges::fill(field.values, value); },

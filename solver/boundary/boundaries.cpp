@@ -134,6 +134,7 @@ struct Tabulator {
 Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers incoming_waves)
     : problem_(&domain.problem),
       queue_(&domain.queue()),
+      side_queue_(&domain.side_queue()),
       layout_(domain.layout()),
       walls_(walls),
       rings_(domain.rings()),
@@ -149,6 +150,14 @@ Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers inco
     have_programs = have_programs && (steady || ProgrammedSides::can_take(problem, boundary));
     rules_[side] = {.applies = subdomain.neighbours[side] == no_neighbour, .kind = boundary.kind};
     rules_[side].is_solid = bears_weight(problem, side);
+    rules_[side].cells = SideCells::of(layout, side);
+    if (rules_[side].applies && boundary.kind != BoundaryKind::wall &&
+        boundary.kind != BoundaryKind::periodic)
+      passable_sides_.add(side, rules_[side].cells);
+    if (rules_[side].is_copied()) copied_axes_.add(side / 2, rules_[side].cells);
+    if (rules_[side].applies &&
+        (may_be(boundary, BoundaryKind::open) || may_be(boundary, BoundaryKind::pressure)))
+      far_sides_.add(side, rules_[side].cells);
     if (!rules_[side].applies || !needs_table(boundary)) continue;
 
     const Block halo = layout.beyond(side);
@@ -238,36 +247,57 @@ void Boundaries::point_to_tables(int stage) {
 void Boundaries::advance_incoming_waves(const States& states) {
   if (!incoming_waves_.exist()) return;
   point_to_tables(0);
-  const Layout& layout = states.layout;
-  AdvanceIncomingWaves body{.states = states,
-                            .walls = walls_,
-                            .rings = rings_,
-                            .gamma = problem_->gas.gamma,
-                            .rules = rules_,
-                            .inverse_distance = {},
-                            .waves = incoming_waves_};
-  for (int axis = 0; axis < layout.dimensions; ++axis)
-    body.inverse_distance[axis] = inverse_distance_to_source(*problem_, axis);
-  for_each_entry(*queue_, layout.largest_layer() / layout.halo, layout.sides(), body);
+  std::array<double, 3> inverse_distance{};
+  for (int axis = 0; axis < layout_.dimensions; ++axis)
+    inverse_distance[axis] = inverse_distance_to_source(*problem_, axis);
+  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& /*equations*/) {
+    for_each_entry(*queue_, far_sides_.most_cells, far_sides_.count,
+                   AdvanceIncomingWaves<Eq>{.states = states,
+                                            .walls = walls_,
+                                            .rings = rings_,
+                                            .gamma = problem_->gas.gamma,
+                                            .rules = rules_,
+                                            .sides = far_sides_.numbers,
+                                            .inverse_distance = inverse_distance,
+                                            .waves = incoming_waves_.as<typename Eq::Real>()});
+  });
+}
+
+void Boundaries::check_sides(const States& states, bool is_start) const {
+  if (layout_.dimensions < 3 || !problem_->time.retry) return;
+  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& equations) {
+    const Index runs = divide_up(passable_sides_.most_cells, CheckSides<Eq>::run);
+    reduce_columns(*queue_, CheckSides<Eq>::run, runs * passable_sides_.count,
+                   CheckSides<Eq>{equations, states, is_start, rules_, passable_sides_.numbers, runs});
+  });
 }
 
 void Boundaries::fill_halos(const States& states, const Disturbances& disturbances, int stage) {
   point_to_tables(stage);
-  const Layout& layout = states.layout;
-  const unsigned calls = queue_->device() == Device::gpu ? layout.halo : 1;
-  for_each_entry(
-      *queue_, 2 * layout.largest_layer() * calls / layout.halo, layout.dimensions,
-      ApplyBoundaries{
-          .states = states, .disturbances = disturbances, .stage = stage, .rules = rules_, .calls = calls});
-  if (!has_side(*problem_, BoundaryKind::open) && !has_side(*problem_, BoundaryKind::pressure)) return;
-  for_each_entry(*queue_, layout.largest_layer() / layout.halo, layout.sides(),
-                 FillFarField{.states = states,
-                              .disturbances = disturbances,
-                              .walls = walls_,
-                              .gamma = problem_->gas.gamma,
-                              .stage = stage,
-                              .rules = rules_,
-                              .incoming_waves = incoming_waves_});
+  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& /*equations*/) {
+    const auto copy = [&](Queue& queue) {
+      const int calls = queue.device() == Device::gpu ? layout_.halo : 1;
+      for_each_entry(queue, 2 * copied_axes_.most_cells * calls, copied_axes_.count,
+                     ApplyBoundaries<Eq>{.states = states,
+                                         .disturbances = disturbances,
+                                         .stage = stage,
+                                         .rules = rules_,
+                                         .axes = copied_axes_.numbers,
+                                         .calls = calls});
+    };
+    if (far_sides_.count == 0) return copy(*queue_);
+    at_once(*side_queue_, copy, *queue_, [&](Queue& queue) {
+      for_each_entry(queue, far_sides_.most_cells, far_sides_.count,
+                     FillFarField<Eq>{.states = states,
+                                      .disturbances = disturbances,
+                                      .walls = walls_,
+                                      .gamma = problem_->gas.gamma,
+                                      .stage = stage,
+                                      .rules = rules_,
+                                      .sides = far_sides_.numbers,
+                                      .incoming_waves = incoming_waves_.as<typename Eq::Real>()});
+    });
+  });
 }
 
 }  // namespace brink::solver

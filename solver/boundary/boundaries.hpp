@@ -34,6 +34,9 @@ class Boundaries {
   /// Before a step's first halos are filled, and after those from other ranks have come.
   void advance_incoming_waves(const States& states);
   void fill_halos(const States& states, const Disturbances& disturbances, int stage);
+  /// Adds to the clock's check of the starting state or of a step's result, where a step may be too long for
+  /// a side.
+  void check_sides(const States& states, bool is_start) const;
 
  private:
   struct Table {
@@ -56,6 +59,18 @@ class Boundaries {
     bool has_changed = false;
   };
 
+  /// The sides or axes that a loop has work on.
+  struct Columns {
+    std::array<int, 6> numbers{};
+    int count = 0;
+    Index most_cells = 0;
+
+    void add(int number, const SideCells& cells) {
+      if (count == 0 || numbers[count - 1] != number) numbers[count++] = number;
+      most_cells = std::max(most_cells, cells.count);
+    }
+  };
+
   void tabulate(Table& table, StageTime when, double time);
   double fill(const Table& table, double time, double* values) const;
   void point_to_tables(int stage);
@@ -63,12 +78,16 @@ class Boundaries {
 
   const Problem* problem_;
   Queue* queue_;
+  Queue* side_queue_;
   Layout layout_;
   WallView walls_;
   const Ring* rings_;
   Numbers incoming_waves_;
   bool vary_in_time_ = false;
   std::array<SideRule, 6> rules_;
+  Columns copied_axes_;
+  Columns far_sides_;
+  Columns passable_sides_;
   std::vector<Table> tables_;
   std::array<Store, 2> stores_;
   std::unique_ptr<ProgrammedSides> programmed_;

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "solver/physics/ideal_gas.hpp"
-#include "solver/state/numbers.hpp"
+#include "solver/state/layout.hpp"
 
 namespace brink::solver {
 
@@ -87,31 +87,41 @@ BRINK_PORTABLE SideGas with_outgoing_sound(SideGas gas, double p, double gamma) 
   return {gas.rho * (1 + squeeze), gas.velocity, gas.p + p};
 }
 
-/// Reads and writes cells in the frame of a side, in any number of dimensions.
+/// Reads and writes cells in the frame of a side.
+template <class Eq>
 struct SideFrame {
-  int dimensions;
-  int axis;
-  double outward;
+  /// A cell's variables, with the normal momentum first and along the axis.
+  using Values = std::array<double, Eq::variables>;
+
+  int side;
   double gamma;
 
-  template <class From>
-  [[nodiscard]] BRINK_PORTABLE SideGas load(const From& cell, Index stride) const {
-    Conserved<3> q{cell[0], 0, 0, 0, cell[(dimensions + 1) * stride]};
-    unrolled<3>([&]<int D>() {
-      if (D < dimensions) q[1 + D] = cell[FaceFrame<3>{axis}.variable<1 + D>() * stride];
-    });
-    q[1] *= outward;
-    return to_primitive<3>(q, gamma);
+  template <class T>
+  [[nodiscard]] BRINK_PORTABLE Values read(const T* cell, Index stride) const {
+    const auto stored = typename Eq::Frame{side / 2}.load(cell, stride);
+    Values values;
+    unrolled<Eq::variables>([&]<int V>() { values[V] = stored[V]; });
+    return values;
+  }
+  BRINK_PORTABLE void write(Eq::Real* cell, Index stride, const Values& values) const {
+    typename Eq::State stored;
+    unrolled<Eq::variables>([&]<int V>() { stored[V] = static_cast<Eq::Real>(values[V]); });
+    typename Eq::Frame{side / 2}.store(cell, stride, stored);
   }
 
-  BRINK_PORTABLE void store(const Numbers& cell, Index stride, SideGas gas) const {
-    gas.velocity[0] *= outward;
+  [[nodiscard]] BRINK_PORTABLE SideGas gas_of(const Values& values) const {
+    Conserved<3> q{values[Eq::mass], 0, 0, 0, values[Eq::energy]};
+    unrolled<Eq::dimensions>([&]<int D>() { q[1 + D] = values[Eq::momentum + D]; });
+    q[1] *= outward(side);
+    return to_primitive<3>(q, gamma);
+  }
+  [[nodiscard]] BRINK_PORTABLE Values values_of(SideGas gas) const {
+    gas.velocity[0] *= outward(side);
     const Conserved<3> q = to_conserved<3>(gas, gamma);
-    cell.set(0, q[0]);
-    unrolled<3>([&]<int D>() {
-      if (D < dimensions) cell.set(FaceFrame<3>{axis}.variable<1 + D>() * stride, q[1 + D]);
-    });
-    cell.set((dimensions + 1) * stride, q[4]);
+    Values values{q[0]};
+    unrolled<Eq::dimensions>([&]<int D>() { values[Eq::momentum + D] = q[1 + D]; });
+    values[Eq::energy] = q[4];
+    return values;
   }
 };
 

@@ -4,10 +4,16 @@
 #include <array>
 
 #include "brink/solver.hpp"
+#include "solver/boundary/side_cells.hpp"
+#include "solver/physics/euler.hpp"
 #include "solver/state/disturbances.hpp"
 #include "solver/state/states.hpp"
 
 namespace brink::solver {
+
+BRINK_PORTABLE bool is_far_field(BoundaryKind kind) {
+  return kind == BoundaryKind::open || kind == BoundaryKind::pressure;
+}
 
 /// How one side of a block gets its halo from the grid's boundary.
 struct SideRule {
@@ -17,6 +23,16 @@ struct SideRule {
   /// or the ambient state. A given pressure takes the place of the first.
   const double* table = nullptr;
   bool is_solid = false;  ///< A wall that bears weight keeps its halo of NaN.
+  SideCells cells;
+
+  /// Whether any of it may be for ApplyBoundaries.
+  [[nodiscard]] BRINK_PORTABLE bool is_copied() const { return applies && !is_solid && !is_far_field(kind); }
+  [[nodiscard]] BRINK_PORTABLE BoundaryKind kind_at(Index entry) const {
+    return table != nullptr ? static_cast<BoundaryKind>(static_cast<int>(table[entry])) : kind;
+  }
+  [[nodiscard]] BRINK_PORTABLE const double* given_at(Index entry) const {
+    return table + cells.entries + entry;
+  }
 };
 
 /// The interior position whose state a halo position takes, on an axis of `cells` cells.
@@ -55,62 +71,95 @@ BRINK_PORTABLE Index3 nearest_within(const Layout& layout, const Index3& cell, I
   return replaced(cell, axis, source_position(BoundaryKind::outflow, along(cell, axis), layout.cells[axis]));
 }
 
-/// It changes the sign of one variable, or none. All loads come first, so that they are in flight together.
-template <class From>
-BRINK_PORTABLE void copy_cell(const Layout& layout, const From& from, Index from_stride, const Numbers& to,
-                              Index reversed) {
-  std::array<double, most_variables> values{};
-  unrolled<most_variables>([&]<int V>() {
-    if (V < layout.variables()) values[V] = from[V * from_stride];
-  });
-  unrolled<most_variables>([&]<int V>() {
-    if (V < layout.variables()) to.set(V * layout.size, V == reversed ? -values[V] : values[V]);
-  });
+template <class T, std::size_t Count>
+BRINK_PORTABLE bool have_contrast(const std::array<T, Count>& a, const std::array<T, Count>& b) {
+  int contrasts = 0;
+  for (std::size_t n = 0; n < Count; ++n) contrasts += is_contrast(a[n], b[n]) ? 1 : 0;
+  return contrasts > 0;
 }
 
-BRINK_PORTABLE bool is_far_field(BoundaryKind kind) {
-  return kind == BoundaryKind::open || kind == BoundaryKind::pressure;
-}
-
-/// Fills the halo cells behind one cell of a side, unless that is for FillFarField.
+/// Fills the halo cells behind one cell of a side, unless that is for FillFarField. A column is an axis.
+template <class Eq>
 struct ApplyBoundaries {
+  using Real = Eq::Real;
+
   States states;
   Disturbances disturbances;
   int stage;
   std::array<SideRule, 6> rules;
-  /// How many calls share that out: 1, or on a GPU one for each layer.
-  unsigned calls;
+  std::array<int, 6> axes;
+  /// How many calls share out the cells behind one: 1, or on a GPU one for each layer.
+  int calls;
 
-  /// An axis's two sides take turns, because the end of one row of cells lies beside the start of the next.
-  BRINK_PORTABLE void operator()(Index call, Index axis) const {
-    const Index turn = calls == 1 ? call : call / calls;
+  /// Along x, the two sides and their layers take turns, because they lie side by side in memory.
+  BRINK_PORTABLE void operator()(Index call, Index column) const {
     const Layout& layout = states.layout;
-    const auto side = static_cast<int>(2 * axis + turn % 2);
+    const int axis = axes[column];
+    const int lower = 2 * axis;
+    const Index count = rules[lower].cells.count;
+    const int turns = 2 * calls;
+    if (call >= count * turns) return;
+    const Index period = axis == 0 ? turns : count;
+    const auto turn = static_cast<int>(axis == 0 ? call % period : call / period);
+    const int side = lower + turn % 2;
     const SideRule& rule = rules[side];
-    const Block halo = layout.beyond(side);
-    const Block first_layer{.offset = halo.offset, .cells = replaced(halo.cells, axis, 1)};
-    if (!rule.applies || rule.is_solid || is_far_field(rule.kind) || turn / 2 >= first_layer.size()) return;
-    const Index3 first = first_layer.cell(turn / 2);
-    const Index first_place = layout.place(first);
-    const Index3 within = nearest_within(layout, first, axis);
-    const Numbers state = states.input_of(stage);
+    if (!rule.is_copied()) return;
+    const SideCells::One within = rule.cells[axis == 0 ? call / period : call % period];
+    Real* const own = states.input_of(stage).as<Real>() + within.place;
+    const Index edge = along(within.cell, axis);
 
-    for (Index layer = call - turn * calls; layer < layout.halo; layer += calls) {
-      const Index position = along(first, axis) + layer;
-      const Index to = first_place + layer * layout.stride[axis];
-      const double* const entry =
-          rule.table != nullptr ? rule.table + halo.number(replaced(first, axis, position)) : nullptr;
-      const auto kind = entry != nullptr ? static_cast<BoundaryKind>(static_cast<int>(*entry)) : rule.kind;
+    for (Index depth = 1 + turn / 2; depth <= layout.halo; depth += calls) {
+      const Index entry = within.entry + (depth - 1) * rule.cells.entry_step;
+      const BoundaryKind kind = rule.kind_at(entry);
       if (is_far_field(kind)) return;
-      if (entry != nullptr && kind == BoundaryKind::state) {
-        copy_cell(layout, entry + halo.size(), halo.size(), state + to, -1);
+      typename Eq::State q;
+      if (kind == BoundaryKind::state) {
+        unrolled<Eq::variables>(
+            [&]<int V>() { q[V] = static_cast<Real>(rule.given_at(entry)[V * rule.cells.entries]); });
       } else {
-        const Index from =
-            to + (source_position(kind, position, layout.cells[axis]) - position) * layout.stride[axis];
-        copy_cell(layout, state + from, layout.size, state + to, kind == BoundaryKind::wall ? 1 + axis : -1);
+        const Index source = source_position(kind, edge + depth * outward(side), layout.cells[axis]);
+        q = layout.load<Eq>(own, (source - edge) * layout.stride[axis]);
       }
-      mark_contrast(layout, disturbances, state, within, to);
+      unrolled<Eq::dimensions>([&]<int D>() {
+        if (kind == BoundaryKind::wall && D == axis) q[Eq::momentum + D] = -q[Eq::momentum + D];
+      });
+      const bool differs = disturbances.are_tracked() && have_contrast(q, layout.load<Eq>(own, 0));
+      unrolled<Eq::variables>([&]<int V>() { own[V * layout.size + depth * rule.cells.step] = q[V]; });
+      if (differs) disturbances.mark(within.cell);
     }
+  }
+};
+
+/// Finds the highest rate at which waves cross the cells at some sides. A column is a run of one side's
+/// cells.
+template <class Eq>
+struct CheckSides {
+  using Value = double;
+  static constexpr Index run = 512;
+
+  Eq equations;
+  States states;
+  bool is_start;
+  std::array<SideRule, 6> rules;
+  std::array<int, 6> sides;
+  Index runs;  ///< for each side
+
+  [[nodiscard]] BRINK_PORTABLE double term(Index n, Index column) const {
+    const SideCells& cells = rules[sides[column / runs]].cells;
+    const Index number = column % runs * run + n;
+    const Clock& clock = *states.clock;
+    if (number >= cells.count || !(is_start || clock.running)) return 0;
+    const Numbers state = states.after(clock.step + (is_start ? 0 : 1));
+    const auto speeds =
+        wave_speeds(equations, equations.primitive(states.layout.load<Eq>(state, cells[number].place)));
+    std::array<double, Eq::dimensions> rates;
+    unrolled<Eq::dimensions>(
+        [&]<int D>() { rates[D] = unfused_product(double{speeds[D]}, clock.inverse_spacing[D]); });
+    return larger(sum_over_axes<Eq::dimensions>(rates), 0.0);  // which a solid's NaN is not
+  }
+  BRINK_PORTABLE static double combine(double a, double b) { return larger(a, b); }
+  BRINK_PORTABLE void store(Index /*column*/, double rate) const {
+    raise_shared(&states.clock->check.side_rate, rate);
   }
 };
 

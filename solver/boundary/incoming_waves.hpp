@@ -14,42 +14,47 @@ namespace brink::solver {
 
 /// A loop body that takes φ to the middle of the next step. A cell at several open sides has one φ for them
 /// all.
+template <class Eq>
 struct AdvanceIncomingWaves {
+  using Real = Eq::Real;
+
   States states;
   WallView walls;
   const Ring* rings;
   double gamma;
   std::array<SideRule, 6> rules;
+  std::array<int, 6> sides;                ///< of the columns
   std::array<double, 3> inverse_distance;  ///< 1/L for the sides across each axis
-  Numbers waves;                           ///< a copy for even steps and one for odd
+  Real* waves;                             ///< a copy for even steps and one for odd
 
-  BRINK_PORTABLE void operator()(Index n, Index side) const {
+  BRINK_PORTABLE void operator()(Index n, Index column) const {
     const Layout& layout = states.layout;
-    const Block face = cells_at(layout, side);
-    if (!states.clock->running || n >= face.size()) return;
-    const Index3 cell = face.cell(n);
-    const Index place = layout.place(cell);
-    const Numbers state = states.present();
+    const int side = sides[column];
+    if (!states.clock->running || n >= rules[side].cells.count) return;
+    const auto [cell, place, entry] = rules[side].cells[n];
+    const Real* const state = states.present().as<Real>();
     const double before = waves[states.clock->step % 2 * layout.size + place];
-    if (walls.is_solid(place) || !is_open(cell, static_cast<int>(side))) return;
-    const Index after = (states.clock->step + 1) % 2 * layout.size + place;
+    if (walls.is_solid(place) || rules[side].kind_at(entry) != BoundaryKind::open) return;
+    Real& after = waves[(states.clock->step + 1) % 2 * layout.size + place];
     // In a cut cell, a flow along the wall would pass for a divergence.
     if (walls.kind(place).is_cut()) {
-      waves.set(after, 0);
+      after = 0;
       return;
     }
 
     double rate = 0;
     int count = 0;
-    for (int other = 0; other < layout.sides(); ++other) {
+    double most = 0;
+    for (int other = 0; other < 2 * Eq::dimensions; ++other) {
       if (!is_open(cell, other)) continue;
       if (other < side) return;
-      rate += rate_at(cell, other, state, before);
+      const SideGas ambient = ambient_beyond(cell, other);
+      // The condition is linear, so it is kept from what a strong wave or a jet would make of it.
+      if (other == side) most = 0.5 * ambient.p;
+      rate += rate_at(cell, other, state, ambient, before);
       ++count;
     }
-    // The condition is linear, so it is kept from what a strong wave or a jet would make of it.
-    const double most = 0.5 * ambient_beyond(cell, static_cast<int>(side)).p;
-    waves.set(after, smaller(larger(before + states.clock->dt * rate / count, -most), most));
+    after = static_cast<Real>(smaller(larger(before + states.clock->dt * rate / count, -most), most));
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_at(const Index3& cell, int side) const {
@@ -57,14 +62,8 @@ struct AdvanceIncomingWaves {
            along(cell, side / 2) == (side % 2 == 0 ? 0 : states.layout.cells[side / 2] - 1);
   }
 
-  [[nodiscard]] BRINK_PORTABLE const double* entry_beyond(const Index3& cell, int side) const {
-    return rules[side].table + states.layout.beyond(side).number(moved(cell, side / 2, outward(side)));
-  }
-
   [[nodiscard]] BRINK_PORTABLE BoundaryKind kind_beyond(const Index3& cell, int side) const {
-    return rules[side].table == nullptr
-               ? rules[side].kind
-               : static_cast<BoundaryKind>(static_cast<int>(*entry_beyond(cell, side)));
+    return rules[side].kind_at(rules[side].cells.of_cell(cell).entry);
   }
 
   [[nodiscard]] BRINK_PORTABLE bool is_open(const Index3& cell, int side) const {
@@ -72,14 +71,14 @@ struct AdvanceIncomingWaves {
   }
 
   [[nodiscard]] BRINK_PORTABLE SideGas ambient_beyond(const Index3& cell, int side) const {
-    const Index stride = states.layout.beyond(side).size();
-    return SideFrame{states.layout.dimensions, side / 2, 1, gamma}.load(entry_beyond(cell, side) + stride,
-                                                                        stride);
+    const SideFrame<Eq> frame{side, gamma};
+    const SideCells& cells = rules[side].cells;
+    return frame.gas_of(frame.read(rules[side].given_at(cells.of_cell(cell).entry), cells.entries));
   }
 
-  [[nodiscard]] BRINK_PORTABLE double rate_at(const Index3& cell, int side, const Numbers& state,
-                                              double wave) const {
-    const int last = states.layout.dimensions - 1;
+  [[nodiscard]] BRINK_PORTABLE double rate_at(const Index3& cell, int side, const Real* state,
+                                              const SideGas& ambient, double wave) const {
+    constexpr int last = Eq::dimensions - 1;
     double divergence = 0;
     for (int axis = 0; axis <= last; ++axis) {
       const bool is_normal = axis == side / 2;
@@ -89,20 +88,18 @@ struct AdvanceIncomingWaves {
                                                      : (upper - lower) * states.clock->inverse_spacing[axis];
     }
     // It holds for a gas at rest, and fades out in a wind of half the speed of sound.
-    const SideGas ambient = ambient_beyond(cell, side);
     const double stillness = larger(0.0, 1 - 2 * ambient.mach(gamma));
     const double spreading = ambient.sound_speed(gamma) * inverse_distance[side / 2];
     return -0.5 * stillness * gamma * ambient.p * divergence -
            smaller(spreading, 1 / states.clock->dt) * wave;
   }
 
-  [[nodiscard]] BRINK_PORTABLE double velocity(const Numbers& state, const Index3& cell, int axis) const {
+  [[nodiscard]] BRINK_PORTABLE double velocity(const Real* state, const Index3& cell, int axis) const {
     const Index place = states.layout.place(cell);
-    return state[(1 + axis) * states.layout.size + place] / state[place];
+    return quotient(double{state[(Eq::momentum + axis) * states.layout.size + place]}, double{state[place]});
   }
 
-  [[nodiscard]] BRINK_PORTABLE double face_velocity(const Numbers& state, const Index3& cell,
-                                                    int side) const {
+  [[nodiscard]] BRINK_PORTABLE double face_velocity(const Real* state, const Index3& cell, int side) const {
     const int axis = side / 2;
     const double own = velocity(state, cell, axis);
     Index3 next = moved(cell, axis, outward(side));

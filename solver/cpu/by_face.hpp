@@ -17,17 +17,25 @@ BRINK_VECTORISED bool load_lines(const StageInputs<Eq>& inputs, const RealOf<Eq>
   const Index state_size = inputs.layout.size;
   const Eq equations = inputs.equations;
   const typename Eq::Frame frame{sweep.axis};
+  // In FP32, a remainder would take as long as the rest of the row. The next row overwrites the excess.
+  const auto length = static_cast<int>(sweep.length);
+  const int padded =
+      std::is_same_v<Value, float> && std::is_same_v<RealOf<Eq>, float> ? round_up(length, 16) : length;
   int unphysical = 0;
   for (Index n = 0; n < sweep.rows; ++n) {
-    const RealOf<Eq>* const from = state + sweep.first + n * sweep.row_stride;
+    std::array<const RealOf<Eq>*, Eq::variables> from;  // or the compiler takes one load for a gather
+    unrolled<Eq::variables>([&]<int V>() {
+      from[V] = state + sweep.first + n * sweep.row_stride + frame.template variable<V>() * state_size;
+    });
     const auto row = lines + n * sweep.pitch;
     BRINK_INDEPENDENT
-    for (Index x = 0; x < sweep.length; ++x) {
-      const typename Eq::State q = frame.load(from + x, state_size);
+    for (int x = 0; x < padded; ++x) {
+      typename Eq::State q;
+      unrolled<Eq::variables>([&]<int V>() { q[V] = from[V][x]; });
       const typename Eq::Primitives w = equations.primitive(q);
       (row + x).template set<0>(0, q, w);
       (row + x).sound_speed(0) = Value(equations.sound_speed(w));
-      unphysical += w.has_overshot() ? 1 : 0;
+      unphysical += static_cast<int>(w.has_overshot()) & static_cast<int>(x < length);
     }
   }
   return unphysical == 0;
@@ -76,8 +84,8 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
   find_rough<Waves::width>(lines, sweep.span_of_faces(), rough);
   using Batch = FaceBatch<Eq, Waves>;
   Batch batch(inputs, sweep.axis);
-  std::array<Index, Batch::capacity> numbers;
-  std::array<const RealOf<Eq>*, Batch::capacity> lower;
+  std::array<Index, batch_capacity> numbers;
+  std::array<const RealOf<Eq>*, batch_capacity> lower;
   int count = 0;
   const auto solve = [&] {
     std::fill(numbers.begin() + count, numbers.end(), numbers[0]);
@@ -87,7 +95,7 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
         unrolled<Batch::cells>([&]<int J>() { batch.stencil(n).at(array, J) = from.at(array, J); });
       }
     }
-    batch.solve(count, [&](int n) { return lower[n]; });
+    batch.solve_and_limit(count, [&](int n) { return lower[n]; });
     for (int slot = 0; slot < Eq::variables; ++slot) {
       for (int n = 0; n < count; ++n) faces[slot * sweep.size + numbers[n]] = batch.fluxes(slot)[n];
     }
@@ -98,7 +106,7 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
       if (rough[row * sweep.pitch + x] == 0) continue;
       numbers[count] = row * sweep.pitch + x;
       lower[count] = stage.start + sweep.lower + row * sweep.row_stride + x;
-      if (++count == Batch::capacity) solve();
+      if (++count == batch_capacity) solve();
     }
   }
   if (count > 0) solve();

@@ -1,6 +1,8 @@
 // WENO for many faces at once. Their stencils lie side by side, so that every loop vectorises.
 #pragma once
 
+#include <algorithm>
+
 #include "solver/cpu/limit_faces.hpp"
 #include "solver/scheme/wave_flux.hpp"
 
@@ -50,64 +52,83 @@ BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Eq>& kinds,
                         waves.flux(lines + n, average(n), as_stored<Eq>.load(fluxes + n, flux_stride)));
 }
 
-/// Some rough faces across one axis.
+/// Room for the stencils and the fluxes of a batch of faces.
 template <class Eq, class Waves>
-class FaceBatch {
+class FaceStencils {
  public:
   using Real = Eq::Real;
-  using Value = Waves::Value;
-  using Lines = Line<Eq, Value, Index>;
-  static constexpr int capacity = batch_capacity;
+  using Lines = Line<Eq, typename Waves::Value, Index>;
   static constexpr int cells = 2 * Waves::width;
+  /// Each array of stencils may be overrun by that many.
+  static constexpr int lanes = 64 / sizeof(Real);
+
+  /// A whole number of vectors, so that no loop has a slow remainder. That many stencils must be filled.
+  static int padded(int count) { return round_up(count, lanes); }
+
+  Lines stencil(int n) { return {stencils_.data() + n, pitch, Index{cells} * pitch}; }
+  [[nodiscard]] const Real* fluxes(int slot) const { return &fluxes_[slot * batch_capacity]; }
+  [[nodiscard]] Eq::State flux(int n) const { return as_stored<Eq>.load(&fluxes_[n], batch_capacity); }
+  void set_flux(int n, const Eq::State& value) { as_stored<Eq>.store(&fluxes_[n], batch_capacity, value); }
+
+  /// Fills the padding.
+  void repeat_last(int count) {
+    for (auto row = stencils_.begin(); row != stencils_.end(); row += pitch)
+      std::fill_n(row + count, lanes, row[count - 1]);
+  }
+
+  void solve(const Waves& waves, const WaveKinds<Eq>& kinds, int count) {
+    solve_faces<Eq>(waves, kinds, stencil(0), padded(count), fluxes_.data(), batch_capacity);
+  }
+
+ private:
+  static constexpr int pitch = batch_capacity + lanes;
+
+  alignas(64) std::array<typename Waves::Value, std::size_t{pitch} * cells * Lines::arrays> stencils_;
+  alignas(64) std::array<Real, std::size_t{batch_capacity} * Eq::variables> fluxes_;
+};
+
+/// Some rough faces across one axis.
+template <class Eq, class Waves>
+class FaceBatch : public FaceStencils<Eq, Waves> {
+ public:
+  using Real = Eq::Real;
 
   FaceBatch(const StageInputs<Eq>& inputs, int axis)
       : inputs_(&inputs), axis_(axis), kinds_(wave_kinds<Eq>(inputs.rules.scheme.variables)) {}
 
-  /// A whole number of vectors, so that no loop has a slow remainder. That many stencils must be filled.
-  static int padded(int count) { return round_up<int>(count, 64 / sizeof(Real)); }
-
-  Lines stencil(int n) { return {stencils_.data() + n, capacity, Index{cells} * capacity}; }
-  [[nodiscard]] const Real* fluxes(int slot) const { return &fluxes_[slot * capacity]; }
-
   /// `lower(n)` points into qⁿ, at the cell below a face.
   template <class Lower>
-  void solve(int count, const Lower& lower) {
-    solve_faces<Eq>(Waves(inputs_->equations, inputs_->rules, axis_), kinds_, stencil(0), padded(count),
-                    fluxes_.data(), capacity);
+  void solve_and_limit(int count, const Lower& lower) {
+    this->solve(Waves(inputs_->equations, inputs_->rules, axis_), kinds_, count);
     if (inputs_->rules.scheme.positivity) limit(count, lower);
   }
 
  private:
-  BRINK_VECTORISED void find_doubts(int count, std::array<Real, capacity>& doubts) {
+  BRINK_VECTORISED void find_doubts(int count, std::array<Real, batch_capacity>& doubts) {
     const Eq equations = inputs_->equations;
     BRINK_INDEPENDENT
     for (int n = 0; n < count; ++n)
-      doubts[n] =
-          is_doubtful(equations, as_stored<Eq>.load(&fluxes_[n], capacity), stencil(n), Waves::lower) ? 1 : 0;
+      doubts[n] = is_doubtful(equations, this->flux(n), this->stencil(n), Waves::lower) ? 1 : 0;
   }
 
   template <class Lower>
   BRINK_VECTORISED void limit(int count, const Lower& lower) {
-    std::array<Real, capacity> doubts;
-    find_doubts(padded(count), doubts);
+    std::array<Real, batch_capacity> doubts;
+    find_doubts(this->padded(count), doubts);
     const bool is_hybrid = inputs_->rules.spares_smooth_faces();
     const FluxLimiter<Eq> limiter(inputs_->equations, inputs_->rules, axis_);
     const Layout& layout = inputs_->layout;
     const typename Eq::Frame frame{axis_};
     for (int n = 0; n < count; ++n) {
       if (is_hybrid && doubts[n] == 0) continue;
-      as_stored<Eq>.store(
-          &fluxes_[n], capacity,
-          limiter.limited(as_stored<Eq>.load(&fluxes_[n], capacity), frame.load(lower(n), layout.size),
-                          frame.load(lower(n) + layout.stride[axis_], layout.size)));
+      this->set_flux(n, limiter.limited(this->flux(n), frame.load(lower(n), layout.size),
+                                        frame.load(lower(n) + layout.stride[axis_], layout.size)));
     }
   }
 
   const StageInputs<Eq>* inputs_;
   int axis_;
   WaveKinds<Eq> kinds_;
-  alignas(64) std::array<Value, std::size_t{capacity} * cells * Lines::arrays> stencils_;
-  alignas(64) std::array<Real, std::size_t{capacity} * Eq::variables> fluxes_;
 };
 
 }  // namespace brink::solver::cpu

@@ -10,10 +10,11 @@ namespace brink::solver::cpu {
 template <int Dim>
 inline constexpr Index3 tile_shape = std::array<Index3, 3>{{{512, 1, 1}, {64, 32, 1}, {64, 16, 16}}}[Dim - 1];
 
-/// With tiles of nearly equal size, none larger than `largest`.
+/// With tiles of nearly equal size, none larger than `largest`, whose rows are whole vectors.
 inline Tiling even_tiling(const Block& region, Index3 largest) {
   for (int axis = 0; axis < 3; ++axis)
     largest[axis] = divide_up(region.cells[axis], divide_up(region.cells[axis], largest[axis]));
+  largest[0] = round_up<Index>(largest[0], 16);
   return Tiling::of(region, largest);
 }
 
@@ -51,7 +52,7 @@ struct Sweep {
     // Odd numbers of cache lines, or a stencil's cells would all compete for one set of the cache.
     const Index line = layout.is_single ? 16 : 8;
     pitch = axis == 0 || length < 2 * line ? length : (divide_up(length, line) | 1) * line;
-    size = (divide_up(pitch * rows, line) | 1) * line;
+    size = ((divide_up(pitch * rows, line) + (layout.is_single ? 1 : 0)) | 1) * line;
   }
 
   [[nodiscard]] Index step() const { return axis == 0 ? 1 : pitch; }

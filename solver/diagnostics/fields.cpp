@@ -71,9 +71,16 @@ Field remembered(Quantity quantity, const FieldReader& reader) {
 }
 
 Field reference_field(const FieldReader& reader) {
-  if (reader.memories->reference().exist()) return reader.interior(reader.memories->reference());
+  const ReferencePressure kept = reader.memories->reference();
+  if (kept.values.exist() && !kept.is_uniform) return reader.interior(kept.values);
   Field p = Field::zeros(reader.domain->problem.grid, reader.block);
-  reference_state(reader.domain->problem).p(p, 0);
+  if (kept.values.exist()) {
+    alignas(double) std::array<std::byte, sizeof(double)> room{};
+    reader.domain->queue().copy(room.data(), kept.values.first, kept.values.bytes(1));
+    std::ranges::fill(p.values, Numbers{room.data(), kept.values.is_single}[0]);
+  } else {
+    reference_state(reader.domain->problem).p(p, 0);
+  }
   return p;
 }
 

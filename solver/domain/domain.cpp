@@ -13,7 +13,8 @@ Domain::Domain(Problem own_problem, const Execution& execution)
       ranks(execution.ranks),
       subdomain(subdomain_of(problem, ranks.size(), ranks.rank())),
       solids(problem, subdomain),
-      queue_(make_queue(execution.device)) {
+      queue_(make_queue(execution.device)),
+      side_queue_(make_queue(execution.device, Priority::urgent)) {
   if (problem.geometry == Geometry::cartesian) return;
   const int axis = problem.grid.dimensions - 1;
   std::vector<Ring> all(subdomain.block.cells[axis]);

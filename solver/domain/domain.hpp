@@ -25,6 +25,8 @@ class Domain {
 
   [[nodiscard]] const Layout& layout() const { return subdomain.layout; }
   [[nodiscard]] Queue& queue() const { return *queue_; }
+  /// For small work beside that queue's.
+  [[nodiscard]] Queue& side_queue() const { return *side_queue_; }
   /// Null on a Cartesian grid.
   [[nodiscard]] const Ring* rings() const { return rings_.data(); }
 
@@ -36,6 +38,7 @@ class Domain {
   void copy(const Block& box, const Buffer<double>& list, Numbers array, bool into_array) const;
 
   std::unique_ptr<Queue> queue_;
+  std::unique_ptr<Queue> side_queue_;
   Buffer<Ring> rings_;
 };
 

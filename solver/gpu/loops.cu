@@ -20,7 +20,6 @@ template void for_each_entry(Queue&, Index, Index, const solver::RecordCells&);
 template void for_each_entry(Queue&, Index, Index, const solver::Scatter&);
 template void for_each_entry(Queue&, Index, Index, const solver::WakeTiles&);
 template void reduce_columns(Queue&, Index, Index, const solver::SpreadDeposit&);
-template void reduce_columns(Queue&, Index, Index, const solver::SumSheaves&);
 template void reduce_columns(Queue&, Index, Index, const solver::SumTotals&);
 
 #define BRINK_SOLVER_LOOPS(...)                                                                   \
@@ -30,6 +29,7 @@ template void reduce_columns(Queue&, Index, Index, const solver::SumTotals&);
   template void for_each_entry(Queue&, Index, Index, const solver::ReadPointwise<__VA_ARGS__>&);  \
   template void reduce_columns(Queue&, Index, Index, const solver::CheckRows<__VA_ARGS__>&);      \
   template void reduce_columns(Queue&, Index, Index, const solver::SumForces<__VA_ARGS__>&);      \
+  template void reduce_columns(Queue&, Index, Index, const solver::SumSheaves<__VA_ARGS__>&);     \
   template void reduce_columns(Queue&, Index, Index, const solver::SurveyRows<__VA_ARGS__>&);
 BRINK_FOR_EACH_EQUATIONS(BRINK_SOLVER_LOOPS)
 

@@ -34,7 +34,7 @@ std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
 
 }  // namespace
 
-History::History(const Domain& domain, Numbers reference, Index longest_batch)
+History::History(const Domain& domain, const ReferencePressure& reference, Index longest_batch)
     : domain_(&domain),
       reference_(reference),
       interval_(domain.problem.solids.empty() ? 16 : 1),
@@ -55,7 +55,7 @@ History::History(const Domain& domain, Numbers reference, Index longest_batch)
   Queue& queue = domain.queue();
   faces_ = Buffer<LoadedFace>(queue, faces);
   patch_starts_ = Buffer<Index>(queue, starts);
-  sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), SumSheaves::sheaf));
+  sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), sheaf));
   batch_ = Buffer<Sums>(queue, longest_batch * patch_starts_.size());
 }
 
@@ -63,9 +63,9 @@ History::History(const Domain& domain, Numbers reference, Index longest_batch)
 /// solid, which is taken to act on its hidden faces too.
 void History::prepare() {
   const Problem& problem = domain_->problem;
-  if (!problem.keeps_history || problem.ambient || problem.solids.empty()) return;
+  if (!problem.keeps_history || problem.ambient || reference_.is_uniform || problem.solids.empty()) return;
   const Block& block = domain_->subdomain.block;
-  const std::vector<double> p = domain_->read(block, reference_);
+  const std::vector<double> p = domain_->read(block, reference_.values);
   const std::vector<SolidsWall> walls = walls_by_solid(*domain_);
   std::vector<double> negated_least(problem.solids.size(), -HUGE_VAL);
   for (const SolidsWall& wall : walls) raise_to(negated_least[wall.solid], -p[block.number(wall.cell)]);
@@ -77,20 +77,19 @@ void History::prepare() {
   }
 }
 
-void History::record(const States& states, const WallView& walls, bool is_start) {
+void History::record(const States& states, const WallView& walls, bool is_start, Queue& queue) {
   if (!domain_->problem.keeps_history) return;
-  Queue& queue = domain_->queue();
   const HistoryRecords records{.states = states,
                                .interval = interval_,
                                .is_start = is_start,
                                .records = batch_.data(),
                                .record_size = patch_starts_.size()};
   if (queue.device() == Device::cpu && !records.are_due()) return;
-  if (domain_->problem.history_has_totals)
-    reduce_columns(queue, states.layout.cells[0], sheaves_.size(),
-                   SumSheaves{{}, records, domain_->rings(), walls, sheaves_.data()});
-  reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
   with_equations(states.layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+    if (domain_->problem.history_has_totals)
+      reduce_columns(queue, states.layout.cells[0], sheaves_.size(),
+                     SumSheaves<Eq>{{}, records, domain_->rings(), walls, sheaves_.data()});
+    reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
     reduce_columns(queue, longest_patch_, std::ssize(solid_of_patch_),
                    SumForces<Eq>{{}, records, equations, faces_.data(), patch_starts_.data(), reference_});
   });

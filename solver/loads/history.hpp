@@ -11,12 +11,12 @@ namespace brink::solver {
 class History {
  public:
   /// The domain and the reference pressure must outlive this.
-  History(const Domain& domain, Numbers reference, Index longest_batch);
+  History(const Domain& domain, const ReferencePressure& reference, Index longest_batch);
 
   /// Collective, once the reference pressure is in place.
   void prepare();
   /// Queues a record of the state that the device's clock has reached, if one is due.
-  void record(const States& states, const WallView& walls, bool is_start);
+  void record(const States& states, const WallView& walls, bool is_start, Queue& queue);
   /// Moves the records of those steps, which are a batch's, to the host.
   void collect(Index first_step, Index last_step);
   /// Collective.
@@ -24,7 +24,7 @@ class History {
 
  private:
   const Domain* domain_;
-  Numbers reference_;
+  ReferencePressure reference_;
   Index interval_;
   std::vector<Index> solid_of_patch_;
   Index longest_patch_ = 0;

@@ -78,9 +78,12 @@ class Load {
   /// A GPU would otherwise wait for memory at each part in turn.
   BRINK_PORTABLE void prefetch() const {
 #ifdef __CUDA_ARCH__
-    for (const Real* const values : *arrays_) {
-      if (values != nullptr) asm volatile("prefetch.global.L1 [%0];" : : "l"(values + place_));
-    }
+    using enum Quantity;
+    prefetch<running_impulse, watched_until, rise_slope, peak_overpressure, impulse>();
+    if (has<peak_low>()) prefetch<peak_low>();
+    if (has<peak_suction>()) prefetch<peak_suction>();
+    if (has<negative_impulse>()) prefetch<negative_impulse>();
+    if (has<arrival>()) prefetch<front_overpressure, positive_until>();
 #endif
   }
 
@@ -107,13 +110,17 @@ class Load {
   template <Quantity Part>
   static constexpr int row = row_of(Part);  // NOLINT(modernize-avoid-c-style-cast): the compiler makes it
 
+#ifdef __CUDA_ARCH__
+  template <Quantity First, Quantity... Rest>
+  __device__ void prefetch() const {
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(&at<First>()));
+    (prefetch<Rest>(), ...);
+  }
+#endif
+
   // From a crest on, the rise's foot and slope are done with, and their room serves the fall.
-  [[nodiscard]] BRINK_PORTABLE Real& fall_so_far() const {
-    return at<Quantity::rise_foot>();
-  }
-  [[nodiscard]] BRINK_PORTABLE Real& cells_to_the_front() const {
-    return at<Quantity::rise_slope>();
-  }
+  [[nodiscard]] BRINK_PORTABLE Real& fall_so_far() const { return at<Quantity::rise_foot>(); }
+  [[nodiscard]] BRINK_PORTABLE Real& cells_to_the_front() const { return at<Quantity::rise_slope>(); }
 
   /// Returns whether the step is part of a watched fall. The crest trails the pressure by a step until it is
   /// reached.
@@ -129,9 +136,9 @@ class Load {
       if (until != is_rising) {
         until = is_rising;
         at<rise_foot>() = before.overpressure;
-        at<rise_slope>() = change / dt;
+        at<rise_slope>() = quotient(change, dt);
       } else if (change > at<rise_slope>() * dt) {
-        at<rise_slope>() = change / dt;
+        at<rise_slope>() = quotient(change, dt);
       }
       at<rise_crest>() = before.overpressure;
       return false;
@@ -139,12 +146,13 @@ class Load {
     if (until != is_rising) return before.time < until;
     // A parabola places the crest between the steps, so that their length hardly matters.
     const double last_gain = larger(0.0, before.overpressure - at<rise_crest>());
-    const double offset = last_gain > change ? 0.5 * dt * (last_gain + change) / (last_gain - change) : 0;
+    const double offset =
+        last_gain > change ? quotient(0.5 * dt * (last_gain + change), last_gain - change) : 0;
     const double crossing = crossing_time();
     until = before.time + offset + recovery.watched_cells() * crossing;
     at<rise_crest>() = before.overpressure;
-    cells_to_the_front() =
-        recovery.cells_to_the_front((before.overpressure - at<rise_foot>()) / (at<rise_slope>() * crossing));
+    cells_to_the_front() = recovery.cells_to_the_front(
+        quotient(before.overpressure - at<rise_foot>(), at<rise_slope>() * crossing));
     fall_so_far() = 0;
     return before.time < until;
   }
@@ -155,7 +163,7 @@ class Load {
     const double until = at<Quantity::watched_until>();
     const double overlap = smaller(now.time, until) - larger(before.time, until - crossing);
     if (overlap > 0)
-      fall_so_far() += overlap / (now.time - before.time) * (before.overpressure - now.overpressure);
+      fall_so_far() += quotient(overlap, now.time - before.time) * (before.overpressure - now.overpressure);
     return cells_to_the_front() * fall_so_far();
   }
 

@@ -8,6 +8,17 @@
 
 namespace brink::solver {
 
+/// The pressure that overpressures are measured from. If it is the same everywhere, it is stored once.
+struct ReferencePressure {
+  Numbers values;
+  bool is_uniform = false;
+
+  template <class Real>
+  [[nodiscard]] BRINK_PORTABLE Real& at(Index place) const {
+    return values.as<Real>()[is_uniform ? 0 : place];
+  }
+};
+
 /// Stores each cell's pressure as the solver would find it, so that the undisturbed gas has no overpressure
 /// at all.
 template <class Eq>
@@ -15,11 +26,11 @@ struct KeepPressure {
   Layout layout;
   Eq equations;
   Numbers state;
-  Numbers p;
+  ReferencePressure p;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Index place = layout.place(layout.cell_in_row(x, row));
-    p.set(place, equations.primitive(layout.load<Eq>(state, place)).p);
+    p.at<typename Eq::Real>(place) = equations.primitive(layout.load<Eq>(state, place)).p;
   }
 };
 
@@ -29,6 +40,13 @@ struct GatherMemories {
   using Real = Eq::Real;
   /// A load rises enough to matter if, at that rate, a run twice as long would add this share.
   static constexpr double mattering_share = 0.05;
+
+  static constexpr Index run_on_cpu = 64;
+#ifdef __CUDA_ARCH__
+  static constexpr Index run = 1;
+#else
+  static constexpr Index run = run_on_cpu;
+#endif
 
   struct Step {
     const Real* state;  ///< at its end
@@ -41,12 +59,11 @@ struct GatherMemories {
   Disturbances disturbances;
   MemoryArrays<Real> arrays;
   Recovery recovery;
-  const Real* reference;
+  ReferencePressure reference;
   Real* last_overpressure;  ///< null without loads
   double* last_rise;
   double faintest;
   bool is_start;
-  Index run;
 
   [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index row) const {
     if (!is_start && !states.clock->has_advanced) return;
@@ -55,7 +72,7 @@ struct GatherMemories {
     const Index place = layout.place(first);
     const Step step{states.present().as<Real>(), states.clock->previous_time, states.clock->time};
     bool has_risen = false;
-    for (Index x = 0; x < smaller(run, layout.cells[0] - first[0]); ++x) {
+    for (Index x = 0; x < (run == 1 ? 1 : smaller(run, layout.cells[0] - first[0])); ++x) {
       const Index3 cell = moved(first, 0, x);
       // An unmarked cell is as it was at the start, when it had no overpressure.
       if (!is_start && disturbances.are_tracked() && disturbances.mark_of(cell) == 0) continue;
@@ -70,22 +87,26 @@ struct GatherMemories {
   /// Returns whether a load rose enough to matter.
   [[nodiscard]] BRINK_PORTABLE bool gather(const Step& step, Index place) const {
     using enum Quantity;
-    const auto gas = equations.primitive(states.layout.load<Eq>(step.state, place));
     const Load<Real> load(arrays, place);
+    const auto q = states.layout.load<Eq>(step.state, place);
+    const bool has_loads = last_overpressure != nullptr;
+    const Real ambient = has_loads ? reference.at<Real>(place) : 0;
+    const Real last = has_loads ? last_overpressure[place] : 0;
+    if (has_loads) load.prefetch();
+    const auto gas = equations.primitive(q);
     load.template raise<peak_p>(gas.p);
     load.template raise<peak_rho>(gas.rho);
     if (load.template has<peak_mach>()) load.template raise<peak_mach>(equations.mach(gas));
-    if (last_overpressure == nullptr) return false;
+    if (!has_loads) return false;
 
-    const LoadSample now{step.end, gas.p - reference[place]};
-    const LoadSample before = is_start ? now : LoadSample{step.start, last_overpressure[place]};
+    const LoadSample now{step.end, gas.p - ambient};
+    const LoadSample before = is_start ? now : LoadSample{step.start, last};
     if (!(std::abs(now.overpressure) + std::abs(before.overpressure) > 0)) return false;
-    load.prefetch();
     last_overpressure[place] = now.overpressure;
     const auto crossing_time = [&] {
       return recovery.crossing_time(gas.velocity, equations.sound_speed(gas));
     };
-    const auto growth = load.add(before, now, reference[place], recovery, crossing_time);
+    const auto growth = load.add(before, now, ambient, recovery, crossing_time);
     const double least = mattering_share * (now.time - before.time);
     return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||
                                            growth.impulse * now.time > least * load.template at<impulse>());
@@ -124,10 +145,11 @@ struct HistoryRecords {
   }
 };
 
-/// Sums the mass and the energy of each sheaf of rows.
-struct SumSheaves : Summing {
-  static constexpr Index sheaf = 16;
+inline constexpr Index sheaf = 16;
 
+/// Sums the mass and the energy of each sheaf of rows.
+template <class Eq>
+struct SumSheaves : Summing {
   HistoryRecords history;
   const Ring* rings;
   WallView walls;
@@ -137,15 +159,16 @@ struct SumSheaves : Summing {
     Sums sums;
     if (!history.are_due()) return sums;
     const Layout& layout = history.states.layout;
-    const Numbers mass = history.states.present();
-    const Numbers energy = mass + layout.energy() * layout.size;
+    const auto* const state = history.states.present().as<typename Eq::Real>();
     Index3 cell = layout.cell_in_row(x, n * sheaf);
     for (Index left = smaller(sheaf, layout.rows() - n * sheaf); left > 0; --left) {
       const Index place = layout.place(cell);
+      const double mass = state[Eq::mass * layout.size + place];
+      const double energy = state[Eq::energy * layout.size + place];
       const double volume = relative_volume(layout, rings, walls, cell);
-      if (!std::isnan(mass[place])) {
-        sums.values[0].add({unfused_product(volume, mass[place])});
-        sums.values[1].add({unfused_product(volume, energy[place])});
+      if (!std::isnan(mass)) {
+        sums.values[0].add({unfused_product(volume, mass)});
+        sums.values[1].add({unfused_product(volume, energy)});
       }
       cell = cell[1] + 1 < layout.cells[1] ? Index3{x, cell[1] + 1, cell[2]} : Index3{x, 0, cell[2] + 1};
     }
@@ -180,7 +203,7 @@ struct SumForces : Summing {
   Eq equations;
   const LoadedFace* faces;
   const Index* patch_starts;
-  Numbers reference;
+  ReferencePressure reference;
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index column) const {
     Sums sums;
@@ -188,8 +211,9 @@ struct SumForces : Summing {
     const LoadedFace& face = faces[patch_starts[column] + n];
     const States& states = history.states;
     const double p = equations.primitive(states.layout.load<Eq>(states.present(), face.place)).p;
-    unrolled<Eq::dimensions>(
-        [&]<int D>() { sums.values[D] = {unfused_product(face.area[D], p - reference[face.place])}; });
+    unrolled<Eq::dimensions>([&]<int D>() {
+      sums.values[D] = {unfused_product(face.area[D], p - reference.at<typename Eq::Real>(face.place))};
+    });
     return sums;
   }
   BRINK_PORTABLE void store(Index column, const Sums& sums) const { history.store(1 + column, sums); }

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "platform/device/loops.hpp"
-#include "solver/loads/load_loops.hpp"
+#include "platform/math/programmed_function.hpp"
+#include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 #include "solver/state/equations.hpp"
 
@@ -23,6 +24,13 @@ bool keeps_reference(const Problem& problem) {
   return keeps_loads(problem) || (problem.keeps_history && !problem.solids.empty());
 }
 
+bool has_uniform_reference(const Problem& problem) {
+  for (int variable = 0; variable < problem.grid.dimensions + 2; ++variable) {
+    if (!constant_of(function_of(reference_state(problem), variable, problem.grid.dimensions))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Memories::Memories(const Domain& domain)
@@ -36,11 +44,18 @@ Memories::Memories(const Domain& domain)
     gathers_ = gathers_ || quantity != Quantity::incoming_wave;
   }
   if (keeps_loads(problem)) overpressure_ = arrays(1);
-  if (keeps_reference(problem)) reference_ = arrays(1);
+  if (keeps_reference(problem))
+    reference_ = has_uniform_reference(problem) ? NumberBuffer(domain.queue(), 1, domain.layout().is_single)
+                                                : arrays(1);
+}
+
+ReferencePressure Memories::reference() const {
+  return {reference_.data(), has_uniform_reference(domain_->problem)};
 }
 
 double Memories::bytes_for(const Problem& problem, const Layout& layout) {
-  int arrays = (keeps_loads(problem) ? 1 : 0) + (keeps_reference(problem) ? 1 : 0);
+  int arrays =
+      (keeps_loads(problem) ? 1 : 0) + (keeps_reference(problem) && !has_uniform_reference(problem) ? 1 : 0);
   for (const Quantity quantity : remembered_quantities(problem)) arrays += copies_of(quantity);
   return layout.bytes_of(arrays);
 }
@@ -59,9 +74,9 @@ void Memories::recover_by(const Recovery& recovery) {
 void Memories::gather(const States& states, const Disturbances& disturbances, bool is_start) const {
   if (!gathers_) return;
   const Layout& layout = states.layout;
-  const Index run = domain_->queue().device() == Device::gpu ? 1 : 64;
   with_equations(layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
     using Real = Eq::Real;
+    const Index run = domain_->queue().device() == Device::gpu ? 1 : GatherMemories<Eq>::run_on_cpu;
     MemoryArrays<Real> arrays{};
     for (const auto& [quantity, buffer] : buffers_) {
       if (quantity != Quantity::incoming_wave) arrays[row_of(quantity)] = buffer.data().template as<Real>();
@@ -72,12 +87,11 @@ void Memories::gather(const States& states, const Disturbances& disturbances, bo
                                       .disturbances = disturbances,
                                       .arrays = arrays,
                                       .recovery = recovery_,
-                                      .reference = reference_.data().as<Real>(),
+                                      .reference = reference(),
                                       .last_overpressure = overpressure_.data().as<Real>(),
                                       .last_rise = last_rise_.data(),
                                       .faintest = settling_.faintest,
-                                      .is_start = is_start,
-                                      .run = run});
+                                      .is_start = is_start});
   });
 }
 

@@ -4,7 +4,7 @@
 
 #include "solver/domain/domain.hpp"
 #include "solver/loads/blast_scale.hpp"
-#include "solver/loads/load.hpp"
+#include "solver/loads/load_loops.hpp"
 #include "solver/state/disturbances.hpp"
 #include "solver/state/states.hpp"
 
@@ -22,7 +22,7 @@ class Memories {
   /// Its values after that many steps, if it is kept.
   [[nodiscard]] Numbers array(Quantity quantity, Index step = 0) const;
   /// It exists only if something needs it at every step.
-  [[nodiscard]] Numbers reference() const { return reference_.data(); }
+  [[nodiscard]] ReferencePressure reference() const;
   [[nodiscard]] const Settling& settling() const { return settling_; }
   /// On the device, the last time at which a load of this rank's cells rose enough to matter.
   [[nodiscard]] Buffer<double>& last_rise() { return last_rise_; }

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "brink/solver.hpp"
-#include "platform/device/portable.hpp"
+#include "reconstruction/scaling.hpp"
 
 namespace brink::solver {
 
@@ -49,14 +49,14 @@ struct Recovery {
       weighted += square(velocity[D] * spacing[D]);
       widest = larger(widest, spacing[D]);
     });
-    const double width = speed_squared > 0 ? std::sqrt(weighted / speed_squared) : widest;
-    return width / (std::sqrt(speed_squared) + sound);
+    const double width = speed_squared > 1e-280 ? square_root(quotient(weighted, speed_squared)) : widest;
+    return quotient(width, square_root(speed_squared) + sound);
   }
 
   [[nodiscard]] BRINK_PORTABLE Loss loss_at(double time) const {
     if (loss_count == 0) return {};
     const double position =
-        smaller(larger((time - first_time) / time_step, 0.0), static_cast<double>(loss_count - 1));
+        smaller(larger(quotient(time - first_time, time_step), 0.0), static_cast<double>(loss_count - 1));
     const auto n = static_cast<Index>(position);
     const Loss& a = losses[n];
     const Loss& b = losses[smaller(n + 1, loss_count - 1)];
@@ -88,7 +88,7 @@ struct Recovery {
       return spread(best, more + 0.04 + lacking * (0.4 + 2 * lacking),
                     more + 0.09 + lacking * (0.6 + 16 * square(lacking)));
     }
-    const double cell = 1 / resolution;
+    const double cell = reciprocal(resolution);
     return spread(best, more + 0.03 + 0.35 * lacking + cell * (0.6 + 13 * cell),
                   more + 0.045 + 0.3 * lacking + 5.2 * cell);
   }
@@ -100,13 +100,13 @@ struct Recovery {
       const double doubt = 0.035 + 1.2 / larger(pulse_cells(), 2.0);
       return spread(best, doubt, doubt);
     }
-    const double cell = 1 / resolution;
+    const double cell = reciprocal(resolution);
     return spread(best, 0.015 + cell * (0.8 + 6 * cell), 0.015 + cell * (1.2 + 9 * cell));
   }
 
  private:
   BRINK_PORTABLE static LoadRange spread(double best, double down, double up) {
-    return {.low = best / (1 + down), .high = best * (1 + up)};
+    return {.low = quotient(best, 1 + down), .high = best * (1 + up)};
   }
 };
 

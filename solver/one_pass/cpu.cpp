@@ -4,9 +4,8 @@
 
 namespace brink::solver {
 
-std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
-                                          Queue& queue) {
-  return with_one_pass(parts, gas, capacity, queue, []<class Eq, int R>() {
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue) {
+  return with_one_pass(parts, gas, queue, []<class Eq, int R>() {
     return OnePassKernels<Eq>{
         .list_faces = &cpu::list_rough_faces<Eq, R>,
         .solve_faces = &cpu::solve_rough_faces<Eq, R>,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "solver/cpu/face_batch.hpp"
@@ -144,25 +145,31 @@ BRINK_VECTORISED void solve_listed(const StageInputs<Eq>& inputs, const RoughLis
   const std::uint32_t* const places = list.places + first;
   const int padded = Batch::padded(count);
   Batch batch(inputs, axis);
-  unrolled<Eq::variables>([&]<int V>() {
-    const Index lowest = typename Eq::Frame{axis}.template variable<V>() * layout.size + to_cell - R * step;
-    for (int n = 0; n < padded; ++n) {
-      const Real* const from = stage.input + (lowest + places[std::min(n, count - 1)]);
-      unrolled<2 * R>([&]<int J>() { batch.stencil(n).at(V, J) = from[J * step]; });
-    }
-  });
+  // Faces come in runs along x. Each copy takes a whole vector, and the next run overwrites the excess.
+  for (int n = 0, end = 0; n < count; n = end) {
+    end = n + 1;
+    while (end < std::min(count, n + Batch::lanes) && places[end] == places[end - 1] + 1) ++end;
+    unrolled<Eq::variables>([&]<int V>() {
+      const Real* const from =
+          stage.input + (typename Eq::Frame{axis}.template variable<V>() * layout.size + to_cell + places[n]);
+      unrolled<2 * R>([&]<int J>() {
+        std::memcpy(&batch.stencil(n).at(V, J), from + (J - R) * step, Batch::lanes * sizeof(Real));
+      });
+    });
+  }
+  if (count < padded) batch.repeat_last(count);
   const Eq equations = inputs.equations;
-  for (int cell = 0; cell < 2 * R; ++cell) {
+  unrolled<2 * R>([&]<int J>() {
     BRINK_INDEPENDENT
     for (int n = 0; n < padded; ++n) {
       const auto line = batch.stencil(n);
-      const auto w = equations.primitive(line.conserved(cell));
-      line.velocity(cell) = w.velocity[0];
-      line.p(cell) = w.p;
-      line.sound_speed(cell) = equations.sound_speed(w);
+      const auto w = equations.primitive(line.conserved(J));
+      line.velocity(J) = w.velocity[0];
+      line.p(J) = w.p;
+      if (J == R - 1 || J == R) line.sound_speed(J) = equations.sound_speed(w);
     }
-  }
-  batch.solve(count, [&](int n) { return stage.start + (places[n] + to_cell - step); });
+  });
+  batch.solve_and_limit(count, [&](int n) { return stage.start + (places[n] + to_cell - step); });
   for (int slot = 0; slot < Eq::variables; ++slot)
     std::copy_n(batch.fluxes(slot), count, &list.fluxes.at<Real>(slot, first));
 }

@@ -19,7 +19,7 @@ struct Launch {
   Launch(const Layout& layout, const Block& region, Index width, Index height, int extra)
       : across{static_cast<unsigned>(divide_up(region.cells[0] + extra, width)),
                static_cast<unsigned>(Dim == 3 ? divide_up(region.cells[1] + extra, height) : 1)},
-        marches(layout, region, 16) {
+        marches(layout, region, getenv("DEPTH") && extra == 0 ? atoi(getenv("DEPTH")) : 16) {
     static const int fill = getenv("FILL") ? atoi(getenv("FILL")) : 8;
     while (marches.depth > 2 && blocks() < fill * static_cast<unsigned>(gpu::multiprocessors()))
       marches.depth /= 2;
@@ -33,8 +33,8 @@ struct Launch {
 template <class Eq, int R>
 void list_faces(const StageInputs<Eq>& inputs, const RoughList& list, int /*stage*/, const Block& region,
                 Queue& queue) {
-  const Launch<Eq::dimensions> launch(
-      inputs.layout, region, warp_size * (Eq::dimensions == 3 ? 1 : listing_warps), listing_warps, 1);
+  using Shape = ListShape<Eq::dimensions>;
+  const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 1);
   gpu::check(cudaMemsetAsync(list.count, 0, sizeof(*list.count), queue.stream()), "emptying a list");
   list_kernel<Eq, R><<<launch.blocks(), dim3(warp_size, listing_warps), 0, queue.stream()>>>(
       inputs, list, launch.marches, launch.across);
@@ -56,19 +56,22 @@ void apply(const StageInputs<Eq>& inputs, const RoughList& /*list*/, int stage, 
            Queue& queue) {
   using Shape = MarchShape<Eq::dimensions>;
   const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 0);
-  march_kernel<Eq, R><<<launch.blocks(), dim3(warp_size, Shape::warps), 0, queue.stream()>>>(
-      inputs, launch.marches, launch.across,
-      std::array{Stage<RealOf<Eq>>::in_step(inputs, stage, 0, 1),
-                 Stage<RealOf<Eq>>::in_step(inputs, stage, 1, 1)});
+  march_kernel<Eq, R>
+      <<<launch.blocks(), dim3(warp_size, Shape::warps), sizeof(SharedMarch<Eq, R>), queue.stream()>>>(
+          inputs, launch.marches, launch.across,
+          std::array{Stage<RealOf<Eq>>::in_step(inputs, stage, 0, 1),
+                     Stage<RealOf<Eq>>::in_step(inputs, stage, 1, 1)});
   gpu::check_launch("a stage");
 }
 
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
-                                          Queue& queue) {
-  return with_one_pass(parts, gas, capacity, queue, [&]<class Eq, int R>() {
+std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue) {
+  return with_one_pass(parts, gas, queue, [&]<class Eq, int R>() {
+    gpu::check(cudaFuncSetAttribute(cuda::march_kernel<Eq, R>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    sizeof(cuda::SharedMarch<Eq, R>)),
+               "reserving shared memory");
     return OnePassKernels<Eq>{&cuda::list_faces<Eq, R>, &cuda::solve_faces<Eq, R>, &cuda::apply<Eq, R>};
   });
 }

@@ -21,40 +21,70 @@ struct Gauged {
   [[nodiscard]] __device__ RealOf<Eq> p(int cell) const { return pressures[cell]; }
   [[nodiscard]] __device__ bool is_rough() const { return is_rough_face<R, RealOf<Eq>>(*this); }
 
-  __device__ void take_in(RealOf<Eq> density, RealOf<Eq> pressure) {
-    weno::shift_in(densities, density);
-    weno::shift_in(pressures, pressure);
+  __device__ void take_in(float2 density_and_pressure) {
+    weno::shift_in(densities, density_and_pressure.x);
+    weno::shift_in(pressures, density_and_pressure.y);
   }
 };
 
-/// For each axis, lane n returns which of the faces below the row's cells are rough in the n-th plane.
+/// A block's tile, in which a warp has a row of 32 cells.
+template <int Dim>
+struct ListShape {
+  static constexpr int width = Dim == 3 ? warp_size : listing_warps * warp_size;
+  static constexpr int height = Dim == 3 ? listing_warps : 1;
+
+  __device__ static int2 own_cell() { return Dim == 3 ? int2{lane(), warp()} : int2{thread(), 0}; }
+};
+
+/// For each axis, lane n returns which of the faces below the cells of its warp's row are rough in the n-th
+/// plane.
 template <class Eq, int R>
-__device__ std::array<unsigned, Eq::dimensions> rough_in_row(const StageInputs<Eq>& inputs,
-                                                             const Marches<Eq::dimensions>& marches,
-                                                             const Box& row, int planes) {
+__device__ std::array<unsigned, Eq::dimensions> rough_in_rows(const StageInputs<Eq>& inputs,
+                                                              const Marches<Eq::dimensions>& marches,
+                                                              const Box& tile, int planes) {
+  using Shape = ListShape<Eq::dimensions>;
   constexpr int last = Eq::dimensions - 1;
-  const auto* const state = inputs.present().template as<RealOf<Eq>>();
-  const auto take_in = [&](Gauged<Eq, R>& line, unsigned place, int offset) {
-    const auto w = inputs.equations.primitive(cell_at<Eq>(state, inputs.layout, place + offset));
-    line.take_in(w.rho, w.p);
+  constexpr int margin = 2 * R - 1;
+  constexpr int rows_around = last == 2 ? margin : 0;
+  constexpr int pitch = Shape::width + margin;
+  __shared__ std::array<std::array<float2, std::size_t{pitch} * (Shape::height + rows_around)>, 2> shared;
+  const auto spot_of = [](int2 cell) { return cell.x + R + (last == 2 ? (cell.y + R) * pitch : 0); };
+
+  constexpr int in_rows = rows_around * Shape::width;
+  constexpr int rim_size = in_rows + margin * Shape::height;
+  constexpr int threads = listing_warps * warp_size;
+  const auto rim_cell = [](int n) {
+    const auto beside = [](int k, int extent) { return k < R ? k - R : extent + k - R; };
+    if (n < in_rows) return int2{n % Shape::width, beside(n / Shape::width, Shape::height)};
+    return int2{beside((n - in_rows) % margin, Shape::width), (n - in_rows) / margin};
   };
-  unsigned place = marches.place(row.x + smaller(lane(), row.width), row.y, row.z);
+
+  const auto* const state = inputs.present().template as<RealOf<Eq>>();
+  const auto gauge = [&](int2 cell, int plane) {
+    const auto w = inputs.equations.primitive(
+        cell_at<Eq>(state, inputs.layout, marches.place_near(tile, cell, R) + plane * marches.z_stride));
+    return float2{w.rho, w.p};
+  };
   Gauged<Eq, R> marching{};
   if constexpr (last > 0)
-    unrolled<2 * R - 1>([&]<int J>() { take_in(marching, place, (J - R) * marches.z_stride); });
+    unrolled<margin>([&]<int J>() { marching.take_in(gauge(Shape::own_cell(), J - R)); });
   std::array<unsigned, Eq::dimensions> found{};
-  for (int plane = 0; plane < planes; ++plane, place += marches.z_stride) {
-    if constexpr (last > 0) take_in(marching, place, (R - 1) * marches.z_stride);
+  for (int plane = 0; plane < planes; ++plane) {
+    auto& cells = shared[plane & 1];
+    marching.take_in(gauge(Shape::own_cell(), plane + R - 1));
+    constexpr int own = last > 0 ? R : margin;
+    cells[spot_of(Shape::own_cell())] = {marching.rho(own), marching.p(own)};
+    unrolled<divide_up(rim_size, threads)>([&]<int N>() {
+      if (const int n = N * threads + thread(); n < rim_size)
+        cells[spot_of(rim_cell(n))] = gauge(rim_cell(n), plane);
+    });
+    __syncthreads();
     unrolled<Eq::dimensions>([&]<int Axis>() {
       Gauged<Eq, R> line = marching;
       if constexpr (Axis < last || last == 0) {
-        const int stride = Axis == 0 ? 1 : marches.y_stride;
         unrolled<2 * R>([&]<int J>() {
-          if constexpr (J == R && last > 0) {
-            line.take_in(marching.rho(R), marching.p(R));
-          } else {
-            take_in(line, place, (J - R) * stride);
-          }
+          line.take_in(J == R ? float2{marching.rho(own), marching.p(own)}
+                              : cells[spot_of(Shape::own_cell()) + (J - R) * (Axis == 0 ? 1 : pitch)]);
         });
       }
       const unsigned rough = __ballot_sync(~0U, line.is_rough());
@@ -72,22 +102,26 @@ __global__ void __launch_bounds__(listing_warps* warp_size)
                 const __grid_constant__ Marches<Eq::dimensions> marches, uint2 across) {
   constexpr int dimensions = Eq::dimensions;
   if (!inputs.clock->running) return;
-  Box row = dimensions == 3 ? marches.tile(blockIdx.x, warp_size, listing_warps, across)
-                            : marches.tile(blockIdx.x, warp_size * listing_warps, 1, across);
-  (dimensions == 3 ? row.y : row.x) += dimensions == 3 ? warp() : warp() * warp_size;
-  row.width = smaller(warp_size, marches.region.width - row.x);
-  row.height = smaller(1, marches.region.height - row.y);
-  if (row.width < 0 || row.height < 0) return;
-  const bool is_at_end = dimensions > 1 && row.z + row.depth == marches.region.z + marches.region.depth;
-  const int planes = row.depth + (is_at_end ? 1 : 0);
+  using Shape = ListShape<dimensions>;
+  const Box tile = marches.tile(blockIdx.x, Shape::width, Shape::height, across);
+  const bool is_at_end = dimensions > 1 && tile.z + tile.depth == marches.region.z + marches.region.depth;
+  const int planes = tile.depth + (is_at_end ? 1 : 0);
 
   std::array<unsigned, dimensions> members{};
   if (!inputs.rules.spares_smooth_faces()) {
     members.fill(~0U);
   } else if (!inputs.disturbances.are_tracked() ||
-             __any_sync(~0U, marches.sees_mark(inputs.disturbances, row, R, lane(), warp_size))) {
-    members = rough_in_row<Eq, R>(inputs, marches, row, planes);
+             __syncthreads_or(
+                 marches.sees_mark(inputs.disturbances, tile, R, thread(), listing_warps * warp_size)) != 0) {
+    members = rough_in_rows<Eq, R>(inputs, marches, tile, planes);
   }
+
+  Box row = tile;
+  row.x += Shape::own_cell().x - lane();
+  row.y += Shape::own_cell().y;
+  row.width = smaller(warp_size, marches.region.width - row.x);
+  row.height = smaller(1, marches.region.height - row.y);
+  if (row.width < 0 || row.height < 0) return;
 
   // From here on, a lane takes a plane.
   const auto place_of = [&](int axis, int plane) {

@@ -55,6 +55,11 @@ struct Marches {
   [[nodiscard]] __device__ unsigned place(int x, int y, int z) const {
     return origin + x + y * y_stride + z * z_stride;
   }
+  /// In a tile's first plane. Past the halo, cells are repeated; their faces are found, but never used.
+  [[nodiscard]] __device__ unsigned place_near(const Box& tile, int2 cell, int halo) const {
+    return place(smaller(tile.x + cell.x, region.width + halo - 1),
+                 smaller(tile.y + cell.y, region.height + halo - 1), tile.z);
+  }
   /// In the layout's coordinates.
   [[nodiscard]] __device__ static Index3 cell(int x, int y, int z) {
     return {x, Dim > 2 ? y : z, Dim > 2 ? z : 0};

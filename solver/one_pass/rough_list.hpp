@@ -18,14 +18,15 @@ struct RoughList {
 
   /// Of all of a state's variables together.
   static constexpr Index most_places = Index{1} << 32;
-  /// Tests lower it, to reach the code for large grids.
-  static inline std::atomic<Index> least_capacity = Index{3} << 23;
+  /// Tests lower these, to reach the code for large grids. The share is what a list may grow into.
+  static inline std::atomic<Index> most_for_all_faces = Index{3} << 23;
+  static inline std::atomic<double> share_of_free_memory = 0.25;
 
-  /// A large grid has room for only a part of its faces.
+  /// At first. A large grid has room for only a part of its faces.
   static Index capacity_for(const Layout& layout) {
     const Index all = layout.dimensions * layout.size;
-    if (layout.dimensions == 1) return all;
-    return std::min(all, std::max({least_capacity.load(), layout.size / 4, faces_in_layers(layout, 1)}));
+    if (layout.dimensions == 1 || all <= most_for_all_faces) return all;
+    return std::min(all, std::max(layout.size / 16, faces_in_layers(layout, 1)));
   }
 
   /// At most, in that many layers across the last axis.
@@ -33,9 +34,12 @@ struct RoughList {
     return (layout.dimensions * layers + 1) * layout.stride[layout.dimensions - 1];
   }
 
+  static double bytes_of(Index capacity, const Layout& layout) {
+    return static_cast<double>(capacity * (layout.variables() + 1) * sizeof(float));
+  }
   static double bytes_for(const Layout& layout) {
-    return static_cast<double>(capacity_for(layout) * (layout.variables() + 1) * sizeof(float) +
-                               PlaceSet::words_for(layout.dimensions * layout.size) * sizeof(PlaceSet::Word));
+    return bytes_of(capacity_for(layout), layout) +
+           static_cast<double>(PlaceSet::words_for(layout.dimensions * layout.size) * sizeof(PlaceSet::Word));
   }
 };
 
@@ -60,10 +64,7 @@ struct OnePassKernels {
   Kernel apply;
 };
 
-// The capacity is that of the list.
-std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
-                                          Queue& queue);
-std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Index capacity,
-                                          Queue& queue);
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue);
+std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue);
 
 }  // namespace brink::solver

@@ -37,6 +37,8 @@ class StageRunner {
   StageRunner& operator=(const StageRunner&) = delete;
   virtual ~StageRunner() = default;
 
+  /// Queues the part of a stage that needs nothing of the walls, if it takes only the whole block.
+  virtual void prepare(int /*number*/, Queue& /*queue*/) {}
   /// Queues one stage for a region of the block, whose halo cells must be filled. The last stage adds the
   /// region to the clock's check. It does nothing if the clock has stopped.
   virtual void run(int number, const Block& region, Queue& queue) = 0;

@@ -10,14 +10,16 @@
 
 namespace brink::solver {
 
-/// Copies a block's values into an array with a halo.
+/// Copies a block's values, or one for all, into an array with a halo.
 struct Scatter {
   Layout layout;
   const double* values;
   Numbers array;
+  double for_all = 0;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
-    array.set(layout.place(layout.cell_in_row(x, row)), values[x + row * layout.cells[0]]);
+    array.set(layout.place(layout.cell_in_row(x, row)),
+              values != nullptr ? values[x + row * layout.cells[0]] : for_all);
   }
 };
 

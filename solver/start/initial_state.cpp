@@ -6,6 +6,7 @@
 
 #include "geometry/lattice.hpp"
 #include "platform/device/loops.hpp"
+#include "platform/math/programmed_function.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/places.hpp"
@@ -65,15 +66,19 @@ double radius_on(const Grid& grid, const Deposit& deposit) {
   return std::max(deposit.radius, 0.75 * std::sqrt(diagonal_squared));
 }
 
-StateLoader::StateLoader(const Domain& domain, double* scratch)
-    : domain_(&domain),
-      scratch_(scratch),
-      field_(Field::zeros(domain.problem.grid, domain.subdomain.block)) {}
+StateLoader::StateLoader(const Domain& domain, double* scratch) : domain_(&domain), scratch_(scratch) {}
 
 void StateLoader::load_state(const StateFunction& function, double time, std::string_view owner,
                              Numbers state) {
   const Layout& layout = domain_->layout();
   for (int variable = 0; variable < layout.variables(); ++variable) {
+    const std::optional<double> constant = constant_of(function_of(function, variable, layout.dimensions));
+    if (constant && is_valid_primitive(*constant, variable, layout.dimensions)) {
+      for_each_entry(
+          domain_->queue(), layout.cells[0], layout.rows(),
+          Scatter{.layout = layout, .array = state + variable * layout.size, .for_all = *constant});
+      continue;
+    }
     const auto evaluate = [&](Field& field) {
       evaluate_primitive(function, variable, field, time);
       const Index size = field.block.size();
@@ -133,6 +138,7 @@ void add_deposit(const Domain& domain, const WallView& walls, Numbers state) {
 
 void StateLoader::load(const std::function<void(Field&)>& fill, Numbers array) {
   const Layout& layout = domain_->layout();
+  if (field_.values.empty()) field_ = Field::zeros(domain_->problem.grid, domain_->subdomain.block);
   const Index size = field_.block.size();
 #pragma omp parallel for if (size > worth_many_threads)
   for (Index n = 0; n < size; ++n) field_.values[n] = 0;

@@ -40,6 +40,7 @@ struct Clock {
   bool is_automatic = false;  ///< whether a step that goes wrong is taken again at a lower Courant number
   int attempts = 1;           ///< that a step may take; all but the first treat every face as rough
   double speed_factor = 1;
+  bool splits_locally = false;
   std::array<double, 3> inverse_spacing{};
 
   double quiet_time = 0;  ///< after the last rise of a load, at which the loads have settled
@@ -60,6 +61,7 @@ struct Clock {
   WaveSpeeds flow_speed{};
   double fastest_wave = 0;  ///< in any direction
   double largest_density = 0;
+  double side_rate = 0;
   bool is_strained = false;     ///< whether the state is more than its precision can hold
   WaveSpeeds boundary_speed{};  ///< of the states given beyond the grid
 
@@ -98,6 +100,7 @@ struct Clock {
     flow_speed = check.speed;
     fastest_wave = check.fastest;
     largest_density = check.density;
+    side_rate = check.side_rate;
     is_strained = check.strained != 0;
     check = {};
   }
@@ -109,10 +112,22 @@ struct Clock {
     return std::sqrt(sum);
   }
 
-  /// RK4 is stable up to a Courant number of 2.6 for the scheme's damping, which adds up over the axes, but
-  /// only to 1.6 for a wave, which runs in one direction. A shock also rings if it crosses most of a cell in
-  /// one step. The first steps are shorter, because a jump in the initial state sends out faster waves than
-  /// its cells show.
+  /// Beside a halo that stays smooth whatever the gas does, WENO leans on it and damps harder. At a corner, a
+  /// spike can then feed itself from a Courant number of 1.9.
+  [[nodiscard]] BRINK_PORTABLE double most_for_the_sides() const {
+    constexpr double at_a_side = 1.7;
+    if (side_rate == 0) return cfl;
+    double beyond = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      beyond += unfused_product(boundary_speed[axis], inverse_spacing[axis]);
+    return splits_locally ? at_a_side * (splitting_rate() / (speed_factor * larger(side_rate, beyond)))
+                          : at_a_side;
+  }
+
+  /// The scheme's damping adds up over the axes. RK4 bears it up to a Courant number of 2.6 in smooth gas,
+  /// and of 2.1 at a spike, but a wave, which runs in one direction, only up to 1.6. A shock also rings if it
+  /// crosses most of a cell in one step. The first steps are shorter, because a jump in the initial state
+  /// sends out faster waves than its cells show.
   [[nodiscard]] BRINK_PORTABLE double bold_courant_number() const {
     constexpr double along_an_axis = 0.8;
     constexpr double along_the_diagonal = 1.28;
@@ -125,7 +140,8 @@ struct Clock {
     const double rate = splitting_rate();
     const double most = smaller(along_an_axis * (rate / of_an_axis),
                                 along_the_diagonal * larger(1.0, rate / (fastest * diagonal_rate())));
-    return smaller(cfl, most) * smaller(1.0, static_cast<double>(step + 16) / 32);
+    return smaller(smaller(cfl, most), most_for_the_sides()) *
+           smaller(1.0, static_cast<double>(step + 16) / 32);
   }
 
   /// Positivity is proved up to 0.5, and the lowest leaves room for sources and speeds that grow within a

@@ -66,7 +66,7 @@ struct Layout {
       layout.origin += margin * extent;
       extent = round_up(extent * (block.cells[axis] + 2 * margin), line);
     }
-    layout.size = extent + line;
+    layout.size = extent + (is_single ? 2 : 1) * line;  // FP32 loops read whole vectors past a row's end
     return layout;
   }
 
@@ -84,8 +84,11 @@ struct Layout {
 
   /// Loops over all cells take them in rows along x.
   [[nodiscard]] BRINK_PORTABLE Index rows() const { return cells[1] * cells[2]; }
+  /// No memory holds 2³² rows.
   [[nodiscard]] BRINK_PORTABLE Index3 cell_in_row(Index x, Index row) const {
-    return {x, row % cells[1], row / cells[1]};
+    const auto number = static_cast<unsigned>(row);
+    const auto in_a_plane = static_cast<unsigned>(cells[1]);
+    return {x, number % in_a_plane, number / in_a_plane};
   }
 
   [[nodiscard]] BRINK_PORTABLE int sides() const { return 2 * dimensions; }

@@ -27,6 +27,7 @@ struct CellsCheck {
   std::array<Real, 3> speed{};
   Real fastest = 0;  ///< |u| + c, in any direction
   Real density = 0;
+  Real side_rate = 0;               ///< Σ speed / spacing, among the cells at the sides that gas may pass
   Index failed_place = no_failure;  ///< the first unphysical cell
   int overshot = 0;                 ///< whether an earlier stage of the step had one
   int strained = 0;                 ///< whether a cell is more than the state's precision can hold
@@ -35,6 +36,7 @@ struct CellsCheck {
     unrolled<3>([&]<int D>() { raise_to(speed[D], other.speed[D]); });
     raise_to(fastest, other.fastest);
     raise_to(density, other.density);
+    raise_to(side_rate, other.side_rate);
     failed_place = std::min(failed_place, other.failed_place);
     overshot |= other.overshot;
     strained |= other.strained;

@@ -39,14 +39,16 @@ Flow::Flow(const Problem& problem, const Execution& execution)
 /// The stages' copies of the state are free until the first step.
 StateLoader Flow::load_reference() {
   StateLoader loader(domain_, states_[3].data().as<double>());
-  if (!memories_.reference().exist()) return loader;
+  const ReferencePressure reference = memories_.reference();
+  if (!reference.values.exist()) return loader;
   const Problem& problem = domain_.problem;
   const Layout& layout = domain_.layout();
   loader.load_state(reference_state(problem), 0, problem.ambient ? "the ambient" : "the initial",
                     states_[2].data());
   with_equations(layout, problem.gas, [&]<class Eq>(const Eq& equations) {
-    for_each_entry(domain_.queue(), layout.cells[0], layout.rows(),
-                   KeepPressure<Eq>{layout, equations, states_[2].data(), memories_.reference()});
+    for_each_entry(domain_.queue(), reference.is_uniform ? 1 : layout.cells[0],
+                   reference.is_uniform ? 1 : layout.rows(),
+                   KeepPressure<Eq>{layout, equations, states_[2].data(), reference});
   });
   return loader;
 }

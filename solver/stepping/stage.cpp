@@ -22,11 +22,10 @@ std::unique_ptr<StageRunner> on_device(Device device, const StageParts& parts, c
 std::unique_ptr<StageRunner> choose_stage(const StageParts& parts, const Gas& gas, Queue& queue) {
   const Device device = queue.device();
   if (parts.layout.is_single) {
-    const Index capacity = RoughList::capacity_for(parts.layout);
     if constexpr (with_cuda) {
-      if (device == Device::gpu) return gpu_one_pass(parts, gas, capacity, queue);
+      if (device == Device::gpu) return gpu_one_pass(parts, gas, queue);
     }
-    return cpu_one_pass(parts, gas, capacity, queue);
+    return cpu_one_pass(parts, gas, queue);
   }
   switch (parts.rules.scheme.precision) {
     case Precision::w32p64: return on_device<weno::W32P64>(device, parts, gas);

@@ -26,6 +26,7 @@ Clock clock_for(const Problem& problem, const Settling& settling) {
               .is_automatic = is_automatic,
               .attempts = is_automatic ? 3 : attempts_at_one_length,
               .speed_factor = problem.scheme.speed_factor,
+              .splits_locally = problem.scheme.splitting == Splitting::local,
               .quiet_time = settling.quiet_time,
               .stops_once_settled = problem.time.stops_once_settled};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
@@ -65,6 +66,7 @@ struct StepNews {
   WaveSpeeds speed;
   double fastest;
   double density;
+  double side_rate;
   double negated_failure;  ///< the number of the first failed cell in the grid
   double overshot;
   double strained;
@@ -104,6 +106,7 @@ Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numb
              disturbances_},
       execution_(std::move(execution)),
       queue_(&domain.queue()),
+      side_queue_(&domain.side_queue()),
       stage_(choose_stage(parts_, problem_->gas, *queue_)),
       regions_(core_and_rim_of(domain.subdomain)),
       boundaries_(domain, parts_.walls, memories.array(Quantity::incoming_wave)),
@@ -131,6 +134,9 @@ void Stepper::start(const Checkpoint& from) {
   clock_.time = from.time;
   clock_.step = clock_.batch_start = step;
   clock_.check = check_state(parts_.layout, problem_->gas, parts_.walls, parts_.after(step), *queue_);
+  device_clock_.write({&clock_, 1});
+  boundaries_.check_sides(parts_, true);
+  device_clock_.read({&clock_, 1});
   share_check();
   clock_.adopt_speeds();
   device_clock_.write({&clock_, 1});
@@ -214,6 +220,7 @@ void Stepper::take_batch() {
 
 void Stepper::queue_step() {
   for (int stage = 0; stage < stages; ++stage) queue_stage(stage);
+  boundaries_.check_sides(parts_, false);
   probes_.record_step(parts_);
   if (host_ends_steps()) return;
   for_each_entry(*queue_, 1, 1, FinishStep{parts_.clock, memories_->last_rise().data()});
@@ -231,7 +238,10 @@ void Stepper::queue_stage(int stage) {
     exchange_.finish(stage);
     if (stage == 0) boundaries_.advance_incoming_waves(parts_);
     boundaries_.fill_halos(parts_, parts_.disturbances, stage);
-    walls_.solve(parts_, parts_.rules, parts_.disturbances, stage);
+    at_once(
+        *side_queue_,
+        [&](Queue& queue) { walls_.solve(parts_, parts_.rules, parts_.disturbances, stage, queue); }, *queue_,
+        [&](Queue& queue) { stage_->prepare(stage, queue); });
     stage_->run(stage, parts_.layout.interior(), *queue_);
     return;
   }
@@ -242,8 +252,9 @@ void Stepper::queue_stage(int stage) {
 }
 
 void Stepper::follow_state(bool is_start) {
-  memories_->gather(parts_, parts_.disturbances, is_start);
-  history_.record(parts_, parts_.walls, is_start);
+  at_once(
+      *side_queue_, [&](Queue& queue) { history_.record(parts_, parts_.walls, is_start, queue); }, *queue_,
+      [&](Queue& /*queue*/) { memories_->gather(parts_, parts_.disturbances, is_start); });
 }
 
 double Stepper::share_check() {
@@ -257,6 +268,7 @@ double Stepper::share_check() {
       StepNews{.speed = check.speed,
                .fastest = check.fastest,
                .density = check.density,
+               .side_rate = check.side_rate,
                .negated_failure = -static_cast<double>(failed),
                .overshot = static_cast<double>(check.overshot),
                .strained = static_cast<double>(check.strained),
@@ -269,6 +281,7 @@ double Stepper::share_check() {
   check.fastest = news.fastest;
   check.strained = static_cast<int>(news.strained);
   check.density = news.density;
+  check.side_rate = news.side_rate;
   check.overshot = static_cast<int>(news.overshot);
   pausing_ = news.pause != 0;
   if (const auto first = static_cast<Index>(-news.negated_failure); first < whole.size()) {

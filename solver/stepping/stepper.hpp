@@ -65,6 +65,7 @@ class Stepper {
   StageParts parts_;
   Execution execution_;
   Queue* queue_;
+  Queue* side_queue_;
   std::unique_ptr<StageRunner> stage_;
   CoreAndRim regions_;
   Boundaries boundaries_;

@@ -19,7 +19,6 @@ struct SolveWallFaces {
   using State = Eq::State;
   using Primitives = Eq::Primitives;
   using Waves = NativeWaves<Eq, R>;
-  using Cells = OwnLine<Eq, R>::Cells;
 
   Eq equations;
   States states;
@@ -31,35 +30,52 @@ struct SolveWallFaces {
   const WallFace* faces;
   const Falls* falls;  ///< null without gravity
 
-  BRINK_VECTORISED BRINK_PORTABLE void operator()(Index n, Index /*column*/) const {
-    const WallFace& face = faces[n];
-    if (!is_stirred(states, disturbances, face.cell)) return;
-    const Real* const input = states.input_of(stage).as<Real>();
+  BRINK_PORTABLE void operator()(Index n, Index /*column*/) const {
+    if (!is_stirred(states, disturbances, faces[n].cell)) return;
     OwnLine<Eq, R> room;
-    const Cells line = room.cells();
+    const auto line = room.cells();
+    State flux;
+    const Verdict verdict = begin(n, line, flux);
+    if (verdict.needs_waves)
+      flux = Waves(equations, rules, faces[n].axis).template whole_flux<LineIn::registers>(line, kinds);
+    finish(n, line, flux, verdict.is_rough);
+  }
+
+  struct Verdict {
+    bool is_rough;
+    bool needs_waves;
+  };
+
+  /// Fills the line with a face's stencil, and finds its flux unless that needs WENO.
+  template <class Cells>
+  BRINK_PORTABLE Verdict begin(Index n, const Cells& line, State& flux) const {
+    const WallFace& face = faces[n];
+    const Real* const input = states.input_of(stage).as<Real>();
     unrolled<2 * R>([&]<int J>() { set(line, J, entry<J>(face, input)); });
     if (falls != nullptr) settle_under_gravity(n, input, line);
     unrolled<2>([&]<int J>() {
       line.sound_speed(R - 1 + J) = equations.sound_speed({line.rho(R - 1 + J), {}, line.p(R - 1 + J)});
     });
 
-    const bool is_hybrid = rules.spares_smooth_faces();
-    const bool is_rough = !is_hybrid || is_rough_face<R, Real>(line);
-    State flux;
+    const bool is_rough = !rules.spares_smooth_faces() || is_rough_face<R, Real>(line);
     if (face.is_shortcut) {
       // Its cells lie farther apart than those of other faces, which damp both already. Damping their
       // difference again would take a tenth off a front that runs along the wall, so only a strong shock
       // does.
       flux = two_cell_flux(line, pressure_jump(line));
-    } else if (is_rough) {
-      flux = Waves(equations, rules, face.axis).template whole_flux<LineIn::registers>(line, kinds);
-    } else {
+    } else if (!is_rough) {
       flux = linear_flux<R>(line, rules.splitting<Real>(face.axis));
     }
+    return {is_rough, is_rough && !face.is_shortcut};
+  }
+
+  template <class Cells>
+  BRINK_PORTABLE void finish(Index n, const Cells& line, State flux, bool is_rough) const {
+    const WallFace& face = faces[n];
     const bool is_left_behind = face.is_sealed && face.is_oblique && line.velocity(R - 1) < 0;
     if (face.is_confined || is_left_behind) calm(line, flux);
     if (is_rough) {
-      keep_positive<R>(flux, equations, rules, is_hybrid, face.axis, line, [&](int above) {
+      keep_positive<R>(flux, equations, rules, rules.spares_smooth_faces(), face.axis, line, [&](int above) {
         const Real* const start = states.present().as<Real>();
         return above == 0 ? entry<R - 1>(face, start) : entry<R>(face, start);
       });
@@ -78,11 +94,13 @@ struct SolveWallFaces {
     return q;
   }
 
+  template <class Cells>
   BRINK_PORTABLE void set(const Cells& line, int cell, const State& q) const {
     line.template set<0>(cell, q, equations.primitive(q));
   }
 
   /// Moves each entry to its place in line, as if the gas were in hydrostatic balance.
+  template <class Cells>
   BRINK_PORTABLE void settle_under_gravity(Index n, const Real* state, const Cells& line) const {
     const Falls& own = falls[n];
     const Real alpha = stratification(state + faces[n].origin, own.upright);
@@ -120,6 +138,7 @@ struct SolveWallFaces {
   }
 
   /// Relative to the pressure, and beyond the slope that gravity or a smooth wave gives it.
+  template <class Cells>
   [[nodiscard]] BRINK_PORTABLE static Real pressure_jump(const Cells& line) {
     const Real slope = Real(0.5) * (line.p(R - 1) - line.p(R - 2) + (line.p(R + 1) - line.p(R)));
     return std::abs(line.p(R) - line.p(R - 1) - slope) / (line.p(R) + line.p(R - 1));
@@ -128,6 +147,7 @@ struct SolveWallFaces {
   /// In a nook, or at a wall that the gas is leaving, a violent flow could drive itself on its mirror images.
   /// So the flux falls to first order, which always damps, as the two cells come to differ by a good part of
   /// their values.
+  template <class Cells>
   BRINK_PORTABLE static void calm(const Cells& line, State& flux) {
     Real slip = 0;
     unrolled<Eq::dimensions>([&]<int D>() {
@@ -141,6 +161,7 @@ struct SolveWallFaces {
   }
 
   /// The mean of the two cells' fluxes, with a share of Rusanov's damping.
+  template <class Cells>
   [[nodiscard]] BRINK_PORTABLE static State two_cell_flux(const Cells& line, Real damping) {
     const Real speed = damping * SplittingSpeed<Real>::fastest(line, R - 1);
     State flux;

@@ -2,13 +2,13 @@
 
 #include "platform/device/loops.hpp"
 #include "solver/state/equations.hpp"
-#include "solver/walls/face_loop.hpp"
+#include "solver/walls/cpu_faces.hpp"
 #include "solver/walls/wall_lists.hpp"
 
 namespace brink::solver {
 
 Walls::Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids, Queue& queue)
-    : problem_(&problem), queue_(&queue) {
+    : problem_(&problem) {
   if (solids.empty()) return;
   const Layout& layout = subdomain.layout;
   WallLists lists = wall_lists_of(problem, subdomain, solids);
@@ -31,22 +31,25 @@ Walls::Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap&
            .volumes = volumes_.data()};
 }
 
-void Walls::solve(const States& states, const FaceRules& rules, const Disturbances& disturbances,
-                  int stage) const {
+void Walls::solve(const States& states, const FaceRules& rules, const Disturbances& disturbances, int stage,
+                  Queue& queue) const {
   with_equations(states.layout, problem_->gas, [&]<class Eq>(const Eq& equations) {
     with_stencil_width(rules.scheme, [&]<int R>() {
-      for_each_entry(*queue_, faces_.size(), 1,
-                     SolveWallFaces<Eq, R>{.equations = equations,
-                                           .states = states,
-                                           .rules = rules,
-                                           .disturbances = disturbances,
-                                           .fluxes = view_.fluxes,
-                                           .stage = stage,
-                                           .kinds = wave_kinds<Eq>(rules.scheme.variables),
-                                           .faces = faces_.data(),
-                                           .falls = falls_.data()});
+      const SolveWallFaces<Eq, R> body{.equations = equations,
+                                       .states = states,
+                                       .rules = rules,
+                                       .disturbances = disturbances,
+                                       .fluxes = view_.fluxes,
+                                       .stage = stage,
+                                       .kinds = wave_kinds<Eq>(rules.scheme.variables),
+                                       .faces = faces_.data(),
+                                       .falls = falls_.data()};
+      if (queue.device() == Device::cpu) return cpu::solve_wall_faces(body, faces_.size());
+      if constexpr (with_cuda) {
+        if (faces_.size() > 0) gpu::for_each_entry(queue, faces_.size(), 1, body);
+      }
     });
-    for_each_entry(*queue_, cells_.size(), 1,
+    for_each_entry(queue, cells_.size(), 1,
                    SumCutCells<Eq>{.equations = equations,
                                    .states = states,
                                    .disturbances = disturbances,

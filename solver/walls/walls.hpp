@@ -22,11 +22,11 @@ class Walls {
 
   /// Queues the listed faces' fluxes and the cut cells' rates for a stage, whose halo must be filled, corners
   /// included.
-  void solve(const States& states, const FaceRules& rules, const Disturbances& disturbances, int stage) const;
+  void solve(const States& states, const FaceRules& rules, const Disturbances& disturbances, int stage,
+             Queue& queue) const;
 
  private:
   const Problem* problem_;
-  Queue* queue_;
   std::vector<Index3> exposed_;
   Buffer<CellKind> kinds_;
   Buffer<std::uint8_t> brick_marks_;
