@@ -27,7 +27,8 @@ set_source_files_properties(${stages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT BRINK_SANITIZE)
   # One reconstruction is a chain too long for a core to overlap with the next, unless the compiler interleaves them.
-  set_source_files_properties(cpu/stage_fp64.cpp cpu/stage_w32p64.cpp PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
+  set_source_files_properties(cpu/stage_fp64.cpp cpu/stage_w32p64.cpp one_pass/cpu.cpp walls/walls.cpp
+                              PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 elseif(BRINK_SANITIZE)
   # This one check keeps the stencils' small arrays out of registers, which triples the time of every step.
   set_source_files_properties(${stages} PROPERTIES COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)

@@ -27,7 +27,7 @@ struct AdvanceIncomingWaves {
   std::array<double, 3> inverse_distance;  ///< 1/L for the sides across each axis
   Real* waves;                             ///< a copy for even steps and one for odd
 
-  BRINK_PORTABLE void operator()(Index n, Index column) const {
+  [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index column) const {
     const Layout& layout = states.layout;
     const int side = sides[column];
     if (!states.clock->running || n >= rules[side].cells.count) return;

@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "platform/device/queue_gpu.hpp"
 #include "solver/one_pass/gpu_list.cuh"
 #include "solver/one_pass/gpu_march.cuh"
@@ -16,13 +14,13 @@ struct Launch {
   Marches<Dim> marches;
 
   /// Long marches waste less on their start, but there must be enough of them to fill the GPU many times.
-  Launch(const Layout& layout, const Block& region, Index width, Index height, int extra)
+  Launch(const Layout& layout, const Block& region, Index width, Index height, int deepest, int extra)
       : across{static_cast<unsigned>(divide_up(region.cells[0] + extra, width)),
                static_cast<unsigned>(Dim == 3 ? divide_up(region.cells[1] + extra, height) : 1)},
-        marches(layout, region, getenv("DEPTH") && extra == 0 ? atoi(getenv("DEPTH")) : 16) {
-    static const int fill = getenv("FILL") ? atoi(getenv("FILL")) : 8;
-    while (marches.depth > 2 && blocks() < fill * static_cast<unsigned>(gpu::multiprocessors()))
+        marches(layout, region, deepest) {
+    while (marches.depth > 2 && blocks() < 8 * static_cast<unsigned>(gpu::multiprocessors()))
       marches.depth /= 2;
+    marches.depth = divide_up(marches.region.depth, divide_up(marches.region.depth, marches.depth));
   }
 
   [[nodiscard]] unsigned blocks() const {
@@ -34,7 +32,7 @@ template <class Eq, int R>
 void list_faces(const StageInputs<Eq>& inputs, const RoughList& list, int /*stage*/, const Block& region,
                 Queue& queue) {
   using Shape = ListShape<Eq::dimensions>;
-  const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 1);
+  const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 16, 1);
   gpu::check(cudaMemsetAsync(list.count, 0, sizeof(*list.count), queue.stream()), "emptying a list");
   list_kernel<Eq, R><<<launch.blocks(), dim3(warp_size, listing_warps), 0, queue.stream()>>>(
       inputs, list, launch.marches, launch.across);
@@ -55,7 +53,7 @@ template <class Eq, int R>
 void apply(const StageInputs<Eq>& inputs, const RoughList& /*list*/, int stage, const Block& region,
            Queue& queue) {
   using Shape = MarchShape<Eq::dimensions>;
-  const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 0);
+  const Launch<Eq::dimensions> launch(inputs.layout, region, Shape::width, Shape::height, 32, 0);
   march_kernel<Eq, R>
       <<<launch.blocks(), dim3(warp_size, Shape::warps), sizeof(SharedMarch<Eq, R>), queue.stream()>>>(
           inputs, launch.marches, launch.across,

@@ -56,7 +56,7 @@ class March {
         base_ = cell_at<Eq>(stage_.base, inputs_.layout, place_);
         find_flat_fluxes(shared_.plane(round + 1));
       }
-      end_round();
+      end_round<dimensions>();
     }
     if (stage_.is_last()) check_.publish(inputs_.clock->check);
   }
@@ -136,7 +136,7 @@ class March {
 
   /// Of the plane before the tile, only the face ahead is needed.
   __device__ void finish_plane(int plane) {
-    CellsCheck<Real> check;
+    State result;
     if (has_cell_) {
       State upper{};
       if constexpr (dimensions > 1) {
@@ -145,11 +145,14 @@ class March {
                     : shared_.template linear<flat_axes>([&]<int J>() { return window_[J]; });
       }
       if (plane >= 0)
-        update(plane, is_listed(dimensions) ? shared_.cut_rates.at(thread()) : net_inflow(plane, upper),
-               check);
+        result =
+            update(plane, is_listed(dimensions) ? shared_.cut_rates.at(thread()) : net_inflow(plane, upper));
       lower_ = upper;
     }
-    if (stage_.is_last()) check_.add(check, inputs_.clock->check);
+    if (!stage_.is_last() || plane < 0) return;
+    CellsCheck<Real> check;
+    if (has_cell_) check_cell(inputs_.equations, result, place_, inputs_.walls, check);
+    check_.add(check, inputs_.clock->check);
   }
 
   [[nodiscard]] __device__ State net_inflow(int plane, const State& ahead) const {
@@ -173,7 +176,7 @@ class March {
     return rate;
   }
 
-  __device__ void update(int plane, State rate, CellsCheck<Real>& check) {
+  __device__ State update(int plane, State rate) {
     const Cell& cell = window_[own];
     if (inputs_.sources.exist) {
       const State source = inputs_.sources.template rate<Eq>(cell.q);
@@ -192,8 +195,11 @@ class March {
     };
     stage_.blends() ? apply.template operator()<true>() : apply.template operator()<false>();
     if (smaller(cell.q[Eq::mass], cell.p) <= 0) inputs_.clock->check.overshot = 1;
-    if (stage_.is_last()) check_cell(inputs_.equations, result, place_, inputs_.walls, check);
+    note_change(plane, rate);
+    return result;
+  }
 
+  __device__ void note_change(int plane, const State& rate) {
     unrolled<Eq::variables>([&]<int V>() { change_ = std::fmax(change_, std::abs(rate[V])); });
     const int z = tile_.z + plane;
     if ((z + 1) % BrickMarks::brick != 0 && plane + 1 < tile_.depth) return;
@@ -261,8 +267,10 @@ __global__ void __launch_bounds__(MarchShape<Eq::dimensions>::threads,
   // Other blocks may be marking these bricks, but to compute a uniform tile changes no bit.
   if (!inputs.disturbances.are_tracked() || clock.step == clock.probing_step ||
       __syncthreads_or(marches.sees_mark(inputs.disturbances, tile, R, thread(), Shape::threads)) != 0) {
-    warp() == Shape::warps - 1 ? MarchRim<Eq, R>(inputs, marches, tile, stage.input, shared).run()
-                               : March<Eq, R>(inputs, marches, tile, stage, shared).run();
+    // The shuffle tells the compiler that the warp stays together.
+    __shfl_sync(~0U, warp(), 0) == Shape::warps - 1
+        ? MarchRim<Eq, R>(inputs, marches, tile, stage.input, shared).run()
+        : March<Eq, R>(inputs, marches, tile, stage, shared).run();
   } else if (stage.is_last()) {
     check_skipped(inputs, marches, tile);
   }

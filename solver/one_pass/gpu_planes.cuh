@@ -60,9 +60,10 @@ struct SharedValues {
   /// They have come by the end of the round. It returns whether the list has that number.
   __device__ bool start_copy(int spot, const Listed& list, int number) {
     if (number == PlaceSet::absent) return false;
+    const auto* from = &list.at<typename Eq::Real>(0, number);
     unrolled<Eq::variables>([&]<int V>() {
-      __pipeline_memcpy_async(&values[V][spot], &list.at<typename Eq::Real>(V, number),
-                              sizeof(typename Eq::Real));
+      __pipeline_memcpy_async(&values[V][spot], from, sizeof(*from));
+      from = as_base(from + list.capacity);
     });
     return true;
   }
@@ -141,10 +142,11 @@ struct SharedMarch {
 };
 
 /// The two kinds of warp get here by different code, which __syncthreads() does not allow.
-__device__ inline void end_round() {
+template <int Dim>
+__device__ void end_round() {
   __pipeline_commit();
   __pipeline_wait_prior(0);
-  asm volatile("barrier.sync 0;" ::: "memory");
+  asm volatile("bar.sync 1, %0;" : : "n"(MarchShape<Dim>::threads) : "memory");
 }
 
 }  // namespace brink::solver::cuda

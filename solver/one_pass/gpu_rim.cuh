@@ -35,7 +35,7 @@ class MarchRim {
       unrolled<Shape::flat_axes>([&]<int Axis>() {
         if (round > first_round && has_face<Axis>() && (listed >> Axis & 1) == 0) find_flux<Axis>(round + 1);
       });
-      end_round();
+      end_round<Eq::dimensions>();
     }
   }
 

@@ -32,7 +32,10 @@ probes: {corner: [0.495, 0.495], edge: [0, 0.5]}
 void expect_same_fields(const Outcome& outcome, const Outcome& alone, const io::Words& names) {
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   for (const std::string& name : names) {
-    EXPECT_TRUE(outcome.final_field(name).values == alone.final_field(name).values) << name;
+    EXPECT_TRUE(
+        std::ranges::equal(outcome.final_field(name).values, alone.final_field(name).values,
+                           [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }))
+        << name;
   }
 }
 
@@ -86,10 +89,15 @@ TEST_P(Ranks, AndRestartsDoNotChangeABitWithThePreset) {
   const std::string mixed = folder.write("case.yaml", std::string(everything)).string();
   // The blasts start in one rank's corner, and cross into blocks that have been skipped so far.
   for (const std::string& file :
-       {mixed, std::string("cases/sedov_2d.yaml --set grid.cells=[90,70] --set initial.deposit.at=[0.4,0.4]"),
-        std::string("cases/sedov_3d.yaml --set grid.cells=[40,22,23] --set initial.deposit.at=[0.4,0,0]")}) {
+       {mixed + " --set 'scheme={}'", mixed + " --set 'scheme={state: fp32}' --set initial.p=0.1",
+        std::string("cases/sedov_2d.yaml --set 'scheme={}' --set grid.cells=[90,70] --set "
+                    "initial.deposit.at=[0.4,0.4]"),
+        std::string("cases/sedov_3d.yaml --set 'scheme={}' --set grid.cells=[40,22,23] --set "
+                    "initial.deposit.at=[0.4,0,0]"),
+        std::string(
+            "cases/site.yaml --set 'scheme={state: fp32}' --set grid.cells=[45,43,14] --set time.end=1")}) {
     SCOPED_TRACE(file);
-    const std::string command = "run " + file + " --set 'scheme={preset: shocks}' --set time.max_steps=";
+    const std::string command = "run " + file + " --set scheme.preset=shocks --set time.max_steps=";
     const Outcome alone(command + "40", device());
     const Outcome first(command + "15", device(), {.launcher = on_ranks(4)});
     const Outcome rest(command + "40 --restart " + first.file("final.h5").string(), device(),

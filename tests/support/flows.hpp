@@ -35,6 +35,12 @@ inline Problem with_preset(Problem problem, int order = 5, Precision precision =
   return problem;
 }
 
+inline Problem in_state(Problem problem, StatePrecision state) {
+  problem.scheme.state = state;
+  problem.scheme.precision = state == StatePrecision::fp64 ? Precision::fp64 : Precision::automatic;
+  return problem;
+}
+
 template <class Function>
 FieldFunction evolving(Function function) {
   return [function](Field& field, double time) {

@@ -104,9 +104,12 @@ initial: {bursts: [{energy: 0.3, mass: 0.02, radius: 0.04, at: [0.43, 0.52]}, {e
 time: {end: 0.2}
 )");
   for (const char* const end : {"time.end=0.2", "time.end=0"}) {
-    const JobResult result = run(Job(two).set(end));
-    EXPECT_NEAR(total(result, "final", "mass"), 1.4 * 2 + 0.02, 1e-12) << end;
-    EXPECT_NEAR(total(result, "final", "energy"), 2 / 0.4 + 0.31, 1e-12) << end;
+    for (const auto& [state, rounding] :
+         {std::pair("scheme.state=fp64", 1e-12), {"scheme.state=fp32", 1e-6}}) {
+      const JobResult result = run(Job(two).set(end).set(state));
+      EXPECT_NEAR(total(result, "final", "mass"), 1.4 * 2 + 0.02, rounding) << end;
+      EXPECT_NEAR(total(result, "final", "energy"), 2 / 0.4 + 0.31, rounding) << end;
+    }
   }
 }
 
@@ -116,6 +119,7 @@ grid: {cells: [20, 20], lower: [0, 0], upper: [1, 1]}
 boundaries: wall
 solids: {fence: {box: {lower: [0.5, 0], upper: [0.55, 1]}}}
 initial: {bursts: [{energy: 1, radius: 0.14, at: [0.43, 0.5]}]}
+scheme: {state: fp64}
 time: {end: 0.02}
 probes: {behind: [0.56, 0.5]}
 )");

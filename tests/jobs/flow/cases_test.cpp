@@ -104,13 +104,15 @@ TEST_P(Cases, ThePresetComesCloserToAFinerGrid) {
 }
 
 TEST_P(Cases, TheBlastsThatFillARoomConserveAndStayAlike) {
-  const JobResult result = run("blasts_3d", "48,48,48", {"time.max_steps=10"});
-  const Tree& totals = result.summary["totals"];
-  EXPECT_NEAR(totals["final"]["energy"].number(), totals["initial"]["energy"].number(), 1e-12);
-  const Field& p = result.fields.at("p");
-  EXPECT_GT(value_at(p, {0.06, 0.12, 0.12}), 2);
-  // A wall mirrors the room, so the blast in a corner is like one in the middle.
-  EXPECT_EQ(value_at(p, {0.06, 0.12, 0.12}), value_at(p, {0.56, 0.37, 0.62}));
+  for (const auto& [state, rounding] : {std::pair("scheme.state=fp64", 1e-12), {"scheme.state=fp32", 1e-6}}) {
+    const JobResult result = run("blasts_3d", "48,48,48", {state, "time.max_steps=10"});
+    const Tree& totals = result.summary["totals"];
+    EXPECT_NEAR(totals["final"]["energy"].number(), totals["initial"]["energy"].number(), rounding);
+    const Field& p = result.fields.at("p");
+    EXPECT_GT(value_at(p, {0.06, 0.12, 0.12}), 2);
+    // A wall mirrors the room, so the blast in a corner is like one in the middle.
+    EXPECT_EQ(value_at(p, {0.06, 0.12, 0.12}), value_at(p, {0.56, 0.37, 0.62}));
+  }
 }
 
 TEST_P(Cases, ShockTubesHaveTheirStarPressures) {

@@ -112,18 +112,22 @@ TEST_P(SiteSolids, ASolidActsExactlyAsASideOfTheGridWould) {
 }
 
 TEST_P(SiteSolids, AClosedRoomKeepsItsMassAndEnergy) {
-  // Its gaps are of one, two and three cells.
-  const JobResult aligned =
-      run(closed_room(), {"solids={a: {box: {lower: [0.5, 0.025], upper: [0.7, 0.6]}},"
-                          "b: {box: {lower: [0.75, 0.2], upper: [0.925, 0.6]}}, c: {box: "
-                          "{lower: [0.1, 0.7], upper: [0.6, 0.7]}}}"});
-  const JobResult curved = run(closed_room(), {"solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}"});
-  const JobResult ring =
-      run(closed_room(), {"solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}",
-                          "solids.b={where: y < 0.4*(x - 0.7)}", "grid.geometry=axisymmetric"});
-  for (const char* const total : {"mass", "energy"}) {
-    for (const JobResult* const result : {&aligned, &curved, &ring})
-      EXPECT_LT(drift_of(*result, total), 1e-13);
+  for (const auto& [state, rounding] : {std::pair("scheme.state=fp64", 1e-13), {"scheme.state=fp32", 1e-6}}) {
+    // Its gaps are of one, two and three cells.
+    const JobResult aligned =
+        run(closed_room(), {state,
+                            "solids={a: {box: {lower: [0.5, 0.025], upper: [0.7, 0.6]}},"
+                            "b: {box: {lower: [0.75, 0.2], upper: [0.925, 0.6]}}, c: {box: "
+                            "{lower: [0.1, 0.7], upper: [0.6, 0.7]}}}"});
+    const JobResult curved =
+        run(closed_room(), {state, "solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}"});
+    const JobResult ring =
+        run(closed_room(), {state, "solids.a={sphere: {centre: [0.6, 0.55], radius: 0.2}}",
+                            "solids.b={where: y < 0.4*(x - 0.7)}", "grid.geometry=axisymmetric"});
+    for (const char* const total : {"mass", "energy"}) {
+      for (const JobResult* const result : {&aligned, &curved, &ring})
+        EXPECT_LT(drift_of(*result, total), rounding);
+    }
   }
 }
 
@@ -148,7 +152,7 @@ TEST_P(SiteSolids, NothingPassesAThinWallAtAnyAngle) {
   }
 }
 
-// A source, even of nothing, keeps every tile awake.
+// A source that acts everywhere keeps every tile awake, even if it is lost to rounding.
 TEST_P(SiteSolids, SkippingQuietTilesChangesNoBit) {
   for (const char* const wind : {"ambient.u=0", "ambient.u=0.2"}) {
     const Job job = Job::from_text(R"(
@@ -160,11 +164,13 @@ initial: {deposit: {energy: 0.02, at: [0.25, 0.25, 0.4], radius: 0.15}}
 time: {end: 1, max_steps: 6}
 )")
                         .set(wind);
-    const Field skipping = run(job).fields.at("energy");
-    const Field awake = run(job, {"sources.rho=0"}).fields.at("energy");
-    EXPECT_TRUE(
-        std::ranges::equal(skipping.values, awake.values, {}, bits_as<Index, double>, bits_as<Index, double>))
-        << wind;
+    for (const char* const state : {"scheme.state=fp64", "scheme.state=fp32"}) {
+      const Field skipping = run(job, {state}).fields.at("energy");
+      const Field awake = run(job, {state, "sources.rho=1.0e-300"}).fields.at("energy");
+      EXPECT_TRUE(std::ranges::equal(skipping.values, awake.values, {}, bits_as<Index, double>,
+                                     bits_as<Index, double>))
+          << wind << state;
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 #include "devices.hpp"
 #include "errors.hpp"
 #include "layouts.hpp"
+#include "platform/device/portable.hpp"
 #include "scratch.hpp"
 
 namespace brink::testing {
@@ -30,9 +31,12 @@ double impulse_at(const JobResult& result, const char* probe) {
   return result.summary["probes"][probe]["impulse"].number();
 }
 
-/// These three are the grid's own, with nothing recovered.
+/// These three are the grid's own, with nothing recovered. A parabola finds a crest between the steps.
 double highest_at(const JobResult& result, const std::string& probe) {
-  return std::ranges::max(result.tables.at("probes").at(probe + "_p").numbers) - 101325;
+  const std::vector<double>& p = result.tables.at("probes").at(probe + "_p").numbers;
+  const auto top = std::ranges::max_element(p);
+  if (top == p.begin() || top + 1 == p.end()) return *top - 101325;
+  return *top + square(top[1] - top[-1]) / (8 * (2 * top[0] - top[1] - top[-1])) - 101325;
 }
 
 double integral_at(const JobResult& result, const std::string& probe) {
@@ -58,6 +62,10 @@ double energy_kept_by(const JobResult& result) {
   return totals["final"]["energy"].number() / totals["initial"]["energy"].number();
 }
 
+/// Each state, with the share of the energy that it may lose to rounding.
+constexpr std::array states_and_rounding{std::pair("scheme.state=fp64", 1e-13),
+                                         std::pair("scheme.state=fp32", 1e-6)};
+
 /// A probe's mean pressure over the last half of the run.
 double late_pressure_at(const JobResult& result, const std::string& probe) {
   const std::vector<double>& times = result.tables.at("probes").at("time").numbers;
@@ -73,35 +81,41 @@ double late_pressure_at(const JobResult& result, const std::string& probe) {
 }
 
 TEST_P(HardWalls, ANookKeepsItsEnergy) {
-  const JobResult coarse = run(job("nook_blowup/job"));
-  const JobResult fine = run(job("nook_blowup/job"), {"grid.cells=[48, 36]"});
-  EXPECT_NEAR(energy_kept_by(coarse), 1, 1e-13);
-  EXPECT_NEAR(highest_at(fine, "a") / 9700, 1, 0.01);
-  EXPECT_LT(highest_at(coarse, "a"), highest_at(fine, "a"));
-  EXPECT_NEAR(integral_at(coarse, "a") / integral_at(fine, "a"), 1, 0.05);
+  for (const auto& [state, rounding] : states_and_rounding) {
+    const JobResult coarse = run(job("nook_blowup/job"), {state});
+    const JobResult fine = run(job("nook_blowup/job"), {state, "grid.cells=[48, 36]"});
+    EXPECT_NEAR(energy_kept_by(coarse), 1, rounding);
+    EXPECT_NEAR(highest_at(fine, "a") / 9700, 1, 0.01);
+    EXPECT_LT(highest_at(coarse, "a"), highest_at(fine, "a"));
+    EXPECT_NEAR(integral_at(coarse, "a") / integral_at(fine, "a"), 1, 0.05);
+  }
 }
 
 // The burst's energy, spread over the room of 64 m², makes 62.5 kPa. The rest is still in the waves.
 TEST_P(HardWalls, ASlantedRoomKeepsItsEnergy) {
-  const JobResult result = run(job("slanted_room_energy/job"));
-  EXPECT_NEAR(energy_kept_by(result), 1, 1e-13);
-  EXPECT_EQ(peak_at(result, "out"), 0);
-  EXPECT_NEAR(late_pressure_at(result, "wall") / 62500, 1, 0.05);
+  for (const auto& [state, rounding] : states_and_rounding) {
+    const JobResult result = run(job("slanted_room_energy/job"), {state});
+    EXPECT_NEAR(energy_kept_by(result), 1, rounding);
+    EXPECT_EQ(peak_at(result, "out"), 0);
+    EXPECT_NEAR(late_pressure_at(result, "wall") / 62500, 1, 0.05);
+  }
 }
 
 TEST_P(HardWalls, ARoomHasTheSameLoadsHoweverItIsTurned) {
-  const auto turned = [](int degrees) {
+  const auto turned = [](int degrees, const char* state) {
     return run(Job::from_file("cases/validation/turned_room.yaml"),
-               {fmt::format("parameters.degrees={}", degrees)});
+               {fmt::format("parameters.degrees={}", degrees), state});
   };
-  const JobResult straight = turned(0);
+  const JobResult straight = turned(0, "scheme.state=fp64");
   for (const int degrees : {30, 45}) {
-    const JobResult result = turned(degrees);
-    EXPECT_NEAR(energy_kept_by(result), 1, 1e-13);
-    for (const char* const probe : {"near", "far", "side"}) {
-      EXPECT_NEAR(late_pressure_at(result, probe) / late_pressure_at(straight, probe), 1, 0.01)
-          << degrees << probe;
-      EXPECT_NEAR(impulse_at(result, probe) / impulse_at(straight, probe), 1, 0.05) << degrees << probe;
+    for (const auto& [state, rounding] : states_and_rounding) {
+      const JobResult result = turned(degrees, state);
+      EXPECT_NEAR(energy_kept_by(result), 1, rounding);
+      for (const char* const probe : {"near", "far", "side"}) {
+        EXPECT_NEAR(late_pressure_at(result, probe) / late_pressure_at(straight, probe), 1, 0.01)
+            << degrees << probe;
+        EXPECT_NEAR(impulse_at(result, probe) / impulse_at(straight, probe), 1, 0.05) << degrees << probe;
+      }
     }
   }
 }
@@ -224,12 +238,14 @@ probes: {front: [18, 20], behind: [22, 20]}
 
 TEST_P(HardWalls, ADepositStaysOnItsSideOfAWall) {
   for (const char* const back : {"20.2", "21.3"}) {
-    const JobResult result =
-        run(fenced_yard(), {"initial={deposit: {energy: 1.0e6, at: [19.5, 20], radius: 4}}",
-                            fmt::format("solids.fence.box.upper=[{}, 41]", back)});
-    EXPECT_EQ(peak_at(result, "behind"), 0) << back;
-    EXPECT_NEAR(result.summary["totals"]["final"]["energy"].number(),
-                1e6 + 101325 / 0.4 * 40 * (60.2 - std::stod(back)), 1e-3);
+    for (const auto& [state, joules] : {std::pair("scheme.state=fp64", 1e-3), {"scheme.state=fp32", 400.0}}) {
+      const JobResult result =
+          run(fenced_yard(), {state, "initial={deposit: {energy: 1.0e6, at: [19.5, 20], radius: 4}}",
+                              fmt::format("solids.fence.box.upper=[{}, 41]", back)});
+      EXPECT_EQ(peak_at(result, "behind"), 0) << back;
+      EXPECT_NEAR(result.summary["totals"]["final"]["energy"].number(),
+                  1e6 + 101325 / 0.4 * 40 * (60.2 - std::stod(back)), joules);
+    }
   }
 }
 

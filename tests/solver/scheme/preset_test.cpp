@@ -92,8 +92,8 @@ TEST_P(Preset, SkippingTilesChangesNoBit) {
       Problem problem = burst_in_air(dimensions, shapes[dimensions - 1], boundary);
       problem.time.max_steps = std::array{400, 40, 8}[dimensions - 1];
       const Simulation skipping = solved(problem, execution());
-      // A source acts everywhere, so no tile is skipped.
-      problem.sources = {.rates = {constant(0)}, .steady = true};
+      // A source that acts everywhere keeps every tile awake, even if it is lost to rounding.
+      problem.sources = {.rates = {constant(1e-300)}, .steady = true};
       const Simulation whole = solved(problem, execution());
       for (const Quantity quantity : {Quantity::rho, Quantity::p, Quantity::peak_p})
         EXPECT_TRUE(skipping.field(quantity).values == whole.field(quantity).values) << dimensions << "D";

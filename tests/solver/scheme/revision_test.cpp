@@ -46,9 +46,9 @@ std::vector<double> fingerprints() {
 // These are no truth, but what each revision gave. Never edit a row: raise the revision, and replace it.
 TEST(SolverRevision, IsRaisedWheneverTheResultsChange) {
   const std::map<int, std::vector<double>> results_of_revision{
-      {4, {2078.198, 1616.803, 3243.059,  113.1999, 99.14547, 136.2717, 658.6719, 408.9501,
-           285.5786, 88.94636, 0.5715244, 1761.961, 1558.992, 2169.144, 133.6518, 127.5287,
-           142.0287, 756.3754, 419.7333,  221.4696, 52.07094, 1.193966, 307.357}}};
+      {5, {2077.818, 1615.456, 3244.868,  112.7715, 98.77078, 135.7543, 658.3396, 410.4593,
+           283.725,  88.02694, 0.5715244, 1761.358, 1558.306, 2168.801, 133.612,  127.4906,
+           141.9865, 756.1215, 420.0294,  221.0963, 51.97151, 1.188575, 307.357}}};
   const std::vector<double> now = fingerprints();
   SCOPED_TRACE(fmt::format("raise solver_revision, and give it {:.7g}", fmt::join(now, ", ")));
   const auto known = results_of_revision.find(solver::solver_revision);

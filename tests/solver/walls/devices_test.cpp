@@ -77,6 +77,17 @@ TEST_F(SiteOnGpu, HasTheCpusLoadsAtEveryOrder) {
   }
 }
 
+TEST_F(SiteOnGpu, HasThemInFp32) {
+  for (const int dimensions : {2, 3}) {
+    for (const int order : all_orders) {
+      SCOPED_TRACE(::testing::Message() << dimensions << "D, order " << order);
+      Problem problem = in_state(with_preset(small_site(dimensions), order), StatePrecision::fp32);
+      problem.time = {.end = 0.05, .dt = 2e-4};  // so that both take the same steps
+      expect_same_loads(problem, 5e-3);
+    }
+  }
+}
+
 TEST_F(SiteOnGpu, HasThemUnderGravityAroundAnAxisAndWithThePapersScheme) {
   Problem heavy = small_site(3);
   heavy.sources.gravity = {0, 0, -9.81};

@@ -64,19 +64,20 @@ Course course_of(const Problem& problem, const Execution& execution) {
 
 /// Runs each layout after a change, and prints the worst of them.
 template <class Change>
-void expect_all_to_calm_down(const Execution& execution, double fastest, const Change& change) {
+void expect_all_to_calm_down(const Execution& execution, double fastest, const Change& change,
+                             StatePrecision state = StatePrecision::fp64) {
   Course worst;
   double worst_ratio = 0;
   for (const int dimensions : {2, 3}) {
     for (int seed = 0; seed < layout_count(); ++seed) {
       SCOPED_TRACE(fmt::format("{}D, seed {}", dimensions, seed));
-      Problem problem = untidy_site(dimensions, seed);
+      Problem problem = in_state(untidy_site(dimensions, seed), state);
       change(problem, seed);
       Course course;
       EXPECT_NO_THROW(course = course_of(problem, execution));
       EXPECT_LT(course.last_speed, std::min(course.first_speed, fastest));
       const double drift = seed % 2 == 0 ? course.drift : 0;
-      EXPECT_LT(drift, 1e-11);
+      EXPECT_LT(drift, state == StatePrecision::fp64 ? 1e-11 : 1e-6);
       worst = {.last_speed = std::max(worst.last_speed, course.last_speed),
                .drift = std::max(worst.drift, drift)};
       worst_ratio = std::max(worst_ratio, course.last_speed / course.first_speed);
@@ -90,13 +91,21 @@ TEST_P(UntidyLayouts, KeepMassAndEnergyAndGrowNoJetAfterABurst) {
   expect_all_to_calm_down(execution(), 30, [](Problem& /*problem*/, int /*seed*/) {});
 }
 
+TEST_P(UntidyLayouts, DoSoInFp32) {
+  expect_all_to_calm_down(
+      execution(), 30, [](Problem& problem, int seed) { problem.scheme.order = all_orders.at(seed % 3); },
+      StatePrecision::fp32);
+}
+
 // Without solids, such gas still sloshes at up to 100 m/s by the end.
 TEST_P(UntidyLayouts, GrowNoJetWhereAFireballFillsTheirGaps) {
-  expect_all_to_calm_down(execution(), 250, [](Problem& problem, int seed) {
+  const auto strengthen = [](Problem& problem, int seed) {
     problem.bursts[0].energy *= std::array{300, 20, 80}.at(seed / 2 % 3);
     problem.bursts[0].mass = problem.bursts[0].energy / 5e6;
     problem.scheme.order = all_orders.at(seed % 3);
-  });
+  };
+  for (const StatePrecision state : {StatePrecision::fp64, StatePrecision::automatic})
+    expect_all_to_calm_down(execution(), 250, strengthen, state);
 }
 
 // Faint noise holds every mode, and none of them may grow. Nor may one at the longest steps that sound
