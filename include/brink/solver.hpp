@@ -185,7 +185,7 @@ struct TimeSettings {
 
   /// The longest steps that work. Only still gas in 3D reaches this Courant number.
   static constexpr TimeSettings automatic(double end) {
-    return {.end = end, .dt = {}, .cfl = 2, .retry = true};
+    return {.end = end, .dt = {}, .cfl = 1.9, .retry = true};
   }
 };
 

@@ -21,7 +21,7 @@ struct FillFarField {
   std::array<int, 6> sides;
   const Real* incoming_waves;  ///< a copy for even steps and one for odd, if there are any
 
-  [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index column) const {
+  BRINK_VECTORISED BRINK_PORTABLE void operator()(Index n, Index column) const {
     const int side = sides[column];
     if (n >= rules[side].cells.count) return;
     const SideCells::One within = rules[side].cells[n];

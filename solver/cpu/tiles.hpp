@@ -1,6 +1,7 @@
 // How the CPU cuts a region into tiles, and a tile into planes whose sweeps stay in cache.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "solver/state/layout.hpp"
@@ -18,10 +19,12 @@ inline Tiling even_tiling(const Block& region, Index3 largest) {
   return Tiling::of(region, largest);
 }
 
+/// Room that starts a cache line, or every vector would lie in two.
 template <class T>
 T* at_least(std::vector<T>& storage, Index size) {
-  if (std::ssize(storage) < size) storage.resize(size);
-  return storage.data();
+  constexpr Index line = 64 / sizeof(T);
+  if (std::ssize(storage) < size + line) storage.resize(size + line);
+  return storage.data() + (line - reinterpret_cast<std::uintptr_t>(storage.data()) % 64 / sizeof(T));
 }
 
 /// A plane of a tile, with the halo at both ends of the swept axis. Its rows run along x, and

@@ -17,8 +17,10 @@ struct LoadSample {
   double overpressure;
 };
 
-/// The memories of one place. They are stored in that precision, and worked out in FP64.
-template <class Real = double>
+/// The memories of one place. They are stored in that precision, and worked out in FP64. One that `Holds`
+/// works on a copy of the parts that every load has, between take_up() and put_back(), or a GPU would wait
+/// for memory at each in turn.
+template <class Real = double, bool Holds = false>
 class Load {
  public:
   using Sample = LoadSample;
@@ -39,6 +41,7 @@ class Load {
   }
   template <Quantity Part>
   [[nodiscard]] BRINK_PORTABLE Real& at() const {
+    if constexpr (Holds && is_held<row<Part>>) return held_[row<Part>];
     return array<Part>()[place_];
   }
   /// It does nothing to a part that is not kept.
@@ -75,16 +78,15 @@ class Load {
     return growth;
   }
 
-  /// A GPU would otherwise wait for memory at each part in turn.
-  BRINK_PORTABLE void prefetch() const {
-#ifdef __CUDA_ARCH__
-    using enum Quantity;
-    prefetch<running_impulse, watched_until, rise_slope, peak_overpressure, impulse>();
-    if (has<peak_low>()) prefetch<peak_low>();
-    if (has<peak_suction>()) prefetch<peak_suction>();
-    if (has<negative_impulse>()) prefetch<negative_impulse>();
-    if (has<arrival>()) prefetch<front_overpressure, positive_until>();
-#endif
+  BRINK_PORTABLE void take_up() const {
+    unrolled<rows>([&]<int Row>() {
+      if constexpr (is_held<Row>) held_[Row] = (*arrays_)[Row][place_];
+    });
+  }
+  BRINK_PORTABLE void put_back() const {
+    unrolled<rows>([&]<int Row>() {
+      if constexpr (is_held<Row>) (*arrays_)[Row][place_] = held_[Row];
+    });
   }
 
   /// For a place whose peak in the present rise is known already. It makes that rise seem endlessly wide.
@@ -94,6 +96,7 @@ class Load {
   }
 
  private:
+  static constexpr int rows = quantities.size();
   /// As a share of the ambient pressure.
   static constexpr double weakest_front = 1e-6;
 
@@ -110,13 +113,8 @@ class Load {
   template <Quantity Part>
   static constexpr int row = row_of(Part);  // NOLINT(modernize-avoid-c-style-cast): the compiler makes it
 
-#ifdef __CUDA_ARCH__
-  template <Quantity First, Quantity... Rest>
-  __device__ void prefetch() const {
-    asm volatile("prefetch.global.L1 [%0];" : : "l"(&at<First>()));
-    (prefetch<Rest>(), ...);
-  }
-#endif
+  template <int Row>
+  static constexpr bool is_held = quantities[Row].kept == Kept::with_loads;
 
   // From a crest on, the rise's foot and slope are done with, and their room serves the fall.
   [[nodiscard]] BRINK_PORTABLE Real& fall_so_far() const { return at<Quantity::rise_foot>(); }
@@ -220,6 +218,7 @@ class Load {
 
   const MemoryArrays<Real>* arrays_;
   Index place_;
+  mutable std::array<Real, Holds ? rows : 0> held_{};
 };
 
 /// The times of the first front, from its parts.

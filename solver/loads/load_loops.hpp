@@ -65,7 +65,7 @@ struct GatherMemories {
   double faintest;
   bool is_start;
 
-  [[gnu::flatten]] BRINK_PORTABLE void operator()(Index n, Index row) const {
+  BRINK_VECTORISED BRINK_PORTABLE void operator()(Index n, Index row) const {
     if (!is_start && !states.clock->has_advanced) return;
     const Layout& layout = states.layout;
     const Index3 first = layout.cell_in_row(n * run, row);
@@ -87,12 +87,12 @@ struct GatherMemories {
   /// Returns whether a load rose enough to matter.
   [[nodiscard]] BRINK_PORTABLE bool gather(const Step& step, Index place) const {
     using enum Quantity;
-    const Load<Real> load(arrays, place);
+    const Load<Real, true> load(arrays, place);
     const auto q = states.layout.load<Eq>(step.state, place);
     const bool has_loads = last_overpressure != nullptr;
     const Real ambient = has_loads ? reference.at<Real>(place) : 0;
     const Real last = has_loads ? last_overpressure[place] : 0;
-    if (has_loads) load.prefetch();
+    if (has_loads) load.take_up();
     const auto gas = equations.primitive(q);
     load.template raise<peak_p>(gas.p);
     load.template raise<peak_rho>(gas.rho);
@@ -107,6 +107,7 @@ struct GatherMemories {
       return recovery.crossing_time(gas.velocity, equations.sound_speed(gas));
     };
     const auto growth = load.add(before, now, ambient, recovery, crossing_time);
+    load.put_back();
     const double least = mattering_share * (now.time - before.time);
     return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||
                                            growth.impulse * now.time > least * load.template at<impulse>());

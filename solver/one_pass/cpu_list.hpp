@@ -145,15 +145,16 @@ BRINK_VECTORISED void solve_listed(const StageInputs<Eq>& inputs, const RoughLis
   const std::uint32_t* const places = list.places + first;
   const int padded = Batch::padded(count);
   Batch batch(inputs, axis);
-  // Faces come in runs along x. Each copy takes a whole vector, and the next run overwrites the excess.
+  // Faces come in runs along x. Each copy takes the longest, and the next run overwrites the excess.
+  constexpr int longest_run = Batch::lanes / 2;
   for (int n = 0, end = 0; n < count; n = end) {
     end = n + 1;
-    while (end < std::min(count, n + Batch::lanes) && places[end] == places[end - 1] + 1) ++end;
+    while (end < std::min(count, n + longest_run) && places[end] == places[end - 1] + 1) ++end;
     unrolled<Eq::variables>([&]<int V>() {
       const Real* const from =
           stage.input + (typename Eq::Frame{axis}.template variable<V>() * layout.size + to_cell + places[n]);
       unrolled<2 * R>([&]<int J>() {
-        std::memcpy(&batch.stencil(n).at(V, J), from + (J - R) * step, Batch::lanes * sizeof(Real));
+        std::memcpy(&batch.stencil(n).at(V, J), from + (J - R) * step, longest_run * sizeof(Real));
       });
     });
   }

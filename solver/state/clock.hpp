@@ -125,9 +125,9 @@ struct Clock {
   }
 
   /// The scheme's damping adds up over the axes. RK4 bears it up to a Courant number of 2.6 in smooth gas,
-  /// and of 2.1 at a spike, but a wave, which runs in one direction, only up to 1.6. A shock also rings if it
-  /// crosses most of a cell in one step. The first steps are shorter, because a jump in the initial state
-  /// sends out faster waves than its cells show.
+  /// but a spike can feed itself from 2.15, and in a nook from 2. A wave runs in one direction, and is stable
+  /// up to 1.6. A shock also rings if it crosses most of a cell in one step. The first steps are shorter,
+  /// because a jump in the initial state sends out faster waves than its cells show.
   [[nodiscard]] BRINK_PORTABLE double bold_courant_number() const {
     constexpr double along_an_axis = 0.8;
     constexpr double along_the_diagonal = 1.28;

@@ -11,7 +11,8 @@ namespace {
 
 BRINK_TEST_ON_EACH_DEVICE(VaryingInput);
 
-/// `time` is t, but for the host it is written too deep for a device's stack.
+/// `time` is t, but for the host it is written too deep for a device's stack. The sine is rounded, because a
+/// GPU's differs from the host's in its last digits.
 Job varying_job(bool is_for_host) {
   std::string time = "t";
   for (int level = 0; is_for_host && level < 40; ++level) time = fmt::format("max(-abs(x), {})", time);
@@ -23,11 +24,11 @@ initial: {rho: 1.4, p: 1}
 boundaries:
   x_lower:
     where: abs(y - 0.4 - time) < 0.2
-    then: {state: {rho: 2 + sin(9*y + 30*time), u: "time > 0.03 ? 6 : 0", p: 1}}
+    then: {state: {rho: 2 + rint(999*sin(9*y + 30*time))/999, u: "time > 0.03 ? 6 : 0", p: 1}}
     else: {where: y < 0.1, then: wall, else: open}
   x_upper: {pressure: 1 + time*(time > 0.1)}
   y: wall
-sources: {energy: "abs(x - 2 - 4*time) < 0.1 ? 9*exp(-time) : 0", momentum_y: "abs(x - 2) < 0.1 ? time : 0"}
+sources: {energy: "abs(x - 2 - 4*time) < 0.1 ? 9/(1 + time) : 0", momentum_y: "abs(x - 2) < 0.1 ? time : 0"}
 time: {end: 0.2}
 output: {fields: [rho, p]}
 )")
@@ -35,7 +36,7 @@ output: {fields: [rho, p]}
 }
 
 TEST_P(VaryingInput, IsTheSameOnTheDeviceAsOnTheHost) {
-  for (const auto& [scheme, rounding] : {std::pair("scheme.state=fp64", 1e-9), {"scheme.state=fp32", 1e-3}}) {
+  for (const char* const scheme : {"scheme.state=fp64", "scheme.state=fp32"}) {
     const JobResult by_device = varying_job(false).set(scheme).run({.device = device()});
     const JobResult by_host = varying_job(true).set(scheme).run({.device = device()});
     EXPECT_EQ(by_device.summary["steps"], by_host.summary["steps"]);
@@ -43,8 +44,7 @@ TEST_P(VaryingInput, IsTheSameOnTheDeviceAsOnTheHost) {
       std::array values{by_device.fields.at(name).values, by_host.fields.at(name).values};
       for (std::vector<double>& own : values)
         std::erase_if(own, [](double value) { return std::isnan(value); });
-      // A GPU's sin and exp differ from the host's in their last digits.
-      EXPECT_LE(largest_difference(values[0], values[1]), device() == Device::gpu ? rounding : 0) << scheme;
+      EXPECT_EQ(largest_difference(values[0], values[1]), 0) << scheme;
       EXPECT_GT(std::ranges::max(values[0]), 5);
     }
   }

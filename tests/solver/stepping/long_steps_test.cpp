@@ -63,7 +63,7 @@ TEST_P(LongSteps, StayStableInAWindAlongTheDiagonal) {
 
 TEST_P(LongSteps, ReachTheirCourantNumbersInStillGas) {
   for (const auto& [dimensions, kind, courant] :
-       {std::tuple(3, BoundaryKind::wall, 2.0), {3, BoundaryKind::open, 1.7}, {2, BoundaryKind::open, 1.6}}) {
+       {std::tuple(3, BoundaryKind::wall, 1.9), {3, BoundaryKind::open, 1.7}, {2, BoundaryKind::open, 1.6}}) {
     Simulation simulation(noisy_box(dimensions, 8, kind, 0), execution());
     simulation.advance(HUGE_VAL, 20);
     const double before = simulation.time();

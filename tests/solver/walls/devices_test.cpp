@@ -72,7 +72,10 @@ TEST_F(SiteOnGpu, HasTheCpusLoadsAtEveryOrder) {
   for (const int dimensions : {2, 3}) {
     for (const int order : all_orders) {
       SCOPED_TRACE(::testing::Message() << dimensions << "D, order " << order);
-      expect_same_loads(with_preset(small_site(dimensions), order), 1e-8);
+      Problem problem = with_preset(small_site(dimensions), order);
+      // At order 9, the longest steps turn a change in the last bit into one of 5e-8, on the CPU alone.
+      problem.time.cfl = 1.2;
+      expect_same_loads(problem, 1e-8);
     }
   }
 }
