@@ -14,6 +14,11 @@ struct SolidsWall {
   Point area;
 };
 
+/// Enough rows to be worth a sum of their own, and few enough to leave many sums.
+Index sheaf_of(const Layout& layout) {
+  return std::clamp<Index>(layout.rows() / 1024, 1, 16);
+}
+
 /// Those of the block, one solid after another. Around an axis, the radial forces cancel.
 std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
   const Grid& grid = domain.problem.grid;
@@ -55,7 +60,7 @@ History::History(const Domain& domain, const ReferencePressure& reference, Index
   Queue& queue = domain.queue();
   faces_ = Buffer<LoadedFace>(queue, faces);
   patch_starts_ = Buffer<Index>(queue, starts);
-  sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), sheaf));
+  sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), sheaf_of(domain.layout())));
   batch_ = Buffer<Sums>(queue, longest_batch * patch_starts_.size());
 }
 
@@ -87,8 +92,9 @@ void History::record(const States& states, const WallView& walls, bool is_start,
   if (queue.device() == Device::cpu && !records.are_due()) return;
   with_equations(states.layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
     if (domain_->problem.history_has_totals)
-      reduce_columns(queue, states.layout.cells[0], sheaves_.size(),
-                     SumSheaves<Eq>{{}, records, domain_->rings(), walls, sheaves_.data()});
+      reduce_columns(
+          queue, states.layout.cells[0], sheaves_.size(),
+          SumSheaves<Eq>{{}, records, domain_->rings(), walls, sheaf_of(states.layout), sheaves_.data()});
     reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
     reduce_columns(queue, longest_patch_, std::ssize(solid_of_patch_),
                    SumForces<Eq>{{}, records, equations, faces_.data(), patch_starts_.data(), reference_});

@@ -146,14 +146,13 @@ struct HistoryRecords {
   }
 };
 
-inline constexpr Index sheaf = 16;
-
 /// Sums the mass and the energy of each sheaf of rows.
 template <class Eq>
 struct SumSheaves : Summing {
   HistoryRecords history;
   const Ring* rings;
   WallView walls;
+  Index sheaf;
   Sums* sheaves;
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index x, Index n) const {

@@ -17,18 +17,26 @@ Index longest_batch(const Problem& problem) {
   return std::min<Index>(512, (Index{1} << 20) / (1 + std::ssize(problem.solids)));
 }
 
+/// A pulse of a few cells passes in a few steps, and its true peak is recovered from their samples. Fewer
+/// would lower it by up to a tenth.
+double most_courant_number(const Problem& problem) {
+  const double resolution = recovery_resolution(problem);
+  return resolution > 0 ? 1.2 + 0.12 * std::max(resolution - 6, 0.0) : HUGE_VAL;
+}
+
 Clock clock_for(const Problem& problem, const Settling& settling) {
   const bool is_automatic = problem.time.retry && !problem.time.dt;
   // The hybrid scheme limits only rough faces, so it owes a failed step an attempt that limits them all.
   const int attempts_at_one_length = problem.scheme.hybrid && problem.scheme.positivity ? 2 : 1;
-  Clock clock{.fixed_dt = problem.time.dt.value_or(0),
-              .cfl = problem.time.cfl,
-              .is_automatic = is_automatic,
-              .attempts = is_automatic ? 3 : attempts_at_one_length,
-              .speed_factor = problem.scheme.speed_factor,
-              .splits_locally = problem.scheme.splitting == Splitting::local,
-              .quiet_time = settling.quiet_time,
-              .stops_once_settled = problem.time.stops_once_settled};
+  Clock clock{
+      .fixed_dt = problem.time.dt.value_or(0),
+      .cfl = is_automatic ? std::min(problem.time.cfl, most_courant_number(problem)) : problem.time.cfl,
+      .is_automatic = is_automatic,
+      .attempts = is_automatic ? 3 : attempts_at_one_length,
+      .speed_factor = problem.scheme.speed_factor,
+      .splits_locally = problem.scheme.splitting == Splitting::local,
+      .quiet_time = settling.quiet_time,
+      .stops_once_settled = problem.time.stops_once_settled};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
   }

@@ -33,15 +33,15 @@ TEST(Tutorial, RunsAsWritten) {
   const auto window_peak = [&](const std::string& path) {
     return summary(path)["probes"]["office_window"]["peak_overpressure"].number();
   };
-  EXPECT_NEAR(window_peak("site/run"), 4707, 50);
-  EXPECT_NEAR(window_peak("low_barrier"), 18740, 190);
-  EXPECT_NEAR(window_peak("finer"), 5499, 55);
+  EXPECT_NEAR(window_peak("site/run"), 4703, 50);
+  EXPECT_NEAR(window_peak("low_barrier"), 18731, 190);
+  EXPECT_NEAR(window_peak("finer"), 5483, 55);
 
   Tree study = summary("site/study");
   EXPECT_EQ(study["members"]["run"], 40);
   EXPECT_EQ(study["members"]["failed"], 0);
-  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 4650, 230);
-  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 5983, 300);
+  EXPECT_NEAR(study["limits"]["glass"]["inner_cells"].number(), 4654, 230);
+  EXPECT_NEAR(study["limits"]["glass"]["outer_cells"].number(), 5978, 300);
   for (const std::string name : {"glass", "walls"}) {
     SCOPED_TRACE(name);
     Tree limit = study["limits"][name];
