@@ -18,8 +18,9 @@ brink_module(solver
               walls/loops.cu
   USES platform geometry reconstruction)
 
-# A face's flux must not depend on which copy of its formula finds it, or results would differ between ranks.
-set_source_files_properties(one_pass/gpu.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
+# A face's flux must not depend on which copy of its formula finds it, or results would differ between ranks and
+# between axes.
+set_source_files_properties(gpu/stage_df.cu one_pass/gpu.cu PROPERTIES COMPILE_OPTIONS -fmad=false)
 
 # Each takes long enough to deserve a core of its own.
 file(GLOB stages cpu/stage_*.cpp one_pass/cpu.cpp walls/walls.cpp)

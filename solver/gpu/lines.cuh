@@ -13,7 +13,7 @@ inline constexpr int pitch = line_count + 1;
 inline constexpr int faces_in_a_line = edge + 1;
 
 template <class Eq>
-inline constexpr int threads = Eq::variables* line_count;
+inline constexpr int threads = Eq::variables * line_count;
 
 /// The fluxes through the faces, in their frame. Face n lies below cell n.
 template <int ArraySize>

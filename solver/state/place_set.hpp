@@ -33,9 +33,7 @@ struct PlaceSet {
 
   Word* words = nullptr;  ///< null if it is empty
 
-  static Index words_for(Index places) {
-    return places / word_size + 1;
-  }
+  static Index words_for(Index places) { return places / word_size + 1; }
 
   [[nodiscard]] BRINK_PORTABLE Word& word_of(Index place) const {
     return words[static_cast<std::size_t>(place) / word_size];

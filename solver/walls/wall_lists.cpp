@@ -198,11 +198,9 @@ class ListBuilder {
         rows_(layout_->rows()) {}
 
   WallLists build() {
-    in_parallel(
-        layout_->rows(), [&](Index row) { count(row); }, 4);
+    in_parallel(layout_->rows(), [&](Index row) { count(row); }, 4);
     allocate();
-    in_parallel(
-        layout_->rows(), [&](Index row) { fill(row); }, 4);
+    in_parallel(layout_->rows(), [&](Index row) { fill(row); }, 4);
     for (const RowPart& part : rows_)
       lists_.exposed.insert(lists_.exposed.end(), part.exposed.begin(), part.exposed.end());
     number_members(lists_.cell_words);

@@ -25,8 +25,7 @@ ErrorNorms difference_from(Field coarse, const Field& fine, int points, const Co
   const Field reference =
       solver::interpolated_by_polynomials(from_all_ranks(fine, ranks), coarse.grid, coarse.block, points);
   for (Index n = 0; n < coarse.block.size(); ++n) coarse.values[n] -= reference.values[n];
-  return error_norms(
-      coarse, [](Field& /*zeros*/, double /*time*/) {}, 0, ranks);
+  return error_norms(coarse, [](Field& /*zeros*/, double /*time*/) {}, 0, ranks);
 }
 
 double order_of_differences(std::span<const Index> cells, double first, double second) {

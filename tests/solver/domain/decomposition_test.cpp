@@ -40,9 +40,7 @@ TEST(Decomposition, CutsAsLittleAsItCanButNeverThinnerThanTheHalo) {
   EXPECT_EQ(block({400, 32, 32}, 5, 4), (Index3{100, 32, 32}));
   EXPECT_EQ(block({18, 9, 1}, 5, 6), (Index3{6, 4, 1}));
   EXPECT_EQ(block({30, 9, 1}, 9, 6), (Index3{5, 9, 1}));
-  EXPECT_THAT(error_of([&] {
-                return block({12, 9, 1}, 9, 4);
-              }),
+  EXPECT_THAT(error_of([&] { return block({12, 9, 1}, 9, 4); }),
               AllOf(HasSubstr("at least 5 cells thick"), HasSubstr("use 2 ranks")));
 }
 
