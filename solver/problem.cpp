@@ -175,7 +175,10 @@ bool solver::has_given_rates(const Sources& sources) {
 }
 
 StateFunction solver::uniform_state(double rho, double p) {
-  return {.rho = constant_function(rho), .velocity = {}, .p = constant_function(p)};
+  StateFunction state;
+  state.rho = constant_function(rho);
+  state.p = constant_function(p);
+  return state;
 }
 
 double solver::largest_spacing(const Grid& grid) {

@@ -158,7 +158,8 @@ struct Scheme {
   Splitting splitting = Splitting::global;
   bool hybrid =
       false;  ///< Uses WENO only where the flow is rough, and skips the gas that no wave has reached.
-  std::optional<StatePrecision> state{};  ///< Without it, `automatic` with solids or bursts, and else `fp64`.
+  /// Without it, `automatic` with solids or bursts, and else `fp64`.
+  std::optional<StatePrecision> state = std::nullopt;
 
   /// The fastest robust choice for flows with shocks. It goes with TimeSettings::automatic.
   static constexpr Scheme for_shocks() {

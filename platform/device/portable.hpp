@@ -125,6 +125,7 @@ BRINK_PORTABLE void store_shared(T* place, T value) {
 }
 
 /// Raises a number that is not negative, as many threads may at once.
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-ins write to it
 BRINK_PORTABLE void raise_shared(double* place, double value) {
 #ifdef __CUDA_ARCH__
   if (value > *place)

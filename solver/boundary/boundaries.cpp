@@ -139,45 +139,52 @@ Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers inco
       walls_(walls),
       rings_(domain.rings()),
       incoming_waves_(incoming_waves) {
-  const Problem& problem = domain.problem;
-  const Subdomain& subdomain = domain.subdomain;
-  const Layout& layout = subdomain.layout;
   bool have_programs = true;
-  for (int side = 0; side < layout.sides(); ++side) {
-    const Boundary& boundary = boundary_at(problem, side);
+  for (int side = 0; side < layout_.sides(); ++side) {
+    const Boundary& boundary = boundary_at(*problem_, side);
     const bool steady = is_steady(boundary);
     vary_in_time_ = vary_in_time_ || !steady;
-    have_programs = have_programs && (steady || ProgrammedSides::can_take(problem, boundary));
-    rules_[side] = {.applies = subdomain.neighbours[side] == no_neighbour, .kind = boundary.kind};
-    rules_[side].is_solid = bears_weight(problem, side);
-    rules_[side].cells = SideCells::of(layout, side);
-    if (rules_[side].applies && boundary.kind != BoundaryKind::wall &&
-        boundary.kind != BoundaryKind::periodic)
-      passable_sides_.add(side, rules_[side].cells);
-    if (rules_[side].is_copied()) copied_axes_.add(side / 2, rules_[side].cells);
-    if (rules_[side].applies &&
-        (may_be(boundary, BoundaryKind::open) || may_be(boundary, BoundaryKind::pressure)))
-      far_sides_.add(side, rules_[side].cells);
-    if (!rules_[side].applies || !needs_table(boundary)) continue;
-
-    const Block halo = layout.beyond(side);
-    Store& store = store_of(steady);
-    const Index size = (1 + layout.variables()) * halo.size();
-    tables_.push_back({.side = side,
-                       .cells = {.offset = subdomain.in_grid(halo.offset), .cells = halo.cells},
-                       .start = std::ssize(store.values),
-                       .size = size,
-                       .steady = steady,
-                       .time = {NAN, NAN, NAN}});
-    store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size,
-                        static_cast<int>(BoundaryKind::outflow));
-    for (Index n = 0; n < halo.size(); ++n) {
-      if (!domain.solids.is_solid(nearest_within(layout, halo.cell(n), side / 2)))
-        tables_.back().facing_gas.push_back(n);
-    }
+    have_programs = have_programs && (steady || ProgrammedSides::can_take(*problem_, boundary));
+    rules_[side] = {.applies = domain.subdomain.neighbours[side] == no_neighbour,
+                    .kind = boundary.kind,
+                    .is_solid = bears_weight(*problem_, side),
+                    .cells = SideCells::of(layout_, side)};
+    if (!rules_[side].applies) continue;
+    add_to_loops(side, boundary);
+    if (needs_table(boundary)) add_table(domain, side, steady);
   }
   for (Store& store : stores_) store.on_device = Buffer<double>(*queue_, std::ssize(store.values));
-  if (!vary_in_time_ || !have_programs) return;
+  if (vary_in_time_ && have_programs) program_varying_sides(domain);
+}
+
+void Boundaries::add_to_loops(int side, const Boundary& boundary) {
+  const SideCells& cells = rules_[side].cells;
+  if (boundary.kind != BoundaryKind::wall && boundary.kind != BoundaryKind::periodic)
+    passable_sides_.add(side, cells);
+  if (rules_[side].is_copied()) copied_axes_.add(side / 2, cells);
+  if (may_be(boundary, BoundaryKind::open) || may_be(boundary, BoundaryKind::pressure))
+    far_sides_.add(side, cells);
+}
+
+void Boundaries::add_table(const Domain& domain, int side, bool steady) {
+  const Block halo = layout_.beyond(side);
+  Store& store = store_of(steady);
+  const Index size = (1 + layout_.variables()) * halo.size();
+  tables_.push_back({.side = side,
+                     .cells = {.offset = domain.subdomain.in_grid(halo.offset), .cells = halo.cells},
+                     .start = std::ssize(store.values),
+                     .size = size,
+                     .steady = steady,
+                     .time = {NAN, NAN, NAN}});
+  store.values.resize(store.values.size() + (steady ? 1 : stage_times) * size,
+                      static_cast<int>(BoundaryKind::outflow));
+  for (Index n = 0; n < halo.size(); ++n) {
+    if (!domain.solids.is_solid(nearest_within(layout_, halo.cell(n), side / 2)))
+      tables_.back().facing_gas.push_back(n);
+  }
+}
+
+void Boundaries::program_varying_sides(const Domain& domain) {
   Store& varying = store_of(false);
   varying.on_device.write(varying.values);
   std::vector<ProgrammedSide> sides;
@@ -185,7 +192,7 @@ Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers inco
     if (!table.steady)
       sides.push_back({.side = table.side, .tables = varying.on_device.data() + table.start});
   }
-  programmed_ = std::make_unique<ProgrammedSides>(domain, walls, std::move(sides));
+  programmed_ = std::make_unique<ProgrammedSides>(domain, walls_, std::move(sides));
 }
 
 WaveSpeeds Boundaries::evaluate(StageTime when, double time) {

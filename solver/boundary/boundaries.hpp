@@ -71,6 +71,9 @@ class Boundaries {
     }
   };
 
+  void add_to_loops(int side, const Boundary& boundary);
+  void add_table(const Domain& domain, int side, bool steady);
+  void program_varying_sides(const Domain& domain);
   void tabulate(Table& table, StageTime when, double time);
   double fill(const Table& table, double time, double* values) const;
   void point_to_tables(int stage);

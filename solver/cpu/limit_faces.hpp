@@ -8,7 +8,7 @@ namespace brink::solver::cpu {
 
 /// For variables that are in their face's frame already.
 template <class Eq>
-inline constexpr typename Eq::Frame as_stored{0};
+inline constexpr Eq::Frame as_stored{0};
 
 template <class Eq, bool IsLocal>
 BRINK_VECTORISED void limit_rows(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Sweep sweep,

@@ -145,9 +145,9 @@ __device__ __noinline__ void take_wall_fluxes(const StageInputs<Eq>& inputs, Ind
   unrolled<share>([&]<int N>() {
     const int face = share * warp() + N;
     // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a course's offsets fit an int
-    numbers[N] = course.length > 0 && face <= course.length
-                     ? listed.places.number_of(along + face * course.step)
-                     : PlaceSet::absent;
+    const Index place = along + face * course.step;
+    numbers[N] =
+        course.length > 0 && face <= course.length ? listed.places.number_of(place) : PlaceSet::absent;
   });
   __syncthreads();
   unrolled<share>([&]<int N>() {

@@ -84,11 +84,11 @@ struct Lines {
 
  private:
   struct Cell {
-    typename Eq::State q;
-    typename Eq::Primitives w;
+    Eq::State q;
+    Eq::Primitives w;
     double sound_speed;
 
-    __device__ Cell(const StageInputs<Eq>& inputs, const typename Eq::State& values)
+    __device__ Cell(const StageInputs<Eq>& inputs, const Eq::State& values)
         : q(values),
           w(inputs.equations.primitive(q)),
           sound_speed(WithSound ? inputs.equations.sound_speed(w) : 0) {

@@ -59,6 +59,17 @@ __device__ double whole_or_cut(const WallView& walls, int number,
                                     : sum_over_axes<Eq::dimensions>(inflows);
 }
 
+__device__ inline unsigned lowest_bits(int count) {
+  return count < line_count ? (1U << larger(count, 0)) - 1 : ~0U;
+}
+
+/// Of a column in a tile.
+template <class Eq>
+__device__ int cells_in_column(const Plane<Eq>& tile, int x) {
+  if (Eq::dimensions == 1) return divide_up(tile.cells[0] - x, edge);
+  return x < tile.cells[0] ? tile.cells[1] : 0;
+}
+
 /// A thread takes every other cell of a column, `Batch` at a time. It returns a bit for each whose rate is
 /// not 0.
 template <class Eq, int Batch, bool Blends, bool ReadsState, class In>
@@ -66,8 +77,7 @@ __device__ unsigned update_column(const StageInputs<Eq>& inputs, const Stage<dou
                                   const Plane<Eq>& tile, bool has_cut_cells, const In& faces) {
   const std::array<double, 3> inverse_spacing = inputs.clock->inverse_spacing;
   const int x = lane() % edge;
-  const int rows_in_a_plane = x < tile.cells[0] ? tile.cells[1] : 0;
-  const int rows = Eq::dimensions == 1 ? divide_up(tile.cells[0] - x, edge) : rows_in_a_plane;
+  const int rows = cells_in_column<Eq>(tile, x);
   Stage<double> own = stage.from(warp() * inputs.layout.size + tile.first + x);
   own = {own.number,          own.start,
          as_base(own.input),  as_base(own.base),
@@ -110,7 +120,7 @@ __device__ unsigned update_column(const StageInputs<Eq>& inputs, const Stage<dou
       changed |= std::abs(rates[N]) > 0 ? 1U << y : 0;
     });
   }
-  return rows < line_count ? changed & ((1U << larger(rows, 0)) - 1) : changed;
+  return changed & lowest_bits(rows);
 }
 
 template <class Eq, class In>

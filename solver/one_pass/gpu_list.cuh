@@ -36,29 +36,58 @@ struct ListShape {
   __device__ static int2 own_cell() { return Dim == 3 ? int2{lane(), warp()} : int2{thread(), 0}; }
 };
 
+/// The densities and pressures in one plane of a tile, and in the rim that its faces' stencils reach.
+template <int Dim, int R>
+struct GaugedPlane {
+  using Shape = ListShape<Dim>;
+  static constexpr int margin = 2 * R - 1;
+  static constexpr int rows_around = Dim == 3 ? margin : 0;
+  static constexpr int pitch = Shape::width + margin;
+  static constexpr int in_rows = rows_around * Shape::width;
+  static constexpr int rim_size = in_rows + margin * Shape::height;
+
+  std::array<float2, std::size_t{pitch} * (Shape::height + rows_around)> cells;
+
+  __device__ float2& at(int2 cell) { return cells[cell.x + R + (Dim == 3 ? (cell.y + R) * pitch : 0)]; }
+
+  __device__ static int2 rim_cell(int n) {
+    const auto beside = [](int k, int extent) { return k < R ? k - R : extent + k - R; };
+    if (n < in_rows) return {n % Shape::width, beside(n / Shape::width, Shape::height)};
+    return {beside((n - in_rows) % margin, Shape::width), (n - in_rows) / margin};
+  }
+
+  /// By the whole block.
+  template <class Gauge>
+  __device__ void fill(float2 own, const Gauge& gauge) {
+    constexpr int threads = listing_warps * warp_size;
+    at(Shape::own_cell()) = own;
+    unrolled<divide_up(rim_size, threads)>([&]<int N>() {
+      if (const int n = N * threads + thread(); n < rim_size) at(rim_cell(n)) = gauge(rim_cell(n));
+    });
+    __syncthreads();
+  }
+
+  /// Around the face below this thread's cell.
+  template <class Eq, int Axis>
+  __device__ Gauged<Eq, R> stencil(float2 own) {
+    const int2 cell = Shape::own_cell();
+    Gauged<Eq, R> line{};
+    unrolled<2 * R>([&]<int J>() {
+      line.take_in(J == R ? own : at({cell.x + (J - R) * (1 - Axis), cell.y + (J - R) * Axis}));
+    });
+    return line;
+  }
+};
+
 /// For each axis, lane n returns which of the faces below the cells of its warp's row are rough in the n-th
 /// plane.
 template <class Eq, int R>
 __device__ std::array<unsigned, Eq::dimensions> rough_in_rows(const StageInputs<Eq>& inputs,
                                                               const Marches<Eq::dimensions>& marches,
                                                               const Box& tile, int planes) {
-  using Shape = ListShape<Eq::dimensions>;
   constexpr int last = Eq::dimensions - 1;
-  constexpr int margin = 2 * R - 1;
-  constexpr int rows_around = last == 2 ? margin : 0;
-  constexpr int pitch = Shape::width + margin;
-  __shared__ std::array<std::array<float2, std::size_t{pitch} * (Shape::height + rows_around)>, 2> shared;
-  const auto spot_of = [](int2 cell) { return cell.x + R + (last == 2 ? (cell.y + R) * pitch : 0); };
-
-  constexpr int in_rows = rows_around * Shape::width;
-  constexpr int rim_size = in_rows + margin * Shape::height;
-  constexpr int threads = listing_warps * warp_size;
-  const auto rim_cell = [](int n) {
-    const auto beside = [](int k, int extent) { return k < R ? k - R : extent + k - R; };
-    if (n < in_rows) return int2{n % Shape::width, beside(n / Shape::width, Shape::height)};
-    return int2{beside((n - in_rows) % margin, Shape::width), (n - in_rows) / margin};
-  };
-
+  __shared__ std::array<GaugedPlane<Eq::dimensions, R>, 2> shared;
+  const int2 own_cell = ListShape<Eq::dimensions>::own_cell();
   const auto* const state = inputs.present().template as<RealOf<Eq>>();
   const auto gauge = [&](int2 cell, int plane) {
     const auto w = inputs.equations.primitive(
@@ -66,32 +95,66 @@ __device__ std::array<unsigned, Eq::dimensions> rough_in_rows(const StageInputs<
     return float2{w.rho, w.p};
   };
   Gauged<Eq, R> marching{};
-  if constexpr (last > 0)
-    unrolled<margin>([&]<int J>() { marching.take_in(gauge(Shape::own_cell(), J - R)); });
+  unrolled<2 * R - 1>([&]<int J>() { marching.take_in(gauge(own_cell, J - R)); });
   std::array<unsigned, Eq::dimensions> found{};
   for (int plane = 0; plane < planes; ++plane) {
     auto& cells = shared[plane & 1];
-    marching.take_in(gauge(Shape::own_cell(), plane + R - 1));
-    constexpr int own = last > 0 ? R : margin;
-    cells[spot_of(Shape::own_cell())] = {marching.rho(own), marching.p(own)};
-    unrolled<divide_up(rim_size, threads)>([&]<int N>() {
-      if (const int n = N * threads + thread(); n < rim_size)
-        cells[spot_of(rim_cell(n))] = gauge(rim_cell(n), plane);
-    });
-    __syncthreads();
+    marching.take_in(gauge(own_cell, plane + R - 1));
+    const float2 own{marching.rho(R), marching.p(R)};
+    cells.fill(own, [&](int2 cell) { return gauge(cell, plane); });
     unrolled<Eq::dimensions>([&]<int Axis>() {
       Gauged<Eq, R> line = marching;
-      if constexpr (Axis < last || last == 0) {
-        unrolled<2 * R>([&]<int J>() {
-          line.take_in(J == R ? float2{marching.rho(own), marching.p(own)}
-                              : cells[spot_of(Shape::own_cell()) + (J - R) * (Axis == 0 ? 1 : pitch)]);
-        });
-      }
+      if constexpr (Axis < larger(last, 1)) line = cells.template stencil<Eq, Axis>(own);
       const unsigned rough = __ballot_sync(~0U, line.is_rough());
       if (lane() == plane) found[Axis] = rough;
     });
   }
   return found;
+}
+
+/// Over this lane and those before it.
+__device__ inline unsigned running_sum(unsigned own) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const unsigned other = __shfl_up_sync(~0U, own, distance);
+    if (lane() >= distance) own += other;
+  }
+  return own;
+}
+
+/// Numbers the members among a row's faces, of which a lane has one plane's.
+template <class Eq>
+__device__ void add_row(const StageInputs<Eq>& inputs, const RoughList& list,
+                        const Marches<Eq::dimensions>& marches, const Box& row, int planes,
+                        std::array<unsigned, Eq::dimensions> members) {
+  constexpr int dimensions = Eq::dimensions;
+  const auto place_of = [&](int axis, int plane) {
+    return axis * static_cast<unsigned>(inputs.layout.size) + marches.place(row.x, row.y, row.z + plane);
+  };
+  std::array<bool, dimensions> exists;
+  std::array<unsigned, dimensions> before;
+  unsigned count = 0;
+  unrolled<dimensions>([&]<int Axis>() {
+    const int width = smaller(warp_size, row.width + (Axis == 0 ? 1 : 0));
+    exists[Axis] = width > 0 && (row.height > 0 || (dimensions == 3 && Axis == 1)) &&
+                   lane() < (Axis == dimensions - 1 ? planes : row.depth);
+    members[Axis] = exists[Axis] ? members[Axis] & ~0U >> (warp_size - width) : 0;
+    if (members[Axis] != 0 && inputs.walls.fluxes.exist())
+      members[Axis] &= ~inputs.walls.fluxes.places.word_of(place_of(Axis, lane())).members;
+    const unsigned sum = running_sum(__popc(members[Axis]));
+    before[Axis] = count + sum - __popc(members[Axis]);
+    count += __shfl_sync(~0U, sum, warp_size - 1);
+  });
+  const unsigned first = __shfl_sync(~0U, lane() == 0 && count > 0 ? atomicAdd(list.count, count) : 0, 0);
+  if (Index{first} + count > list.fluxes.capacity) return;
+  unrolled<dimensions>([&]<int Axis>() {
+    const PlaceSet::Word word{members[Axis], static_cast<int>(first + before[Axis])};
+    if (exists[Axis]) list.fluxes.places.word_of(place_of(Axis, lane())) = word;
+    for (unsigned left = __ballot_sync(~0U, word.members != 0); left != 0; left &= left - 1) {
+      const int plane = __ffs(static_cast<int>(left)) - 1;
+      const int number = word_of_lane(word, plane).number_of(lane());
+      if (number != PlaceSet::absent) list.places[number] = place_of(Axis, plane) + lane();
+    }
+  });
 }
 
 /// A warp marches with a row of 32 cells, and lists the faces below them. The rows go one past the region's
@@ -122,40 +185,7 @@ __global__ void __launch_bounds__(listing_warps* warp_size)
   row.width = smaller(warp_size, marches.region.width - row.x);
   row.height = smaller(1, marches.region.height - row.y);
   if (row.width < 0 || row.height < 0) return;
-
-  // From here on, a lane takes a plane.
-  const auto place_of = [&](int axis, int plane) {
-    return axis * static_cast<unsigned>(inputs.layout.size) + marches.place(row.x, row.y, row.z + plane);
-  };
-  std::array<bool, dimensions> exists;
-  std::array<unsigned, dimensions> before;
-  unsigned count = 0;
-  unrolled<dimensions>([&]<int Axis>() {
-    const int width = smaller(warp_size, row.width + (Axis == 0 ? 1 : 0));
-    exists[Axis] = width > 0 && (row.height > 0 || (dimensions == 3 && Axis == 1)) &&
-                   lane() < (Axis == dimensions - 1 ? planes : row.depth);
-    members[Axis] = exists[Axis] ? members[Axis] & ~0U >> (warp_size - width) : 0;
-    if (members[Axis] != 0 && inputs.walls.fluxes.exist())
-      members[Axis] &= ~inputs.walls.fluxes.places.word_of(place_of(Axis, lane())).members;
-    unsigned sum = __popc(members[Axis]);
-    for (int distance = 1; distance < warp_size; distance *= 2) {
-      const unsigned other = __shfl_up_sync(~0U, sum, distance);
-      if (lane() >= distance) sum += other;
-    }
-    before[Axis] = count + sum - __popc(members[Axis]);
-    count += __shfl_sync(~0U, sum, warp_size - 1);
-  });
-  const unsigned first = __shfl_sync(~0U, lane() == 0 && count > 0 ? atomicAdd(list.count, count) : 0, 0);
-  if (Index{first} + count > list.fluxes.capacity) return;
-  unrolled<dimensions>([&]<int Axis>() {
-    const PlaceSet::Word word{members[Axis], static_cast<int>(first + before[Axis])};
-    if (exists[Axis]) list.fluxes.places.word_of(place_of(Axis, lane())) = word;
-    for (unsigned left = __ballot_sync(~0U, word.members != 0); left != 0; left &= left - 1) {
-      const int plane = __ffs(static_cast<int>(left)) - 1;
-      const int number = word_of_lane(word, plane).number_of(lane());
-      if (number != PlaceSet::absent) list.places[number] = place_of(Axis, plane) + lane();
-    }
-  });
+  add_row(inputs, list, marches, row, planes, members);
 }
 
 inline constexpr int solving_threads = 128;

@@ -107,7 +107,7 @@ class March {
   }
 
   __device__ void take_listed(Plane& plane) {
-    const unsigned lanes = __ballot_sync(~0U, word_.members != 0);
+    const unsigned lanes = __ballot_sync(~0U, static_cast<int>(word_.members != 0));
     listed_ = 0;
     if (lanes == 0) return;
     const auto number_in = [&](int of_lane) {

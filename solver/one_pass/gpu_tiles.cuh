@@ -86,8 +86,9 @@ struct Marches {
         bricks.around({cell(box.x, box.y, box.z), {size[0], size[1], larger<Index>(size[2], 1)}}, reach);
     const auto row = static_cast<unsigned>(near.cells[0]);
     const auto rows = static_cast<unsigned>(near.cells[1]);
+    const auto count = static_cast<unsigned>(near.size());
     unsigned found = 0;
-    for (unsigned n = share; n < static_cast<unsigned>(near.size()); n += shares) {
+    for (unsigned n = share; n < count; n += shares) {
       found |= bricks.marks[bricks.bricks.number(
           {near.offset[0] + n % row, near.offset[1] + n / row % rows, near.offset[2] + n / row / rows})];
     }

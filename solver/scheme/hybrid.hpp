@@ -72,7 +72,7 @@ BRINK_PORTABLE Eq::Real linear_flux(const Line<Eq, Value, Stride>& line, int slo
   const auto flux = static_cast<Real>(multiply_add(Value(speed), damping, central));
   // Normal momentum loses such a flux to rounding beside the pressure. If the other momenta kept theirs, it
   // would run far ahead of every wave, down to the smallest number, and no tile could be skipped.
-  const bool is_shear = slot > Eq::momentum && slot < Eq::momentum + Eq::dimensions;
+  const bool is_shear = slot > Eq::momentum && slot - Eq::momentum < Eq::dimensions;
   const Real rounding = is_shear ? std::numeric_limits<Real>::epsilon() / 4 : 0;
   if (std::is_same_v<Real, float> && !is_shear) return flux;  // its kernels know the slot when compiled
   return std::abs(flux) < rounding * static_cast<Real>(line.p(R - 1) + line.p(R)) ? 0 : flux;

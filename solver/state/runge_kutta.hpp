@@ -67,6 +67,7 @@ struct Stage {
 
   /// Returns what the next stage or step starts from.
   template <bool Blends, class Offset>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it stores that too, which is all that most callers need
   BRINK_PORTABLE Real apply(Offset place, const Before& before, Real rate) const {
     const Real after = multiply_add(duration, rate, before.base);
     if (!Blends || !is_last()) output[place] = after;
