@@ -20,11 +20,19 @@ template <int Dim, class Real>
 BRINK_PORTABLE Real sum_over_axes(const std::array<Real, Dim>& terms) {
   if constexpr (Dim == 3) {
     const auto [a, b, c] = terms;  // of which the median comes last
+#ifdef __CUDA_ARCH__
     const bool c_is_median = (a < c) != (b < c);
     const bool a_is_median = (a < b) != (a < c);
     const Real other = a_is_median ? b : a;
     const Real rest = a_is_median ? a : b;
     return (other + (c_is_median ? rest : c)) + (c_is_median ? c : rest);
+#else
+    // The same without branches, which a CPU would mispredict. The last term keeps a NaN from being dropped.
+    const Real lower = smaller(a, b);
+    const Real higher = larger(a, b);
+    const Real capped = smaller(higher, c);
+    return (smaller(lower, capped) + larger(higher, c)) + larger(lower, capped) + Real(0) * (a + b);
+#endif
   } else {
     return Dim == 2 ? terms[0] + terms[Dim - 1] : terms[0];
   }
