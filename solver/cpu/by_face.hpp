@@ -2,7 +2,7 @@
 // WENO are gathered in batches, so that every loop runs along contiguous memory and vectorises.
 #pragma once
 
-#include "solver/cpu/face_batch.hpp"
+#include "solver/cpu/rough_faces.hpp"
 #include "solver/scheme/face_flux.hpp"
 #include "solver/scheme/hybrid.hpp"
 #include "solver/scheme/positivity.hpp"
@@ -78,46 +78,35 @@ template <class Eq, class Waves>
 void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, const Sweep& sweep,
                    const Line<Eq, typename Waves::Value, Index>& lines, RealOf<Eq>* faces) {
   thread_local std::vector<RealOf<Eq>> storage;
-  RealOf<Eq>* const rough = at_least(storage, sweep.size);
+  RealOf<Eq>* const room = at_least(storage, sweep.size);
   linear_faces<Waves::width>(lines, inputs.rules.template splitting<RealOf<Eq>>(sweep.axis),
-                             sweep.span_of_faces(), faces, rough);
-  find_rough<Waves::width>(lines, sweep.span_of_faces(), rough);
-  using Batch = FaceBatch<Eq, Waves>;
-  Batch batch(inputs, sweep.axis);
-  std::array<Index, batch_capacity> numbers;
-  std::array<const RealOf<Eq>*, batch_capacity> lower;
-  int count = 0;
-  const auto solve = [&] {
-    std::fill(numbers.begin() + count, numbers.end(), numbers[0]);
-    for (int array = 0; array < Batch::Lines::arrays; ++array) {
-      for (int n = 0; n < Batch::padded(count); ++n) {
-        const auto from = lines + numbers[n];
-        unrolled<Batch::cells>([&]<int J>() { batch.stencil(n).at(array, J) = from.at(array, J); });
+                             sweep.span_of_faces(), faces, room);
+  RoughFaces<Eq, Waves> rough(inputs, stage.start, sweep, lines, faces);
+  if constexpr (std::is_same_v<RealOf<Eq>, float>) {
+    for (Index row = 0; row < sweep.face_rows; ++row) {
+      inputs.rough_fluxes.places.for_each_run_among(
+          sweep.face_at(inputs.layout, row), sweep.face_length,
+          [&](Index x, Index /*number*/, int length) { rough.add(row, x, length); });
+    }
+  } else {
+    find_rough<Waves::width>(lines, sweep.span_of_faces(), room);
+    for (Index row = 0; row < sweep.face_rows; ++row) {
+      const RealOf<Eq>* const is_rough = room + row * sweep.pitch;
+      for (Index x = 0, end = 0; x < sweep.face_length; x = ++end) {
+        while (end < sweep.face_length && is_rough[end] != 0) ++end;
+        if (end > x) rough.add(row, x, static_cast<int>(end - x));
       }
     }
-    batch.solve_and_limit(count, [&](int n) { return lower[n]; });
-    for (int slot = 0; slot < Eq::variables; ++slot) {
-      for (int n = 0; n < count; ++n) faces[slot * sweep.size + numbers[n]] = batch.fluxes(slot)[n];
-    }
-    count = 0;
-  };
-  for (Index row = 0; row < sweep.face_rows; ++row) {
-    for (Index x = 0; x < sweep.face_length; ++x) {
-      if (rough[row * sweep.pitch + x] == 0) continue;
-      numbers[count] = row * sweep.pitch + x;
-      lower[count] = stage.start + sweep.lower + row * sweep.row_stride + x;
-      if (++count == batch_capacity) solve();
-    }
   }
-  if (count > 0) solve();
+  rough.solve();
 }
 
-/// With two spare arrays. They are valid until this thread's next sweep.
+/// With a spare array. They are valid until this thread's next sweep.
 template <class Eq, class Value>
 Line<Eq, Value, Index> lines_of(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Sweep& sweep) {
   using Lines = Line<Eq, Value, Index>;
   thread_local std::vector<Value> storage;
-  const Lines lines{.first = at_least(storage, (Lines::arrays + 2) * sweep.size),
+  const Lines lines{.first = at_least(storage, (Lines::arrays + 1) * sweep.size),
                     .step = sweep.step(),
                     .array_stride = sweep.size};
   if (!load_lines(inputs, state, sweep, lines)) {
@@ -128,15 +117,6 @@ Line<Eq, Value, Index> lines_of(const StageInputs<Eq>& inputs, const RealOf<Eq>*
 }
 
 /// The faces have an array of the sweep's size for each variable, in their frame.
-template <class Eq, int R>
-void linear_fluxes(const StageInputs<Eq>& inputs, const RealOf<Eq>* state, const Sweep& sweep,
-                   RealOf<Eq>* faces) {
-  const auto lines = lines_of<Eq, RealOf<Eq>>(inputs, state, sweep);
-  linear_faces<R>(lines, inputs.rules.template splitting<RealOf<Eq>>(sweep.axis), sweep.span_of_faces(),
-                  faces, &lines.at(lines.arrays + 1, 0));
-}
-
-/// Likewise.
 template <class Eq, class Waves>
 void fluxes_by_face(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, const Sweep& sweep,
                     RealOf<Eq>* faces) {

@@ -38,17 +38,18 @@ struct SweptFaces {
 /// Copies the listed values among a row of places into arrays that lie `stride` apart.
 template <class Eq>
 void take_listed(const Listed& listed, Index first, Index length, RealOf<Eq>* row, Index stride) {
-  listed.places.for_each_among(first, length, [&](Index x, int number) {
-    unrolled<Eq::variables>([&]<int V>() { row[V * stride + x] = listed.at<RealOf<Eq>>(V, number); });
+  listed.places.for_each_run_among(first, length, [&](Index x, Index number, int run) {
+    for (int n = 0; n < run; ++n)
+      unrolled<Eq::variables>(
+          [&]<int V>() { row[V * stride + x + n] = listed.at<RealOf<Eq>>(V, number + n); });
   });
 }
 
 template <class Eq>
 BRINK_VECTORISED void take_listed_fluxes(const Listed listed, const Layout& layout, const Sweep& sweep,
                                          RealOf<Eq>* faces) {
-  const Index first = sweep.axis * layout.size + sweep.lower + layout.stride[sweep.axis];
   for (Index row = 0; row < sweep.face_rows; ++row)
-    take_listed<Eq>(listed, first + row * sweep.row_stride, sweep.face_length, faces + row * sweep.pitch,
+    take_listed<Eq>(listed, sweep.face_at(layout, row), sweep.face_length, faces + row * sweep.pitch,
                     sweep.size);
 }
 
@@ -73,9 +74,6 @@ SweptFaces<Eq> sweep_plane(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>
   RealOf<Eq>* const faces = at_least(storage[axis], Eq::variables * sweep.size);
   if constexpr (FaceFlux::is_by_variable) {
     fluxes_by_variable<Eq, FaceFlux>(inputs, stage, sweep, faces);
-  } else if constexpr (std::is_same_v<FaceFlux, LinearFlux<FaceFlux::width>>) {
-    linear_fluxes<Eq, FaceFlux::width>(inputs, stage.input, sweep, faces);
-    take_listed_fluxes<Eq>(inputs.rough_fluxes, inputs.layout, sweep, faces);
   } else {
     fluxes_by_face<Eq, FaceFlux>(inputs, stage, sweep, faces);
   }

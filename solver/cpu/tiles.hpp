@@ -59,6 +59,10 @@ struct Sweep {
   }
 
   [[nodiscard]] Index step() const { return axis == 0 ? 1 : pitch; }
+  /// A row's first face, as a PlaceSet knows it.
+  [[nodiscard]] Index face_at(const Layout& layout, Index row) const {
+    return axis * layout.size + lower + layout.stride[axis] + row * row_stride;
+  }
   /// From the first face to the last, with the gaps between rows.
   [[nodiscard]] Index span_of_faces() const { return (face_rows - 1) * pitch + face_length; }
 };

@@ -1,6 +1,6 @@
-// An FP32 state takes a stage in three kernels. Once a step, the rough faces are listed. Each stage then
-// finds their WENO fluxes, with full vectors or warps, and one pass over the grid applies the linear scheme
-// to the rest.
+// Once a step, the rough faces of an FP32 state are listed. On a GPU, each stage then finds their WENO fluxes
+// with full warps, and one pass over the grid applies the linear scheme to the rest. The CPU needs only their
+// places.
 #pragma once
 
 #include <atomic>

@@ -10,13 +10,6 @@
 
 namespace brink::solver {
 
-/// The linear scheme at every face that no list has.
-template <int R>
-struct LinearFlux {
-  static constexpr int width = R;
-  static constexpr bool is_by_variable = false;
-};
-
 // The stages of an FP64 state. Each placement is compiled in a translation unit of its own, in cpu/ and gpu/.
 template <class Placement>
 std::unique_ptr<StageRunner> cpu_stage(const StageParts& parts, const Gas& gas);

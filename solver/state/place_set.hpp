@@ -2,6 +2,7 @@
 // apart and kept in a list, in which a stage looks them up.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -42,14 +43,19 @@ struct PlaceSet {
     return word_of(place).number_of(static_cast<unsigned>(place) % word_size);
   }
 
-  /// Calls take(offset, number) for each member among `count` places from the first.
+  /// Calls take(offset, number, length) for each run of members among `count` places from the first.
   template <class Take>
-  void for_each_among(Index first, Index count, const Take& take) const {
+  void for_each_run_among(Index first, Index count, const Take& take) const {
     for (Index start = first - first % word_size; start < first + count; start += word_size) {
       auto [members, number] = word_of(start);
-      for (; members != 0; members &= members - 1, ++number) {
-        const Index offset = start + std::countr_zero(members) - first;
-        if (offset >= 0 && offset < count) take(offset, number);
+      while (members != 0) {
+        const int bit = std::countr_zero(members);
+        const int length = std::countr_one(members >> bit);
+        const Index from = std::max(start + bit, first);
+        const Index to = std::min(start + bit + length, first + count);
+        if (from < to) take(from - first, number + (from - start - bit), static_cast<int>(to - from));
+        number += length;
+        members &= members + (1U << bit);
       }
     }
   }

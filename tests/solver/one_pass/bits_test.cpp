@@ -37,15 +37,17 @@ std::vector<Index> bits_of(const Simulation& simulation) {
   return bits;
 }
 
-TEST_P(OnePass, AListThatGrowsOrTakesSlabsChangesNoBit) {
+using RoughListOnGpu = NeedsGpu;
+
+TEST_F(RoughListOnGpu, ThatGrowsOrTakesSlabsChangesNoBit) {
   using solver::RoughList;
   for (const int dimensions : {2, 3}) {
     const Problem problem = busy_site(dimensions);
-    const std::vector<Index> expected = bits_of(solved(problem, execution()));
+    const std::vector<Index> expected = bits_of(solved(problem, on_gpu));
     for (const double share : {0.25, 0.0}) {
       const Index most = RoughList::most_for_all_faces.exchange(0);
       const double usual = RoughList::share_of_free_memory.exchange(share);
-      EXPECT_TRUE(bits_of(solved(problem, execution())) == expected) << dimensions << "D, " << share;
+      EXPECT_TRUE(bits_of(solved(problem, on_gpu)) == expected) << dimensions << "D, " << share;
       RoughList::most_for_all_faces = most;
       RoughList::share_of_free_memory = usual;
     }
