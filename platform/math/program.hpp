@@ -192,11 +192,6 @@ struct Program {
     if (instructions.size() != 1 || instructions[0].operation != Operation::constant) return std::nullopt;
     return instructions[0].value;
   }
-  [[nodiscard]] bool uses_time() const {
-    return std::ranges::any_of(instructions, [](const Instruction& instruction) {
-      return instruction.operation == Operation::load && instruction.argument == ProgramView::time_place;
-    });
-  }
   /// Of a copy of its instructions, such as one in a Buffer.
   [[nodiscard]] ProgramView view(const Instruction* copy) const {
     return {copy, static_cast<int>(instructions.size())};

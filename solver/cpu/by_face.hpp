@@ -19,8 +19,7 @@ BRINK_VECTORISED bool load_lines(const StageInputs<Eq>& inputs, const RealOf<Eq>
   const typename Eq::Frame frame{sweep.axis};
   // In FP32, a remainder would take as long as the rest of the row. The next row overwrites the excess.
   const auto length = static_cast<int>(sweep.length);
-  const int padded =
-      std::is_same_v<Value, float> && std::is_same_v<RealOf<Eq>, float> ? round_up(length, 16) : length;
+  const int padded = std::is_same_v<RealOf<Eq>, float> ? round_up(length, 16) : length;
   int unphysical = 0;
   for (Index n = 0; n < sweep.rows; ++n) {
     std::array<const RealOf<Eq>*, Eq::variables> from;  // or the compiler takes one load for a gather

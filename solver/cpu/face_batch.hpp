@@ -62,7 +62,7 @@ class FaceStencils {
   /// Each array of stencils may be overrun by that many.
   static constexpr int lanes = 64 / sizeof(Real);
 
-  /// A whole number of vectors, so that no loop has a slow remainder. That many stencils must be filled.
+  /// A whole number of vectors, so that no loop has a slow remainder. The last stencil fills the rest.
   static int padded(int count) { return round_up(count, lanes); }
 
   Lines stencil(int n) { return {stencils_.data() + n, pitch, Index{cells} * pitch}; }
@@ -70,13 +70,11 @@ class FaceStencils {
   [[nodiscard]] Eq::State flux(int n) const { return as_stored<Eq>.load(&fluxes_[n], batch_capacity); }
   void set_flux(int n, const Eq::State& value) { as_stored<Eq>.store(&fluxes_[n], batch_capacity, value); }
 
-  /// Fills the padding.
-  void repeat_last(int count) {
-    for (auto row = stencils_.begin(); row != stencils_.end(); row += pitch)
-      std::fill_n(row + count, lanes, row[count - 1]);
-  }
-
   void solve(const Waves& waves, const WaveKinds<Eq>& kinds, int count) {
+    if (count < padded(count)) {
+      for (auto row = stencils_.begin(); row != stencils_.end(); row += pitch)
+        std::fill_n(row + count, lanes, row[count - 1]);
+    }
     solve_faces<Eq>(waves, kinds, stencil(0), padded(count), fluxes_.data(), batch_capacity);
   }
 
@@ -87,7 +85,7 @@ class FaceStencils {
   alignas(64) std::array<Real, std::size_t{batch_capacity} * Eq::variables> fluxes_;
 };
 
-/// Some rough faces across one axis.
+/// Some of the hybrid scheme's rough faces across one axis.
 template <class Eq, class Waves>
 class FaceBatch : public FaceStencils<Eq, Waves> {
  public:
@@ -115,12 +113,11 @@ class FaceBatch : public FaceStencils<Eq, Waves> {
   BRINK_VECTORISED void limit(int count, const Lower& lower) {
     std::array<Real, batch_capacity> doubts;
     find_doubts(this->padded(count), doubts);
-    const bool is_hybrid = inputs_->rules.spares_smooth_faces();
     const FluxLimiter<Eq> limiter(inputs_->equations, inputs_->rules, axis_);
     const Layout& layout = inputs_->layout;
     const typename Eq::Frame frame{axis_};
     for (int n = 0; n < count; ++n) {
-      if (is_hybrid && doubts[n] == 0) continue;
+      if (doubts[n] == 0) continue;
       this->set_flux(n, limiter.limited(this->flux(n), frame.load(lower(n), layout.size),
                                         frame.load(lower(n) + layout.stride[axis_], layout.size)));
     }

@@ -40,7 +40,6 @@ class RoughFaces {
   /// It must follow the last run too.
   [[gnu::noinline]] BRINK_VECTORISED void solve() {
     if (count_ == 0) return;
-    if (count_ < Batch::padded(count_)) batch_.repeat_last(count_);
     batch_.solve_and_limit(count_, [&](int n) {
       return start_ + sweep_.lower + places_[n] / sweep_.pitch * sweep_.row_stride +
              places_[n] % sweep_.pitch;

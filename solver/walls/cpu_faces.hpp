@@ -14,7 +14,6 @@ BRINK_VECTORISED void solve_some_wall_faces(const SolveWallFaces<Eq, R>& walls, 
   int count = 0;
   const auto solve = [&] {
     if (count == 0) return;
-    batch.repeat_last(count);
     batch.solve(Waves(walls.equations, walls.rules, walls.faces[numbers[0]].axis), walls.kinds, count);
     for (int k = 0; k < count; ++k) walls.finish(numbers[k], batch.stencil(k), batch.flux(k), true);
     count = 0;

@@ -64,11 +64,7 @@ TEST_P(Stepping, ACheckpointGoesOnToTheBit) {
   problem.wanted = {Quantity::peak_p};
   Simulation first(problem, execution());
   first.advance(HUGE_VAL, 7);
-  Simulation second(problem, execution(),
-                    {.time = first.time(),
-                     .step = first.steps(),
-                     .conserved = [&](int variable, Field& field) { field = first.conserved(variable); },
-                     .peak = [&](Quantity peak, Field& field) { field = first.field(peak); }});
+  Simulation second(problem, execution(), checkpoint_of(first));
   first.advance();
   second.advance();
   EXPECT_EQ(second.steps(), first.steps());

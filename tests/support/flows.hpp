@@ -97,6 +97,14 @@ inline Problem blast(int dimensions, const Index3& cells, BoundaryKind boundary,
   return problem;
 }
 
+/// It reads the simulation, which must outlive it.
+inline Checkpoint checkpoint_of(const Simulation& simulation) {
+  return {.time = simulation.time(),
+          .step = simulation.steps(),
+          .conserved = [&simulation](int variable, Field& field) { field = simulation.conserved(variable); },
+          .peak = [&simulation](Quantity peak, Field& field) { field = simulation.field(peak); }};
+}
+
 inline Simulation solved(const Problem& problem, const Execution& execution) {
   Simulation simulation(problem, execution);
   simulation.advance();

@@ -62,11 +62,7 @@ TEST_P(OnePass, ThreadsAndRestartsChangeNoBit) {
     Simulation first(problem, execution());
     first.advance(HUGE_VAL, 19);
     omp_set_num_threads(1);
-    Simulation second(problem, execution(),
-                      {.time = first.time(),
-                       .step = first.steps(),
-                       .conserved = [&](int variable, Field& field) { field = first.conserved(variable); },
-                       .peak = [&](Quantity peak, Field& field) { field = first.field(peak); }});
+    Simulation second(problem, execution(), checkpoint_of(first));
     second.advance();
     omp_set_num_threads(threads);
     first.advance();
