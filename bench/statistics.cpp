@@ -147,10 +147,10 @@ StudyResult study_field(const KnownField& field, Index runs, std::uint64_t seed,
   settings.validation_runs = runs == settings.runs ? settings.validation_runs : runs / 4;
   settings.runs = runs;
   study::Ensemble ensemble = study::plan_ensemble(settings);
-  ensemble.grid = line;
+  ensemble.sites.grid = line;
   for (const Member& member : ensemble.members)
     ensemble.fields[member.number] = along_the_line(field, member.parameters);
-  return study::analyse(std::move(ensemble), settings, execution);
+  return study::analyse({std::move(ensemble)}, settings, execution);
 }
 
 /// Of the cells whose chance is between 0.1% and 99.9%.

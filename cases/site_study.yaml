@@ -14,7 +14,6 @@ solids:
 initial:
   # 80 litres of air at 100 bar hold about this energy and mass.
   bursts: [{energy: energy, mass: 10, radius: 0.34, at: [east, north, 0]}]
-time: {end: 0.05}  # The front has not yet left the far corners, and the study warns of that.
 probes:
   office_window: [18, 12, 1.5]
   gate: [2.75, 12, 1.5]
@@ -24,7 +23,8 @@ study:
     east: {uniform: {lower: 9, upper: 10}}
     north: {uniform: {lower: 11, upper: 13}}
   runs: 96
-  validation_runs: 32
+  validation_runs: 16
+  sites: surfaces
   limits:
     glass: {quantity: peak_overpressure, above: 6900}
     walls: {quantity: impulse, above: 60}

@@ -10,12 +10,12 @@ brink_module(jobs
           flow/run_summary.cpp flow/series_size.cpp flow/stored_case.cpp flow/time_estimate.cpp flow/units.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
-          flow/site/file_version.cpp flow/site/footprints.cpp flow/site/heights.cpp flow/site/layout.cpp
+          flow/site/footprints.cpp flow/site/heights.cpp flow/site/layout.cpp
           flow/site/map_frame.cpp flow/site/terrain.cpp flow/site/traces.cpp flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/place_checks.cpp regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp
           study/case_members.cpp study/design.cpp study/grid_error_benchmark.cpp study/limits.cpp
           study/member_numbers.cpp study/members.cpp study/region_views.cpp study/scalar_summary.cpp
-          study/study.cpp study/study_block.cpp study/table_members.cpp study/uncertain_block.cpp
+          study/study.cpp study/study_block.cpp study/study_sites.cpp study/table_members.cpp study/uncertain_block.cpp
   USES platform geometry solver emulator uq study bench io)
 target_compile_definitions(brink_jobs PRIVATE BRINK_VERSION="${PROJECT_VERSION}")

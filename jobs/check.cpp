@@ -54,11 +54,10 @@ struct Checked {
   std::optional<double> host_bytes;  ///< of a study, which keeps its members there
 };
 
-/// A GPU holds one member at a time, and then two copies of the design's fields.
-Checked memory_of_study(double host_bytes, double member_bytes, double design_values, Device device) {
-  const double analysis_bytes = 2 * design_values * sizeof(double);
-  if (device == Device::cpu) return {host_bytes};
-  return {.bytes = std::max(member_bytes, analysis_bytes), .host_bytes = host_bytes};
+/// On a CPU, the host's bytes are the device's.
+Checked checked_study(const study::StudyMemory& memory, Device device) {
+  if (device == Device::cpu) return {memory.host};
+  return {.bytes = memory.device, .host_bytes = memory.host};
 }
 
 // Each of these validates its kind of job.
@@ -68,9 +67,13 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   if (has_member_table(job)) {
     const Collected runs = collect_from_table(input.attachments, job, session);
     const Index cells = runs.cells.points.rows();
-    return memory_of_study(bytes_for_table(runs.plan, cells), 0,
-                           static_cast<double>(runs.plan.settings.runs * cells), device);
+    // A GPU holds two copies of the design's fields.
+    return checked_study(
+        {.host = bytes_for_table(runs.plan, cells),
+         .device = 2 * static_cast<double>(runs.plan.settings.runs * cells) * sizeof(double)},
+        device);
   }
+  const io::Document& document = job.document();
   const Case site = read_case(job);
   const Problem& problem = site.problem;
   std::ranges::for_each(site.warnings, session.warner());
@@ -79,17 +82,17 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
     start_simulation(job, problem,
                      {.on_progress = session.execution().on_progress});  // tries the initial state
   Checked checked{memory_needed(problem)};
+  std::optional<StudySettings> settings;
   if (site.study) {
-    const StudySettings room = settings_for_room(site, *site.study);
-    checked =
-        memory_of_study(memory_needed(problem, room), checked.bytes,
-                        static_cast<double>(room.runs) * static_cast<double>(problem.grid.size()), device);
+    settings = chosen_settings(document, site);
+    checked = checked_study(study::memory_needed(problem, *settings, holdings_of(site), device), device);
   }
   checked.resolution = resolution_summary(problem);
   warn_of_low_resolution(problem, session.warner());
   if (site.study && checked.host_bytes.value_or(checked.bytes) <= free_memory(Device::cpu))
-    check_study(job, input.document, *site.study, session.warner());
-  if (memory_needed(problem) <= free_memory(device)) checked.time = estimate_time(site, device);
+    check_study(job, document, *site.study, session.warner());
+  if (memory_needed(problem) <= free_memory(device))
+    checked.time = estimate_time(site, settings ? &*settings : nullptr, device);
   if (!site.is_site()) return checked;
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;
@@ -134,9 +137,8 @@ struct JobKind {
 }  // namespace
 
 JobResult check(const Input& input, Session& session) {
-  io::JobReader job(with_cells(input.document, [&](const Case& trial) {
-    trial.study ? require_room_for_study(trial, session) : require_room(trial.problem, session.execution());
-  }));
+  io::JobReader job(with_cells(
+      input.document, [&](const Case& trial) { require_room_for_study(trial, session.execution()); }));
   const std::vector<JobKind> kinds{
       {.name = "case", .keys = case_keys(), .check = check_case},
       {.name = "emulator job", .keys = emulator_job_keys(), .check = check_emulator_job},

@@ -107,7 +107,7 @@ struct CoverageFindings {
   Errors errors = Errors::gaussian;
 };
 
-/// The cells between a study's outermost and innermost regions, by what puts them there.
+/// The cells between a study's regions, by what puts them there.
 struct BandCauses {
   Index inputs = 0;
   Index emulator = 0;

@@ -25,6 +25,7 @@ struct MemberKey {
   std::string variable;  ///< the field that is kept
   std::vector<std::string> parameters;
   std::string subfolder;  ///< for what is not the members' own field, so that a pattern for those misses it
+  int level = 0;          ///< of a coarser grid, which has a further subfolder
 };
 
 /// The side of a ResultFolder that a job sees. results/ implements it, so that no job knows what is written.

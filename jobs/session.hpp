@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "brink/job.hpp"
+#include "brink/warning.hpp"
 #include "io/config/job_reader.hpp"
 #include "io/warn.hpp"
 #include "jobs/findings.hpp"
 #include "jobs/input.hpp"
 #include "jobs/recorder.hpp"
-#include "platform/contains.hpp"
 #include "platform/stop_point.hpp"
 #include "platform/stopwatch.hpp"
 
@@ -21,10 +21,8 @@ namespace brink::jobs {
 /// A grave warning says that the result is unfit to act on.
 enum class Severity { ordinary, grave };
 
-/// Of one of the warnings that a result of the numerics has.
-template <class Result>
-Severity severity_in(const Result& result, const std::string& warning) {
-  return contains(result.grave_warnings, warning) ? Severity::grave : Severity::ordinary;
+inline Severity severity_of(const Warning& warning) {
+  return warning.is_grave() ? Severity::grave : Severity::ordinary;
 }
 
 /// What every command needs while it runs: the device, the observers, the warnings and the clock.

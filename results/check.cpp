@@ -19,7 +19,7 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
   const Tree& study = estimate["study_seconds"];
   text.line("# By a short trial, a run takes roughly {:.0f} steps and {} here{}.", estimate["steps"].number(),
             describe_duration(estimate["run_seconds"].number()),
-            study.is_null() ? "" : ", and the study's members " + describe_duration(study.number()));
+            study.is_null() ? "" : ", and the study " + describe_duration(study.number()));
 }
 
 io::Report report_on(const jobs::LayoutFindings& findings, const ReportOpening& opening) {

@@ -4,10 +4,15 @@
 
 #include <algorithm>
 
+#include "brink/errors.hpp"
 #include "study/estimate.hpp"
 #include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
+
+bool Ensemble::is_mixed() const {
+  return std::ranges::any_of(members, &Member::is_coarse);
+}
 
 Table Ensemble::training_points() const {
   std::vector<Index> rows;
@@ -32,27 +37,21 @@ double Ensemble::failed_share(const ParameterSpace& space) const {
   return chance_from(share, effective_count(weights)).high;
 }
 
-Ensemble plan_ensemble(const StudySettings& settings, int halvings) {
-  constexpr Index few = 4;
+Ensemble plan_ensemble(const StudySettings& settings) {
   const ParameterSpace space(settings);
-  Ensemble ensemble{.points = space.design(halvings < 2 ? settings.runs : few, settings.seed)};
+  Ensemble ensemble{.points = space.design(settings.runs, settings.seed)};
   Table& points = ensemble.points;
-  const Table fresh = space.sample(halvings == 0 ? settings.validation_runs : 0,
-                                   {.seed = settings.seed, .use = RandomUse::study_validation});
+  const Table fresh = space.stratified_sample(settings.validation_runs, settings.seed);
   points.values.insert(points.values.end(), fresh.values.begin(), fresh.values.end());
+  const Index fine_runs = settings.fine_runs == StudySettings::automatic ? settings.runs : settings.fine_runs;
   for (Index i = 0; i < points.rows(); ++i) {
-    ensemble.members.push_back(
-        {.number = i, .validates = i >= settings.runs, .parameters = space.parameters_at(points.row(i))});
+    ensemble.members.push_back({.number = i,
+                                .validates = i >= settings.runs,
+                                .parameters = space.parameters_at(points.row(i)),
+                                .is_coarse = i >= fine_runs && i < settings.runs});
   }
   ensemble.fields.resize(points.rows());
   return ensemble;
-}
-
-std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range,
-                                 bool is_high) {
-  std::vector<double> values(field.begin(), field.end());
-  for (double& value : values) value *= is_high ? range.high : range.low;
-  return values;
 }
 
 std::string describe(const Member& member, const StudySettings& settings) {
@@ -62,6 +61,14 @@ std::string describe(const Member& member, const StudySettings& settings) {
         fmt::format("{}{} = {:.6g}", d == 0 ? "" : ", ", settings.uncertain[d].name, member.parameters[d]);
   }
   return fmt::format("member {} ({})", member.number, values);
+}
+
+void for_member(const Member& member, const StudySettings& settings, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; this is in {}", error.what(), describe(member, settings)));
+  }
 }
 
 }  // namespace brink::study

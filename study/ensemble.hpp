@@ -2,28 +2,35 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "brink/study.hpp"
-#include "solver/loads/blast_scale.hpp"
+#include "study/grid_sites.hpp"
 #include "study/inputs/parameter_space.hpp"
 
 namespace brink::study {
 
 /// A study's members, wherever their fields came from.
 struct Ensemble {
-  Grid grid;
+  GridSites sites;
   std::vector<Member> members;
-  Table points;                             ///< each member's, in ParameterSpace's coordinates
-  std::vector<std::vector<double>> fields;  ///< each member's; empty until it is collected, or if it failed
+  Table points;  ///< each member's, in ParameterSpace's coordinates
+  std::vector<std::vector<double>>
+      fields;  ///< each member's; empty if it failed, or did not run on this grid
   /// If not, a NaN is a solid only in a cell where every member has one.
   bool nan_is_solid = true;
   /// Whether its design can be weighted to stand for the inputs' distributions. Somebody else's may be a
   /// sweep that leaves gaps.
   bool design_is_a_sample = true;
 
+  /// For each member that is coarse, which of these sites would be solid in it.
+  std::vector<std::shared_ptr<const std::vector<bool>>> solid_sites;
+
+  /// Whether some members ran only on a coarser grid.
+  [[nodiscard]] bool is_mixed() const;
   /// Of the design's members that did not fail.
   [[nodiscard]] Table training_points() const;
   /// With which these members, in ascending order, stand for the inputs' distributions.
@@ -33,23 +40,13 @@ struct Ensemble {
   [[nodiscard]] double failed_share(const ParameterSpace& space) const;
 };
 
-/// The same members on cells twice as large, and the first few on cells four times as large.
-struct CoarserEnsembles {
-  Ensemble halved;
-  Ensemble quartered;
-  /// A member's field on its own grid, with its recovered loads at the high or the low ends of their ranges.
-  /// Two grids can agree on such a load by chance. It may be empty, and any thread may call it.
-  std::function<std::vector<double>(Index member, std::span<const double> field, bool is_high)> at_range_end;
-};
-
-/// The design and then the validation runs, with no grid and no field yet. A coarser grid needs only the
-/// design, and the coarsest only a few of its members.
-Ensemble plan_ensemble(const StudySettings& settings, int halvings = 0);
-
-/// The field times one end of a range.
-std::vector<double> at_range_end(std::span<const double> field, const solver::LoadRange& range, bool is_high);
+/// The design and then the validation runs, with no grid and no field yet.
+Ensemble plan_ensemble(const StudySettings& settings);
 
 /// "member 3 (x0 = 0.25, energy = 31)", for messages.
 std::string describe(const Member& member, const StudySettings& settings);
+
+/// Does the work, naming the member in any complaint about its input.
+void for_member(const Member& member, const StudySettings& settings, const std::function<void()>& work);
 
 }  // namespace brink::study

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 #include "platform/stopwatch.hpp"
-#include "study/analyse/analysis.hpp"
-#include "study/collect/solver_members.hpp"
-#include "study/inputs/parameter_space.hpp"
-#include "uq/simulation/calibration.hpp"
+#include "study/collect/collect.hpp"
+#include "study/limited_quantity.hpp"
+#include "study/room.hpp"
 
 namespace brink {
 
@@ -24,6 +22,13 @@ void validate(const StudySettings& settings) {
           combinations > 1 ? fmt::format(" with {} combinations of choices", combinations) : "",
           combinations * space.fewest_runs_each());
   require(settings.validation_runs >= 0, "the number of validation runs must not be negative");
+  require(settings.fine_runs == StudySettings::automatic ||
+              settings.fine_runs >= std::min(settings.runs, combinations * study::fewest_pairs_each),
+          "a study needs at least {} fine runs{}", combinations * study::fewest_pairs_each,
+          combinations > 1 ? fmt::format(", for its {} combinations of choices", combinations) : "");
+  require(std::ranges::adjacent_find(settings.sites, std::greater_equal()) == settings.sites.end() &&
+              (settings.sites.empty() || settings.sites.front() >= 0),
+          "the sites must be numbers of cells, in ascending order");
   validate(settings.regions);
   for (Index row = 0; row < settings.predict.rows(); ++row) {
     require(settings.predict.columns() == std::ssize(settings.uncertain),
@@ -34,51 +39,36 @@ void validate(const StudySettings& settings) {
   }
 }
 
-double memory_needed(const Problem& problem, const StudySettings& settings) {
-  constexpr Index of_results = 24;
-  constexpr Index of_a_prediction = 24;  // most are for its table
-  constexpr Index most_fitted = 256;
-  const Index runs = settings.runs;
-  // The members, and two emulators' centred copies of the design's. The fit gathers some of a large design.
-  Index count = 3 * runs + settings.validation_runs + (runs > most_fitted ? most_fitted : 0) + of_results +
-                of_a_prediction * settings.predict.rows();
-  // The two ends of each member's band, the coarser members, and a few more for the observed order.
-  if (settings.grid_error) count += 2 * runs + (runs >> problem.grid.dimensions) + 8;
-  const auto fields = static_cast<double>(count);
-  return memory_needed(problem) + fields * static_cast<double>(problem.grid.size()) * sizeof(double) +
-         uq::Calibration::bytes(settings.regions.draws);
-}
-
-void require_room(const Problem& problem, const StudySettings& settings, const Communicator& ranks) {
-  require_share_of_memory(Device::cpu, memory_needed(problem, settings), ranks.node_size(), "this study",
-                          "use fewer runs, cells or draws");
-}
-
-StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
+StudyResult run_study(const ProblemFamily& family, const StudySettings& given, MemberStore& store,
                       const Execution& execution) {
-  validate(settings);
-  require_memory(Device::cpu, uq::Calibration::bytes(settings.regions.draws), "this study", "use fewer draws",
-                 execution.ranks);
+  validate(given);
   const Stopwatch stopwatch;
-  study::NoStore nowhere;
-  std::vector<study::Harvest> harvests(settings.grid_error ? 3 : 1);
-  for (int halvings = 0; halvings < std::ssize(harvests); ++halvings)
-    harvests[halvings] = {settings.quantity, halvings, halvings == 0 ? &store : &nowhere,
-                          study::plan_ensemble(settings, halvings)};
-  study::collect_from_solver(family, settings, harvests, {}, execution);
+  const std::array quantities{given.quantity};
+  StudySettings settings = given;
+  Problem first;
+  execution.ranks.together([&] {
+    settings.fine_runs = study::chosen_fine_runs(family, given, quantities);
+    const Member member = study::plan_ensemble(settings).members.front();
+    study::for_member(member, settings, [&] {
+      first = family(member.parameters);
+      first.wanted = {settings.quantity};
+      validate(first);
+    });
+  });
+  const study::Holdings holdings{.sites = study::GridSites::of(first.grid, settings.sites).count(),
+                                 .further_fields = study::further_fields(first, quantities)};
+  const study::LimitedQuantity quantity{.fields = {"quantity"}};
+  const study::Wanted wanted{
+      .fields = {{quantity.fields.front(), settings.quantity}},
+      .store_for =
+          [&](const std::string& name, int level) {
+            return name == quantity.fields.front() && level == 0 ? &store : nullptr;
+          },
+      .ranks_per_member = study::ranks_per_member(first, settings, holdings, execution)};
+  const study::Collection collection = study::collect(family, settings, wanted, execution);
   const double member_seconds = stopwatch.seconds();
-  std::optional<study::CoarserEnsembles> coarser;
-  if (settings.grid_error) {
-    coarser = {std::move(harvests[1].ensemble), std::move(harvests[2].ensemble)};
-    const auto& members = harvests[0].ensemble.members;
-    if (const auto sound = std::ranges::find(members, "", &Member::failure); sound != members.end()) {
-      const solver::LoadRange range = solver::usual_range(family(sound->parameters), settings.quantity);
-      coarser->at_range_end = [range](Index /*member*/, std::span<const double> field, bool is_high) {
-        return study::at_range_end(field, range, is_high);
-      };
-    }
-  }
-  StudyResult result = study::analyse(std::move(harvests[0].ensemble), settings, execution, coarser);
+  StudyResult result = study::analyse(quantity.on_levels(collection, settings), settings, execution,
+                                      quantity.loads_in(collection));
   result.member_seconds = member_seconds;
   return result;
 }

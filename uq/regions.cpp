@@ -46,7 +46,7 @@ class Analysis {
       : problem_(&problem),
         execution_(&execution),
         streams_(execution.device),
-        observed_(Observations::of(problem, result_.warnings)),
+        observed_(Observations::of(problem, warnings_)),
         sites_(with_covariates(problem.sites, problem.site_covariates)),
         geometry_(observed_.locations, problem.coordinates, problem.trend, problem.covariates.columns()),
         settings_(problem.regions),
@@ -57,7 +57,7 @@ class Analysis {
             "observations at {} places are too few to fit a covariance; give all of its numbers",
             residuals_.size());
     if (geometry_.lacks_a_direction()) {
-      result_.warnings.emplace_back(
+      warnings_.emplace_back(
           problem.covariates.columns() > 0
               ? "among the observations, a term of the trend is constant or follows from the others, so its "
                 "effect is "
@@ -82,6 +82,7 @@ class Analysis {
     Regions& regions = result_.regions;
     if (!result_.robust)
       std::ranges::transform(regions.score, std::back_inserter(regions.probability), normal_probability);
+    for (std::string& text : warnings_) result_.warnings.push_back({std::move(text)});
     return std::move(result_);
   }
 
@@ -93,7 +94,7 @@ class Analysis {
                                           *streams_.blas, *execution_, warnings);
     });
     result_.covariance = as_on_root(result_.covariance, execution_->ranks);
-    std::ranges::move(from_root(warnings, execution_->ranks), std::back_inserter(result_.warnings));
+    std::ranges::move(from_root(warnings, execution_->ranks), std::back_inserter(warnings_));
   }
 
   void krige_and_simulate() {
@@ -101,7 +102,7 @@ class Analysis {
     const Kriging kriging(geometry_, observed_.values, covariance, *streams_.blas, observed_.own_noise);
     result_.observation_jitter = kriging.jitter();
     if (kriging.jitter() > 0) {
-      result_.warnings.push_back(
+      warnings_.push_back(
           fmt::format("the observations' covariance is singular to rounding (repeated locations, or a very "
                       "smooth model without noise); {:g} of the variance was added as noise",
                       kriging.jitter()));
@@ -128,7 +129,7 @@ class Analysis {
                                    *execution_);
     classify(simulator.tails({&regions.score, 1}).front(), settings_, regions);
     result_.simulated = simulator.reports();
-    std::ranges::copy(simulator.warnings(), std::back_inserter(result_.warnings));
+    std::ranges::copy(simulator.warnings(), std::back_inserter(warnings_));
   }
 
   /// These two return the deviation that each left-out observation would have as a site.
@@ -164,7 +165,7 @@ class Analysis {
 
   /// Without any scatter, the fitted variance is 0, and kriging under any covariance gives the trend.
   void follow_the_trend(double rounding) {
-    result_.warnings.emplace_back(
+    warnings_.emplace_back(
         "the observations are constant or follow the trend exactly, so no covariance can be fitted and no "
         "uncertainty was modelled");
     const double length = diameter_of(geometry_.observed_points());
@@ -184,6 +185,7 @@ class Analysis {
   const Execution* execution_;
   Streams streams_;
   KrigedRegions result_;
+  std::vector<std::string> warnings_;  ///< that are not grave
   Observations observed_;
   Table sites_;  // with their covariates
   Geometry geometry_;

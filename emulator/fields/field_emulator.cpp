@@ -34,16 +34,20 @@ std::vector<double> mean_field(Fields fields) {
   return mean;
 }
 
-Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields, Queue& queue) {
-  Matrix<double> deviations(queue, std::ssize(centre), std::ssize(fields));
+Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields,
+                               const FieldEmulator::Pairs& pairs, Queue& queue) {
+  Matrix<double> deviations(queue, std::ssize(centre), std::ssize(fields) + std::ssize(pairs.rows));
   // A GPU reads this memory several times as fast as a vector's.
   const std::shared_ptr<void> staging = queue.allocate_staging(centre.size() * sizeof(double));
   const std::span column(static_cast<double*>(staging.get()), centre.size());
-  for (Index j = 0; j < std::ssize(fields); ++j) {
+  Index filled = 0;
+  const auto add = [&](const std::vector<double>& field, const std::vector<double>& base) {
 #pragma omp parallel for if (column.size() > 100'000)
-    for (std::size_t cell = 0; cell < column.size(); ++cell) column[cell] = fields[j][cell] - centre[cell];
-    queue.copy(&deviations.view()(0, j), column.data(), column.size_bytes());
-  }
+    for (std::size_t cell = 0; cell < column.size(); ++cell) column[cell] = field[cell] - base[cell];
+    queue.copy(&deviations.view()(0, filled++), column.data(), column.size_bytes());
+  };
+  for (const std::vector<double>& field : fields) add(field, centre);
+  for (std::size_t n = 0; n < pairs.rows.size(); ++n) add(pairs.fields[n], fields[pairs.rows[n]]);
   return deviations;
 }
 
@@ -89,18 +93,36 @@ Table varying_cells(Fields fields, const std::vector<Index>& rows, const std::ve
   return cells;
 }
 
+/// Weights with which some pairs' departures from their mean give a draw of a further pair's, by Student's t.
+std::vector<double> scatter_of(Index pairs, std::uint64_t seed, Index draw) {
+  std::vector<double> normals =
+      Random{.seed = seed, .use = RandomUse::study_pair_error}.normal_column(2 * pairs - 1, draw);
+  const double scale =
+      std::sqrt(1 + 1 / static_cast<double>(pairs)) / length_of(std::span(normals).subspan(pairs));
+  normals.resize(pairs);
+  for (double& normal : normals) normal *= scale;
+  return normals;
+}
+
 }  // namespace
 
-FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings)
+FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings,
+                             const Pairs& pairs)
     : blas_(&blas),
       label_columns_(std::move(settings.label_columns)),
       centre_(mean_field(fields)),
-      deviations_(deviations_from(centre_, fields, blas.queue())) {
+      deviations_(deviations_from(centre_, fields, pairs, blas.queue())) {
+  const MatrixView<double> of_fields = deviations().column_range(0, points.rows());
   for (auto& [label, rows] : rows_by_label(points)) {
     auto weights = std::make_unique<RunWeights>(
-        points.select_rows(rows), fit_lengthscales(points, rows, deviations(), blas),
+        points.select_rows(rows), fit_lengthscales(points, rows, of_fields, blas),
         varying_cells(fields, rows, centre_), settings.method, settings.design_size, blas.queue());
     parts_.emplace(label, Part{std::move(rows), std::move(weights)});
+  }
+  for (Index n = 0; n < std::ssize(pairs.rows); ++n) {
+    Part& part = parts_.at(label_of(points.row(pairs.rows[n])));
+    part.paired_rows.push_back(pairs.rows[n]);
+    part.pair_columns.push_back(points.rows() + n);
   }
 }
 
@@ -125,6 +147,14 @@ void FieldEmulator::Part::spread(std::span<const double> own, std::span<double> 
   for (std::size_t n = 0; n < rows.size(); ++n) column[rows[n]] = own[n];
 }
 
+void FieldEmulator::Part::weigh_pairs(double sum, std::vector<double> scatter,
+                                      std::span<double> column) const {
+  scatter.resize(pair_columns.size());
+  const double rest = sum - std::reduce(scatter.begin(), scatter.end());
+  for (std::size_t n = 0; n < scatter.size(); ++n)
+    column[pair_columns[n]] = scatter[n] + rest / static_cast<double>(scatter.size());
+}
+
 std::vector<double> FieldEmulator::weights(const Table& points, const std::optional<Draws>& draws) const {
   const Index runs = deviations().columns;
   std::vector<double> all(runs * points.rows());
@@ -143,8 +173,14 @@ std::vector<double> FieldEmulator::weights(const Table& points, const std::optio
       for (std::size_t j = 0; j < w.size(); ++j) w[j] += scale * z[j];
     };
     const std::vector<double> own = part.weights->at(points.select_rows(sites), add_error);
-    for (std::size_t i = 0; i < sites.size(); ++i)
-      part.spread(std::span(own).subspan(i * part.rows.size()), std::span(all).subspan(sites[i] * runs));
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      const std::span<double> column = std::span(all).subspan(sites[i] * runs);
+      part.spread(std::span(own).subspan(i * part.rows.size()), column);
+      const Index pairs = draws ? std::ssize(part.pair_columns) : 0;
+      part.weigh_pairs(
+          1, pairs > 0 ? scatter_of(pairs, draws->seed, draws->first + sites[i]) : std::vector<double>(),
+          column);
+    }
   }
   return all;
 }
@@ -171,8 +207,15 @@ std::vector<double> FieldEmulator::left_out_errors(const std::vector<Index>& row
     }
     if (columns.empty()) continue;
     const std::vector<double> own = part.weights->left_out_errors(own_rows);
-    for (std::size_t i = 0; i < columns.size(); ++i)
-      part.spread(std::span(own).subspan(i * part.rows.size()), std::span(all).subspan(columns[i] * runs));
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::span<double> column = std::span(all).subspan(columns[i] * runs);
+      part.spread(std::span(own).subspan(i * part.rows.size()), column);
+      const auto pairs = static_cast<double>(part.paired_rows.size());
+      std::vector<double> scatter;
+      for (const Index row : part.paired_rows)
+        scatter.push_back(row == rows[columns[i]] ? pairs / (pairs - 1) : 0);
+      part.weigh_pairs(0, std::move(scatter), column);
+    }
   }
   return all;
 }
@@ -189,12 +232,23 @@ PredictedField FieldEmulator::predict(std::span<const double> point) const {
   const Part& part = parts_.at(label_of(point));
   const std::vector<double> own = part.weights->mean_and_scale_at(point);
   const Index runs = deviations().columns;
-  const Index sums = std::ssize(own) / std::ssize(part.rows);
+  const Index own_sums = std::ssize(own) / std::ssize(part.rows);
+  const Index pairs = std::ssize(part.pair_columns);
+  const Index sums = own_sums + pairs;
   std::vector<double> all(runs * sums);
-  for (Index j = 0; j < sums; ++j)
+  for (Index j = 0; j < own_sums; ++j)
     part.spread(std::span(own).subspan(j * part.rows.size()), std::span(all).subspan(j * runs));
+  part.weigh_pairs(1, {}, all);
+  for (Index j = 0; j < pairs; ++j) {
+    // Their scatter joins the scale with the variance of its Student's t, or with four times its own.
+    std::vector<double> scatter(pairs);
+    const auto count = static_cast<double>(pairs);
+    scatter[j] =
+        std::sqrt((1 + 1 / count) / std::max(count - 3, (count - 1) / 4)) / part.weights->interval_factor();
+    part.weigh_pairs(0, std::move(scatter), std::span(all).subspan((own_sums + j) * runs));
+  }
   const Matrix<double> weights(blas_->queue(), runs, all);
-  const Intervals intervals(static_cast<int>(sums - 1));
+  const Intervals intervals(static_cast<int>(own_sums - 1));
   constexpr Index chunk = 32768;
 
   PredictedField field;

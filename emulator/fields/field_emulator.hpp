@@ -26,15 +26,22 @@ class FieldEmulator {
     std::vector<Index> label_columns;
   };
 
+  /// Better fields for some of the rows, such as those of a finer grid. The emulator is then of these: it
+  /// adds their mean excess, and its error takes in their scatter about that.
+  struct Pairs {
+    std::vector<Index> rows;  ///< ascending; none, or at least 3 for each combination of labels
+    std::vector<std::vector<double>> fields;
+  };
+
   /// One field for each row of `points`; at least 3 for each combination of labels.
-  FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings);
+  FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings, const Pairs& pairs = {});
 
   /// The GP that has the most runs.
   [[nodiscard]] const RunWeights& largest_part() const;
 
   /// The fields' mean.
   [[nodiscard]] const std::vector<double>& centre() const { return centre_; }
-  /// Each field less the centre, as a column.
+  /// Each field less the centre, as a column, and then each pair's excess.
   [[nodiscard]] MatrixView<double> deviations() const { return deviations_.view(); }
 
   /// A column of weights for each point, giving the predictive mean.
@@ -55,6 +62,11 @@ class FieldEmulator {
     std::vector<Index> rows;
     std::unique_ptr<RunWeights> weights;
 
+    std::vector<Index> paired_rows;
+    std::vector<Index> pair_columns;
+
+    /// Gives the pairs these weights less their mean, and an equal share of `sum`.
+    void weigh_pairs(double sum, std::vector<double> scatter, std::span<double> column) const;
     /// Puts a weight for each of its rows into a column that has one for every field.
     void spread(std::span<const double> own, std::span<double> column) const;
   };

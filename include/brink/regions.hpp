@@ -12,6 +12,7 @@
 
 #include "brink/execution.hpp"
 #include "brink/table.hpp"
+#include "brink/warning.hpp"
 
 namespace brink {
 
@@ -205,9 +206,8 @@ struct KrigedRegions {
   ModelChecks checks;
   std::vector<SimulatedSet> simulated;
   double observation_jitter = 0;  ///< Added to the observations' variance, as a fraction of it.
-  std::vector<std::string> warnings;
-  std::optional<RobustErrors> robust;       ///< If they were used.
-  std::vector<std::string> grave_warnings;  ///< Those of the warnings that make the regions unfit to act on.
+  std::vector<Warning> warnings;
+  std::optional<RobustErrors> robust;  ///< If they were used.
 };
 
 /// These throw InputError for what cannot be used.

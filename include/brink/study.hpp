@@ -12,6 +12,7 @@
 #include "brink/emulator.hpp"
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
+#include "brink/warning.hpp"
 
 namespace brink {
 
@@ -41,6 +42,11 @@ struct RankCorrelation {
 };
 
 struct StudySettings {
+  /// For `fine_runs`. It takes a few for the loads of a blast on a large grid that resolves it well, and
+  /// otherwise all.
+  static constexpr Index automatic = 0;
+  static constexpr Index all = std::numeric_limits<Index>::max();
+
   std::vector<UncertainParameter> uncertain;
   Index runs = 128;
   Index validation_runs = 40;
@@ -48,10 +54,12 @@ struct StudySettings {
   std::uint64_t seed = 1;  ///< For the design and the validation runs; regions.seed is for the draws.
   RegionSettings regions{.draws = 4000};
   Table predict;  ///< Values of the uncertain parameters, in their order, at which to emulate the field.
-  /// Also runs each member on cells twice as large, for StudyResult::grid_error. A job file's default is
-  /// true.
-  bool grid_error = false;
+  bool grid_error = true;  ///< Whether the answers allow for it, which takes runs on cells twice as large.
   std::vector<RankCorrelation> correlations;  ///< Other pairs have none.
+  /// How many of the `runs` use the problem's grid. The rest have cells twice as large, and these correct
+  /// them.
+  Index fine_runs = automatic;
+  std::vector<Index> sites;  ///< The cells that the study is about, ascending; or none, for all of them.
 };
 
 /// One run of the solver.
@@ -59,7 +67,8 @@ struct Member {
   Index number = 0;  ///< Validation runs follow the design's.
   bool validates = false;
   std::vector<double> parameters;
-  std::string failure;  ///< Why it blew up; empty if it did not.
+  bool is_coarse = false;  ///< Whether it ran only on cells twice as large.
+  std::string failure;     ///< Why it blew up; empty if it did not.
   bool was_reused = false;
   Index steps = 0;                   ///< 0 if it was reused.
   std::optional<double> stopped_at;  ///< The time, if max_steps ended it early.
@@ -68,7 +77,8 @@ struct Member {
   double rose_to = 0;
 };
 
-/// Keeps the members' fields. Each rank calls its own for its own members, from one thread at a time.
+/// Keeps the members' fields, as a line of values if the study has `sites`. Each rank calls its own for its
+/// own members, from one thread at a time.
 class MemberStore {
  public:
   MemberStore() = default;
@@ -86,7 +96,8 @@ class MemberStore {
 /// The problem at given values of the uncertain parameters. It is called by one thread at a time.
 using ProblemFamily = std::function<Problem(std::span<const double> parameters)>;
 
-/// The share of validation runs in which a region held, with its 95% Clopper-Pearson interval.
+/// The share of validation runs in which a region held, for all that the grid's error allows, with its 95%
+/// Clopper-Pearson interval.
 struct Coverage {
   double share = 0;
   double lower = 0;
@@ -118,20 +129,21 @@ struct Sensitivity {
   std::string inputs;  ///< The name, or the names joined by "+".
 };
 
-/// Regions that are about the flow to which finer grids converge.
+/// What the coarser grids showed.
 struct GridError {
-  std::vector<bool> inner;
-  std::vector<bool> outer;
-  double observed_order = 0;  ///< Between these regions. NaN if the grids are too few or agree to rounding.
+  Index band = 0;             ///< The sites that it adds between the regions.
+  double observed_order = 0;  ///< Between the regions. NaN if the grids are too few or agree to rounding.
   /// Each cell's own probability of passing the limit, at the two ends of the allowance for the grid's error.
   std::vector<double> least_probability;
   std::vector<double> most_probability;
 };
 
+/// Its fields have a value for each site.
 struct StudyResult {
   Grid grid;
-  /// For a new run. The mean and sd are over the emulated draws, and the score is the cell's rank. The
-  /// probability is from the draws or from the members themselves, whichever bounds it more closely.
+  /// For a new run, with any grid error. The mean and sd are over the emulated draws, and the score is the
+  /// cell's rank. The probability is from the draws or from the members themselves, whichever bounds it more
+  /// closely.
   Regions regions;
   std::vector<Member> members;
   Validation validation;
@@ -140,12 +152,11 @@ struct StudyResult {
   double interval_factor = 1;  ///< On the emulator's error, from cross-validation.
   double member_seconds = 0;
   double region_seconds = 0;  ///< For the emulators, their draws, and all that is found from those.
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
   DesignMethod method = DesignMethod::alc;  ///< The emulator's, which is this or exact.
   std::string sensitivity_note;             ///< Why the sensitivities are all 0, if they would be noise.
   Index band_of_inputs = 0;  ///< The cells between the two regions if the emulator had no error.
   std::optional<GridError> grid_error;
-  std::vector<std::string> grave_warnings;  ///< Those of the warnings that make the regions unfit to act on.
   /// The 95% range of each cell's probability, which allows for the emulator's error and any grid error.
   std::vector<double> low_probability;
   std::vector<double> high_probability;
@@ -158,14 +169,9 @@ struct StudyResult {
 void validate(const Distribution& distribution);
 void validate(const StudySettings& settings);
 
-/// About the bytes that a study of problems like this one holds, with one member running at a time.
-double memory_needed(const Problem& problem, const StudySettings& settings);
-
-/// Throws InputError unless this machine has that much free for each of its ranks.
-void require_room(const Problem& problem, const StudySettings& settings, const Communicator& ranks = {});
-
-/// The execution's ranks share out the members.
-StudyResult run_study(const ProblemFamily& family, const StudySettings& settings, MemberStore& store,
+/// The execution's ranks share out the members, and several take one that is too large for one. The store
+/// gets only the quantity on the problem's own grid.
+StudyResult run_study(const ProblemFamily& family, const StudySettings& given, MemberStore& store,
                       const Execution& execution);
 
 }  // namespace brink

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "brink/tree.hpp"
+#include "io/config/memo.hpp"
 #include "io/config/yaml_tree.hpp"
 #include "io/files.hpp"
 
@@ -13,6 +15,8 @@ struct Document {
   Path file;
   YamlNode root;
   bool was_loaded = false;  ///< from that file
+  /// Copies share it. Files may change between two commands, so it must not outlast one.
+  std::shared_ptr<Memo> memo;
 
   static constexpr double most_bytes = 5e7;
 

@@ -20,6 +20,7 @@ struct Failure : InputError {
 }  // namespace
 
 JobReader::JobReader(Document document, KeyNotes* notes) : document_(std::move(document)), notes_(notes) {
+  if (!document_.memo) document_.memo = std::make_shared<Memo>();
   if (document_.was_loaded) note_file(document_.file);
   note_repeated_keys(root());
 }

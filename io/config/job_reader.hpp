@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -25,7 +26,16 @@ class JobReader {
 
   Entry root();
   Entry operator[](const std::string& key) { return root()[key]; }
+  [[nodiscard]] const Document& document() const { return document_; }
   Scope& scope() { return scope_; }
+  /// Before any reading, gives a parameter a value in place of the document's.
+  void give_value(const std::string& name, double value) { given_[name] = value; }
+  [[nodiscard]] std::optional<double> given_value(const std::string& name) const {
+    const auto found = given_.find(name);
+    return found == given_.end() ? std::nullopt : std::optional(found->second);
+  }
+  /// The document's, or else its own.
+  [[nodiscard]] Memo& memo() const { return *document_.memo; }
   [[nodiscard]] const Tree& resolved() const { return resolved_; }
   /// The same, but a number that depends on one of these names stays an expression, so that the settings
   /// still serve a command that varies them.
@@ -58,6 +68,7 @@ class JobReader {
   Document document_;
   KeyNotes* notes_;
   Scope scope_;
+  std::map<std::string, double> given_;
   Tree resolved_ = Tree::map();
   std::map<Words, std::string> expressions_;  ///< that gave the resolved numbers at those paths
   std::vector<Path> files_;

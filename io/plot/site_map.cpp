@@ -136,7 +136,7 @@ std::string draw(const SiteMap& map) {
   for (std::size_t band = levels.size() + 1; band-- > 0 && !levels.empty();) {
     const std::string range = band == 0 ? "less" : fmt::format("from {:.7g}", levels[band - 1]);
     const std::string& label = map.zones.empty() ? range : map.zones[band];
-    if (!label.empty()) content += swatch(x.to + 20, next_row(), band_colour(band, levels.size()), label);
+    content += swatch(x.to + 20, next_row(), band_colour(band, levels.size()), label);
   }
   row += 8;
   for (std::size_t n = 0; n < map.solid_names.size() && n < 16; ++n)

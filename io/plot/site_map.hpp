@@ -24,7 +24,7 @@ struct SiteMap {
   std::vector<int> solids;     ///< of each pixel: 0, or 1 more than the position of its name
   std::vector<std::string> solid_names;
   std::vector<Mark> marks;
-  /// If there are any, the values number these zones, from the safest on. One without a name does not occur.
+  /// If there are any, the values number these zones, from the safest on.
   std::vector<std::string> zones;
   bool has_clear_solids = false;  ///< for a projection, in which a pixel has both a solid and gas
 };

@@ -14,6 +14,9 @@ namespace brink::jobs {
 
 struct DataSource;
 
+/// Which cells of its grid a study is about.
+enum class SiteChoice { cells, ground, surfaces };
+
 struct Sites {
   Table points;
   std::optional<Grid> grid;                ///< If the points are cells of one.

@@ -74,7 +74,7 @@ io::Arrays PredictedFields::all_arrays() const {
 void PredictedFields::add_to(JobResult& result) const {
   if (fields.empty()) return;
   result.tables.add("predictions", columns_of(all_places(), all_arrays()));
-  add_fields(result, grid, arrays(0));
+  if (fill_the_grid()) add_fields(result, grid, arrays(0));
 }
 
 }  // namespace brink::jobs

@@ -29,6 +29,8 @@ struct PredictedFields {
   std::vector<PredictedField> fields;
   Table cells;  ///< their coordinates
 
+  /// If not, they are the sites of a study.
+  [[nodiscard]] bool fill_the_grid() const { return cells.rows() == grid.size(); }
   /// The mean, sd, lower and upper of one field.
   [[nodiscard]] io::Arrays arrays(Index row) const;
   /// The parameters and coordinates, and those four, for every cell of one field after another.

@@ -21,6 +21,11 @@ namespace {
 
 using io::Entry;
 
+double value_of(const io::JobReader& job, const Entry& parameter) {
+  const std::optional<double> given = job.given_value(parameter.key());
+  return given ? *given : parameter.number(io::any_number);
+}
+
 double read_gamma(const Entry& entry) {
   return entry.number({[](double value) { return value > 1; }, "above 1"}, Gas{}.gamma);
 }
@@ -208,10 +213,15 @@ void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& 
 }
 
 /// The blocks that need a sound grid and gas.
-void read_contents(io::JobReader& job, Case& result) {
+void read_contents(io::JobReader& job, const Case* same_solids, Case& result) {
   Problem& problem = result.problem;
   job.attempt([&] { read_probes(job["probes"], result); });
   job.attempt([&] {
+    if (same_solids != nullptr) {
+      problem.solids = same_solids->problem.solids;
+      result.layout = same_solids->layout;
+      return;
+    }
     CaseSolids read = read_solids(job, problem.grid);
     problem.solids = std::move(read.solids);
     result.layout = std::move(read.layout);
@@ -257,6 +267,14 @@ void check_gas_constant(io::JobReader& job, Case& result) {
                   result.problem.gas.gamma));
 }
 
+void check_study_sites(io::JobReader& job, const Case& result) {
+  const SiteChoice sites = result.study ? result.study->sites : SiteChoice::cells;
+  if (sites == SiteChoice::cells || result.has_ground()) return;
+  if (result.problem.grid.dimensions < 3) job["study"]["sites"].fail("this needs a 3D grid; use 'cells'");
+  if (sites == SiteChoice::ground)
+    job["study"]["sites"].fail("the case has no ground, which is terrain or a wall at z_lower");
+}
+
 /// Even if they are faulty.
 bool releases_energy(const Entry& initial) {
   if (!initial.is_map()) return false;
@@ -299,7 +317,7 @@ void declare_parameters(io::JobReader& job) {
   };
   for (const Entry& parameter : root["parameters"].members()) {
     if (check_name(parameter))
-      scope.add_number(parameter.key(), [parameter] { return parameter.number(io::any_number); });
+      scope.add_number(parameter.key(), [&job, parameter] { return value_of(job, parameter); });
   }
   for (const Entry& definition : root["define"].members()) {
     if (check_name(definition)) scope.add_definition(definition.key(), definition.text());
@@ -307,14 +325,14 @@ void declare_parameters(io::JobReader& job) {
   for (const Entry& definition : root["define"].members()) definition.formula();
 }
 
-Case read_case(io::JobReader& job) {
+Case read_case(io::JobReader& job, const Case* same_solids) {
   Case result;
   Problem& problem = result.problem;
   job.attempt([&] { job.root().allow(case_keys()); });
   job.attempt([&] {
     declare_names(job);
     for (const Entry& parameter : job["parameters"].members())
-      result.parameters.emplace_back(parameter.key(), parameter.number(io::any_number));
+      result.parameters.emplace_back(parameter.key(), value_of(job, parameter));
   });
   job.attempt([&] {
     if (job["units"].present())
@@ -333,7 +351,7 @@ Case read_case(io::JobReader& job) {
   const bool has_initial = job.attempt([&] { read_initial(job["initial"], job["ambient"], problem); });
   if (has_initial && has_grid) job.attempt([&] { problem.bursts = read_bursts(job["initial"], problem); });
   job.attempt([&] { problem.sources = read_sources(job["sources"], problem.grid.dimensions); });
-  if (has_grid && has_gas) read_contents(job, result);
+  if (has_grid && has_gas) read_contents(job, same_solids, result);
   job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
   const bool is_site = result.is_site();
   const bool has_a_blast = releases_energy(job["initial"]);
@@ -352,6 +370,7 @@ Case read_case(io::JobReader& job) {
   for (const auto& exact : result.exact) problem.wanted.push_back(exact.first);
   if (result.has_loads())
     problem.wanted.insert(problem.wanted.end(), {Quantity::peak_overpressure, Quantity::impulse});
+  check_study_sites(job, result);
   check_ambient(job, result);
   check_gas_constant(job, result);
   if (problem.time.stops_once_settled) choose_latest_end(job, result);
@@ -359,6 +378,7 @@ Case read_case(io::JobReader& job) {
     job["time"]["end"].fail(fmt::format("the stored state is already at time {}", problem.start_time));
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
 
+  if (same_solids != nullptr) return result;  // which may use any name
   refuse_unused_overrides(job, "parameters");
   refuse_unused_overrides(job, "define");
   return result;

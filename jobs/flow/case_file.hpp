@@ -38,6 +38,11 @@ struct Case {
 
   /// Whether it is about loads, which makes the preset for shocks the default.
   [[nodiscard]] bool is_site() const { return !layout.listed.empty() || !problem.bursts.empty(); }
+  /// Whether it is 3D, with terrain or with a wall for its floor.
+  [[nodiscard]] bool has_ground() const {
+    return problem.grid.dimensions == 3 &&
+           (problem.boundaries[2][0].kind == BoundaryKind::wall || !layout.ground.empty());
+  }
   /// Whether its loads are tracked unasked.
   [[nodiscard]] bool has_loads() const {
     return is_site() || problem.ambient || problem.time.stops_once_settled;
@@ -50,7 +55,8 @@ io::Words case_keys();
 /// Puts the `parameters` and the names in `define` into the job's scope.
 void declare_parameters(io::JobReader& job);
 
-/// One that leaves its cells to Brink gets stand-ins; see with_cells.
-Case read_case(io::JobReader& job);
+/// One that leaves its cells to Brink gets stand-ins; see with_cells. Another case may lend its solids, which
+/// are then not read.
+Case read_case(io::JobReader& job, const Case* same_solids = nullptr);
 
 }  // namespace brink::jobs

@@ -46,6 +46,7 @@ bool lacks_cells(const io::Document& document) {
 }
 
 io::Document with_cells(io::Document document, const RequireRoom& require_room) {
+  document.memo = std::make_shared<io::Memo>();
   if (!lacks_cells(document)) return document;
   io::JobReader job(document);
   const Case trial = read_case(job);
@@ -59,7 +60,8 @@ io::Document with_cells(io::Document document, const RequireRoom& require_room) 
   return document;
 }
 
-void announce_choices(const Case& run_case, const io::Document& as_given, bool is_study, Session& session) {
+void announce_choices(const Case& run_case, const io::Document& as_given, const StudySettings* study,
+                      Session& session) {
   const Problem& problem = run_case.problem;
   const bool chose_cells = lacks_cells(as_given);
   if (!chose_cells && !problem.time.stops_once_settled) return;
@@ -73,14 +75,14 @@ void announce_choices(const Case& run_case, const io::Document& as_given, bool i
   }
   if (problem.time.stops_once_settled)
     sentences.push_back(fmt::format("{} until no load can still rise, at about time {:.2g}.",
-                                    is_study ? "Each member goes on" : "The run goes on",
+                                    study != nullptr ? "Each member goes on" : "The run goes on",
                                     solver::settling_of(problem).likely_end));
   std::optional<TimeEstimate> estimate;
   if (chose_cells)
     session.ranks().on_root(
-        [&] { estimate = estimate_time(run_case, session.execution().device, TrialLength::brief); });
+        [&] { estimate = estimate_time(run_case, study, session.execution().device, TrialLength::brief); });
   if (estimate) {
-    const double seconds = is_study ? estimate->study_seconds.value_or(0) : estimate->run_seconds;
+    const double seconds = estimate->study_seconds.value_or(estimate->run_seconds);
     sentences.push_back(
         fmt::format("That takes roughly {}.", describe_duration(seconds / session.ranks().size())));
   }

@@ -21,7 +21,8 @@ bool lacks_cells(const io::Document& document);
 io::Document with_cells(io::Document document, const RequireRoom& require_room);
 
 /// Says what was chosen, if anything was, and about how long the work will take.
-void announce_choices(const Case& run_case, const io::Document& as_given, bool is_study, Session& session);
+void announce_choices(const Case& run_case, const io::Document& as_given, const StudySettings* study,
+                      Session& session);
 
 /// `resolution`, and the `spacing_needed` for the default one. They are null without a burst or a deposit.
 Tree resolution_summary(const Problem& problem);

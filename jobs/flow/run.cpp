@@ -259,7 +259,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
     check_series_size(job, *plan, session.recorder() != nullptr ? session.recorder()->folder() : io::Path(),
                       session.warner());
   });
-  if (!plan->restart) announce_choices(plan->run_case, input.document, false, session);
+  if (!plan->restart) announce_choices(plan->run_case, input.document, nullptr, session);
   Stopwatch since_probes;
   const auto start = [&] {
     return start_simulation(job, problem,

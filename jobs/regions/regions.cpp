@@ -58,7 +58,7 @@ JobResult regions(const Input& input, Session& session) {
       return KrigedRegions{.regions = threshold_field(task.problem.observations, task.problem.regions)};
     return find_regions(task.problem, session.execution());
   });
-  for (const std::string& warning : kriged.warnings) session.warn(warning, severity_in(kriged, warning));
+  for (const Warning& warning : kriged.warnings) session.warn(warning.text, severity_of(warning));
   if (!task.is_exact) warn_of_far_answers(task.problem, kriged.regions, session);
   RegionsFindings findings = findings_of(std::move(task), std::move(kriged));
   const Tree summary = summarise(findings);

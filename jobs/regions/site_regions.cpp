@@ -22,6 +22,20 @@ double true_cells_in(const std::vector<bool>& region, const SiteRegions& found, 
   return cells;
 }
 
+/// Whether each site is the lowest of its column that is above the terrain.
+std::vector<bool> lowest_sites(const SiteRegions& found, const Grid& grid) {
+  std::vector<bool> is_lowest(found.sites.points.rows());
+  std::vector<bool> has_lower_site(grid.cells[0] * grid.cells[1]);
+  for (Index site = 0; site < std::ssize(is_lowest); ++site) {
+    const Index column = found.sites.cell_of(site) % std::ssize(has_lower_site);
+    const bool is_buried = found.has_ground && found.sites.cell_of(site) / std::ssize(has_lower_site) <
+                                                   found.ground_layers[column];
+    is_lowest[site] = !is_buried && !has_lower_site[column];
+    if (!is_buried) has_lower_site[column] = true;
+  }
+  return is_lowest;
+}
+
 std::vector<double> times(double factor, std::vector<double> values) {
   for (double& value : values) value *= factor;
   return values;
@@ -37,10 +51,6 @@ io::Arrays SiteRegions::arrays() const {
                  {.name = "inner", .values = {regions.inner.begin(), regions.inner.end()}},
                  {.name = "outer", .values = {regions.outer.begin(), regions.outer.end()}},
                  {.name = "confidence", .values = regions.confidence}};
-  if (converged) {
-    all.push_back({.name = "inner_converged", .values = {converged->inner.begin(), converged->inner.end()}});
-    all.push_back({.name = "outer_converged", .values = {converged->outer.begin(), converged->outer.end()}});
-  }
   if (frequency) {
     all.push_back({.name = "frequency", .values = times(*frequency, regions.probability)});
     all.push_back({.name = "frequency_high", .values = times(*frequency, high_probability)});
@@ -74,7 +84,7 @@ std::vector<double> SiteRegions::frequency_levels() const {
 
 io::Arrays SiteRegions::on_grid(io::Arrays all) const {
   for (io::NamedArray& array : all) {
-    const bool is_region = array.name.starts_with("inner") || array.name.starts_with("outer");
+    const bool is_region = array.name == "inner" || array.name == "outer";
     array.values = sites.on_grid(std::move(array.values), is_region ? 0 : NAN);
   }
   return all;
@@ -82,6 +92,30 @@ io::Arrays SiteRegions::on_grid(io::Arrays all) const {
 
 std::vector<double> SiteRegions::spread(const std::vector<bool>& region) const {
   return sites.on_grid({region.begin(), region.end()}, 0);
+}
+
+Grid SiteRegions::grid_of_masks() const {
+  const Grid grid = sites.grid.value_or(Grid{});
+  if (!is_sparse()) return grid;
+  return {.dimensions = 2,
+          .cells = {grid.cells[0], grid.cells[1], 1},
+          .lower = {grid.lower[0], grid.lower[1]},
+          .upper = {grid.upper[0], grid.upper[1], 1}};
+}
+
+std::vector<double> SiteRegions::on_grid_of_masks(std::vector<double> values) const {
+  if (!is_sparse()) return sites.on_grid(std::move(values), 0);
+  const std::vector<bool> is_lowest = lowest_sites(*this, sites.grid.value_or(Grid{}));
+  std::vector<double> plan(grid_of_masks().size());
+  for (Index site = 0; site < std::ssize(values); ++site) {
+    if (is_lowest[site]) plan[sites.cell_of(site) % std::ssize(plan)] = values[site];
+  }
+  return plan;
+}
+
+io::Arrays SiteRegions::masks() const {
+  return {{.name = "outer", .values = on_grid_of_masks({regions.outer.begin(), regions.outer.end()})},
+          {.name = "inner", .values = on_grid_of_masks({regions.inner.begin(), regions.inner.end()})}};
 }
 
 double SiteRegions::area_of(const std::vector<bool>& region, const Grid& grid) const {
@@ -106,20 +140,14 @@ std::optional<MapAreas> SiteRegions::map_areas() const {
   if (!sites.grid || geometry != Geometry::cartesian) return {};
   const Grid& grid = *sites.grid;
   if (grid.dimensions != 2 && !has_ground) return {};
+  const std::vector<bool> is_lowest = lowest_sites(*this, grid);
   const auto area = [&](std::vector<bool> region) {
-    std::vector<bool> has_lower_site(grid.cells[0] * grid.cells[1]);
-    for (Index site = 0; site < std::ssize(region); ++site) {
-      const Index column = sites.cell_of(site) % std::ssize(has_lower_site);
-      const bool is_buried =
-          has_ground && sites.cell_of(site) / std::ssize(has_lower_site) < ground_layers[column];
-      if (is_buried || has_lower_site[column]) region[site] = false;
-      if (!is_buried) has_lower_site[column] = true;
-    }
+    for (std::size_t site = 0; site < region.size(); ++site) region[site] = region[site] && is_lowest[site];
     return area_of(region, grid) / (has_ground ? grid.spacing(2) : 1);
   };
   return MapAreas{.all = area(std::vector<bool>(sites.points.rows(), true)),
-                  .inner = area(inner_to_act_on()),
-                  .outer = area(outer_to_act_on())};
+                  .inner = area(regions.inner),
+                  .outer = area(regions.outer)};
 }
 
 Tree SiteRegions::summary() const {
@@ -131,14 +159,6 @@ Tree SiteRegions::summary() const {
     summary["inner_area"] = area_of(regions.inner, *sites.grid);
     summary["outer_area"] = area_of(regions.outer, *sites.grid);
   }
-  if (converged && sites.grid) {
-    summary["grid_error"] = {
-        {"inner_cells", cells_in(converged->inner)},
-        {"outer_cells", cells_in(converged->outer)},
-        {"inner_area", area_of(converged->inner, *sites.grid)},
-        {"outer_area", area_of(converged->outer, *sites.grid)},
-        {"observed_order", std::isnan(converged->observed_order) ? Tree() : Tree(converged->observed_order)}};
-  }
   if (const std::optional<MapAreas> areas = has_ground ? map_areas() : std::nullopt)
     summary["ground"] = {{"area", areas->all}, {"inner_area", areas->inner}, {"outer_area", areas->outer}};
   return summary;
@@ -146,7 +166,7 @@ Tree SiteRegions::summary() const {
 
 void SiteRegions::add_to(JobResult& result) const {
   result.tables.add("regions", columns_of(sites.points, arrays()));
-  if (sites.grid) add_fields(result, *sites.grid, on_grid(arrays()));
+  if (sites.grid && !is_sparse()) add_fields(result, *sites.grid, on_grid(arrays()));
 }
 
 }  // namespace brink::jobs

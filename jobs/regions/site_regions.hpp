@@ -5,7 +5,7 @@
 
 #include "brink/regions.hpp"
 #include "brink/results.hpp"
-#include "brink/study.hpp"
+#include "brink/solver.hpp"
 #include "jobs/data/sites.hpp"
 
 namespace brink::jobs {
@@ -14,7 +14,7 @@ inline Index cells_in(const std::vector<bool>& region) {
   return std::ranges::count(region, true);
 }
 
-/// How much of a map the regions to act on take.
+/// How much of a map the regions take.
 struct MapAreas {
   double all = 0;
   double inner = 0;
@@ -30,7 +30,7 @@ struct SiteRegions {
   bool in_degrees = false;
   bool is_logarithm = false;                ///< whether the mean and sd are
   Geometry geometry = Geometry::cartesian;  ///< of a study's grid
-  std::optional<GridError> converged;
+  SiteChoice choice = SiteChoice::cells;
   std::vector<double> low_probability;  ///< a study's 95% range
   std::vector<double> high_probability;
   std::optional<double> frequency;   ///< of a study's events
@@ -47,17 +47,17 @@ struct SiteRegions {
     return units.empty() ? name : name + " (" + units + ')';
   }
 
-  /// The converged regions, if there are any.
-  [[nodiscard]] const std::vector<bool>& inner_to_act_on() const {
-    return converged ? converged->inner : regions.inner;
-  }
-  [[nodiscard]] const std::vector<bool>& outer_to_act_on() const {
-    return converged ? converged->outer : regions.outer;
-  }
+  /// Whether the sites are so few of their grid's cells that files list them as points.
+  [[nodiscard]] bool is_sparse() const { return choice != SiteChoice::cells; }
+  /// A mask for each region, the outer one first: on the grid, or if the sites are sparse on its plan.
+  [[nodiscard]] io::Arrays masks() const;
+  [[nodiscard]] Grid grid_of_masks() const;
+  /// Values of the sites on that grid, with 0 elsewhere. A plan has those of the ground and the roofs.
+  [[nodiscard]] std::vector<double> on_grid_of_masks(std::vector<double> values) const;
 
   /// The critical values and the regions' sizes.
   [[nodiscard]] Tree summary() const;
-  /// The mean, sd, score, probability, both regions and the confidence, with any converged regions and
+  /// The mean, sd, score, probability, both regions and the confidence, with any
   /// frequencies, at the sites.
   [[nodiscard]] io::Arrays arrays() const;
   /// The powers of ten that the frequency or its upper bound crosses, rising; the highest eight at most.

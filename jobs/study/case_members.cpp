@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,17 +10,22 @@
 #include "jobs/study/collected.hpp"
 #include "jobs/study/member_numbers.hpp"
 #include "jobs/study/members.hpp"
+#include "jobs/study/study_sites.hpp"
 #include "platform/contains.hpp"
 #include "platform/linalg/blas.hpp"
-#include "study/collect/member_run.hpp"
+#include "study/collect/collect.hpp"
 
 namespace brink::jobs {
 namespace {
 
-void warn_if_past_the_limit(Field start, Quantity quantity, const RegionSettings& regions, const Warn& warn) {
-  std::erase_if(start.values, [](double value) { return std::isnan(value); });
-  if (start.values.empty() || quantity == Quantity::time_of_peak || quantity == Quantity::arrival) return;
-  const auto [least, most] = std::ranges::minmax(start.values);
+void warn_if_past_the_limit(const Field& start, Quantity quantity, const RegionSettings& regions,
+                            const Communicator& ranks, const Warn& warn) {
+  Range range;
+  for (const double value : start.values)
+    range = {std::min(range.least, value), std::max(range.most, value)};  // which passes over NaN
+  const double least = ranks.min(range.least);
+  const double most = ranks.max(range.most);
+  if (least > most || quantity == Quantity::time_of_peak || quantity == Quantity::arrival) return;
   // Peaks only rise, so it is usual for all to start below a limit.
   const bool is_safe_zone = regions.side == Side::below && solver::only_rises(quantity);
   const bool is_decided =
@@ -35,20 +40,22 @@ void warn_if_past_the_limit(Field start, Quantity quantity, const RegionSettings
 }
 
 /// Starts the nominal case, so that a fault that all members share names its line.
-ScalarPlaces try_nominal(io::JobReader& job, const Collected& collected, Session& session) {
+ScalarPlaces try_nominal(io::JobReader& job, const Collected& collected, const Communicator& group,
+                         Session& session) {
   const StudyPlan& plan = collected.plan;
   Problem problem = collected.site.problem;
   for (const std::string& field : plan.fields()) problem.wanted.push_back(quantity_named(field));
   problem.keeps_history = !plan.scalars.empty();
-  Simulation start = start_simulation(
-      job, problem, {.device = session.execution().device, .on_progress = session.execution().on_progress});
+  Execution execution{.device = session.execution().device, .ranks = group};
+  if (group.size() == 1) execution.on_progress = session.execution().on_progress;
+  Simulation start = start_simulation(job, problem, execution);
   for (const Limit& limit : plan.limits) {
     if (limit.formula) continue;
     const Quantity quantity = quantity_named(limit.quantity);
-    warn_if_past_the_limit(start.field(quantity), quantity, limit.regions, session.warner());
+    warn_if_past_the_limit(start.field(quantity), quantity, limit.regions, group, session.warner());
   }
   warn_of_coarse_bursts(problem, start.handovers(), session.warner(Severity::grave));
-  return {job, collected, start};
+  return {job, collected, start, group};
 }
 
 /// With named limits, the usual loads are kept whether or not one uses them, so that a limit on either runs
@@ -63,94 +70,136 @@ io::Words fields_to_keep(const Case& site, const StudyPlan& plan, bool has_store
   return fields;
 }
 
-std::vector<study::Harvest> harvests_for(const Collected& collected, const MemberCases& cases,
-                                         MemberStore& nowhere, Session& session) {
-  const StudySettings& settings = collected.plan.settings;
-  Recorder* const recorder = session.recorder();
-  const Precision precision =
-      chosen_precision(collected.site.problem.scheme, {.device = session.execution().device});
-  const auto store_for = [&](const MemberKey& key) {
-    return recorder != nullptr ? &recorder->member_store(key) : &nowhere;
+std::vector<Quantity> quantities_named(const io::Words& fields) {
+  std::vector<Quantity> quantities(fields.size());
+  std::ranges::transform(fields, quantities.begin(),
+                         [](const std::string& name) { return quantity_named(name); });
+  return quantities;
+}
+
+/// Coarse members serve only the numbers of a blast's loads.
+Index fine_runs_of(const MemberCases& cases, const StudyPlan& plan) {
+  const auto is_of_a_load = [](const Scalar& scalar) {
+    return std::ranges::any_of(std::array{".peak_overpressure", ".impulse", ".peak_force"},
+                               [&](const char* key) { return scalar.source.ends_with(key); });
   };
-  const io::Words fields = fields_to_keep(collected.site, collected.plan, recorder != nullptr);
-  std::vector<study::Harvest> harvests;
-  for (int halvings = 0; halvings < (settings.grid_error ? 3 : 1); ++halvings) {
-    for (const std::string& field : fields) {
-      MemberKey key = cases.field_key(field, precision);
-      if (halvings > 0) key.subfolder = fmt::format("coarser_{}", halvings);
-      harvests.push_back(
-          {quantity_named(field), halvings, store_for(key), study::plan_ensemble(settings, halvings)});
-    }
+  if (plan.settings.fine_runs == StudySettings::automatic && !std::ranges::all_of(plan.scalars, is_of_a_load))
+    return plan.settings.runs;
+  return study::chosen_fine_runs(cases.family(), plan.settings, quantities_named(plan.fields()));
+}
+
+MemberKey key_for(const std::string& name, const Collected& collected, const MemberCases& cases,
+                  Device device) {
+  const Precision precision = chosen_precision(collected.site.problem.scheme, {.device = device});
+  if (name == study::Wanted::numbers) return cases.summary_key(precision);
+  const bool is_clipped_share = name == study::clipped_share;
+  MemberKey key = cases.field_key(is_clipped_share ? "peak_overpressure" : name, precision);
+  key.variable = name;
+  if (const std::vector<Index>& sites = collected.plan.settings.sites; !sites.empty()) {
+    const std::string list = fmt::format("{}", fmt::join(sites, ","));
+    key.subfolder = fmt::format("sites_{:016x}/", std::hash<std::string>()(list));
   }
-  const int levels_of_numbers = collected.plan.scalars.empty() ? 0 : 1 + (settings.grid_error ? 1 : 0);
-  for (int halvings = 0; halvings < levels_of_numbers; ++halvings) {
-    MemberKey key = cases.summary_key(precision);
-    if (halvings > 0) key.subfolder += "_coarser";
-    harvests.push_back({{}, halvings, store_for(key), study::plan_ensemble(settings, halvings)});
+  if (is_clipped_share) key.subfolder += name;
+  return key;
+}
+
+study::Wanted wanted_of(const Collected& collected, const MemberCases& cases, Session& session) {
+  Recorder* const recorder = session.recorder();
+  study::Wanted wanted;
+  for (const std::string& field : fields_to_keep(collected.site, collected.plan, recorder != nullptr))
+    wanted.fields.emplace_back(field, quantity_named(field));
+  if (!collected.plan.scalars.empty()) {
+    wanted.summarise = [&cases](const Member& member, Simulation& simulation, const study::MemberStart& start,
+                                const Communicator& ranks) {
+      return numbers_of(cases.case_at(member.parameters), simulation, start, ranks);
+    };
   }
-  return harvests;
+  wanted.store_for = [&, recorder, device = session.execution().device](const std::string& name, int level) {
+    if (recorder == nullptr) return static_cast<MemberStore*>(nullptr);
+    MemberKey key = key_for(name, collected, cases, device);
+    key.level = level;
+    return &recorder->member_store(key);
+  };
+  return wanted;
 }
 
 }  // namespace
 
-StudySettings settings_for_room(const Case& site, const StudyPlan& plan) {
-  StudySettings room = plan.settings;
-  if (plan.limits.empty()) return {.runs = 0, .validation_runs = 0};
-  const Index of_a_field =
-      room.runs + room.validation_runs + (room.grid_error ? room.runs >> site.problem.grid.dimensions : 0);
-  const Index of_a_limit = 14 + 4 * room.predict.rows();
-  room.validation_runs +=
-      std::ssize(fields_to_keep(site, plan, true)) * of_a_field + (std::ssize(plan.limits) - 1) * of_a_limit;
-  return room;
+StudySettings chosen_settings(const io::Document& document, const Case& site) {
+  StudyPlan plan = site.study.value_or(StudyPlan{});
+  plan.settings.fine_runs = fine_runs_of(MemberCases(document, site, plan), plan);
+  return plan.settings;
 }
 
-void require_room_for_study(const Case& site, const Session& session) {
-  if (site.study) require_room(site.problem, settings_for_room(site, *site.study), session.ranks());
-  require_room(site.problem, Execution{.device = session.execution().device});
+study::Holdings holdings_of(const Case& site) {
+  const StudyPlan plan = site.study.value_or(StudyPlan{});
+  const std::vector<Quantity> fields = quantities_named(fields_to_keep(site, plan, true));
+  return {.sites = likely_sites(site.problem.grid, plan.sites),
+          .fields = std::ssize(fields),
+          .further_fields = study::further_fields(site.problem, fields),
+          .limits = std::ssize(plan.limits)};
+}
+
+void require_room_for_study(const Case& site, const Execution& execution) {
+  if (!site.study) return require_room(site.problem, execution);
+  StudySettings settings = site.study->settings;
+  settings.fine_runs = settings.fine_runs == StudySettings::automatic
+                           ? settings.runs
+                           : std::min(settings.fine_runs, settings.runs);
+  study::ranks_per_member(site.problem, settings, holdings_of(site), execution);
 }
 
 Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job,
                             Session& session) {
+  const Communicator& ranks = session.ranks();
   Collected collected;
-  ScalarPlaces scalars;
-  session.ranks().together([&] {
+  StudySettings& settings = collected.plan.settings;
+  const Problem& problem = collected.site.problem;
+  std::optional<MemberCases> cases;
+  ranks.together([&] {
     collected.site = read_case(job);
     if (!collected.site.study) job["study"].fail("this key is required");
     collected.plan = collected.site.study.value_or(StudyPlan{});
     check_uncertain_parameters(job, document, collected.plan, session.warner());
-    job["study"].blame([&] {
-      require_room(collected.site.problem, settings_for_room(collected.site, collected.plan),
-                   session.ranks());
-    });
-    scalars = try_nominal(job, collected, session);
+    settings.fine_runs =
+        fine_runs_of(cases.emplace(document, collected.site, collected.plan), collected.plan);
+  });
+  study::Holdings holdings = holdings_of(collected.site);
+  const auto ranks_per_member = [&] {
+    return job["study"].blame(
+        [&] { return study::ranks_per_member(problem, settings, holdings, session.execution()); });
+  };
+  ranks_per_member();  // which refuses a grid that is far too large before its surfaces are sought
+  ranks.together([&] {
+    StudySites sites =
+        job["study"]["sites"].blame([&] { return choose_sites(collected.site, *cases, collected.plan); });
+    settings.sites = std::move(sites.kept);
+    collected.asked_cells = std::move(sites.asked);
+  });
+  const study::GridSites sites = study::GridSites::of(problem.grid, settings.sites);
+  holdings.sites = sites.count();
+  study::Wanted wanted = wanted_of(collected, *cases, session);
+  wanted.ranks_per_member = ranks_per_member();
+  const Communicator group = study::own_group(ranks, wanted.ranks_per_member);
+  ScalarPlaces scalars;
+  ranks.together([&] {
+    scalars = try_nominal(job, collected, group, session);
     load_blas(session.execution().device);
   });
-  const Problem& problem = collected.site.problem;
   std::ranges::for_each(collected.site.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
   warn_of_small_features(problem, session.warner());
   warn_of_low_resolution(problem, session.warner());
-  announce_choices(collected.site, input.document, true, session);
+  announce_choices(collected.site, input.document, &settings, session);
+  if (group.size() > 1) session.note(fmt::format("Each member runs on {} ranks.", group.size()));
   session.begin(job.files());
 
   const Stopwatch stopwatch;
-  study::NoStore nowhere;
-  MemberCases cases(document, collected.site.files, collected.plan);
-  std::vector<study::Harvest> harvests = harvests_for(collected, cases, nowhere, session);
-  const auto summarise = [&](const Member& member, Simulation& simulation, const study::MemberStart& start) {
-    return numbers_of(cases.case_of(member), simulation, start);
-  };
-  session.compute([&] {
-    study::collect_from_solver(cases.family(), collected.plan.settings, harvests, summarise,
-                               session.execution());
-  });
-  for (study::Harvest& harvest : harvests) {
-    study::Ensemble& numbers = harvest.halvings == 0 ? collected.scalars : collected.coarse_scalars;
-    (harvest.quantity ? collected.fields.at(harvest.halvings)[stored_name(*harvest.quantity)] : numbers) =
-        std::move(harvest.ensemble);
-  }
+  collected.members =
+      session.compute([&] { return study::collect(cases->family(), settings, wanted, session.execution()); });
   scalars.pick(collected, session);
-  collected.cells = {.points = problem.grid.centres(), .grid = problem.grid};
+  if (!collected.plan.limits.empty())
+    collected.cells = {.points = sites.centres(), .grid = problem.grid, .cells = settings.sites};
   collected.seconds = stopwatch.seconds();
   return collected;
 }

@@ -1,35 +1,41 @@
 // A study's members, from the solver or from another simulator's files, before any limit is applied.
 #pragma once
 
-#include <array>
-#include <map>
 #include <string>
 
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_file.hpp"
-#include "study/ensemble.hpp"
+#include "study/levels.hpp"
+#include "study/room.hpp"
 
 namespace brink::jobs {
 
 struct Collected {
   StudyPlan plan;
   Case site;    ///< The nominal case. Of another simulator's, only the grid is known.
-  Sites cells;  ///< all of them, the solid ones too
-  /// Each field by its name: on the case's grid, and with grid error on the two coarser ones.
-  std::array<std::map<std::string, study::Ensemble>, 3> fields;
-  study::Ensemble scalars;         ///< with an entry for each of the plan's
-  study::Ensemble coarse_scalars;  ///< on cells twice as large, with grid error
+  Sites cells;  ///< at which the members have values, the solid ones too
+  /// Those that the answer is about, if the others serve only the probes.
+  std::vector<Index> asked_cells;
+  /// Their numbers have an entry for each of the plan's scalars.
+  study::Collection members;
   /// For each scalar of a case, the factors to the ends of its range, if it has one.
   std::vector<std::optional<solver::LoadRange>> scalar_ranges;
   double seconds = 0;
   bool is_of_table = false;
+
+  /// On the case's grid.
+  [[nodiscard]] const study::Level& own() const { return members.levels.front(); }
 };
 
-/// For memory_needed: what a job holds besides one analysis counts as further validation runs.
-StudySettings settings_for_room(const Case& site, const StudyPlan& plan);
+/// Of a case's study, with its fine runs chosen. The document is the case's.
+StudySettings chosen_settings(const io::Document& document, const Case& site);
 
-/// Throws InputError unless the host has room for the case's study, and the device for a member.
-void require_room_for_study(const Case& site, const Session& session);
+/// About what such a study keeps.
+study::Holdings holdings_of(const Case& site);
+
+/// While its cells are being chosen, throws InputError unless there is room for the case and any study of it.
+/// Collective.
+void require_room_for_study(const Case& site, const Execution& execution);
 
 /// The document, which the job reads, is the input's with its cells. Collective.
 Collected collect_from_case(const Input& input, const io::Document& document, io::JobReader& job,

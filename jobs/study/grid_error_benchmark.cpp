@@ -74,8 +74,7 @@ std::vector<double> limits_for(std::vector<double> values) {
 
 struct Tally {
   Index outer_held = 0;
-  Index converged_outer_held = 0;
-  Index converged_inner_held = 0;
+  Index inner_held = 0;
   double worst_miss = 0;
   double band = 0;
 
@@ -90,12 +89,11 @@ struct Tally {
         found += values[n] == member && (passes ? truth[n] >= limit : truth[n] < limit) ? 1 : 0;
       return found;
     };
-    const double missed = count("outer_converged", 0, true);
-    outer_held += count("outer", 0, true) == 0 ? 1 : 0;
-    converged_outer_held += missed == 0 ? 1 : 0;
-    converged_inner_held += count("inner_converged", 1, false) == 0 ? 1 : 0;
-    worst_miss = std::max(worst_miss, missed / (missed + count("outer_converged", 1, true)));
-    const Tree& sizes = study.summary["limits"][name]["grid_error"];
+    const double missed = count("outer", 0, true);
+    outer_held += missed == 0 ? 1 : 0;
+    inner_held += count("inner", 1, false) == 0 ? 1 : 0;
+    worst_miss = std::max(worst_miss, missed / (missed + count("outer", 1, true)));
+    const Tree& sizes = study.summary["limits"][name];
     band += (sizes["outer_cells"].number() - sizes["inner_cells"].number()) /
             static_cast<double>(truth.size()) / limit_count;
   }
@@ -109,7 +107,7 @@ void try_flow(const TrialFlow& flow, const std::vector<Index>& units, const JobO
   const JobResult fine = Job(job).set("parameters.n", finest).set("output.fields=[]").run(options);
   // The strength hardly varies, so that the band is the grid's alone.
   Job study = Job(job).set(
-      "study={uncertain: {s: {uniform: {lower: 0.9999, upper: 1.0001}}}, runs: 4, validation_runs: 0, "
+      "study={uncertain: {s: {uniform: {lower: 0.9999, upper: 1.0001}}}, runs: 6, validation_runs: 0, "
       "regions: {draws: 100}}");
   std::array<std::vector<double>, quantities.size()> limits;
   for (std::size_t q = 0; q < quantities.size(); ++q) {
@@ -118,19 +116,27 @@ void try_flow(const TrialFlow& flow, const std::vector<Index>& units, const JobO
       study.set(
           fmt::format("study.limits.{0}{1}={{quantity: {0}, above: {2}}}", quantities[q], n, limits[q][n]));
   }
-  for (const Index unit : units) {
-    const JobResult found = study.set("parameters.n", unit).study(options);
+  const auto try_study = [&](Index unit, const char* fine_runs, bool has_grid_error) {
+    const JobResult found = study.set("parameters.n", unit)
+                                .set(fmt::format("study.fine_runs={}", fine_runs))
+                                .set("study.grid_error", has_grid_error)
+                                .study(options);
     const Grid& grid = found.fields.begin()->second.grid;
     for (std::size_t q = 0; q < quantities.size(); ++q) {
       const std::vector<double> truth = at_centres(fine.fields.at(quantities[q]), grid);
       Tally tally;
       for (int n = 0; n < limit_count; ++n)
         tally.add(found, fmt::format("{}{}", quantities[q], n), truth, limits[q][n]);
-      result.rows.push_back({flow.name, grid.cells[0], finest / unit, quantities[q], tally.outer_held,
-                             tally.converged_outer_held, tally.converged_inner_held, tally.worst_miss,
+      result.rows.push_back({flow.name, grid.cells[0], finest / unit, quantities[q], fine_runs,
+                             has_grid_error, tally.outer_held, tally.inner_held, tally.worst_miss,
                              tally.band});
     }
+  };
+  for (const Index unit : units) {
+    try_study(unit, "all", true);
+    try_study(unit, "3", true);
   }
+  try_study(units.front(), "3", false);
 }
 
 }  // namespace
@@ -140,8 +146,8 @@ bench::Results try_grid_error(const bench::Settings& settings) {
                        .caption =
                            "Of 6 limits, for how many a study's regions held against a finer grid, and the "
                            "band's share of the cells",
-                       .columns = {"flow", "cells_along_x", "finer_by", "quantity", "outer",
-                                   "outer_converged", "inner_converged", "worst_miss", "band"}};
+                       .columns = {"flow", "cells_along_x", "finer_by", "quantity", "fine_runs", "grid_error",
+                                   "outer", "inner", "worst_miss", "band"}};
   const bool is_large = settings.execution.device == Device::gpu;
   for (const TrialFlow& flow : std::span(trial_flows).first(settings.quick ? 1 : trial_flows.size())) {
     const Index full_unit = Index{flow.dimensions == 2 ? 64 : 16} * (is_large ? 3 : 1);

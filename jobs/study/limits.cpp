@@ -9,16 +9,11 @@
 #include "jobs/names.hpp"
 #include "jobs/study/region_views.hpp"
 #include "jobs/study/scalar_summary.hpp"
-#include "platform/first_error.hpp"
-#include "platform/require.hpp"
 #include "solver/domain/places.hpp"
-#include "solver/problem.hpp"
-#include "study/analyse/analysis.hpp"
+#include "study/limited_quantity.hpp"
 
 namespace brink::jobs {
 namespace {
-
-using study::Ensemble;
 
 Tree to_tree(const Validation& validation) {
   const auto measured = [&](const Tree& value) { return validation.runs > 0 ? value : Tree(); };
@@ -31,101 +26,23 @@ Tree to_tree(const Validation& validation) {
           {"rmse", measured(validation.rmse)}};
 }
 
-/// Whether a cell would cross a limit on an expression, if its fields reached the levels to which others
-/// still rose.
-bool may_yet_cross(const Collected& collected, const Limit& limit, const Member& member,
-                   std::vector<std::span<const double>> columns, const std::vector<double>& values) {
-  std::vector<std::vector<double>> raised;
-  raised.reserve(limit.fields.size());
-  for (std::size_t n = 0; n < limit.fields.size(); ++n) {
-    const Member& own = collected.fields[0].at(limit.fields[n]).members[member.number];
-    if (own.rose_from >= own.rose_to) continue;
-    for (double& value : raised.emplace_back(columns[n].begin(), columns[n].end())) {
-      if (value >= own.rose_from) value = std::max(value, own.rose_to);
-    }
-    columns[n] = raised.back();
-  }
-  if (raised.empty() || !limit.formula) return false;
-  const Table& points = collected.cells.points;
-  return !std::ranges::equal(values, limit.formula->over(points.rows(), columns, points),
-                             [&](double now, double then) {
-                               return limit.regions.is_passed_by(now) == limit.regions.is_passed_by(then);
-                             });
-}
-
-/// Outside solids, which are NaN in the fields.
-void require_numbers(const std::vector<double>& values, const std::vector<std::span<const double>>& columns,
-                     const Table& points, const std::string& member) {
-  for (Index cell = 0; cell < points.rows(); ++cell) {
-    const auto is_solid = [&](std::span<const double> column) {
-      return column.size() > 1 && std::isnan(column[cell]);
+study::LimitedQuantity quantity_of(const Collected& collected, const Limit& limit) {
+  study::LimitedQuantity quantity{.fields = limit.fields, .points = &collected.cells.points};
+  if (limit.formula) {
+    quantity.formula = [formula = *limit.formula](const auto& columns, const Table& points) {
+      return formula.over(points.rows(), columns, points);
     };
-    if (std::isfinite(values[cell]) || std::ranges::any_of(columns, is_solid)) continue;
-    throw InputError(fmt::format("it is {} at ({:.6g}) in {}", solver::describe_value(values[cell]),
-                                 fmt::join(points.row(cell), ", "), member));
   }
+  return quantity;
 }
 
-/// The limit's quantity in each member, on one of the grids.
-Ensemble ensemble_of(const Collected& collected, const Limit& limit, int halvings) {
-  const std::map<std::string, Ensemble>& fields = collected.fields.at(halvings);
-  const Ensemble& first = fields.at(limit.fields.front());
-  Ensemble ensemble{first.grid,         first.members,
-                    first.points,       std::vector<std::vector<double>>(first.fields.size()),
-                    first.nan_is_solid, first.design_is_a_sample};
-  const Table points = halvings == 0 ? collected.cells.points : first.grid.centres();
-  FirstError error;
-#pragma omp parallel for schedule(dynamic)
-  for (Member& member : ensemble.members) {
-    error.guard([&] {
-      if (!limit.formula) {
-        ensemble.fields[member.number] = first.fields[member.number];
-        return;
-      }
-      member.rose_from = member.rose_to = 0;  // those levels are the first field's
-      std::vector<std::span<const double>> columns;
-      for (const std::string& field : limit.fields)
-        columns.emplace_back(fields.at(field).fields[member.number]);
-      if (std::ranges::any_of(columns, &std::span<const double>::empty)) return;
-      for (const double& value : member.parameters) columns.emplace_back(&value, 1);
-      const std::vector<double>& values = ensemble.fields[member.number] =
-          limit.formula->over(points.rows(), columns, points);
-      require_numbers(values, columns, points, study::describe(member, collected.plan.settings));
-      if (halvings == 0 && may_yet_cross(collected, limit, member, columns, values)) {
-        member.rose_from = -HUGE_VAL;
-        member.rose_to = HUGE_VAL;
-      }
-    });
-  }
-  error.rethrow();
-  return ensemble;
-}
-
-decltype(study::CoarserEnsembles::at_range_end) range_ends_of(const Collected& collected,
-                                                              const Limit& limit) {
-  std::vector<solver::LoadRange> ranges;
-  ranges.reserve(limit.fields.size());
-  for (const std::string& field : limit.fields)
-    ranges.push_back(solver::usual_range(collected.site.problem, quantity_named(field)));
-  if (std::ranges::all_of(ranges, [](const solver::LoadRange& range) { return range.high == 1; })) return {};
-  return [&collected, &limit, ranges](Index member, std::span<const double> field, bool is_high) {
-    if (!limit.formula) return study::at_range_end(field, ranges.front(), is_high);
-    std::vector<std::vector<double>> ends(ranges.size());
-    for (std::size_t n = 0; n < ranges.size(); ++n)
-      ends[n] =
-          study::at_range_end(collected.fields[0].at(limit.fields[n]).fields[member], ranges[n], is_high);
-    std::vector<std::span<const double>> columns(ends.begin(), ends.end());
-    for (const double& value : collected.fields[0].at(limit.fields.front()).members[member].parameters)
-      columns.emplace_back(&value, 1);
-    return limit.formula->over(collected.cells.points.rows(), columns, collected.cells.points);
-  };
-}
-
-/// Leaves out the cells that are solid in every member.
-void keep_gas_sites(SiteRegions& found) {
+/// Leaves out the cells that are solid in every member, and those that serve only a probe.
+void keep_asked_sites(const std::vector<Index>& asked, SiteRegions& found) {
   std::vector<Index> kept;
-  for (Index cell = 0; cell < found.sites.points.rows(); ++cell) {
-    if (!std::isnan(found.regions.probability[cell])) kept.push_back(cell);
+  for (Index site = 0; site < found.sites.points.rows(); ++site) {
+    if (!std::isnan(found.regions.probability[site]) &&
+        (asked.empty() || std::ranges::binary_search(asked, found.sites.cell_of(site))))
+      kept.push_back(site);
   }
   const auto keep = [&](auto&... all) {
     const auto keep_one = [&](auto& values) {
@@ -138,8 +55,6 @@ void keep_gas_sites(SiteRegions& found) {
   keep(regions.mean, regions.sd, regions.score, regions.probability, regions.confidence, regions.inner,
        regions.outer);
   keep(found.low_probability, found.high_probability);
-  if (std::optional<GridError>& converged = found.converged)
-    keep(converged->inner, converged->outer, converged->least_probability, converged->most_probability);
   found.sites.keep(std::move(kept));
 }
 
@@ -148,51 +63,66 @@ void label(SiteRegions& found, const Collected& collected, const Limit& limit) {
   if (collected.is_of_table) {
     found.length_units = found.sites.length_units(found.in_degrees);
     // The frame is that of the first field alone.
-    if (found.sites.frame && !limit.formula && collected.fields[0].size() == 1)
+    if (found.sites.frame && !limit.formula && collected.own().fields.size() == 1)
       found.units = found.sites.frame->units;
     return;
   }
   found.units = unit_of(limit.quantity, collected.site.units);
   found.length_units = unit_of("x", collected.site.units);
-  found.has_ground = collected.site.is_site() && has_ground(collected.site);
+  found.has_ground = (collected.site.is_site() || found.is_sparse()) && collected.site.has_ground();
   if (found.has_ground)
     found.ground_layers = layers_above_ground(collected.site.layout, collected.site.problem);
   for (std::string& axis : found.axes) axis = with_unit(axis, collected.site.units);
 }
 
-/// In the cell of gas at each probe, or on the worse side of a thin wall. It needs the regions on the whole
-/// grid.
-void judge_probes(const Case& site, LimitFindings& findings) {
-  const SiteRegions& found = findings.found;
-  const auto concern_in = [&](Index cell) {
-    return std::tuple(found.inner_to_act_on()[cell], found.outer_to_act_on()[cell],
-                      std::fmax(found.regions.probability[cell], -1));
+/// The regions speak for all places at once, and a chance for one. A probe has the zone of its cell, unless
+/// that would contradict its chance.
+const char* verdict_at(Index site, const SiteRegions& found) {
+  constexpr double negligible = 0.01;
+  const double risk = 1 - found.settings.confidence;
+  const auto is_sure = [&](bool by_region, double doubt) {
+    return doubt <= (by_region ? risk : std::min(risk, negligible));
   };
-  for (std::size_t n = 0; n < site.probe_names.size(); ++n) {
-    Index cell = -1;
-    for (const auto& standpoint : solver::standpoints_at(site.problem, site.problem.probes[n], "a probe")) {
-      const Index other = site.problem.grid.whole().number(standpoint.cell);
-      if (cell < 0 || concern_in(other) > concern_in(cell)) cell = other;
+  if (is_sure(found.regions.inner[site], 1 - found.low_probability[site])) return "surely";
+  return is_sure(!found.regions.outer[site], found.high_probability[site]) ? "surely not" : "possibly";
+}
+
+/// In the cell of gas at each probe, or on the worse side of a thin wall. It needs the regions at all of the
+/// members' sites.
+void judge_probes(const Collected& collected, const std::optional<GridError>& grid_error,
+                  LimitFindings& findings) {
+  const SiteRegions& found = findings.found;
+  const Problem& problem = collected.site.problem;
+  const study::GridSites& sites = collected.own().fields.begin()->second.sites;
+  const auto concern_at = [&](Index site) {
+    return std::tuple(found.regions.inner[site], found.regions.outer[site],
+                      std::fmax(found.regions.probability[site], -1));
+  };
+  for (std::size_t n = 0; n < collected.site.probe_names.size(); ++n) {
+    Index site = -1;
+    for (const auto& standpoint : solver::standpoints_at(problem, problem.probes[n], "a probe")) {
+      const Index other = sites.site_from(problem.grid.whole().number(standpoint.cell));
+      if (site < 0 || concern_at(other) > concern_at(site)) site = other;
     }
-    if (std::isnan(found.regions.probability[cell])) continue;  // every member's solids cover it
-    const char* const unless_sure = found.outer_to_act_on()[cell] ? "possibly" : "surely not";
-    findings.probes[site.probe_names[n]] = found.inner_to_act_on()[cell] ? "surely" : unless_sure;
-    findings.probe_chances[site.probe_names[n]] = {
-        {"on_grid", found.regions.probability[cell]},
-        {"least", found.converged ? Tree(found.converged->least_probability[cell]) : Tree()},
-        {"most", found.converged ? Tree(found.converged->most_probability[cell]) : Tree()}};
-    findings.probe_chances[site.probe_names[n]].merge(
-        range_summary(found.regions.probability[cell], found.low_probability[cell],
-                      found.high_probability[cell], found.frequency));
+    const double chance = found.regions.probability[site];
+    if (std::isnan(chance)) continue;  // every member's solids cover it
+    const std::string& name = collected.site.probe_names[n];
+    findings.probes[name] = verdict_at(site, found);
+    findings.probe_chances[name] = {
+        {"on_grid", chance},
+        {"least", grid_error ? Tree(grid_error->least_probability[site]) : Tree()},
+        {"most", grid_error ? Tree(grid_error->most_probability[site]) : Tree()}};
+    findings.probe_chances[name].merge(
+        range_summary(chance, found.low_probability[site], found.high_probability[site], found.frequency));
   }
 }
 
-BandCauses causes_of(const SiteRegions& found, Index of_inputs) {
-  const Index on_grid = cells_in(found.regions.outer) - cells_in(found.regions.inner);
-  const Index in_all = cells_in(found.outer_to_act_on()) - cells_in(found.inner_to_act_on());
-  return {.inputs = std::min(of_inputs, on_grid),
-          .emulator = std::max<Index>(0, on_grid - of_inputs),
-          .grid = in_all - on_grid};
+/// In the shares that they have at all of the members' sites.
+BandCauses causes_of(const StudyResult& result, Index at_all_sites, Index at_asked_sites) {
+  const auto scaled = [&](Index part) { return at_all_sites > 0 ? part * at_asked_sites / at_all_sites : 0; };
+  const Index grid = scaled(result.grid_error ? result.grid_error->band : 0);
+  const Index inputs = std::min(scaled(result.band_of_inputs), at_asked_sites - grid);
+  return {.inputs = inputs, .emulator = at_asked_sites - grid - inputs, .grid = grid};
 }
 
 }  // namespace
@@ -201,18 +131,14 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                           Session& session) {
   StudySettings settings = collected.plan.settings;
   settings.regions = limit.regions;
-  const auto on_grid = [&](int halvings) {
-    return quantity.blame([&] { return ensemble_of(collected, limit, halvings); });
-  };
-  Ensemble ensemble = on_grid(0);
-  std::optional<study::CoarserEnsembles> coarser;
-  if (settings.grid_error) coarser = {on_grid(1), on_grid(2), range_ends_of(collected, limit)};
-  StudyResult result = study::analyse(std::move(ensemble), settings, session.execution(), coarser);
-  for (const std::string& warning : result.warnings) {
-    const bool is_shared =
-        warning.starts_with("the regions are biased") || warning.starts_with("there were no");
-    session.warn(limit.name.empty() || is_shared ? warning : fmt::format("for {}, {}", limit.name, warning),
-                 severity_in(result, warning));
+  const study::LimitedQuantity limited = quantity_of(collected, limit);
+  StudyResult result =
+      study::analyse(quantity.blame([&] { return limited.on_levels(collected.members, settings); }), settings,
+                     session.execution(), limited.loads_in(collected.members));
+  for (const Warning& warning : result.warnings) {
+    const bool is_shared = limit.name.empty() || warning.is_about_the_members();
+    session.warn(is_shared ? warning.text : fmt::format("for {}, {}", limit.name, warning.text),
+                 severity_of(warning));
   }
 
   LimitFindings findings{.name = limit.name,
@@ -222,7 +148,7 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                                    .settings = limit.regions,
                                    .in_degrees = collected.cells.in_degrees,
                                    .geometry = collected.site.problem.geometry,
-                                   .converged = std::move(result.grid_error),
+                                   .choice = collected.plan.sites,
                                    .low_probability = std::move(result.low_probability),
                                    .high_probability = std::move(result.high_probability),
                                    .frequency = collected.plan.frequency}};
@@ -234,9 +160,13 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
                           .cells = collected.cells.points};
   }
   label(findings.found, collected, limit);
-  judge_probes(collected.site, findings);
-  keep_gas_sites(findings.found);
-  findings.band = causes_of(findings.found, result.band_of_inputs);
+  judge_probes(collected, result.grid_error, findings);
+  const auto band_size = [&] {
+    return cells_in(findings.found.regions.outer) - cells_in(findings.found.regions.inner);
+  };
+  const Index at_all_sites = band_size();
+  keep_asked_sites(collected.asked_cells, findings.found);
+  findings.band = causes_of(result, at_all_sites, band_size());
   if (collected.cells.grid) findings.views = region_views(collected.site, findings.found);
   result.members.clear();
   findings.result = std::move(result);
@@ -249,7 +179,7 @@ Tree limit_summary(const LimitFindings& limit) {
   summary.merge({{"band",
                   {{"inputs", limit.band.inputs},
                    {"emulator", limit.band.emulator},
-                   {"grid", limit.found.converged ? Tree(limit.band.grid) : Tree()}}},
+                   {"grid", result.grid_error ? Tree(limit.band.grid) : Tree()}}},
                  {"probes", limit.probes},
                  {"probe_chances", limit.probe_chances},
                  {"method", io::name_of(design_method_names, result.method)},
@@ -258,6 +188,8 @@ Tree limit_summary(const LimitFindings& limit) {
                  {"sobol", sobol_summary({result.sensitivities, result.sensitivity_note})},
                  {"area_explained", number_or_null(result.area_explained)},
                  {"sobol_note", result.sensitivity_note}});
+  if (result.grid_error)
+    summary["grid_error"] = {{"observed_order", number_or_null(result.grid_error->observed_order)}};
   return summary;
 }
 

@@ -31,8 +31,9 @@ void flatten_numbers(const Tree& tree, const std::string& path, io::Words& paths
 }
 
 /// A solid that is not enabled bears no load, so that all members have the same numbers in the same order.
-Tree member_summary(const Case& site, Simulation& simulation, const study::MemberStart& start) {
-  Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), {});
+Tree member_summary(const Case& site, Simulation& simulation, const study::MemberStart& start,
+                    const Communicator& ranks) {
+  Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), ranks);
   Tree solids = Tree::map();
   for (const std::string& name : site.layout.listed)
     solids[name] = summary["solids"].contains(name) ? summary["solids"][name] : summary_of_no_solid();
@@ -69,18 +70,20 @@ double ratio_among(const study::Ensemble& numbers, Index end, Index value) {
 
 }  // namespace
 
-std::vector<double> numbers_of(const Case& site, Simulation& simulation, const study::MemberStart& start) {
+std::vector<double> numbers_of(const Case& site, Simulation& simulation, const study::MemberStart& start,
+                               const Communicator& ranks) {
   io::Words paths;
   std::vector<double> numbers;
-  flatten_numbers(member_summary(site, simulation, start), "", paths, numbers);
+  flatten_numbers(member_summary(site, simulation, start, ranks), "", paths, numbers);
   return numbers;
 }
 
-ScalarPlaces::ScalarPlaces(io::JobReader& job, const Collected& collected, Simulation& start) {
+ScalarPlaces::ScalarPlaces(io::JobReader& job, const Collected& collected, Simulation& start,
+                           const Communicator& ranks) {
   if (collected.plan.scalars.empty()) return;
   io::Words paths;
   std::vector<double> numbers;
-  flatten_numbers(member_summary(collected.site, start, {}), "", paths, numbers);
+  flatten_numbers(member_summary(collected.site, start, {}, ranks), "", paths, numbers);
   for (const Scalar& scalar : collected.plan.scalars) {
     if (!contains(paths, scalar.source))
       job["study"]["scalars"][scalar.name].fail(fmt::format(
@@ -99,14 +102,16 @@ ScalarPlaces::ScalarPlaces(io::JobReader& job, const Collected& collected, Simul
 }
 
 void ScalarPlaces::pick(Collected& collected, Session& session) const {
-  const study::Ensemble& all = collected.scalars;
+  const study::Ensemble& all = collected.own().numbers;
   for (std::size_t n = 0; n < places_.size(); ++n) {
     const Place& place = places_[n];
     std::optional<solver::LoadRange>& range = collected.scalar_ranges.emplace_back();
     if (place.ends && collected.plan.settings.grid_error)
       range = {ratio_among(all, place.ends->front(), place.value),
                ratio_among(all, place.ends->back(), place.value)};
-    const auto rising = std::ranges::count_if(all.fields, [&](const std::vector<double>& numbers) {
+    const auto rising = std::ranges::count_if(all.members, [&](const Member& member) {
+      const std::vector<double>& numbers =
+          collected.members.levels[member.is_coarse ? 1 : 0].numbers.fields[member.number];
       return place.may_rise && !numbers.empty() && numbers.at(place.may_rise.value_or(0)) > 0;
     });
     if (rising == 0) continue;
@@ -115,8 +120,8 @@ void ScalarPlaces::pick(Collected& collected, Session& session) const {
                     rising, all.members.size(), later_end_advice(collected.site.problem)),
         Severity::grave);
   }
-  for (study::Ensemble* const ensemble : {&collected.scalars, &collected.coarse_scalars}) {
-    for (std::vector<double>& numbers : ensemble->fields) {
+  for (study::Level& level : collected.members.levels) {
+    for (std::vector<double>& numbers : level.numbers.fields) {
       std::vector<double> chosen;
       for (std::size_t n = 0; n < places_.size() && !numbers.empty(); ++n)
         chosen.push_back(numbers.at(places_[n].value));

@@ -5,19 +5,20 @@
 #include <vector>
 
 #include "jobs/study/collected.hpp"
-#include "study/collect/solver_members.hpp"
+#include "study/collect/member_run.hpp"
 
 namespace brink::jobs {
 
 /// Those of its summary, which are in the same order for all members.
-std::vector<double> numbers_of(const Case& site, Simulation& simulation, const study::MemberStart& start);
+std::vector<double> numbers_of(const Case& site, Simulation& simulation, const study::MemberStart& start,
+                               const Communicator& ranks);
 
 /// Where a study's scalars lie among those.
 class ScalarPlaces {
  public:
   ScalarPlaces() = default;
   /// From the nominal case at its start. Fails at a scalar that a run does not have.
-  ScalarPlaces(io::JobReader& job, const Collected& collected, Simulation& start);
+  ScalarPlaces(io::JobReader& job, const Collected& collected, Simulation& start, const Communicator& ranks);
 
   /// Leaves the collected numbers with the scalars alone, notes their ranges, and warns of any that could
   /// still rise.

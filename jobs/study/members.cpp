@@ -162,38 +162,52 @@ void check_uncertain_parameters(io::JobReader& job, const io::Document& document
   }
 }
 
-MemberCases::MemberCases(const io::Document& document, const std::vector<io::Path>& files,
-                         const StudyPlan& plan)
-    : document_(&document), plan_(&plan), files_(files) {
-  for (const io::Path& file : files)
-    file_hashes_ += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
+MemberCases::MemberCases(const io::Document& document, const Case& nominal, const StudyPlan& plan)
+    : document_(&document),
+      nominal_(&nominal),
+      plan_(&plan),
+      of_members_(member_case(document, plan.settings, !plan.scalars.empty())) {
+  for (const char* const key : {"solids", "crs", "grid"}) {
+    const io::YamlNode* const block = document.root.find(key);
+    if (block == nullptr) continue;
+    const std::set<std::string> names = names_behind(document, *block);
+    solids_vary_ =
+        solids_vary_ || std::ranges::any_of(plan.settings.uncertain, [&](const auto& parameter) {
+          // These two stand for keys, which may depend on anything.
+          return names.contains(parameter.name) || names.contains("gamma") || names.contains("order");
+        });
+  }
+  if (io::YamlNode* const solids = of_members_.root.find("solids"); solids != nullptr && !solids_vary_)
+    solids->children.clear();
 }
 
-ProblemFamily MemberCases::family() {
-  const bool has_summary = !plan_->scalars.empty();
-  return [this, has_summary,
-          base = member_case(*document_, plan_->settings, has_summary)](std::span<const double> values) {
-    io::Document member = base;
-    for (std::size_t d = 0; d < values.size(); ++d)
-      member.root.find("parameters")->find(plan_->settings.uncertain[d].name)->text =
-          fmt::format("{}", values[d]);
-    io::JobReader job(std::move(member));
-    const Case read = read_case(job);
-    if (has_summary) made_[{values.begin(), values.end()}] = read;
-    return read.problem;
-  };
+Case MemberCases::case_at(std::span<const double> values) const {
+  const std::scoped_lock lock(one_at_a_time_);
+  io::JobReader job(of_members_);
+  for (std::size_t d = 0; d < values.size(); ++d)
+    job.give_value(plan_->settings.uncertain[d].name, values[d]);
+  return read_case(job, solids_vary_ ? nullptr : nominal_);
+}
+
+ProblemFamily MemberCases::family() const {
+  return [this](std::span<const double> values) { return case_at(values).problem; };
 }
 
 MemberKey MemberCases::key_of(const std::string& variable, bool has_summary, Precision precision) const {
+  if (!file_hashes_) {
+    file_hashes_.emplace();
+    for (const io::Path& file : nominal_->files)
+      *file_hashes_ += fmt::format("\n{:016x}", std::hash<std::string>()(io::read_bytes(file, HUGE_VAL)));
+  }
   MemberKey key{.variable = variable};
   io::Document shared = member_case(*document_, plan_->settings, has_summary);
-  number_files(shared, files_);
+  number_files(shared, nominal_->files);
   for (const UncertainParameter& parameter : plan_->settings.uncertain) {
     shared.root.find("parameters")->find(parameter.name)->text = "uncertain";
     key.parameters.push_back(parameter.name);
   }
   key.shared = fmt::format("{}\n{} in {}, revision {}{}", canonical(shared.root), variable,
-                           io::name_of(precision_names, precision), solver::solver_revision, file_hashes_);
+                           io::name_of(precision_names, precision), solver::solver_revision, *file_hashes_);
   // The units set the gas constant, which changes nothing else.
   if (document_->root.find("units") != nullptr && key.shared.find("temperature") != std::string::npos)
     key.shared += "\nin kelvin";

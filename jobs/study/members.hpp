@@ -1,8 +1,7 @@
 // A study's members, as variations of its case.
 #pragma once
 
-#include <map>
-#include <set>
+#include <mutex>
 #include <vector>
 
 #include "io/config/document.hpp"
@@ -16,15 +15,17 @@ namespace brink::jobs {
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn);
 
+/// A case as a function of its uncertain parameters. Solids that depend on none are the nominal case's own.
 class MemberCases {
  public:
-  /// The document and the plan must outlive this. The files are those that the case reads.
-  MemberCases(const io::Document& document, const std::vector<io::Path>& files, const StudyPlan& plan);
+  /// The arguments must outlive this.
+  MemberCases(const io::Document& document, const Case& nominal, const StudyPlan& plan);
 
+  /// Any thread may call it.
+  [[nodiscard]] Case case_at(std::span<const double> values) const;
   /// It must not outlive this.
-  ProblemFamily family();
-  /// Of a member whose problem the family has made, in a study with scalars.
-  [[nodiscard]] const Case& case_of(const Member& member) const { return made_.at(member.parameters); }
+  [[nodiscard]] ProblemFamily family() const;
+  [[nodiscard]] bool solids_vary() const { return solids_vary_; }
 
   // The precision is the one that the device will use.
   [[nodiscard]] MemberKey field_key(const std::string& field, Precision precision) const;
@@ -34,10 +35,12 @@ class MemberCases {
   [[nodiscard]] MemberKey key_of(const std::string& variable, bool has_summary, Precision precision) const;
 
   const io::Document* document_;
+  const Case* nominal_;
   const StudyPlan* plan_;
-  std::vector<io::Path> files_;
-  std::string file_hashes_;
-  std::map<std::vector<double>, Case> made_;
+  io::Document of_members_;
+  bool solids_vary_ = false;
+  mutable std::optional<std::string> file_hashes_;
+  mutable std::mutex one_at_a_time_;
 };
 
 }  // namespace brink::jobs

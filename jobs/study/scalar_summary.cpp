@@ -59,12 +59,22 @@ Tree to_tree(const study::ScalarDistribution& found, const Scalar& scalar, std::
 Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   const StudySettings& settings = collected.plan.settings;
   const Scalar& scalar = collected.plan.scalars[entry];
+  const std::vector<study::Level>& levels = collected.members.levels;
+  const study::Ensemble& numbers = levels.front().numbers;
   const study::ScalarQuestion question{
-      .values = {.own = entry_of(collected.scalars, entry),
-                 .coarse = entry_of(collected.coarse_scalars, entry)},
+      .values = {.own = entry_of(numbers, entry),
+                 .coarse = levels.size() > 1 ? entry_of(levels[1].numbers, entry) : std::vector<double>()},
       .range = collected.scalar_ranges.empty() ? std::nullopt : collected.scalar_ranges[entry],
       .limit = scalar.limit};
-  if (const Member* const member = member_without(question.values.own, collected.scalars.members)) {
+  const study::ParameterSpace space(settings);
+  if (!space.can_train_on(numbers.training_points())) {
+    session.warn(fmt::format("{} has no distribution, because {}{}", scalar.name,
+                             std::ranges::max(numbers.members, {}, &Member::failure).failure,
+                             numbers.is_mixed() ? "; set fine_runs to all" : ""));
+    return {};
+  }
+  if (const Member* const member =
+          member_without(question.values.corrected(numbers, space), numbers.members)) {
     session.warn(fmt::format("{} has no distribution, because {} has no value for it", scalar.name,
                              study::describe(*member, settings)));
     return {};
@@ -79,7 +89,7 @@ Tree scalar_summary(const Collected& collected, Index entry, Session& session) {
   }
   study::ScalarDistribution found;
   session.ranks().together(
-      [&] { found = study::distribution_of(question, collected.scalars, settings, session.execution()); });
+      [&] { found = study::distribution_of(question, numbers, settings, session.execution()); });
   if (std::isnan(found.explained) && found.sd > 0)
     session.warn(fmt::format("no validation run has {}, so its figures are untested", scalar.name));
   if (found.attribution.is_unrelated) session.warn(scalar.name + ' ' + found.attribution.note);

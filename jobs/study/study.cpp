@@ -13,8 +13,8 @@ namespace {
 std::vector<Member> members_of(const Collected& collected) {
   std::vector<Member> members =
       collected.plan.limits.empty()
-          ? collected.scalars.members
-          : collected.fields[0].at(collected.plan.limits.front().fields.front()).members;
+          ? collected.own().numbers.members
+          : collected.own().fields.at(collected.plan.limits.front().fields.front()).members;
   const auto add = [&](const study::Ensemble& ensemble) {
     for (const Member& other : ensemble.members) {
       Member& own = members[other.number];
@@ -22,8 +22,8 @@ std::vector<Member> members_of(const Collected& collected) {
       own.steps = std::max(own.steps, other.steps);
     }
   };
-  for (const auto& named : collected.fields[0]) add(named.second);
-  add(collected.scalars);
+  for (const auto& named : collected.own().fields) add(named.second);
+  add(collected.own().numbers);
   return members;
 }
 
@@ -34,20 +34,27 @@ Tree counts_summary(const StudyFindings& findings, const Collected& collected) {
   const auto failed =
       std::ranges::count_if(members, [](const Member& member) { return !member.failure.empty(); });
   double cell_stages = 0;
+  const Problem& problem = collected.site.problem;
+  const Index coarse_cells = findings.is_of_table ? 0 : study::coarsened(problem, 1).grid.size();
   for (const Member& member : members)
-    cell_stages += 4 * static_cast<double>(member.steps * collected.cells.points.rows());
+    cell_stages +=
+        4 * static_cast<double>(member.steps * (member.is_coarse ? coarse_cells : problem.grid.size()));
   double region_seconds = 0;
   for (const LimitFindings& limit : findings.limits) region_seconds += limit.result.region_seconds;
-  return {{"members", {{"run", std::ssize(members) - reused}, {"reused", reused}, {"failed", failed}}},
+  return {{"members",
+           {{"run", std::ssize(members) - reused},
+            {"reused", reused},
+            {"failed", failed},
+            {"coarse", std::ranges::count(members, true, &Member::is_coarse)}}},
           {"ns_per_cell_stage", cell_stages > 0 ? Tree(1e9 * collected.seconds / cell_stages) : Tree()},
           {"seconds", {{"members", collected.seconds}, {"regions", region_seconds}}}};
 }
 
 /// A limit's analysis gives these too.
 void warn_about_members(const Collected& collected, Session& session) {
-  for (const std::string& warning :
-       study::check_members(collected.scalars, collected.plan.settings, "the results"))
-    session.warn(warning, Severity::grave);
+  for (const Warning& warning :
+       study::check_members(collected.own().numbers, collected.plan.settings, "the results"))
+    session.warn(warning.text, severity_of(warning));
 }
 
 }  // namespace
@@ -55,20 +62,25 @@ void warn_about_members(const Collected& collected, Session& session) {
 Columns StudyFindings::design() const {
   Column numbers;
   Column roles;
+  Column grids;
   Column failures;
   std::vector<Column> values(settings.uncertain.size());
   for (const Member& member : members) {
     numbers.numbers.push_back(static_cast<double>(member.number));
     roles.text.emplace_back(member.validates ? "validation" : "design");
+    grids.text.emplace_back(member.is_coarse ? "coarse" : "fine");
     failures.text.push_back(member.failure);
     for (std::size_t d = 0; d < values.size(); ++d) values[d].numbers.push_back(member.parameters[d]);
   }
   io::Words names{"member", "role", "failure", "file"};  // these keep their names
+  const bool is_mixed = std::ranges::any_of(members, &Member::is_coarse);
+  if (is_mixed) names.emplace_back("grid");
   const std::size_t own = names.size();
   for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
   names = io::made_distinct(std::move(names));
   Columns columns{{"member", numbers}, {"role", roles}};
   for (std::size_t d = 0; d < values.size(); ++d) columns.add(names[own + d], std::move(values[d]));
+  if (is_mixed) columns.add("grid", std::move(grids));
   columns.add("failure", std::move(failures));
   return columns;
 }
@@ -86,9 +98,8 @@ void StudyFindings::add_arrays(JobResult& to) const {
 }
 
 JobResult study(const Input& input, Session& session) {
-  const io::Document document = with_cells(input.document, [&](const Case& trial) {
-    session.ranks().together([&] { require_room_for_study(trial, session); });
-  });
+  const io::Document document = with_cells(
+      input.document, [&](const Case& trial) { require_room_for_study(trial, session.execution()); });
   io::JobReader job(document);
   const Collected collected = has_member_table(job) ? collect_from_table(input.attachments, job, session)
                                                     : collect_from_case(input, document, job, session);

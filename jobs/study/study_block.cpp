@@ -56,6 +56,13 @@ std::vector<Limit> read_thresholds(const Entry& study) {
   return limits;
 }
 
+Index read_fine_runs(const Entry& entry) {
+  const bool is_all = entry.is_special("all");
+  if (!entry.is_auto() && !is_all) return entry.count(1);
+  entry.record(is_all ? "all" : "auto");
+  return is_all ? StudySettings::all : StudySettings::automatic;
+}
+
 Scalar read_scalar(const Entry& entry) {
   if (!entry.is_map()) return {.name = entry.key(), .source = entry.text()};
   entry.allow({"quantity", "above", "below"});
@@ -133,7 +140,7 @@ Tree resolved_for_study(io::JobReader& job) {
 StudyPlan read_design(io::JobReader& job) {
   const Entry entry = job["study"];
   entry.allow({"uncertain", "runs", "validation_runs", "quantity", "seed", "regions", "predict", "limits",
-               "scalars", "grid_error", "members", "correlations", "frequency"});
+               "scalars", "grid_error", "members", "correlations", "frequency", "fine_runs", "sites"});
   if (job["grid"].present()) {
     entry.refuse({"members"}, "this key is for another simulator's runs, so it goes with no grid");
     io::Words parameters;
@@ -165,6 +172,13 @@ StudyPlan read_study(io::JobReader& job) {
   settings.grid_error = entry["grid_error"].flag(!has_member_table(job));
   if (settings.grid_error && has_member_table(job))
     entry["grid_error"].fail("Brink cannot run another simulator on a coarser grid");
+  if (has_member_table(job)) {
+    entry.refuse({"fine_runs", "sites"}, "this key is for Brink's own runs, so it goes with a grid");
+  } else {
+    settings.fine_runs = read_fine_runs(entry["fine_runs"]);
+    entry["fine_runs"].blame([&] { validate(settings); });
+    plan.sites = static_cast<SiteChoice>(entry["sites"].word({"cells", "ground", "surfaces"}, "cells"));
+  }
   io::Words names;
   for (const UncertainParameter& parameter : settings.uncertain) names.push_back(parameter.name);
   if (entry["predict"].present()) {

@@ -6,6 +6,7 @@
 
 #include "brink/study.hpp"
 #include "io/config/job_reader.hpp"
+#include "jobs/data/sites.hpp"
 
 namespace brink::jobs {
 
@@ -28,6 +29,7 @@ struct StudyPlan {
   StudySettings settings;     ///< with the first limit's regions
   std::vector<Limit> limits;  ///< none, if there are scalars alone
   std::vector<Scalar> scalars;
+  SiteChoice sites = SiteChoice::cells;
   std::optional<double> frequency;  ///< of the events, of which a member is one
   io::Words warnings;
 

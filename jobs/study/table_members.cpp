@@ -31,8 +31,8 @@ class MemberTable {
   void read() {
     study::Ensemble planned = entry_["table"].blame([&] { return plan_members(); });
     planned.nan_is_solid = entry_["nan_is_solid"].flag(false);
-    for (const std::string& field : collected_->plan.fields()) collected_->fields[0][field] = planned;
-    collected_->scalars = planned;
+    for (const std::string& field : collected_->plan.fields()) own().fields[field] = planned;
+    own().numbers = planned;
     io::Words columns;
     for (const Scalar& scalar : collected_->plan.scalars) columns.push_back(scalar.source);
     const Table scalars = entry_["table"].blame([&] { return table_.select(columns); });
@@ -44,7 +44,7 @@ class MemberTable {
         entry_["table"].fail(fmt::format("{}: {}", place_of(row), error.what()));
       }
       if (failure.empty() && !columns.empty())
-        collected_->scalars.fields[row].assign(scalars.row(row).begin(), scalars.row(row).end());
+        own().numbers.fields[row].assign(scalars.row(row).begin(), scalars.row(row).end());
       if (!failure.empty()) leave_out(row, failure);
     }
     require_enough_runs();
@@ -52,6 +52,8 @@ class MemberTable {
   }
 
  private:
+  [[nodiscard]] study::Level& own() const { return collected_->members.levels.front(); }
+
   [[nodiscard]] std::string place_of(Index row) const {
     return fmt::format("row {} ({}:{})", row + 1, source_.name(), table_.line_of(row));
   }
@@ -106,7 +108,7 @@ class MemberTable {
     stop_point();
     require(file.holds_fields(entry_["table"]),
             "{} is not a field file, such as NetCDF, a GIS raster or a VTK image", file.name());
-    for (auto& [variable, ensemble] : collected_->fields[0]) {
+    for (auto& [variable, ensemble] : own().fields) {
       io::Raster field = cut_.read(file, variable, session_->warner());
       const auto holes = std::ranges::count_if(field.values, [](double value) { return std::isnan(value); });
       if (holes == std::ssize(field.values) ||
@@ -115,7 +117,7 @@ class MemberTable {
       if (first_name_.empty()) adopt_cells(field, file);
       require(field.axes == first_.axes && field.scattered.values == first_.scattered.values,
               "{} in {} has another grid than {}", variable, file.name(), first_name_);
-      ensemble.grid = field.grid.value_or(Grid{});
+      ensemble.sites.grid = field.grid.value_or(Grid{});
       ensemble.fields[row] = std::move(field.values);
     }
     return {};
@@ -135,18 +137,17 @@ class MemberTable {
   }
 
   void leave_out(Index row, const std::string& failure) {
-    collected_->scalars.members[row].failure = fmt::format("{} failed: {}", place_of(row), failure);
+    own().numbers.members[row].failure = fmt::format("{} failed: {}", place_of(row), failure);
     failed_rows_.push_back(std::to_string(row + 1));
-    for (auto& named : collected_->fields[0]) {
-      named.second.members[row].failure = collected_->scalars.members[row].failure;
+    for (auto& named : own().fields) {
+      named.second.members[row].failure = own().numbers.members[row].failure;
       named.second.fields[row].clear();
     }
   }
 
   void require_enough_runs() const {
-    const std::vector<Member>& members = collected_->scalars.members;
-    if (!study::ParameterSpace(collected_->plan.settings)
-             .can_train_on(collected_->scalars.training_points())) {
+    const std::vector<Member>& members = own().numbers.members;
+    if (!study::ParameterSpace(collected_->plan.settings).can_train_on(own().numbers.training_points())) {
       entry_["table"].fail(fmt::format("too few runs have results; {}",
                                        std::ranges::find_if(members, [](const Member& member) {
                                          return !member.failure.empty();
@@ -160,7 +161,7 @@ class MemberTable {
   void warn_of_gaps(bool nan_is_solid) const {
     if (nan_is_solid) return;
     std::set<Index> rows;
-    for (const auto& named : collected_->fields[0]) {
+    for (const auto& named : own().fields) {
       const std::vector<std::vector<double>>& fields = named.second.fields;
       std::vector<bool> has_value(collected_->cells.points.rows());
       for (const std::vector<double>& field : fields) {

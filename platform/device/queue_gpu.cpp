@@ -13,6 +13,7 @@
 #include "platform/contains.hpp"
 #include "platform/device/gpu_survey.hpp"
 #include "platform/first_error.hpp"
+#include "platform/stopwatch.hpp"
 
 namespace brink::gpu {
 namespace {
@@ -55,6 +56,8 @@ class GpuQueue final : public Queue {
     const int level = priority == Priority::urgent ? -1 : 0;
     check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
     check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
+    check(cudaEventCreateWithFlags(&done_, cudaEventDisableTiming | cudaEventBlockingSync),
+          "creating an event");
     // Without a reserve, every wait would hand freed memory back, at a millisecond a time.
     std::uint64_t kept = std::uint64_t{8} << 30;
     check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &kept),
@@ -63,6 +66,7 @@ class GpuQueue final : public Queue {
   ~GpuQueue() override {
     cudaStreamSynchronize(stream_);
     cudaEventDestroy(event_);
+    cudaEventDestroy(done_);
     cudaStreamDestroy(stream_);
   }
 
@@ -88,7 +92,18 @@ class GpuQueue final : public Queue {
     check(cudaMallocHost(&memory, bytes), "pinning host memory");
     return {memory, cudaFreeHost};
   }
-  void wait() override { check(cudaStreamSynchronize(stream_), "waiting for its work"); }
+  /// Waking a thread takes longer than a short kernel, so it sleeps only after a while.
+  void wait() override {
+    constexpr double longest_spin_seconds = 3e-4;
+    cudaError_t status = cudaStreamQuery(stream_);
+    for (const Stopwatch waiting; status == cudaErrorNotReady && waiting.seconds() < longest_spin_seconds;)
+      status = cudaStreamQuery(stream_);
+    if (status == cudaErrorNotReady) {
+      check(cudaEventRecord(done_, stream_), "marking a stream");
+      status = cudaEventSynchronize(done_);
+    }
+    check(status, "waiting for its work");
+  }
   void follow(Queue& other) override {
     check(cudaEventRecord(event_, other.stream()), "marking a stream");
     check(cudaStreamWaitEvent(stream_, event_), "ordering two streams");
@@ -114,6 +129,7 @@ class GpuQueue final : public Queue {
  private:
   cudaStream_t stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
+  cudaEvent_t done_ = nullptr;
 };
 
 }  // namespace

@@ -35,6 +35,7 @@ enum class RandomUse : std::uint32_t {
   synthetic_field,
   synthetic_noise,
   study_sensitivity,
+  study_pair_error,
 };
 
 struct Random {

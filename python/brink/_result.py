@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _is_region(name: str) -> bool:
-    return name.rpartition("/")[2] in ("inner", "outer", "inner_converged", "outer_converged")
+    return name.rpartition("/")[2] in ("inner", "outer")
 
 
 class _Copied:
@@ -103,8 +103,7 @@ class Result:
         raise AttributeError(f"a result of {self.summary['command']} has no '{name}'")
 
     def _region(self, name: str) -> NDArray[np.bool_]:
-        summary = self.summary["limits"][limit] if (limit := self._only_limit()) else self.summary
-        return self._at_sites(f"{name}_converged" if "grid_error" in summary else name).astype(bool)
+        return self._at_sites(name).astype(bool)
 
     @property
     def inner(self) -> NDArray[np.bool_]:

@@ -11,6 +11,8 @@ namespace brink::results {
 void write_predicted_fields(const jobs::PredictedFields& predicted, Destination& to) {
   const Index count = std::ssize(predicted.fields);
   if (count == 0) return;
+  io::write_csv(to.file("predictions.csv"), predicted.all_places(), predicted.all_arrays());
+  if (!predicted.fill_the_grid()) return;
   io::write_vtk_image(to.file("predictions.vti"), predicted.grid, predicted.arrays(0));
   if (count > 1) {
     std::vector<io::TimeStep> series;
@@ -21,7 +23,6 @@ void write_predicted_fields(const jobs::PredictedFields& predicted, Destination&
     }
     io::write_vtk_series(to.file("predictions.pvd"), series);
   }
-  io::write_csv(to.file("predictions.csv"), predicted.all_places(), predicted.all_arrays());
 }
 
 }  // namespace brink::results

@@ -24,14 +24,16 @@ namespace {
 std::string areas_in_words(const SiteRegions& found) {
   const std::optional<jobs::MapAreas> areas = found.map_areas();
   if (!areas) return {};
+  const char* const on_the_ground =
+      found.choice == jobs::SiteChoice::ground ? "On the ground" : "On the ground and the roofs";
   const auto shown = [&](double area) {
     const std::string number = area < 100 ? fmt::format("{:.3g}", area) : fmt::format("{:.0f}", area);
     return found.length_units.empty() ? number : fmt::format("{} {}²", number, found.length_units);
   };
   return fmt::format(
       "{}, the limit is passed surely over {}, possibly over {} more, and surely not over the other {}{}.",
-      found.has_ground ? "On the ground and the roofs" : "By area", shown(areas->inner),
-      shown(areas->outer - areas->inner), shown(areas->all - areas->outer),
+      found.has_ground ? on_the_ground : "By area", shown(areas->inner), shown(areas->outer - areas->inner),
+      shown(areas->all - areas->outer),
       found.length_units.empty() ? ", in the coordinates' units squared" : "");
 }
 
@@ -88,8 +90,8 @@ std::string condition_of(const SiteRegions& found) {
 
 std::string answer_of(const SiteRegions& found) {
   const Index sites = found.sites.points.rows();
-  const Index inner = cells_in(found.inner_to_act_on());
-  const Index outer = cells_in(found.outer_to_act_on());
+  const Index inner = cells_in(found.regions.inner);
+  const Index outer = cells_in(found.regions.outer);
   const auto share = [&](Index part) {
     return fmt::format("{} ({:.3g}%)", part, 100 * static_cast<double>(part) / static_cast<double>(sites));
   };
@@ -123,19 +125,12 @@ void write_regions(const SiteRegions& found, const Saving& saving) {
                                              {.name = "q_outer", .value = found.regions.q_outer},
                                              {.name = "settings", .value = to_json(saving.settings)}}};
   const io::Arrays arrays = found.arrays();
-  if (sites.grid) {
+  const io::Arrays masks = sites.grid ? found.masks() : io::Arrays();
+  if (sites.grid) io::write_vtk_outlines(to.file("contours.vtp"), found.grid_of_masks(), masks, "inner");
+  if (sites.grid && !found.is_sparse()) {
     const io::Arrays gridded = found.on_grid(arrays);
     io::write_hdf5(to.file("regions.h5"), *sites.grid, gridded, metadata);
     io::write_vtk_image(to.file("regions.vti"), *sites.grid, gridded);
-    const io::Arrays masks{{.name = "outer", .values = found.spread(found.regions.outer)},
-                           {.name = "inner", .values = found.spread(found.regions.inner)}};
-    io::write_vtk_outlines(to.file("contours.vtp"), *sites.grid, masks, "inner");
-    if (found.converged) {
-      io::write_vtk_outlines(to.file("contours_converged.vtp"), *sites.grid,
-                             {{.name = "outer", .values = found.spread(found.converged->outer)},
-                              {.name = "inner", .values = found.spread(found.converged->inner)}},
-                             "inner");
-    }
     if (sites.projection) {
       write_raster(to, "regions.tif", *sites.grid, *sites.projection, sites.on_grid(arrays));
       io::write_geojson_outlines(to.file("regions.geojson"), *sites.grid, *sites.projection, masks, "region");

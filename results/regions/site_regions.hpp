@@ -9,12 +9,12 @@ namespace brink::results {
 
 /// "rho is at or below 0.998"
 std::string condition_of(const jobs::SiteRegions& found);
-/// The sizes of the regions to act on, as a sentence.
+/// The sizes of the regions, as a sentence.
 std::string answer_of(const jobs::SiteRegions& found);
 /// What the confidence promises, as a sentence.
 std::string guarantee_of(const jobs::SiteRegions& found);
 void describe_sizes(const jobs::SiteRegions& found, Text& text);
-/// Of the regions to act on, if the sites make a map.
+/// Of the regions, if the sites make a map.
 void describe_areas(const jobs::SiteRegions& found, Text& text);
 
 /// The regions over any values of the sites, with a dot for each marker.

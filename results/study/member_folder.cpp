@@ -30,7 +30,9 @@ io::Path MemberFolder::path_of(const Member& member) const {
         fmt::format("{}={:016x}", key_.parameters[d], std::bit_cast<std::uint64_t>(member.parameters[d])));
   }
   std::ranges::sort(values);
-  return folder_ / (fingerprint(fmt::format("{}", fmt::join(values, ","))) + ".h5");
+  const int level = std::max(key_.level, member.is_coarse ? 1 : 0);
+  return folder_ / (level > 0 ? fmt::format("coarser_{}", level) : "") /
+         (fingerprint(fmt::format("{}", fmt::join(values, ","))) + ".h5");
 }
 
 io::Path MemberFolder::failure_path_of(const Member& member) const {
@@ -57,7 +59,7 @@ std::optional<Field> MemberFolder::load(Member& member) {
 }
 
 void MemberFolder::save(const Member& member, const Field& field) {
-  std::filesystem::create_directories(folder_);
+  std::filesystem::create_directories(path_of(member).parent_path());
   if (!member.failure.empty()) {
     io::write_text(failure_path_of(member), member.failure);
     return;

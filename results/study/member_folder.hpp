@@ -11,6 +11,7 @@ class MemberFolder final : public MemberStore {
  public:
   MemberFolder(const io::Path& root, jobs::MemberKey key);
 
+  /// Of its run on this grid, or if it is coarse and this is the first level, on the next.
   [[nodiscard]] io::Path path_of(const Member& member) const;
 
   std::optional<Field> load(Member& member) override;

@@ -35,14 +35,14 @@ void write_frequency_contours(const jobs::SiteRegions& found, Destination& to) {
   if (!found.frequency || !sites.grid) return;
   const std::vector<double> levels = found.frequency_levels();
   for (const bool is_bound : {false, true}) {
-    const std::vector<double> bands = sites.on_grid(found.frequency_bands(is_bound), 0);
+    const std::vector<double> bands = found.on_grid_of_masks(found.frequency_bands(is_bound));
     io::Arrays masks;
     for (std::size_t n = 0; n < levels.size(); ++n) {
       masks.push_back({.name = fmt::format("{:g}", levels[n]), .values = bands});
       for (double& value : masks.back().values) value = value > static_cast<double>(n) ? 1 : 0;
     }
     const std::string name = is_bound ? "frequency_high" : "frequency";
-    io::write_vtk_outlines(to.file(name + ".vtp"), *sites.grid, masks, "level", levels);
+    io::write_vtk_outlines(to.file(name + ".vtp"), found.grid_of_masks(), masks, "level", levels);
     if (sites.projection)
       io::write_geojson_outlines(to.file(name + ".geojson"), *sites.grid, *sites.projection, masks, "level");
   }
@@ -52,17 +52,8 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
   const jobs::SiteRegions& found = limit.found;
   const Validation& validation = limit.result.validation;
   if (!limit.name.empty()) text.line("\n{}", limit.name);
-  if (found.converged) {
-    text.line("Where {} in the converged flow, at {:g}% confidence:", condition_of(found),
-              100 * found.settings.confidence);
-    text.line("  surely (inner_converged): {} of {} sites", jobs::cells_in(found.converged->inner),
-              found.sites.points.rows());
-    text.line("  possibly (outer_converged): {} sites", jobs::cells_in(found.converged->outer));
-    describe_areas(found, text);
-    text.line("On this grid alone, without its error:");
-  }
   describe_sizes(found, text);
-  if (!found.converged) describe_areas(found, text);
+  describe_areas(found, text);
   if (limit.probes.size() > 0) {
     text.line("{}", probe_verdicts(limit));
     text.table(chance_table(limit));
@@ -89,10 +80,11 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
   } else {
     text.line("Ran {} members, and reused {}.", summary["members"]["run"].integer(),
               summary["members"]["reused"].integer());
+    text.line("{}", grids_in_words(findings));
   }
   for (const jobs::LimitFindings& limit : findings.limits) describe_limit(limit, findings.settings, text);
   if (findings.scalars.size() == 0) return;
-  text.line("\nFor a new run{}:", findings.is_of_table ? "" : " on this grid");
+  text.line("\nFor a new run:");
   text.table(scalar_table(findings.scalars));
   for (const std::string& sentence : scalar_sentences(findings)) text.line("{}", sentence);
 }

@@ -34,7 +34,9 @@ void add_failures(io::Report& report, const StudySettings& settings, const std::
 void add_validation(io::Report& report, const Validation& validation, const std::string& variable) {
   if (validation.runs == 0) return;
   report.paragraph(fmt::format(
-      "These are {} fresh runs at random inputs, which neither the emulator nor the regions have seen.",
+      "These are {} fresh runs at random inputs, which neither the emulator nor the regions have seen. A "
+      "region "
+      "counts as holding only if it does so for all that any allowance for the grid's error admits.",
       validation.runs));
   report.table(coverage_table(validation));
   report.figure(against_solver(validation.values, "cells", variable),
@@ -57,12 +59,8 @@ std::vector<io::Words> size_table(const jobs::SiteRegions& found) {
         {meaning, array, std::to_string(cells),
          fmt::format("{:.1f}%", 100 * static_cast<double>(cells) / static_cast<double>(region.size()))});
   };
-  if (found.converged) {
-    add("surely", "inner_converged", found.converged->inner);
-    add("possibly", "outer_converged", found.converged->outer);
-  }
-  add(found.converged ? "surely, on this grid" : "surely", "inner", found.regions.inner);
-  add(found.converged ? "possibly, on this grid" : "possibly", "outer", found.regions.outer);
+  add("surely", "inner", found.regions.inner);
+  add("surely or possibly", "outer", found.regions.outer);
   return rows;
 }
 
@@ -70,10 +68,7 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   const jobs::SiteRegions& found = limit.found;
   report.heading(
       title_of(limit, fmt::format("{}here {}", limit.name.empty() ? 'W' : 'w', condition_of(found)).c_str()));
-  report.paragraph("Take a new run, with inputs from the stated distributions. " + guarantee_of(found) +
-                   (found.converged ? " The converged regions allow for the grid's error too, so act on "
-                                      "those: only the palest zone is surely clear of the limit."
-                                    : ""));
+  report.paragraph("Take a new run, with inputs from the stated distributions. " + guarantee_of(found));
   for (const jobs::View& view : limit.views) report.figure(io::draw(view.map), view.caption);
   if (limit.views.empty())
     report.figure(draw_map(found, found.regions.mean, "mean", {}), "The sites, by region.");
@@ -82,8 +77,8 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
     report.paragraph(fmt::format("{}", fmt::join(advice, " ")));
   if (limit.probes.size() == 0) return;
   report.paragraph(
-      "This is the chance that the limit is passed at each probe, taken alone. The regions speak for all "
-      "places at once, so a probe with a small chance may still lie in the undecided zone.");
+      "Each probe is judged alone, by its cell's zone and its own chance. The map speaks for all places at "
+      "once, so it may leave a probe undecided whose chance is within 1% of certain.");
   report.table(chance_table(limit));
 }
 
@@ -128,6 +123,13 @@ io::Words caveats_of(const jobs::StudyFindings& findings) {
         "This is a statement about the solver on this grid, not about its discretisation error.");
   }
   if (findings.limits.size() > 1) caveats.emplace_back("The confidence holds for each limit alone.");
+  if (!findings.limits.empty() && findings.limits.front().found.is_sparse()) {
+    caveats.push_back(
+        fmt::format("The regions are of the cells on {} alone, and say nothing of the air above.",
+                    findings.limits.front().found.choice == jobs::SiteChoice::ground
+                        ? "the ground"
+                        : "the ground, the walls and the roofs"));
+  }
   if (!findings.is_site) return caveats;
   std::ranges::copy(site_caveats(), std::back_inserter(caveats));
   caveats.emplace_back("The maps show the solids and the bursts at the parameters' nominal values.");
@@ -147,12 +149,16 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (findings.scalars.size() > 0) {
     report.heading("Scalars");
-    report.paragraph(fmt::format(
-        "These are their distributions for a new run{}. “Explained” is the share of the variance that "
-        "the emulator got right on fresh runs.",
-        findings.is_of_table ? "" : " on this grid"));
+    report.paragraph(
+        "These are their distributions for a new run. “Explained” is the share of the variance that the "
+        "emulator got right on fresh runs.");
     report.table(scalar_table(findings.scalars));
     for (const std::string& sentence : scalar_sentences(findings)) report.paragraph(sentence);
+  }
+  if (!findings.is_of_table) {
+    report.heading("Members");
+    report.paragraph(fmt::format("There are {} in the design, and {} to validate. {}", findings.settings.runs,
+                                 findings.settings.validation_runs, grids_in_words(findings)));
   }
   add_failures(report, findings.settings, findings.members);
   for (const jobs::LimitFindings& limit : findings.limits) add_evidence(report, limit);

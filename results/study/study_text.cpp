@@ -108,6 +108,18 @@ std::vector<io::Words> scalar_table(const Tree& scalars) {
   return rows;
 }
 
+std::string grids_in_words(const jobs::StudyFindings& findings) {
+  const StudySettings& settings = findings.settings;
+  const std::string mixture = settings.fine_runs < settings.runs
+                                  ? fmt::format(
+                                        "The design ran on cells twice as large, and {} of its runs on the "
+                                        "case's own grid correct it. ",
+                                        settings.fine_runs)
+                                  : "";
+  return mixture + (settings.grid_error ? "The regions, verdicts and ranges allow for the grid's error."
+                                        : "Nothing here allows for the grid's error.");
+}
+
 io::Words scalar_sentences(const jobs::StudyFindings& findings) {
   const char* const on_a_grid = findings.settings.grid_error ? " and the grid's" : ", but not the grid's";
   io::Words sentences{
@@ -134,12 +146,12 @@ io::Words scalar_sentences(const jobs::StudyFindings& findings) {
 }
 
 std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
-  std::vector<io::Words> rows{
-      {"probe", "chance on this grid", limit.found.converged ? "with the grid's error" : "95% range"}};
+  std::vector<io::Words> rows{{"probe", "passed", "chance", "95% range"}};
   if (limit.found.frequency) rows.front().insert(rows.front().end(), {"times a year", "at most"});
   for (const std::string& name : limit.probe_chances.keys()) {
     const Tree& own = limit.probe_chances[name];
-    io::Words& row = rows.emplace_back(io::Words{name, chance_in_words(own["on_grid"]), range_in_words(own)});
+    io::Words& row = rows.emplace_back(
+        io::Words{name, limit.probes[name].text(), chance_in_words(own["on_grid"]), range_in_words(own)});
     if (!limit.found.frequency) continue;
     row.push_back(fmt::format("{:.2g}", own["frequency"].number()));
     row.push_back(bound_in_words(own["frequency_high"]));
@@ -154,9 +166,7 @@ std::string probe_verdicts(const jobs::LimitFindings& limit) {
     std::erase_if(names, [&](const std::string& name) { return limit.probes[name] != verdict; });
     if (!names.empty()) parts.push_back(fmt::format("{} at {}", verdict, io::abridge(names, 12)));
   }
-  return fmt::format("{} limit is passed {}.",
-                     limit.found.converged ? "Allowing for the grid's error, the" : "The",
-                     fmt::join(parts, "; "));
+  return fmt::format("The limit is passed {}.", fmt::join(parts, "; "));
 }
 
 io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& settings) {
@@ -166,17 +176,20 @@ io::Words band_advice(const jobs::LimitFindings& limit, const StudySettings& set
   const auto share = [&](Index part) {
     return fmt::format("{:.0f}%", 100 * static_cast<double>(part) / static_cast<double>(all));
   };
-  const std::optional<GridError>& converged = limit.found.converged;
+  const std::optional<GridError>& grid_error = limit.result.grid_error;
   io::Words sentences{fmt::format(
       "Of the {} sites between surely and surely not, {} are due to the inputs{} {} to the emulator{}.", all,
-      share(inputs), converged ? "," : " and", share(emulator),
-      converged ? fmt::format(" and {} to the grid", share(grid)) : "")};
-  if (converged && 10 * grid >= all)
-    sentences.push_back(finer_grid_advice(limit.result.grid, converged->observed_order));
+      share(inputs), grid_error ? "," : " and", share(emulator),
+      grid_error ? fmt::format(" and {} to the grid", share(grid)) : "")};
+  if (grid_error && 10 * grid >= all)
+    sentences.push_back(finer_grid_advice(limit.result.grid, grid_error->observed_order));
   if (limit.result.area_is_unrelated) return sentences;
-  sentences.push_back(10 * emulator >= all
-                          ? fmt::format("About {} runs would narrow the emulator's part.", 2 * settings.runs)
-                          : "More runs would hardly narrow this band.");
+  const bool is_mixed = settings.fine_runs < settings.runs;
+  sentences.push_back(
+      10 * emulator >= all
+          ? fmt::format("{} would narrow the emulator's part.",
+                        is_mixed ? "“fine_runs: all”" : fmt::format("About {} runs", 2 * settings.runs))
+          : "More runs would hardly narrow this band.");
   const std::vector<Sensitivity>& indices = limit.result.sensitivities;
   if (4 * inputs >= all && limit.result.sensitivity_note.empty()) {
     sentences.push_back(fmt::format("Knowing {} better would narrow the inputs' part most.",

@@ -10,9 +10,11 @@ namespace brink::results {
 std::vector<io::Words> coverage_table(const Validation& validation);
 std::vector<io::Words> sensitivity_table(const StudyResult& result);
 std::vector<io::Words> scalar_table(const Tree& scalars);
+/// Of a case's study: on which grids its members ran, and whether its answers allow for their error.
+std::string grids_in_words(const jobs::StudyFindings& findings);
 /// What the table leaves out: the ranges' meaning, the chances, and why anything is withheld.
 io::Words scalar_sentences(const jobs::StudyFindings& findings);
-/// The chance that the limit is passed at each probe, taken alone.
+/// The verdict and the chance that the limit is passed at each probe, taken alone.
 std::vector<io::Words> chance_table(const jobs::LimitFindings& limit);
 
 /// What makes the band between the regions, and what would narrow it. Nothing if there is none.

@@ -27,11 +27,20 @@ std::vector<Bracket> brackets_along(const Grid& grid, const Grid& coarse, int ax
   return all;
 }
 
-/// Takes the corners of gas alone, and does not extrapolate.
-double interpolated_beside_a_solid(std::span<const double> coarse,
-                                   const std::array<const Bracket*, 3>& brackets, int dimensions) {
-  double sum = 0;
-  double gas = 0;
+std::array<std::vector<Bracket>, 3> brackets_of(const Grid& grid, const Grid& coarse) {
+  return {brackets_along(grid, coarse, 0, 1), brackets_along(grid, coarse, 1, coarse.cells[0]),
+          brackets_along(grid, coarse, 2, coarse.cells[0] * coarse.cells[1])};
+}
+
+using CellBrackets = std::array<const Bracket*, 3>;
+
+CellBrackets brackets_at(const std::array<std::vector<Bracket>, 3>& all, const Index3& cell) {
+  return {&all[0][cell[0]], &all[1][cell[1]], &all[2][cell[2]]};
+}
+
+/// Calls visit(place, weight) for each coarse cell around a fine one's centre.
+template <class Visit>
+void for_each_corner(const CellBrackets& brackets, int dimensions, const Visit& visit) {
   for (int corner = 0; corner < 1 << dimensions; ++corner) {
     Index place = 0;
     double weight = 1;
@@ -40,10 +49,20 @@ double interpolated_beside_a_solid(std::span<const double> coarse,
       place += brackets[axis]->offsets[side];
       weight *= brackets[axis]->weight(side);
     }
-    if (std::isnan(coarse[place]) || weight < 0) continue;
+    visit(place, weight);
+  }
+}
+
+/// Takes the corners of gas alone, and does not extrapolate.
+double interpolated_beside_a_solid(std::span<const double> coarse, const CellBrackets& brackets,
+                                   int dimensions) {
+  double sum = 0;
+  double gas = 0;
+  for_each_corner(brackets, dimensions, [&](Index place, double weight) {
+    if (std::isnan(coarse[place]) || weight < 0) return;
     sum += weight * coarse[place];
     gas += weight;
-  }
+  });
   return sum / gas;
 }
 
@@ -64,9 +83,7 @@ std::vector<double> interpolated_row(std::span<const double> coarse, Index cells
 std::vector<double> interpolated_linearly(const Grid& coarse_grid, std::span<const double> coarse,
                                           const Grid& grid) {
   const Index3& cells = coarse_grid.cells;
-  const std::array brackets{brackets_along(grid, coarse_grid, 0, 1),
-                            brackets_along(grid, coarse_grid, 1, cells[0]),
-                            brackets_along(grid, coarse_grid, 2, cells[0] * cells[1])};
+  const std::array brackets = brackets_of(grid, coarse_grid);
   std::vector<double> values = many_zeros(grid.size());
 #pragma omp parallel for
   for (Index row = 0; row < grid.cells[1] * grid.cells[2]; ++row) {
@@ -81,6 +98,33 @@ std::vector<double> interpolated_linearly(const Grid& coarse_grid, std::span<con
     }
   }
   return values;
+}
+
+std::vector<double> interpolated_linearly(const Grid& coarse_grid, std::span<const double> coarse,
+                                          const Grid& grid, std::span<const Index> cells) {
+  const std::array all = brackets_of(grid, coarse_grid);
+  std::vector<double> values(cells.size());
+  for (std::size_t n = 0; n < cells.size(); ++n) {
+    const CellBrackets brackets = brackets_at(all, grid.whole().cell(cells[n]));
+    for_each_corner(brackets, grid.dimensions,
+                    [&](Index place, double weight) { values[n] += weight * coarse[place]; });
+    if (std::isnan(values[n])) values[n] = interpolated_beside_a_solid(coarse, brackets, grid.dimensions);
+  }
+  return values;
+}
+
+std::vector<Index> cells_beneath(const Grid& coarse_grid, const Grid& grid, std::span<const Index> cells) {
+  const std::array all = brackets_of(grid, coarse_grid);
+  std::vector<bool> is_read(coarse_grid.size());
+  for (const Index cell : cells) {
+    for_each_corner(brackets_at(all, grid.whole().cell(cell)), grid.dimensions,
+                    [&](Index place, double /*weight*/) { is_read[place] = true; });
+  }
+  std::vector<Index> read;
+  for (Index place = 0; place < coarse_grid.size(); ++place) {
+    if (is_read[place]) read.push_back(place);
+  }
+  return read;
 }
 
 }  // namespace brink::solver

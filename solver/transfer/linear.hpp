@@ -11,5 +11,10 @@ namespace brink::solver {
 /// cells of gas alone, so it is NaN only where there are none near.
 std::vector<double> interpolated_linearly(const Grid& coarse_grid, std::span<const double> coarse,
                                           const Grid& grid);
+/// The same at some of its cells.
+std::vector<double> interpolated_linearly(const Grid& coarse_grid, std::span<const double> coarse,
+                                          const Grid& grid, std::span<const Index> cells);
+/// The coarse cells that this reads, ascending.
+std::vector<Index> cells_beneath(const Grid& coarse_grid, const Grid& grid, std::span<const Index> cells);
 
 }  // namespace brink::solver

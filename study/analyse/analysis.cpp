@@ -7,10 +7,9 @@
 #include <functional>
 #include <utility>
 
-#include "platform/grave_warning.hpp"
 #include "platform/stopwatch.hpp"
+#include "study/analyse/banded_regions.hpp"
 #include "study/analyse/cell_chances.hpp"
-#include "study/analyse/converged_regions.hpp"
 #include "study/analyse/field_regions.hpp"
 #include "study/analyse/member_checks.hpp"
 #include "study/analyse/passing_area.hpp"
@@ -20,20 +19,22 @@
 namespace brink::study {
 namespace {
 
-void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings) {
+void warn_of_short_coverage(StudyResult& result, const RegionSettings& settings, bool is_mixed) {
   const Validation& validation = result.validation;
   if (validation.runs == 0) {
-    result.warnings.emplace_back("there were no validation runs, so the regions' coverage is unchecked");
+    result.warnings.push_back(
+        {"there were no validation runs, so the regions' coverage is unchecked", Warning::Kind::unvalidated});
     return;
   }
   for (const auto& [name, coverage] :
        {std::pair("inner", validation.inner), std::pair("outer", validation.outer)}) {
     if (coverage.upper >= 1 - settings.alpha()) continue;
-    warn_gravely(
-        result,
-        fmt::format("the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, "
-                    "significantly short of {:g}%. Raise validation_runs to rule out chance, and then runs",
-                    name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha())));
+    result.warnings.push_back(
+        {fmt::format("the {} region cannot be trusted: it held in {:.0f}% of {} validation runs, "
+                     "significantly short of {:g}%. Raise validation_runs to rule out chance, and then {}",
+                     name, 100 * coverage.share, validation.runs, 100 * (1 - settings.alpha()),
+                     is_mixed ? "fine_runs" : "runs"),
+         Warning::Kind::short_coverage});
   }
 }
 
@@ -43,15 +44,17 @@ void warn_of_rising_loads(StudyResult& result, const StudySettings& settings) {
   const auto rising = std::ranges::count_if(
       members, [&](const Member& member) { return member.rose_from < limit && limit <= member.rose_to; });
   if (rising == 0) return;
-  warn_gravely(result, fmt::format("loads could still rise past the limit at the end of {} of {} members, so "
-                                   "the regions say nothing of later times; raise time.end",
-                                   rising, members.size()));
+  result.warnings.push_back(
+      {fmt::format("loads could still rise past the limit at the end of {} of {} members, so "
+                   "the regions say nothing of later times; raise time.end",
+                   rising, members.size()),
+       Warning::Kind::rising_loads});
 }
 
 void warn_if_all_are_alike(StudyResult& result, const Sample& training) {
   if (std::ranges::adjacent_find(training.fields, std::not_equal_to()) != training.fields.end()) return;
-  result.warnings.emplace_back(
-      "every member gave the same field, so the uncertain parameters change nothing on this grid");
+  result.warnings.push_back(
+      {"every member gave the same field, so the uncertain parameters change nothing on this grid"});
 }
 
 void predict(const emulator::FieldEmulator& emulator, const ParameterSpace& space,
@@ -61,29 +64,28 @@ void predict(const emulator::FieldEmulator& emulator, const ParameterSpace& spac
     result.predictions.push_back(emulator.predict(point));
     if (std::ranges::any_of(space.smooth_columns(),
                             [&](Index d) { return std::abs(point[d] - 0.5) > 0.6; })) {
-      result.warnings.push_back(fmt::format("prediction {} lies outside the design, so it is a guess", row));
+      result.warnings.push_back(
+          {fmt::format("prediction {} lies outside the design, so it is a guess", row)});
     }
   }
 }
 
-/// Returns the emulator's chances in the cells.
-std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
+/// Of the case's own grid. It leaves the design compressed, and returns the emulator's chances in the cells.
+std::vector<Estimate> emulate_and_validate(Design& design, const Sample& fresh,
                                            const Compression& compression, const PassingArea& area,
                                            const ParameterSpace& space, const StudySettings& settings,
                                            Blas& blas, const Execution& execution, StudyResult& result) {
-  const emulator::FieldEmulator::Settings by_choice{.label_columns = space.choices().columns()};
-  const emulator::FieldEmulator emulator(training.points, training.fields, blas, by_choice);
+  const emulator::FieldEmulator emulator = design.emulator(space, blas);
   result.interval_factor = emulator.largest_part().interval_factor();
   result.method = emulator.largest_part().method();
   std::optional<emulator::FieldEmulator> compressed;
   if (compression.acts()) {
-#pragma omp parallel for
-    for (std::vector<double>& field : training.fields) field = compression(std::move(field));
-    compressed.emplace(training.points, training.fields, blas, by_choice);
+    design.compress(compression);
+    compressed = design.emulator(space, blas);
   }
   const emulator::FieldEmulator& deciding = compressed ? *compressed : emulator;
   FieldRegions found =
-      field_regions(deciding, worst_errors(deciding, training.points, fresh, compression, space, blas),
+      field_regions(deciding, worst_errors(deciding, design.runs.points, fresh, compression, space, blas),
                     settings, blas, execution);
   result.regions = std::move(found.regions);
   result.band_of_inputs = band_of_inputs(deciding, settings, blas, execution);
@@ -92,9 +94,9 @@ std::vector<Estimate> emulate_and_validate(Sample training, const Sample& fresh,
     result.regions.mean = std::move(moments.mean);
     result.regions.sd = std::move(moments.sd);
   }
-  result.validation = validate_regions(fresh, emulator, result.regions, settings.regions);
-  warn_of_short_coverage(result, settings.regions);
-  area.attribute_to(result, deciding, training, fresh, compression, blas, execution);
+  result.validation = validate_emulator(fresh, emulator, settings.regions);
+  validate_regions(fresh, fresh, result.regions, settings.regions, result.validation);
+  area.attribute_to(result, deciding, design.runs, fresh, compression, blas, execution);
   predict(emulator, space, settings, result);
   return std::move(found.chances);
 }
@@ -120,38 +122,44 @@ void set_chances(const std::vector<Estimate>& chances, double failed, StudyResul
 
 }  // namespace
 
-StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution,
-                    const std::optional<CoarserEnsembles>& coarser) {
+StudyResult analyse(std::vector<Ensemble> levels, const StudySettings& settings, const Execution& execution,
+                    const Loads& loads) {
   const Stopwatch stopwatch;
-  StudyResult result{.grid = ensemble.grid, .members = ensemble.members};
-  for (const std::string& warning : check_members(ensemble, settings, "the regions"))
-    warn_gravely(result, warning);
+  Ensemble& own = levels.front();
+  StudyResult result{.grid = own.sites.grid,
+                     .members = own.members,
+                     .warnings = check_members(own, settings, "the regions")};
   warn_of_rising_loads(result, settings);
 
   const ParameterSpace space(settings);
-  const MemberCounts counts(ensemble, space, settings.regions);
-  const PassingArea area(ensemble, coarser ? &*coarser : nullptr, space, settings);
-  const GasCells gas_cells(ensemble, settings.regions);
-  const Compression compression = Compression::of(ensemble, settings.regions.threshold);
-  std::optional<ConvergedRegions> converged;
-  if (coarser) converged.emplace(ensemble, *coarser, settings, compression);
-  gas_cells.keep_gas(ensemble.fields);
-  Sample training = take_sample(ensemble, false);
-  const Sample fresh = take_sample(ensemble, true);
-  warn_if_all_are_alike(result, training);
+  const double limit = settings.regions.threshold;
+  const Compression compression = loads.is_one ? Compression::of_load(limit) : Compression::of(own, limit);
+  Design design = Design::of(levels, compression, space);
+  const MemberCounts counts(own, space, settings.regions);
+  const PassingArea area(levels, design, space, settings);
+  const GasCells gas_cells({own.fields, design.runs.fields}, settings.regions);
+  std::optional<BandedRegions> banded;
+  if (levels.size() > 2) banded.emplace(levels, loads, settings, compression);
+  gas_cells.keep_gas(own.fields);
+  gas_cells.keep_gas(design.runs.fields);
+  design.take_fine_fields(own);
+  Sample fresh = take_sample(own, true);
+  warn_if_all_are_alike(result, design.runs);
   // Each rank does all of this, and sends nothing.
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
-    std::vector<Estimate> chances =
-        gas_cells.on_all_cells<Estimate>(emulate_and_validate(std::move(training), fresh, compression, area,
-                                                              space, settings, *blas, execution, result),
-                                         {NAN, NAN, NAN});
-    gas_cells.restore(result);
+    std::vector<Estimate> chances = gas_cells.on_all_cells<Estimate>(
+        emulate_and_validate(design, std::exchange(fresh, {}), compression, area, space, settings, *blas,
+                             execution, result),
+        {NAN, NAN, NAN});
+    gas_cells.restore(result.regions);
+    for (PredictedField& prediction : result.predictions) gas_cells.restore(prediction);
     counts.reconcile(chances);
     doubt_unknown_cells(counts, result.regions);
-    if (converged) converged->add_to(result, chances, gas_cells, *blas, execution);
-    set_chances(chances, ensemble.failed_share(space), result);
+    if (banded) banded->widen(result, chances, std::move(design), gas_cells, *blas, execution);
+    warn_of_short_coverage(result, settings.regions, own.is_mixed());
+    set_chances(chances, own.failed_share(space), result);
   });
   result.region_seconds = stopwatch.seconds();
   return result;

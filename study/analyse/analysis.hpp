@@ -1,12 +1,24 @@
 #pragma once
 
+#include <functional>
+
 #include "study/ensemble.hpp"
 
 namespace brink::study {
 
-/// Emulates the design's members, finds the regions and sensitivities, and validates them on the others.
-/// Every rank needs the whole ensemble. Throws NumericalError if too few members are left. Collective.
-StudyResult analyse(Ensemble ensemble, const StudySettings& settings, const Execution& execution,
-                    const std::optional<CoarserEnsembles>& coarser = {});
+/// The recovered loads that a quantity is made of, whose grid error is known better than a difference shows.
+struct Loads {
+  bool is_one = false;  ///< whether the quantity is such a load
+  bool are_all_it_uses = false;
+  /// A fine member's quantity, with its loads at each combination of the ends of their bands. It is empty if
+  /// there are none. Any thread may call it.
+  std::function<std::vector<std::vector<double>>(Index member, const SiteLinks& links)> at_their_ends;
+};
+
+/// Emulates the design's members, finds the regions and sensitivities, and validates them on the others. It
+/// takes one quantity on each of the study's levels, and finds the grid's error if there are three. Every
+/// rank needs them all. Throws NumericalError if too few members are left. Collective.
+StudyResult analyse(std::vector<Ensemble> levels, const StudySettings& settings, const Execution& execution,
+                    const Loads& loads = {});
 
 }  // namespace brink::study

@@ -13,16 +13,25 @@ namespace brink::study {
 /// surely.
 struct Compression {
   double limit = 0;
-  double scale = 0;  ///< 0 leaves the quantity as it is
+  double scale = 0;       ///< 0 leaves the quantity as it is
+  double origin = limit;  ///< about which it is linear
 
   /// It acts only if some values lie 30 times as far from the limit as most do.
   static Compression of(const Ensemble& ensemble, double limit);
+  /// A load's errors are shares of it, so this is a logarithm down to well below the limit.
+  static Compression of_load(double limit) { return {.limit = limit, .scale = limit / 10, .origin = 0}; }
 
   [[nodiscard]] bool acts() const { return scale > 0; }
   [[nodiscard]] double operator()(double value) const {
-    return acts() ? limit + scale * std::asinh((value - limit) / scale) : value;
+    return acts() ? limit + scale * (stretched(value) - stretched(limit)) : value;
+  }
+  [[nodiscard]] double undone(double value) const {
+    return acts() ? origin + scale * std::sinh((value - limit) / scale + stretched(limit)) : value;
   }
   [[nodiscard]] std::vector<double> operator()(std::vector<double> field) const;
+
+ private:
+  [[nodiscard]] double stretched(double value) const { return std::asinh((value - origin) / scale); }
 };
 
 }  // namespace brink::study

@@ -18,9 +18,12 @@ class FieldBlocks {
       : deviations_(emulator.deviations()),
         sign_(sign),
         blas_(&blas),
-        cells_at_a_time_(
-            std::min<Index>(deviations_.rows, blas.queue().device() == Device::gpu ? 65536 : 1024)),
+        cells_at_a_time_(cells_at_a_time(deviations_.rows, blas.queue().device())),
         room_(blas.queue(), cells_at_a_time_ * most_fields) {}
+
+  static double bytes(Index cells, Device device) {
+    return static_cast<double>(cells_at_a_time(cells, device) * most_fields) * sizeof(double);
+  }
 
   /// Calls consume(block, first_cell), with a field for each of at most most_fields columns of weights.
   template <class Consume>
@@ -41,6 +44,9 @@ class FieldBlocks {
   }
 
  private:
+  static Index cells_at_a_time(Index cells, Device device) {
+    return std::min<Index>(cells, device == Device::gpu ? 65536 : 1024);
+  }
   [[nodiscard]] MatrixView<double> room_for(Index rows, Index columns) const {
     return {.data = room_.data(), .rows = rows, .columns = columns, .stride = rows};
   }

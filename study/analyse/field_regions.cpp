@@ -127,23 +127,15 @@ class Draws {
   std::vector<double> cutoffs_;
 };
 
-/// By probability, and then by (mean − limit)/sd, which alone would rank skewed cells badly. Equal cells
-/// share a rank.
+/// By probability, and then by (mean − limit)/sd, which alone would rank skewed cells badly.
 std::vector<double> rank_cells(const Regions& regions, const RegionSettings& settings) {
-  std::vector<std::pair<std::pair<double, double>, std::size_t>> sorted(regions.mean.size());
-  for (std::size_t cell = 0; cell < sorted.size(); ++cell) {
+  std::vector<std::pair<double, double>> keys(regions.mean.size());
+  for (std::size_t cell = 0; cell < keys.size(); ++cell) {
     const double excess = settings.sign() * (regions.mean[cell] - settings.threshold);
     const double certain = excess >= 0 ? HUGE_VAL : -HUGE_VAL;
-    sorted[cell] = {{regions.probability[cell], regions.sd[cell] > 0 ? excess / regions.sd[cell] : certain},
-                    cell};
+    keys[cell] = {regions.probability[cell], regions.sd[cell] > 0 ? excess / regions.sd[cell] : certain};
   }
-  parallel_sort(sorted);
-  std::vector<double> ranks(sorted.size());
-  for (std::size_t n = 0, first = 0; n < sorted.size(); ++n) {
-    if (sorted[n].first != sorted[first].first) first = n;
-    ranks[sorted[n].second] = static_cast<double>(first);
-  }
-  return ranks;
+  return ranks_of(keys);
 }
 
 FieldRegions regions_from(Draws draws, const RegionSettings& settings, std::vector<double> margins = {}) {
@@ -154,6 +146,18 @@ FieldRegions regions_from(Draws draws, const RegionSettings& settings, std::vect
 }
 
 }  // namespace
+
+std::vector<double> ranks_of(const std::vector<std::pair<double, double>>& keys) {
+  std::vector<std::pair<std::pair<double, double>, std::size_t>> sorted(keys.size());
+  for (std::size_t cell = 0; cell < sorted.size(); ++cell) sorted[cell] = {keys[cell], cell};
+  parallel_sort(sorted);
+  std::vector<double> ranks(sorted.size());
+  for (std::size_t n = 0, first = 0; n < sorted.size(); ++n) {
+    if (sorted[n].first != sorted[first].first) first = n;
+    ranks[sorted[n].second] = static_cast<double>(first);
+  }
+  return ranks;
+}
 
 std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings) {
   std::vector<double> cutoffs = emulator.centre();

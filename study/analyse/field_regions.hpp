@@ -15,6 +15,9 @@ struct FieldRegions {
 /// A cell passes the limit when its signed departure from the emulator's centre reaches its cutoff.
 std::vector<double> cutoffs_of(const emulator::FieldEmulator& emulator, const RegionSettings& settings);
 
+/// Each key's place in their ascending order. Equal ones share the first.
+std::vector<double> ranks_of(const std::vector<std::pair<double, double>>& keys);
+
 /// Only the mean, sd and probability.
 Regions field_moments(const emulator::FieldEmulator& emulator, const StudySettings& settings, Blas& blas,
                       const Execution& execution);

@@ -9,7 +9,8 @@ namespace brink::study {
 /// Leaves the solid cells, which are NaN, out of a study's analysis. A solid cell passes no limit.
 class GasCells {
  public:
-  GasCells(const Ensemble& ensemble, const RegionSettings& settings);
+  /// Of some lists of fields.
+  GasCells(std::initializer_list<std::span<const std::vector<double>>> lists, const RegionSettings& settings);
 
   /// Drops the cells that are solid in every member. One that is solid only in some gets a value there that
   /// is on the safe side of the limit.
@@ -23,10 +24,13 @@ class GasCells {
     }
     return all;
   }
-  /// Does that to the regions and the predictions. A cell that was ever solid has no mean, sd or prediction.
-  void restore(StudyResult& result) const;
+  /// These do that. A cell that was ever solid has no mean, sd or prediction.
+  void restore(Regions& regions) const;
+  void restore(PredictedField& prediction) const;
 
  private:
+  void restore_values(std::vector<double>& values) const;
+
   std::vector<char> is_ever_gas_;
   std::vector<char> is_ever_solid_;
   double safe_ = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "study/ensemble.hpp"
@@ -9,7 +8,7 @@ namespace brink::study {
 
 /// The grave warnings that the members give about `subject`, such as "the regions", whatever is asked of
 /// them. Throws NumericalError if too few are left for an emulator.
-std::vector<std::string> check_members(const Ensemble& ensemble, const StudySettings& settings,
-                                       const char* subject);
+std::vector<Warning> check_members(const Ensemble& ensemble, const StudySettings& settings,
+                                   const char* subject);
 
 }  // namespace brink::study

@@ -127,22 +127,27 @@ class EmulatedArea {
 
 }  // namespace
 
-PassingArea::PassingArea(const Ensemble& ensemble, const CoarserEnsembles* coarser,
-                         const ParameterSpace& space, const StudySettings& settings)
-    : runs_{.members = ensemble.members,
-            .points = ensemble.points,
-            .design_is_a_sample = ensemble.design_is_a_sample},
-      cells_{.own = passing_cells(ensemble.fields, settings.regions)},
-      coarser_(coarser),
+PassingArea::PassingArea(std::span<const Ensemble> levels, const Design& design, const ParameterSpace& space,
+                         const StudySettings& settings)
+    : runs_{.members = levels[0].members,
+            .points = levels[0].points,
+            .design_is_a_sample = levels[0].design_is_a_sample},
+      cells_{.own = passing_cells(levels[0].fields, settings.regions)},
+      halved_(levels.size() > 2 && !design.is_mixed() ? &levels[1] : nullptr),
       space_(&space),
       settings_(&settings) {
-  if (coarser != nullptr) cells_.coarse = passing_cells(coarser->halved.fields, settings.regions);
+  if (halved_ != nullptr) cells_.coarse = passing_cells(halved_->fields, settings.regions);
+  if (!design.is_mixed()) return;
+  cells_.coarse.resize(cells_.own.size(), NAN);
+  const std::vector<double> coarse = passing_cells(design.runs.fields, settings.regions);
+  for (std::size_t row = 0; row < coarse.size(); ++row)
+    cells_.coarse[design.coarse_members[row]] = coarse[row];
 }
 
 void PassingArea::attribute_to(StudyResult& result, const emulator::FieldEmulator& emulator,
                                const Sample& training, const Sample& fresh, const Compression& compression,
                                Blas& blas, const Execution& execution) const {
-  const TestedScalar area(*space_, runs_, cells_.own, execution);
+  const TestedScalar area(*space_, runs_, cells_.corrected(runs_, *space_), execution);
   Attribution found = attribute(area, cells_.coarse, runs_, *space_, *settings_, execution);
   result.area_explained = area.explained;
   if (!found.note.empty() && !found.is_unrelated) {
@@ -150,15 +155,13 @@ void PassingArea::attribute_to(StudyResult& result, const emulator::FieldEmulato
     const EmulatedArea emulated(emulator, training, limit, blas, execution);
     const Shortfall shortfall = emulated.shortfall(fresh, *space_, limit);
     SobolIndices indices(emulated.response(), emulated.cost(), shortfall, *space_, *settings_);
-    if (indices.are_useful() && coarser_ != nullptr &&
-        space_->can_train_on(coarser_->halved.training_points())) {
-      Ensemble halved = coarser_->halved;
-      GasCells(halved, limit).keep_gas(halved.fields);
-      Sample coarse = take_sample(halved, false);
-      for (std::vector<double>& field : coarse.fields) field = compression(std::move(field));
-      const emulator::FieldEmulator other(coarse.points, coarse.fields, blas,
-                                          {.label_columns = space_->choices().columns()});
-      indices.allow_for_grid(EmulatedArea(other, coarse, limit, blas, execution).response());
+    if (indices.are_useful() && halved_ != nullptr && space_->can_train_on(halved_->training_points())) {
+      Ensemble halved = *halved_;
+      GasCells({halved.fields}, limit).keep_gas(halved.fields);
+      Design coarse{.runs = take_sample(halved, false)};
+      coarse.compress(compression);
+      const emulator::FieldEmulator other = coarse.emulator(*space_, blas);
+      indices.allow_for_grid(EmulatedArea(other, coarse.runs, limit, blas, execution).response());
     }
     if (indices.are_useful()) {
       found = {.indices = indices.found()};
@@ -170,7 +173,7 @@ void PassingArea::attribute_to(StudyResult& result, const emulator::FieldEmulato
   result.sensitivities = std::move(found.indices);
   result.area_is_unrelated = found.is_unrelated;
   if (!found.note.empty()) result.sensitivity_note = "the area past the limit " + found.note;
-  if (found.is_unrelated) result.warnings.push_back(result.sensitivity_note);
+  if (found.is_unrelated) result.warnings.push_back({result.sensitivity_note});
 }
 
 }  // namespace brink::study

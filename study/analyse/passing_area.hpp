@@ -14,8 +14,8 @@ namespace brink::study {
 /// at all, the emulated fields may still give them.
 class PassingArea {
  public:
-  /// It takes the fields while they still have their solid cells. The other arguments must outlive it.
-  PassingArea(const Ensemble& ensemble, const CoarserEnsembles* coarser, const ParameterSpace& space,
+  /// It takes the fields while they still have their solid cells. All but the design must outlive it.
+  PassingArea(std::span<const Ensemble> levels, const Design& design, const ParameterSpace& space,
               const StudySettings& settings);
 
   /// Sets what the result says of the area. The emulator is that of the training fields, which are
@@ -27,7 +27,7 @@ class PassingArea {
  private:
   Ensemble runs_;  ///< without their fields
   MemberValues cells_;
-  const CoarserEnsembles* coarser_;
+  const Ensemble* halved_;  ///< if it shows the grid's error
   const ParameterSpace* space_;
   const StudySettings* settings_;
 };

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "study/analyse/grid_band.hpp"
 #include "study/inputs/member_weights.hpp"
 
 namespace brink::study {
@@ -88,38 +87,14 @@ Emulated emulate_runs(const TestedScalar& scalar, const ParameterSpace& space, s
           .highest = with_errors(std::vector<double>(count, 2), widest)};
 }
 
-/// One end of the allowance for the grid's error.
-struct GridEnd {
-  double factor = 1;
-  double shift = 0;
-
-  [[nodiscard]] double of(double value) const { return factor * value + shift; }
-  [[nodiscard]] double reaching(double value) const { return (value - shift) / factor; }
-};
-
-/// As for a field's band, but from the typical rise and fall among the members. A positive scalar's are
-/// ratios.
-std::pair<GridEnd, GridEnd> grid_ends(const ScalarQuestion& question) {
-  if (question.range) return {{.factor = question.range->low}, {.factor = question.range->high}};
-  const auto& [own, coarse] = question.values;
-  const auto is_never_at_zero = [](const std::vector<double>& values) {
-    return std::ranges::none_of(values, [](double value) { return value <= 0; });
-  };
-  const bool by_ratio = is_never_at_zero(own) && is_never_at_zero(coarse);
-  double up = 0;
-  double down = 0;
-  double count = 0;
-  for (std::size_t n = 0; n < coarse.size(); ++n) {
-    const double excess = (own[n] - coarse[n]) / (by_ratio ? own[n] : 1);
-    if (std::isnan(excess)) continue;
-    (excess > 0 ? up : down) += square(excess);
-    ++count;
+Allowance allowance_for(const ScalarQuestion& question, const Ensemble& ensemble, const ParameterSpace& space,
+                        bool has_grid_error) {
+  Allowance of_grid;
+  if (has_grid_error) {
+    of_grid = question.range ? Allowance{{.factor = question.range->low}, {.factor = question.range->high}}
+                             : question.values.grid_band();
   }
-  if (count == 0) return {};
-  up = std::sqrt(up / count);
-  down = std::sqrt(down / count);
-  if (by_ratio) return {{.factor = 1 / (1 + reach_of(down, up))}, {.factor = 1 + reach_of(up, down)}};
-  return {{.shift = -reach_of(down, up)}, {.shift = reach_of(up, down)}};
+  return of_grid.joined(question.values.doubt_of_correction(ensemble, space));
 }
 
 Estimate chance_on_grid(const Emulated& emulated, const Weighted& members, const RegionSettings& limit) {
@@ -154,7 +129,7 @@ Estimate quantile_on_grid(const Emulated& emulated, const Weighted& members, dou
 ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensemble& ensemble,
                                    const StudySettings& settings, const Execution& execution) {
   const ParameterSpace space(settings);
-  const TestedScalar scalar(space, ensemble, question.values.own, execution);
+  const TestedScalar scalar(space, ensemble, question.values.corrected(ensemble, space), execution);
   const Emulated emulated = emulate_runs(scalar, space, settings.regions.seed);
   const Weighted members(scalar.all.values, scalar.weights);
   // Across a jump, the nearest runs are missed by half of it, which is a standard deviation or more. A scalar
@@ -164,10 +139,12 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
       .explained = scalar.explained,
       .is_emulated =
           (scalar.variance > 0 || has_every_run) && scalar.unexplained < 0.05 && scalar.worst_share < 0.5,
-      .attribution = attribute(scalar, question.values.coarse, ensemble, space, settings, execution)};
+      .attribution =
+          attribute(scalar, settings.grid_error ? question.values.coarse : std::span<const double>(),
+                    ensemble, space, settings, execution)};
   std::tie(found.mean, found.sd) = (found.is_emulated ? emulated.draws : members).mean_and_sd();
 
-  const auto [lower, upper] = grid_ends(question);
+  const auto [lower, upper] = allowance_for(question, ensemble, space, settings.grid_error);
   const double failed = ensemble.failed_share(space);
   const auto quantile_at = [&](double p) {
     return p > 0 && p < 1 ? quantile_on_grid(emulated, members, p, found.is_emulated)
@@ -188,7 +165,7 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
     return found.is_emulated ? chance_on_grid(emulated, members, limit) : members.chance(limit);
   };
   found.chance = chance_of(*question.limit);
-  for (const GridEnd& end : {lower, upper}) {
+  for (const Shift& end : {lower, upper}) {
     RegionSettings moved = *question.limit;
     moved.threshold = end.reaching(moved.threshold);
     const Estimate there = chance_of(moved);

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "solver/loads/recovery.hpp"
 #include "study/analyse/sensitivity.hpp"
 #include "study/estimate.hpp"
 

@@ -105,7 +105,8 @@ Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse
   }
   ScalarRuns coarser;
   for (Index n = 0; n < std::ssize(coarse); ++n) {
-    if (!std::isnan(coarse[n])) coarser.add(ensemble.points.row(n), coarse[n]);
+    if (!std::isnan(coarse[n]) && !ensemble.members[n].validates)
+      coarser.add(ensemble.points.row(n), coarse[n]);
   }
   if (space.can_train_on(coarser.points))
     indices.allow_for_grid(response_of(ScalarEmulator::best_for(space, coarser, execution)));

@@ -2,16 +2,10 @@
 
 #include <vector>
 
+#include "study/analyse/member_values.hpp"
 #include "study/analyse/scalar_emulator.hpp"
-#include "study/ensemble.hpp"
 
 namespace brink::study {
-
-/// A number of each member that has it, which is NaN for the others.
-struct MemberValues {
-  std::vector<double> own;
-  std::vector<double> coarse;  ///< on cells twice as large, of the first members or of none
-};
 
 /// A scalar's runs and its emulator, with how that did on runs that it had not seen.
 struct TestedScalar {

@@ -13,17 +13,6 @@
 
 namespace brink::study {
 
-Sample take_sample(Ensemble& ensemble, bool validates) {
-  Sample sample{.points = {.names = ensemble.points.names}};
-  for (Index i = 0; i < std::ssize(ensemble.members); ++i) {
-    const Member& member = ensemble.members[i];
-    if (member.validates != validates || !member.failure.empty()) continue;
-    std::ranges::copy(ensemble.points.row(i), std::back_inserter(sample.points.values));
-    sample.fields.push_back(std::move(ensemble.fields[i]));
-  }
-  return sample;
-}
-
 Coverage coverage_of(Index held, Index runs) {
   const auto successes = static_cast<double>(held);
   const auto trials = static_cast<double>(runs);
@@ -36,14 +25,15 @@ std::vector<double> worst_errors(const emulator::FieldEmulator& emulator, const 
                                  const Sample& fresh, const Compression& compression,
                                  const ParameterSpace& space, Blas& blas) {
   const Index runs = training_points.rows();
+  const Index columns = emulator.deviations().columns;
   const std::vector<Index> rows =
       sample_without_replacement(runs, FieldBlocks::most_fields, {.use = RandomUse::calibration_rows});
   const std::vector<double> likelihoods = relative_likelihoods(space, training_points);
   std::vector<double> errors = emulator.left_out_errors(rows);
-  for (Index k = 0; k < std::ssize(errors); ++k) errors[k] *= std::sqrt(likelihoods[rows[k / runs]]);
+  for (Index k = 0; k < std::ssize(errors); ++k) errors[k] *= std::sqrt(likelihoods[rows[k / columns]]);
   const Buffer<double> largest(blas.queue(), emulator.deviations().rows);
   FieldBlocks(emulator, 1, blas)
-      .for_each(Matrix<double>(blas.queue(), runs, errors).view(), FieldBlocks::Column::cell,
+      .for_each(Matrix<double>(blas.queue(), columns, errors).view(), FieldBlocks::Column::cell,
                 [&](MatrixView<double> block, Index first_cell) {
                   reduce_columns(blas.queue(), block.rows, block.columns,
                                  LargestSize{.values = block, .largest = largest.data() + first_cell});
@@ -60,8 +50,8 @@ std::vector<double> worst_errors(const emulator::FieldEmulator& emulator, const 
   return worst;
 }
 
-Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& emulator,
-                            const Regions& regions, const RegionSettings& settings) {
+Validation validate_emulator(const Sample& fresh, const emulator::FieldEmulator& emulator,
+                             const RegionSettings& settings) {
   const Index runs = fresh.points.rows();
   if (runs == 0) return {};
   const Index cells = emulator.deviations().rows;
@@ -74,20 +64,11 @@ Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& 
         std::ranges::count_if(field, [&](double value) { return settings.is_passed_by(value); }));
   };
   Validation validation{.runs = runs};
-  std::vector<RegionCheck> checks(runs);
-  validation.passing_cells.solved.resize(runs);
-  FirstError error;
-#pragma omp parallel for
-  for (Index run = 0; run < runs; ++run) {
-    error.guard([&] { checks[run] = check_regions(regions, fresh.fields[run], settings); });
-    validation.passing_cells.solved[run] = passing(fresh.fields[run]);
-  }
-  error.rethrow();
-
   for (Index run = 0; run < runs; ++run) {
     const std::vector<double>& truth = fresh.fields[run];
     const std::vector<double> emulated = emulator.field_with(weights.view().column_range(run, 1));
     for (Index cell = 0; cell < cells; ++cell) validation.rmse += square(emulated[cell] - truth[cell]);
+    validation.passing_cells.solved.push_back(passing(truth));
     validation.passing_cells.emulated.push_back(passing(emulated));
     for (Index k = 0; k < divide_up(compared_values, runs); ++k) {
       const auto cell = static_cast<Index>(random.uniform(k, run) * static_cast<double>(cells));
@@ -96,13 +77,31 @@ Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& 
     }
   }
   validation.rmse = std::sqrt(validation.rmse / static_cast<double>(runs * cells));
-  validation.inner = coverage_of(std::ranges::count(checks, true, &RegionCheck::inner_holds), runs);
-  validation.outer = coverage_of(std::ranges::count(checks, true, &RegionCheck::outer_holds), runs);
-  validation.both = coverage_of(
-      std::ranges::count_if(checks,
-                            [](const RegionCheck& check) { return check.inner_holds && check.outer_holds; }),
-      runs);
   return validation;
+}
+
+void validate_regions(const Sample& least, const Sample& most, const Regions& regions,
+                      const RegionSettings& settings, Validation& validation) {
+  const Index runs = validation.runs = least.points.rows();
+  if (runs == 0) return;
+  Index inner = 0;
+  Index outer = 0;
+  Index both = 0;
+  FirstError error;
+#pragma omp parallel for reduction(+ : inner, outer, both)
+  for (Index run = 0; run < runs; ++run) {
+    error.guard([&] {
+      const bool inner_holds = check_regions(regions, least.fields[run], settings).inner_holds;
+      const bool outer_holds = check_regions(regions, most.fields[run], settings).outer_holds;
+      inner += inner_holds ? 1 : 0;
+      outer += outer_holds ? 1 : 0;
+      both += inner_holds && outer_holds ? 1 : 0;
+    });
+  }
+  error.rethrow();
+  validation.inner = coverage_of(inner, runs);
+  validation.outer = coverage_of(outer, runs);
+  validation.both = coverage_of(both, runs);
 }
 
 }  // namespace brink::study

@@ -1,20 +1,9 @@
 #pragma once
 
 #include "brink/study.hpp"
-#include "emulator/fields/field_emulator.hpp"
-#include "study/analyse/compression.hpp"
-#include "study/inputs/parameter_space.hpp"
+#include "study/analyse/design.hpp"
 
 namespace brink::study {
-
-/// The members of one role that did not fail.
-struct Sample {
-  Table points;  ///< in ParameterSpace's coordinates
-  std::vector<std::vector<double>> fields;
-};
-
-/// Moves the fields of one role out of the ensemble.
-Sample take_sample(Ensemble& ensemble, bool validates);
 
 Coverage coverage_of(Index held, Index runs);
 
@@ -24,8 +13,12 @@ std::vector<double> worst_errors(const emulator::FieldEmulator& emulator, const 
                                  const Sample& fresh, const Compression& compression,
                                  const ParameterSpace& space, Blas& blas);
 
-/// Holds the regions and the emulator against runs that neither has seen.
-Validation validate_regions(const Sample& fresh, const emulator::FieldEmulator& emulator,
-                            const Regions& regions, const RegionSettings& settings);
+/// Holds the emulator against runs that it has not seen.
+Validation validate_emulator(const Sample& fresh, const emulator::FieldEmulator& emulator,
+                             const RegionSettings& settings);
+
+/// Sets how often the regions hold in such runs. Each comes as it passes the limit least, and most.
+void validate_regions(const Sample& least, const Sample& most, const Regions& regions,
+                      const RegionSettings& settings, Validation& validation);
 
 }  // namespace brink::study

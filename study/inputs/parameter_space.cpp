@@ -28,6 +28,25 @@ std::vector<double> sobol_points(Index count, Index dimensions, const Random& fl
   return points;
 }
 
+/// At least `count` uniform numbers. Each doubling of them fills the empty halves of the strata so far, in a
+/// random order.
+std::vector<double> stratified_uniforms(Index count, const Random& random, Index dimension) {
+  std::vector<double> values{random.uniform(0, 2 * dimension)};
+  for (Index size = 1; size < count; size *= 2) {
+    std::vector<std::pair<double, Index>> halves;
+    for (Index n = 0; n < size; ++n) {
+      halves.emplace_back(random.uniform(size + n, 2 * dimension + 1),
+                          static_cast<Index>(values[n] * static_cast<double>(2 * size)) ^ 1);
+    }
+    std::ranges::sort(halves);
+    for (const auto& [order, half] : halves) {
+      const double within = std::clamp(random.uniform(std::ssize(values), 2 * dimension), 1e-9, 1 - 1e-9);
+      values.push_back((static_cast<double>(half) + within) / static_cast<double>(2 * size));
+    }
+  }
+  return values;
+}
+
 void validate_values(const Distribution& distribution) {
   const std::vector<double>& values = distribution.values;
   require(std::ranges::all_of(values, [](double value) { return std::abs(value) <= 1e150; }),
@@ -150,6 +169,13 @@ Table ParameterSpace::design(Index count, std::uint64_t seed) const {
 
 Table ParameterSpace::sample(Index count, const Random& random, Index first) const {
   return at_quantiles(count, false, [&](Index i, Index d) { return random.uniform(d, first + i); });
+}
+
+Table ParameterSpace::stratified_sample(Index count, std::uint64_t seed) const {
+  std::vector<std::vector<double>> columns(uncertain_.size());
+  for (Index d = 0; d < std::ssize(columns); ++d)
+    columns[d] = stratified_uniforms(count, {.seed = seed, .use = RandomUse::study_validation}, d);
+  return at_quantiles(count, false, [&](Index i, Index d) { return columns[d][i]; });
 }
 
 std::pair<Table, Table> ParameterSpace::paired_samples(Index count, std::uint64_t seed) const {

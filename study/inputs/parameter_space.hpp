@@ -51,6 +51,9 @@ class ParameterSpace {
   [[nodiscard]] Table design(Index count, std::uint64_t seed) const;
   /// Independent points from the parameters' distributions.
   [[nodiscard]] Table sample(Index count, const Random& random, Index first = 0) const;
+  /// Likewise, but the first 2, 4, 8 ... of them are a Latin hypercube. A longer one begins with a shorter
+  /// one.
+  [[nodiscard]] Table stratified_sample(Index count, std::uint64_t seed) const;
   /// Two independent sets of points from those distributions, spread more evenly than at random.
   [[nodiscard]] std::pair<Table, Table> paired_samples(Index count, std::uint64_t seed) const;
 

@@ -8,7 +8,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "platform/grave_warning.hpp"
 #include "platform/math/distance.hpp"
 #include "platform/math/sampling.hpp"
 
@@ -70,11 +69,8 @@ void warn_of_misfit(KrigedRegions& result, Errors errors) {
   const ModelChecks& checks = result.checks;
   if (checks.residuals.empty()) return;
   const auto warn = [&](bool may_be_too_bold, const std::string& message) {
-    if (may_be_too_bold && errors == Errors::gaussian) {
-      warn_gravely(result, message);
-    } else {
-      result.warnings.push_back(message);
-    }
+    const bool is_grave = may_be_too_bold && errors == Errors::gaussian;
+    result.warnings.push_back({message, is_grave ? Warning::Kind::unfit_model : Warning::Kind::other});
   };
   const auto count = static_cast<double>(checks.residuals.size());
   const double rarest = std::numbers::sqrt2 * boost::math::erfc_inv(1e-4 / count);

@@ -64,7 +64,7 @@ std::string counted(const io::Words& names, const char* one, const char* several
 }
 
 struct FootprintRecipe {
-  FileVersion file;
+  io::Path file;
   std::string layer;
   MapPlacing placing;
   Extent own_extent;
@@ -82,13 +82,13 @@ struct FootprintRecipe {
     const io::Reprojection reprojection(placing.from, placing.to);
     Footprints found{.whole_map = placing.of(reprojection, own_extent)};
     std::vector<io::Feature> features = io::read_features(
-        file.path, layer, [&](const Extent& extent) { return placing.of(reprojection, extent).meets(near); });
-    about_file(file.path, [&] {
+        file, layer, [&](const Extent& extent) { return placing.of(reprojection, extent).meets(near); });
+    about_file(file, [&] {
       std::vector<Candidate> candidates = place(std::move(features), reprojection, found.warnings);
       find_outlines(candidates);
       add_buildings(candidates, found);
     });
-    for (std::string& warning : found.warnings) warning = fmt::format("{}: {}", file.path.string(), warning);
+    for (std::string& warning : found.warnings) warning = fmt::format("{}: {}", file.string(), warning);
     const Index count = std::ssize(found.all);
     return {std::make_shared<const Footprints>(std::move(found)), 4 * count};
   }
@@ -256,7 +256,7 @@ io::Words name_properties_of(const MapFile& map) {
 
 }  // namespace
 
-std::shared_ptr<const Footprints> read_footprints(const MapFile& map, const Grid& grid,
+std::shared_ptr<const Footprints> read_footprints(io::Memo& memo, const MapFile& map, const Grid& grid,
                                                   const io::Words& parameters) {
   const bool is_flat = grid.dimensions < 3;
   const double margin = 2 * std::max(grid.spacing(0), grid.dimensions > 1 ? grid.spacing(1) : 0);
@@ -269,12 +269,12 @@ std::shared_ptr<const Footprints> read_footprints(const MapFile& map, const Grid
                                .near = plan_of(grid).widened(margin),
                                .is_flat = is_flat};
   map.solid.stop_if_faulty();
-  return map.solid["file"].blame([&] { return remembered(recipe).footprints; });
+  return map.solid["file"].blame([&] { return memo.made(recipe).footprints; });
 }
 
-MadeShape build_on(const std::shared_ptr<const Footprints>& footprints, const Terrain& terrain, double level,
-                   const Grid& grid) {
-  return remembered(TownRecipe{footprints, terrain, level, grid});
+MadeShape build_on(io::Memo& memo, const std::shared_ptr<const Footprints>& footprints,
+                   const Terrain& terrain, double level, const Grid& grid) {
+  return memo.made(TownRecipe{footprints, terrain, level, grid});
 }
 
 }  // namespace brink::jobs

@@ -20,11 +20,11 @@ struct Footprints {
 };
 
 /// `parameters` are the names that the case declares.
-std::shared_ptr<const Footprints> read_footprints(const MapFile& map, const Grid& grid,
+std::shared_ptr<const Footprints> read_footprints(io::Memo& memo, const MapFile& map, const Grid& grid,
                                                   const io::Words& parameters);
 
 /// They stand on the terrain if there is one, and otherwise on z = `level`. Throws InputError.
-MadeShape build_on(const std::shared_ptr<const Footprints>& footprints, const Terrain& terrain, double level,
-                   const Grid& grid);
+MadeShape build_on(io::Memo& memo, const std::shared_ptr<const Footprints>& footprints,
+                   const Terrain& terrain, double level, const Grid& grid);
 
 }  // namespace brink::jobs

@@ -17,16 +17,15 @@ bool is_about_one(double ratio) {
 }
 
 struct SurveyRecipe {
-  FileVersion file;
+  io::Path file;
   bool is_raster;
   std::string part;
 
   [[nodiscard]] std::pair<io::MapSurvey, double> make() const {
-    const io::MapSurvey survey = (is_raster ? io::survey_gis_raster : io::survey_vector_map)(file.path, part);
+    const io::MapSurvey survey = (is_raster ? io::survey_gis_raster : io::survey_vector_map)(file, part);
     if (io::kind_of_system(survey.system) != SystemKind::projected) return {survey, 1};
-    return {survey, about_file(file.path, [&] {
-              return io::metres_per_unit_at(survey.system, survey.extent.middle());
-            })};
+    return {survey,
+            about_file(file, [&] { return io::metres_per_unit_at(survey.system, survey.extent.middle()); })};
   }
   bool operator==(const SurveyRecipe&) const = default;
 };
@@ -51,7 +50,7 @@ SystemKind kind_of_coordinates(const MapFile& map) {
             "'coordinates: cartesian'");
     return stated;
   }
-  if (stated == SystemKind::degrees && !io::is_geojson(map.file.path)) {
+  if (stated == SystemKind::degrees && !io::is_geojson(map.file)) {
     require(may_be_degrees,
             "its crs is in degrees, but its coordinates cannot be; give 'coordinates: cartesian' if they are "
             "metres");
@@ -117,7 +116,7 @@ class MapPlacer {
       crs.fail(
           fmt::format("a unit of this system is {:.4g} m long at {}, and the grid needs true metres; take "
                       "the UTM zone there, or leave the key out",
-                      metres, map_->file.path.filename().string()));
+                      metres, map_->file.filename().string()));
     }
     map_->placing = {system_, system, placement_};
   }
@@ -153,13 +152,13 @@ class MapPlacer {
     warnings.push_back(
         fmt::format("{}: a unit of its coordinates is {:.4g} m long, and is taken as {:g}; without "
                     "'coordinates' and 'scale', the map gets its true size",
-                    map_->file.path.string(), metres, placement_.scale));
+                    map_->file.string(), metres, placement_.scale));
   }
 
  private:
   template <class Work>
   [[nodiscard]] std::invoke_result_t<Work> blame(const Work& work) const {
-    return map_->solid.blame([&] { return about_file(map_->file.path, work); });
+    return map_->solid.blame([&] { return about_file(map_->file, work); });
   }
 
   [[nodiscard]] bool is_in_true_metres() const {
@@ -217,7 +216,8 @@ Extent MapPlacing::of(const io::Reprojection& reprojection, const Extent& extent
   return Extent::of({{corners}});
 }
 
-MapFile MapFile::of(const io::Entry& solid, const io::Entry& file, bool is_raster, int dimensions) {
+MapFile MapFile::of(io::Memo& memo, const io::Entry& solid, const io::Entry& file, bool is_raster,
+                    int dimensions) {
   MapFile map{
       .solid = solid, .is_raster = is_raster, .placing = {.placement = Placement::of(solid, dimensions)}};
   if (const io::Entry part = solid[is_raster ? "variable" : "layer"]; part.present()) map.part = part.text();
@@ -230,10 +230,10 @@ MapFile MapFile::of(const io::Entry& solid, const io::Entry& file, bool is_raste
       origin.fail("must be [longitude, latitude], in degrees");
     map.origin = {degrees[0], degrees[1]};
   }
-  map.file = FileVersion::of(file.file());
+  map.file = file.file();
   solid.stop_if_faulty();
   std::tie(map.survey, map.metres_per_unit) =
-      file.blame([&] { return remembered(SurveyRecipe{map.file, is_raster, map.part}); });
+      file.blame([&] { return memo.made(SurveyRecipe{map.file, is_raster, map.part}); });
   return map;
 }
 

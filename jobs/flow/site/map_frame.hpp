@@ -23,7 +23,7 @@ struct MapPlacing {
 /// Footprints, or a raster of terrain.
 struct MapFile {
   io::Entry solid;
-  FileVersion file;
+  io::Path file;
   bool is_raster = false;
   std::string part;  ///< its layer or its band
   std::optional<bool> is_lonlat;
@@ -34,7 +34,8 @@ struct MapFile {
   MapPlacing placing;          ///< It is whole only after place_maps.
 
   /// From a solid's keys, of which `file` names the file.
-  static MapFile of(const io::Entry& solid, const io::Entry& file, bool is_raster, int dimensions);
+  static MapFile of(io::Memo& memo, const io::Entry& solid, const io::Entry& file, bool is_raster,
+                    int dimensions);
   /// Whether its coordinates are feet, or the like, so that its heights may be too.
   [[nodiscard]] bool is_in_feet() const { return metres_per_unit < 0.5; }
 };

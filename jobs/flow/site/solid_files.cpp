@@ -26,7 +26,7 @@ struct MeshRecipe {
 
   [[nodiscard]] MadeShape make() const {
     std::vector<Triangle> triangles = mesh.triangles();
-    return about_file(mesh.file.path, [&] {
+    return about_file(mesh.file, [&] {
       MadeShape made{.triangles = std::ssize(triangles)};
       made.shape = mesh_shape(std::move(triangles));
       require(
@@ -59,14 +59,13 @@ bool is_mesh_file(const io::Path& path) {
 MeshFile MeshFile::of(const io::Entry& solid, const io::Entry& file, int dimensions) {
   MeshFile mesh{.placement = Placement::of(solid, dimensions)};
   if (solid["up"].present()) mesh.up = static_cast<int>(solid["up"].word({"x", "y", "z"}));
-  mesh.file = FileVersion::of(file.file());
+  mesh.file = file.file();
   solid.stop_if_faulty();
   return mesh;
 }
 
 std::vector<Triangle> MeshFile::triangles() const {
-  std::vector<Triangle> all =
-      has_extension(file.path, ".stl") ? io::read_stl(file.path) : io::read_obj(file.path);
+  std::vector<Triangle> all = has_extension(file, ".stl") ? io::read_stl(file) : io::read_obj(file);
   const int axis_up = up.value_or(2);
   for (Triangle& triangle : all) {
     for (Point& point : triangle) {
@@ -78,8 +77,8 @@ std::vector<Triangle> MeshFile::triangles() const {
   return all;
 }
 
-MadeShape mesh_solid(const MeshFile& mesh, const Grid& grid) {
-  return remembered(MeshRecipe{mesh, grid});
+MadeShape mesh_solid(io::Memo& memo, const MeshFile& mesh, const Grid& grid) {
+  return memo.made(MeshRecipe{mesh, grid});
 }
 
 }  // namespace brink::jobs

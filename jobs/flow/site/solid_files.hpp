@@ -3,9 +3,11 @@
 
 #include <memory>
 
+#include "brink/solids.hpp"
 #include "io/config/entry.hpp"
+#include "io/config/memo.hpp"
+#include "io/geo/geo.hpp"
 #include "jobs/flow/site/layout.hpp"
-#include "jobs/flow/site/remembered.hpp"
 
 namespace brink::jobs {
 
@@ -31,7 +33,7 @@ bool is_mesh_file(const io::Path& path);
 
 /// A mesh file, and how it lies in the grid.
 struct MeshFile {
-  FileVersion file;
+  io::Path file;
   Placement placement;
   std::optional<int> up;  ///< the file's axis that points up, if the solid says
 
@@ -43,7 +45,7 @@ struct MeshFile {
 };
 
 /// Throws InputError.
-MadeShape mesh_solid(const MeshFile& mesh, const Grid& grid);
+MadeShape mesh_solid(io::Memo& memo, const MeshFile& mesh, const Grid& grid);
 
 /// Does the work, and starts the message of an InputError from it with the file's name.
 template <class Work>

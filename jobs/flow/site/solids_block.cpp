@@ -113,7 +113,7 @@ class SolidsReader {
       if (!solid.is_enabled) continue;
       if (solid.footprints) make_town(solid, terrain);
       if (solid.mesh && !solid.is_terrain)
-        solid.made = solid.entry["file"].blame([&] { return mesh_solid(*solid.mesh, *grid_); });
+        solid.made = solid.entry["file"].blame([&] { return mesh_solid(job_->memo(), *solid.mesh, *grid_); });
       add(solid);
     }
     if (result_.solids.size() > 1 &&
@@ -140,9 +140,10 @@ class SolidsReader {
     if (solid.is_terrain && dimensions < 3) kind.fail("terrain needs a 3D grid");
     refuse_other_keys(entry, solid.source, solid.is_terrain);
     if (solid.source == SolidSource::map) {
-      note_file(maps_.emplace_back(MapFile::of(entry, kind, solid.is_terrain, dimensions)).file.path);
+      note_file(
+          maps_.emplace_back(MapFile::of(job_->memo(), entry, kind, solid.is_terrain, dimensions)).file);
     } else if (solid.source == SolidSource::mesh) {
-      note_file(solid.mesh.emplace(MeshFile::of(entry, kind, dimensions)).file.path);
+      note_file(solid.mesh.emplace(MeshFile::of(entry, kind, dimensions)).file);
     } else if (kind.key() == "where") {
       solid.made.shape = read_region(kind, entry.key(), *grid_);
     } else {
@@ -174,7 +175,7 @@ class SolidsReader {
     }
     for (ListedSolid& solid : listed_) {
       if (solid.source != SolidSource::map || solid.is_terrain) continue;
-      solid.footprints = read_footprints(maps_[solid.map], *grid_, parameters);
+      solid.footprints = read_footprints(job_->memo(), maps_[solid.map], *grid_, parameters);
       needed.include(solid.footprints->extent);
     }
     return needed;
@@ -185,9 +186,9 @@ class SolidsReader {
     const ListedSolid* last = nullptr;
     for (ListedSolid& solid : listed_) {
       if (!solid.is_terrain || !solid.is_enabled) continue;
-      tiles.push_back(solid.mesh
-                          ? solid.entry["terrain"].blame([&] { return read_terrain(*solid.mesh, *grid_); })
-                          : read_terrain(maps_[solid.map], needed, *grid_));
+      tiles.push_back(solid.mesh ? solid.entry["terrain"].blame(
+                                       [&] { return read_terrain(job_->memo(), *solid.mesh, *grid_); })
+                                 : read_terrain(job_->memo(), maps_[solid.map], needed, *grid_));
       solid.made = {.shape = tiles.back().shape, .warnings = tiles.back().warnings};
       last = &solid;
     }
@@ -200,8 +201,8 @@ class SolidsReader {
     if (level != 0 && !terrain.tiles.empty())
       solid.entry["offset"].fail(
           "footprints stand on the terrain, so their offset along z must be 0; 'base' raises them");
-    solid.made =
-        solid.entry["file"].blame([&] { return build_on(solid.footprints, terrain, level, *grid_); });
+    solid.made = solid.entry["file"].blame(
+        [&] { return build_on(job_->memo(), solid.footprints, terrain, level, *grid_); });
     if (!solid.made.shape) {
       const auto [lower, upper] = solid.footprints->whole_map;
       refuse_map_beside_grid(solid.entry, {{lower[0], lower[1]}, {upper[0], upper[1]}}, *grid_);
@@ -212,7 +213,7 @@ class SolidsReader {
           fmt::format("{}: its coordinates are in feet, but heights without a unit are taken as metres; give "
                       "'height_unit: ft' "
                       "or 'height_unit: m'",
-                      map.file.path.string()));
+                      map.file.string()));
     }
   }
 

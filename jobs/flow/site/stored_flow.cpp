@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 #include "io/grid/hdf5.hpp"
 #include "jobs/flow/restart.hpp"
 #include "jobs/flow/run_plan.hpp"
-#include "jobs/flow/site/file_version.hpp"
 #include "platform/device/devices.hpp"
 #include "platform/require.hpp"
 
@@ -31,19 +29,6 @@ StoredFlow::StoredFlow(const io::Path& path) {
     file.read(names[variable], field);
     (variable > grid.dimensions ? values_.back() : values_[variable]) = std::move(field.values);
   }
-}
-
-std::shared_ptr<const StoredFlow> StoredFlow::shared(const io::Path& path) {
-  static std::mutex one_at_a_time;
-  static FileVersion last_file;
-  static std::weak_ptr<const StoredFlow> last;
-  const FileVersion file = FileVersion::of(path);
-  const std::scoped_lock lock(one_at_a_time);
-  std::shared_ptr<const StoredFlow> flow = file == last_file ? last.lock() : nullptr;
-  if (!flow) flow = std::make_shared<const StoredFlow>(path);
-  last_file = file;
-  last = flow;
-  return flow;
 }
 
 StoredFlow::State StoredFlow::state_in(const Index3& cell, const Point& offset) const {

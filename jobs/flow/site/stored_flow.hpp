@@ -21,8 +21,6 @@ class StoredFlow {
 
   /// Throws InputError unless the file is a whole snapshot.
   explicit StoredFlow(const io::Path& path);
-  /// The same, but a study's members share one.
-  static std::shared_ptr<const StoredFlow> shared(const io::Path& path);
 
   Grid grid;
   Geometry geometry = Geometry::cartesian;

@@ -18,6 +18,15 @@
 namespace brink::jobs {
 namespace {
 
+struct StoredFlowRecipe {
+  io::Path path;
+
+  [[nodiscard]] std::shared_ptr<const StoredFlow> make() const {
+    return std::make_shared<const StoredFlow>(path);
+  }
+  bool operator==(const StoredFlowRecipe&) const = default;
+};
+
 /// How a stored flow lies in a new grid.
 struct Placing {
   std::shared_ptr<const StoredFlow> flow;
@@ -323,7 +332,8 @@ void read_stored_start(io::JobReader& job, Problem& problem) {
   const io::Entry initial = job["initial"];
   const io::Entry entry = initial["file"];
   const io::Path path = entry.file();
-  Placing placing{.flow = entry.blame([&] { return StoredFlow::shared(path); }), .ambient = problem.ambient};
+  Placing placing{.flow = entry.blame([&] { return job.memo().made(StoredFlowRecipe{path}); }),
+                  .ambient = problem.ambient};
   const StoredFlow& flow = *placing.flow;
   if (flow.gamma != problem.gas.gamma)
     entry.fail(

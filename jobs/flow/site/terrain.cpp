@@ -29,13 +29,13 @@ struct MeshTerrainRecipe {
 
   [[nodiscard]] TerrainTile make() const {
     std::vector<Triangle> surface = mesh.triangles();
-    return about_file(mesh.file.path, [&] { return tile_below(std::move(surface), grid); });
+    return about_file(mesh.file, [&] { return tile_below(std::move(surface), grid); });
   }
   bool operator==(const MeshTerrainRecipe&) const = default;
 };
 
 struct RasterTerrainRecipe {
-  FileVersion file;
+  io::Path file;
   std::string band;
   MapPlacing placing;
   Extent window;  ///< in the raster's own coordinates
@@ -44,9 +44,8 @@ struct RasterTerrainRecipe {
 
   [[nodiscard]] TerrainTile make() const {
     io::Raster raster = io::read_gis_raster(
-        file.path, band,
-        {{window.lower.begin(), window.lower.end()}, {window.upper.begin(), window.upper.end()}});
-    return about_file(file.path, [&] {
+        file, band, {{window.lower.begin(), window.lower.end()}, {window.upper.begin(), window.upper.end()}});
+    return about_file(file, [&] {
       require(raster.grid.has_value(), "its cells near the grid are not evenly spaced");
       const Grid cells = raster.grid.value_or(Grid{});
       Index holes = 0;
@@ -61,7 +60,7 @@ struct RasterTerrainRecipe {
       if (holes > 0) {
         tile.warnings.push_back(
             fmt::format("{}: {} of its {} cells near the grid have no height, and take it from those around",
-                        file.path.string(), holes, cells.size()));
+                        file.string(), holes, cells.size()));
       }
       return tile;
     });
@@ -139,7 +138,7 @@ Extent window_for(const MapFile& raster, const Extent& wanted) {
       !window.meets(survey.extent.widened(-std::ranges::min(survey.spacing) / 2))) {
     const Extent whole = raster.placing.of({raster.placing.from, raster.placing.to}, survey.extent);
     throw InputError(fmt::format("{} lies away from the grid, from [{:.8g}] to [{:.8g}]",
-                                 raster.file.path.string(), fmt::join(whole.lower, ", "),
+                                 raster.file.string(), fmt::join(whole.lower, ", "),
                                  fmt::join(whole.upper, ", ")));
   }
   double cells = 1;
@@ -150,7 +149,7 @@ Extent window_for(const MapFile& raster, const Extent& wanted) {
   }
   require(2 * cells <= most_triangles,
           "{} has {:.0f} cells near the grid, and may have {}; coarsen it, as gdalwarp -tr does",
-          raster.file.path.string(), cells, most_triangles / 2);
+          raster.file.string(), cells, most_triangles / 2);
   return window;
 }
 
@@ -172,16 +171,16 @@ std::optional<MapPoint> gap_in(const Terrain& terrain, Grid grid) {
 
 }  // namespace
 
-TerrainTile read_terrain(const MapFile& raster, const Extent& wanted, const Grid& grid) {
+TerrainTile read_terrain(io::Memo& memo, const MapFile& raster, const Extent& wanted, const Grid& grid) {
   const double unit = height_unit_of(raster);
   return raster.solid["terrain"].blame([&] {
-    return remembered(RasterTerrainRecipe{raster.file, raster.part, raster.placing,
-                                          window_for(raster, wanted), unit, grid});
+    return memo.made(RasterTerrainRecipe{raster.file, raster.part, raster.placing, window_for(raster, wanted),
+                                         unit, grid});
   });
 }
 
-TerrainTile read_terrain(const MeshFile& mesh, const Grid& grid) {
-  return remembered(MeshTerrainRecipe{mesh, grid});
+TerrainTile read_terrain(io::Memo& memo, const MeshFile& mesh, const Grid& grid) {
+  return memo.made(MeshTerrainRecipe{mesh, grid});
 }
 
 Terrain Terrain::of(const std::vector<TerrainTile>& tiles, const Grid& grid) {

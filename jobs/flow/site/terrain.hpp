@@ -13,9 +13,9 @@ struct TerrainTile {
 };
 
 /// Of a raster, it takes only what is needed to cover `wanted`.
-TerrainTile read_terrain(const MapFile& raster, const Extent& wanted, const Grid& grid);
+TerrainTile read_terrain(io::Memo& memo, const MapFile& raster, const Extent& wanted, const Grid& grid);
 /// Throws InputError.
-TerrainTile read_terrain(const MeshFile& mesh, const Grid& grid);
+TerrainTile read_terrain(io::Memo& memo, const MeshFile& mesh, const Grid& grid);
 
 /// All of a case's terrain, which may be none.
 struct Terrain {

@@ -99,11 +99,6 @@ void add_solids(const Problem& problem, const ShownCells& cells, int up, io::Sit
 
 }  // namespace
 
-bool has_ground(const Case& site) {
-  return site.problem.grid.dimensions == 3 &&
-         (site.problem.boundaries[2][0].kind == BoundaryKind::wall || !site.layout.ground.empty());
-}
-
 ShownCells ShownCells::layer(const Grid& grid, Index z) {
   return {.block = {.offset = {0, 0, z}, .cells = {grid.cells[0], grid.cells[1], 1}},
           .where = grid.dimensions == 3
@@ -116,21 +111,21 @@ ShownCells ShownCells::of(const Case& site) {
   const Grid& grid = problem.grid;
   if (grid.dimensions < 3) return layer(grid, 0);
   if (!site.layout.ground.empty()) return cells_on_terrain(site);
-  if (has_ground(site)) return layer(grid, layer_on_floor(problem));
+  if (site.has_ground()) return layer(grid, layer_on_floor(problem));
   return layer(grid, problem.bursts.empty()
                          ? grid.cells[2] / 2
                          : solver::gas_cell_for(problem, problem.bursts[0].at, "a burst")[2]);
 }
 
-io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const ShownCells& cells,
-                          int up) {
+io::SiteMap projection_of(const Case& site, const Sites& sites, const std::vector<double>& values,
+                          const ShownCells& cells, int up) {
   const Grid& grid = site.problem.grid;
   io::SiteMap map = blank_map(site, 0, up);
   map.values.assign(map.pixels.size(), -HUGE_VAL);
-  for (Index n = 0; n < cells.block.size(); ++n) {
-    const Index3 cell = cells.block.cell(n);
+  for (Index n = 0; n < std::ssize(values); ++n) {
+    const Index3 cell = grid.whole().cell(sites.cell_of(n));
     double& shown = map.values[pixel_of(map, grid, cell, 0, up)];
-    if (cells.has(cell)) shown = std::fmax(shown, values[grid.whole().number(cell)]);
+    if (cells.has(cell)) shown = std::fmax(shown, values[n]);
   }
   add_solids(site.problem, cells, up, map);
   // From above, the ground would tint everything.

@@ -6,6 +6,7 @@
 
 #include "io/grid/vtk.hpp"
 #include "io/plot/site_map.hpp"
+#include "jobs/data/sites.hpp"
 #include "jobs/flow/case_file.hpp"
 
 namespace brink::jobs {
@@ -14,9 +15,6 @@ struct View {
   io::SiteMap map;
   std::string caption;
 };
-
-/// Whether it is a 3D case with terrain, or with a wall for its floor.
-bool has_ground(const Case& site);
 
 /// The cells that a map shows: some whole layers, or one cell of each column.
 struct ShownCells {
@@ -28,14 +26,14 @@ struct ShownCells {
   /// Those on the ground, or else the layer through the first burst or the middle.
   static ShownCells of(const Case& site);
   [[nodiscard]] bool has(const Index3& cell) const {
-    return layers.empty() || layers[cell[0] + block.cells[0] * cell[1]] == cell[2];
+    return layers.empty() ? block.contains(cell) : layers[cell[0] + block.cells[0] * cell[1]] == cell[2];
   }
 };
 
-/// The largest of a whole grid's values in those cells, as seen with x across and that axis up, with their
+/// The largest of the sites' values in those cells, as seen with x across and that axis up, with their
 /// solids.
-io::SiteMap projection_of(const Case& site, const std::vector<double>& values, const ShownCells& cells,
-                          int up);
+io::SiteMap projection_of(const Case& site, const Sites& sites, const std::vector<double>& values,
+                          const ShownCells& cells, int up);
 
 /// The solids' cells, the bursts and the probes, as seen along each axis.
 std::vector<View> layout_views(const Case& site);

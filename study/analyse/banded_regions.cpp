@@ -1,0 +1,171 @@
+#include "study/analyse/banded_regions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "platform/contains.hpp"
+#include "platform/first_error.hpp"
+#include "study/analyse/cell_chances.hpp"
+#include "study/analyse/field_regions.hpp"
+#include "study/analyse/grid_band.hpp"
+
+namespace brink::study {
+namespace {
+
+Band band_of(std::span<const Ensemble> levels, Index member, const Loads& loads, const SiteLinks& links,
+             const Compression& compression) {
+  const std::vector<double> field = compression(levels[0].fields[member]);
+  Band band =
+      loads.are_all_it_uses
+          ? Band{field, field}
+          : band_around(links, field,
+                        excess_over(field, levels[0].sites.interpolated(
+                                               levels[1].sites, compression(levels[1].fields[member]))));
+  if (!loads.at_their_ends) return band;
+  for (std::vector<double>& end : loads.at_their_ends(member, links))
+    widen(band, compression(std::move(end)));
+  return band;
+}
+
+/// Takes the inner region from one and the outer from the other. The sites are ranked anew, so that the
+/// scores still give the regions.
+void join(const Regions& least, const Regions& most, Regions& regions) {
+  std::vector<std::pair<double, double>> keys(regions.score.size(), {-1, 0});
+  for (std::size_t site = 0; site < keys.size(); ++site) {
+    if (std::isnan(regions.score[site])) continue;
+    const bool inner = regions.inner[site] = regions.inner[site] && least.inner[site];
+    const bool outer = regions.outer[site] = regions.outer[site] || most.outer[site];
+    const Regions& deciding = inner ? least : most;
+    const bool is_decided = inner || !outer;
+    keys[site] = {(inner ? 1 : 0) + (outer ? 1 : 0), (is_decided ? deciding : regions).score[site]};
+    regions.confidence[site] = is_decided ? std::min(regions.confidence[site], deciding.confidence[site]) : 0;
+  }
+  const std::vector<double> ranks = ranks_of(keys);
+  const auto solid = static_cast<double>(std::ranges::count(keys, -1, &std::pair<double, double>::first));
+  regions.q_inner = -HUGE_VAL;
+  regions.q_outer = HUGE_VAL;
+  for (std::size_t site = 0; site < keys.size(); ++site) {
+    if (std::isnan(regions.score[site])) continue;
+    const double score = regions.score[site] = ranks[site] - solid;
+    if (!regions.inner[site]) regions.q_inner = std::max(regions.q_inner, score);
+    if (regions.outer[site]) regions.q_outer = std::min(regions.q_outer, score);
+  }
+}
+
+Index band_size(const Regions& regions) {
+  return std::ranges::count(regions.outer, true) - std::ranges::count(regions.inner, true);
+}
+
+}  // namespace
+
+BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& loads,
+                             const StudySettings& settings, const Compression& compression)
+    : settings_(&settings), compression_(compression), links_(levels[0].sites) {
+  const Ensemble& own = levels[0];
+  const Ensemble& halved = levels[1];
+  least_ = most_ = {.members = own.members,
+                    .points = own.points,
+                    .fields = std::vector<std::vector<double>>(own.fields.size())};
+  if (halved.sites.grid.size() * 3 > own.sites.grid.size() * 2) {
+    failures_ = "the grid has too few cells to be made coarser";
+    return;
+  }
+  for (const Ensemble& level : levels) {
+    Ensemble& few = first_few_.emplace_back(Ensemble{.sites = level.sites});
+    for (std::size_t n = 0; n < level.fields.size(); ++n) {
+      if (!levels[2].fields[n].empty()) few.fields.push_back(compression(level.fields[n]));
+    }
+  }
+  std::vector<Index> sound;
+  for (const Member& member : halved.members) {
+    if (own.fields[member.number].empty()) continue;
+    if (member.failure.empty()) {
+      sound.push_back(member.number);
+    } else if (failures_.empty()) {
+      failures_ =
+          fmt::format("on cells twice as large, {} failed: {}", describe(member, settings), member.failure);
+    }
+  }
+  const bool is_above = settings.regions.side == Side::above;
+  FirstError error;
+#pragma omp parallel for schedule(dynamic)
+  for (const Index member : sound) {
+    error.guard([&] {
+      Band band = band_of(levels, member, loads, links_, compression);
+      least_.fields[member] = std::move(is_above ? band.lower : band.upper);
+      most_.fields[member] = std::move(is_above ? band.upper : band.lower);
+    });
+  }
+  error.rethrow();
+}
+
+void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, Design design,
+                          const GasCells& gas_cells, Blas& blas, const Execution& execution) {
+  const ParameterSpace space(*settings_);
+  std::vector<Index> banded;
+  for (const Member& member : least_.members) {
+    if (!member.validates && !least_.fields[member.number].empty()) banded.push_back(member.number);
+  }
+  if (design.is_mixed() ? banded.empty() : !space.can_train_on(least_.points.select_rows(banded))) {
+    result.warnings.push_back(
+        {"the regions leave out the grid's error, because " + failures_, Warning::Kind::unknown_grid_error});
+    return;
+  }
+  if (!failures_.empty()) {
+    result.warnings.push_back({"the allowance for the grid's error is biased, because " + failures_,
+                               Warning::Kind::unknown_grid_error});
+  }
+  const auto regions_of = [&](Ensemble& ends, Sample& fresh) {
+    const MemberCounts counts(ends, space, settings_->regions);
+    gas_cells.keep_gas(ends.fields, compression_);
+    design.take_fine_fields(ends);
+    fresh = take_sample(ends, true);
+    const emulator::FieldEmulator emulator = design.emulator(space, blas);
+    FieldRegions own =
+        field_regions(emulator, worst_errors(emulator, design.runs.points, fresh, {}, space, blas),
+                      *settings_, blas, execution);
+    gas_cells.restore(own.regions);
+    own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
+    counts.reconcile(own.chances);
+    for (std::vector<double>& field : fresh.fields) field = gas_cells.on_all_cells<double>(field, NAN);
+    return own;
+  };
+  Sample fresh_least;
+  Sample fresh_most;
+  const FieldRegions least = regions_of(least_, fresh_least);
+  const FieldRegions most = regions_of(most_, fresh_most);
+  GridError found{.band = -band_size(result.regions)};
+  join(least.regions, most.regions, result.regions);
+  found.band += band_size(result.regions);
+  validate_regions(fresh_least, fresh_most, result.regions, settings_->regions, result.validation);
+  for (std::size_t site = 0; site < chances.size(); ++site) {
+    Estimate& chance = chances[site];
+    found.least_probability.push_back(std::min(least.chances[site].value, chance.value));
+    found.most_probability.push_back(std::max(most.chances[site].value, chance.value));
+    chance.low = std::min(least.chances[site].low, chance.low);
+    chance.high = std::max(most.chances[site].high, chance.high);
+  }
+  warn_unless_converging(result, found);
+  result.grid_error = std::move(found);
+}
+
+void BandedRegions::warn_unless_converging(StudyResult& result, GridError& found) const {
+  std::vector<bool> between(result.regions.outer.size());
+  for (std::size_t site = 0; site < between.size(); ++site)
+    between[site] = result.regions.outer[site] && !result.regions.inner[site];
+  const bool has_band = contains(between, true);
+  if (!has_band) between.flip();
+  found.observed_order = observed_order(first_few_, links_, between);
+  if (!has_band || !(found.observed_order < 0.2)) return;
+  result.warnings.push_back(
+      {fmt::format(
+           "the regions cannot be trusted, and even the outer one may be too small: the flow does not "
+           "converge as the cells shrink (its observed order is {:.2f}). Double the cells along each "
+           "axis; if this stays, the flow is unstable",
+           found.observed_order),
+       Warning::Kind::no_convergence});
+}
+
+}  // namespace brink::study

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "study/analyse/analysis.hpp"
+#include "study/analyse/gas_cells.hpp"
+#include "study/analyse/validation.hpp"
+#include "study/estimate.hpp"
+
+namespace brink::study {
+
+/// Widens a study's regions by the grid's error. The outer one is calibrated on the end of each fine member's
+/// band that passes the limit most, and the inner one on the other end.
+class BandedRegions {
+ public:
+  /// It takes the fields while they still have their solid cells. The settings must outlive it.
+  BandedRegions(std::span<const Ensemble> levels, const Loads& loads, const StudySettings& settings,
+                const Compression& compression);
+
+  /// Widens the result's regions and the sites' chances, and validates the regions. Both must cover all
+  /// sites, and the design be compressed. Without enough bands, it only warns.
+  void widen(StudyResult& result, std::vector<Estimate>& chances, Design design, const GasCells& gas_cells,
+             Blas& blas, const Execution& execution);
+
+ private:
+  void warn_unless_converging(StudyResult& result, GridError& found) const;
+
+  const StudySettings* settings_;
+  Compression compression_;
+  SiteLinks links_;
+  std::vector<Ensemble> first_few_;  ///< on each level
+  Ensemble least_;
+  Ensemble most_;
+  std::string failures_;
+};
+
+}  // namespace brink::study
