@@ -42,6 +42,12 @@ inline Estimate reconciled(const Estimate& emulated, const Estimate& counted) {
   return reconciled(emulated, counted, emulated.width() <= counted.width());
 }
 
+/// A chance, averaged over an error at whose 95% ends it would be these two. The weights give that error its
+/// variance.
+inline double chance_with_error(double without, double at_one_end, double at_the_other) {
+  return without + ((at_one_end - without) + (at_the_other - without)) / 8;
+}
+
 /// Runs that failed might all have passed the limit, or none of them.
 inline Estimate with_failures(const Estimate& chance, double failed_share) {
   return {chance.value, chance.low * (1 - failed_share), std::lerp(chance.high, 1, failed_share)};

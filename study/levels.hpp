@@ -26,6 +26,7 @@ struct Level {
 struct RecoveredLoad {
   Quantity quantity;
   solver::LoadRange usual;
+  double resolution = 0;  ///< 0 if it is unknown
 };
 
 /// A study's members, before any limit is applied.

@@ -127,8 +127,12 @@ Loads LimitedQuantity::loads_in(const Collection& collection) const {
     }
     return ends;
   };
-  return {
-      .is_one = !formula, .are_all_it_uses = places.size() == fields.size(), .at_their_ends = at_their_ends};
+  constexpr double least_resolution = 12;
+  const bool are_all = places.size() == fields.size();
+  return {.is_one = !formula,
+          .are_all_it_uses = are_all,
+          .are_resolved = are_all && collection.loads.at(fields.front()).resolution >= least_resolution,
+          .at_their_ends = at_their_ends};
 }
 
 }  // namespace brink::study

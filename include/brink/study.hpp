@@ -131,9 +131,11 @@ struct Sensitivity {
 
 /// What the coarser grids showed.
 struct GridError {
-  Index band = 0;             ///< The sites that it adds between the regions.
-  double observed_order = 0;  ///< Between the regions. NaN if the grids are too few or agree to rounding.
-  /// Each cell's own probability of passing the limit, at the two ends of the allowance for the grid's error.
+  Index band = 0;  ///< The sites that it adds between the regions.
+  double observed_order =
+      0;  ///< Between the regions. NaN where it cannot be told, or for a resolved blast's loads.
+  /// Each site's probability without the grid's error, and at the two ends of the allowance for it.
+  std::vector<double> probability_on_grid;
   std::vector<double> least_probability;
   std::vector<double> most_probability;
 };

@@ -128,8 +128,8 @@ void try_flow(const TrialFlow& flow, const std::vector<Index>& units, const JobO
       for (int n = 0; n < limit_count; ++n)
         tally.add(found, fmt::format("{}{}", quantities[q], n), truth, limits[q][n]);
       result.rows.push_back({flow.name, grid.cells[0], finest / unit, quantities[q], fine_runs,
-                             has_grid_error, tally.outer_held, tally.inner_held, tally.worst_miss,
-                             tally.band});
+                             has_grid_error ? "yes" : "no", tally.outer_held, tally.inner_held,
+                             tally.worst_miss, tally.band});
     }
   };
   for (const Index unit : units) {

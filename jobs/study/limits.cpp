@@ -109,7 +109,8 @@ void judge_probes(const Collected& collected, const std::optional<GridError>& gr
     const std::string& name = collected.site.probe_names[n];
     findings.probes[name] = verdict_at(site, found);
     findings.probe_chances[name] = {
-        {"on_grid", chance},
+        {"chance", chance},
+        {"on_grid", grid_error ? grid_error->probability_on_grid[site] : chance},
         {"least", grid_error ? Tree(grid_error->least_probability[site]) : Tree()},
         {"most", grid_error ? Tree(grid_error->most_probability[site]) : Tree()}};
     findings.probe_chances[name].merge(

@@ -109,12 +109,13 @@ def test_an_output_folder_keeps_the_members():
     assert Path("kept/report.html").exists()
 
 
-def test_a_studys_regions_are_the_converged_ones_of_its_only_limit():
+def test_a_studys_regions_are_those_of_its_only_limit():
     limit = {"quantity": "rho", "above": 1.1}
     study = {key: value for key, value in STUDY.items() if key not in ("quantity", "regions")}
     result = brink.study(wave(study={**study, "limits": {"dense": limit}}))
-    np.testing.assert_array_equal(result.outer, result.fields["dense/outer_converged"])
-    assert result.outer.sum() > result.fields["dense/outer"].sum()
+    np.testing.assert_array_equal(result.outer, result.fields["dense/outer"])
+    on_grid = brink.study(wave(study={**study, "limits": {"dense": limit}, "grid_error": False}))
+    assert result.outer.sum() > on_grid.outer.sum()
     with pytest.raises(AttributeError, match="several limits"):
         _ = brink.study(wave(study={**study, "limits": {"a": limit, "b": limit}})).inner
 

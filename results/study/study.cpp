@@ -60,8 +60,7 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
   }
   for (const std::string& sentence : band_advice(limit, settings)) text.line("{}", sentence);
   if (validation.runs > 0) {
-    text.line("In {} fresh runs, where the emulator's RMS error was {:.3g}:", validation.runs,
-              validation.rmse);
+    text.line("In {} fresh runs, where {}:", validation.runs, emulator_error_in_words(validation));
     text.table(coverage_table(validation));
   }
   if (!limit.result.sensitivity_note.empty()) {

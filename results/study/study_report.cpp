@@ -40,9 +40,8 @@ void add_validation(io::Report& report, const Validation& validation, const std:
       validation.runs));
   report.table(coverage_table(validation));
   report.figure(against_solver(validation.values, "cells", variable),
-                fmt::format("The emulator against the solver, at random cells of those runs. Its "
-                            "root-mean-square error over all cells is {:.3g}.",
-                            validation.rmse));
+                fmt::format("The emulator against the solver, at random cells of those runs, where {}.",
+                            emulator_error_in_words(validation)));
   report.figure(against_solver(validation.passing_cells, "runs", "cells past the limit"),
                 "The size of the set that passes the limit, in each of those runs.");
 }
@@ -105,10 +104,16 @@ io::Words scalar_answers(const jobs::StudyFindings& findings) {
   io::Words answers;
   for (const std::string& name : findings.scalars.keys()) {
     const Tree& own = findings.scalars[name];
-    answers.push_back(own.is_null() ? name + " has no distribution."
-                                    : fmt::format("In nine runs of ten, {} lies between {:.4g} and {:.4g}.",
-                                                  name, own["quantiles"]["0.05"].number(),
-                                                  own["quantiles"]["0.95"].number()));
+    const auto end = [&](const char* p, int side) {
+      const Tree& bound = own["quantile_ranges"][p][side];
+      return bound.is_null() ? "?" : fmt::format("{:.4g}", bound.number());
+    };
+    answers.push_back(own.is_null()
+                          ? name + " has no distribution."
+                          : fmt::format("In nine runs of ten, {} lies between {:.4g} and {:.4g}, or with all "
+                                        "errors allowed for, between {} and {}.",
+                                        name, own["quantiles"]["0.05"].number(),
+                                        own["quantiles"]["0.95"].number(), end("0.05", 0), end("0.95", 1)));
   }
   return answers;
 }

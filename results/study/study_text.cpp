@@ -81,6 +81,20 @@ std::vector<io::Words> coverage_table(const Validation& validation) {
           row("both", validation.both)};
 }
 
+std::string emulator_error_in_words(const Validation& validation) {
+  const Comparison& values = validation.values;
+  std::vector<double> shares;
+  for (std::size_t n = 0; n < values.solved.size(); ++n)
+    shares.push_back(std::abs(values.emulated[n] / values.solved[n] - 1));
+  const auto [least, most] = std::ranges::minmax(values.solved);
+  // Where values span orders of magnitude, a few of them make the root mean square.
+  if (least <= 0 || most < 100 * least)
+    return fmt::format("the emulator's RMS error was {:.3g}", validation.rmse);
+  const auto place = shares.begin() + std::ssize(shares) * 9 / 10;
+  std::ranges::nth_element(shares, place);
+  return fmt::format("nine in ten of the emulator's values were within {}", percentage(*place, std::ceil));
+}
+
 std::vector<io::Words> sensitivity_table(const StudyResult& result) {
   std::vector<io::Words> rows{{"input", "alone", "in total"}};
   for (const Sensitivity& own : result.sensitivities) {
@@ -151,7 +165,7 @@ std::vector<io::Words> chance_table(const jobs::LimitFindings& limit) {
   for (const std::string& name : limit.probe_chances.keys()) {
     const Tree& own = limit.probe_chances[name];
     io::Words& row = rows.emplace_back(
-        io::Words{name, limit.probes[name].text(), chance_in_words(own["on_grid"]), range_in_words(own)});
+        io::Words{name, limit.probes[name].text(), chance_in_words(own["chance"]), range_in_words(own)});
     if (!limit.found.frequency) continue;
     row.push_back(fmt::format("{:.2g}", own["frequency"].number()));
     row.push_back(bound_in_words(own["frequency_high"]));

@@ -8,6 +8,8 @@
 namespace brink::results {
 
 std::vector<io::Words> coverage_table(const Validation& validation);
+/// "the emulator's RMS error was 0.01"
+std::string emulator_error_in_words(const Validation& validation);
 std::vector<io::Words> sensitivity_table(const StudyResult& result);
 std::vector<io::Words> scalar_table(const Tree& scalars);
 /// Of a case's study: on which grids its members ran, and whether its answers allow for their error.

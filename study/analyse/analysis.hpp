@@ -10,6 +10,9 @@ namespace brink::study {
 struct Loads {
   bool is_one = false;  ///< whether the quantity is such a load
   bool are_all_it_uses = false;
+  /// Whether the grid is also fine enough for their bands to be known to hold. Their recovery removes the
+  /// leading error, so what is left shows no order.
+  bool are_resolved = false;
   /// A fine member's quantity, with its loads at each combination of the ends of their bands. It is empty if
   /// there are none. Any thread may call it.
   std::function<std::vector<std::vector<double>>(Index member, const SiteLinks& links)> at_their_ends;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "platform/contains.hpp"
@@ -62,7 +63,10 @@ Index band_size(const Regions& regions) {
 
 BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& loads,
                              const StudySettings& settings, const Compression& compression)
-    : settings_(&settings), compression_(compression), links_(levels[0].sites) {
+    : settings_(&settings),
+      compression_(compression),
+      shows_an_order_(!loads.are_resolved),
+      links_(levels[0].sites) {
   const Ensemble& own = levels[0];
   const Ensemble& halved = levels[1];
   least_ = most_ = {.members = own.members,
@@ -129,25 +133,29 @@ void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, D
     gas_cells.restore(own.regions);
     own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
     counts.reconcile(own.chances);
-    for (std::vector<double>& field : fresh.fields) field = gas_cells.on_all_cells<double>(field, NAN);
+    const double never_passing = -settings_->regions.sign() * DBL_MAX;
+    for (std::vector<double>& field : fresh.fields) field = gas_cells.on_all_cells(field, never_passing);
     return own;
   };
   Sample fresh_least;
   Sample fresh_most;
   const FieldRegions least = regions_of(least_, fresh_least);
   const FieldRegions most = regions_of(most_, fresh_most);
-  GridError found{.band = -band_size(result.regions)};
+  GridError found{.band = -band_size(result.regions), .observed_order = NAN};
   join(least.regions, most.regions, result.regions);
   found.band += band_size(result.regions);
   validate_regions(fresh_least, fresh_most, result.regions, settings_->regions, result.validation);
   for (std::size_t site = 0; site < chances.size(); ++site) {
     Estimate& chance = chances[site];
+    found.probability_on_grid.push_back(chance.value);
     found.least_probability.push_back(std::min(least.chances[site].value, chance.value));
     found.most_probability.push_back(std::max(most.chances[site].value, chance.value));
+    chance.value =
+        chance_with_error(chance.value, found.least_probability.back(), found.most_probability.back());
     chance.low = std::min(least.chances[site].low, chance.low);
     chance.high = std::max(most.chances[site].high, chance.high);
   }
-  warn_unless_converging(result, found);
+  if (shows_an_order_) warn_unless_converging(result, found);
   result.grid_error = std::move(found);
 }
 

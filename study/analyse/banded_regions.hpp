@@ -25,6 +25,7 @@ class BandedRegions {
 
   const StudySettings* settings_;
   Compression compression_;
+  bool shows_an_order_;
   SiteLinks links_;
   std::vector<Ensemble> first_few_;  ///< on each level
   Ensemble least_;

@@ -66,8 +66,9 @@ Reach further_on_a_surface(bool is_peak) {
 
 Band band_of_load(const Collection& collection, const std::string& name, Index member,
                   const SiteLinks& links) {
-  const auto& [quantity, usual] = collection.loads.at(name);
-  const bool is_peak = quantity == Quantity::peak_overpressure;
+  const RecoveredLoad& load = collection.loads.at(name);
+  const solver::LoadRange& usual = load.usual;
+  const bool is_peak = load.quantity == Quantity::peak_overpressure;
   const Ensemble& own = collection.levels[0].fields.at(name);
   const Ensemble& halved = collection.levels[1].fields.at(name);
   const std::vector<double>& loads = own.fields[member];

@@ -165,13 +165,16 @@ ScalarDistribution distribution_of(const ScalarQuestion& question, const Ensembl
     return found.is_emulated ? chance_on_grid(emulated, members, limit) : members.chance(limit);
   };
   found.chance = chance_of(*question.limit);
+  std::vector<double> at_ends;
   for (const Shift& end : {lower, upper}) {
     RegionSettings moved = *question.limit;
     moved.threshold = end.reaching(moved.threshold);
     const Estimate there = chance_of(moved);
+    at_ends.push_back(there.value);
     found.chance.low = std::min(found.chance.low, there.low);
     found.chance.high = std::max(found.chance.high, there.high);
   }
+  found.chance.value = chance_with_error(found.chance.value, at_ends[0], at_ends[1]);
   found.chance = with_failures(found.chance, failed);
   return found;
 }

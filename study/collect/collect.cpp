@@ -68,7 +68,7 @@ class Collector {
     execution_->ranks.together([&] { survey_members(); });
     for (const auto& [name, quantity] : wanted_->fields) {
       if (const solver::LoadRange usual = solver::usual_range(first_, quantity); usual.high > 1)
-        found_.loads.emplace(name, RecoveredLoad{quantity, usual});
+        found_.loads.emplace(name, RecoveredLoad{quantity, usual, solver::recovery_resolution(first_)});
     }
     found_.levels.resize(level_count(*settings_));
     for (int level = 0; level < std::ssize(found_.levels); ++level) run(level);
@@ -76,6 +76,8 @@ class Collector {
     Level& own = found_.levels[0];
     for (const auto& [name, halved] : found_.levels[1].fields)
       adopt_coarse_members(own.fields.at(name), halved);
+    if (const auto clipped = own.fields.find(clipped_share); clipped != own.fields.end())
+      adopt_coarse_members(clipped->second, found_.levels[1].fields.begin()->second);
     if (wanted_->summarise) adopt_coarse_members(own.numbers, found_.levels[1].numbers);
     return std::move(found_);
   }

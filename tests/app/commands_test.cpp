@@ -64,7 +64,9 @@ TEST_P(Commands, TheVortexAndItsRegionsFromNoisySensors) {
 
 TEST_P(Commands, TheBlastStudyCoversFreshRuns) {
   const Outcome outcome(
-      "study cases/blast_study.yaml --set grid.cells=[24,24] --set study.validation_runs=200", device());
+      "study cases/blast_study.yaml --set grid.cells=[24,24] --set study.validation_runs=200 --set "
+      "study.grid_error=false",
+      device());
   ASSERT_EQ(outcome.status(), 0) << outcome.errors();
   auto summary = outcome.summary();
   EXPECT_EQ(summary["members"]["run"], 328);

@@ -199,6 +199,40 @@ TEST(FormatVersion1, ASnapshotWithLoadsAndThinWallsOpensWholeAndGoesOn) {
   EXPECT_NEAR(longer.summary()["probes"]["front"]["peak_overpressure"].number(), 0.36353, 1e-4);
 }
 
+// The expected figures are h5py's.
+TEST(FormatVersion1, MembersWithLoadsOpenWholeAndOutlastANewStudy) {
+  const Scratch folder;
+  std::filesystem::create_directory(folder / "out");
+  std::filesystem::copy("tests/data/format_1/with_loads/members", folder / "out/members",
+                        std::filesystem::copy_options::recursive);
+  const Outcome study("study tests/data/format_1/with_loads/study.yaml", Device::cpu,
+                      {.results = folder / "out"});
+  EXPECT_EQ(study.summary()["members"]["run"], 4);
+
+  const std::string members = "out/members/9b9a30f9affba8d4/";
+  const Outcome regions(
+      "regions " +
+      folder
+          .write("regions.yaml", fmt::format("observations: {{file: {}22e9fbe8ac163588.h5, variable: "
+                                             "peak_overpressure}}\nregions: {{above: 0.2}}",
+                                             members))
+          .string());
+  EXPECT_EQ(regions.summary()["outer_cells"], 169);
+  const Outcome emulated(
+      "emulate " +
+      folder
+          .write("emulate.yaml",
+                 fmt::format("train: {{files: {}*.h5, parameters: [energy], variable: "
+                             "peak_overpressure}}\nsites: {{at: [{{energy: 0.2623623604187742}}]}}",
+                             members))
+          .string());
+  ASSERT_EQ(emulated.status(), 0) << emulated.errors();
+  double sum = 0;
+  for (const double value : column_of(emulated.file("predictions.csv"), "peak_overpressure_mean"))
+    sum += std::isnan(value) ? 0 : value;
+  EXPECT_NEAR(sum, 153.3686, 0.5);
+}
+
 TEST(FormatVersion1, AMemberOpensButTheCorrectedSolverRunsItAgain) {
   const std::string file = "tests/data/format_1/case.yaml ";
   const Scratch folder;

@@ -36,10 +36,10 @@ TEST_P(StudyLimits, ShareTheirRunsAndChangeWithoutNewOnes) {
   const Tree summary = first.summary();
   // The first passes where x ≤ a, and the second where x ≤ 2a − 1.
   EXPECT_NEAR(summary["limits"]["dense"]["inner_cells"].number(), 26, 1);
-  EXPECT_NEAR(summary["limits"]["dense"]["grid_error"]["outer_cells"].number(), 74, 1);
+  EXPECT_NEAR(summary["limits"]["dense"]["outer_cells"].number(), 74, 1);
   EXPECT_NEAR(summary["limits"]["scaled"]["outer_cells"].number(), 36, 2);
   EXPECT_EQ(summary["limits"]["scaled"]["inner_cells"], 0);
-  EXPECT_EQ(column_of(first.file("dense/regions.csv"), "outer_converged").size(), 100);
+  EXPECT_EQ(column_of(first.file("dense/regions.csv"), "outer").size(), 100);
 
   const Tree& mass = summary["scalars"]["mass"];
   EXPECT_NEAR(mass["mean"].number(), 2, 1e-3);
@@ -162,11 +162,14 @@ study:
 TEST_P(StudyLimits, HoldForAFinerGridOnlyWithTheGridsError) {
   const Outcome outcome("bench grid-error --quick", device());
   const Tree rows = outcome.summary()["grid_error"];
-  ASSERT_EQ(rows.size(), 2);
+  ASSERT_EQ(rows.size(), 6);
   for (const Tree& row : rows.items()) {
-    EXPECT_LT(row["outer"].number(), 3);
-    EXPECT_EQ(row["outer_converged"], 6);
-    EXPECT_EQ(row["inner_converged"], 6);
+    if (row["grid_error"] == "no") {
+      EXPECT_LT(row["outer"].number(), 3);
+    } else {
+      EXPECT_EQ(row["outer"], 6);
+      EXPECT_EQ(row["inner"], 6);
+    }
   }
 }
 

@@ -28,7 +28,8 @@ StudySettings wave_settings(Side side = Side::above) {
           .runs = 32,
           .validation_runs = 200,
           .quantity = Quantity::rho,
-          .regions = {.side = side, .threshold = side == Side::above ? 1.1 : 0.9, .draws = 4000}};
+          .regions = {.side = side, .threshold = side == Side::above ? 1.1 : 0.9, .draws = 4000},
+          .grid_error = false};
 }
 
 TEST_P(Study, FindsTheRegionsThatAreKnownInClosedForm) {
@@ -70,9 +71,11 @@ TEST_P(Study, ReportsMembersThatBlowUp) {
 
 TEST(Studies, WarnWhenTheRegionsFailTheirValidation) {
   // Runs after the design's come from a solver that has changed.
-  int calls = 0;
+  const std::vector<Member> members = study::plan_ensemble(wave_settings()).members;
   const auto drifting = [&](std::span<const double> amplitude) {
-    return wave(std::array{amplitude[0] + (++calls > 32 ? 0.2 : 0)});
+    const bool validates =
+        std::ranges::find(members, std::vector{amplitude[0]}, &Member::parameters)->validates;
+    return wave(std::array{amplitude[0] + (validates ? 0.2 : 0)});
   };
   CountingStore store;
   EXPECT_THAT(run_study(drifting, wave_settings(), store, on_cpu).warnings,
@@ -110,7 +113,8 @@ TEST_F(StudyOnGpu, MatchesTheCpu) {
                                              {.name = "end", .distribution = {.lower = 0.02, .upper = 0.06}}},
                                .runs = 16,
                                .validation_runs = 3,
-                               .regions = {.threshold = 1.5, .draws = 300}};
+                               .regions = {.threshold = 1.5, .draws = 300},
+                               .grid_error = false};
   CountingStore store;
   const StudyResult cpu = run_study(family, settings, store, on_cpu);
   const StudyResult gpu = run_study(family, settings, store, on_gpu);

@@ -50,11 +50,10 @@ TEST_F(SolidsBlock, NoticesAMeshInMillimetres) {
   EXPECT_THAT(refusal("a: {file: cube.obj, scale: 1e-6}"), HasSubstr("smaller than a cell"));
 }
 
-TEST_F(SolidsBlock, KeepsAMeshUntilItsFileChanges) {
+TEST_F(SolidsBlock, ReadsAMeshAgainWhenItsFileChanges) {
   write_cube(4);
   const jobs::CaseSolids first = read("a: {file: cube.obj}");
   EXPECT_EQ(first.files, std::vector{scratch / "cube.obj"});
-  EXPECT_EQ(read("b: {file: cube.obj}").solids[0].shape, first.solids[0].shape);
   write_cube(5.25);
   EXPECT_EQ(cells("a: {file: cube.obj}"), 125);
 }

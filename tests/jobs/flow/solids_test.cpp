@@ -217,6 +217,7 @@ study:
   uncertain: {rise: {uniform: {lower: 3, upper: 5}}, length: {uniform: {lower: 0.4, upper: 0.6}}}
   runs: 20
   validation_runs: 4
+  grid_error: false
   quantity: peak_overpressure
 )")
                                  .set(fmt::format("study.regions={{{}: 0.3, draws: 200}}", side))

@@ -76,6 +76,7 @@ study:
   uncertain: {energy: {uniform: {lower: 0.4, upper: 0.6}}}
   runs: 16
   validation_runs: 10
+  grid_error: false
   quantity: peak_p
   regions: {above: limit})");
 }

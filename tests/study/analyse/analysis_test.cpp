@@ -19,15 +19,15 @@ TEST_P(StudyAnalysis, TakesFieldsThatNoSolverMade) {
                                .validation_runs = 20,
                                .regions = {.threshold = 0, .draws = 4000}};
   study::Ensemble ensemble = study::plan_ensemble(settings);
-  ensemble.grid.cells[0] = 100;
+  ensemble.sites.grid.cells[0] = 100;
   for (const Member& member : ensemble.members) {
-    for (const double x : ensemble.grid.centres().column(0))
+    for (const double x : ensemble.sites.grid.centres().column(0))
       ensemble.fields[member.number].push_back(member.parameters[0] - x);
   }
   ensemble.members[30].failure = "it was lost";
   ensemble.fields[30].clear();
 
-  const StudyResult result = study::analyse(ensemble, settings, execution());
+  const StudyResult result = study::analyse({ensemble}, settings, execution());
   EXPECT_NEAR(static_cast<double>(std::ranges::count(result.regions.inner, true)), 26, 1);
   EXPECT_NEAR(static_cast<double>(std::ranges::count(result.regions.outer, true)), 74, 1);
   EXPECT_EQ(result.validation.runs, 19);
@@ -45,16 +45,16 @@ TEST_P(StudyAnalysis, JoinsItsBlocksOfCellsAndDraws) {
       .validation_runs = 0,
       .regions = {.threshold = 0, .draws = 3000}};
   study::Ensemble ensemble = study::plan_ensemble(settings);
-  ensemble.grid = {.cells = {70'001, 1, 1}, .upper = {3, 1, 1}};
-  const std::vector<double> places = ensemble.grid.centres().column(0);
+  ensemble.sites.grid = {.cells = {70'001, 1, 1}, .upper = {3, 1, 1}};
+  const std::vector<double> places = ensemble.sites.grid.centres().column(0);
   for (const Member& member : ensemble.members) {
     for (const double x : places)
       ensemble.fields[member.number].push_back(member.parameters[0] + 2 * member.parameters[1] - x);
   }
 
-  const StudyResult result = study::analyse(ensemble, settings, execution());
+  const StudyResult result = study::analyse({ensemble}, settings, execution());
   const auto length_of = [&](const std::vector<bool>& region) {
-    return static_cast<double>(std::ranges::count(region, true)) * ensemble.grid.spacing(0);
+    return static_cast<double>(std::ranges::count(region, true)) * ensemble.sites.grid.spacing(0);
   };
   constexpr double sampling_error = 0.05;  // about three standard errors of a quantile, and four of the mean
   EXPECT_NEAR(length_of(result.regions.inner), std::sqrt(0.4), sampling_error);
@@ -69,9 +69,9 @@ TEST_P(StudyAnalysis, JoinsItsBlocksOfCellsAndDraws) {
 template <class Value>
 study::Ensemble line_of_cells(const StudySettings& settings, const Value& value_at) {
   study::Ensemble ensemble = study::plan_ensemble(settings);
-  ensemble.grid.cells[0] = 100;
+  ensemble.sites.grid.cells[0] = 100;
   for (const Member& member : ensemble.members) {
-    for (const double x : ensemble.grid.centres().column(0))
+    for (const double x : ensemble.sites.grid.centres().column(0))
       ensemble.fields[member.number].push_back(value_at(member.parameters, x));
   }
   return ensemble;
@@ -92,8 +92,8 @@ TEST_P(StudyAnalysis, GivesEachPlaceOfAChoiceItsOwnChance) {
       .regions = {.threshold = 1, .draws = 4000},
       .predict = {.names = {"height", "place"}, .values = {0.5, 2}}};
   const StudyResult result = study::analyse(
-      line_of_cells(settings,
-                    [](const auto& at, double x) { return hill_at(static_cast<int>(at[1]), at[0], x); }),
+      {line_of_cells(settings,
+                     [](const auto& at, double x) { return hill_at(static_cast<int>(at[1]), at[0], x); })},
       settings, execution());
   for (const auto& [cell, chance] : {std::pair{50, 0.7}, {85, 0.2999}, {15, 1e-4}, {33, 0}, {67, 0}}) {
     EXPECT_NEAR(result.regions.probability[cell], chance, 1e-9);
@@ -116,7 +116,7 @@ TEST_P(StudyAnalysis, FallsBackOnTheMembersWhereAnInputJumps) {
         .validation_runs = 8,
         .seed = seed,
         .regions = {.threshold = 1, .draws = 1000}};
-    const StudyResult result = study::analyse(line_of_cells(settings, by_selector), settings, execution());
+    const StudyResult result = study::analyse({line_of_cells(settings, by_selector)}, settings, execution());
     for (const auto& [cell, chance] : {std::pair{50, 10.0 / 14}, {85, 3.0 / 14}, {15, 1.0 / 14}}) {
       EXPECT_NEAR(result.regions.probability[cell], chance, 0.07) << seed;
       EXPECT_LE(result.low_probability[cell], chance);
@@ -141,7 +141,7 @@ TEST_P(StudyAnalysis, BoundsChancesWhereTheLimitIsNearAPlateau) {
       const double excess = at[0] + at[1] / 2 - 1.5 * x;
       return seed % 2 == 0 ? std::min(1.0, 1 + excess) : 0.1 + (excess > 0 ? 1 : 0);
     };
-    const StudyResult result = study::analyse(line_of_cells(settings, field), settings, execution());
+    const StudyResult result = study::analyse({line_of_cells(settings, field)}, settings, execution());
     for (int cell = 0; cell < 100; ++cell) {
       const double chance = chance_at((cell + 0.5) / 100);
       misses += chance < result.low_probability[cell] || chance > result.high_probability[cell] ? 1 : 0;
@@ -160,12 +160,12 @@ TEST_P(StudyAnalysis, CountsNoMissingValueAsSafeUnlessItIsASolid) {
     return std::abs(x - 0.905) < 1e-9 || (std::abs(x - 0.705) < 1e-9 && at[0] > 0.75) ? NAN
                                                                                       : 1 + at[0] / 2 - x;
   });
-  const StudyResult as_solid = study::analyse(ensemble, settings, execution());
+  const StudyResult as_solid = study::analyse({ensemble}, settings, execution());
   EXPECT_FALSE(as_solid.regions.outer[70]);
   EXPECT_LT(as_solid.regions.probability[70], 0.02);
 
   ensemble.nan_is_solid = false;
-  const StudyResult as_unknown = study::analyse(ensemble, settings, execution());
+  const StudyResult as_unknown = study::analyse({ensemble}, settings, execution());
   EXPECT_TRUE(as_unknown.regions.outer[70]);
   EXPECT_NEAR(as_unknown.regions.probability[70], 0.25, 0.03);
   EXPECT_EQ(as_unknown.low_probability[70], 0);

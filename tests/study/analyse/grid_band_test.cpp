@@ -8,10 +8,22 @@ namespace brink::testing {
 namespace {
 
 template <class Function>
-std::vector<double> at_centres(const Grid& grid, const Function& function) {
-  std::vector<double> values(grid.size());
-  for (Index n = 0; n < grid.size(); ++n) values[n] = function(grid.centre(grid.whole().cell(n)));
+std::vector<double> at_sites(const study::GridSites& sites, const Function& function) {
+  std::vector<double> values(sites.count());
+  for (Index n = 0; n < sites.count(); ++n)
+    values[n] = function(sites.grid.centre(sites.grid.whole().cell(sites.cell_of(n))));
   return values;
+}
+
+/// Around a field of zeros, which is solid where the excess is NaN.
+study::Band band_of(const Grid& grid, const std::vector<double>& excess) {
+  std::vector<double> field;
+  std::vector<double> coarse;
+  for (const double value : excess) {
+    field.push_back(0 * value);
+    coarse.push_back(-value);
+  }
+  return study::band_around(study::SiteLinks({grid}), field, study::excess_over(field, coarse));
 }
 
 TEST(GridBand, ALinearFieldHasNoExcessOnAnyPairOfGrids) {
@@ -23,19 +35,47 @@ TEST(GridBand, ALinearFieldHasNoExcessOnAnyPairOfGrids) {
       fine.cells[axis] = 3 + static_cast<Index>(9 * Random{.seed = 19}.uniform(trial, axis));
       coarse.cells[axis] = (fine.cells[axis] + 1) / 2;
     }
-    const std::vector<double> excess =
-        study::excess_over(fine, at_centres(fine, linear), coarse, at_centres(coarse, linear));
-    EXPECT_LT(largest_difference(excess, std::vector<double>(fine.size())), 1e-13);
+    std::vector<Index> some{0};
+    for (Index cell = 1; cell < fine.size(); ++cell) {
+      if (Random{.seed = 20}.uniform(trial, cell) < 0.2) some.push_back(cell);
+    }
+    for (const study::GridSites& sites : {study::GridSites{fine}, study::GridSites::of(fine, some)}) {
+      const study::GridSites beneath = sites.beneath(coarse);
+      const study::Excess excess =
+          study::excess_over(at_sites(sites, linear), sites.interpolated(beneath, at_sites(beneath, linear)));
+      EXPECT_LT(largest_difference(excess.most, std::vector<double>(sites.count())), 1e-13);
+    }
   }
 }
 
 TEST(GridBand, ReachesTwoCellsAndNotThroughASolid) {
-  const std::vector<double> field{0, 0, 0, 0, NAN, 0, 0, 0, 0};
-  study::Band band = study::band_around({.cells = {9, 1, 1}}, field, {0, 0, 0, 1, NAN, 0, 0, 0, -2});
+  study::Band band = band_of({.cells = {9, 1, 1}}, {0, 0, 0, 1, NAN, 0, 0, 0, -2});
   EXPECT_TRUE(std::isnan(band.upper[4]));
   band.lower[4] = band.upper[4] = 0;
   EXPECT_THAT(band.upper, ::testing::ElementsAre(0, 5, 5, 5, 0, 0, 2, 2, 2));
   EXPECT_THAT(band.lower, ::testing::ElementsAre(0, -1, -1, -1, 0, 0, -10, -10, -10));
+}
+
+// The coarser grid closes an alley, and is out by 0.1 elsewhere.
+TEST(GridBand, IsAsWideAsAnywhereWhereTheCoarserGridHasNoGas) {
+  const std::vector<double> field{1, 1, 1, NAN, 2, 2, 2, 2, 2, 2, 2};
+  std::vector<double> coarse(field.size(), NAN);
+  std::fill_n(coarse.begin(), 3, 0.9);
+  const study::Band band =
+      study::band_around(study::SiteLinks({{.cells = {11, 1, 1}}}), field, study::excess_over(field, coarse));
+  EXPECT_NEAR(band.upper[0], 1.5, 1e-12);
+  EXPECT_GE(band.upper[10], 2.5);
+  EXPECT_LE(band.lower[10], 1.5);
+}
+
+TEST(SiteLinks, FollowTheGroundUpAStepAndFillGapsOnlyThroughGas) {
+  // Along x, the ground rises by one cell after the second, and by two after the fourth.
+  const study::SiteLinks links(
+      study::GridSites::of({.dimensions = 3, .cells = {6, 1, 4}}, {0, 1, 8, 9, 22, 23}));
+  EXPECT_THAT(links.largest_near({0, 5, 0, 0, 0, 1}, 2), ::testing::ElementsAre(5, 5, 5, 5, 1, 1));
+  std::vector<double> values{NAN, 7, NAN, NAN, NAN, 3};
+  links.fill_gaps(values, {false, false, false, false, false, true}, -1);
+  EXPECT_THAT(values, ::testing::ElementsAre(7, 7, 7, 7, -1, ::testing::IsNan()));
 }
 
 /// The largest value that a walk of at most two cells along z, then y, then x reaches through the gas.
@@ -66,7 +106,7 @@ TEST(GridBand, EqualsAWalkAmongScatteredSolidsOnGridsOfAnyShape) {
     std::vector<double> excess(grid.size());
     for (Index n = 0; n < grid.size(); ++n)
       excess[n] = random.uniform(n, 1) < 0.2 ? NAN : random.uniform(n, 2);
-    const study::Band band = study::band_around(grid, std::vector<double>(grid.size()), excess);
+    const study::Band band = band_of(grid, excess);
     for (Index n = 0; n < grid.size(); ++n) {
       const double rise = std::isnan(excess[n]) ? NAN : largest_reached(grid, excess, grid.whole().cell(n));
       ASSERT_THAT(band.upper[n], ::testing::NanSensitiveDoubleEq(5 * rise)) << trial;
@@ -77,11 +117,13 @@ TEST(GridBand, EqualsAWalkAmongScatteredSolidsOnGridsOfAnyShape) {
 TEST(GridBand, TheObservedOrderIsThatOfTheError) {
   const auto on = [](Index cells) {
     const Grid grid{.cells = {cells, 1, 1}};
-    return study::Ensemble{.grid = grid, .fields = {at_centres(grid, [&](const Point& at) {
-                                           return at[0] + std::pow(grid.spacing(0), 1.5);
-                                         })}};
+    return study::Ensemble{.sites = {grid}, .fields = {at_sites({grid}, [&](const Point& at) {
+                                              return at[0] + std::pow(grid.spacing(0), 1.5);
+                                            })}};
   };
-  EXPECT_NEAR(study::observed_order(on(32), {on(16), on(8)}, std::vector<bool>(32, true)), 1.5, 1e-9);
+  EXPECT_NEAR(study::observed_order(std::array{on(32), on(16), on(8)}, study::SiteLinks(on(32).sites),
+                                    std::vector<bool>(32, true)),
+              1.5, 1e-9);
 }
 
 }  // namespace

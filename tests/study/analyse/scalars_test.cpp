@@ -193,13 +193,13 @@ TEST(Scalars, GiveCorrelatedInputsOneIndex) {
 TEST(Scalars, HaveRangesThatReachTheConvergedFigures) {
   const auto with_share = [](double share) { return [share](auto x) { return 1 + x[0] + share * x[1]; }; };
   const study::ScalarDistribution found = scalar_of(with_share(0.9), of_unit_inputs(2), 2.5, with_share(0.8));
-  EXPECT_LT(found.chance.value, 0.1);
   EXPECT_TRUE(holds(found.chance, 0.125));
   EXPECT_TRUE(holds(found.quantiles[2], 2));
   EXPECT_NEAR(found.attribution.indices[1].total, 0.5, found.attribution.indices[1].total_error);
 
   const study::ScalarDistribution alone = scalar_of(with_share(0.9), of_unit_inputs(2), 2.5);
   EXPECT_FALSE(holds(alone.chance, 0.125));
+  EXPECT_LT(std::abs(found.chance.value - 0.125), std::abs(alone.chance.value - 0.125));
   EXPECT_GT(std::abs(alone.attribution.indices[1].total - 0.5), alone.attribution.indices[1].total_error);
 }
 
