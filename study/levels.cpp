@@ -55,7 +55,8 @@ Index chosen_fine_runs(const ProblemFamily& family, const StudySettings& setting
       !std::ranges::all_of(quantities, is_smooth))
     return settings.runs;
   // The design's extremes are rare, so three quarters will do for the resolution. None may be refused.
-  const Table design = space.design(settings.runs, settings.seed);
+  constexpr Index most_tried = 256;
+  const Table design = space.design(std::min(settings.runs, most_tried), settings.seed);
   Index unsuited = 0;
   try {
     for (Index row = 0; row < design.rows() && 4 * unsuited <= design.rows(); ++row)

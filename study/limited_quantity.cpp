@@ -114,10 +114,11 @@ Loads LimitedQuantity::loads_in(const Collection& collection) const {
     if (collection.loads.contains(fields[n])) places.push_back(n);
   }
   if (places.empty()) return {};
-  const auto at_their_ends = [this, &collection, places](Index member, const SiteLinks& links) {
+  const bool are_all = places.size() == fields.size();
+  const auto at_their_ends = [this, &collection, places, are_all](Index member, const SiteLinks& links) {
     std::vector<Band> bands(places.size());
     for (std::size_t n = 0; n < places.size(); ++n)
-      bands[n] = band_of_load(collection, fields[places[n]], member, links);
+      bands[n] = band_of_load(collection, fields[places[n]], member, links, are_all ? median_band_size : 1);
     std::vector<std::vector<double>> ends;
     Columns columns = columns_of(collection.levels.front(), fields, member);
     for (std::size_t corner = 0; corner < std::size_t{1} << places.size(); ++corner) {
@@ -128,10 +129,10 @@ Loads LimitedQuantity::loads_in(const Collection& collection) const {
     return ends;
   };
   constexpr double least_resolution = 12;
-  const bool are_all = places.size() == fields.size();
   return {.is_one = !formula,
           .are_all_it_uses = are_all,
           .are_resolved = are_all && collection.loads.at(fields.front()).resolution >= least_resolution,
+          .size_log_sd = are_all ? band_size_log_sd : 0,
           .at_their_ends = at_their_ends};
 }
 

@@ -35,8 +35,10 @@ std::vector<double> mean_field(Fields fields) {
 }
 
 Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields,
-                               const FieldEmulator::Pairs& pairs, Queue& queue) {
-  Matrix<double> deviations(queue, std::ssize(centre), std::ssize(fields) + std::ssize(pairs.rows));
+                               const FieldEmulator::Pairs& pairs, const std::vector<double>& doubtful,
+                               Queue& queue) {
+  Matrix<double> deviations(queue, std::ssize(centre),
+                            std::ssize(fields) + std::ssize(pairs.rows) + (doubtful.empty() ? 0 : 1));
   // A GPU reads this memory several times as fast as a vector's.
   const std::shared_ptr<void> staging = queue.allocate_staging(centre.size() * sizeof(double));
   const std::span column(static_cast<double*>(staging.get()), centre.size());
@@ -48,6 +50,7 @@ Matrix<double> deviations_from(const std::vector<double>& centre, Fields fields,
   };
   for (const std::vector<double>& field : fields) add(field, centre);
   for (std::size_t n = 0; n < pairs.rows.size(); ++n) add(pairs.fields[n], fields[pairs.rows[n]]);
+  if (!doubtful.empty()) add(doubtful, std::vector<double>(doubtful.size()));
   return deviations;
 }
 
@@ -93,25 +96,22 @@ Table varying_cells(Fields fields, const std::vector<Index>& rows, const std::ve
   return cells;
 }
 
-/// Weights with which some pairs' departures from their mean give a draw of a further pair's, by Student's t.
-std::vector<double> scatter_of(Index pairs, std::uint64_t seed, Index draw) {
-  std::vector<double> normals =
-      Random{.seed = seed, .use = RandomUse::study_pair_error}.normal_column(2 * pairs - 1, draw);
-  const double scale =
-      std::sqrt(1 + 1 / static_cast<double>(pairs)) / length_of(std::span(normals).subspan(pairs));
-  normals.resize(pairs);
-  for (double& normal : normals) normal *= scale;
-  return normals;
+/// A further pair departs from the pairs' mean as each of them does from the others'. This turns standard
+/// normal weights on their own departures into that.
+double scatter_factor(std::size_t pairs) {
+  const auto count = static_cast<double>(pairs);
+  return std::sqrt(count) / (count - 1);
 }
 
 }  // namespace
 
 FieldEmulator::FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings,
-                             const Pairs& pairs)
+                             const Pairs& pairs, const Doubt& doubt)
     : blas_(&blas),
       label_columns_(std::move(settings.label_columns)),
+      doubt_log_sd_(doubt.part.empty() ? std::nullopt : std::optional(doubt.log_sd)),
       centre_(mean_field(fields)),
-      deviations_(deviations_from(centre_, fields, pairs, blas.queue())) {
+      deviations_(deviations_from(centre_, fields, pairs, doubt.part, blas.queue())) {
   const MatrixView<double> of_fields = deviations().column_range(0, points.rows());
   for (auto& [label, rows] : rows_by_label(points)) {
     auto weights = std::make_unique<RunWeights>(
@@ -176,10 +176,19 @@ std::vector<double> FieldEmulator::weights(const Table& points, const std::optio
     for (std::size_t i = 0; i < sites.size(); ++i) {
       const std::span<double> column = std::span(all).subspan(sites[i] * runs);
       part.spread(std::span(own).subspan(i * part.rows.size()), column);
-      const Index pairs = draws ? std::ssize(part.pair_columns) : 0;
-      part.weigh_pairs(
-          1, pairs > 0 ? scatter_of(pairs, draws->seed, draws->first + sites[i]) : std::vector<double>(),
-          column);
+      if (!draws) {
+        part.weigh_pairs(1, {}, column);
+        continue;
+      }
+      const auto normals = [&](RandomUse use, std::size_t count) {
+        return Random{.seed = draws->seed, .use = use}.normal_column(static_cast<Index>(count),
+                                                                     draws->first + sites[i]);
+      };
+      std::vector<double> scatter = normals(RandomUse::study_pair_error, part.pair_columns.size());
+      for (double& weight : scatter) weight *= scatter_factor(scatter.size());
+      part.weigh_pairs(1, std::move(scatter), column);
+      if (doubt_log_sd_)
+        column[runs - 1] = std::expm1(*doubt_log_sd_ * normals(RandomUse::study_band_size, 1).front());
     }
   }
   return all;
@@ -240,11 +249,8 @@ PredictedField FieldEmulator::predict(std::span<const double> point) const {
     part.spread(std::span(own).subspan(j * part.rows.size()), std::span(all).subspan(j * runs));
   part.weigh_pairs(1, {}, all);
   for (Index j = 0; j < pairs; ++j) {
-    // Their scatter joins the scale with the variance of its Student's t, or with four times its own.
     std::vector<double> scatter(pairs);
-    const auto count = static_cast<double>(pairs);
-    scatter[j] =
-        std::sqrt((1 + 1 / count) / std::max(count - 3, (count - 1) / 4)) / part.weights->interval_factor();
+    scatter[j] = scatter_factor(scatter.size()) / part.weights->interval_factor();
     part.weigh_pairs(0, std::move(scatter), std::span(all).subspan((own_sums + j) * runs));
   }
   const Matrix<double> weights(blas_->queue(), runs, all);

@@ -33,15 +33,22 @@ class FieldEmulator {
     std::vector<std::vector<double>> fields;
   };
 
+  /// A part of the fields whose size is itself in doubt. Each draw has it times a lognormal factor.
+  struct Doubt {
+    std::vector<double> part;  ///< or empty
+    double log_sd;
+  };
+
   /// One field for each row of `points`; at least 3 for each combination of labels.
-  FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings, const Pairs& pairs = {});
+  FieldEmulator(const Table& points, Fields fields, Blas& blas, Settings settings, const Pairs& pairs = {},
+                const Doubt& doubt = {});
 
   /// The GP that has the most runs.
   [[nodiscard]] const RunWeights& largest_part() const;
 
   /// The fields' mean.
   [[nodiscard]] const std::vector<double>& centre() const { return centre_; }
-  /// Each field less the centre, as a column, and then each pair's excess.
+  /// Each field less the centre, as a column, and then each pair's excess, and any doubtful part.
   [[nodiscard]] MatrixView<double> deviations() const { return deviations_.view(); }
 
   /// A column of weights for each point, giving the predictive mean.
@@ -82,6 +89,7 @@ class FieldEmulator {
 
   Blas* blas_;
   std::vector<Index> label_columns_;
+  std::optional<double> doubt_log_sd_;
   std::vector<double> centre_;
   Matrix<double> deviations_;
   std::map<Label, Part> parts_;

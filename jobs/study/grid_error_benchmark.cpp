@@ -108,7 +108,7 @@ void try_flow(const TrialFlow& flow, const std::vector<Index>& units, const JobO
   // The strength hardly varies, so that the band is the grid's alone.
   Job study = Job(job).set(
       "study={uncertain: {s: {uniform: {lower: 0.9999, upper: 1.0001}}}, runs: 6, validation_runs: 0, "
-      "regions: {draws: 100}}");
+      "regions: {draws: 1000}}");
   std::array<std::vector<double>, quantities.size()> limits;
   for (std::size_t q = 0; q < quantities.size(); ++q) {
     limits[q] = limits_for(fine.fields.at(quantities[q]).values);

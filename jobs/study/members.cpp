@@ -167,18 +167,19 @@ MemberCases::MemberCases(const io::Document& document, const Case& nominal, cons
       nominal_(&nominal),
       plan_(&plan),
       of_members_(member_case(document, plan.settings, !plan.scalars.empty())) {
+  std::set<std::string> names;
   for (const char* const key : {"solids", "crs", "grid"}) {
-    const io::YamlNode* const block = document.root.find(key);
-    if (block == nullptr) continue;
-    const std::set<std::string> names = names_behind(document, *block);
-    solids_vary_ =
-        solids_vary_ || std::ranges::any_of(plan.settings.uncertain, [&](const auto& parameter) {
-          // These two stand for keys, which may depend on anything.
-          return names.contains(parameter.name) || names.contains("gamma") || names.contains("order");
-        });
+    if (const io::YamlNode* const block = document.root.find(key))
+      names.merge(names_behind(document, *block));
   }
-  if (io::YamlNode* const solids = of_members_.root.find("solids"); solids != nullptr && !solids_vary_)
-    solids->children.clear();
+  for (std::size_t d = 0; d < plan.settings.uncertain.size(); ++d) {
+    // These two stand for keys, which may depend on anything.
+    if (names.contains(plan.settings.uncertain[d].name) || names.contains("gamma") || names.contains("order"))
+      inputs_of_solids_.push_back(d);
+  }
+  if (solids_vary()) return;
+  lenders_.emplace(std::vector<double>(), nominal);
+  if (io::YamlNode* const solids = of_members_.root.find("solids")) solids->children.clear();
 }
 
 Case MemberCases::case_at(std::span<const double> values) const {
@@ -186,7 +187,14 @@ Case MemberCases::case_at(std::span<const double> values) const {
   io::JobReader job(of_members_);
   for (std::size_t d = 0; d < values.size(); ++d)
     job.give_value(plan_->settings.uncertain[d].name, values[d]);
-  return read_case(job, solids_vary_ ? nullptr : nominal_);
+  std::vector<double> own(inputs_of_solids_.size());
+  std::ranges::transform(inputs_of_solids_, own.begin(), [&](std::size_t d) { return values[d]; });
+  if (const auto lender = lenders_.find(own); lender != lenders_.end())
+    return read_case(job, &lender->second);
+  Case read = read_case(job);
+  constexpr std::size_t most_lenders = 16;
+  if (lenders_.size() < most_lenders) lenders_.emplace(std::move(own), read);
+  return read;
 }
 
 ProblemFamily MemberCases::family() const {

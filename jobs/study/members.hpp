@@ -1,6 +1,7 @@
 // A study's members, as variations of its case.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace brink::jobs {
 void check_uncertain_parameters(io::JobReader& job, const io::Document& document, const StudyPlan& plan,
                                 const Warn& warn);
 
-/// A case as a function of its uncertain parameters. Solids that depend on none are the nominal case's own.
+/// A case as a function of its uncertain parameters. Cases share their solids if those depend on none of
+/// them, or only on equal ones.
 class MemberCases {
  public:
   /// The arguments must outlive this.
@@ -25,7 +27,7 @@ class MemberCases {
   [[nodiscard]] Case case_at(std::span<const double> values) const;
   /// It must not outlive this.
   [[nodiscard]] ProblemFamily family() const;
-  [[nodiscard]] bool solids_vary() const { return solids_vary_; }
+  [[nodiscard]] bool solids_vary() const { return !inputs_of_solids_.empty(); }
 
   // The precision is the one that the device will use.
   [[nodiscard]] MemberKey field_key(const std::string& field, Precision precision) const;
@@ -38,7 +40,8 @@ class MemberCases {
   const Case* nominal_;
   const StudyPlan* plan_;
   io::Document of_members_;
-  bool solids_vary_ = false;
+  std::vector<std::size_t> inputs_of_solids_;
+  mutable std::map<std::vector<double>, Case> lenders_;  ///< of solids, by the values of those inputs
   mutable std::optional<std::string> file_hashes_;
   mutable std::mutex one_at_a_time_;
 };

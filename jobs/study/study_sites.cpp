@@ -5,6 +5,7 @@
 #include "jobs/flow/site/views.hpp"
 #include "solver/domain/places.hpp"
 #include "solver/problem.hpp"
+#include "study/by_solids.hpp"
 #include "study/ensemble.hpp"
 
 namespace brink::jobs {
@@ -65,10 +66,15 @@ StudySites choose_sites(const Case& nominal, const MemberCases& cases, const Stu
   std::vector<bool> is_site(nominal.problem.grid.size());
   mark_sites(nominal, plan.sites, is_site);
   if (cases.solids_vary()) {
+    study::BySolids<bool> marked;
     for (const Member& member : study::plan_ensemble(plan.settings).members) {
       study::for_member(member, plan.settings, [&] {
         const Case site = cases.case_at(member.parameters);
-        if (site.problem.grid == nominal.problem.grid) mark_sites(site, plan.sites, is_site);
+        if (site.problem.grid != nominal.problem.grid) return;  // which is refused later
+        marked.result(site.problem.solids, [&] {
+          mark_sites(site, plan.sites, is_site);
+          return true;
+        });
       });
     }
   }

@@ -36,6 +36,7 @@ enum class RandomUse : std::uint32_t {
   synthetic_noise,
   study_sensitivity,
   study_pair_error,
+  study_band_size,
 };
 
 struct Random {

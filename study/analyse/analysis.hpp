@@ -13,6 +13,8 @@ struct Loads {
   /// Whether the grid is also fine enough for their bands to be known to hold. Their recovery removes the
   /// leading error, so what is left shows no order.
   bool are_resolved = false;
+  double size_log_sd =
+      0;  ///< If it is not 0, their bands are of the median size, and that size is lognormal.
   /// A fine member's quantity, with its loads at each combination of the ends of their bands. It is empty if
   /// there are none. Any thread may call it.
   std::function<std::vector<std::vector<double>>(Index member, const SiteLinks& links)> at_their_ends;

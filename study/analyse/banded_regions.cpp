@@ -1,15 +1,16 @@
 #include "study/analyse/banded_regions.hpp"
 
+#include <boost/math/distributions/normal.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <numbers>
 
 #include "platform/contains.hpp"
 #include "platform/first_error.hpp"
 #include "study/analyse/cell_chances.hpp"
-#include "study/analyse/field_regions.hpp"
 #include "study/analyse/grid_band.hpp"
 
 namespace brink::study {
@@ -28,6 +29,21 @@ Band band_of(std::span<const Ensemble> levels, Index member, const Loads& loads,
   for (std::vector<double>& end : loads.at_their_ends(member, links))
     widen(band, compression(std::move(end)));
   return band;
+}
+
+/// From the design's fields to the ends of their bands, which are compressed. It is 0 where there is no gas.
+std::vector<double> mean_reach(const Ensemble& own, const Ensemble& ends, const Compression& compression) {
+  std::vector<double> means(own.sites.count());
+#pragma omp parallel for
+  for (std::size_t site = 0; site < means.size(); ++site) {
+    double count = 0;
+    for (const Member& member : ends.members) {
+      const std::vector<double>& end = ends.fields[member.number];
+      if (member.validates || end.empty() || std::isnan(end[site])) continue;
+      means[site] += (end[site] - compression(own.fields[member.number][site]) - means[site]) / ++count;
+    }
+  }
+  return means;
 }
 
 /// Takes the inner region from one and the outer from the other. The sites are ranked anew, so that the
@@ -69,9 +85,9 @@ BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& load
       links_(levels[0].sites) {
   const Ensemble& own = levels[0];
   const Ensemble& halved = levels[1];
-  least_ = most_ = {.members = own.members,
-                    .points = own.points,
-                    .fields = std::vector<std::vector<double>>(own.fields.size())};
+  least_.members = most_.members = {.members = own.members,
+                                    .points = own.points,
+                                    .fields = std::vector<std::vector<double>>(own.fields.size())};
   if (halved.sites.grid.size() * 3 > own.sites.grid.size() * 2) {
     failures_ = "the grid has too few cells to be made coarser";
     return;
@@ -98,21 +114,52 @@ BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& load
   for (const Index member : sound) {
     error.guard([&] {
       Band band = band_of(levels, member, loads, links_, compression);
-      least_.fields[member] = std::move(is_above ? band.lower : band.upper);
-      most_.fields[member] = std::move(is_above ? band.upper : band.lower);
+      least_.members.fields[member] = std::move(is_above ? band.lower : band.upper);
+      most_.members.fields[member] = std::move(is_above ? band.upper : band.lower);
     });
   }
   error.rethrow();
+  if (loads.size_log_sd == 0) return;
+  for (End* const end : {&least_, &most_})
+    end->reach = {mean_reach(own, end->members, compression), loads.size_log_sd};
+}
+
+FieldRegions BandedRegions::regions_at(End end, Design& design, Sample& fresh, const GasCells& gas_cells,
+                                       Blas& blas, const Execution& execution) const {
+  const ParameterSpace space(*settings_);
+  const MemberCounts counts(end.members, space, settings_->regions);
+  gas_cells.keep_gas(end.members.fields, compression_);
+  gas_cells.keep_gas({&end.reach.part, 1});
+  design.take_fine_fields(end.members);
+  fresh = take_sample(end.members, true);
+  const emulator::FieldEmulator emulator = design.emulator(space, blas, end.reach);
+  FieldRegions found =
+      field_regions(emulator, worst_errors(emulator, design.runs.points, fresh, {}, space, blas), *settings_,
+                    blas, execution);
+  gas_cells.restore(found.regions);
+  found.chances = gas_cells.on_all_cells<Estimate>(found.chances, {NAN, NAN, NAN});
+  counts.reconcile(found.chances);
+  double probability = 0.5;
+  for (std::vector<double>& field : fresh.fields) {
+    const double growth =
+        std::expm1(end.reach.log_sd * boost::math::quantile(boost::math::normal(), probability));
+    probability = std::fmod(probability + std::numbers::phi, 1);  // which spreads the sizes evenly
+    for (std::size_t site = 0; site < end.reach.part.size(); ++site)
+      field[site] += growth * end.reach.part[site];
+    const double never_passing = -settings_->regions.sign() * DBL_MAX;
+    field = gas_cells.on_all_cells(field, never_passing);
+  }
+  return found;
 }
 
 void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, Design design,
                           const GasCells& gas_cells, Blas& blas, const Execution& execution) {
   const ParameterSpace space(*settings_);
   std::vector<Index> banded;
-  for (const Member& member : least_.members) {
-    if (!member.validates && !least_.fields[member.number].empty()) banded.push_back(member.number);
+  for (const Member& member : least_.members.members) {
+    if (!member.validates && !least_.members.fields[member.number].empty()) banded.push_back(member.number);
   }
-  if (design.is_mixed() ? banded.empty() : !space.can_train_on(least_.points.select_rows(banded))) {
+  if (design.is_mixed() ? banded.empty() : !space.can_train_on(least_.members.points.select_rows(banded))) {
     result.warnings.push_back(
         {"the regions leave out the grid's error, because " + failures_, Warning::Kind::unknown_grid_error});
     return;
@@ -121,26 +168,10 @@ void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, D
     result.warnings.push_back({"the allowance for the grid's error is biased, because " + failures_,
                                Warning::Kind::unknown_grid_error});
   }
-  const auto regions_of = [&](Ensemble& ends, Sample& fresh) {
-    const MemberCounts counts(ends, space, settings_->regions);
-    gas_cells.keep_gas(ends.fields, compression_);
-    design.take_fine_fields(ends);
-    fresh = take_sample(ends, true);
-    const emulator::FieldEmulator emulator = design.emulator(space, blas);
-    FieldRegions own =
-        field_regions(emulator, worst_errors(emulator, design.runs.points, fresh, {}, space, blas),
-                      *settings_, blas, execution);
-    gas_cells.restore(own.regions);
-    own.chances = gas_cells.on_all_cells<Estimate>(own.chances, {NAN, NAN, NAN});
-    counts.reconcile(own.chances);
-    const double never_passing = -settings_->regions.sign() * DBL_MAX;
-    for (std::vector<double>& field : fresh.fields) field = gas_cells.on_all_cells(field, never_passing);
-    return own;
-  };
   Sample fresh_least;
   Sample fresh_most;
-  const FieldRegions least = regions_of(least_, fresh_least);
-  const FieldRegions most = regions_of(most_, fresh_most);
+  const FieldRegions least = regions_at(std::move(least_), design, fresh_least, gas_cells, blas, execution);
+  const FieldRegions most = regions_at(std::move(most_), design, fresh_most, gas_cells, blas, execution);
   GridError found{.band = -band_size(result.regions), .observed_order = NAN};
   join(least.regions, most.regions, result.regions);
   found.band += band_size(result.regions);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "study/analyse/analysis.hpp"
+#include "study/analyse/field_regions.hpp"
 #include "study/analyse/gas_cells.hpp"
 #include "study/analyse/validation.hpp"
 #include "study/estimate.hpp"
@@ -21,6 +22,15 @@ class BandedRegions {
              Blas& blas, const Execution& execution);
 
  private:
+  /// One end of the fine members' bands.
+  struct End {
+    Ensemble members;
+    emulator::FieldEmulator::Doubt reach{};  ///< their mean, if its size is in doubt
+  };
+
+  /// It leaves the validation runs in `fresh`, each with a band of its own size.
+  FieldRegions regions_at(End end, Design& design, Sample& fresh, const GasCells& gas_cells, Blas& blas,
+                          const Execution& execution) const;
   void warn_unless_converging(StudyResult& result, GridError& found) const;
 
   const StudySettings* settings_;
@@ -28,8 +38,8 @@ class BandedRegions {
   bool shows_an_order_;
   SiteLinks links_;
   std::vector<Ensemble> first_few_;  ///< on each level
-  Ensemble least_;
-  Ensemble most_;
+  End least_;
+  End most_;
   std::string failures_;
 };
 

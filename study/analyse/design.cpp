@@ -76,8 +76,9 @@ void Design::compress(const Compression& compression) {
   }
 }
 
-emulator::FieldEmulator Design::emulator(const ParameterSpace& space, Blas& blas) const {
-  return {runs.points, runs.fields, blas, {.label_columns = space.choices().columns()}, pairs};
+emulator::FieldEmulator Design::emulator(const ParameterSpace& space, Blas& blas,
+                                         const emulator::FieldEmulator::Doubt& doubt) const {
+  return {runs.points, runs.fields, blas, {.label_columns = space.choices().columns()}, pairs, doubt};
 }
 
 }  // namespace brink::study

@@ -29,7 +29,8 @@ struct Design {
   /// Moves in the fields that the design's members have on the case's grid, in place of any others.
   void take_fine_fields(Ensemble& own);
   void compress(const Compression& compression);
-  [[nodiscard]] emulator::FieldEmulator emulator(const ParameterSpace& space, Blas& blas) const;
+  [[nodiscard]] emulator::FieldEmulator emulator(const ParameterSpace& space, Blas& blas,
+                                                 const emulator::FieldEmulator::Doubt& doubt = {}) const;
 };
 
 }  // namespace brink::study

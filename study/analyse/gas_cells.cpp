@@ -32,7 +32,7 @@ GasCells::GasCells(std::initializer_list<std::span<const std::vector<double>>> l
   safe_ = settings.threshold + settings.sign() * (least < 0 ? least : -1 - most);
 }
 
-void GasCells::keep_gas(std::vector<std::vector<double>>& fields, const Compression& already) const {
+void GasCells::keep_gas(std::span<std::vector<double>> fields, const Compression& already) const {
   if (!contains(is_ever_solid_, 1)) return;
 #pragma omp parallel for
   for (std::vector<double>& field : fields) {

@@ -14,7 +14,7 @@ class GasCells {
 
   /// Drops the cells that are solid in every member. One that is solid only in some gets a value there that
   /// is on the safe side of the limit.
-  void keep_gas(std::vector<std::vector<double>>& fields, const Compression& already = {}) const;
+  void keep_gas(std::span<std::vector<double>> fields, const Compression& already = {}) const;
 
   template <class T>
   [[nodiscard]] std::vector<T> on_all_cells(const std::vector<T>& values, T fill) const {

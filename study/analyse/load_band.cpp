@@ -64,10 +64,9 @@ Reach further_on_a_surface(bool is_peak) {
 
 }  // namespace
 
-Band band_of_load(const Collection& collection, const std::string& name, Index member,
-                  const SiteLinks& links) {
+Band band_of_load(const Collection& collection, const std::string& name, Index member, const SiteLinks& links,
+                  double size) {
   const RecoveredLoad& load = collection.loads.at(name);
-  const solver::LoadRange& usual = load.usual;
   const bool is_peak = load.quantity == Quantity::peak_overpressure;
   const Ensemble& own = collection.levels[0].fields.at(name);
   const Ensemble& halved = collection.levels[1].fields.at(name);
@@ -85,7 +84,8 @@ Band band_of_load(const Collection& collection, const std::string& name, Index m
   const std::vector<double> most_clipped =
       is_peak ? links.largest_near({clipped.begin(), clipped.end()}, 2) : std::vector<double>();
   const Reach further = own.sites.cells ? further_on_a_surface(is_peak) : Reach{};
-  const double usual_down = -std::log(usual.low);
+  const double usual_down = -std::log(load.usual.low);
+  const double usual_high = std::pow(load.usual.high, size);
 
   Band band{loads, loads};
   for (std::size_t n = 0; n < loads.size(); ++n) {
@@ -96,12 +96,12 @@ Band band_of_load(const Collection& collection, const std::string& name, Index m
                       .clipped = is_peak ? clipped[n] : 0,
                       .dip = is_peak ? most_clipped[n] - clipped[n] : 0};
     const Reach reach = is_peak ? reach_of_peak(signs, usual_down) : reach_of_impulse(signs);
-    // Beside a wave's very front, a ratio says nothing more.
-    constexpr double farthest = 5;
-    const double down = std::min(reach.down + further.down * signs.change, farthest);
-    const double up = std::min(reach.up + further.up * signs.change, farthest);
-    band.lower[n] = usual.low * loads[n] * std::exp(-down);
-    band.upper[n] = usual.high * (loads[n] + (loads[n] + faint) * std::expm1(up));
+    // At a burst or a wave's very front, the grids' ratio says nothing more.
+    constexpr double farthest = 1;
+    const double down = size * std::min(reach.down + further.down * signs.change, farthest);
+    const double up = size * std::min(reach.up + further.up * signs.change, farthest);
+    band.lower[n] = loads[n] * std::exp(-size * usual_down - down);
+    band.upper[n] = usual_high * (loads[n] + (loads[n] + faint) * std::expm1(up));
   }
   return band;
 }

@@ -7,8 +7,13 @@
 
 namespace brink::study {
 
-/// Of one member, which has the load on the first two levels.
-Band band_of_load(const Collection& collection, const std::string& name, Index member,
-                  const SiteLinks& links);
+/// The band that a region needs in order to hold at all sites is a multiple of the one below. Over random
+/// sites and limits in 3D, that multiple is lognormal with these two numbers. It is smaller in 2D.
+inline constexpr double median_band_size = 0.55;
+inline constexpr double band_size_log_sd = 0.4;
+
+/// Of one member, which has the load on the first two levels. The size scales the band's logarithm.
+Band band_of_load(const Collection& collection, const std::string& name, Index member, const SiteLinks& links,
+                  double size);
 
 }  // namespace brink::study

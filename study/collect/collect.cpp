@@ -6,6 +6,7 @@
 #include "platform/require.hpp"
 #include "solver/domain/solid_map.hpp"
 #include "solver/loads/blast_scale.hpp"
+#include "study/by_solids.hpp"
 #include "study/collect/level_run.hpp"
 
 namespace brink::study {
@@ -16,31 +17,18 @@ class NoStore final : public MemberStore {
   void save(const Member& /*member*/, const Field& /*field*/) override {}
 };
 
-/// Which sites are solid. Members whose solids are the same objects share the answer.
-class SolidSites {
- public:
-  explicit SolidSites(GridSites sites) : sites_(std::move(sites)) {}
+using SiteMarks = std::shared_ptr<const std::vector<bool>>;
 
-  std::shared_ptr<const std::vector<bool>> in(const Problem& problem) {
-    if (last_ && std::ranges::equal(problem.solids, last_solids_, {}, &Solid::shape, &Solid::shape))
-      return last_;
-    std::vector<bool> is_solid(sites_.count());
-    if (!problem.solids.empty()) {
-      const Block whole = problem.grid.whole();
-      const Index layers = whole.cell(sites_.cell_of(sites_.count() - 1))[2] + 1;
-      const auto cut = solver::cut_cells_over(problem, {.cells = {whole.cells[0], whole.cells[1], layers}});
-      for (Index site = 0; site < sites_.count(); ++site)
-        is_solid[site] = cut->owner(whole.cell(sites_.cell_of(site))) != 0;
-    }
-    last_solids_ = problem.solids;
-    return last_ = std::make_shared<const std::vector<bool>>(std::move(is_solid));
-  }
-
- private:
-  GridSites sites_;
-  std::vector<Solid> last_solids_;
-  std::shared_ptr<const std::vector<bool>> last_;
-};
+SiteMarks solid_among(const GridSites& sites, const Problem& problem) {
+  const auto is_solid = std::make_shared<std::vector<bool>>(sites.count());
+  if (problem.solids.empty()) return is_solid;
+  const Block whole = problem.grid.whole();
+  const Index layers = whole.cell(sites.cell_of(sites.count() - 1))[2] + 1;
+  const auto cut = solver::cut_cells_over(problem, {.cells = {whole.cells[0], whole.cells[1], layers}});
+  for (Index site = 0; site < sites.count(); ++site)
+    (*is_solid)[site] = cut->owner(whole.cell(sites.cell_of(site))) != 0;
+  return is_solid;
+}
 
 /// Where the design rests on the coarser grid, a member that failed there has failed.
 void adopt_coarse_members(Ensemble& own, const Ensemble& halved) {
@@ -85,7 +73,7 @@ class Collector {
  private:
   /// All problems are tried first, so that a bad one is refused before any time is spent.
   void survey_members() {
-    std::optional<SolidSites> solid_sites;
+    BySolids<SiteMarks> solid_sites;
     for (const Member& member : planned_.members) {
       for_member(member, *settings_, [&] {
         Problem problem = (*family_)(member.parameters);
@@ -97,12 +85,12 @@ class Collector {
           require(settings_->sites.empty() || settings_->sites.back() < problem.grid.size(),
                   "a site lies outside the grid");
           planned_.sites = GridSites::of(problem.grid, settings_->sites);
-          solid_sites.emplace(planned_.sites);
         }
         require(problem.grid == first_.grid, "the grid must not depend on an uncertain parameter");
         has_solids_ = has_solids_ || !problem.solids.empty();
         if (planned_.is_mixed() && !member.validates && !wanted_->fields.empty())
-          planned_.solid_sites.push_back(solid_sites->in(problem));
+          planned_.solid_sites.push_back(
+              solid_sites.result(problem.solids, [&] { return solid_among(planned_.sites, problem); }));
       });
     }
   }
