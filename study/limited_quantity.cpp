@@ -108,17 +108,21 @@ std::vector<Ensemble> LimitedQuantity::on_levels(const Collection& collection,
   return all;
 }
 
-Loads LimitedQuantity::loads_in(const Collection& collection) const {
+Loads LimitedQuantity::loads_in(const Collection& collection, const StudySettings& settings) const {
   std::vector<std::size_t> places;
   for (std::size_t n = 0; n < fields.size(); ++n) {
     if (collection.loads.contains(fields[n])) places.push_back(n);
   }
   if (places.empty()) return {};
   const bool are_all = places.size() == fields.size();
-  const auto at_their_ends = [this, &collection, places, are_all](Index member, const SiteLinks& links) {
+  std::vector<double> sizes(places.size(), 1);
+  for (std::size_t n = 0; n < places.size() && are_all && settings.grid_error; ++n)
+    sizes[n] = median_band_size(collection.loads.at(fields[n]),
+                                collection.levels.front().fields.at(fields[n]), ParameterSpace(settings));
+  const auto at_their_ends = [this, &collection, places, sizes](Index member, const SiteLinks& links) {
     std::vector<Band> bands(places.size());
     for (std::size_t n = 0; n < places.size(); ++n)
-      bands[n] = band_of_load(collection, fields[places[n]], member, links, are_all ? median_band_size : 1);
+      bands[n] = band_of_load(collection, fields[places[n]], member, links, sizes[n]);
     std::vector<std::vector<double>> ends;
     Columns columns = columns_of(collection.levels.front(), fields, member);
     for (std::size_t corner = 0; corner < std::size_t{1} << places.size(); ++corner) {
@@ -128,10 +132,9 @@ Loads LimitedQuantity::loads_in(const Collection& collection) const {
     }
     return ends;
   };
-  constexpr double least_resolution = 12;
   return {.is_one = !formula,
           .are_all_it_uses = are_all,
-          .are_resolved = are_all && collection.loads.at(fields.front()).resolution >= least_resolution,
+          .are_resolved = are_all && collection.loads.at(fields.front()).resolution >= least_tried_resolution,
           .size_log_sd = are_all ? band_size_log_sd : 0,
           .at_their_ends = at_their_ends};
 }

@@ -19,7 +19,7 @@ struct LimitedQuantity {
   [[nodiscard]] std::vector<Ensemble> on_levels(const Collection& collection,
                                                 const StudySettings& settings) const;
   /// This and the collection must outlive them.
-  [[nodiscard]] Loads loads_in(const Collection& collection) const;
+  [[nodiscard]] Loads loads_in(const Collection& collection, const StudySettings& settings) const;
 };
 
 }  // namespace brink::study

@@ -68,7 +68,7 @@ StudyResult run_study(const ProblemFamily& family, const StudySettings& given, M
   const study::Collection collection = study::collect(family, settings, wanted, execution);
   const double member_seconds = stopwatch.seconds();
   StudyResult result = study::analyse(quantity.on_levels(collection, settings), settings, execution,
-                                      quantity.loads_in(collection));
+                                      quantity.loads_in(collection, settings));
   result.member_seconds = member_seconds;
   return result;
 }

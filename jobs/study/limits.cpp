@@ -135,7 +135,7 @@ LimitFindings apply_limit(const Collected& collected, const Limit& limit, const 
   const study::LimitedQuantity limited = quantity_of(collected, limit);
   StudyResult result =
       study::analyse(quantity.blame([&] { return limited.on_levels(collected.members, settings); }), settings,
-                     session.execution(), limited.loads_in(collected.members));
+                     session.execution(), limited.loads_in(collected.members, settings));
   for (const Warning& warning : result.warnings) {
     const bool is_shared = limit.name.empty() || warning.is_about_the_members();
     session.warn(is_shared ? warning.text : fmt::format("for {}, {}", limit.name, warning.text),

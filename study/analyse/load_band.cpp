@@ -4,8 +4,16 @@
 #include <cmath>
 #include <numbers>
 
+#include "platform/device/portable.hpp"
+
 namespace brink::study {
 namespace {
+
+double median_of(std::vector<double> values) {
+  const auto median = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, median);
+  return *median;
+}
 
 /// Differences between loads that are fainter than this are taken as they are, and not as ratios.
 double faint_level_of(std::span<const double> loads) {
@@ -13,10 +21,7 @@ double faint_level_of(std::span<const double> loads) {
   for (std::size_t site = 0; site < loads.size(); site += loads.size() / 10000 | 1) {
     if (loads[site] > 0) some.push_back(loads[site]);
   }
-  if (some.empty()) return 1e-300;
-  const auto median = some.begin() + std::ssize(some) / 2;
-  std::ranges::nth_element(some, median);
-  return 0.01 * *median;
+  return some.empty() ? 1e-300 : 0.01 * median_of(std::move(some));
 }
 
 std::vector<double> logarithms_of(std::vector<double> loads, double faint) {
@@ -62,7 +67,57 @@ Reach further_on_a_surface(bool is_peak) {
   return is_peak ? Reach{.down = 0.15, .up = 0.2} : Reach{.down = 1, .up = 0.5};
 }
 
+/// Adds the squares of how these fields' logarithms vary at each site, beyond a factor that is the same at
+/// all.
+void add_changes_of_pattern(const std::vector<std::span<const double>>& fields,
+                            std::span<const std::size_t> sites, std::vector<double>& squares) {
+  std::vector<double> means(sites.size());
+  for (const std::span<const double> field : fields) {
+    for (std::size_t n = 0; n < sites.size(); ++n)
+      means[n] += std::log(field[sites[n]]) / static_cast<double>(fields.size());
+  }
+  std::vector<double> changes(sites.size());
+  for (const std::span<const double> field : fields) {
+    for (std::size_t n = 0; n < sites.size(); ++n) changes[n] = std::log(field[sites[n]]) - means[n];
+    const double common = median_of(changes);
+    for (std::size_t n = 0; n < sites.size(); ++n) squares[n] += square(changes[n] - common);
+  }
+}
+
+/// The standard deviation of that at a usual site, within each combination of choices.
+double change_of_pattern(const Ensemble& own, const ParameterSpace& space) {
+  std::map<Index, std::vector<std::span<const double>>> by_choices;
+  std::vector<std::size_t> sites;
+  for (Index site = 0; site < own.sites.count(); site += own.sites.count() / 2000 | 1) sites.push_back(site);
+  for (const Member& member : own.members) {
+    const std::vector<double>& field = own.fields[member.number];
+    if (member.validates || field.empty()) continue;
+    by_choices[space.choices().combination_at(own.points.row(member.number))].emplace_back(field);
+    std::erase_if(sites, [&](std::size_t site) { return !(field[site] > 0); });
+  }
+  if (sites.empty()) return 0;
+  std::vector<double> squares(sites.size());
+  double freedom = 0;
+  for (const auto& [combination, fields] : by_choices) {
+    add_changes_of_pattern(fields, sites, squares);
+    freedom += static_cast<double>(fields.size() - 1);
+  }
+  return freedom > 0 ? std::sqrt(median_of(std::move(squares)) / freedom) : 0;
+}
+
 }  // namespace
+
+/// Where the inputs change the loads' pattern, the grid's worst errors move with it, and the regions have
+/// room at each site already. Both ends were found against far finer grids.
+double median_band_size(const RecoveredLoad& load, const Ensemble& own, const ParameterSpace& space) {
+  constexpr double of_a_fixed_pattern = 0.55;
+  constexpr double of_a_moving_pattern = 0.4;
+  constexpr double full_change = 0.08;
+  const double for_few_cells =
+      load.resolution > 0 ? std::max(0.0, 1 - load.resolution / least_tried_resolution) : 0;
+  return for_few_cells + std::lerp(of_a_fixed_pattern, of_a_moving_pattern,
+                                   std::min(1.0, change_of_pattern(own, space) / full_change));
+}
 
 Band band_of_load(const Collection& collection, const std::string& name, Index member, const SiteLinks& links,
                   double size) {

@@ -218,19 +218,16 @@ TEST(FormatVersion1, MembersWithLoadsOpenWholeAndOutlastANewStudy) {
                                              members))
           .string());
   EXPECT_EQ(regions.summary()["outer_cells"], 169);
-  const Outcome emulated(
-      "emulate " +
-      folder
-          .write("emulate.yaml",
-                 fmt::format("train: {{files: {}*.h5, parameters: [energy], variable: "
-                             "peak_overpressure}}\nsites: {{at: [{{energy: 0.2623623604187742}}]}}",
-                             members))
-          .string());
-  ASSERT_EQ(emulated.status(), 0) << emulated.errors();
-  double sum = 0;
-  for (const double value : column_of(emulated.file("predictions.csv"), "peak_overpressure_mean"))
-    sum += std::isnan(value) ? 0 : value;
-  EXPECT_NEAR(sum, 153.3686, 0.5);
+  for (const auto& [name, expected] : {std::pair("22e9fbe8ac163588", 197.81353444255615),
+                                       {"44e41f3c6ce1429e", 176.1190222682418},
+                                       {"4fb25c30baa6f324", 153.36859625211486},
+                                       {"84dff4ffd3b97f85", 130.31349837923364}}) {
+    double sum = 0;
+    for (const double value :
+         io::read_hdf5_field(folder / (members + name + ".h5"), "peak_overpressure").values)
+      sum += std::isnan(value) ? 0 : value;
+    EXPECT_NEAR(sum, expected, 1e-10);
+  }
 }
 
 TEST(FormatVersion1, AMemberOpensButTheCorrectedSolverRunsItAgain) {
