@@ -34,9 +34,8 @@ void add_failures(io::Report& report, const StudySettings& settings, const std::
 void add_validation(io::Report& report, const Validation& validation, const std::string& variable) {
   if (validation.runs == 0) return;
   report.paragraph(fmt::format(
-      "These are {} fresh runs at random inputs, which neither the emulator nor the regions have seen. A "
-      "region "
-      "counts as holding only if it does so for all that any allowance for the grid's error admits.",
+      "These are {} fresh runs at random inputs, which neither the emulator nor the regions have seen. Each "
+      "is taken with any allowance for the grid's error.",
       validation.runs));
   report.table(coverage_table(validation));
   report.figure(against_solver(validation.values, "cells", variable),
@@ -67,7 +66,11 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   const jobs::SiteRegions& found = limit.found;
   report.heading(
       title_of(limit, fmt::format("{}here {}", limit.name.empty() ? 'W' : 'w', condition_of(found)).c_str()));
-  report.paragraph("Take a new run, with inputs from the stated distributions. " + guarantee_of(found));
+  report.paragraph(
+      "Take a new run, with inputs from the stated distributions. " + guarantee_of(found) +
+      (limit.result.grid_error
+           ? " Both allow for the grid's error, so only the palest zone is surely clear of the limit."
+           : ""));
   for (const jobs::View& view : limit.views) report.figure(io::draw(view.map), view.caption);
   if (limit.views.empty())
     report.figure(draw_map(found, found.regions.mean, "mean", {}), "The sites, by region.");

@@ -18,8 +18,10 @@ std::string finer_grid_advice(const Grid& grid, double observed_order) {
   for (int axis = 0; axis < grid.dimensions; ++axis)
     cells[axis] = std::llround(factor * static_cast<double>(grid.cells[axis]) / 2) * 2;
   return fmt::format(
-      "About {} cells would halve the grid's part{}, at {:.0f} times the cost.", fmt::join(cells, " × "),
-      std::isnan(observed_order) ? "" : fmt::format(" (its observed order is {:.1f})", observed_order),
+      "About {} cells would {}, at {:.0f} times the cost.", fmt::join(cells, " × "),
+      std::isnan(observed_order)
+          ? "narrow the grid's part by a third to a half"
+          : fmt::format("halve the grid's part (its observed order is {:.1f})", observed_order),
       std::pow(factor, grid.dimensions + 1));
 }
 

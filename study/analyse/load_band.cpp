@@ -112,7 +112,7 @@ double change_of_pattern(const Ensemble& own, const ParameterSpace& space) {
 double median_band_size(const RecoveredLoad& load, const Ensemble& own, const ParameterSpace& space) {
   constexpr double of_a_fixed_pattern = 0.55;
   constexpr double of_a_moving_pattern = 0.4;
-  constexpr double full_change = 0.08;
+  constexpr double full_change = 0.05;
   const double for_few_cells =
       load.resolution > 0 ? std::max(0.0, 1 - load.resolution / least_tried_resolution) : 0;
   return for_few_cells + std::lerp(of_a_fixed_pattern, of_a_moving_pattern,

@@ -49,7 +49,7 @@ bool is_still_learning(const TestedScalar& scalar, const ParameterSpace& space, 
   return scalar.mean_square_error_of(poorer) > 1.3 * scalar.mean_square_error_of(scalar.emulator);
 }
 
-void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace& space,
+void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace& space, bool is_mixed,
                                 const Execution& execution, Attribution& found) {
   const Index runs = std::ssize(scalar.design.values);
   if (varies_rarely(scalar) || scalar.most_unexplained < 0.01) {
@@ -70,7 +70,9 @@ void say_why_the_emulator_fails(const TestedScalar& scalar, const ParameterSpace
   }
   found.note = fmt::format("has an emulator that may miss {:.0f}% of its variance. ",
                            100 * std::min(1.0, scalar.most_unexplained));
-  if (scalar.unexplained > 100 * missed_in_design) {
+  if (is_mixed) {
+    found.note += "It rests on coarse members, so fine_runs: all may help";
+  } else if (scalar.unexplained > 100 * missed_in_design) {
     found.note +=
         "Only the validation runs show that, so check that they were made as the others were, and that those "
         "leave no gaps";
@@ -100,7 +102,7 @@ Attribution attribute(const TestedScalar& scalar, std::span<const double> coarse
   SobolIndices indices(response_of(scalar.emulator), static_cast<double>(square(std::min<Index>(runs, 2000))),
                        {scalar.unexplained, scalar.most_unexplained, runs}, space, settings);
   if (!indices.are_useful()) {
-    say_why_the_emulator_fails(scalar, space, execution, withheld);
+    say_why_the_emulator_fails(scalar, space, ensemble.is_mixed(), execution, withheld);
     return withheld;
   }
   ScalarRuns coarser;

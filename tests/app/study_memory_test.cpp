@@ -31,7 +31,7 @@ TEST_P(StudyMemory, IsHeldAgainstTheHosts) {
   EXPECT_THAT(result.warnings, ::testing::Contains(HasSubstr("does not fit")));
   const bool is_on_gpu = device() == Device::gpu;
   EXPECT_GT(result.summary[is_on_gpu ? "host_bytes_needed" : "bytes_needed"].number(), 1e6 * 384 * 384 * 8);
-  EXPECT_EQ(result.summary["bytes_needed"].number() < 1e9, is_on_gpu);
+  EXPECT_EQ(result.summary["bytes_needed"].number() < 4e9, is_on_gpu);
 }
 
 TEST(StudyPeakMemory, IsWithinWhatCheckSays) {
