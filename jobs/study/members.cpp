@@ -167,6 +167,9 @@ MemberCases::MemberCases(const io::Document& document, const Case& nominal, cons
       nominal_(&nominal),
       plan_(&plan),
       of_members_(member_case(document, plan.settings, !plan.scalars.empty())) {
+  // They set the gas constant, but are left out of the keys unless that matters.
+  if (const io::YamlNode* const units = document.root.find("units"))
+    of_members_.root.children.push_back(*units);
   std::set<std::string> names;
   for (const char* const key : {"solids", "crs", "grid"}) {
     if (const io::YamlNode* const block = document.root.find(key))
@@ -218,7 +221,7 @@ MemberKey MemberCases::key_of(const std::string& variable, bool has_summary, Pre
                            io::name_of(precision_names, precision), solver::solver_revision, *file_hashes_);
   // The units set the gas constant, which changes nothing else.
   if (document_->root.find("units") != nullptr && key.shared.find("temperature") != std::string::npos)
-    key.shared += "\nin kelvin";
+    key.shared += "\nof air, in kelvin";
   // The first solid has a cell that several hold, and a summary lists them and the probes as they come.
   for (const char* const ordered : {"solids", "probes"}) {
     const io::YamlNode* const block = shared.root.find(ordered);

@@ -143,21 +143,20 @@ StudyResult analyse(std::vector<Ensemble> levels, const StudySettings& settings,
   gas_cells.keep_gas(own.fields);
   gas_cells.keep_gas(design.runs.fields);
   design.take_fine_fields(own);
-  Sample fresh = take_sample(own, true);
+  const Sample fresh = take_sample(own, true);
   warn_if_all_are_alike(result, design.runs);
   // Each rank does all of this, and sends nothing.
   execution.ranks.together([&] {
     const auto queue = make_queue(execution.device);
     const auto blas = make_blas(*queue);
     std::vector<Estimate> chances = gas_cells.on_all_cells<Estimate>(
-        emulate_and_validate(design, std::exchange(fresh, {}), compression, area, space, settings, *blas,
-                             execution, result),
+        emulate_and_validate(design, fresh, compression, area, space, settings, *blas, execution, result),
         {NAN, NAN, NAN});
     gas_cells.restore(result.regions);
     for (PredictedField& prediction : result.predictions) gas_cells.restore(prediction);
     counts.reconcile(chances);
     doubt_unknown_cells(counts, result.regions);
-    if (banded) banded->widen(result, chances, std::move(design), gas_cells, *blas, execution);
+    if (banded) banded->widen(result, chances, std::move(design), fresh, gas_cells, *blas, execution);
     warn_of_short_coverage(result, settings.regions, own.is_mixed());
     set_chances(chances, own.failed_share(space), result);
   });

@@ -11,6 +11,7 @@
 #include "platform/contains.hpp"
 #include "platform/first_error.hpp"
 #include "study/analyse/cell_chances.hpp"
+#include "study/analyse/field_regions.hpp"
 #include "study/analyse/grid_band.hpp"
 
 namespace brink::study {
@@ -44,6 +45,19 @@ std::vector<double> mean_reach(const Ensemble& own, const Ensemble& ends, const 
     }
   }
   return means;
+}
+
+/// Each run with the mean reach, at a size of its own. Its own band would not do: beside a burst that moves,
+/// that has dips where only the coarser grid errs.
+Sample with_reach(Sample runs, const emulator::FieldEmulator::Doubt& reach, const Compression& compression) {
+  double probability = 0.5;
+  for (std::vector<double>& field : runs.fields) {
+    const double size = std::exp(reach.log_sd * boost::math::quantile(boost::math::normal(), probability));
+    probability = std::fmod(probability + std::numbers::phi, 1);  // which spreads the sizes evenly
+    field = compression(std::move(field));
+    for (std::size_t site = 0; site < field.size(); ++site) field[site] += size * reach.part[site];
+  }
+  return runs;
 }
 
 /// Takes the inner region from one and the outer from the other. The sites are ranked anew, so that the
@@ -103,7 +117,7 @@ BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& load
     if (own.fields[member.number].empty()) continue;
     if (member.failure.empty()) {
       sound.push_back(member.number);
-    } else if (failures_.empty()) {
+    } else if (failures_.empty() && !member.validates) {
       failures_ =
           fmt::format("on cells twice as large, {} failed: {}", describe(member, settings), member.failure);
     }
@@ -124,36 +138,31 @@ BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& load
     end->reach = {mean_reach(own, end->members, compression), loads.size_log_sd};
 }
 
-FieldRegions BandedRegions::regions_at(End end, Design& design, Sample& fresh, const GasCells& gas_cells,
-                                       Blas& blas, const Execution& execution) const {
+BandedRegions::AtEnd BandedRegions::regions_at(End end, Design& design, const Sample& fresh,
+                                               const GasCells& gas_cells, Blas& blas,
+                                               const Execution& execution) const {
   const ParameterSpace space(*settings_);
   const MemberCounts counts(end.members, space, settings_->regions);
   gas_cells.keep_gas(end.members.fields, compression_);
   gas_cells.keep_gas({&end.reach.part, 1});
   design.take_fine_fields(end.members);
-  fresh = take_sample(end.members, true);
+  Sample banded = take_sample(end.members, true);
   const emulator::FieldEmulator emulator = design.emulator(space, blas, end.reach);
   FieldRegions found =
-      field_regions(emulator, worst_errors(emulator, design.runs.points, fresh, {}, space, blas), *settings_,
+      field_regions(emulator, worst_errors(emulator, design.runs.points, banded, {}, space, blas), *settings_,
                     blas, execution);
   gas_cells.restore(found.regions);
   found.chances = gas_cells.on_all_cells<Estimate>(found.chances, {NAN, NAN, NAN});
   counts.reconcile(found.chances);
-  double probability = 0.5;
-  for (std::vector<double>& field : fresh.fields) {
-    const double growth =
-        std::expm1(end.reach.log_sd * boost::math::quantile(boost::math::normal(), probability));
-    probability = std::fmod(probability + std::numbers::phi, 1);  // which spreads the sizes evenly
-    for (std::size_t site = 0; site < end.reach.part.size(); ++site)
-      field[site] += growth * end.reach.part[site];
-    const double never_passing = -settings_->regions.sign() * DBL_MAX;
-    field = gas_cells.on_all_cells(field, never_passing);
-  }
-  return found;
+  if (!end.reach.part.empty()) banded = with_reach(fresh, end.reach, compression_);
+  const double never_passing = -settings_->regions.sign() * DBL_MAX;
+  for (std::vector<double>& field : banded.fields) field = gas_cells.on_all_cells(field, never_passing);
+  return {std::move(found.regions), std::move(found.chances), std::move(banded)};
 }
 
 void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, Design design,
-                          const GasCells& gas_cells, Blas& blas, const Execution& execution) {
+                          const Sample& fresh, const GasCells& gas_cells, Blas& blas,
+                          const Execution& execution) {
   const ParameterSpace space(*settings_);
   std::vector<Index> banded;
   for (const Member& member : least_.members.members) {
@@ -168,14 +177,12 @@ void BandedRegions::widen(StudyResult& result, std::vector<Estimate>& chances, D
     result.warnings.push_back({"the allowance for the grid's error is biased, because " + failures_,
                                Warning::Kind::unknown_grid_error});
   }
-  Sample fresh_least;
-  Sample fresh_most;
-  const FieldRegions least = regions_at(std::move(least_), design, fresh_least, gas_cells, blas, execution);
-  const FieldRegions most = regions_at(std::move(most_), design, fresh_most, gas_cells, blas, execution);
+  const AtEnd least = regions_at(std::move(least_), design, fresh, gas_cells, blas, execution);
+  const AtEnd most = regions_at(std::move(most_), design, fresh, gas_cells, blas, execution);
   GridError found{.band = -band_size(result.regions), .observed_order = NAN};
   join(least.regions, most.regions, result.regions);
   found.band += band_size(result.regions);
-  validate_regions(fresh_least, fresh_most, result.regions, settings_->regions, result.validation);
+  validate_regions(least.fresh, most.fresh, result.regions, settings_->regions, result.validation);
   for (std::size_t site = 0; site < chances.size(); ++site) {
     Estimate& chance = chances[site];
     found.probability_on_grid.push_back(chance.value);

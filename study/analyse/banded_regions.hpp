@@ -1,7 +1,6 @@
 #pragma once
 
 #include "study/analyse/analysis.hpp"
-#include "study/analyse/field_regions.hpp"
 #include "study/analyse/gas_cells.hpp"
 #include "study/analyse/validation.hpp"
 #include "study/estimate.hpp"
@@ -17,9 +16,10 @@ class BandedRegions {
                 const Compression& compression);
 
   /// Widens the result's regions and the sites' chances, and validates the regions. Both must cover all
-  /// sites, and the design be compressed. Without enough bands, it only warns.
-  void widen(StudyResult& result, std::vector<Estimate>& chances, Design design, const GasCells& gas_cells,
-             Blas& blas, const Execution& execution);
+  /// sites, and the design be compressed. The validation runs are on the sites of gas. Without enough bands,
+  /// it only warns.
+  void widen(StudyResult& result, std::vector<Estimate>& chances, Design design, const Sample& fresh,
+             const GasCells& gas_cells, Blas& blas, const Execution& execution);
 
  private:
   /// One end of the fine members' bands.
@@ -28,9 +28,14 @@ class BandedRegions {
     emulator::FieldEmulator::Doubt reach{};  ///< their mean, if its size is in doubt
   };
 
-  /// It leaves the validation runs in `fresh`, each with a band of its own size.
-  FieldRegions regions_at(End end, Design& design, Sample& fresh, const GasCells& gas_cells, Blas& blas,
-                          const Execution& execution) const;
+  struct AtEnd {
+    Regions regions;
+    std::vector<Estimate> chances;
+    Sample fresh;  ///< the validation runs at that end, on all sites
+  };
+
+  AtEnd regions_at(End end, Design& design, const Sample& fresh, const GasCells& gas_cells, Blas& blas,
+                   const Execution& execution) const;
   void warn_unless_converging(StudyResult& result, GridError& found) const;
 
   const StudySettings* settings_;

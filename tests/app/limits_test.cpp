@@ -108,6 +108,15 @@ study:
   EXPECT_LT(trough["quantile_ranges"]["0.5"][0].number(), 0.8);
 }
 
+TEST(StudyOfTemperature, IsInKelvinWithSiUnits) {
+  const Scratch folder;
+  const Outcome outcome("study " + folder.write("case.yaml", still_ramp).string() +
+                        " --set units=si --set initial.rho=a --set initial.p=287.05*300*a*b"
+                        " --set 'study.limits={hot: {quantity: temperature, above: 450}}'");
+  ASSERT_EQ(outcome.status(), 0) << outcome.errors();
+  EXPECT_NEAR(column_of(outcome.file("hot/regions.csv"), "mean").front(), 450, 5);
+}
+
 TEST(StudyWarnings, SayThatAScalarsLimitIgnoresItsUncertainInput) {
   const Scratch folder;
   const Outcome outcome("check " + folder.write("case.yaml", still_ramp).string() +
