@@ -67,9 +67,9 @@ std::vector<double> SiteLinks::largest_near(std::vector<double> values, int step
   std::vector<double> largest(values.size());
   for (const auto& beside : beside_) {
     for (int step = 0; step < steps; ++step) {
-      // std::max keeps its first argument if either is NaN.
+      // std::max keeps a first value that is NaN, and passes over any other.
       for (std::size_t site = 0; site < values.size(); ++site)
-        largest[site] = std::max(std::max(values[site], values[beside[site][0]]), values[beside[site][1]]);
+        largest[site] = std::max({values[site], values[beside[site][0]], values[beside[site][1]]});
       std::swap(values, largest);
     }
   }

@@ -221,6 +221,7 @@ std::vector<double> FieldEmulator::left_out_errors(const std::vector<Index>& row
       part.spread(std::span(own).subspan(i * part.rows.size()), column);
       const auto pairs = static_cast<double>(part.paired_rows.size());
       std::vector<double> scatter;
+      scatter.reserve(part.paired_rows.size());
       for (const Index row : part.paired_rows)
         scatter.push_back(row == rows[columns[i]] ? pairs / (pairs - 1) : 0);
       part.weigh_pairs(0, std::move(scatter), column);

@@ -45,7 +45,8 @@ class Memo {
     std::size_t count = 0;
     std::erase_if(latest_, [&](const Kept& kept) {
       triangles += kept.triangles;
-      return ++count > most_kept || (count > 1 && triangles > most_triangles);
+      ++count;
+      return count > most_kept || (count > 1 && triangles > most_triangles);
     });
   }
 

@@ -5,7 +5,6 @@
 #include <vtkCellData.h>
 #include <vtkContourFilter.h>
 #include <vtkDoubleArray.h>
-#include <vtkErrorCode.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
@@ -48,19 +47,17 @@ vtkSmartPointer<vtkImageData> centres_of(const Grid& grid) {
   return image;
 }
 
-template <class Writer>
+/// Through memory, because VTK's writer can crash when a disk fills.
 void write(const Path& path, vtkDataSet* data) {
   vtkObject::GlobalWarningDisplayOff();
-  const PendingFile file(path);
-  const vtkNew<Writer> writer;
-  writer->SetFileName(file.temporary().c_str());
+  const vtkNew<vtkXMLPolyDataWriter> writer;
+  writer->WriteToOutputStringOn();
   writer->SetInputData(data);
   writer->SetDataModeToBinary();  // some ParaView builds read nothing from the default appended mode
   writer->SetHeaderTypeToUInt64();
   writer->SetCompressorTypeToLZ4();
-  // Write() can report success for a truncated file.
-  if (writer->Write() == 0 || writer->GetErrorCode() != vtkErrorCode::NoError) fail_to_write(path);
-  file.commit();
+  if (writer->Write() == 0) fail_to_write(path);
+  write_text(path, writer->GetOutputString());
 }
 
 }  // namespace
@@ -93,7 +90,7 @@ void write_vtk_points(const Path& path, const Table& points, const Arrays& array
   cloud->SetPoints(positions);
   cloud->SetVerts(vertices);
   for (const NamedArray& array : arrays) attach(cloud->GetPointData(), array);
-  write<vtkXMLPolyDataWriter>(path, cloud);
+  write(path, cloud);
 }
 
 void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surface) {
@@ -129,7 +126,7 @@ void write_vtk_surface(const Path& path, const Grid& grid, const Surface& surfac
   if (grid.dimensions == 2) data->SetLines(faces);
   if (grid.dimensions == 3) data->SetPolys(faces);
   for (const NamedArray& array : surface.arrays) attach(data->GetCellData(), array);
-  write<vtkXMLPolyDataWriter>(path, data);
+  write(path, data);
 }
 
 void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks, const std::string& label,
@@ -155,7 +152,7 @@ void write_vtk_outlines(const Path& path, const Grid& grid, const Arrays& masks,
     outlines->AddInputData(outline);
   }
   outlines->Update();
-  write<vtkXMLPolyDataWriter>(path, outlines->GetOutput());
+  write(path, outlines->GetOutput());
 }
 
 }  // namespace brink::io

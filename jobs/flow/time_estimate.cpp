@@ -124,8 +124,9 @@ std::optional<TimeEstimate> estimate_time(const Case& run_case, const StudySetti
   if (trial == TrialLength::thorough &&
       runs * static_cast<double>(problem.grid.size()) < fewest_cells_to_time)
     return {};
-  const double seconds =
-      trial == TrialLength::thorough ? (study != nullptr ? 8 : 3) : (device == Device::gpu ? 0.3 : 1.5);
+  const double thorough_seconds = study != nullptr ? 8 : 3;
+  const double brief_seconds = device == Device::gpu ? 0.3 : 1.5;
+  const double seconds = trial == TrialLength::thorough ? thorough_seconds : brief_seconds;
   // A failure may be a coarser grid's alone, so it says nothing about the case.
   try {
     const std::vector<Cost> costs = costs_by_level(problem, study != nullptr, device, seconds);

@@ -141,7 +141,10 @@ study::Holdings holdings_of(const Case& site) {
 }
 
 void require_room_for_study(const Case& site, const Execution& execution) {
-  if (!site.study) return require_room(site.problem, execution);
+  if (!site.study) {
+    require_room(site.problem, execution);
+    return;
+  }
   StudySettings settings = site.study->settings;
   settings.fine_runs = settings.fine_runs == StudySettings::automatic
                            ? settings.runs
@@ -155,14 +158,14 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
   Collected collected;
   StudySettings& settings = collected.plan.settings;
   const Problem& problem = collected.site.problem;
-  std::optional<MemberCases> cases;
+  std::unique_ptr<MemberCases> cases;
   ranks.together([&] {
     collected.site = read_case(job);
     if (!collected.site.study) job["study"].fail("this key is required");
     collected.plan = collected.site.study.value_or(StudyPlan{});
     check_uncertain_parameters(job, document, collected.plan, session.warner());
-    settings.fine_runs =
-        fine_runs_of(cases.emplace(document, collected.site, collected.plan), collected.plan);
+    cases = std::make_unique<MemberCases>(document, collected.site, collected.plan);
+    settings.fine_runs = fine_runs_of(*cases, collected.plan);
   });
   study::Holdings holdings = holdings_of(collected.site);
   const auto ranks_per_member = [&] {

@@ -85,9 +85,9 @@ std::vector<io::Words> coverage_table(const Validation& validation) {
 
 std::string emulator_error_in_words(const Validation& validation) {
   const Comparison& values = validation.values;
-  std::vector<double> shares;
+  std::vector<double> shares(values.solved.size());
   for (std::size_t n = 0; n < values.solved.size(); ++n)
-    shares.push_back(std::abs(values.emulated[n] / values.solved[n] - 1));
+    shares[n] = std::abs(values.emulated[n] / values.solved[n] - 1);
   const auto [least, most] = std::ranges::minmax(values.solved);
   // Where values span orders of magnitude, a few of them make the root mean square.
   if (least <= 0 || most < 100 * least)

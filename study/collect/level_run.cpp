@@ -174,7 +174,10 @@ class GroupRun {
 
   void keep(Harvest& harvest, Index number, Field& field) const {
     Member& member = harvest.ensemble->members[number];
-    if (!group_.is_root()) return forget_outcome(member);
+    if (!group_.is_root()) {
+      forget_outcome(member);
+      return;
+    }
     harvest.store->save(member, field);
     harvest.ensemble->fields[number] = std::move(field.values);
   }

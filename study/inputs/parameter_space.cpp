@@ -34,6 +34,7 @@ std::vector<double> stratified_uniforms(Index count, const Random& random, Index
   std::vector<double> values{random.uniform(0, 2 * dimension)};
   for (Index size = 1; size < count; size *= 2) {
     std::vector<std::pair<double, Index>> halves;
+    halves.reserve(size);
     for (Index n = 0; n < size; ++n) {
       halves.emplace_back(random.uniform(size + n, 2 * dimension + 1),
                           static_cast<Index>(values[n] * static_cast<double>(2 * size)) ^ 1);

@@ -13,7 +13,9 @@ namespace {
 
 BRINK_TEST_ON_EACH_DEVICE(CoarseMembers);
 
-constexpr Distribution unit{.lower = 0, .upper = 1};
+Distribution unit() {
+  return {.lower = 0, .upper = 1};
+}
 
 /// On 200 and on 100 cells. The value takes a level, a member and a place.
 template <class Value>
@@ -62,7 +64,7 @@ TEST_P(CoarseMembers, LeaveWhatTheyMissToTheDraws) {
   double inner = 0;
   double outer = 0;
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    const StudySettings settings{.uncertain = {{"a", unit}, {"b", unit}},
+    const StudySettings settings{.uncertain = {{"a", unit()}, {"b", unit()}},
                                  .runs = 40,
                                  .validation_runs = 256,
                                  .seed = seed,
@@ -88,7 +90,7 @@ TEST_P(CoarseMembers, LeaveWhatTheyMissToTheDraws) {
 // The fine value is 10 + 10a, and the coarse one falls short of it by 20 to 30%.
 TEST(CoarseScalars, HaveRangesThatHoldTheFineGridsFigures) {
   for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-    const StudySettings settings{.uncertain = {{"a", unit}},
+    const StudySettings settings{.uncertain = {{"a", unit()}},
                                  .runs = 32,
                                  .validation_runs = 8,
                                  .seed = seed,
@@ -113,7 +115,7 @@ TEST(CoarseScalars, HaveRangesThatHoldTheFineGridsFigures) {
 }
 
 TEST(ValidationRuns, AreALatinHypercubeThatGrows) {
-  const study::ParameterSpace space({.uncertain = {{"a", unit}, {"b", unit}, {"c", unit}}});
+  const study::ParameterSpace space({.uncertain = {{"a", unit()}, {"b", unit()}, {"c", unit()}}});
   double products = 0;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) {
     const Table points = space.stratified_sample(32, seed);
