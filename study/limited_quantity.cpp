@@ -135,7 +135,6 @@ Loads LimitedQuantity::loads_in(const Collection& collection, const StudySetting
   return {.is_one = !formula,
           .are_all_it_uses = are_all,
           .are_resolved = are_all && collection.loads.at(fields.front()).resolution >= least_tried_resolution,
-          .size_log_sd = are_all ? band_size_log_sd : 0,
           .at_their_ends = at_their_ends};
 }
 

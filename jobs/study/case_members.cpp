@@ -88,18 +88,20 @@ Index fine_runs_of(const MemberCases& cases, const StudyPlan& plan) {
   return study::chosen_fine_runs(cases.family(), plan.settings, quantities_named(plan.fields()));
 }
 
-MemberKey key_for(const std::string& name, const Collected& collected, const MemberCases& cases,
-                  Device device) {
+/// Members that keep other sites have other folders.
+std::string subfolder_for(const std::vector<Index>& sites) {
+  if (sites.empty()) return {};
+  return fmt::format("sites_{:016x}/", std::hash<std::string>()(fmt::format("{}", fmt::join(sites, ","))));
+}
+
+MemberKey key_for(const std::string& name, const std::string& subfolder, const Collected& collected,
+                  const MemberCases& cases, Device device) {
   const Precision precision = chosen_precision(collected.site.problem.scheme, {.device = device});
   if (name == study::Wanted::numbers) return cases.summary_key(precision);
   const bool is_clipped_share = name == study::clipped_share;
   MemberKey key = cases.field_key(is_clipped_share ? "peak_overpressure" : name, precision);
   key.variable = name;
-  if (const std::vector<Index>& sites = collected.plan.settings.sites; !sites.empty()) {
-    const std::string list = fmt::format("{}", fmt::join(sites, ","));
-    key.subfolder = fmt::format("sites_{:016x}/", std::hash<std::string>()(list));
-  }
-  if (is_clipped_share) key.subfolder += name;
+  key.subfolder = is_clipped_share ? subfolder + name : subfolder;
   return key;
 }
 
@@ -114,9 +116,10 @@ study::Wanted wanted_of(const Collected& collected, const MemberCases& cases, Se
       return numbers_of(cases.case_at(member.parameters), simulation, start, ranks);
     };
   }
-  wanted.store_for = [&, recorder, device = session.execution().device](const std::string& name, int level) {
+  wanted.store_for = [&, recorder, subfolder = subfolder_for(collected.plan.settings.sites),
+                      device = session.execution().device](const std::string& name, int level) {
     if (recorder == nullptr) return static_cast<MemberStore*>(nullptr);
-    MemberKey key = key_for(name, collected, cases, device);
+    MemberKey key = key_for(name, subfolder, collected, cases, device);
     key.level = level;
     return &recorder->member_store(key);
   };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/math/order_statistic.hpp"
+
 namespace brink::results {
 namespace {
 
@@ -92,9 +94,8 @@ std::string emulator_error_in_words(const Validation& validation) {
   // Where values span orders of magnitude, a few of them make the root mean square.
   if (least <= 0 || most < 100 * least)
     return fmt::format("the emulator's RMS error was {:.3g}", validation.rmse);
-  const auto place = shares.begin() + std::ssize(shares) * 9 / 10;
-  std::ranges::nth_element(shares, place);
-  return fmt::format("nine in ten of the emulator's values were within {}", percentage(*place, std::ceil));
+  return fmt::format("nine in ten of the emulator's values were within {}",
+                     percentage(percentile_of(std::move(shares), 90), std::ceil));
 }
 
 std::vector<io::Words> sensitivity_table(const StudyResult& result) {

@@ -8,13 +8,11 @@ namespace brink::study {
 
 /// The recovered loads that a quantity is made of, whose grid error is known better than a difference shows.
 struct Loads {
-  bool is_one = false;  ///< whether the quantity is such a load
-  bool are_all_it_uses = false;
+  bool is_one = false;           ///< whether the quantity is such a load
+  bool are_all_it_uses = false;  ///< If so, their bands are of the median size, about which the draws vary.
   /// Whether the grid is also fine enough for their bands to be known to hold. Their recovery removes the
   /// leading error, so what is left shows no order.
   bool are_resolved = false;
-  double size_log_sd =
-      0;  ///< If it is not 0, their bands are of the median size, and that size is lognormal.
   /// A fine member's quantity, with its loads at each combination of the ends of their bands. It is empty if
   /// there are none. Any thread may call it.
   std::function<std::vector<std::vector<double>>(Index member, const SiteLinks& links)> at_their_ends;

@@ -12,7 +12,7 @@
 #include "platform/first_error.hpp"
 #include "study/analyse/cell_chances.hpp"
 #include "study/analyse/field_regions.hpp"
-#include "study/analyse/grid_band.hpp"
+#include "study/analyse/load_band.hpp"
 
 namespace brink::study {
 namespace {
@@ -133,9 +133,9 @@ BandedRegions::BandedRegions(std::span<const Ensemble> levels, const Loads& load
     });
   }
   error.rethrow();
-  if (loads.size_log_sd == 0) return;
+  if (!loads.are_all_it_uses) return;
   for (End* const end : {&least_, &most_})
-    end->reach = {mean_reach(own, end->members, compression), loads.size_log_sd};
+    end->reach = {mean_reach(own, end->members, compression), band_size_log_sd};
 }
 
 BandedRegions::AtEnd BandedRegions::regions_at(End end, Design& design, const Sample& fresh,

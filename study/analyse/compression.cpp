@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/math/order_statistic.hpp"
+
 namespace brink::study {
 
 Compression Compression::of(const Ensemble& ensemble, double limit) {
@@ -18,9 +20,8 @@ Compression Compression::of(const Ensemble& ensemble, double limit) {
     }
   }
   if (distances.empty()) return {};
-  const auto median = distances.begin() + std::ssize(distances) / 2;
-  std::ranges::nth_element(distances, median);
-  return {.limit = limit, .scale = farthest > 30 * *median ? *median : 0};
+  const double median = median_of(std::move(distances));
+  return {.limit = limit, .scale = farthest > 30 * median ? median : 0};
 }
 
 std::vector<double> Compression::operator()(std::vector<double> field) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/math/order_statistic.hpp"
+
 namespace brink::study {
 namespace {
 
@@ -11,9 +13,9 @@ double nearly_largest(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.empty()) return 0;
   for (double& value : values) value = std::abs(value);
-  const auto place = values.begin() + std::ssize(values) * 99 / 100;
-  std::ranges::nth_element(values, place);
-  return *place > 0 ? *place : std::ranges::max(values);
+  const double largest = std::ranges::max(values);
+  const double nearly = percentile_of(std::move(values), 99);
+  return nearly > 0 ? nearly : largest;
 }
 
 }  // namespace

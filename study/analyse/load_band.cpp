@@ -5,15 +5,10 @@
 #include <numbers>
 
 #include "platform/device/portable.hpp"
+#include "platform/math/order_statistic.hpp"
 
 namespace brink::study {
 namespace {
-
-double median_of(std::vector<double> values) {
-  const auto median = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, median);
-  return *median;
-}
 
 /// Differences between loads that are fainter than this are taken as they are, and not as ratios.
 double faint_level_of(std::span<const double> loads) {

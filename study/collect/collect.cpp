@@ -115,20 +115,22 @@ class Collector {
                  .problem_of = [&](const Member& member) { return problem_on(level, member); },
                  .summarise = wanted_->summarise,
                  .has_solids = has_solids_};
-    const auto add = [&](Harvest::Kind kind, Quantity quantity, const std::string& name, Ensemble& ensemble) {
+    const auto add = [&](Harvest::Kind kind, Quantity quantity, MemberStore* store, Ensemble& ensemble) {
       ensemble = planned_;
       ensemble.sites = sites;
-      MemberStore* const store = wanted_->store_for(name, level);
       run.harvests.push_back({kind, quantity, store != nullptr ? store : &nowhere_, &ensemble});
     };
     Level& own = found_.levels[level];
     for (const auto& [name, quantity] : wanted_->fields)
-      add(Harvest::Kind::field, quantity, name, own.fields[name]);
-    // It is stored even without grid error, so that adding that runs no member again.
-    if (level == 0 && further_fields(first_, first_.wanted) > 0 &&
-        (settings_->grid_error || wanted_->store_for(clipped_share, 0) != nullptr))
-      add(Harvest::Kind::clipping, {}, clipped_share, own.fields[clipped_share]);
-    if (wanted_->summarise && level <= 1) add(Harvest::Kind::numbers, {}, Wanted::numbers, own.numbers);
+      add(Harvest::Kind::field, quantity, wanted_->store_for(name, level), own.fields[name]);
+    if (level == 0 && further_fields(first_, first_.wanted) > 0) {
+      // It is stored even without grid error, so that adding that runs no member again.
+      MemberStore* const store = wanted_->store_for(clipped_share, level);
+      if (settings_->grid_error || store != nullptr)
+        add(Harvest::Kind::clipping, {}, store, own.fields[clipped_share]);
+    }
+    if (wanted_->summarise && level <= 1)
+      add(Harvest::Kind::numbers, {}, wanted_->store_for(Wanted::numbers, level), own.numbers);
     if (run.harvests.empty()) return;
     // A coarser grid is shared only if it still has too many cells for one rank.
     const int size = wanted_->ranks_per_member;
