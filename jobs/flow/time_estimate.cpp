@@ -100,7 +100,7 @@ std::vector<Cost> costs_by_level(Problem problem, bool is_study, Device device, 
   return costs;
 }
 
-/// Of finding the regions and writing them, from rates that were measured on two cores and on an H100.
+/// Of finding the regions and writing them. The rates are rough guesses, checked only within whole studies.
 double seconds_after_members(const Case& site, const StudySettings& study, Device device) {
   const study::Holdings holdings = holdings_of(site);
   const double threads = omp_get_max_threads();
