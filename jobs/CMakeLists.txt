@@ -5,12 +5,12 @@ brink_module(jobs
           data/run_set.cpp data/sites.cpp data/summary_rows.cpp
           emulate/emulate.cpp emulate/emulator_job.cpp emulate/predictions.cpp
           flow/blast_benchmark.cpp flow/case_file.cpp flow/case_grid.cpp flow/case_start.cpp flow/case_warnings.cpp
-          flow/converge/converge.cpp flow/grid_choice.cpp
+          flow/converge/converge.cpp flow/gas_blocks.cpp flow/grid_choice.cpp flow/output_block.cpp
           flow/flow_blocks.cpp flow/converge/grid_differences.cpp flow/restart.cpp flow/run.cpp flow/run_plan.cpp
           flow/run_summary.cpp flow/series_size.cpp flow/stored_case.cpp flow/time_estimate.cpp flow/units.cpp
           flow/site/solid_checks.cpp flow/site/solid_files.cpp flow/site/solids_block.cpp
           flow/site/gauges.cpp flow/site/source_blocks.cpp flow/site/stored_flow.cpp flow/site/stored_start.cpp
-          flow/site/footprints.cpp flow/site/heights.cpp flow/site/layout.cpp
+          flow/site/charge_tests.cpp flow/site/footprints.cpp flow/site/heights.cpp flow/site/layout.cpp
           flow/site/map_frame.cpp flow/site/terrain.cpp flow/site/traces.cpp flow/site/views.cpp
           regions/coverage.cpp regions/coverage_job.cpp regions/kriging_summary.cpp regions/model_keys.cpp
           regions/place_checks.cpp regions/regions.cpp regions/regions_job.cpp regions/site_regions.cpp regions/trend_terms.cpp

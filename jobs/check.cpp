@@ -50,7 +50,7 @@ struct Checked {
   double bytes;  ///< that the job needs on the device
   Findings::OfCommand findings = CheckFindings{};
   std::optional<TimeEstimate> time;
-  Tree resolution = Tree::map();
+  Tree of_the_case = Tree::map();
   std::optional<double> host_bytes;  ///< of a study, which keeps its members there
 };
 
@@ -87,7 +87,8 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
     settings = chosen_settings(document, site);
     checked = checked_study(study::memory_needed(problem, *settings, holdings_of(site), device), device);
   }
-  checked.resolution = resolution_summary(problem);
+  checked.of_the_case = resolution_summary(problem);
+  checked.of_the_case.merge(site.releases);
   warn_of_low_resolution(problem, session.warner());
   if (site.study && checked.host_bytes.value_or(checked.bytes) <= free_memory(Device::cpu))
     check_study(job, document, *site.study, session.warner());

@@ -128,8 +128,8 @@ struct LimitFindings {
 struct StudyFindings {
   StudySettings settings;
   std::vector<Member> members;
-  bool is_of_table = false;  ///< whether they are another simulator's
-  bool is_site = false;
+  bool is_of_table = false;     ///< whether they are another simulator's
+  std::optional<Problem> site;  ///< at the nominal values, if the case is one
   std::vector<LimitFindings> limits;
   Tree scalars;  ///< as in the summary
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "brink/emulator.hpp"
+#include "brink/explosions.hpp"
 #include "brink/regions.hpp"
 #include "brink/solver.hpp"
 #include "io/spelling.hpp"
@@ -28,6 +29,15 @@ inline constexpr auto geometry_names =
                                         {"spherical", Geometry::spherical},
                                         {"axisymmetric", Geometry::axisymmetric}});
 
+inline constexpr auto fuel_names = std::to_array<io::Named<Fuel>>(
+    {{"hydrogen", Fuel::hydrogen}, {"methane", Fuel::methane}, {"propane", Fuel::propane}});
+
+inline constexpr auto stored_gas_names =
+    std::to_array<io::Named<StoredGas>>({{"air", StoredGas::air},
+                                         {"nitrogen", StoredGas::nitrogen},
+                                         {"hydrogen", StoredGas::hydrogen},
+                                         {"methane", StoredGas::methane}});
+
 inline constexpr auto variables_names = std::to_array<io::Named<Variables>>(
     {{"component", Variables::component}, {"characteristic", Variables::characteristic}});
 
@@ -45,10 +55,10 @@ inline constexpr auto precision_names =
 inline constexpr auto state_names = std::to_array<io::Named<StatePrecision>>(
     {{"auto", StatePrecision::automatic}, {"fp32", StatePrecision::fp32}, {"fp64", StatePrecision::fp64}});
 
-/// Those that a job may name.
+/// Those that any job may name.
 inline constexpr auto quantity_names = [] {
   constexpr auto is_shown = [](const solver::QuantityFacts& facts) {
-    return facts.shown != solver::Shown::in_restarts;
+    return facts.shown != solver::Shown::in_restarts && facts.shown != solver::Shown::by_its_own_name;
   };
   std::array<io::Named<Quantity>, std::ranges::count_if(solver::quantities, is_shown)> names{};
   std::size_t n = 0;
@@ -58,12 +68,37 @@ inline constexpr auto quantity_names = [] {
   return names;
 }();
 
-/// The name must be one of those.
-inline Quantity quantity_named(std::string_view name) {
-  return std::ranges::find(quantity_names, name,
-                           [](const auto& named) { return std::string_view(named.name); })
-      ->value;
-}
+/// Those, and a case's own gases and tracers.
+class FieldNames {
+ public:
+  FieldNames() = default;
+  explicit FieldNames(const Problem& problem) {
+    for (const OtherGas& other : problem.gases) shares_.push_back(other.name);
+    for (const Tracer& tracer : problem.tracers) shares_.push_back(tracer.name);
+  }
+
+  [[nodiscard]] const io::Words& shares() const { return shares_; }
+  [[nodiscard]] io::Words words() const {
+    io::Words all = io::words_of(quantity_names);
+    all.insert(all.end(), shares_.begin(), shares_.end());
+    return all;
+  }
+  /// The name must be one of the words.
+  [[nodiscard]] Quantity operator[](const std::string& name) const {
+    for (const auto& [word, quantity] : quantity_names) {
+      if (word == name) return quantity;
+    }
+    return solver::share_quantities.at(std::ranges::find(shares_, name) - shares_.begin());
+  }
+  [[nodiscard]] std::string name_of(Quantity quantity) const {
+    const auto share =
+        std::ranges::find(solver::share_quantities, quantity) - solver::share_quantities.begin();
+    return share < std::ssize(shares_) ? shares_[share] : solver::facts_of(quantity).name;
+  }
+
+ private:
+  io::Words shares_;
+};
 
 inline std::string stored_name(Quantity quantity) {
   return solver::facts_of(quantity).name;

@@ -49,7 +49,7 @@ std::string report_page(const jobs::Findings& findings, const std::vector<std::s
                         const Tree& summary);
 
 /// What a blast among solids leaves out, for a run and for a study.
-io::Words site_caveats();
+io::Words site_caveats(const Problem& problem);
 /// A sentence on the summary's resolution; empty if it has none.
 std::string resolution_note(const Tree& summary);
 

@@ -9,6 +9,7 @@
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/solid_map.hpp"
+#include "solver/explosions/checks.hpp"
 #include "solver/scheme/face_rules.hpp"
 
 namespace brink {
@@ -66,9 +67,11 @@ void validate_geometry(const Problem& problem) {
 
 void validate_burst(const Problem& problem, const Burst& burst) {
   const Grid& grid = problem.grid;
-  require(is_positive(burst.energy) && all_finite(std::array{burst.mass, burst.radius}) && burst.mass >= 0 &&
-              burst.radius >= 0,
-          "a burst needs a positive energy, and a mass and radius that are not negative");
+  require(is_positive(burst.energy) &&
+              all_finite(std::array{burst.mass.value_or(0), burst.radius, burst.volume}) &&
+              burst.mass.value_or(0) >= 0 && burst.volume >= 0 && burst.radius >= 0,
+          "a burst needs a positive energy, and a mass, radius and volume that are not negative");
+  require(!burst.is_tnt || burst.mass > 0, "a charge needs its mass");
   require(!problem.deposit && problem.start_time == 0, "a burst goes with no deposit, and starts at time 0");
   for (int axis = 0; axis < 3; ++axis) {
     require(axis < grid.dimensions ? grid.spans(axis, burst.at[axis]) : burst.at[axis] == 0,
@@ -85,11 +88,15 @@ void validate_contents(const Problem& problem) {
           "the start time must lie between 0 and the end");
   constexpr std::size_t most_solids = std::numeric_limits<solver::Owner>::max();
   require(problem.solids.size() <= most_solids, "there can be at most {} solids", most_solids);
-  for (const Solid& solid : problem.solids)
+  for (const Solid& solid : problem.solids) {
     require(solid.shape != nullptr, "the solid '{}' has no shape", solid.name);
+    require(is_positive(solid.fails_at.value_or(1)), "the solid '{}' must fail at a positive pressure",
+            solid.name);
+  }
+  for (const Cloud& cloud : problem.clouds) solver::validate_cloud(problem, cloud);
   for (const Burst& burst : problem.bursts) validate_burst(problem, burst);
-  require(!problem.time.stops_once_settled || !problem.bursts.empty() || problem.deposit,
-          "only a run with a burst or a deposit can end once its loads have settled");
+  require(!problem.time.stops_once_settled || solver::releases_energy(problem),
+          "only a run with a burst, a cloud or a deposit can end once its loads have settled");
 }
 
 }  // namespace
@@ -134,7 +141,15 @@ void validate(const Problem& problem) {
   }
   require(cells <= 1e14, "{:.3g} cells are more than any machine holds", cells);
   validate_geometry(problem);
+  require(problem.gases.size() + problem.tracers.size() + problem.clouds.size() <= solver::most_carried,
+          "a case can have {} tracers, gases and clouds in all", solver::most_carried);
   validate_contents(problem);
+  solver::validate_medium(problem);
+  solver::validate_scheme_for_medium(problem);
+}
+
+int conserved_count(const Problem& problem) {
+  return problem.grid.dimensions + 2 + solver::medium_of(problem).slots();
 }
 
 std::vector<Quantity> remembered_quantities(const Problem& problem) {

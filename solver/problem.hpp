@@ -31,6 +31,16 @@ inline bool has_way_out(const Problem& problem) {
          has_side(problem, BoundaryKind::pressure) || has_side(problem, BoundaryKind::state);
 }
 
+/// Whether it has a burst, a cloud or a deposit.
+inline bool releases_energy(const Problem& problem) {
+  return !problem.bursts.empty() || !problem.clouds.empty() || problem.deposit;
+}
+
+/// Whether that is air, as its pressure over its density shows it in SI units.
+inline bool is_air_in_si(const GasState& gas) {
+  return gas.p > 4e4 * gas.rho && gas.p < 4e5 * gas.rho;
+}
+
 /// Whether there are solids, or walls that are treated like theirs.
 bool has_walls_inside(const Problem& problem);
 bool has_given_rates(const Sources& sources);

@@ -8,6 +8,7 @@
 #include "brink/solver.hpp"
 #include "platform/require.hpp"
 #include "solver/bursts/clipping.hpp"
+#include "solver/explosions/panels.hpp"
 #include "solver/loads/gauge_records.hpp"
 #include "solver/problem.hpp"
 #include "solver/start/state_choice.hpp"
@@ -32,12 +33,24 @@ std::string remedies(const Problem& problem, double courant) {
   return fmt::format("{}", fmt::join(list, ", or "));
 }
 
+/// A panel fails by its force.
+Problem with_history_for_panels(Problem problem) {
+  if (problem.keeps_history ||
+      std::ranges::none_of(problem.solids, [](const Solid& solid) { return solid.fails_at.has_value(); }))
+    return problem;
+  problem.keeps_history = true;
+  problem.history_has_totals = false;
+  return problem;
+}
+
 }  // namespace
 
 class Simulation::Implementation {
  public:
   Implementation(Problem problem, Execution execution, const Checkpoint* checkpoint)
-      : problem_(std::move(problem)), execution_(std::move(execution)) {
+      : problem_(with_history_for_panels(std::move(problem))),
+        execution_(std::move(execution)),
+        panels_(problem_, checkpoint != nullptr ? checkpoint->gauges.failures : GaugeMemory{}.failures) {
     std::unique_ptr<BurstStart> bursts;
     const bool is_exact = begin(first_state(problem_), checkpoint, bursts);
     if (may_widen() && (!is_exact || has_outgrown_its_precision() || starts_faintly()))
@@ -58,25 +71,19 @@ class Simulation::Implementation {
     records_->begin_with(*bursts, first, stepper().history().take_samples());
   }
 
+  /// While a panel stands, it takes a step at a time.
   void advance(double until_time, Index until_step) {
-    bool paused = stepper().advance(until_time, until_step);
-    if (may_widen() && has_outgrown_its_precision()) {
-      widen();
-      paused = paused || stepper().advance(until_time, until_step);
+    while (panels_.any_stand()) {
+      const Index step = clock().step;
+      const bool paused = advance_flow(until_time, std::min(until_step, step + 1));
+      if (clock().step == step) return;
+      open_failed_panels();
+      if (paused) return;
     }
-    if (const auto& cell = stepper().failed_cell()) {
-      ranks().together([&] {
-        if (block().contains(*cell)) throw NumericalError(describe_blow_up(*cell));
-      });
-    }
-    if (clock().is_strained)
-      throw NumericalError(fmt::format("after step {}, {}", clock().step, beyond_fp32));
-    if (!paused && !clock().is_done() && clock().time < clock().stop_time &&
-        clock().step < clock().stop_step) {
-      throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
-                                       clock().step + 1, clock().time, remedies(problem_, 0)));
-    }
+    advance_flow(until_time, until_step);
   }
+
+  [[nodiscard]] const Panels& panels() const { return panels_; }
 
   [[nodiscard]] Flow& flow() const { return *flow_; }
   [[nodiscard]] Stepper& stepper() const { return flow_->stepper(); }
@@ -113,6 +120,28 @@ class Simulation::Implementation {
       "the flow is too fast, too thin or too dense for an FP32 state; use 'state: auto' or 'state: fp64'";
 
   [[nodiscard]] const Communicator& ranks() const { return execution_.ranks; }
+  /// It returns whether it was asked to pause.
+  bool advance_flow(double until_time, Index until_step) {
+    bool paused = stepper().advance(until_time, until_step);
+    if (may_widen() && has_outgrown_its_precision()) {
+      widen();
+      paused = paused || stepper().advance(until_time, until_step);
+    }
+    if (const auto& cell = stepper().failed_cell()) {
+      ranks().together([&] {
+        if (block().contains(*cell)) throw NumericalError(describe_blow_up(*cell));
+      });
+    }
+    if (clock().is_strained)
+      throw NumericalError(fmt::format("after step {}, {}", clock().step, beyond_fp32));
+    if (!paused && !clock().is_done() && clock().time < clock().stop_time &&
+        clock().step < clock().stop_step) {
+      throw NumericalError(fmt::format("the time step vanished in step {}, after time {:.6g}; try {}",
+                                       clock().step + 1, clock().time, remedies(problem_, 0)));
+    }
+    return paused;
+  }
+
   [[nodiscard]] bool may_widen() const {
     return is_single() && asked_state(problem_) == StatePrecision::automatic;
   }
@@ -129,7 +158,8 @@ class Simulation::Implementation {
   [[nodiscard]] Problem settled_on(StatePrecision state) const {
     Problem settled = problem_;
     settled.scheme.state = state;
-    settled.scheme.precision = chosen_precision(settled.scheme, execution_);
+    settled.scheme.precision = placement_for(settled, execution_);
+    settled.solids = panels_.solids();
     return settled;
   }
 
@@ -156,28 +186,38 @@ class Simulation::Implementation {
     return ranks().min(is_exact ? 1.0 : 0.0) != 0;
   }
 
+  void go_on_from(const Checkpoint& last, StatePrecision state) {
+    std::unique_ptr<BurstStart> none;
+    begin(state, &last, none);
+    stepper().probes().take_samples(ranks());  // which were taken already
+    stepper().history().take_samples();
+  }
+
+  void open_failed_panels() {
+    const GaugeRecords& so_far = records();
+    const std::vector<Block> opened =
+        panels_.fail_by([&](std::size_t n) { return so_far.peak_force(n); }, clock().time);
+    if (opened.empty()) return;
+    wetted_faces_.reset();
+    go_on_from(flow_->checkpoint(opened), is_single() ? StatePrecision::fp32 : StatePrecision::fp64);
+  }
+
   /// Goes on in FP64 from the last good state, just as a restart from it would. Without room, it keeps that
   /// state.
   void widen() {
     records();
     const Checkpoint last = flow_->checkpoint();
-    const auto go_on_in = [&](StatePrecision state) {
-      std::unique_ptr<BurstStart> none;
-      begin(state, &last, none);
-      stepper().probes().take_samples(ranks());  // which were taken already
-      stepper().history().take_samples();
-    };
     try {
-      go_on_in(StatePrecision::fp64);
+      go_on_from(last, StatePrecision::fp64);
     } catch (const CapacityError& error) {
-      go_on_in(StatePrecision::fp32);
+      go_on_from(last, StatePrecision::fp32);
       throw NumericalError(
           fmt::format("after step {}, the flow needs an FP64 state, but then {}", last.step, error.what()));
     }
   }
 
   [[nodiscard]] std::string describe_blow_up(const Index3& cell) const {
-    const auto [rho, velocity, p] = flow_->failed_gas(cell);
+    const auto [rho, velocity, p, shares] = flow_->failed_gas(cell);
     const bool rho_failed = !is_positive(rho);
     const double courant = clock().dt * clock().crossing_rate();
     return fmt::format(
@@ -189,6 +229,7 @@ class Simulation::Implementation {
 
   Problem problem_;
   Execution execution_;
+  Panels panels_;
   std::unique_ptr<Flow> flow_;
   std::unique_ptr<Clipping> clipping_;
   std::unique_ptr<GaugeRecords> records_;
@@ -281,12 +322,15 @@ std::vector<HistorySample> Simulation::take_history() {
 }
 
 Gauges Simulation::gauges() {
-  return implementation_->records().gauges(has_settled() ? 0 : ranges().p.most);
+  Gauges all = implementation_->records().gauges(has_settled() ? 0 : ranges().p.most);
+  implementation_->panels().describe(all.solids);
+  return all;
 }
 
 GaugeMemory Simulation::gauge_memory() {
   GaugeMemory memory = implementation_->records().memory();
   memory.last_rise = implementation_->stepper().last_rise();
+  memory.failures = implementation_->panels().failures();
   return memory;
 }
 

@@ -9,7 +9,7 @@ boundaries: {x: open, y_lower: symmetry, y_upper: open, z_lower: wall, z_upper: 
 solids:
   wall: {box: {lower: [3, -3, 0], upper: [3.4, 3, 2.5]}}
 initial:
-  bursts: [{energy: 4.184e6*tnt/2, mass: tnt/2, radius: (3*tnt/(2*pi*1630))^(1/3), at: [0, 0, 0]}]
+  bursts: [{explosive: tnt, mass: tnt/2, at: [0, 0, 0]}]
 time: {end: 0.03}
 probes:
   p-1: [0, 3, 0]

@@ -5,6 +5,6 @@ ambient: {rho: gamma, p: 1}
 grid: {cells: [6000], lower: [0], upper: [5.4], geometry: spherical}
 boundaries: open
 initial:
-  bursts: [{energy: 1}]
+  bursts: [{energy: 1, mass: 0}]
 time: {end: 4.8}
 probes: {strong: [0.2587652], middling: [0.6849294], weak: [4.857171]}

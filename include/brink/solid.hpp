@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace brink {
@@ -11,6 +12,8 @@ class Shape;
 struct Solid {
   std::string name;
   std::shared_ptr<const Shape> shape;
+  /// A panel is gone once the pressure across it has passed this.
+  std::optional<double> fails_at = std::nullopt;
 };
 
 }  // namespace brink

@@ -72,6 +72,11 @@ enum class Quantity {
   impulse_high,
   peak_suction,      ///< the deepest fall below the ambient p; at least 0
   negative_impulse,  ///< the most by which the overpressure's integral has fallen from the impulse
+  unburnt,           ///< the share of the mass that has still to burn, of charges and clouds
+  share_1,  ///< These four are shares of the mass: those of Problem::gases, and then of Problem::tracers.
+  share_2,
+  share_3,
+  share_4,
 
   // What only a checkpoint needs.
   running_impulse,
@@ -91,6 +96,8 @@ struct StateFunction {
   FieldFunction rho;
   std::array<FieldFunction, 3> velocity;  ///< An empty one is zero.
   FieldFunction p;
+  /// Of the mass: for each of Problem::gases, and then of Problem::tracers. An empty or missing one is zero.
+  std::vector<FieldFunction> shares{};
 };
 
 /// An `open` side lets waves leave into Problem::ambient. A `pressure` side fixes p unless the gas leaves
@@ -125,8 +132,21 @@ struct Deposit {
 struct Burst {
   double energy = 0;  ///< As for the mass, this is what enters the gas inside the grid.
   Point at{};
-  double mass = 0;
-  double radius = 0;  ///< 0 for a point
+  /// Without it, the burst is a point of gas at the surrounding temperature, which gives the most impulse.
+  std::optional<double> mass = std::nullopt;
+  double radius = 0;    ///< 0 for a point
+  double volume = 0;    ///< In place of a radius: of the ball's part inside the grid.
+  bool is_tnt = false;  ///< Its mass then burns in the air; see charge_of in brink/explosions.hpp.
+};
+
+enum class Fuel { hydrogen, methane, propane };
+
+/// Fuel and air in the proportion that burns wholly, in SI units. A flame spreads through it from time 0.
+struct Cloud {
+  std::shared_ptr<const Shape> shape;  ///< It must have bounds.
+  Fuel fuel = Fuel::hydrogen;
+  Point ignition{};
+  double flame_speed = 0;  ///< over the ground
 };
 
 /// How a burst came onto the grid.
@@ -140,6 +160,24 @@ struct Gas {
   double gamma = 1.4;
   double gas_constant = 1;
 };
+
+/// A further ideal gas, which may lie beside Problem::gas or mix with it.
+struct OtherGas {
+  std::string name;
+  Gas gas;
+};
+
+/// A share of the mass that the flow carries along.
+struct Tracer {
+  std::string name;
+  /// One with heat burns away, and gives that much for each unit of its mass. The gas is then air in SI
+  /// units, whose heat capacity grows as it gets hot.
+  double heat = 0;
+  double lifetime = 0;  ///< in which that falls by a factor of e
+};
+
+/// An expression of the gas's state, which only a job can make.
+struct Integrand;
 
 /// What acts on the gas besides its own fluxes. Scheme::positivity does not limit it.
 struct Sources {
@@ -158,7 +196,7 @@ struct Scheme {
   Splitting splitting = Splitting::global;
   bool hybrid =
       false;  ///< Uses WENO only where the flow is rough, and skips the gas that no wave has reached.
-  /// Without it, `automatic` with solids or bursts, and else `fp64`.
+  /// Without it, `automatic` with solids, bursts or clouds, and else `fp64`.
   std::optional<StatePrecision> state = std::nullopt;
 
   /// The fastest robust choice for flows with shocks. It goes with TimeSettings::automatic.
@@ -208,13 +246,19 @@ struct Problem {
   double start_time = 0;  ///< of the initial state
   bool keeps_history = false;
   bool history_has_totals = true;  ///< Otherwise they are 0, which saves a pass over the grid.
+  // These and the bursts may carry four densities in all, at order 5. See docs/explosions.md.
+  std::vector<OtherGas> gases{};
+  std::vector<Tracer> tracers{};
+  std::vector<Cloud> clouds{};
+  std::vector<std::shared_ptr<const Integrand>> integrands{};
 };
 
 /// What a run remembers besides its fields. A list that is short or empty starts afresh.
 struct GaugeMemory {
   std::vector<std::vector<double>> probes;
   std::vector<std::vector<double>> solids;
-  std::optional<double> last_rise;  ///< the last time at which a load rose anywhere
+  std::optional<double> last_rise;                ///< the last time at which a load rose anywhere
+  std::vector<std::optional<double>> failures{};  ///< the time at which each solid failed
 };
 
 /// A stored state to go on from. Each function fills this rank's block.
@@ -233,6 +277,7 @@ struct GasState {
   double rho = 1;
   Point velocity{};
   double p = 1;
+  std::array<double, 4> shares{};  ///< as in StateFunction
 };
 
 struct ProbeSample {
@@ -244,7 +289,8 @@ struct ProbeSample {
 /// Integrals over the gas. On a cylindrical grid they are for each unit of length.
 struct Totals {
   double mass = 0;
-  double energy = 0;
+  double energy = 0;                ///< without the heat of what is still to burn
+  std::vector<double> integrals{};  ///< of Problem::integrands
 };
 
 struct HistorySample {
@@ -259,6 +305,9 @@ struct Gauge {
   /// of its net force.
   std::map<Quantity, double> loads;
   bool may_rise = false;  ///< whether a longer run could raise them
+  /// These two are of a solid that can fail. The first is the peak of its net force, over its area.
+  std::optional<double> pressure_across = std::nullopt;
+  std::optional<double> time_of_failure = std::nullopt;
 };
 
 struct Gauges {
@@ -288,13 +337,16 @@ struct Ranges {
 /// Throws InputError unless the problem can be solved. It does not evaluate the initial state.
 void validate(const Problem& problem);
 
-/// The cells in the length (E/p)^(1/3) of the weakest burst or of the deposit, where E counts its mirror
+/// The cells in the length (E/p)^(1/3) of the weakest burst, cloud or deposit, where E counts its mirror
 /// images. The root is square for a cylindrical blast, and a planar one has the E of one side and no root.
 std::optional<double> resolution_of(const Problem& problem);
 
-/// The problem's time settings, with an end that comes once no load can still rise. It needs a burst or a
-/// deposit.
+/// The problem's time settings, with an end that comes once no load can still rise. It needs a burst, a
+/// cloud or a deposit.
 TimeSettings until_loads_settle(const Problem& problem);
+
+/// How many conserved variables it has.
+int conserved_count(const Problem& problem);
 
 /// The fields that a checkpoint holds besides the conserved variables.
 std::vector<Quantity> remembered_quantities(const Problem& problem);
@@ -343,7 +395,8 @@ class Simulation {
   [[nodiscard]] Field field(Quantity quantity) const;
   /// The same in one layer of cells across z. It is empty on a rank that has none of them.
   [[nodiscard]] Field layer(Quantity quantity, Index z) const;
-  /// Per volume: variable 0 is mass, then comes momentum along each axis of the grid, then total energy.
+  /// Per volume: variable 0 is mass, then comes momentum along each axis of the grid, then total energy,
+  /// and then any carried densities.
   [[nodiscard]] Field conserved(int variable) const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] Ranges ranges() const;

@@ -91,8 +91,9 @@ class Evaluator {
   std::optional<Program> program() {
     at(Point{}, 0);  // muParser makes its bytecode on first use
     std::vector<const double*> variables;
-    variables.reserve(coordinates_.size() + values_.size());
+    variables.reserve(coordinates_.size() + inputs.size() + values_.size());
     for (const double& coordinate : coordinates_) variables.push_back(&coordinate);
+    for (const double& input : inputs) variables.push_back(&input);
     for (const double& value : values_) variables.push_back(&value);
     return translate(parsers_, variables);
   }

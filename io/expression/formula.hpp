@@ -43,7 +43,7 @@ struct Formula {
 
   /// Evaluates it at each of the field's cell centres.
   void operator()(Field& field, double time) const;
-  /// Nothing if it has inputs, or is too deep for a program's stack.
+  /// Nothing if it is too deep for a program's stack.
   [[nodiscard]] std::optional<Program> program() const;
   /// Itself, in a form in which program_of() finds its program.
   [[nodiscard]] FieldFunction function() const;

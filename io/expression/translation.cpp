@@ -50,7 +50,7 @@ std::vector<KnownFunction> find_functions() {
 
 class Translation {
  public:
-  explicit Translation(std::span<const double* const> variables) : variables_(variables) {}
+  Translation(std::span<const double* const> variables, int given) : variables_(variables), depth_(given) {}
 
   void add(const mu::SToken& token) {
     switch (token.Cmd) {
@@ -152,7 +152,7 @@ class Translation {
   std::span<const double* const> variables_;
   std::vector<Instruction> instructions_;
   std::vector<std::size_t> open_jumps_;  ///< whose targets are still to come
-  int depth_ = ProgramView::first_free_place;
+  int depth_;
   bool fits_ = true;
 };
 
@@ -160,7 +160,7 @@ class Translation {
 
 std::optional<Program> translate(std::span<const std::unique_ptr<mu::Parser>> parsers,
                                  std::span<const double* const> variables) {
-  Translation translation(variables);
+  Translation translation(variables, static_cast<int>(variables.size() - parsers.size()));
   for (const auto& parser : parsers) {
     for (const mu::SToken& token : tokens_of(*parser)) translation.add(token);
   }

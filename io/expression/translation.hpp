@@ -14,8 +14,8 @@ class Parser;
 namespace brink::io {
 
 /// Evaluates the parsers in turn, and leaves each result on the stack for the later ones. All must come from
-/// make_parser(), and have been evaluated. The variables are where they read x, y, z, t and those results.
-/// Nothing if the stack is too small, or a variable, function or token is unknown.
+/// make_parser(), and have been evaluated. The variables are where they read x, y, z, t, any inputs and those
+/// results. Nothing if the stack is too small, or a variable, function or token is unknown.
 std::optional<Program> translate(std::span<const std::unique_ptr<mu::Parser>> parsers,
                                  std::span<const double* const> variables);
 

@@ -25,14 +25,14 @@ units: si
 grid: {{cells: [4, 4, 4], lower: [0, 0, 0], upper: [1, 1, 1]}}
 ambient: {0}
 solids:
-  a: {{box: {{lower: [0, 0, 0], upper: [0.3, 0.3, 0.3]}}}}
+  a: {{box: {{lower: [0, 0, 0], upper: [0.3, 0.3, 0.3]}}, fails_at: 1}}
   b: {{sphere: {{centre: [1, 1, 1], radius: 0.3}}}}
   c: {{where: x - y > 0.7, enabled: 1}}
-initial: {{bursts: [{{energy: 1, at: [0.5, 0.5, 0.5]}}]}}
+initial: {{bursts: [{{energy: 1, mass: 0, at: [0.5, 0.5, 0.5]}}]}}
 sources: {{gravity: [0, 0, 0], rho: 0, momentum_x: 0, momentum_y: 0, momentum_z: 0, energy: 0}}
 exact: {{rho: 1, p: 1}}
 time: {{end: 1, cfl: 0.5, max_steps: 1}}
-output: {{formats: [vtk], fields: [p], every_time: 1, every_steps: 1}}
+output: {{formats: [vtk], fields: [p], integrals: {{a: p}}, every_time: 1, every_steps: 1}}
 probes: {{a: [0.5, 0.5, 0.5], b: {{at: [0.5, 0.5, 0.5], facing: [1, 0, 0]}}}}
 study:
   uncertain:
@@ -58,6 +58,16 @@ std::vector<std::string> sample_cases() {
       grid +
           "solids: {a: {file: absent.gpkg, layer: a, coordinates: lonlat, height_unit: m, origin: [0, 0]}}",
       grid + "crs: absent",
+      grid + "gases: {a: {gamma: 2, gas_constant: 1}}\ntracers: [b]",
+      grid + R"(ambient: {rho: 1, p: 1.0e5}
+initial:
+  bursts:
+    - {explosive: tnt, mass: 1, at: [0, 0, 0]}
+    - {vessel: {gas: methane, pressure: 1.0e6, volume: 1}, at: [0, 0, 0]}
+    - {vessel: {gas: methane, pressure: 1.0e6, volume: 1}, in_fire: true, at: [0, 0, 0]}
+  clouds:
+    - {box: {lower: [0.5, 0.5, 0.5], upper: [1, 1, 1]}, fuel: methane, ignition: [1, 1, 1], flame_speed: 1}
+    - {sphere: {centre: [1, 1, 1], radius: 1}, fuel: methane, ignition: [1, 1, 1], flame_speed: 1})",
       grid + "parameters: {a: 1}\nstudy: {uncertain: {a: {samples: {file: absent, column: a}}}}",
       grid +
           R"(parameters: {a: 1, b: 1, c: 1, d: 1}

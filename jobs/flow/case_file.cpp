@@ -6,6 +6,7 @@
 
 #include "jobs/flow/case_grid.hpp"
 #include "jobs/flow/flow_blocks.hpp"
+#include "jobs/flow/gas_blocks.hpp"
 #include "jobs/flow/site/solids_block.hpp"
 #include "jobs/flow/site/source_blocks.hpp"
 #include "jobs/flow/site/stored_start.hpp"
@@ -13,6 +14,8 @@
 #include "jobs/shared_blocks.hpp"
 #include "platform/contains.hpp"
 #include "solver/domain/places.hpp"
+#include "solver/explosions/checks.hpp"
+#include "solver/explosions/panels.hpp"
 #include "solver/problem.hpp"
 #include "solver/scheme/face_rules.hpp"
 
@@ -24,10 +27,6 @@ using io::Entry;
 double value_of(const io::JobReader& job, const Entry& parameter) {
   const std::optional<double> given = job.given_value(parameter.key());
   return given ? *given : parameter.number(io::any_number);
-}
-
-double read_gamma(const Entry& entry) {
-  return entry.number({[](double value) { return value > 1; }, "above 1"}, Gas{}.gamma);
 }
 
 int read_order(const Entry& entry) {
@@ -68,30 +67,17 @@ void refuse_unused_overrides(io::JobReader& job, const std::string& block) {
   }
 }
 
-Gas read_gas(io::JobReader& job, Units units) {
-  constexpr double of_dry_air = 287.05;  // J/(kg K)
-  const Entry entry = job["gas"];
-  entry.allow({"gamma", "gas_constant"});
-  const Gas gas{.gamma = read_gamma(entry["gamma"]),
-                .gas_constant = entry["gas_constant"].number(
-                    io::positive, units == Units::si ? of_dry_air : Gas{}.gas_constant)};
-  entry.stop_if_faulty();
-  if (job.scope().evaluate("gamma") != gas.gamma) {
-    job["parameters"]["gamma"].fail("this differs from the gas's gamma; write gas: {gamma: gamma}");
-  }
-  return gas;
+bool is_for_shocks(const Entry& scheme, const Case& site) {
+  return scheme["preset"].word({"paper", "shocks"},
+                               site.is_site() || !site.problem.gases.empty() ? "shocks" : "paper") == 1;
 }
 
-bool is_for_shocks(const Entry& scheme, bool is_site) {
-  return scheme["preset"].word({"paper", "shocks"}, is_site ? "shocks" : "paper") == 1;
-}
-
-Scheme read_scheme(const Entry& entry, bool is_site) {
+Scheme read_scheme(const Entry& entry, const Case& site) {
   entry.allow({"preset", "order", "state", "precision", "variables", "splitting", "hybrid", "speed_factor",
                "positivity"});
-  Scheme defaults = is_for_shocks(entry, is_site) ? Scheme::for_shocks() : Scheme{};
+  Scheme defaults = is_for_shocks(entry, site) ? Scheme::for_shocks() : Scheme{};
   const StatePrecision state =
-      entry["state"].choice(state_names, is_site ? StatePrecision::automatic : StatePrecision::fp64);
+      entry["state"].choice(state_names, site.is_site() ? StatePrecision::automatic : StatePrecision::fp64);
   if (state == StatePrecision::fp32) defaults.precision = Precision::fp32;
   const Scheme scheme{.order = read_order(entry["order"]),
                       .precision = entry["precision"].choice(precision_names, defaults.precision),
@@ -114,7 +100,8 @@ Scheme read_scheme(const Entry& entry, bool is_site) {
 TimeSettings read_time(const Entry& entry, bool prefers_automatic, bool has_a_blast) {
   entry.allow({"end", "dt", "cfl", "max_steps"});
   const bool is_asked_to_settle = entry["end"].is_special("auto");
-  if (is_asked_to_settle && !has_a_blast) entry["end"].fail("'auto' needs a burst or a deposit; give a time");
+  if (is_asked_to_settle && !has_a_blast)
+    entry["end"].fail("'auto' needs a burst, a cloud or a deposit; give a time");
   const bool settles = has_a_blast && (is_asked_to_settle || !entry["end"].present());
   if (settles) entry["end"].record("auto");
   TimeSettings time{.end = settles ? 0 : entry["end"].number(io::not_negative)};
@@ -130,37 +117,6 @@ TimeSettings read_time(const Entry& entry, bool prefers_automatic, bool has_a_bl
   if (entry["max_steps"].present()) time.max_steps = entry["max_steps"].count(0, {}, Index{1} << 53);
   time.stops_once_settled = settles;
   return time;
-}
-
-OutputSettings read_output(const Entry& entry, int dimensions, bool is_site) {
-  entry.allow({"formats", "fields", "every_time", "every_steps"});
-  OutputSettings output;
-  if (entry["formats"].present()) {
-    output.vtk = output.hdf5 = false;
-    for (const Entry& format : entry["formats"].items())
-      (format.word({"vtk", "hdf5"}) == 0 ? output.vtk : output.hdf5) = true;
-  } else {
-    entry["formats"].record(Tree::list({"vtk", "hdf5"}));
-  }
-
-  std::vector fields{Quantity::rho, Quantity::u, Quantity::v, Quantity::w, Quantity::p};
-  if (is_site) fields.insert(fields.end(), {Quantity::peak_overpressure, Quantity::impulse});
-  if (entry["fields"].present()) {
-    fields.clear();
-    for (const Entry& field : entry["fields"].items()) fields.push_back(field.choice(quantity_names));
-  }
-  for (int axis = dimensions; axis < 3; ++axis) std::erase(fields, velocity_quantities[axis]);
-  io::Words names;
-  for (const Quantity field : fields) {
-    if (contains(output.fields, field)) continue;
-    output.fields.push_back(field);
-    names.push_back(io::name_of(quantity_names, field));
-  }
-  entry["fields"].record(names);
-
-  if (entry["every_time"].present()) output.every_time = entry["every_time"].number(io::positive);
-  if (entry["every_steps"].present()) output.every_steps = entry["every_steps"].count(1);
-  return output;
 }
 
 void read_probes(const Entry& entry, Case& result) {
@@ -192,7 +148,7 @@ void face_probes(const Entry& entry, Problem& problem) {
   }
 }
 
-/// Complains of each probe and burst that has no gas around it.
+/// Complains of each probe and burst that has no gas around it, and of each panel that closes nothing.
 void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& layout) {
   if (problem.solids.empty()) return;
   const auto check = [&](const Entry& entry, const auto& place_it, const Point& point) {
@@ -210,6 +166,11 @@ void check_places(io::JobReader& job, const Problem& problem, const SiteLayout& 
   for (std::size_t n = 0; n < probes.size(); ++n) check(probes[n], place_probe, problem.probes[n]);
   for (std::size_t n = 0; n < problem.bursts.size(); ++n)
     check(job["initial"]["bursts"].items()[n], place_burst, problem.bursts[n].at);
+  for (std::size_t n = 0; n < problem.solids.size(); ++n) {
+    if (problem.solids[n].fails_at)
+      job.attempt(
+          [&] { job["solids"][problem.solids[n].name].blame([&] { solver::panel_area(problem, n); }); });
+  }
 }
 
 /// The blocks that need a sound grid and gas.
@@ -247,11 +208,11 @@ void check_ambient(io::JobReader& job, Case& result) {
   };
   bool has_loads = std::ranges::any_of(problem.wanted, is_load);
   for (const std::string& field : result.study ? result.study->fields() : io::Words{})
-    has_loads = has_loads || is_load(quantity_named(field));
+    has_loads = has_loads || is_load(FieldNames(result.problem)[field]);
   if (job["initial"]["file"].present() && (is_open || has_loads))
     job["ambient"].fail(
         "this key is required, because the stored state does not tell what the undisturbed gas is");
-  if (is_open && problem.bursts.empty() && !problem.deposit)
+  if (is_open && !solver::releases_energy(problem))
     result.warnings.emplace_back(
         "the case has no ambient state, so the gas beyond its open sides has the initial one");
 }
@@ -278,12 +239,13 @@ void check_study_sites(io::JobReader& job, const Case& result) {
 /// Even if they are faulty.
 bool releases_energy(const Entry& initial) {
   if (!initial.is_map()) return false;
-  return initial["deposit"].present() || (initial["bursts"].present() && !initial["bursts"].items().empty());
+  const auto lists = [&](const char* key) { return initial[key].present() && !initial[key].items().empty(); };
+  return initial["deposit"].present() || lists("bursts") || lists("clouds");
 }
 
 void choose_latest_end(io::JobReader& job, Case& result) {
   for (const std::string& field : result.study ? result.study->fields() : io::Words{}) {
-    if (!solver::has_memory(quantity_named(field)))
+    if (!solver::has_memory(FieldNames(result.problem)[field]))
       job["time"]["end"].fail(
           fmt::format("a study of {} needs a time here, at which all members end", field));
   }
@@ -302,8 +264,9 @@ int likely_dimensions(io::JobReader& job) {
 }  // namespace
 
 io::Words case_keys() {
-  return {"parameters", "define", "gas",  "grid",   "ambient", "boundaries", "solids", "initial", "sources",
-          "exact",      "scheme", "time", "output", "probes",  "study",      "units",  "crs"};
+  return {"parameters", "define",  "gas",   "grid",   "ambient", "boundaries", "solids",
+          "initial",    "sources", "exact", "scheme", "time",    "output",     "probes",
+          "study",      "units",   "crs",   "gases",  "tracers"};
 }
 
 void declare_parameters(io::JobReader& job) {
@@ -338,29 +301,35 @@ Case read_case(io::JobReader& job, const Case* same_solids) {
     if (job["units"].present())
       result.units = job["units"].choice(std::array{io::Named<Units>{"si", Units::si}});
   });
-  const bool has_gas = job.attempt([&] { problem.gas = read_gas(job, result.units); });
+  const bool has_gas = job.attempt([&] { read_gases(job, result.units, problem); });
   const bool has_grid = job.attempt([&] {
     problem.grid = read_case_grid(job["grid"]);
     problem.geometry = read_geometry(job["grid"], problem.grid);
     if (!gives_cells(job["grid"]) && !releases_energy(job["initial"]))
-      job["grid"]["cells"].fail("this key or 'spacing' is required, unless the case has a burst");
+      job["grid"]["cells"].fail("this key or 'spacing' is required, unless the case has a burst or a cloud");
   });
   if (!has_grid) problem.grid = {.dimensions = likely_dimensions(job)};
-  job.attempt([&] { problem.ambient = read_ambient(job["ambient"], problem.grid.dimensions); });
+  job.attempt([&] { problem.ambient = read_ambient(job["ambient"], problem); });
   job.attempt([&] { problem.boundaries = read_boundaries(job["boundaries"], problem); });
   const bool has_initial = job.attempt([&] { read_initial(job["initial"], job["ambient"], problem); });
-  if (has_initial && has_grid) job.attempt([&] { problem.bursts = read_bursts(job["initial"], problem); });
+  io::Words release_warnings;
+  if (has_initial && has_grid)
+    job.attempt([&] {
+      result.releases = read_releases(job["initial"], problem,
+                                      [&](const std::string& text) { release_warnings.push_back(text); });
+    });
   job.attempt([&] { problem.sources = read_sources(job["sources"], problem.grid.dimensions); });
   if (has_grid && has_gas) read_contents(job, same_solids, result);
+  std::ranges::copy(release_warnings, std::back_inserter(result.warnings));
   job.attempt([&] { result.exact = read_exact(job["exact"], job["initial"], problem); });
   const bool is_site = result.is_site();
   const bool has_a_blast = releases_energy(job["initial"]);
-  const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"], is_site); });
+  const bool has_scheme = job.attempt([&] { problem.scheme = read_scheme(job["scheme"], result); });
   job.attempt([&] {
-    problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], is_site), has_a_blast);
+    problem.time = read_time(job["time"], has_scheme && is_for_shocks(job["scheme"], result), has_a_blast);
   });
-  job.attempt([&] { result.output = read_output(job["output"], problem.grid.dimensions, is_site); });
-  if (job["study"].present()) job.attempt([&] { result.study = read_study(job); });
+  job.attempt([&] { result.output = read_output(job, problem, is_site); });
+  if (job["study"].present()) job.attempt([&] { result.study = read_study(job, FieldNames(problem)); });
   if (result.study) std::ranges::copy(result.study->warnings, std::back_inserter(result.warnings));
   job.report_problems();
   if (gives_cells(job["grid"])) check_places(job, problem, result.layout);
@@ -376,6 +345,8 @@ Case read_case(io::JobReader& job, const Case* same_solids) {
   if (problem.time.stops_once_settled) choose_latest_end(job, result);
   if (problem.start_time > problem.time.end)
     job["time"]["end"].fail(fmt::format("the stored state is already at time {}", problem.start_time));
+  job["scheme"].blame([&] { solver::validate_scheme_for_medium(problem); });
+  job["initial"].blame([&] { solver::validate_medium(problem); });
   job["boundaries"].blame([&] { validate(problem); });  // all else has been checked above
 
   if (same_solids != nullptr) return result;  // which may use any name

@@ -8,21 +8,12 @@
 
 #include "brink/solver.hpp"
 #include "io/config/job_reader.hpp"
+#include "jobs/flow/output_block.hpp"
 #include "jobs/flow/site/layout.hpp"
 #include "jobs/flow/units.hpp"
 #include "jobs/study/study_block.hpp"
 
 namespace brink::jobs {
-
-struct OutputSettings {
-  bool vtk = true;
-  bool hdf5 = true;
-  std::vector<Quantity> fields;
-  std::optional<double> every_time;
-  std::optional<Index> every_steps;
-
-  [[nodiscard]] bool is_series() const { return every_time || every_steps; }
-};
 
 struct Case {
   std::vector<std::pair<std::string, double>> parameters;
@@ -31,13 +22,16 @@ struct Case {
   Units units = Units::unstated;
   std::map<Quantity, FieldFunction> exact;
   OutputSettings output;
+  Tree releases = Tree::map();  ///< what the summary says of the bursts and the clouds
   io::Words probe_names;
   std::optional<StudyPlan> study;
   std::vector<io::Path> files;  ///< from which the solids and the initial state came
   io::Words warnings;
 
   /// Whether it is about loads, which makes the preset for shocks the default.
-  [[nodiscard]] bool is_site() const { return !layout.listed.empty() || !problem.bursts.empty(); }
+  [[nodiscard]] bool is_site() const {
+    return !layout.listed.empty() || !problem.bursts.empty() || !problem.clouds.empty();
+  }
   /// Whether it is 3D, with terrain or with a wall for its floor.
   [[nodiscard]] bool has_ground() const {
     return problem.grid.dimensions == 3 &&

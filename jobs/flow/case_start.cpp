@@ -30,7 +30,7 @@ Simulation start_simulation(io::JobReader& job, const Problem& problem, const Ex
   // A placement that is named keeps `state: auto` from FP32, so the resolved case would run differently.
   if (solver::first_state(problem) == StatePrecision::fp64 || problem.scheme.state == StatePrecision::fp32)
     job["scheme"]["precision"].record(
-        io::name_of(precision_names, chosen_precision(problem.scheme, execution)));
+        io::name_of(precision_names, solver::placement_for(problem, execution)));
   Simulation simulation = construct(job, problem, execution, restart);
   // This evaluates them, and takes no step.
   entry_of_values_in_time(job, problem).blame([&] { simulation.advance(simulation.time()); });

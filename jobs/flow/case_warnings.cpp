@@ -109,13 +109,14 @@ void warn_of_rising_loads(const io::Words& names, const Problem& problem, double
 }
 
 std::string later_end_advice(const Problem& problem) {
-  const bool can_settle = (!problem.bursts.empty() || problem.deposit) && !problem.time.stops_once_settled;
+  const bool can_settle = solver::releases_energy(problem) && !problem.time.stops_once_settled;
   return can_settle ? "raise time.end, or set it to auto" : "set a later time.end";
 }
 
 void warn_if_nothing_can_happen(const Problem& problem, const Simulation& simulation, const Warn& warn) {
   const int dimensions = problem.grid.dimensions;
-  if (problem.sources.gravity != Point{} || solver::has_given_rates(problem.sources) || simulation.finished())
+  if (problem.sources.gravity != Point{} || solver::has_given_rates(problem.sources) ||
+      !problem.clouds.empty() || simulation.finished())
     return;
   for (int axis = 0; axis < dimensions; ++axis) {
     for (const Boundary& side : problem.boundaries[axis]) {

@@ -15,8 +15,11 @@ namespace {
 
 using io::Entry;
 
-io::Words state_keys() {
-  return {"rho", "u", "v", "w", "p"};
+io::Words state_keys(const Problem& problem) {
+  io::Words keys{"rho", "u", "v", "w", "p"};
+  const FieldNames names(problem);
+  keys.insert(keys.end(), names.shares().begin(), names.shares().end());
+  return keys;
 }
 
 Entry velocity_entry(const Entry& state, int axis) {
@@ -29,7 +32,8 @@ struct State {
 };
 
 /// What it leaves out comes from the fallback, if there is one.
-State read_state(const Entry& entry, int dimensions, const std::optional<Entry>& fallback = {}) {
+State read_state(const Entry& entry, const Problem& problem, const std::optional<Entry>& fallback = {}) {
+  const int dimensions = problem.grid.dimensions;
   State state;
   const auto entry_of = [&](const std::string& key) {
     return !entry[key].present() && fallback && (*fallback)[key].present() ? (*fallback)[key] : entry[key];
@@ -52,6 +56,9 @@ State read_state(const Entry& entry, int dimensions, const std::optional<Entry>&
     }
   }
   state.function.p = read(entry_of("p"));
+  const FieldNames names(problem);
+  for (const std::string& name : names.shares())
+    state.function.shares.push_back(entry_of(name).present() ? read(entry_of(name)) : constant_function(0));
   return state;
 }
 
@@ -80,7 +87,7 @@ void refuse_foreign_word(const Entry& entry) {
   }
 }
 
-Boundary read_boundary(const Entry& entry, int dimensions) {
+Boundary read_boundary(const Entry& entry, const Problem& problem) {
   if (entry.is_word("state"))
     entry.fail("a state boundary needs its values, such as {state: {rho: 1, u: 2, p: 1}}");
   if (entry.is_word("pressure"))
@@ -100,15 +107,15 @@ Boundary read_boundary(const Entry& entry, int dimensions) {
   }
   if (kind == "state") {
     entry.allow({"state"});
-    entry["state"].allow(state_keys());
-    State state = read_state(entry["state"], dimensions);
+    entry["state"].allow(state_keys(problem));
+    State state = read_state(entry["state"], problem);
     return {.kind = BoundaryKind::state, .state = std::move(state.function), .steady = !state.uses_time};
   }
   const io::Formula where = entry["where"].formula();
   Boundary boundary{.kind = BoundaryKind::conditional, .where = where.function(), .steady = !where.uses_time};
   for (const Entry& branch : {entry["then"], entry["else"]}) {
     if (branch.is_word("periodic")) branch.fail("a side cannot be periodic in part");
-    boundary.branches.push_back(read_boundary(branch, dimensions));
+    boundary.branches.push_back(read_boundary(branch, problem));
   }
   return boundary;
 }
@@ -137,14 +144,15 @@ struct Joined {
   }
 };
 
-StateFunction read_riemann_state(const Entry& entry, const Grid& grid) {
+StateFunction read_riemann_state(const Entry& entry, const Problem& problem) {
+  const Grid& grid = problem.grid;
   entry.allow({"left", "right", "at", "axis"});
   for (const Entry& side : {entry["left"], entry["right"]}) {
     if (!side.present()) side.fail("this key is required");
-    side.allow(state_keys());
+    side.allow(state_keys(problem));
   }
-  const StateFunction left = read_state(entry["left"], grid.dimensions).function;
-  const StateFunction right = read_state(entry["right"], grid.dimensions).function;
+  const StateFunction left = read_state(entry["left"], problem).function;
+  const StateFunction right = read_state(entry["right"], problem).function;
   const auto [normal, at] = read_plane(entry, grid);
   StateFunction state;
   state.rho = Joined{left.rho, right.rho, normal, at};
@@ -152,6 +160,8 @@ StateFunction read_riemann_state(const Entry& entry, const Grid& grid) {
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     state.velocity[axis] = Joined{left.velocity[axis], right.velocity[axis], normal, at};
   }
+  for (std::size_t n = 0; n < left.shares.size(); ++n)
+    state.shares.emplace_back(Joined{left.shares[n], right.shares[n], normal, at});
   return state;
 }
 
@@ -173,7 +183,10 @@ StateFunction named_solution(const Entry& entry, const Entry& initial, const Pro
   if (problem.deposit) entry.fail("this solution would leave out the deposit; give expressions instead");
   if (!problem.bursts.empty())
     entry.fail("this solution would leave out the bursts; give expressions instead");
+  if (!problem.clouds.empty())
+    entry.fail("this solution would leave out the clouds; give expressions instead");
   if (!is_riemann) return problem.initial;
+  if (!problem.gases.empty()) entry.fail("this solution is for one gas; give expressions instead");
   if (problem.geometry != Geometry::cartesian || !problem.solids.empty())
     entry.fail("this solution holds only on a Cartesian grid without solids");
 
@@ -189,10 +202,10 @@ StateFunction named_solution(const Entry& entry, const Entry& initial, const Pro
 
 }  // namespace
 
-std::optional<StateFunction> read_ambient(const Entry& entry, int dimensions) {
+std::optional<StateFunction> read_ambient(const Entry& entry, const Problem& problem) {
   if (!entry.present()) return {};
-  entry.allow(state_keys());
-  State state = read_state(entry, dimensions);
+  entry.allow(state_keys(problem));
+  State state = read_state(entry, problem);
   if (state.uses_time) entry.fail("the undisturbed gas cannot depend on t");
   return std::move(state.function);
 }
@@ -204,7 +217,7 @@ std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, const
   std::array<std::array<Boundary, 2>, 3> boundaries{};
   if (!entry.is_map() ||
       std::ranges::any_of(boundary_keys(), [&](const std::string& key) { return entry[key].present(); })) {
-    const Boundary everywhere = read_boundary(entry, dimensions);
+    const Boundary everywhere = read_boundary(entry, problem);
     boundaries.fill({everywhere, everywhere});
     if (has_axis) boundaries[dimensions - 1][0] = {.kind = BoundaryKind::wall};
     return boundaries;
@@ -218,13 +231,13 @@ std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, const
   entry.allow(keys);
   for (int axis = 0; axis < dimensions; ++axis) {
     const Entry both = entry[axis_names[axis]];
-    if (both.present()) boundaries[axis].fill(read_boundary(both, dimensions));
+    if (both.present()) boundaries[axis].fill(read_boundary(both, problem));
     for (int side = 0; side < 2; ++side) {
       const Entry one = entry[axis_names[axis] + suffixes[side]];
       if (has_axis && 2 * axis + side == inner_side && !one.present()) {
         boundaries[axis][side] = {.kind = BoundaryKind::wall};
       } else if (one.present() || !both.present()) {
-        boundaries[axis][side] = read_boundary(one, dimensions);
+        boundaries[axis][side] = read_boundary(one, problem);
       }
     }
   }
@@ -233,16 +246,21 @@ std::array<std::array<Boundary, 2>, 3> read_boundaries(const Entry& entry, const
 
 void read_initial(const Entry& entry, const Entry& ambient, Problem& problem) {
   const int dimensions = problem.grid.dimensions;
-  entry.allow({"rho", "u", "v", "w", "p", "riemann", "deposit", "bursts", "file", "at", "axis", "clock"});
+  io::Words keys = state_keys(problem);
+  keys.emplace_back("riemann");
+  const io::Words of_the_state = keys;
+  keys.insert(keys.end(), {"deposit", "bursts", "clouds", "file", "at", "axis", "clock"});
+  entry.allow(keys);
   if (entry["file"].present()) {
-    entry.refuse({"rho", "u", "v", "w", "p", "riemann"}, "the file already gives the state");
+    entry.refuse(of_the_state, "the file already gives the state");
+    if (problem.ambient) problem.initial.shares = problem.ambient->shares;
   } else if (entry["riemann"].present()) {
-    for (const std::string& key : state_keys()) {
+    for (const std::string& key : state_keys(problem)) {
       if (entry[key].present()) entry[key].fail("riemann already gives the state");
     }
-    problem.initial = read_riemann_state(entry["riemann"], problem.grid);
+    problem.initial = read_riemann_state(entry["riemann"], problem);
   } else {
-    problem.initial = read_state(entry, dimensions, ambient).function;
+    problem.initial = read_state(entry, problem, ambient).function;
   }
   if (!entry["file"].present()) entry.refuse({"at", "axis", "clock"}, "this key goes only with a file");
   if (const Entry deposit = entry["deposit"]; deposit.present()) {
@@ -261,11 +279,14 @@ std::map<Quantity, FieldFunction> read_exact(const Entry& entry, const Entry& in
     exact = {{Quantity::rho, state.rho}, {Quantity::p, state.p}};
     for (int axis = 0; axis < problem.grid.dimensions; ++axis)
       exact[velocity_quantities[axis]] = state.velocity[axis];
+    for (std::size_t n = 0; n < state.shares.size(); ++n)
+      exact[solver::share_quantities.at(n)] = state.shares[n];
     return exact;
   }
-  entry.allow(io::words_of(quantity_names));
-  for (const auto& [name, quantity] : quantity_names) {
-    if (entry[name].present()) exact[quantity] = entry[name].formula();
+  const FieldNames names(problem);
+  entry.allow(names.words());
+  for (const std::string& name : names.words()) {
+    if (entry[name].present()) exact[names[name]] = entry[name].formula();
   }
   return exact;
 }

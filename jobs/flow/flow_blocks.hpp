@@ -9,7 +9,7 @@
 
 namespace brink::jobs {
 
-std::optional<StateFunction> read_ambient(const io::Entry& entry, int dimensions);
+std::optional<StateFunction> read_ambient(const io::Entry& entry, const Problem& problem);
 
 /// The grid and its geometry must have been read.
 std::array<std::array<Boundary, 2>, 3> read_boundaries(const io::Entry& entry, const Problem& problem);

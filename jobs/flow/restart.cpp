@@ -11,6 +11,7 @@
 #include "jobs/flow/stored_case.hpp"
 #include "jobs/names.hpp"
 #include "platform/require.hpp"
+#include "solver/physics/medium.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -55,6 +56,12 @@ Restart::Restart(const io::Path& path, const Case& run_case, const Warn& warn) :
   require(file.number("gamma") == problem.gas.gamma, "{} holds a gas with gamma {}, but the case has {}",
           name, file.number("gamma"), problem.gas.gamma);
 
+  const io::Words carried = solver::slot_names(problem);
+  for (const std::string& field : carried)
+    require(field.empty() || file.has_field(field), "{} lacks {}, which the case's gas carries", name, field);
+  for (const std::string& field : file.fields())
+    require(!is_carried_name(field) || contains(carried, field),
+            "{} holds {}, which the case's gas does not carry", name, field);
   const auto count = [&](const char* attribute) {
     const double value = file.number(attribute);
     require(value >= 0 && value < 0x1p53, "{} is damaged: its {} is {}", name, attribute, value);
@@ -116,9 +123,11 @@ void Restart::warn_of_changes(const Case& now, const std::string& resolved_case,
 Simulation Restart::resume(const Problem& problem, const Execution& execution) const {
   std::unique_ptr<io::Hdf5File> file;
   execution.ranks.together([&] { file = std::make_unique<io::Hdf5File>(path_); });
-  const io::Words names = conserved_names(problem.grid.dimensions);
+  const io::Words names = conserved_names(problem);
   for (const std::string& name : file->fields()) file->verify(name, execution.ranks);
-  const auto read_conserved = [&](int variable, Field& field) { file->read(names[variable], field); };
+  const auto read_conserved = [&](int variable, Field& field) {
+    if (!names[variable].empty()) file->read(names[variable], field);
+  };
   const auto read_peak = [&](Quantity peak, Field& field) {
     if (const std::string name = stored_name(peak); file->has_field(name)) file->read(name, field);
   };

@@ -12,6 +12,7 @@
 #include "jobs/flow/run_plan.hpp"
 #include "jobs/flow/run_summary.hpp"
 #include "jobs/flow/series_size.hpp"
+#include "jobs/flow/site/charge_tests.hpp"
 #include "jobs/flow/site/gauges.hpp"
 #include "jobs/flow/site/traces.hpp"
 #include "jobs/names.hpp"
@@ -37,13 +38,16 @@ Index next_output_step(Index now, std::optional<Index> interval) {
 }
 
 Field field_named(const std::string& name, const Simulation& simulation, const Problem& problem) {
-  io::Words known = conserved_names(problem.grid.dimensions);
-  if (const auto found = std::ranges::find(known, name); found != known.end())
+  io::Words known = conserved_names(problem);
+  if (const auto found = std::ranges::find(known, name); found != known.end() && !name.empty())
     return simulation.conserved(static_cast<int>(found - known.begin()));
   for (const Quantity quantity : remembered_quantities(problem)) {
     if (stored_name(quantity) == name) return simulation.field(quantity);
   }
-  for (const auto& [word, quantity] : quantity_names) {
+  std::erase(known, "");
+  const FieldNames names(problem);
+  for (const std::string& word : names.words()) {
+    const Quantity quantity = names[word];
     if (word == name) {
       require(!solver::has_memory(quantity) || contains(problem.wanted, quantity),
               "to have {}, list it in output.fields", name);
@@ -169,12 +173,14 @@ class Run {
       values.insert(values.end(), {sample.time, sample.totals.mass, sample.totals.energy});
       for (const Point& force : sample.forces)
         values.insert(values.end(), force.begin(), force.begin() + dimensions());
+      values.insert(values.end(), sample.totals.integrals.begin(), sample.totals.integrals.end());
     }
     if (Recorder* const recorder = session_->recorder()) recorder->keep_history(rows);
     if (session_->keeps_arrays()) history_.values.insert(history_.values.end(), values.begin(), values.end());
   }
 
   void take_probes() {
+    const Index shares = std::ssize(FieldNames(plan_->run_case.problem).shares());
     Table rows{.names = probes_.names};
     std::vector<double>& values = rows.values;
     for (const ProbeSample& sample : simulation_->take_probe_samples()) {
@@ -184,6 +190,7 @@ class Run {
         values.push_back(state.rho);
         values.insert(values.end(), state.velocity.begin(), state.velocity.begin() + dimensions());
         values.push_back(state.p);
+        values.insert(values.end(), state.shares.begin(), state.shares.begin() + shares);
       }
     }
     if (Recorder* const recorder = session_->recorder()) recorder->keep_probes(rows);
@@ -250,6 +257,7 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   io::JobReader job(case_to_run(input.document, options, session));
   const auto plan = std::make_shared<RunPlan>(RunPlan{.run_case = read_case(job)});
   plan->run_case.problem.keeps_history = true;
+  plan->run_case.problem.integrands = plan->run_case.output.integrands;
   const Problem& problem = plan->run_case.problem;
   std::ranges::for_each(plan->run_case.warnings, session.warner());
   warn_of_scheme(problem, session.warner());
@@ -297,6 +305,8 @@ JobResult run(const Input& input, const RunOptions& options, Session& session) {
   const double cell_stages =
       4 * static_cast<double>(simulation.steps() - first_step) * static_cast<double>(problem.grid.size());
   Tree summary = flow_summary(plan->run_case, simulation, began, gauges, ranks);
+  summary.merge(plan->run_case.releases);
+  add_charge_tests(plan->run_case, summary["probes"]);
   summary["interrupted"] = was_stopped;
   summary["ns_per_cell_stage"] =
       cell_stages > 0 ? 1e9 * (session.compute_seconds() - start_seconds) / cell_stages : 0;

@@ -5,6 +5,7 @@
 
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
+#include "solver/physics/medium.hpp"
 
 namespace brink::jobs {
 namespace {
@@ -25,13 +26,25 @@ io::Words conserved_names(int dimensions) {
   return names;
 }
 
+io::Words conserved_names(const Problem& problem) {
+  io::Words names = conserved_names(problem.grid.dimensions);
+  std::ranges::move(solver::slot_names(problem), std::back_inserter(names));
+  return names;
+}
+
+bool is_carried_name(const std::string& name) {
+  return name.starts_with("rho_") || name.starts_with("mixing_");
+}
+
 io::Words RunPlan::stored_fields() const {
-  io::Words names = conserved_names(run_case.problem.grid.dimensions);
+  io::Words names = conserved_names(run_case.problem);
+  std::erase(names, "");
   std::set<Quantity> stored(run_case.output.fields.begin(), run_case.output.fields.end());
   for (const Quantity quantity : remembered_quantities(run_case.problem)) stored.insert(quantity);
   stored.erase(Quantity::rho);
   for (const solver::QuantityFacts& facts : solver::quantities) {
-    if (stored.contains(facts.quantity)) names.emplace_back(facts.name);
+    if (stored.contains(facts.quantity))
+      names.push_back(FieldNames(run_case.problem).name_of(facts.quantity));
   }
   return names;
 }
@@ -51,6 +64,7 @@ io::Words RunPlan::result_fields() const {
 }
 
 io::Words RunPlan::probe_columns() const {
+  const FieldNames fields(run_case.problem);
   io::Words names{"time"};
   for (const std::string& probe : run_case.probe_names) {
     const std::string prefix = probe + '_';
@@ -58,6 +72,7 @@ io::Words RunPlan::probe_columns() const {
     for (const std::string& component : velocity_names(run_case.problem.grid.dimensions))
       names.push_back(prefix + component);
     names.push_back(prefix + "p");
+    for (const std::string& share : fields.shares()) names.push_back(prefix + share);
   }
   return names;
 }
@@ -68,6 +83,7 @@ io::Words RunPlan::history_columns() const {
     for (int axis = 0; axis < run_case.problem.grid.dimensions; ++axis)
       names.push_back(solid.name + "_force_" + axis_names[axis]);
   }
+  std::ranges::copy(run_case.output.integral_names, std::back_inserter(names));
   return names;
 }
 

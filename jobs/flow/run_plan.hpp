@@ -11,6 +11,10 @@ namespace brink::jobs {
 
 /// What a snapshot calls the conserved variables, in the solver's order.
 io::Words conserved_names(int dimensions);
+/// With the carried densities. A slot that is not used has an empty name.
+io::Words conserved_names(const Problem& problem);
+/// Whether a snapshot's field is a carried density.
+bool is_carried_name(const std::string& name);
 
 struct RunPlan {
   Case run_case;
@@ -27,7 +31,7 @@ struct RunPlan {
   [[nodiscard]] io::Words result_fields() const;
   /// "time", and each probe's variables.
   [[nodiscard]] io::Words probe_columns() const;
-  /// "time", the totals, and each solid's force.
+  /// "time", the totals, each solid's force and the case's own integrals.
   [[nodiscard]] io::Words history_columns() const;
 };
 

@@ -17,7 +17,7 @@ Tree measure_errors(const Case& run_case, const Simulation& simulation, const Co
   for (const auto& [quantity, exact] : run_case.exact) {
     const ErrorNorms error =
         solver::error_norms_in_slabs(simulation.field(quantity), exact, simulation.time(), ranks);
-    errors[io::name_of(quantity_names, quantity)] = {
+    errors[FieldNames(run_case.problem).name_of(quantity)] = {
         {"l1", error.l1}, {"l2", error.l2}, {"linf", error.linf}};
   }
   return errors;

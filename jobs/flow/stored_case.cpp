@@ -20,8 +20,8 @@ void flatten(const io::YamlNode& node, const std::string& key,
 FlowSettings flow_settings(const std::string& resolved_case, const std::string& origin) {
   const io::YamlNode root = io::parse_yaml(resolved_case, origin);
   FlowSettings settings;
-  for (const char* const key :
-       {"define", "crs", "gas", "ambient", "boundaries", "solids", "initial", "sources", "scheme", "time"}) {
+  for (const char* const key : {"define", "crs", "gas", "gases", "tracers", "ambient", "boundaries", "solids",
+                                "initial", "sources", "scheme", "time"}) {
     if (const io::YamlNode* const block = root.find(key)) flatten(*block, key, settings);
   }
   // Files from before these keys existed have what is now their default.

@@ -13,13 +13,14 @@
 #include "jobs/study/study_sites.hpp"
 #include "platform/contains.hpp"
 #include "platform/linalg/blas.hpp"
+#include "solver/start/state_choice.hpp"
 #include "study/collect/collect.hpp"
 
 namespace brink::jobs {
 namespace {
 
-void warn_if_past_the_limit(const Field& start, Quantity quantity, const RegionSettings& regions,
-                            const Communicator& ranks, const Warn& warn) {
+void warn_if_past_the_limit(const Field& start, Quantity quantity, const std::string& name,
+                            const RegionSettings& regions, const Communicator& ranks, const Warn& warn) {
   Range range;
   for (const double value : start.values)
     range = {std::min(range.least, value), std::max(range.most, value)};  // which passes over NaN
@@ -34,8 +35,7 @@ void warn_if_past_the_limit(const Field& start, Quantity quantity, const RegionS
   const bool is_pressure = quantity == Quantity::p || quantity == Quantity::peak_p;
   warn(fmt::format(
       "the gas is {} the limit of {:g} everywhere at the start, where {} is from {:g} to {:g}{}",
-      is_safe_zone ? "already above" : "past", regions.threshold, io::name_of(quantity_names, quantity),
-      least, most,
+      is_safe_zone ? "already above" : "past", regions.threshold, name, least, most,
       is_pressure ? "; pressures are absolute, so add the ambient pressure to an overpressure" : ""));
 }
 
@@ -44,15 +44,16 @@ ScalarPlaces try_nominal(io::JobReader& job, const Collected& collected, const C
                          Session& session) {
   const StudyPlan& plan = collected.plan;
   Problem problem = collected.site.problem;
-  for (const std::string& field : plan.fields()) problem.wanted.push_back(quantity_named(field));
+  for (const std::string& field : plan.fields()) problem.wanted.push_back(FieldNames(problem)[field]);
   problem.keeps_history = !plan.scalars.empty();
   Execution execution{.device = session.execution().device, .ranks = group};
   if (group.size() == 1) execution.on_progress = session.execution().on_progress;
   Simulation start = start_simulation(job, problem, execution);
   for (const Limit& limit : plan.limits) {
     if (limit.formula) continue;
-    const Quantity quantity = quantity_named(limit.quantity);
-    warn_if_past_the_limit(start.field(quantity), quantity, limit.regions, group, session.warner());
+    const Quantity quantity = FieldNames(problem)[limit.quantity];
+    warn_if_past_the_limit(start.field(quantity), quantity, limit.quantity, limit.regions, group,
+                           session.warner());
   }
   warn_of_coarse_bursts(problem, start.handovers(), session.warner(Severity::grave));
   return {job, collected, start, group};
@@ -70,22 +71,22 @@ io::Words fields_to_keep(const Case& site, const StudyPlan& plan, bool has_store
   return fields;
 }
 
-std::vector<Quantity> quantities_named(const io::Words& fields) {
+std::vector<Quantity> quantities_named(const io::Words& fields, const FieldNames& names) {
   std::vector<Quantity> quantities(fields.size());
-  std::ranges::transform(fields, quantities.begin(),
-                         [](const std::string& name) { return quantity_named(name); });
+  std::ranges::transform(fields, quantities.begin(), [&](const std::string& name) { return names[name]; });
   return quantities;
 }
 
 /// Coarse members serve only the numbers of a blast's loads.
-Index fine_runs_of(const MemberCases& cases, const StudyPlan& plan) {
+Index fine_runs_of(const MemberCases& cases, const Case& site, const StudyPlan& plan) {
   const auto is_of_a_load = [](const Scalar& scalar) {
     return std::ranges::any_of(std::array{".peak_overpressure", ".impulse", ".peak_force"},
                                [&](const char* key) { return scalar.source.ends_with(key); });
   };
   if (plan.settings.fine_runs == StudySettings::automatic && !std::ranges::all_of(plan.scalars, is_of_a_load))
     return plan.settings.runs;
-  return study::chosen_fine_runs(cases.family(), plan.settings, quantities_named(plan.fields()));
+  return study::chosen_fine_runs(cases.family(), plan.settings,
+                                 quantities_named(plan.fields(), FieldNames(site.problem)));
 }
 
 /// Members that keep other sites have other folders.
@@ -96,7 +97,7 @@ std::string subfolder_for(const std::vector<Index>& sites) {
 
 MemberKey key_for(const std::string& name, const std::string& subfolder, const Collected& collected,
                   const MemberCases& cases, Device device) {
-  const Precision precision = chosen_precision(collected.site.problem.scheme, {.device = device});
+  const Precision precision = solver::placement_for(collected.site.problem, {.device = device});
   if (name == study::Wanted::numbers) return cases.summary_key(precision);
   const bool is_clipped_share = name == study::clipped_share;
   MemberKey key = cases.field_key(is_clipped_share ? "peak_overpressure" : name, precision);
@@ -109,7 +110,7 @@ study::Wanted wanted_of(const Collected& collected, const MemberCases& cases, Se
   Recorder* const recorder = session.recorder();
   study::Wanted wanted;
   for (const std::string& field : fields_to_keep(collected.site, collected.plan, recorder != nullptr))
-    wanted.fields.emplace_back(field, quantity_named(field));
+    wanted.fields.emplace_back(field, FieldNames(collected.site.problem)[field]);
   if (!collected.plan.scalars.empty()) {
     wanted.summarise = [&cases](const Member& member, Simulation& simulation, const study::MemberStart& start,
                                 const Communicator& ranks) {
@@ -130,13 +131,14 @@ study::Wanted wanted_of(const Collected& collected, const MemberCases& cases, Se
 
 StudySettings chosen_settings(const io::Document& document, const Case& site) {
   StudyPlan plan = site.study.value_or(StudyPlan{});
-  plan.settings.fine_runs = fine_runs_of(MemberCases(document, site, plan), plan);
+  plan.settings.fine_runs = fine_runs_of(MemberCases(document, site, plan), site, plan);
   return plan.settings;
 }
 
 study::Holdings holdings_of(const Case& site) {
   const StudyPlan plan = site.study.value_or(StudyPlan{});
-  const std::vector<Quantity> fields = quantities_named(fields_to_keep(site, plan, true));
+  const std::vector<Quantity> fields =
+      quantities_named(fields_to_keep(site, plan, true), FieldNames(site.problem));
   return {.sites = likely_sites(site.problem.grid, plan.sites),
           .fields = std::ssize(fields),
           .further_fields = study::further_fields(site.problem, fields),
@@ -168,7 +170,7 @@ Collected collect_from_case(const Input& input, const io::Document& document, io
     collected.plan = collected.site.study.value_or(StudyPlan{});
     check_uncertain_parameters(job, document, collected.plan, session.warner());
     cases = std::make_unique<MemberCases>(document, collected.site, collected.plan);
-    settings.fine_runs = fine_runs_of(*cases, collected.plan);
+    settings.fine_runs = fine_runs_of(*cases, collected.site, collected.plan);
   });
   study::Holdings holdings = holdings_of(collected.site);
   const auto ranks_per_member = [&] {

@@ -22,19 +22,19 @@ constexpr std::array trial_flows{TrialFlow{"a yard with a block and a disc", 2, 
 grid: {cells: [2*n, n], lower: [0, 0], upper: [2, 1]}
 boundaries: {x: open, y_lower: wall, y_upper: open}
 solids: {block: {box: {lower: [1, 0], upper: [1.25, 0.375]}}, disc: {sphere: {centre: [0.3, 0.7], radius: 0.15}}}
-initial: {bursts: [{energy: 0.1*s, at: [0.55, 0]}]}
+initial: {bursts: [{energy: 0.1*s, mass: 0, at: [0.55, 0]}]}
 time: {end: 1.9})"},
                                  TrialFlow{"a burst above a slope", 2, R"(
 grid: {cells: [n, 2*n], lower: [0, 0], upper: [1, 2], geometry: axisymmetric}
 boundaries: {x_lower: wall, x_upper: open, y: open}
 solids: {slope: {where: x < 0.3*(y - 0.9)}}
-initial: {bursts: [{energy: 0.3*s, at: [0.3, 0]}]}
+initial: {bursts: [{energy: 0.3*s, mass: 0, at: [0.3, 0]}]}
 time: {end: 2.1})"},
                                  TrialFlow{"a street of two buildings", 3, R"(
 grid: {cells: [2*n, 2*n, n], lower: [0, 0, 0], upper: [2, 2, 1]}
 boundaries: {x: open, y: open, z_lower: wall, z_upper: open}
 solids: {a: {box: {lower: [1.25, 0.5, 0], upper: [1.5, 1.5, 0.5]}}, b: {box: {lower: [0.25, 1.5, 0], upper: [1, 1.75, 0.75]}}}
-initial: {bursts: [{energy: 0.08*s, at: [0.75, 0.9, 0]}]}
+initial: {bursts: [{energy: 0.08*s, mass: 0, at: [0.75, 0.9, 0]}]}
 time: {end: 1.8})"},
                                  TrialFlow{"a vessel in a room with a ball", 3, R"yaml(
 grid: {cells: [1.5*n, 1.5*n, n], lower: [0, 0, 0], upper: [1.5, 1.5, 1]}

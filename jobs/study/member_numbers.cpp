@@ -35,8 +35,10 @@ Tree member_summary(const Case& site, Simulation& simulation, const study::Membe
                     const Communicator& ranks) {
   Tree summary = flow_summary(site, simulation, {start.time, start.totals}, simulation.gauges(), ranks);
   Tree solids = Tree::map();
-  for (const std::string& name : site.layout.listed)
-    solids[name] = summary["solids"].contains(name) ? summary["solids"][name] : summary_of_no_solid();
+  for (const std::string& name : site.layout.listed) {
+    solids[name] = summary_of_no_solid();
+    if (summary["solids"].contains(name)) solids[name].merge(summary["solids"][name]);
+  }
   summary["solids"] = std::move(solids);
   return summary;
 }

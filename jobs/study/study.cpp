@@ -105,12 +105,13 @@ JobResult study(const Input& input, Session& session) {
                                                     : collect_from_case(input, document, job, session);
   if (collected.is_of_table) session.begin(job.files());  // only now are the members' files known
   const StudyPlan& plan = collected.plan;
-  StudyFindings findings{.settings = plan.settings,
-                         .members = members_of(collected),
-                         .is_of_table = collected.is_of_table,
-                         .is_site = collected.site.is_site(),
-                         .scalars = Tree::map()};
-  Tree summary = Tree::map();
+  StudyFindings findings{
+      .settings = plan.settings,
+      .members = members_of(collected),
+      .is_of_table = collected.is_of_table,
+      .site = collected.site.is_site() ? std::optional(collected.site.problem) : std::nullopt,
+      .scalars = Tree::map()};
+  Tree summary = collected.site.releases;
   session.compute([&] {
     for (const Limit& limit : plan.limits) {
       const io::Entry entry = limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name];

@@ -73,7 +73,7 @@ Scalar read_scalar(const Entry& entry) {
 
 /// In another simulator's files, any name that the job does not have is a field's.
 io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const io::Words& uncertain,
-                          bool is_foreign) {
+                          bool is_foreign, const io::Words& known) {
   io::Words fields;
   try {
     fields = io::names_in(entry.text());
@@ -82,7 +82,7 @@ io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const 
   }
   std::erase_if(fields, [&](const std::string& name) {
     const bool is_own = own_names.contains(name) || contains(uncertain, name);
-    const bool is_field = contains(io::words_of(quantity_names), name);
+    const bool is_field = contains(known, name);
     if (!is_foreign && is_field && is_own)
       entry.fail(fmt::format("'{}' is both a field and one of the case's names; rename the latter", name));
     return is_foreign ? is_own : !is_field;
@@ -90,20 +90,21 @@ io::Words fields_named_in(const Entry& entry, const io::Scope& own_names, const 
   return fields;
 }
 
-void read_quantity(io::JobReader& job, const io::Scope& own_names, const io::Words& uncertain, Limit& limit) {
+void read_quantity(io::JobReader& job, const io::Scope& own_names, const io::Words& uncertain,
+                   const io::Words& known, Limit& limit) {
   const Entry entry = (limit.name.empty() ? job["study"] : job["study"]["limits"][limit.name])["quantity"];
   const bool is_foreign = has_member_table(job);
   if (is_foreign && !entry.present()) entry.record("value");
   limit.quantity = is_foreign && !entry.present() ? "value" : entry.text();
   if (limit.quantity.find_first_of("+-*/^(<>?") == std::string::npos) {
-    if (!is_foreign) limit.quantity = io::name_of(quantity_names, entry.choice(quantity_names));
+    if (!is_foreign) limit.quantity = known[entry.word(known)];
     limit.fields = {limit.quantity};
     return;
   }
-  limit.fields = fields_named_in(entry, own_names, uncertain, is_foreign);
+  limit.fields = fields_named_in(entry, own_names, uncertain, is_foreign, known);
   io::Words inputs = limit.fields;
   inputs.insert(inputs.end(), uncertain.begin(), uncertain.end());
-  for (const std::string& name : is_foreign ? inputs : io::words_of(quantity_names)) {
+  for (const std::string& name : is_foreign ? inputs : known) {
     if (!job.scope().contains(name)) job.scope().add_number(name, [] { return 0; });
   }
   const io::Formula formula = entry.formula();
@@ -162,7 +163,7 @@ StudyPlan read_design(io::JobReader& job) {
   return plan;
 }
 
-StudyPlan read_study(io::JobReader& job) {
+StudyPlan read_study(io::JobReader& job, const FieldNames& fields) {
   const Entry entry = job["study"];
   StudyPlan plan = read_design(job);
   plan.limits = read_thresholds(entry);
@@ -187,7 +188,7 @@ StudyPlan read_study(io::JobReader& job) {
   }
   for (const Entry& scalar : entry["scalars"].members()) plan.scalars.push_back(read_scalar(scalar));
   const io::Scope own_names = job.scope();
-  for (Limit& limit : plan.limits) read_quantity(job, own_names, names, limit);
+  for (Limit& limit : plan.limits) read_quantity(job, own_names, names, fields.words(), limit);
   return plan;
 }
 

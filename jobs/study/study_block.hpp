@@ -7,6 +7,7 @@
 #include "brink/study.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/data/sites.hpp"
+#include "jobs/names.hpp"
 
 namespace brink::jobs {
 
@@ -47,6 +48,6 @@ Tree resolved_for_study(io::JobReader& job);
 StudyPlan read_design(io::JobReader& job);
 
 /// It adds the fields' names to the job's scope, so nothing may be read after it.
-StudyPlan read_study(io::JobReader& job);
+StudyPlan read_study(io::JobReader& job, const FieldNames& fields = {});
 
 }  // namespace brink::jobs

@@ -74,8 +74,8 @@ struct Instruction {
   double value = 0;  ///< of a `constant`
 };
 
-/// Instructions in the memory of the device that runs them. The stack starts with x, y, z and t, and the
-/// result is on its top at the end.
+/// Instructions in the memory of the device that runs them. The stack starts with x, y, z, t and any inputs,
+/// and the result is on its top at the end.
 struct ProgramView {
   static constexpr int time_place = 3;
   static constexpr int first_free_place = 4;
@@ -84,11 +84,14 @@ struct ProgramView {
   const Instruction* instructions = nullptr;
   int count = 0;
 
-  [[gnu::noinline]] BRINK_PORTABLE double operator()(const Point& at, double time) const {
+  [[gnu::noinline]] BRINK_PORTABLE double operator()(const Point& at, double time,
+                                                     const double* inputs = nullptr,
+                                                     int input_count = 0) const {
     double stack[stack_size];
     for (int axis = 0; axis < 3; ++axis) stack[axis] = at[axis];
     stack[time_place] = time;
     int depth = first_free_place;
+    for (int n = 0; n < input_count; ++n) stack[depth++] = inputs[n];
     for (int next = 0; next < count;) {
       const auto [operation, argument, value] = instructions[next++];
       if (operation == Operation::constant) {

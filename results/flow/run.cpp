@@ -55,6 +55,33 @@ std::vector<io::Words> rows_of_probes(const Tree& probes) {
       {"peak_overpressure", "peak_low", "peak_high", "time_of_peak", "impulse", "arrival", "duration"});
 }
 
+std::vector<io::Words> rows_of_panels(const Tree& solids) {
+  Tree panels = Tree::map();
+  for (const std::string& name : solids.keys()) {
+    if (solids[name].contains("failed")) panels[name] = solids[name];
+  }
+  return rows_of("panel", panels, {"pressure_across", "time_of_failure"});
+}
+
+std::vector<io::Words> rows_of_releases(const Tree& releases) {
+  Tree named = Tree::map();
+  for (const std::string& list : releases.keys()) {
+    for (Index n = 0; n < releases[list].size(); ++n)
+      named[fmt::format("{} {}", releases[list][n]["kind"].text(), n + 1)] = releases[list][n];
+  }
+  return rows_of("source", named, {"energy", "mass", "tnt_equivalent"});
+}
+
+std::vector<io::Words> rows_of_charge_tests(const Tree& probes) {
+  Tree tested = Tree::map();
+  for (const std::string& name : probes.keys()) {
+    if (probes[name].contains("kingery_bulmash")) tested[name] = probes[name]["kingery_bulmash"];
+  }
+  return rows_of(
+      "Kingery-Bulmash at", tested,
+      {"distance", "peak_overpressure", "impulse", "arrival", "reflected_peak", "reflected_impulse"});
+}
+
 /// So many curves at a time keep a legend within its picture.
 void plot_against_time(io::Report& report, const std::vector<io::Curve>& curves, const char* quantity,
                        jobs::Units units, const char* caption) {
@@ -108,19 +135,12 @@ std::string answer_of(const jobs::RunFindings& findings, const Tree& summary) {
 
 }  // namespace
 
-io::Words site_caveats() {
-  return {
-      "The gas is ideal and does not burn. A burst with the energy of TNT reads up to 30% below measured "
-      "blasts in the open, and more on a wall close to it.",
-      "Solids are rigid. A barrier here never fails, no building lets the blast in, and nothing throws "
-      "fragments."};
-}
-
 std::string resolution_note(const Tree& summary) {
   if (!summary.contains("resolution") || summary["resolution"].is_null()) return {};
   const double resolution = summary["resolution"].number();
-  return fmt::format("The resolution is {:.3g}. Peaks {} within about 10% on cells {}of {:.3g}.", resolution,
+  return fmt::format("The resolution is {:.3g}. Peaks {} within about {}% on cells {}of {:.3g}.", resolution,
                      resolution >= 0.99 * jobs::default_resolution ? "are" : "would be",
+                     summary.contains("clouds") ? 25 : 10,
                      resolution >= 0.99 * jobs::default_resolution ? "up to a width " : "",
                      summary["spacing_needed"].number());
 }
@@ -135,7 +155,11 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
   }
   if (!findings.plan->run_case.is_site()) return;
   if (const std::string note = resolution_note(summary); !note.empty()) text.line("{}", note);
-  if (findings.probes.size() > 0) text.table(rows_of_probes(findings.probes));
+  for (const auto& rows :
+       {rows_of_releases(findings.plan->run_case.releases), rows_of_probes(findings.probes),
+        rows_of_charge_tests(findings.probes), rows_of_panels(findings.solids)}) {
+    if (rows.size() > 1) text.table(rows);
+  }
   if (findings.solids.size() > 0) text.table(rows_of_solids(findings.solids));
   if (findings.solids.size() > most_solids_shown) text.line("{}", more_solids_note(findings.solids));
 }
@@ -147,7 +171,7 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
       "its size.",
       "The gas is ideal, and has no viscosity or heat conduction."};
   if (run_case.is_site()) {
-    caveats = site_caveats();
+    caveats = site_caveats(run_case.problem);
     caveats.insert(caveats.begin(),
                    "Each load is a best estimate from the grid, and its range holds the true one at about "
                    "nine places in ten. " +
@@ -157,10 +181,18 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   report.heading("The flow");
   report.paragraph(run_case.units == jobs::Units::si ? "All values are in SI units."
                                                      : "All values are in the case's own units.");
+  if (run_case.releases.size() > 0) report.table(rows_of_releases(run_case.releases));
   show_view(report, findings.view);
   if (findings.probes.size() > 0) {
     report.heading("Probes");
     report.table(rows_of_probes(findings.probes));
+    if (const auto tested = rows_of_charge_tests(findings.probes); tested.size() > 1) {
+      report.paragraph(
+          "Tests of TNT on open ground have given these values at the probes that have a clear line to a "
+          "charge. They know nothing of the "
+          "site's echoes and shelter. The reflected ones are for a wide wall that faces the charge.");
+      report.table(tested);
+    }
     report.table(rows_of("probe", findings.probes,
                          {"impulse_low", "impulse_high", "peak_suction", "negative_impulse"}));
     plot_against_time(report, findings.overpressures, "overpressure", run_case.units,
@@ -171,6 +203,7 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
     report.heading("Solids");
     report.table(rows_of_solids(findings.solids));
     if (findings.solids.size() > most_solids_shown) report.paragraph(more_solids_note(findings.solids));
+    if (const auto panels = rows_of_panels(findings.solids); panels.size() > 1) report.table(panels);
     std::vector<io::Curve> forces;
     for (const Index n : solids_to_show(findings.solids)) forces.push_back(findings.forces[n]);
     plot_against_time(report, forces, "force", run_case.units,

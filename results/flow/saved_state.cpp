@@ -17,8 +17,12 @@ void save_state(const JobResult& run, const std::filesystem::path& file) {
     grid.lower.at(axis) = given["lower"][axis].number();
     grid.upper[axis] = given["upper"][axis].number();
   }
+  io::Words names = jobs::conserved_names(grid.dimensions);
+  for (const auto& field : run.fields) {
+    if (jobs::is_carried_name(field.first)) names.push_back(field.first);
+  }
   io::Arrays conserved;
-  for (const std::string& name : jobs::conserved_names(grid.dimensions)) {
+  for (const std::string& name : names) {
     require(std::ssize(run.fields.at(name).values) == grid.size(),
             "the result's field '{}' does not have the cells of its run", name);
     conserved.push_back({.name = name, .values = run.fields.at(name).values});

@@ -17,7 +17,7 @@ namespace {
 io::Words shown_fields(const jobs::RunPlan& plan) {
   io::Words names;
   for (const Quantity field : plan.run_case.output.fields)
-    names.push_back(io::name_of(jobs::quantity_names, field));
+    names.push_back(jobs::FieldNames(plan.run_case.problem).name_of(field));
   return names;
 }
 

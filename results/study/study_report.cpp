@@ -138,8 +138,8 @@ io::Words caveats_of(const jobs::StudyFindings& findings) {
                         ? "the ground"
                         : "the ground, the walls and the roofs"));
   }
-  if (!findings.is_site) return caveats;
-  std::ranges::copy(site_caveats(), std::back_inserter(caveats));
+  if (!findings.site) return caveats;
+  std::ranges::copy(site_caveats(*findings.site), std::back_inserter(caveats));
   caveats.emplace_back("The maps show the solids and the bursts at the parameters' nominal values.");
   return caveats;
 }

@@ -42,6 +42,7 @@ double inverse_distance_to_source(const Problem& problem, int axis) {
 /// Fills one side's table at one time.
 struct Tabulator {
   const Problem* problem;
+  const Medium* medium;
   const Layout* layout;
   int side;
   Block cells;
@@ -67,7 +68,7 @@ struct Tabulator {
     Field p = Field::zeros(problem->grid, cells);
     function(p, time);
     for (const Index n : chosen) {
-      if (!is_positive(p.values[n])) refuse_primitive(p, problem->grid.dimensions + 1, n, owner());
+      if (!is_positive(p.values[n])) refuse_primitive(*problem, p, problem->grid.dimensions + 1, n, owner());
       table[cells.size() + n] = p.values[n];
     }
   }
@@ -99,28 +100,29 @@ struct Tabulator {
   void fill_state(const StateFunction& state, const std::vector<Index>& chosen, double at_time,
                   const std::string& whose) {
     const int dimensions = problem->grid.dimensions;
+    const int variables = layout->variables();
     const Index size = cells.size();
     double* const values = table + size;
-    std::vector<Field> fields(dimensions + 2, Field::zeros(problem->grid, cells));
-    for (int variable = 0; variable < dimensions + 2; ++variable)
+    std::vector<Field> fields(variables, Field::zeros(problem->grid, cells));
+    for (int variable = 0; variable < variables; ++variable)
       evaluate_primitive(state, variable, fields[variable], at_time);
 
     double fastest = speed;
-    Index first_bad = (dimensions + 2) * size;
+    Index first_bad = variables * size;
 #pragma omp parallel for reduction(max : fastest) \
     reduction(min : first_bad) if (std::ssize(chosen) > worth_threads)
     for (const Index n : chosen) {
-      for (int variable = 0; variable < dimensions + 2; ++variable) {
+      for (int variable = 0; variable < variables; ++variable) {
         const double value = values[variable * size + n] = fields[variable].values[n];
-        if (!is_valid_primitive(value, variable, dimensions))
+        if (!is_valid_primitive(value, variable, dimensions, medium->gas_count))
           first_bad = std::min(first_bad, variable * size + n);
       }
-      raise_to(fastest, with_equations(*layout, problem->gas, [&](const auto& equations) {
-                 return settle_given_state(equations, problem->gas.gamma, values + n, size, side / 2);
+      raise_to(fastest, with_equations(*layout, *medium, [&](const auto& equations) {
+                 return settle_given_state(equations, medium->largest_gamma(), values + n, size, side / 2);
                }));
     }
-    if (const auto variable = static_cast<int>(first_bad / size); variable < dimensions + 2)
-      refuse_primitive(fields[variable], variable, first_bad % size, whose);
+    if (const auto variable = static_cast<int>(first_bad / size); variable < variables)
+      refuse_primitive(*problem, fields[variable], variable, first_bad % size, whose);
     speed = fastest;
   }
 
@@ -133,6 +135,7 @@ struct Tabulator {
 
 Boundaries::Boundaries(const Domain& domain, const WallView& walls, Numbers incoming_waves)
     : problem_(&domain.problem),
+      medium_(&domain.medium),
       queue_(&domain.queue()),
       side_queue_(&domain.side_queue()),
       layout_(domain.layout()),
@@ -224,6 +227,7 @@ void Boundaries::tabulate(Table& table, StageTime when, double time) {
 /// It returns the speed of the fastest state.
 double Boundaries::fill(const Table& table, double time, double* values) const {
   Tabulator tabulator{.problem = problem_,
+                      .medium = medium_,
                       .layout = &layout_,
                       .side = table.side,
                       .cells = table.cells,
@@ -257,11 +261,12 @@ void Boundaries::advance_incoming_waves(const States& states) {
   std::array<double, 3> inverse_distance{};
   for (int axis = 0; axis < layout_.dimensions; ++axis)
     inverse_distance[axis] = inverse_distance_to_source(*problem_, axis);
-  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& /*equations*/) {
+  with_equations(layout_, *medium_, [&]<class Eq>(const Eq& equations) {
     for_each_entry(*queue_, far_sides_.most_cells, far_sides_.count,
                    AdvanceIncomingWaves<Eq>{.states = states,
                                             .walls = walls_,
                                             .rings = rings_,
+                                            .equations = equations,
                                             .gamma = problem_->gas.gamma,
                                             .rules = rules_,
                                             .sides = far_sides_.numbers,
@@ -272,7 +277,7 @@ void Boundaries::advance_incoming_waves(const States& states) {
 
 void Boundaries::check_sides(const States& states, bool is_start) const {
   if (layout_.dimensions < 3 || !problem_->time.retry) return;
-  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout_, *medium_, [&]<class Eq>(const Eq& equations) {
     const Index runs = divide_up(passable_sides_.most_cells, CheckSides<Eq>::run);
     reduce_columns(*queue_, CheckSides<Eq>::run, runs * passable_sides_.count,
                    CheckSides<Eq>{equations, states, is_start, rules_, passable_sides_.numbers, runs});
@@ -281,7 +286,7 @@ void Boundaries::check_sides(const States& states, bool is_start) const {
 
 void Boundaries::fill_halos(const States& states, const Disturbances& disturbances, int stage) {
   point_to_tables(stage);
-  with_equations(layout_, problem_->gas, [&]<class Eq>(const Eq& /*equations*/) {
+  with_equations(layout_, *medium_, [&]<class Eq>(const Eq& equations) {
     const auto copy = [&](Queue& queue) {
       const int calls = queue.device() == Device::gpu ? layout_.halo : 1;
       for_each_entry(queue, 2 * copied_axes_.most_cells * calls, copied_axes_.count,
@@ -298,6 +303,7 @@ void Boundaries::fill_halos(const States& states, const Disturbances& disturbanc
                      FillFarField<Eq>{.states = states,
                                       .disturbances = disturbances,
                                       .walls = walls_,
+                                      .equations = equations,
                                       .gamma = problem_->gas.gamma,
                                       .stage = stage,
                                       .rules = rules_,

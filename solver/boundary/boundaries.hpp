@@ -80,6 +80,7 @@ class Boundaries {
   Store& store_of(bool steady) { return stores_[steady ? 0 : 1]; }
 
   const Problem* problem_;
+  const Medium* medium_;
   Queue* queue_;
   Queue* side_queue_;
   Layout layout_;

@@ -93,35 +93,56 @@ struct SideFrame {
   /// A cell's variables, with the normal momentum first and along the axis.
   using Values = std::array<double, Eq::variables>;
 
+  const Eq& equations;
   int side;
   double gamma;
 
   template <class T>
   [[nodiscard]] BRINK_PORTABLE Values read(const T* cell, Index stride) const {
-    const auto stored = typename Eq::Frame{side / 2}.load(cell, stride);
+    const auto q = typename Eq::Frame{side / 2}.load(cell, stride);
     Values values;
-    unrolled<Eq::variables>([&]<int V>() { values[V] = stored[V]; });
+    unrolled<Eq::variables>([&]<int V>() { values[V] = q[V]; });
     return values;
   }
   BRINK_PORTABLE void write(Eq::Real* cell, Index stride, const Values& values) const {
-    typename Eq::State stored;
-    unrolled<Eq::variables>([&]<int V>() { stored[V] = static_cast<Eq::Real>(values[V]); });
-    typename Eq::Frame{side / 2}.store(cell, stride, stored);
+    typename Eq::Frame{side / 2}.store(cell, stride, stored(values));
   }
 
   [[nodiscard]] BRINK_PORTABLE SideGas gas_of(const Values& values) const {
     Conserved<3> q{values[Eq::mass], 0, 0, 0, values[Eq::energy]};
     unrolled<Eq::dimensions>([&]<int D>() { q[1 + D] = values[Eq::momentum + D]; });
     q[1] *= outward(side);
-    return to_primitive<3>(q, gamma);
+    SideGas gas = to_primitive<3>(q, gamma);
+    if constexpr (Eq::carried > 0) gas.p = equations.primitive(stored(values)).p;
+    return gas;
   }
-  [[nodiscard]] BRINK_PORTABLE Values values_of(SideGas gas) const {
+  [[nodiscard]] BRINK_PORTABLE double gamma_of(const Values& values) const {
+    if constexpr (Eq::carried > 0) return equations.primitive(stored(values)).gamma;
+    return gamma;
+  }
+  /// It is made of what the other cell is.
+  [[nodiscard]] BRINK_PORTABLE Values values_of(SideGas gas, const Values& other) const {
     gas.velocity[0] *= outward(side);
-    const Conserved<3> q = to_conserved<3>(gas, gamma);
-    Values values{q[0]};
-    unrolled<Eq::dimensions>([&]<int D>() { values[Eq::momentum + D] = q[1 + D]; });
-    values[Eq::energy] = q[4];
+    Values values;
+    if constexpr (Eq::carried > 0) {
+      auto w = equations.primitive(stored(other));
+      w.rho = static_cast<Eq::Real>(gas.rho);
+      unrolled<Eq::dimensions>([&]<int D>() { w.velocity[D] = static_cast<Eq::Real>(gas.velocity[D]); });
+      w.p = static_cast<Eq::Real>(gas.p);
+      const auto q = equations.conserved(w);
+      unrolled<Eq::variables>([&]<int V>() { values[V] = q[V]; });
+    } else {
+      const Conserved<3> q = to_conserved<3>(gas, gamma);
+      unrolled<1 + Eq::dimensions>([&]<int V>() { values[V] = q[V]; });
+      values[Eq::energy] = q[4];
+    }
     return values;
+  }
+
+  [[nodiscard]] BRINK_PORTABLE static Eq::State stored(const Values& values) {
+    typename Eq::State q;
+    unrolled<Eq::variables>([&]<int V>() { q[V] = static_cast<Eq::Real>(values[V]); });
+    return q;
   }
 };
 

@@ -15,6 +15,7 @@ struct FillFarField {
   States states;
   Disturbances disturbances;
   WallView walls;
+  Eq equations;
   double gamma;
   int stage;
   std::array<SideRule, 6> rules;
@@ -36,7 +37,7 @@ struct FillFarField {
   BRINK_PORTABLE void fill_open(int side, const SideCells::One& within, Real* own) const {
     const Layout& layout = states.layout;
     const SideCells& cells = rules[side].cells;
-    const SideFrame<Eq> frame{side, gamma};
+    const SideFrame<Eq> frame{equations, side, gamma};
     const auto ambient_in = [&](Index layer) {
       return frame.read(rules[side].given_at(within.entry + layer * cells.entry_step), cells.entries);
     };
@@ -65,30 +66,33 @@ struct FillFarField {
     }
     const SideGas here =
         is_uniform ? frame.gas_of(nearest) : extrapolated(ambient_at(2), ambient_at(1), ambient_at(0));
+    const double own_gamma = frame.gamma_of(in_last);
     const SideGas last = frame.gas_of(in_last);
     const SideGas before = frame.gas_of(in_the_one_before);
     const double ambient_slope = is_uniform ? 0 : here.p - extrapolated(ambient_at(1), ambient_at(0), here).p;
-    const double whole_slope = outgoing_slope(before, last, ambient_slope, gamma);
-    const SideGas beyond = beyond_open_side(last, here, passive(incoming, last, here, gamma), gamma);
+    const double whole_slope = outgoing_slope(before, last, ambient_slope, own_gamma);
+    const SideGas beyond = beyond_open_side(last, here, passive(incoming, last, here, own_gamma), own_gamma);
     const bool has_slope = along(layout.cells, side / 2) > 1 && !kind.is_walled(side ^ 1);
     const double slope = has_slope ? whole_slope * smaller(1.0, beyond.p * reciprocal(last.p)) : 0;
     for (Index layer = 0; layer < layout.halo; ++layer) {
-      const SideGas gas = with_outgoing_sound(beyond, static_cast<double>(layer + 1) * slope, gamma);
+      const SideGas gas = with_outgoing_sound(beyond, static_cast<double>(layer + 1) * slope, own_gamma);
       frame.write(own + (layer + 1) * cells.step, layout.size,
-                  frame.values_of(is_uniform ? gas : carried(gas, here, ambient_at(layer))));
+                  frame.values_of(is_uniform ? gas : carried(gas, here, ambient_at(layer)),
+                                  beyond.velocity[0] < 0 ? nearest : in_last));
     }
   }
 
   BRINK_PORTABLE void fill_at_pressure(int side, const SideCells::One& within, Real* own) const {
     const Layout& layout = states.layout;
     const SideCells& cells = rules[side].cells;
-    const SideFrame<Eq> frame{side, gamma};
+    const SideFrame<Eq> frame{equations, side, gamma};
     const Values in_last = frame.read(own, layout.size);
     const SideGas inside = frame.gas_of(in_last);
     for (Index layer = 0; layer < layout.halo; ++layer) {
       const double p = *rules[side].given_at(within.entry + layer * cells.entry_step);
-      const bool is_kept = inside.p == p || leaves_supersonically(inside, gamma);
-      const Values values = is_kept ? in_last : frame.values_of(brought_to(inside, p, 1, gamma));
+      const bool is_kept = inside.p == p || leaves_supersonically(inside, frame.gamma_of(in_last));
+      const Values values =
+          is_kept ? in_last : frame.values_of(brought_to(inside, p, 1, frame.gamma_of(in_last)), in_last);
       frame.write(own + (layer + 1) * cells.step, layout.size, values);
       if (disturbances.are_tracked() && have_contrast(values, in_last)) disturbances.mark(within.cell);
     }

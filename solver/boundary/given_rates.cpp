@@ -6,6 +6,7 @@
 
 #include "brink/errors.hpp"
 #include "platform/device/loops.hpp"
+#include "solver/explosions/burning.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -13,7 +14,7 @@ namespace {
 
 /// Sources::rates has all three momenta, whatever the grid.
 int rate_number(const Problem& problem, int variable) {
-  return variable > problem.grid.dimensions ? most_variables - 1 : variable;
+  return variable > problem.grid.dimensions ? most_rates - 1 : variable;
 }
 
 bool have_programs(const Sources& sources) {
@@ -35,7 +36,7 @@ GivenRates::GivenRates(const Domain& domain, const WallView& walls, const Distur
                  .walls = walls,
                  .disturbances = disturbances} {
   const Sources& sources = domain.problem.sources;
-  for (int variable = 0; variable < domain.layout().variables(); ++variable) {
+  for (int variable = 0; variable <= domain.layout().energy(); ++variable) {
     const FieldFunction& rate = sources.rates[rate_number(domain.problem, variable)];
     if (!rate) continue;
     tables_[variable] = Buffer<double>(domain.queue(), copies_of_a_rate(sources) * domain.layout().size);
@@ -63,7 +64,8 @@ SourceTerms GivenRates::terms() const {
   const Sources& sources = domain_->problem.sources;
   SourceTerms terms{.gravity = sources.gravity,
                     .time_stride = vary_on_host() ? domain_->layout().size : 0,
-                    .exist = sources.gravity != Point{} || has_given_rates(sources)};
+                    .exist = sources.gravity != Point{} || has_given_rates(sources),
+                    .reactions = reactions_of(domain_->problem, domain_->subdomain.block)};
   std::ranges::copy(on_device_.tables, terms.given.begin());
   return terms;
 }
@@ -73,7 +75,7 @@ void GivenRates::evaluate(StageTime when, double time) {
   const StageTime own = vary_on_host() ? when : step_start;
   const Layout& layout = domain_->layout();
   times_[own] = NAN;
-  for (int variable = 0; variable < most_variables; ++variable) {
+  for (int variable = 0; variable < most_rates; ++variable) {
     if (tables_[variable].size() == 0) continue;
     double* const table = tables_[variable].data() + own * layout.size;
     if (times_[step_end] == time) {  // a step starts where the last one ended
@@ -98,7 +100,7 @@ void GivenRates::queue_tables(Clock* clock, int stage) const {
 }
 
 void GivenRates::check_on_host(double time) const {
-  for (int variable = 0; variable < most_variables && vary_on_device(); ++variable) {
+  for (int variable = 0; variable < most_rates && vary_on_device(); ++variable) {
     if (tables_[variable].size() > 0) static_cast<void>(checked_rates(variable, time));
   }
 }

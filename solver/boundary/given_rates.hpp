@@ -34,7 +34,7 @@ class GivenRates {
 
   const Domain* domain_;
   Programs programs_;
-  std::array<Buffer<double>, most_variables> tables_;
+  std::array<Buffer<double>, most_rates> tables_;
   TabulateRates on_device_;
   std::array<double, stage_times> times_{NAN, NAN, NAN};
 };

@@ -21,6 +21,7 @@ struct AdvanceIncomingWaves {
   States states;
   WallView walls;
   const Ring* rings;
+  Eq equations;
   double gamma;
   std::array<SideRule, 6> rules;
   std::array<int, 6> sides;                ///< of the columns
@@ -71,7 +72,7 @@ struct AdvanceIncomingWaves {
   }
 
   [[nodiscard]] BRINK_PORTABLE SideGas ambient_beyond(const Index3& cell, int side) const {
-    const SideFrame<Eq> frame{side, gamma};
+    const SideFrame<Eq> frame{equations, side, gamma};
     const SideCells& cells = rules[side].cells;
     return frame.gas_of(frame.read(rules[side].given_at(cells.of_cell(cell).entry), cells.entries));
   }

@@ -4,6 +4,7 @@
 #include "platform/math/program.hpp"
 #include "solver/boundary/halo_loops.hpp"
 #include "solver/physics/given_states.hpp"
+#include "solver/physics/sources.hpp"
 #include "solver/state/runge_kutta.hpp"
 #include "solver/state/stored_cell.hpp"
 
@@ -38,7 +39,7 @@ struct BoundaryNode {
   BoundaryKind kind = BoundaryKind::outflow;
   ProgramView where;
   std::array<int, 2> branches{};
-  /// rho, the velocities and p. A given pressure takes the place of the first.
+  /// rho, the velocities, p and the shares. A given pressure takes the place of the first.
   std::array<ProgramView, most_variables> state;
 };
 
@@ -55,7 +56,8 @@ enum class Moments { start, later, later_again };
 template <class Eq>
 struct TabulateSides {
   Eq equations;
-  double gamma;
+  double gamma;  ///< the largest
+  int gas_count;
   Layout layout;
   CellCentres centres;
   WallView walls;
@@ -93,7 +95,7 @@ struct TabulateSides {
     } else if (node->kind == BoundaryKind::state || node->kind == BoundaryKind::open) {
       for (int variable = 0; variable < Eq::variables; ++variable) {
         const double value = entry[(1 + variable) * halo.size()] = node->state[variable](centres(cell), time);
-        require(is_valid_primitive(value, variable, Eq::dimensions));
+        require(is_valid_primitive(value, variable, Eq::dimensions, gas_count));
       }
       const double speed = settle_given_state(equations, gamma, entry + halo.size(), halo.size(), axis);
       if (moments != Moments::later_again) raise_shared(&clock->input.speed_on_device[axis], speed);
@@ -111,8 +113,8 @@ struct TabulateRates {
   CellCentres centres;
   WallView walls;
   Disturbances disturbances;
-  std::array<ProgramView, most_variables> programs{};
-  std::array<double*, most_variables> tables{};  ///< null for a variable without a rate
+  std::array<ProgramView, most_rates> programs{};
+  std::array<double*, most_rates> tables{};  ///< null for a variable without a rate
   Clock* clock = nullptr;
   StageTime when = step_start;
 
@@ -122,7 +124,7 @@ struct TabulateRates {
     const Index3 cell = layout.cell_in_row(x, row);
     const Index place = layout.place(cell);
     if (walls.is_solid(place)) return;
-    for (int variable = 0; variable < layout.variables(); ++variable) {
+    for (int variable = 0; variable <= layout.energy(); ++variable) {
       if (tables[variable] == nullptr) continue;
       const double rate = tables[variable][place] = programs[variable](centres(cell), clock->time_at(when));
       if (!std::isfinite(rate)) store_shared(&clock->input.is_bad, 1);

@@ -14,7 +14,7 @@ std::vector<const FieldFunction*> state_functions(const Problem& problem, const 
   if (boundary.kind != BoundaryKind::state && boundary.kind != BoundaryKind::open) return {};
   const StateFunction& state =
       boundary.kind == BoundaryKind::open ? reference_state(problem) : boundary.state;
-  std::vector<const FieldFunction*> functions(problem.grid.dimensions + 2);
+  std::vector<const FieldFunction*> functions(conserved_count(problem));
   for (int variable = 0; variable < std::ssize(functions); ++variable)
     functions[variable] = &function_of(state, variable, problem.grid.dimensions);
   return functions;
@@ -55,11 +55,12 @@ int ProgrammedSides::add(const Boundary& boundary, std::vector<BoundaryNode>& no
 void ProgrammedSides::queue_tables(Clock* clock, Moments moments) const {
   const Problem& problem = domain_->problem;
   const Layout& layout = domain_->layout();
-  with_equations(layout, problem.gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout, domain_->medium, [&]<class Eq>(const Eq& equations) {
     for_each_entry(domain_->queue(), layout.largest_layer(),
                    sides_.size() * (moments == Moments::start ? 1 : 2),
                    TabulateSides<Eq>{.equations = equations,
-                                     .gamma = problem.gas.gamma,
+                                     .gamma = domain_->medium.largest_gamma(),
+                                     .gas_count = domain_->medium.gas_count,
                                      .layout = layout,
                                      .centres = CellCentres::of(problem.grid, domain_->subdomain.block),
                                      .walls = walls_,

@@ -55,6 +55,8 @@ BurstStart::BurstStart(const Problem& problem, const Execution& execution,
                        const std::shared_ptr<const CutCells>& known)
     : problem_(&problem), surroundings_(surroundings_of(problem, known)), time_(problem.time.end) {
   for (const Surroundings& around : surroundings_) time_ = std::min(time_, time_in_place(problem, around));
+  for (const Cloud& cloud : problem.clouds)  // whose flames wait meanwhile
+    time_ = std::min(time_, 2 * problem.grid.smallest_spacing() / cloud.flame_speed);
   const auto run_of = [&](std::size_t n) {
     RadialRun run(problem, problem.bursts[n], surroundings_[n],
                   distances_to_probes(problem, surroundings_[n]),
@@ -69,7 +71,8 @@ BurstStart::BurstStart(const Problem& problem, const Execution& execution,
   // time.
   for (std::size_t n = 0; n < runs_.size(); ++n) {
     if (runs_[n].time() > time_) runs_[n] = run_of(n);
-    if (problem.grid.dimensions > 1 && time_ < problem.time.end) runs_[n].cool_fireball();
+    if ((problem.grid.dimensions > 1 || problem.bursts[n].is_tnt) && time_ < problem.time.end)
+      runs_[n].cool_fireball();
   }
   for (std::size_t n = 0; n < runs_.size(); ++n) fronts_.emplace_back(problem, surroundings_[n], runs_[n]);
 }

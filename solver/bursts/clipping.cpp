@@ -73,13 +73,13 @@ RadialRun run_of_deposit(const Problem& problem, const Burst& deposit, double ra
                             .clearance = 2 * largest_spacing(problem.grid),
                             .gas = state_at(problem, problem.initial, cell),
                             .reference_p = reference_pressure(problem, cell)};
-  return {problem, {.energy = deposit.energy, .radius = radius}, around, {}, {}};
+  return {problem, {.energy = deposit.energy, .mass = 0, .radius = radius}, around, {}, {}};
 }
 
 }  // namespace
 
 Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execution& execution)
-    : recovery_{.order = problem.scheme.order} {
+    : recovery_{.order = problem.scheme.order, .flame_doubt = flame_doubt(problem)} {
   const Grid& grid = problem.grid;
   for (int axis = 0; axis < grid.dimensions; ++axis) recovery_.spacing[axis] = grid.spacing(axis);
   const bool has_loads = std::ranges::any_of(remembered_quantities(problem), is_load) ||
@@ -89,7 +89,8 @@ Clipping::Clipping(const Problem& problem, const BurstStart* start, const Execut
   const Burst burst = blasts_of(problem)[shortest->number];
   recovery_.resolution = recovery_resolution(problem);
   const double length = recovery_.resolution * largest_spacing(grid);
-  if (recovery_.resolution >= fine_resolution) return;
+  const bool is_cloud = !problem.deposit && shortest->number >= problem.bursts.size();
+  if (recovery_.resolution >= fine_resolution || is_cloud) return;
 
   const double way = 1.5 * distance_to_farthest_corner(grid, burst.at);  // for echoes
   if (problem.deposit) {

@@ -13,7 +13,8 @@
 namespace brink::solver {
 namespace {
 
-/// The radial run's excess of mass, momentum and energy, as a cell at some distance from the centre holds it.
+/// The radial run's excess of mass, momentum, energy and fuel, as a cell at some distance from the centre
+/// holds it.
 class ShellMeans {
  public:
   ShellMeans(const RadialRun& run, const Grid& grid) : shells_(run.excess_in_shells()), grid_(&grid) {
@@ -26,10 +27,10 @@ class ShellMeans {
   [[nodiscard]] double reach() const { return reach_; }
 
   /// A front of under two cells has no shape to keep, and fills a ball evenly.
-  [[nodiscard]] std::array<double, 3> at(const Point& away) const {
+  [[nodiscard]] Shells::Values at(const Point& away) const {
     const Point widths{grid_->spacing(0), grid_->spacing(1), grid_->spacing(2)};
     const Shell shell = is_ball_ ? Shell{0, reach_} : shell_like_box(away, widths, grid_->dimensions);
-    std::array<double, 3> means = shells_.mean_between(shell.inner, shell.outer);
+    Shells::Values means = shells_.mean_between(shell.inner, shell.outer);
     if (is_ball_ || distance_between(away, {}) == 0) means[1] = 0;
     return means;
   }
@@ -47,7 +48,7 @@ struct Footprint {
   Block box;
   std::shared_ptr<const CutCells> cut;  ///< null without solids
   std::vector<char> is_reached;
-  std::vector<std::array<double, 3>> excess;
+  std::vector<Shells::Values> excess;
 };
 
 Point offset_of(const Grid& grid, const Index3& cell, const Point& centre) {
@@ -80,15 +81,14 @@ Footprint footprint_of(const Problem& problem, const Surroundings& around, const
   return print;
 }
 
-/// Scales the energy to the burst's, and makes up the mass where there is most of both.
-void balance(const Problem& problem, const Burst& burst, double rho, Footprint& print) {
-  const auto room_in = [&](const std::array<double, 3>& excess) {
-    return (rho + excess[0]) * std::abs(excess[2]);
-  };
+/// Scales the energy and the fuel to the burst's, and makes up the mass where there is most of both.
+void balance(const Problem& problem, const RadialRun::Contents& burst, double rho, Footprint& print) {
+  const auto room_in = [&](const Shells::Values& excess) { return (rho + excess[0]) * std::abs(excess[2]); };
   double mass = 0;
   double energy = 0;
   double lacking = 0;  // where the blast has emptied the cells, which can give no more
   double room = 0;
+  double fuel = 0;
   for (Index n = 0; n < print.box.size(); ++n) {
     if (print.is_reached[n] == 0) continue;
     const GasVolume* const cut = print.cut ? print.cut->volume(print.box.cell(n)) : nullptr;
@@ -97,18 +97,19 @@ void balance(const Problem& problem, const Burst& burst, double rho, Footprint& 
     mass += print.excess[n][0] * volume;
     energy += print.excess[n][2] * volume;
     lacking += std::max(-print.excess[n][2], 0.0) * volume;
+    fuel += print.excess[n][3] * volume;
     room += room_in(print.excess[n]) * volume;
   }
   if (!(energy > 0)) return;  // it is lost to rounding beside that of the gas
-  for (std::array<double, 3>& excess : print.excess) {
+  for (Shells::Values& excess : print.excess) {
     excess[0] += (burst.mass - mass) * room_in(excess) / room;
     if (excess[2] > 0) excess[2] *= (burst.energy + lacking) / (energy + lacking);
+    if (fuel > 0) excess[3] *= burst.fuel / fuel;
   }
 }
 
 /// The excess is as seen from the gas, which may move.
-Conserved<3> with_excess(const Conserved<3>& q, const std::array<double, 3>& excess, const Point& away,
-                         double rho) {
+Conserved<3> with_excess(const Conserved<3>& q, const Shells::Values& excess, const Point& away, double rho) {
   const double distance = distance_between(away, {});
   Conserved<3> sum{q[0] * (1 + excess[0] / rho)};
   double own_energy = q[4] + excess[2];
@@ -133,7 +134,7 @@ void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& 
   Footprint print = footprint_of(domain.problem, around, run);
   const Block own = print.box.overlap(domain.subdomain.block);
   if (own.size() == 0) return;
-  balance(domain.problem, burst, around.gas.rho, print);
+  balance(domain.problem, run.contents(), around.gas.rho, print);
   const auto for_each_reached = [&](const auto& change) {
 #pragma omp parallel for if (own.size() > worth_threads)
     for (Index n = 0; n < own.size(); ++n) {
@@ -146,11 +147,20 @@ void map_burst(const Burst& burst, const Surroundings& around, const RadialRun& 
   const auto slot_of = [&](int variable) { return variable > grid.dimensions ? 4 : variable; };
   std::vector<std::vector<double>> values(layout.variables());
   for (int v = 0; v < layout.variables(); ++v) values[v] = domain.read(own, state + v * layout.size);
+  const Medium& medium = domain.medium;
+  const int first_carried = layout.energy() + 1;
+  const int fuel = burst.is_tnt ? first_carried + slot_of_charge(domain.problem, burst) : 0;
+  const HotAir<double> air(medium.gamma, medium.is_hot && !burst.is_tnt);
   for_each_reached([&](Index n, Index in_print, const Point& away) {
-    Conserved<3> q{};
-    for (int v = 0; v < layout.variables(); ++v) q[slot_of(v)] = values[v][n];
-    q = with_excess(q, print.excess[in_print], away, around.gas.rho);
-    for (int v = 0; v < layout.variables(); ++v) values[v][n] = q[slot_of(v)];
+    Conserved<3> before{};
+    for (int v = 0; v < first_carried; ++v) before[slot_of(v)] = values[v][n];
+    const Conserved<3> q = with_excess(before, print.excess[in_print], away, around.gas.rho);
+    for (int v = 0; v < first_carried; ++v) values[v][n] = q[slot_of(v)];
+    for (int slot = 0; slot < medium.first_of_charges; ++slot)
+      values[first_carried + slot][n] *= q[0] / before[0];
+    if (burst.is_tnt) values[fuel][n] += print.excess[in_print][3];
+    // The ideal gas of any other burst keeps its pressure in air that may be hot.
+    values[layout.energy()][n] += q[0] * air.stored(to_primitive<3>(q, medium.gamma).p / q[0]);
   });
   for (int v = 0; v < layout.variables(); ++v) domain.write(own, values[v], state + v * layout.size);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "solver/domain/geometry.hpp"
+#include "solver/explosions/charge.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -37,10 +38,18 @@ bool follows_a_rise(Quantity quantity) {
   return contains(std::array{rise_foot, rise_slope, rise_crest, watched_until}, quantity);
 }
 
-/// Of the ball that has that volume.
-double radius_holding(Geometry geometry, double volume) {
-  const double curved = geometry == Geometry::spherical ? 3 : 2;
-  return std::pow(volume / volume_between(geometry, 0, 1), geometry == Geometry::cartesian ? 1 : 1 / curved);
+/// Any other burst is of ideal gas, so that it is no weaker in a case whose air may get hot.
+std::vector<Tracer> tracers_for(const Problem& problem, const Burst& burst) {
+  if (!burst.is_tnt) return {};
+  return {{"fuel", afterburn_heat, burning_time(problem, slot_of_charge(problem, burst))}};
+}
+
+RadialRun::Contents contents_at_first(const Problem& problem, const Burst& burst,
+                                      const Surroundings& around) {
+  const double mass = released_mass(burst, problem.gas, around.gas);
+  const auto [energy, fuel] =
+      burst.is_tnt ? detonated(burst, around.burning_share) : Detonated{burst.energy, 0};
+  return {.mass = mass, .energy = energy, .fuel = fuel};
 }
 
 }  // namespace
@@ -52,9 +61,14 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
                .scheme = Scheme::for_shocks(),
                .wanted = memories_for(problem),
                .geometry = symmetry_of(problem),
-               .ambient = uniform_state(around.gas.rho, around.reference_p)},
+               .ambient = uniform_state(around.gas.rho, around.reference_p),
+               .tracers = tracers_for(problem, burst)},
+      equations_(medium_of(problem_)),
       gas_{.rho = around.gas.rho, .p = around.gas.p},
-      undisturbed_{around.gas.rho, 0, around.gas.p / (problem.gas.gamma - 1)},
+      undisturbed_(equations_.conserved(equations_.mixed({gas_.rho, {}, gas_.p}, {}))),
+      released_(contents_at_first(problem, burst, around)),
+      // A planar run holds one side of the burst.
+      copies_(std::ldexp(geometry() == Geometry::cartesian ? 0.5 : 1, around.mirrors)),
       probe_distances_(std::move(probe_distances)),
       on_progress_(std::move(on_progress)),
       samples_(probe_distances_.size()) {
@@ -66,33 +80,33 @@ RadialRun::RadialRun(const Problem& problem, const Burst& burst, const Surroundi
   const double width =
       std::min(spacing / refinements.at(problem.grid.dimensions - 1), length() / least_resolution);
   const double cells = std::clamp(last_front_ / width, 128.0, 4096.0);
-  double extent = std::max(last_front_, burst.radius) / usable_share;
-  // A planar run holds one side of the burst.
-  const double copies = std::ldexp(geometry() == Geometry::cartesian ? 0.5 : 1, around.mirrors);
+  const double ball =
+      burst.mass ? std::max(burst.radius, radius_holding(geometry(), copies_ * burst.volume)) : 0;
+  double extent = std::max(last_front_, ball) / usable_share;
   // The blast turns weak at about this distance. A line of cells is cheap, so its radial run resolves all of
   // that.
-  const double range = radius_holding(geometry(), copies * burst.energy / around.gas.p);
-  while (problem.grid.dimensions == 1 && extent > std::max(0.5 * range, 4 * burst.radius) &&
+  const double range = radius_holding(geometry(), copies_ * burst.energy / around.gas.p);
+  while (problem.grid.dimensions == 1 && extent > std::max(0.5 * range, 4 * ball) &&
          extent > 1e-4 * last_front_)
     extent /= 2;
   const double point = std::min(cells_in_a_source * extent / cells, 0.01 * range);
-  const double radius = std::max(burst.radius > 0 ? burst.radius : point, 1e-9 * extent);
+  const double radius = std::max(ball > 0 ? ball : point, 1e-9 * extent);
   while (radius < 0.99 * cells_in_a_source * extent / cells) extent /= 2;
   problem_.grid = {.cells = {2 * static_cast<Index>(cells / 2), 1, 1}, .upper = {extent, 1, 1}};
-  release(burst, radius, copies);
+  release(radius);
 }
 
-void RadialRun::release(const Burst& burst, double radius, double copies) {
+void RadialRun::release(double radius) {
   const Index cells = grid().cells[0];
-  const std::array added{burst.mass, 0.0, burst.energy};
-  for (int variable = 0; variable < 3; ++variable) {
+  const std::array added{released_.mass, 0.0, released_.energy, released_.fuel};
+  for (int variable = 0; variable < Shells::count; ++variable) {
     state_[variable].assign(cells, undisturbed_[variable]);
     for (Index n = 0; n < cells; ++n) {
       const double inner = static_cast<double>(n) * grid().spacing(0);
       if (inner >= radius) break;
       const double share = volume_between(geometry(), inner, std::min(radius, inner + grid().spacing(0))) /
                            volume_between(geometry(), 0, radius);
-      state_[variable][n] += copies * added[variable] * share / volume(n);
+      state_[variable][n] += copies_ * added[variable] * share / volume(n);
     }
   }
   for (const Quantity quantity : problem_.wanted) memories_[quantity].resize(cells);
@@ -106,7 +120,7 @@ void RadialRun::advance(double until_time) {
 void RadialRun::take_stretch(double growth, double until_time) {
   if (front_ > 0.97 * usable_share * grid().upper[0] && usable_share * grid().upper[0] < 0.99 * last_front_)
     2 * grid().spacing(0) <= widest_cell_ ? double_the_grid() : resize(2 * grid().cells[0]);
-  mix_core(core_speed_ratio * front_speed_);
+  mix_core(core_speed_ratio * front_speed_, false);
   const double goal = std::min({last_front_, usable_share * grid().upper[0], growth * front_});
   solve_until(std::min(until_time, time_ + (goal - front_) / front_speed_));
 }
@@ -121,7 +135,8 @@ void RadialRun::make_room(double radius, double widest_cell) {
 void RadialRun::resize(Index cells) {
   problem_.grid.upper[0] = static_cast<double>(cells) * grid().spacing(0);
   problem_.grid.cells[0] = cells;
-  for (int variable = 0; variable < 3; ++variable) state_[variable].resize(cells, undisturbed_[variable]);
+  for (int variable = 0; variable < Shells::count; ++variable)
+    state_[variable].resize(cells, undisturbed_[variable]);
   for (auto& [quantity, values] : memories_) values.resize(cells);
 }
 
@@ -135,9 +150,9 @@ void RadialRun::follow_on(const Grid& cells, const Scheme& scheme, double until_
   const double spacing = cells.spacing(0);
   for (Index n = 0; n < cells.cells[0]; ++n) {
     const double centre = cells.centre({n})[0];
-    const std::array<double, 3> excess =
+    const Shells::Values excess =
         shells.mean_between(std::max(centre - spacing / 2, 0.0), centre + spacing / 2);
-    for (int variable = 0; variable < 3; ++variable)
+    for (int variable = 0; variable < Shells::count; ++variable)
       state_[variable][n] = undisturbed_[variable] + excess[variable];
     for (auto& [quantity, values] : memories_) values[n] = fine.memory_at(quantity, centre);
   }
@@ -156,7 +171,7 @@ double RadialRun::memory_at(Quantity quantity, double distance) const {
 void RadialRun::cool_fireball() {
   const double gamma = problem_.gas.gamma;
   const double outer_sound = std::sqrt(gamma * (gamma - 1) * undisturbed_[2] / undisturbed_[0]);
-  mix_core(std::max(1.6 * outer_sound, core_speed_ratio * (front_speed_ - outer_sound)));
+  mix_core(std::max(1.6 * outer_sound, core_speed_ratio * (front_speed_ - outer_sound)), true);
 }
 
 /// It solves only as far out as the front can get.
@@ -191,7 +206,7 @@ void RadialRun::solve_until(double until_time) {
 
   time_ = simulation.time();
   step_ = simulation.steps();
-  for (int variable = 0; variable < 3; ++variable)
+  for (int variable = 0; variable < conserved_count(part); ++variable)
     std::ranges::copy(simulation.conserved(variable).values, state_[variable].begin());
   for (auto& [quantity, values] : memories_)
     std::ranges::copy(simulation.field(quantity).values, values.begin());
@@ -205,9 +220,20 @@ void RadialRun::solve_until(double until_time) {
   locate_front();
 }
 
+Shells::Values RadialRun::state_in(Index cell) const {
+  return {state_[0][cell], state_[1][cell], state_[2][cell], state_[3][cell]};
+}
+
+RadialRun::Contents RadialRun::contents() const {
+  double fuel = 0;
+  for (Index n = 0; n < grid().cells[0]; ++n) fuel += state_[3][n] * volume(n) / copies_;
+  return {.mass = released_.mass,
+          .energy = released_.energy + afterburn_heat * (released_.fuel - fuel),
+          .fuel = fuel};
+}
+
 GasState RadialRun::gas_in(Index cell) const {
-  const Primitive<1> w =
-      to_primitive<1>({state_[0][cell], state_[1][cell], state_[2][cell]}, problem_.gas.gamma);
+  const auto w = equations_.primitive(state_in(cell));
   return {.rho = w.rho, .velocity = {w.velocity[0]}, .p = w.p};
 }
 
@@ -238,7 +264,7 @@ void RadialRun::locate_front() {
 
 void RadialRun::double_the_grid() {
   const Index cells = grid().cells[0];
-  for (int variable = 0; variable < 3; ++variable) {
+  for (int variable = 0; variable < Shells::count; ++variable) {
     std::vector<double> halved(cells, undisturbed_[variable]);
     for (Index n = 0; n < cells; n += 2) {
       const double* const pair = &state_[variable][n];
@@ -258,26 +284,33 @@ void RadialRun::double_the_grid() {
 
 /// The fireball is so hot that its sound would set the time step for ever. Once it is nearly still, its
 /// pressure is even whatever its density, so the density is made even there too, as far out as is needed to
-/// slow that sound.
-void RadialRun::mix_core(double fastest_sound) {
+/// slow that sound. Fuel is spread through it, and may count with the heat that it will give.
+void RadialRun::mix_core(double fastest_sound, bool counts_fuel) {
   const double most = square(fastest_sound) / problem_.gas.gamma;  // of p/ρ
-  const auto limit = static_cast<Index>(0.8 * front_ / grid().spacing(0));
+  // Fuel that was spread farther would burn within the positive phase, and add a tenth to the impulse.
+  const auto limit = static_cast<Index>((problem_.tracers.empty() ? 0.8 : 0.62) * front_ / grid().spacing(0));
+  constexpr double work_share = 0.27;  // of the heat that warm air takes at one pressure
+  const auto hottest_p = [&](Index n) {
+    return gas_in(n).p + (counts_fuel ? work_share * afterburn_heat * state_[3][n] : 0);
+  };
   Index hot = 1;  // the cells up to the last that is too hot, within those that are nearly still
   double kinetic = 0;
   for (Index n = 0; n < limit; ++n) {
     const GasState gas = gas_in(n);
     kinetic += 0.5 * gas.rho * square(gas.velocity[0]) * volume(n);
     if (kinetic > (geometry() == Geometry::cartesian ? 0.005 : 0.01) * energy_) break;
-    if (gas.p > most * gas.rho) hot = n + 1;
+    if (hottest_p(n) > most * gas.rho) hot = n + 1;
   }
   double mass = 0;
   double space = 0;
   double heat = 0;
+  double last_heat = 0;
   Index end = 0;
-  for (; end < limit && (end < hot || heat > most * mass); ++end) {
+  for (; end < limit && (end < hot || last_heat > most * mass); ++end) {
     mass += state_[0][end] * volume(end);
     space += volume(end);
     heat += gas_in(end).p * volume(end);
+    last_heat += hottest_p(end) * volume(end);
   }
   if (end < 2) return;
   const double rho = mass / space;
@@ -285,15 +318,20 @@ void RadialRun::mix_core(double fastest_sound) {
   for (Index n = 0; n < end; ++n)
     released += 0.5 * (state_[0][n] - rho) * square(gas_in(n).velocity[0]) * volume(n);
   const double warming = 1 + (problem_.gas.gamma - 1) * released / heat;
+  // Cooler air needs less energy for its pressure. The rest joins the fuel, and so comes back slowly.
+  double fuel = 0;
   for (Index n = 0; n < end; ++n) {
     const GasState gas = gas_in(n);
-    const Conserved<1> q = to_conserved<1>({rho, {gas.velocity[0]}, warming * gas.p}, problem_.gas.gamma);
+    const Shells::Values q =
+        equations_.conserved(equations_.mixed({rho, {gas.velocity[0]}, warming * gas.p}, {}));
+    fuel += (state_[3][n] + (state_[2][n] - q[2]) / afterburn_heat) * volume(n);
     for (int variable = 0; variable < 3; ++variable) state_[variable][n] = q[variable];
   }
+  if (!problem_.tracers.empty()) std::fill_n(state_[3].begin(), end, fuel / space);
 }
 
 Shells RadialRun::excess_in_shells() const {
-  return {grid(), geometry(), {excess(0), excess(1), excess(2)}};
+  return {grid(), geometry(), {excess(0), excess(1), excess(2), excess(3)}};
 }
 
 }  // namespace brink::solver

@@ -7,6 +7,7 @@
 
 #include "solver/bursts/surroundings.hpp"
 #include "solver/loads/blast_scale.hpp"
+#include "solver/physics/mixture.hpp"
 #include "solver/transfer/shells.hpp"
 
 namespace brink::solver {
@@ -38,9 +39,16 @@ class RadialRun {
   [[nodiscard]] double length() const { return blast_length(geometry(), energy_, gas_.p); }
   [[nodiscard]] const Grid& grid() const { return problem_.grid; }
   [[nodiscard]] Geometry geometry() const { return problem_.geometry; }
-  /// Per volume, less what the gas had before: mass, radial momentum and energy.
+  /// Per volume, less what the gas had before: mass, radial momentum, energy and fuel.
   [[nodiscard]] std::vector<double> excess(int variable) const;
   [[nodiscard]] Shells excess_in_shells() const;
+  /// What it has added to the case's own part of the gas by now.
+  struct Contents {
+    double mass = 0;
+    double energy = 0;
+    double fuel = 0;
+  };
+  [[nodiscard]] Contents contents() const;
   /// What the gas at that distance remembers. Of a rise that is being followed, it tells nothing.
   [[nodiscard]] double memory_at(Quantity quantity, double distance) const;
   [[nodiscard]] GasState gas_in(Index cell) const;
@@ -57,17 +65,21 @@ class RadialRun {
   [[nodiscard]] const std::vector<std::vector<Sample>>& probes() const { return samples_; }
 
  private:
-  void release(const Burst& burst, double radius, double copies);
+  void release(double radius);
   void solve_until(double until_time);
   void locate_front();
   void double_the_grid();
-  void mix_core(double fastest_sound);
+  void mix_core(double fastest_sound, bool counts_fuel);
+  [[nodiscard]] Shells::Values state_in(Index cell) const;
   void resize(Index cells);
   [[nodiscard]] double volume(Index cell) const;
 
   Problem problem_;
+  Mixture<1, double, 1> equations_;
   GasState gas_;
-  std::array<double, 3> undisturbed_{};
+  Shells::Values undisturbed_;
+  Contents released_;
+  double copies_;  ///< of that in the radial grid
   std::vector<double> probe_distances_;
   std::function<void(double)> on_progress_;
   double last_front_ = 0;
@@ -76,7 +88,7 @@ class RadialRun {
 
   double time_ = 0;
   Index step_ = 0;
-  std::array<std::vector<double>, 3> state_;
+  Shells::Profiles state_;  ///< The fuel is 0 but for a charge.
   std::map<Quantity, std::vector<double>> memories_;
   std::vector<std::vector<Sample>> samples_;
   double front_ = 0;

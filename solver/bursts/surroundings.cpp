@@ -7,6 +7,8 @@
 
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
+#include "solver/explosions/charge.hpp"
+#include "solver/explosions/cloud.hpp"
 #include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 
@@ -40,6 +42,12 @@ class Surveyor {
       around_.cut = cut_cells_over(
           problem, cells_within(*grid_, around_, around_.clearance + 3 * largest_spacing(*grid_)), known);
     for (int axis = 0; axis < grid_->dimensions; ++axis) find_mirror(axis);
+    for (std::size_t n = 0; n < problem.gases.size(); ++n)
+      require(around_.gas.shares[n] < 0.01,
+              "the burst at {} lies in the gas '{}', but must lie in the case's own",
+              describe_point(*grid_, burst.at), problem.gases[n].name);
+    if (burst.is_tnt)
+      around_.burning_share = burning_share(problem, around_.home, around_.gas.rho, around_.cut);
   }
 
   [[nodiscard]] const Surroundings& found() const { return around_; }
@@ -59,6 +67,7 @@ class Surveyor {
     if (is_restless()) keep_within(few_cells * largest_spacing(*grid_), "");
     look_for_solids();
     look_for_other_gas();
+    for (const Cloud& cloud : problem_->clouds) keep_within(distance_to(bounds_on(*grid_, cloud)), "a cloud");
   }
 
  private:
@@ -88,14 +97,20 @@ class Surveyor {
     }
   }
 
-  /// To the cell's nearest point.
-  [[nodiscard]] double distance_to(const Index3& cell) const {
+  /// To the nearest point.
+  [[nodiscard]] double distance_to(const Shape::Bounds& box) const {
     Point nearest{};
-    for (int axis = 0; axis < grid_->dimensions; ++axis) {
-      nearest[axis] = std::clamp(around_.centre[axis], face_position(*grid_, cell, 2 * axis),
-                                 face_position(*grid_, cell, 2 * axis + 1));
-    }
+    for (int axis = 0; axis < grid_->dimensions; ++axis)
+      nearest[axis] = std::clamp(around_.centre[axis], box.lower[axis], box.upper[axis]);
     return distance_between(nearest, around_.centre);
+  }
+  [[nodiscard]] double distance_to(const Index3& cell) const {
+    Shape::Bounds box;
+    for (int axis = 0; axis < grid_->dimensions; ++axis) {
+      box.lower[axis] = face_position(*grid_, cell, 2 * axis);
+      box.upper[axis] = face_position(*grid_, cell, 2 * axis + 1);
+    }
+    return distance_to(box);
   }
 
   void look_for_solids() {
@@ -132,15 +147,18 @@ class Surveyor {
     constexpr double tolerance = 0.01;
     const GasState& gas = around_.gas;
     const int dimensions = grid_->dimensions;
-    for (int variable = 0; variable < dimensions + 2; ++variable) {
-      const bool is_speed = is_velocity(variable, dimensions);
-      const double scalar = variable == 0 ? gas.rho : gas.p;
-      const double own = is_speed ? gas.velocity[variable - 1] : scalar;
-      const double margin = tolerance * (is_speed ? std::sqrt(gas.p / gas.rho) : scalar);
+    std::vector<std::pair<double, double>> values_and_sizes{{gas.rho, gas.rho}};
+    for (int axis = 0; axis < dimensions; ++axis)
+      values_and_sizes.emplace_back(gas.velocity[axis], std::sqrt(gas.p / gas.rho));
+    values_and_sizes.emplace_back(gas.p, gas.p);
+    for (std::size_t n = 0; n < problem_->initial.shares.size(); ++n)
+      values_and_sizes.emplace_back(gas.shares[n], 1);
+    for (int variable = 0; variable < std::ssize(values_and_sizes); ++variable) {
+      const auto [own, size] = values_and_sizes[variable];
       Field field = Field::zeros(*grid_, cells_within(*grid_, around_, around_.clearance));
       evaluate_primitive(problem_->initial, variable, field, 0);
       for (Index n = 0; n < field.block.size(); ++n) {
-        if (std::abs(field.values[n] - own) > margin)
+        if (std::abs(field.values[n] - own) > tolerance * size)
           keep_within(distance_to(field.block.cell(n)), "gas of another state");
       }
     }
@@ -155,11 +173,8 @@ class Surveyor {
 }  // namespace
 
 Block cells_within(const Grid& grid, const Surroundings& around, double radius) {
-  const Point& centre = around.centre;
-  Block block{.offset = cell_holding(grid, {centre[0] - radius, centre[1] - radius, centre[2] - radius})};
-  const Index3 last = cell_holding(grid, {centre[0] + radius, centre[1] + radius, centre[2] + radius});
-  for (int axis = 0; axis < 3; ++axis) block.cells[axis] = last[axis] + 1 - block.offset[axis];
-  return block.overlap(around.side);
+  const Shape::Bounds box = geometry::around(around.centre, radius);
+  return cells_between(grid, box.lower, box.upper).overlap(around.side);
 }
 
 std::vector<Surroundings> surroundings_of(const Problem& problem,

@@ -18,6 +18,7 @@ struct Surroundings {
   std::string obstacle;  ///< that thing, if there is one
   GasState gas;          ///< at the centre, before the burst
   double reference_p = 0;
+  double burning_share = 0;             ///< of its mass
   std::shared_ptr<const CutCells> cut;  ///< They cover at least the clearance; null without solids.
 };
 

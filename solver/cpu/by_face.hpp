@@ -61,10 +61,11 @@ BRINK_VECTORISED void linear_faces(Line<Eq, Value, Index> lines, SplittingSpeed<
 
 /// Gives each face that needs better a number above 0.
 template <int R, class Eq, class Value>
-BRINK_VECTORISED void find_rough(Line<Eq, Value, Index> lines, Index count, RealOf<Eq>* rough) {
+BRINK_VECTORISED void find_rough(const Eq equations, Line<Eq, Value, Index> lines, Index count,
+                                 RealOf<Eq>* rough) {
   BRINK_INDEPENDENT
   for (Index i = 0; i < count + (fives_in_a_stencil<R> - 1) * lines.step; ++i)
-    rough[i] = are_rough<RealOf<Eq>>(lines + i, 0) ? 1 : 0;
+    rough[i] = are_rough<RealOf<Eq>>(gauged(equations, lines + i), 0) ? 1 : 0;
   BRINK_INDEPENDENT  // each reads only ahead of what it writes
       for (Index i = 0; i < count; ++i) {
     RealOf<Eq> sum = 0;
@@ -88,7 +89,7 @@ void hybrid_fluxes(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage
           [&](Index x, Index /*number*/, int length) { rough.add(row, x, length); });
     }
   } else {
-    find_rough<Waves::width>(lines, sweep.span_of_faces(), room);
+    find_rough<Waves::width>(inputs.equations, lines, sweep.span_of_faces(), room);
     for (Index row = 0; row < sweep.face_rows; ++row) {
       const RealOf<Eq>* const is_rough = room + row * sweep.pitch;
       for (Index x = 0, end = 0; x < sweep.face_length; x = ++end) {

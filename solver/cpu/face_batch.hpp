@@ -17,20 +17,17 @@ BRINK_VECTORISED void solve_faces(const Waves waves, const WaveKinds<Eq>& kinds,
                                   RealOf<Eq>* fluxes, Index flux_stride) {
   using Value = Waves::Value;
   constexpr int cells = 2 * Waves::width;
-  alignas(64) std::array<std::array<RealOf<Eq>, batch_capacity>, Eq::dimensions + 2> means;
+  alignas(64) std::array<std::array<RealOf<Eq>, batch_capacity>, Eq::Average::size> means;
   alignas(64) std::array<Value, std::size_t{cells} * batch_capacity> energies;
   const auto average = [&](int n) {
-    typename Eq::Average mean{.sound_speed = means[Eq::dimensions][n],
-                              .inverse_sound_speed = means[Eq::dimensions + 1][n]};
-    unrolled<Eq::dimensions>([&]<int D>() { mean.velocity[D] = means[D][n]; });
+    typename Eq::Average mean;
+    unrolled<Eq::Average::size>([&]<int N>() { mean.template number<N>() = means[N][n]; });
     return mean;
   };
   BRINK_INDEPENDENT
   for (int n = 0; n < count; ++n) {
-    const typename Eq::Average mean = waves.average(lines + n);
-    unrolled<Eq::dimensions>([&]<int D>() { means[D][n] = mean.velocity[D]; });
-    means[Eq::dimensions][n] = mean.sound_speed;
-    means[Eq::dimensions + 1][n] = mean.inverse_sound_speed;
+    typename Eq::Average mean = waves.average(lines + n);
+    unrolled<Eq::Average::size>([&]<int N>() { means[N][n] = mean.template number<N>(); });
     const auto relative = Waves::relative_energies(lines + n, mean);
     unrolled<cells>([&]<int J>() { energies[J * batch_capacity + n] = copy_of(relative[J]); });
   }

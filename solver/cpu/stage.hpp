@@ -158,6 +158,30 @@ void add_sources(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage, 
   });
 }
 
+/// Most rows have nothing that reacts.
+template <class Eq>
+BRINK_VECTORISED void add_reactions(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage,
+                                    const Block& tile, RealOf<Eq>* rates) {
+  const Layout layout = inputs.layout;
+  const Reactions reactions = inputs.sources.reactions;
+  const Index cells = tile.size();
+  const Index length = tile.cells[0];
+  for_each_row(tile.cells, [&](Index y, Index z) {
+    const RealOf<Eq>* const row = stage.input + layout.place(tile.offset) + layout.row(y, z);
+    int reacting = 0;
+    for (Index x = 0; x < length; ++x) reacting += reactions.act_on<Eq>(layout.load<Eq>(row, x)) ? 1 : 0;
+    for (Index x = 0; reacting > 0 && x < length; ++x) {
+      const auto q = layout.load<Eq>(row, x);
+      if (!reactions.act_on<Eq>(q)) continue;
+      auto rate = as_stored<Eq>.load(rates + x, cells);
+      reactions.add(inputs.equations, q, *inputs.clock, stage.number,
+                    {tile.offset[0] + x, tile.offset[1] + y, tile.offset[2] + z}, rate);
+      as_stored<Eq>.store(rates + x, cells, rate);
+    }
+    rates += length;
+  });
+}
+
 template <class Eq, bool Blends>
 BRINK_VECTORISED void apply_rates(const Layout& layout, const Stage<RealOf<Eq>> stage, const Block& tile,
                                   const RealOf<Eq>* rate) {
@@ -217,6 +241,7 @@ void advance_tile(const StageInputs<Eq>& inputs, const Stage<RealOf<Eq>>& stage,
     if (inputs.walls.rates.exist() && meets_walls(inputs.walls, plane))
       take_cut_rates<Eq>(inputs.walls.rates, inputs.layout, plane, rates);
     if (inputs.sources.exist) add_sources<Eq>(inputs, stage, plane, rates);
+    if constexpr (Eq::carried > 0) add_reactions<Eq>(inputs, stage, plane, rates);
     if (work == TileWork::compute_and_mark) mark_changes<Eq>(inputs.disturbances, plane, rates);
     stage.blends() ? apply_rates<Eq, true>(inputs.layout, stage, plane, rates)
                    : apply_rates<Eq, false>(inputs.layout, stage, plane, rates);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "brink/solver.hpp"
+#include "solver/diagnostics/pointwise.hpp"
 #include "solver/state/layout.hpp"
 
 namespace brink::solver {
@@ -37,21 +38,13 @@ template <class Eq>
 struct ReadPointwise {
   Slab slab;
   Numbers state;
-  Eq equations;
-  double gas_constant;
+  Pointwise<Eq> pointwise;
   Quantity quantity;
 
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Layout& layout = slab.layout;
-    const auto w = equations.primitive(layout.load<Eq>(state, layout.place(slab.cell(x, row))));
-    double value = quantity == Quantity::p ? w.p : 0;
-    if (quantity == Quantity::mach) value = equations.mach(w);
-    if (quantity == Quantity::temperature) value = w.p / (w.rho * gas_constant);
-    unrolled<Eq::dimensions>([&]<int D>() {
-      constexpr Quantity along_axis = std::array<Quantity, 3>{Quantity::u, Quantity::v, Quantity::w}[D];
-      if (quantity == along_axis) value = w.velocity[D];
-    });
-    slab.store(x, row, value);
+    const auto w = pointwise.equations.primitive(layout.load<Eq>(state, layout.place(slab.cell(x, row))));
+    slab.store(x, row, pointwise(w, quantity));
   }
 };
 

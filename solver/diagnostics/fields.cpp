@@ -53,13 +53,11 @@ Field derivative(Quantity quantity, const FieldReader& reader) {
 }
 
 Field pointwise(Quantity quantity, const FieldReader& reader) {
-  const Problem& problem = reader.domain->problem;
-  return with_equations(reader.domain->layout(), problem.gas, [&]<class Eq>(const Eq& equations) {
-    return read_with(ReadPointwise<Eq>{.state = reader.state,
-                                       .equations = equations,
-                                       .gas_constant = problem.gas.gas_constant,
-                                       .quantity = quantity},
-                     reader);
+  const Medium& medium = reader.domain->medium;
+  return with_equations(reader.domain->layout(), medium, [&]<class Eq>(const Eq& equations) {
+    return read_with(
+        ReadPointwise<Eq>{.state = reader.state, .pointwise = {equations, medium}, .quantity = quantity},
+        reader);
   });
 }
 
@@ -99,6 +97,11 @@ Field field_of_gas(Quantity quantity, const FieldReader& reader) {
     case w:
     case p:
     case mach:
+    case unburnt:
+    case share_1:
+    case share_2:
+    case share_3:
+    case share_4:
     case temperature: return pointwise(quantity, reader);
     case vorticity:
     case schlieren: return derivative(quantity, reader);

@@ -56,7 +56,7 @@ std::vector<Corner> corners_of(const Problem& problem, const Standpoint& probe) 
 }  // namespace
 
 Probes::Probes(const Domain& domain, Index longest_batch)
-    : problem_(&domain.problem), layout_(domain.layout()), queue_(&domain.queue()) {
+    : problem_(&domain.problem), medium_(&domain.medium), layout_(domain.layout()), queue_(&domain.queue()) {
   const Problem& problem = domain.problem;
   const Subdomain& subdomain = domain.subdomain;
   if (problem.probes.empty()) return;
@@ -67,7 +67,7 @@ Probes::Probes(const Domain& domain, Index longest_batch)
       for (const Corner& corner : corners_of(problem, standpoint)) {
         const GasState ambient = state_at(problem, reference_state(problem), corner.cell);
         references_.push_back(
-            gas_in_cell(layout_, problem.gas, stored_cell_of(layout_, problem.gas, ambient).data()).p);
+            gas_in_cell(layout_, domain.medium, stored_cell_of(layout_, domain.medium, ambient).data()).p);
         places.push_back(subdomain.block.contains(corner.cell) ? subdomain.place_of(corner.cell) : -1);
         weights_.push_back(corner.weight);
       }
@@ -127,10 +127,12 @@ Probes::Reading Probes::interpolate(const double* record, Index standpoint) cons
   GasState state{.rho = 0, .p = 0};
   double overpressure = 0;
   for (Index corner = standpoint << dimensions; corner < (standpoint + 1) << dimensions; ++corner) {
-    const GasState own = gas_in_cell(layout_, problem_->gas, record + 1 + corner * layout_.variables());
+    const GasState own = gas_in_cell(layout_, *medium_, record + 1 + corner * layout_.variables());
     state.rho += weights_[corner] * own.rho;
     for (int axis = 0; axis < dimensions; ++axis)
       state.velocity[axis] += weights_[corner] * own.velocity[axis];
+    for (int slot = 0; slot < medium_->first_of_charges; ++slot)
+      state.shares[slot] += weights_[corner] * own.shares[slot];
     state.p += weights_[corner] * own.p;
     overpressure += weights_[corner] * (own.p - references_[corner]);
   }

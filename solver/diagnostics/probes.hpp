@@ -34,6 +34,7 @@ class Probes {
   [[nodiscard]] Reading interpolate(const double* record, Index standpoint) const;
 
   const Problem* problem_;
+  const Medium* medium_;
   Layout layout_;
   Queue* queue_;
   /// A probe on a thin wall has one on each side, and reads the higher overpressure.

@@ -64,7 +64,8 @@ Subdomain subdomain_of(const Problem& problem, int ranks, int rank) {
   const Block block = grid.whole().part(position, *parts);
   Subdomain subdomain{
       .block = block,
-      .layout = Layout::of(block, grid.dimensions, halo, problem.scheme.state == StatePrecision::fp32)};
+      .layout = Layout::of(block, grid.dimensions, halo, problem.scheme.state == StatePrecision::fp32,
+                           medium_of(problem).slots())};
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2;
     const Index count = all_ranks.cells[axis];

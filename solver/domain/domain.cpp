@@ -10,6 +10,7 @@ namespace brink::solver {
 
 Domain::Domain(Problem own_problem, const Execution& execution)
     : problem(std::move(own_problem)),
+      medium(medium_of(problem)),
       ranks(execution.ranks),
       subdomain(subdomain_of(problem, ranks.size(), ranks.rank())),
       solids(problem, subdomain),

@@ -19,6 +19,7 @@ class Domain {
   Domain& operator=(const Domain&) = delete;
 
   const Problem problem;
+  const Medium medium;
   const Communicator ranks;
   const Subdomain subdomain;
   const SolidMap solids;

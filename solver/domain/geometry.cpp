@@ -1,5 +1,6 @@
 #include "solver/domain/geometry.hpp"
 
+#include <cmath>
 #include <numbers>
 
 namespace brink::solver {
@@ -14,6 +15,11 @@ double area_at(Geometry geometry, double radius) {
 double volume_between(Geometry geometry, double inner, double outer) {
   const double ends = area_at(geometry, inner) + area_at(geometry, outer);
   return (outer - inner) * (ends + 4 * area_at(geometry, (inner + outer) / 2)) / 6;
+}
+
+double radius_holding(Geometry geometry, double volume) {
+  const double curved = geometry == Geometry::spherical ? 3 : 2;
+  return std::pow(volume / volume_between(geometry, 0, 1), geometry == Geometry::cartesian ? 1 : 1 / curved);
 }
 
 Ring ring_at(const Grid& grid, Geometry geometry, Index position) {

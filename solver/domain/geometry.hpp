@@ -13,6 +13,9 @@ double area_at(Geometry geometry, double radius);
 /// The volume between two radii, in the same units.
 double volume_between(Geometry geometry, double inner, double outer);
 
+/// The radius within which there is that volume.
+double radius_holding(Geometry geometry, double volume);
+
 /// Of the cells at that position along the grid's last axis.
 Ring ring_at(const Grid& grid, Geometry geometry, Index position);
 double volume_of(const Grid& grid, Geometry geometry, const Index3& cell);

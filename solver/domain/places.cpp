@@ -83,6 +83,13 @@ Index3 cell_holding(const Grid& grid, const Point& point) {
   return cell;
 }
 
+Block cells_between(const Grid& grid, const Point& lower, const Point& upper) {
+  Block block{.offset = cell_holding(grid, lower)};
+  const Index3 last = cell_holding(grid, upper);
+  for (int axis = 0; axis < 3; ++axis) block.cells[axis] = last[axis] + 1 - block.offset[axis];
+  return block;
+}
+
 Index3 corner_below(const Grid& grid, const Point& point) {
   Index3 cell{};
   for (int axis = 0; axis < grid.dimensions; ++axis)

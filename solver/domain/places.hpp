@@ -11,6 +11,9 @@ namespace brink::solver {
 /// The cell that holds a point, or the nearest within the grid.
 Index3 cell_holding(const Grid& grid, const Point& point);
 
+/// Those from the cell that holds one point to the cell that holds another.
+Block cells_between(const Grid& grid, const Point& lower, const Point& upper);
+
 /// A point in the gas, and the cells that tell of it.
 struct Standpoint {
   Point point{};

@@ -20,9 +20,9 @@ std::vector<double> sum_over_ranks(std::span<const CompensatedSum> own, const Co
 }
 
 Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, Numbers state,
-                 const Gas& gas, Queue& queue) {
+                 const Medium& medium, Queue& queue) {
   const Buffer<Survey> rows(queue, layout.rows());
-  with_equations(layout, gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout, medium, [&]<class Eq>(const Eq& equations) {
     reduce_columns(queue, layout.cells[0], rows.size(),
                    SurveyRows<Eq>{.layout = layout,
                                   .rings = rings,

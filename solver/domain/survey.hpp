@@ -87,6 +87,6 @@ struct SurveyRows {
 
 /// Of this rank's block.
 Survey survey_of(const Layout& layout, const Ring* rings, const WallView& walls, Numbers state,
-                 const Gas& gas, Queue& queue);
+                 const Medium& medium, Queue& queue);
 
 }  // namespace brink::solver

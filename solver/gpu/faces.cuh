@@ -69,14 +69,15 @@ struct FaceList {
 
   /// Each warp looks at a few successive faces of every line.
   template <class Eq, int R, class Stored>
-  __device__ void gather(const Stored& lines, int length, bool only_rough) {
+  __device__ void gather(const Eq& equations, const Stored& lines, int length, bool only_rough) {
     constexpr int share = divide_up(faces_in_a_line, Eq::variables);
     const int first = smaller(warp() * share, faces_in_a_line - share);
     unsigned rough = ~0U;
     if (only_rough) {
       unsigned fives = 0;
-      unrolled<share + fives_in_a_stencil<R> - 1>(
-          [&]<int N>() { fives |= are_rough<double>(lines.line(lane(), first), N) ? 1U << N : 0; });
+      unrolled<share + fives_in_a_stencil<R> - 1>([&]<int N>() {
+        fives |= are_rough<double>(gauged(equations, lines.line(lane(), first)), N) ? 1U << N : 0;
+      });
       rough = 0;
       unrolled<fives_in_a_stencil<R>>([&]<int N>() { rough |= fives >> N; });
     }

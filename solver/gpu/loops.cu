@@ -3,6 +3,7 @@
 #include "solver/diagnostics/probe_loop.hpp"
 #include "solver/domain/box_loops.hpp"
 #include "solver/domain/survey.hpp"
+#include "solver/loads/integrals.hpp"
 #include "solver/loads/load_loops.hpp"
 #include "solver/start/initial_loops.hpp"
 
@@ -26,9 +27,11 @@ template void reduce_columns(Queue&, Index, Index, const solver::SumTotals&);
   template void for_each_entry(Queue&, Index, Index, const solver::GatherMemories<__VA_ARGS__>&); \
   template void for_each_entry(Queue&, Index, Index, const solver::KeepPressure<__VA_ARGS__>&);   \
   template void for_each_entry(Queue&, Index, Index, const solver::MakeConserved<__VA_ARGS__>&);  \
+  template void for_each_entry(Queue&, Index, Index, const solver::MarkReactions<__VA_ARGS__>&);  \
   template void for_each_entry(Queue&, Index, Index, const solver::ReadPointwise<__VA_ARGS__>&);  \
   template void reduce_columns(Queue&, Index, Index, const solver::CheckRows<__VA_ARGS__>&);      \
   template void reduce_columns(Queue&, Index, Index, const solver::SumForces<__VA_ARGS__>&);      \
+  template void reduce_columns(Queue&, Index, Index, const solver::SumIntegrands<__VA_ARGS__>&);  \
   template void reduce_columns(Queue&, Index, Index, const solver::SumSheaves<__VA_ARGS__>&);     \
   template void reduce_columns(Queue&, Index, Index, const solver::SurveyRows<__VA_ARGS__>&);
 BRINK_FOR_EACH_EQUATIONS(BRINK_SOLVER_LOOPS)

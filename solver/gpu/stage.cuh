@@ -8,6 +8,7 @@
 #include "platform/device/loops.hpp"
 #include "platform/device/queue_gpu.hpp"
 #include "solver/gpu/faces.cuh"
+#include "solver/gpu/shared_memory.cuh"
 #include "solver/gpu/update.cuh"
 
 namespace brink::solver::cuda {
@@ -57,7 +58,8 @@ struct ByFace {
   static constexpr int list_offset = Stored::size + Eq::variables * face_array_size;
   static constexpr int shared_bytes = list_offset * sizeof(double) + sizeof(FaceList);
   static constexpr bool may_skip = true;
-  static constexpr int resident_blocks = Waves::width == 3 || Eq::dimensions < 3 ? 3 : 2;
+  static constexpr int resident_blocks =
+      (Waves::width == 3 || Eq::dimensions < 3) && Eq::carried == 0 ? 3 : 2;
 
   WaveKinds<Eq> kinds;
 
@@ -75,7 +77,7 @@ struct ByFace {
     list.clear();
     lines.load(inputs, stage.input, tile);
     __syncthreads();
-    list.template gather<Eq, Waves::width>(lines, course.length, is_hybrid);
+    list.template gather<Eq, Waves::width>(inputs.equations, lines, course.length, is_hybrid);
     __syncthreads();
     // Warps take the long tasks first, 32 listed faces each, and then the linear runs of a variable.
     const auto long_tasks = divide_up<unsigned>(list.count, line_count);
@@ -158,15 +160,9 @@ void launch_stage(const StageInputs<Eq>& inputs, int number, const Block& region
 template <class Eq, class FaceFlux>
 auto prepare_stage() {
   using Method = std::conditional_t<FaceFlux::is_by_variable, ByVariable<Eq, FaceFlux>, ByFace<Eq, FaceFlux>>;
-  static_assert(Method::shared_bytes <= 99 * 1024,
-                "what a block can have on every GPU from compute capability 8.0 on");
-  const auto reserve_for = [](const auto kernel) {
-    gpu::check(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Method::shared_bytes),
-        "reserving shared memory for the stage kernel");
-  };
-  if constexpr (Eq::dimensions == 3) reserve_for(stage_kernel<Eq, Method, Pass::depth>);
-  reserve_for(stage_kernel<Eq, Method, Pass::plane>);
+  if constexpr (Eq::dimensions == 3)
+    reserve_shared<Eq, Method::shared_bytes>(stage_kernel<Eq, Method, Pass::depth>);
+  reserve_shared<Eq, Method::shared_bytes>(stage_kernel<Eq, Method, Pass::plane>);
   return &launch_stage<Eq, Method>;
 }
 

@@ -33,8 +33,12 @@ __device__ void keep_depth_rates(const StageInputs<Eq>& inputs, const Stage<doub
 
 template <class Eq>
 __device__ double source_rate(const StageInputs<Eq>& inputs, const typename Eq::State& q, int stage,
-                              Index place) {
-  const typename Eq::State rates = inputs.sources.template rate<Eq>(q);
+                              Index place, const Index3& cell) {
+  typename Eq::State rates = inputs.sources.template rate<Eq>(q);
+  if constexpr (Eq::carried > 0) {
+    if (inputs.sources.reactions.template act_on<Eq>(q))
+      inputs.sources.reactions.add(inputs.equations, q, *inputs.clock, stage, cell, rates);
+  }
   double own = 0;
   unrolled<Eq::variables>([&]<int V>() { own = V == warp() ? rates[V] : own; });
   return own + inputs.sources.given_rate(warp(), stage, place);
@@ -108,7 +112,7 @@ __device__ unsigned update_column(const StageInputs<Eq>& inputs, const Stage<dou
         if (Eq::dimensions < 3 && inputs.rings != nullptr)
           terms[N][Eq::dimensions - 1] = radial_inflow<Eq>(inputs, q, tile, x, smaller(y, rows - 1), faces);
         rates[N] = whole_or_cut<Eq>(inputs.walls, cut[N], terms[N]) +
-                   source_rate<Eq>(inputs, q, stage.number, place);
+                   source_rate<Eq>(inputs, q, stage.number, place, tile.cell(x, smaller(y, rows - 1)));
       } else {
         rates[N] = whole_or_cut<Eq>(inputs.walls, cut[N], terms[N]);
       }
@@ -127,7 +131,7 @@ template <class Eq, class In>
 __device__ void update_plane(const StageInputs<Eq>& inputs, const Stage<double>& stage, const Plane<Eq>& tile,
                              TileWork work, bool has_cut_cells, const In& faces) {
   unsigned changed = 0;
-  if (inputs.sources.exist || (Eq::dimensions < 3 && inputs.rings != nullptr)) {
+  if (Eq::carried > 0 || inputs.sources.exist || (Eq::dimensions < 3 && inputs.rings != nullptr)) {
     changed = stage.blends() ? update_column<Eq, 2, true, true>(inputs, stage, tile, has_cut_cells, faces)
                              : update_column<Eq, 2, false, true>(inputs, stage, tile, has_cut_cells, faces);
   } else if (has_cut_cells) {

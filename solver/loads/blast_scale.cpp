@@ -7,6 +7,8 @@
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/domain/places.hpp"
+#include "solver/explosions/charge.hpp"
+#include "solver/explosions/cloud.hpp"
 #include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 
@@ -16,11 +18,6 @@ namespace {
 int axes_of(Geometry symmetry) {
   if (symmetry == Geometry::cartesian) return 1;
   return symmetry == Geometry::cylindrical ? 2 : 3;
-}
-
-/// A state may be anything inside a solid, so it may not be physical.
-GasState gas_at(const Problem& problem, const Point& point) {
-  return state_at(problem, reference_state(problem), cell_holding(problem.grid, point));
 }
 
 double volume_of_grid(const Problem& problem) {
@@ -36,7 +33,26 @@ double peak_in_the_open(Geometry symmetry, double length, double distance) {
   return 0.2 * std::pow(length / distance, 0.5 * (axes_of(symmetry) - 1));
 }
 
+/// A flame's loads depend on the last of its cloud, which it has pushed into a thin shell. So it needs finer
+/// cells than a burst of its energy.
+constexpr double share_for_a_flame = 0.4;
+
+double length_of(const Problem& problem, const Burst& blast) {
+  return blast_length(symmetry_of(problem), std::ldexp(blast.energy, mirrors_near(problem, blast)),
+                      gas_at(problem, blast.at).p);
+}
+
+/// About the radius of a burst's ball.
+double width_of(const Problem& problem, const Burst& burst) {
+  if (!burst.mass) return 0;
+  return std::max(burst.radius, radius_holding(symmetry_of(problem), burst.volume));
+}
+
 }  // namespace
+
+GasState gas_at(const Problem& problem, const Point& point) {
+  return state_at(problem, reference_state(problem), cell_holding(problem.grid, point));
+}
 
 Geometry symmetry_of(const Problem& problem) {
   if (problem.geometry == Geometry::axisymmetric || problem.grid.dimensions == 3) return Geometry::spherical;
@@ -44,21 +60,29 @@ Geometry symmetry_of(const Problem& problem) {
 }
 
 std::vector<Burst> blasts_of(const Problem& problem) {
-  if (!problem.deposit) return problem.bursts;
-  const Deposit& deposit = *problem.deposit;
-  const bool is_a_ring =
-      problem.geometry != Geometry::cartesian && deposit.at[problem.grid.dimensions - 1] != 0;
-  if (is_a_ring || deposit.energy == 0) return {};
-  return {{.energy = deposit.energy, .at = deposit.at, .radius = deposit.radius}};
+  std::vector<Burst> blasts = problem.bursts;
+  if (const auto& deposit = problem.deposit) {
+    const bool is_a_ring =
+        problem.geometry != Geometry::cartesian && deposit->at[problem.grid.dimensions - 1] != 0;
+    if (!is_a_ring && deposit->energy != 0)
+      blasts.push_back({.energy = deposit->energy, .at = deposit->at, .mass = 0, .radius = deposit->radius});
+  }
+  for (const Cloud& cloud : problem.clouds)
+    blasts.push_back({.energy = heat_of(cloud.fuel) * mass_of(problem, cloud), .at = cloud.ignition});
+  return blasts;
 }
 
 double blast_length(Geometry symmetry, double energy, double p) {
   return std::pow((symmetry == Geometry::cartesian ? 0.5 : 1) * energy / p, 1.0 / axes_of(symmetry));
 }
 
+double mirror_reach(const Problem& problem, const Burst& burst) {
+  return blast_length(symmetry_of(problem), burst.energy, gas_at(problem, burst.at).p) / 40;
+}
+
 int mirrors_near(const Problem& problem, const Burst& burst) {
   const Grid& grid = problem.grid;
-  const double reach = blast_length(symmetry_of(problem), burst.energy, gas_at(problem, burst.at).p) / 40;
+  const double reach = mirror_reach(problem, burst);
   const auto is_walled = [&](int side) {
     const int axis = side / 2;
     Point beyond = burst.at;
@@ -84,9 +108,8 @@ std::optional<ShortestBlast> shortest_blast(const Problem& problem) {
   std::optional<ShortestBlast> shortest;
   const std::vector<Burst> blasts = blasts_of(problem);
   for (std::size_t n = 0; n < blasts.size(); ++n) {
-    const double length =
-        blast_length(symmetry_of(problem), std::ldexp(blasts[n].energy, mirrors_near(problem, blasts[n])),
-                     gas_at(problem, blasts[n].at).p);
+    const bool is_cloud = n + problem.clouds.size() >= blasts.size();
+    const double length = (is_cloud ? share_for_a_flame : 1) * length_of(problem, blasts[n]);
     if (is_positive(length) && (!shortest || length < shortest->length)) shortest = {n, length};
   }
   return shortest;
@@ -96,12 +119,21 @@ double recovery_resolution(const Problem& problem) {
   const std::optional<ShortestBlast> shortest = shortest_blast(problem);
   if (!shortest) return 0;
   const double stretch = std::array{6.0, 1.4, 1.0}.at(axes_of(symmetry_of(problem)) - 1);
-  const double length = std::max(stretch * shortest->length, blasts_of(problem)[shortest->number].radius);
+  const double length =
+      std::max(stretch * shortest->length, width_of(problem, blasts_of(problem)[shortest->number]));
   return length / largest_spacing(problem.grid);
 }
 
+double flame_doubt(const Problem& problem) {
+  const std::vector<Burst> blasts = blasts_of(problem);
+  double most = 0;
+  for (const Burst& cloud : std::span(blasts).last(problem.clouds.size()))
+    most = std::max(most, largest_spacing(problem.grid) / (share_for_a_flame * length_of(problem, cloud)));
+  return std::min(1.5 * std::sqrt(most), 1.0);
+}
+
 bool is_blast(const Problem& problem) {
-  if (!problem.bursts.empty() || problem.deposit) return true;
+  if (releases_energy(problem)) return true;
   return problem.ambient && !has_given_rates(problem.sources) && problem.sources.gravity == Point{} &&
          !has_side(problem, BoundaryKind::state) && !has_side(problem, BoundaryKind::pressure) &&
          gas_at(problem, problem.grid.lower).velocity == Point{};
@@ -110,7 +142,9 @@ bool is_blast(const Problem& problem) {
 LoadRange usual_range(const Problem& problem, Quantity quantity) {
   constexpr double lacking = 0.1;
   constexpr double pulse_cells = 30;
-  const Recovery recovery{.order = problem.scheme.order, .resolution = recovery_resolution(problem)};
+  const Recovery recovery{.order = problem.scheme.order,
+                          .resolution = recovery_resolution(problem),
+                          .flame_doubt = flame_doubt(problem)};
   if (quantity == Quantity::peak_overpressure && is_blast(problem)) return recovery.peak(1, lacking);
   if (quantity == Quantity::impulse && is_blast(problem))
     return recovery.impulse(1, [] { return pulse_cells; });
@@ -124,11 +158,16 @@ double farthest_strength(const Problem& problem) {
     const Geometry symmetry = symmetry_of(problem);
     const double length = blast_length(symmetry, 2 * burst.energy, p);
     // A large, gentle vessel sends out less than its energy would from a point.
-    const double gentleness = std::min(1.0, std::pow(length / burst.radius, axes_of(symmetry) - 1));
+    const double gentleness =
+        std::min(1.0, std::pow(length / width_of(problem, burst), axes_of(symmetry) - 1));
     least = std::min(
         least,
         gentleness * peak_in_the_open(symmetry, length, distance_to_farthest_corner(problem.grid, burst.at)));
   }
+  // A slow flame's pressure goes with the square of its speed.
+  for (const Cloud& cloud : problem.clouds)
+    least *= std::min(1.0, 2 * square(cloud.flame_speed /
+                                      sound_speed_of(gas_at(problem, cloud.ignition), problem.gas.gamma)));
   return least;
 }
 
@@ -150,10 +189,18 @@ Settling settling_of(const Problem& problem) {
   const double quiet_way = std::max({1.5 * length, 0.25 * way, 8 * largest_spacing(grid)});
   const double faintest = 0.01 * gas.p * peak_in_the_open(symmetry, length, way);
   const double crossings = has_way_out(problem) ? 10 : 6;
+  double burning = 0;
+  for (const Cloud& cloud : problem.clouds) burning = std::max(burning, crossing_time_of(grid, cloud));
+  // In a tube, a cloud swells to eight times its length.
+  double last_heat = 8 * burning;
+  const Medium medium = medium_of(problem);
+  for (int slot = medium.first_of_charges; slot < medium.first_of_clouds; ++slot)
+    last_heat = std::max(last_heat, 5 * burning_time(problem, slot));
   return {.faintest = blasts.empty() ? 1e-6 * gas.p : faintest,
           .quiet_time = quiet_way / sound,
-          .likely_end = (1.4 * way + quiet_way) / sound,
-          .latest_end = (crossings * way + 2 * quiet_way) / sound,
+          .likely_end = (1.4 * way + quiet_way) / sound + burning,
+          .latest_end = (crossings * way + 2 * quiet_way) / sound + last_heat,
+          .burning_time = burning,
           .sound = sound};
 }
 

@@ -11,11 +11,21 @@ namespace brink::solver {
 /// The symmetry of a burst that spreads freely on this grid.
 Geometry symmetry_of(const Problem& problem);
 
-/// The bursts, or the deposit as one.
+/// The bursts, or the deposit as one, and then each cloud as one.
 std::vector<Burst> blasts_of(const Problem& problem);
+
+/// Its own, or that of the surrounding gas which holds as much energy.
+inline double released_mass(const Burst& burst, const Gas& gas, const GasState& around) {
+  return burst.mass.value_or((gas.gamma - 1) * burst.energy * around.rho / around.p);
+}
+
+/// The undisturbed gas. A state may be anything inside a solid, so it may not be physical.
+GasState gas_at(const Problem& problem, const Point& point);
 
 /// How many walls lie so near that they are mirrors to it, on any grid.
 int mirrors_near(const Problem& problem, const Burst& burst);
+/// How near that is.
+double mirror_reach(const Problem& problem, const Burst& burst);
 
 /// The side of the cube, square or line that holds that energy at that pressure. A planar burst has two
 /// halves.
@@ -30,6 +40,9 @@ std::optional<ShortestBlast> shortest_blast(const Problem& problem);
 
 /// As resolution_of, but for a pulse as long as a spherical one's at that resolution. 0 without a blast.
 double recovery_resolution(const Problem& problem);
+
+/// As in Recovery.
+double flame_doubt(const Problem& problem);
 
 /// Whether its loads come from one release into still gas, and so have an end.
 bool is_blast(const Problem& problem);
@@ -47,7 +60,8 @@ struct Settling {
   double quiet_time = 0;  ///< for which none must have risen
   double likely_end = 0;
   double latest_end = 0;
-  double sound = 0;  ///< in the gas that the blast has warmed
+  double burning_time = 0;  ///< of the clouds, at least
+  double sound = 0;         ///< in the gas that the blast has warmed
 };
 Settling settling_of(const Problem& problem);
 

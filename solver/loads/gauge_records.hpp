@@ -27,6 +27,9 @@ class GaugeRecords {
 
   /// `highest_p` is that of the whole grid at present, or 0 once the loads have settled.
   [[nodiscard]] Gauges gauges(double highest_p) const;
+  [[nodiscard]] double peak_force(std::size_t solid) const {
+    return solids_.value(solid, Quantity::peak_overpressure);
+  }
   [[nodiscard]] GaugeMemory memory() const { return {probes_.stored(), solids_.stored(), {}}; }
 
  private:

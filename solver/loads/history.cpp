@@ -14,11 +14,6 @@ struct SolidsWall {
   Point area;
 };
 
-/// Enough rows to be worth a sum of their own, and few enough to leave many sums.
-Index sheaf_of(const Layout& layout) {
-  return std::clamp<Index>(layout.rows() / 1024, 1, 16);
-}
-
 /// Those of the block, one solid after another. Around an axis, the radial forces cancel.
 std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
   const Grid& grid = domain.problem.grid;
@@ -41,6 +36,7 @@ std::vector<SolidsWall> walls_by_solid(const Domain& domain) {
 
 History::History(const Domain& domain, const ReferencePressure& reference, Index longest_batch)
     : domain_(&domain),
+      integrals_(domain),
       reference_(reference),
       interval_(domain.problem.solids.empty() ? 16 : 1),
       first_forces_(domain.problem.solids.size()) {
@@ -60,8 +56,8 @@ History::History(const Domain& domain, const ReferencePressure& reference, Index
   Queue& queue = domain.queue();
   faces_ = Buffer<LoadedFace>(queue, faces);
   patch_starts_ = Buffer<Index>(queue, starts);
-  sheaves_ = Buffer<Sums>(queue, divide_up(domain.layout().rows(), sheaf_of(domain.layout())));
-  batch_ = Buffer<Sums>(queue, longest_batch * patch_starts_.size());
+  sheaves_ = Buffer<Sums>(queue, Sheaves::count_in(domain.layout()));
+  batch_ = Buffer<Sums>(queue, longest_batch * record_size());
 }
 
 /// Without an ambient state, the initial pressure may push already. It counts from the least that touches the
@@ -88,14 +84,15 @@ void History::record(const States& states, const WallView& walls, bool is_start,
                                .interval = interval_,
                                .is_start = is_start,
                                .records = batch_.data(),
-                               .record_size = patch_starts_.size()};
+                               .record_size = record_size()};
   if (queue.device() == Device::cpu && !records.are_due()) return;
-  with_equations(states.layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+  const Sheaves rows{records, domain_->rings(), walls};
+  integrals_.record(rows, patch_starts_.size(), queue);
+  with_equations(states.layout, domain_->medium, [&]<class Eq>(const Eq& equations) {
     if (domain_->problem.history_has_totals)
-      reduce_columns(
-          queue, states.layout.cells[0], sheaves_.size(),
-          SumSheaves<Eq>{{}, records, domain_->rings(), walls, sheaf_of(states.layout), sheaves_.data()});
-    reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data()});
+      reduce_columns(queue, states.layout.cells[0], sheaves_.size(),
+                     SumSheaves<Eq>{{}, rows, sheaves_.data()});
+    reduce_columns(queue, sheaves_.size(), 1, SumTotals{{}, records, sheaves_.data(), rows.count});
     reduce_columns(queue, longest_patch_, std::ssize(solid_of_patch_),
                    SumForces<Eq>{{}, records, equations, faces_.data(), patch_starts_.data(), reference_});
   });
@@ -103,7 +100,7 @@ void History::record(const States& states, const WallView& walls, bool is_start,
 
 void History::collect(Index first_step, Index last_step) {
   if (!domain_->problem.keeps_history || round_up(first_step, interval_) > last_step) return;
-  const Index size = patch_starts_.size();
+  const Index size = record_size();
   std::vector<Sums> records((last_step - first_step + 1) * size);
   batch_.read(records);
   for (Index step = round_up(first_step, interval_); step <= last_step; step += interval_) {
@@ -112,11 +109,28 @@ void History::collect(Index first_step, Index last_step) {
     const Index forces = std::ssize(sums_) + 1;
     sums_.push_back(*record);
     sums_.insert(sums_.end(), first_forces_.begin(), first_forces_.end());
-    for (Index patch = 0; patch + 1 < size; ++patch) {
+    for (Index patch = 0; patch + 1 < patch_starts_.size(); ++patch) {
       Sums& force = sums_[forces + solid_of_patch_[patch]];
       force = Summing::combine(force, record[1 + patch]);
     }
+    sums_.insert(sums_.end(), record + patch_starts_.size(), record + size);
   }
+}
+
+std::vector<double> History::integrals(const States& states, const WallView& walls) const {
+  if (integrals_.count() == 0) return {};
+  const Buffer<Sums> record(domain_->queue(), integrals_.count());
+  const HistoryRecords now{.states = states,
+                           .interval = 1,
+                           .is_start = true,
+                           .records = record.data(),
+                           .record_size = record.size()};
+  integrals_.record({now, domain_->rings(), walls}, 0, domain_->queue());
+  std::vector<CompensatedSum> own;
+  for (const Sums& sums : record.to_host()) own.push_back(sums.values[0]);
+  std::vector<double> all = sum_over_ranks(own, domain_->ranks);
+  for (double& integral : all) integral *= domain_->problem.grid.cell_volume();
+  return all;
 }
 
 std::vector<HistorySample> History::take_samples() {
@@ -131,6 +145,8 @@ std::vector<HistorySample> History::take_samples() {
         samples.emplace_back(HistorySample{.time = time, .totals = {volume * next[0], volume * next[1]}});
     for (next += 3; sample.forces.size() < domain_->problem.solids.size(); next += 3)
       sample.forces.push_back({next[0], next[1], next[2]});
+    for (; std::ssize(sample.totals.integrals) < integrals_.count(); next += 3)
+      sample.totals.integrals.push_back(volume * next[0]);
   }
   times_.clear();
   sums_.clear();

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "solver/domain/domain.hpp"
+#include "solver/loads/integrals.hpp"
 #include "solver/loads/load_loops.hpp"
 
 namespace brink::solver {
@@ -21,9 +22,14 @@ class History {
   void collect(Index first_step, Index last_step);
   /// Collective.
   std::vector<HistorySample> take_samples();
+  /// Of the present state, whether or not a record is due. Collective.
+  [[nodiscard]] std::vector<double> integrals(const States& states, const WallView& walls) const;
 
  private:
+  [[nodiscard]] Index record_size() const { return patch_starts_.size() + integrals_.count(); }
+
   const Domain* domain_;
+  Integrals integrals_;
   ReferencePressure reference_;
   Index interval_;
   std::vector<Index> solid_of_patch_;
@@ -34,7 +40,7 @@ class History {
   Buffer<Sums> sheaves_;
   Buffer<Sums> batch_;
   std::vector<double> times_;
-  std::vector<Sums> sums_;  ///< for each time, the totals and then each solid's force
+  std::vector<Sums> sums_;  ///< for each time, the totals, each solid's force and each integral
 };
 
 }  // namespace brink::solver

@@ -134,8 +134,9 @@ struct HistoryRecords {
   Index interval;  ///< in steps
   bool is_start;
   Sums* records;
-  Index record_size;  ///< The totals come first, with the time as their third value, and then each patch's
-                      ///< force.
+  /// The totals come first, with the time as their third value, then each patch's force, and then each
+  /// integral.
+  Index record_size;
 
   [[nodiscard]] BRINK_PORTABLE bool are_due() const {
     return (is_start || states.clock->has_advanced) && states.clock->step % interval == 0;
@@ -146,45 +147,63 @@ struct HistoryRecords {
   }
 };
 
-/// Sums the mass and the energy of each sheaf of rows.
-template <class Eq>
-struct SumSheaves : Summing {
+/// The block's rows, in sheaves that are each worth a sum of their own, and small enough to leave many sums.
+struct Sheaves {
   HistoryRecords history;
   const Ring* rings;
   WallView walls;
-  Index sheaf;
+  Index size = size_in(history.states.layout);
+  Index count = count_in(history.states.layout);
+
+  static Index size_in(const Layout& layout) { return std::clamp<Index>(layout.rows() / 1024, 1, 16); }
+  static Index count_in(const Layout& layout) { return divide_up(layout.rows(), size_in(layout)); }
+
+  /// Calls visit(cell, place, volume) for the n-th sheaf's cells at that x, if a record is due.
+  template <class Visit>
+  BRINK_PORTABLE void for_each_cell(Index x, Index n, const Visit& visit) const {
+    if (!history.are_due()) return;
+    const Layout& layout = history.states.layout;
+    Index3 cell = layout.cell_in_row(x, n * size);
+    for (Index left = smaller(size, layout.rows() - n * size); left > 0; --left) {
+      visit(cell, layout.place(cell), relative_volume(layout, rings, walls, cell));
+      cell = cell[1] + 1 < layout.cells[1] ? Index3{x, cell[1] + 1, cell[2]} : Index3{x, 0, cell[2] + 1};
+    }
+  }
+};
+
+/// Sums the mass and the energy of each sheaf.
+template <class Eq>
+struct SumSheaves : Summing {
+  Sheaves rows;
   Sums* sheaves;
 
   [[nodiscard]] BRINK_PORTABLE Sums term(Index x, Index n) const {
+    const States& states = rows.history.states;
+    const auto* const state = states.present().as<typename Eq::Real>();
     Sums sums;
-    if (!history.are_due()) return sums;
-    const Layout& layout = history.states.layout;
-    const auto* const state = history.states.present().as<typename Eq::Real>();
-    Index3 cell = layout.cell_in_row(x, n * sheaf);
-    for (Index left = smaller(sheaf, layout.rows() - n * sheaf); left > 0; --left) {
-      const Index place = layout.place(cell);
-      const double mass = state[Eq::mass * layout.size + place];
-      const double energy = state[Eq::energy * layout.size + place];
-      const double volume = relative_volume(layout, rings, walls, cell);
-      if (!std::isnan(mass)) {
-        sums.values[0].add({unfused_product(volume, mass)});
-        sums.values[1].add({unfused_product(volume, energy)});
-      }
-      cell = cell[1] + 1 < layout.cells[1] ? Index3{x, cell[1] + 1, cell[2]} : Index3{x, 0, cell[2] + 1};
-    }
+    rows.for_each_cell(x, n, [&](const Index3& /*cell*/, Index place, double volume) {
+      const double mass = state[Eq::mass * states.layout.size + place];
+      const double energy = state[Eq::energy * states.layout.size + place];
+      if (std::isnan(mass)) return;
+      sums.values[0].add({unfused_product(volume, mass)});
+      sums.values[1].add({unfused_product(volume, energy)});
+    });
     return sums;
   }
   BRINK_PORTABLE void store(Index n, const Sums& sums) const { sheaves[n] = sums; }
 };
 
+/// A column sums that many sheaves into an entry of its own.
 struct SumTotals : Summing {
   HistoryRecords history;
   const Sums* sheaves;
+  Index count;
+  Index first_entry = 0;
 
-  [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index /*column*/) const { return sheaves[n]; }
-  BRINK_PORTABLE void store(Index /*column*/, Sums sums) const {
+  [[nodiscard]] BRINK_PORTABLE Sums term(Index n, Index column) const { return sheaves[column * count + n]; }
+  BRINK_PORTABLE void store(Index column, Sums sums) const {
     sums.values[2] = {history.states.clock->time};
-    history.store(0, sums);
+    history.store(first_entry + column, sums);
   }
 };
 

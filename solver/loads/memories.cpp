@@ -25,7 +25,7 @@ bool keeps_reference(const Problem& problem) {
 }
 
 bool has_uniform_reference(const Problem& problem) {
-  for (int variable = 0; variable < problem.grid.dimensions + 2; ++variable) {
+  for (int variable = 0; variable < conserved_count(problem); ++variable) {
     if (!constant_of(function_of(reference_state(problem), variable, problem.grid.dimensions))) return false;
   }
   return true;
@@ -74,7 +74,7 @@ void Memories::recover_by(const Recovery& recovery) {
 void Memories::gather(const States& states, const Disturbances& disturbances, bool is_start) const {
   if (!gathers_) return;
   const Layout& layout = states.layout;
-  with_equations(layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout, domain_->medium, [&]<class Eq>(const Eq& equations) {
     using Real = Eq::Real;
     const Index run = domain_->queue().device() == Device::gpu ? 1 : GatherMemories<Eq>::run_on_cpu;
     MemoryArrays<Real> arrays{};

@@ -27,6 +27,7 @@ struct Recovery {
   Point spacing{};
   double resolution = 0;  ///< the cells in the length of a burst's pulse; 0 without a burst or a deposit
   bool is_of_force = false;
+  double flame_doubt = 0;  ///< by which a flame that is cells thick may have lowered any load
   /// The losses at even steps in time. There are none on a fine grid, or without a burst or a deposit.
   const Loss* losses = nullptr;
   Index loss_count = 0;
@@ -105,8 +106,8 @@ struct Recovery {
   }
 
  private:
-  BRINK_PORTABLE static LoadRange spread(double best, double down, double up) {
-    return {.low = quotient(best, 1 + down), .high = best * (1 + up)};
+  [[nodiscard]] BRINK_PORTABLE LoadRange spread(double best, double down, double up) const {
+    return {.low = quotient(best, 1 + down + flame_doubt / 2), .high = best * (1 + up + flame_doubt)};
   }
 };
 

@@ -28,9 +28,9 @@ class CpuOnePass : public StageRunner {
 
 }  // namespace
 
-std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue) {
-  return with_equations_in<float>(parts.layout.dimensions, gas, [&]<class Eq>(const Eq& equations) {
-    return with_stencil_width(parts.rules.scheme, [&]<int R>() -> std::unique_ptr<StageRunner> {
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Medium& medium, Queue& queue) {
+  return with_equations_in<float>(parts.layout.dimensions, medium, [&]<class Eq>(const Eq& equations) {
+    return with_stencil_width<Eq>(parts.rules.scheme, [&]<int R>() -> std::unique_ptr<StageRunner> {
       return std::make_unique<CpuOnePass<Eq, R>>(StageInputs<Eq>{parts, equations}, queue);
     });
   });

@@ -56,9 +56,9 @@ class TileLister {
       const Real* const row = first + layout.row(y, z);
       BRINK_INDEPENDENT
       for (Index x = 0; x < length; ++x) {
-        const auto w = equations.primitive(layout.load<Eq>(row, x));
-        rho[x] = w.rho;
-        rho[size + x] = w.p;
+        const auto q = layout.load<Eq>(row, x);
+        rho[x] = equations.gauged_density([&](int slot) { return q[slot]; });
+        rho[size + x] = equations.primitive(q).p;
       }
       rho += length;
     });

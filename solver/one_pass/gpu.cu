@@ -1,4 +1,5 @@
 #include "platform/device/queue_gpu.hpp"
+#include "solver/gpu/shared_memory.cuh"
 #include "solver/one_pass/gpu_list.cuh"
 #include "solver/one_pass/gpu_march.cuh"
 #include "solver/one_pass/runner.hpp"
@@ -65,11 +66,9 @@ void apply(const StageInputs<Eq>& inputs, const RoughList& /*list*/, int stage, 
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue) {
-  return with_one_pass(parts, gas, queue, [&]<class Eq, int R>() {
-    gpu::check(cudaFuncSetAttribute(cuda::march_kernel<Eq, R>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    sizeof(cuda::SharedMarch<Eq, R>)),
-               "reserving shared memory");
+std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Medium& medium, Queue& queue) {
+  return with_one_pass(parts, medium, queue, [&]<class Eq, int R>() {
+    cuda::reserve_shared<Eq, sizeof(cuda::SharedMarch<Eq, R>)>(cuda::march_kernel<Eq, R>);
     return OnePassKernels<Eq>{&cuda::list_faces<Eq, R>, &cuda::solve_faces<Eq, R>, &cuda::apply<Eq, R>};
   });
 }

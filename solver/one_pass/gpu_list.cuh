@@ -90,9 +90,10 @@ __device__ std::array<unsigned, Eq::dimensions> rough_in_rows(const StageInputs<
   const int2 own_cell = ListShape<Eq::dimensions>::own_cell();
   const auto* const state = inputs.present().template as<RealOf<Eq>>();
   const auto gauge = [&](int2 cell, int plane) {
-    const auto w = inputs.equations.primitive(
-        cell_at<Eq>(state, inputs.layout, marches.place_near(tile, cell, R) + plane * marches.z_stride));
-    return float2{w.rho, w.p};
+    const auto q =
+        cell_at<Eq>(state, inputs.layout, marches.place_near(tile, cell, R) + plane * marches.z_stride);
+    return float2{inputs.equations.gauged_density([&](int slot) { return q[slot]; }),
+                  inputs.equations.primitive(q).p};
   };
   Gauged<Eq, R> marching{};
   unrolled<2 * R - 1>([&]<int J>() { marching.take_in(gauge(own_cell, J - R)); });
@@ -191,7 +192,7 @@ __global__ void __launch_bounds__(listing_warps* warp_size)
 inline constexpr int solving_threads = 128;
 
 template <class Eq, int R>
-__global__ void __launch_bounds__(solving_threads, R == 3 ? 5 : 3)
+__global__ void __launch_bounds__(solving_threads, R == 3 && Eq::carried < most_carried ? 5 - Eq::carried : 3)
     rough_kernel(const __grid_constant__ StageInputs<Eq> inputs, const __grid_constant__ RoughList list,
                  const __grid_constant__ WaveKinds<Eq> kinds, int number) {
   using Real = Eq::Real;

@@ -184,6 +184,11 @@ class March {
         rate[V] += source[V] + static_cast<Real>(inputs_.sources.given_rate(V, stage_.number, place_));
       });
     }
+    if constexpr (Eq::carried > 0) {
+      if (inputs_.sources.reactions.template act_on<Eq>(cell.q))
+        inputs_.sources.reactions.add(inputs_.equations, cell.q, *inputs_.clock, stage_.number,
+                                      marches_.cell(tile_.x + x_, tile_.y + y_, tile_.z + plane), rate);
+    }
     State result;
     Stage<Real> timed = stage_;
     timed.duration = shared_.duration;
@@ -253,7 +258,7 @@ __device__ void check_skipped(const StageInputs<Eq>& inputs, const Marches<Eq::d
 
 template <class Eq, int R>
 __global__ void __launch_bounds__(MarchShape<Eq::dimensions>::threads,
-                                  Eq::dimensions == 3 ? (R == 3 ? 2 : 1) : 3)
+                                  Eq::dimensions == 3 ? (R == 3 && Eq::carried < most_carried ? 2 : 1) : 3)
     march_kernel(const __grid_constant__ StageInputs<Eq> inputs,
                  const __grid_constant__ Marches<Eq::dimensions> marches, uint2 across,
                  const __grid_constant__ std::array<Stage<RealOf<Eq>>, 2> even_and_odd) {

@@ -132,7 +132,7 @@ struct SharedMarch {
     const auto line = room.cells();
     unrolled<2 * R>([&]<int J>() {
       const FullCell<Eq> cell = cell_of.template operator()<J>();
-      typename Eq::Primitives w{.rho = cell.q[Eq::mass], .velocity = {}, .p = cell.p};
+      Primitive<Eq::dimensions, Real> w{.rho = cell.q[Eq::mass], .velocity = {}, .p = cell.p};
       w.velocity[Axis] = unfused_product(cell.q[Eq::momentum + Axis], cell.volume);
       line.template set<Axis>(J, cell.q, w);
       line.sound_speed(J) = cell.sound_speed;

@@ -64,7 +64,7 @@ struct OnePassKernels {
   Kernel apply;
 };
 
-std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue);
-std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Gas& gas, Queue& queue);
+std::unique_ptr<StageRunner> cpu_one_pass(const StageParts& parts, const Medium& medium, Queue& queue);
+std::unique_ptr<StageRunner> gpu_one_pass(const StageParts& parts, const Medium& medium, Queue& queue);
 
 }  // namespace brink::solver

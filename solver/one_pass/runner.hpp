@@ -88,11 +88,11 @@ class OnePassRunner : public StageRunner {
 
 /// Runs the kernels that pick<Eq, R>() returns.
 template <class Pick>
-std::unique_ptr<StageRunner> with_one_pass(const StageParts& parts, const Gas& gas, Queue& queue,
+std::unique_ptr<StageRunner> with_one_pass(const StageParts& parts, const Medium& medium, Queue& queue,
                                            const Pick& pick) {
-  return with_equations_in<float>(parts.layout.dimensions, gas, [&]<class Eq>(const Eq& equations) {
-    const OnePassKernels<Eq> kernels =
-        with_stencil_width(parts.rules.scheme, [&]<int R>() { return pick.template operator()<Eq, R>(); });
+  return with_equations_in<float>(parts.layout.dimensions, medium, [&]<class Eq>(const Eq& equations) {
+    const OnePassKernels<Eq> kernels = with_stencil_width<Eq>(
+        parts.rules.scheme, [&]<int R>() { return pick.template operator()<Eq, R>(); });
     return std::unique_ptr<StageRunner>(
         std::make_unique<OnePassRunner<Eq>>(StageInputs<Eq>{parts, equations}, kernels, queue));
   });

@@ -13,6 +13,10 @@ namespace brink::solver {
 
 const FieldFunction& function_of(const StateFunction& state, int variable, int dimensions) {
   if (is_velocity(variable, dimensions)) return state.velocity[variable - 1];
+  if (const int slot = variable - dimensions - 2; slot >= 0) {
+    static const FieldFunction none;
+    return slot < std::ssize(state.shares) ? state.shares[slot] : none;
+  }
   return variable == 0 ? state.rho : state.p;
 }
 
@@ -30,6 +34,8 @@ GasState state_at(const Problem& problem, const StateFunction& state, const Inde
   };
   GasState gas{.rho = value_of(0), .p = value_of(dimensions + 1)};
   for (int axis = 0; axis < dimensions; ++axis) gas.velocity[axis] = value_of(1 + axis);
+  for (int slot = 0; slot < std::ssize(state.shares); ++slot)
+    gas.shares.at(slot) = value_of(dimensions + 2 + slot);
   return gas;
 }
 
@@ -40,13 +46,20 @@ double reference_pressure(const Problem& problem, const Index3& cell) {
       .p;
 }
 
-void refuse_primitive(const Field& field, int variable, Index n, std::string_view owner) {
+void refuse_primitive(const Problem& problem, const Field& field, int variable, Index n,
+                      std::string_view owner) {
   constexpr std::array names{"rho", "u", "v", "w", "p"};
   const int dimensions = field.grid.dimensions;
-  throw InputError(fmt::format(
-      "{} {} is {} at {}; it must be {}", owner, variable > dimensions ? names.back() : names[variable],
-      describe_value(field.values[n]), describe_position(field.grid, field.block.cell(n)),
-      is_velocity(variable, dimensions) ? "finite" : "positive"));
+  std::string name = variable > dimensions ? names.back() : names[variable];
+  const char* rule = is_velocity(variable, dimensions) ? "finite" : "positive";
+  if (const Index slot = variable - dimensions - 2; slot >= 0) {
+    const Index tracer = slot - std::ssize(problem.gases);
+    name = tracer < 0 ? problem.gases[slot].name : problem.tracers[tracer].name;
+    rule = tracer < 0 ? "a share from 0 to 1" : "finite";
+  }
+  throw InputError(fmt::format("{} {} is {} at {}; it must be {}", owner, name,
+                               describe_value(field.values[n]),
+                               describe_position(field.grid, field.block.cell(n)), rule));
 }
 
 }  // namespace brink::solver

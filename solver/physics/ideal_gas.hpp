@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "brink/solver.hpp"
+#include "solver/physics/medium.hpp"
 #include "solver/physics/roe_average.hpp"
 
 namespace brink::solver {
@@ -15,6 +16,7 @@ class IdealGas {
  public:
   using Real = Number;
   static constexpr int dimensions = Dim;
+  static constexpr int carried = 0;
   static constexpr int variables = Dim + 2;
   /// The slots. Momentum takes one for each axis, and in a face's frame the first is the normal one.
   static constexpr int mass = 0;
@@ -30,9 +32,10 @@ class IdealGas {
   BRINK_PORTABLE explicit IdealGas(const Gas& gas)
       : gamma_(static_cast<Real>(gas.gamma)), gamma_less_one_(static_cast<Real>(gas.gamma - 1)) {}
 
-  /// Its products are unfused, so that no axis is special and every kernel finds the same bits.
-  [[nodiscard]] BRINK_PORTABLE Primitives primitive(const State& q) const {
-    Primitives w;
+  /// Sets the density and the velocity, and returns the internal energy per volume. Its products are unfused,
+  /// so that no axis is special and every kernel finds the same bits.
+  template <class Variables>
+  BRINK_PORTABLE static Real split_energy(const Variables& q, Primitives& w) {
     w.rho = q[mass];
     const Real volume = reciprocal(q[mass]);
     std::array<Real, Dim> twice_kinetic;
@@ -40,23 +43,44 @@ class IdealGas {
       w.velocity[D] = unfused_product(q[momentum + D], volume);
       twice_kinetic[D] = unfused_product(q[momentum + D], w.velocity[D]);
     });
-    w.p = unfused_product(gamma_less_one_, q[energy] - Real(0.5) * sum_over_axes<Dim>(twice_kinetic));
+    return q[energy] - Real(0.5) * sum_over_axes<Dim>(twice_kinetic);
+  }
+  /// The inverse.
+  template <class Variables>
+  BRINK_PORTABLE static void join_energy(const Primitives& w, Real heat, Variables& q) {
+    q[mass] = w.rho;
+    // The sum turns −0 into 0, as a step would, so that skipping the cell changes no bit.
+    unrolled<Dim>([&]<int D>() { q[momentum + D] = unfused_product(w.rho, w.velocity[D]) + Real(0); });
+    q[energy] = heat + unfused_product(Real(0.5) * w.rho, w.speed_squared());
+  }
+
+  [[nodiscard]] BRINK_PORTABLE Primitives primitive(const State& q) const {
+    Primitives w;
+    w.p = unfused_product(gamma_less_one_, split_energy(q, w));
     return w;
   }
 
   [[nodiscard]] BRINK_PORTABLE State conserved(const Primitives& w) const {
     State q;
-    q[mass] = w.rho;
-    // The sum turns −0 into 0, as a step would, so that skipping the cell changes no bit.
-    unrolled<Dim>([&]<int D>() { q[momentum + D] = unfused_product(w.rho, w.velocity[D]) + Real(0); });
-    q[energy] = w.p / gamma_less_one_ + unfused_product(Real(0.5) * w.rho, w.speed_squared());
+    join_energy(w, w.p / gamma_less_one_, q);
     return q;
   }
 
   [[nodiscard]] BRINK_PORTABLE Real sound_speed(const Primitives& w) const { return w.sound_speed(gamma_); }
+  /// Of a state whose pressure is known.
+  [[nodiscard]] BRINK_PORTABLE Real sound_speed(const State& q, Real p) const {
+    return sound_speed({q[mass], {}, p});
+  }
   [[nodiscard]] BRINK_PORTABLE Real mach(const Primitives& w) const { return w.mach(gamma_); }
   /// The internal energy per volume, for each unit of pressure.
   [[nodiscard]] BRINK_PORTABLE Real heat_per_pressure() const { return reciprocal(gamma_less_one_); }
+  /// Its gas constant, over that of the problem's own gas.
+  [[nodiscard]] BRINK_PORTABLE static Real moles(const Primitives& /*w*/) { return 1; }
+  /// A density that is rough wherever any is. `variable(slot)` gives a state's.
+  template <class Variable>
+  [[nodiscard]] BRINK_PORTABLE static Real gauged_density(const Variable& variable) {
+    return variable(mass);
+  }
 
   /// The flux through a face of the variable q in that slot of the face's frame.
   template <class T>

@@ -21,9 +21,13 @@ enum class Kept {
 
 enum class Shown {
   as_it_is,
-  rising,       ///< It never falls.
-  in_restarts,  ///< It is only there so that a run can go on.
+  rising,           ///< It never falls.
+  in_restarts,      ///< It is only there so that a run can go on.
+  by_its_own_name,  ///< that of its gas or tracer
 };
+
+inline constexpr std::array share_quantities{Quantity::share_1, Quantity::share_2, Quantity::share_3,
+                                             Quantity::share_4};
 
 struct QuantityFacts {
   Quantity quantity;
@@ -67,6 +71,11 @@ inline constexpr auto quantities = std::to_array<QuantityFacts>({
     {Quantity::watched_until, "watched_until", Kept::with_loads, Shown::in_restarts},
     {Quantity::solid, "solid"},
     {Quantity::incoming_wave, "incoming_wave", Kept::at_open_sides, Shown::in_restarts},
+    {Quantity::unburnt, "unburnt"},
+    {Quantity::share_1, "share_1", Kept::never, Shown::by_its_own_name},
+    {Quantity::share_2, "share_2", Kept::never, Shown::by_its_own_name},
+    {Quantity::share_3, "share_3", Kept::never, Shown::by_its_own_name},
+    {Quantity::share_4, "share_4", Kept::never, Shown::by_its_own_name},
 });
 
 /// Its row in that list; the list's size for a number that names no quantity.

@@ -30,12 +30,8 @@ BRINK_PORTABLE Real norm_squared(const std::array<Real, Dim>& vector) {
 }
 
 /// The waves are numbered: sound against the axis, sound along it, entropy, and shear in each other
-/// direction.
-template <int Dim, class Real>
-using Strengths = std::array<Real, Dim + 2>;
-
-/// Which wave, as constant factors, so that one piece of code without branches serves all. It may also stand
-/// for the conserved variable of the same number.
+/// direction. This tells which wave, as constant factors, so that one piece of code without branches serves
+/// all. It may also stand for the conserved variable of the same number.
 template <int Dim, class Real>
 struct WaveKind {
   /// Of the variable that it is measured by, with the mass. Sound and entropy are measured by the energy as
@@ -81,14 +77,24 @@ struct Projection {
 
 template <int Dim, class Real>
 struct RoeAverage {
+  static constexpr int size = Dim + 2;
+
   std::array<Real, Dim> velocity;
   Real sound_speed;
   Real inverse_sound_speed;
 
+  /// Its members in turn, for the CPU, which keeps an array of each.
+  template <int N>
+  BRINK_PORTABLE Real& number() {
+    if constexpr (N < Dim) return velocity[N];
+    return N == Dim ? sound_speed : inverse_sound_speed;
+  }
+
   /// Of two cells with these sound speeds. Magnitudes keep it finite where a stage has overshot to a negative
   /// density, from which the step may yet recover.
-  BRINK_PORTABLE static RoeAverage of(const Conserved<Dim, Real>& a, const Conserved<Dim, Real>& b,
-                                      Real sound_speed_a, Real sound_speed_b, Real gamma) {
+  template <class State>
+  BRINK_PORTABLE static RoeAverage of(const State& a, const State& b, Real sound_speed_a, Real sound_speed_b,
+                                      Real gamma) {
     const Real inverse_root_a = reciprocal_root(std::abs(a[0]));
     const Real inverse_root_b = reciprocal_root(std::abs(b[0]));
     const Real inverse_sum = reciprocal(unfused_sum(inverse_root_a, inverse_root_b));
@@ -134,8 +140,9 @@ struct RoeAverage {
   }
 
   /// The sum of the right eigenvectors with these strengths.
-  [[nodiscard]] BRINK_PORTABLE Conserved<Dim, Real> sum_right_eigenvectors(
-      const Strengths<Dim, Real>& strength, Real gamma) const {
+  template <class Strengths>
+  [[nodiscard]] BRINK_PORTABLE Conserved<Dim, Real> sum_right_eigenvectors(const Strengths& strength,
+                                                                           Real gamma) const {
     const Real sound = strength[0] + strength[1];
     const Real mass = sound + strength[2];
     std::array<Real, Dim> relative;  // momentum, as seen from the moving gas

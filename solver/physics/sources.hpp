@@ -3,18 +3,23 @@
 
 #include "brink/solver.hpp"
 #include "solver/physics/euler.hpp"
+#include "solver/physics/reactions.hpp"
 #include "solver/state/clock.hpp"
 
 namespace brink::solver {
+
+/// Mass, three momenta and energy.
+inline constexpr int most_rates = 5;
 
 /// A problem's sources, in a form that is copied to the device.
 struct SourceTerms {
   Point gravity{};
   /// Each variable's given rate, laid out like that variable; null if it has none.
-  std::array<const double*, 5> given{};
+  std::array<const double*, most_rates> given{};
   /// From the rates at a step's start to those at its middle and end; 0 if they share their room.
   Index time_stride = 0;
-  bool exist = false;
+  bool exist = false;  ///< whether any of those do
+  Reactions reactions{};
 
   /// Of gravity. Its products are unfused, so that every kernel finds the same bits.
   template <class Eq>
@@ -31,7 +36,9 @@ struct SourceTerms {
   }
 
   [[nodiscard]] BRINK_PORTABLE double given_rate(int variable, int stage, Index place) const {
-    return given[variable] != nullptr ? given[variable][time_of_stage(stage) * time_stride + place] : 0;
+    return variable < most_rates && given[variable] != nullptr
+               ? given[variable][time_of_stage(stage) * time_stride + place]
+               : 0;
   }
 };
 

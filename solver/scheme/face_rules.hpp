@@ -11,12 +11,14 @@ inline int stencil_width(const Scheme& scheme) {
   return (scheme.order + 1) / 2;
 }
 
-/// Returns body<R>().
-template <class Body>
+/// Returns body<R>(). Equations that carry densities are compiled only for order 5.
+template <class Eq, class Body>
 decltype(auto) with_stencil_width(const Scheme& scheme, const Body& body) {
-  if (stencil_width(scheme) == 3) return body.template operator()<3>();
-  if (stencil_width(scheme) == 4) return body.template operator()<4>();
-  return body.template operator()<5>();
+  if constexpr (Eq::carried == 0) {
+    if (stencil_width(scheme) == 4) return body.template operator()<4>();
+    if (stencil_width(scheme) == 5) return body.template operator()<5>();
+  }
+  return body.template operator()<3>();
 }
 
 /// All but the paper's own scheme.

@@ -14,6 +14,23 @@ namespace brink::solver {
 /// A fourth difference of this share of the density or the pressure makes a stencil rough.
 inline constexpr double rough_share = 1e-3;
 
+/// A line as the test of roughness sees it.
+template <class Eq, class Cells>
+struct GaugedLine {
+  const Eq& equations;
+  const Cells& line;
+
+  [[nodiscard]] BRINK_PORTABLE Eq::Real rho(int cell) const {
+    return equations.gauged_density([&](int slot) { return static_cast<Eq::Real>(line.at(slot, cell)); });
+  }
+  [[nodiscard]] BRINK_PORTABLE Eq::Real p(int cell) const { return static_cast<Eq::Real>(line.p(cell)); }
+};
+
+template <class Eq, class Cells>
+BRINK_PORTABLE GaugedLine<Eq, Cells> gauged(const Eq& equations, const Cells& line) {
+  return {equations, line};
+}
+
 /// Of the five cells from that one on.
 template <class Real, class Cells>
 BRINK_PORTABLE bool are_rough(const Cells& line, int first) {
@@ -70,6 +87,11 @@ BRINK_PORTABLE Eq::Real linear_flux(const Line<Eq, Value, Stride>& line, int slo
     }
   });
   const auto flux = static_cast<Real>(multiply_add(Value(speed), damping, central));
+  // A carried density is 0 in most of the gas, so no rounding would stop its traces from running ahead.
+  if (Eq::carried > 0 && slot > Eq::energy) {
+    const Real least = square(std::numeric_limits<Real>::epsilon()) * speed;
+    return std::abs(flux) < least * static_cast<Real>(line.rho(R - 1) + line.rho(R)) ? 0 : flux;
+  }
   // Normal momentum loses such a flux to rounding beside the pressure. If the other momenta kept theirs, it
   // would run far ahead of every wave, down to the smallest number, and no tile could be skipped.
   const bool is_shear = slot > Eq::momentum && slot - Eq::momentum < Eq::dimensions;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "platform/device/portable.hpp"
+#include "solver/physics/euler.hpp"
 
 namespace brink::solver {
 
@@ -42,7 +42,8 @@ struct Line {
 
   /// Sets all but the speed of sound, from variables in their usual order.
   template <int Axis>
-  BRINK_PORTABLE void set(int cell, const Eq::State& q, const Eq::Primitives& w) const {
+  BRINK_PORTABLE void set(int cell, const Eq::State& q,
+                          const Primitive<Eq::dimensions, typename Eq::Real>& w) const {
     unrolled<Eq::variables>([&]<int V>() { at(typename Eq::Frame{Axis}.slot(V), cell) = Value(q[V]); });
     velocity(cell) = Value(w.velocity[Axis]);
     p(cell) = Value(w.p);

@@ -90,6 +90,8 @@ struct WaveFlux {
         return unfused_product(Value(-mean.velocity[axis]), line.at(Eq::momentum + axis, J));
       };
       Value sum = multiply_add(kinetic, line.rho(J), line.at(Eq::energy, J));
+      if constexpr (Eq::carried > 0)
+        sum = unfused_sum(sum, mean.latent([&](int slot) { return line.at(slot, J); }));
       if constexpr (Eq::dimensions == 2) sum = unfused_sum(sum, term(1));
       if constexpr (Eq::dimensions == 3) sum = unfused_sum(sum, unfused_sum(term(1), term(2)));
       energies[J] = multiply_add(Value(-mean.velocity[0]), line.at(Eq::momentum, J), sum);

@@ -58,6 +58,20 @@ std::vector<char> reach_of(const Deposit& deposit, const Domain& domain) {
   return is_reached;
 }
 
+/// The state still holds the shares.
+void check_sum_of_gases(const Domain& domain, Numbers state, std::string_view owner) {
+  const Layout& layout = domain.layout();
+  const Block& block = domain.subdomain.block;
+  const std::vector<double> first = domain.read(block, state + (layout.energy() + 1) * layout.size);
+  const std::vector<double> second = domain.read(block, state + (layout.energy() + 2) * layout.size);
+  for (Index n = 0; n < block.size(); ++n) {
+    if (first[n] + second[n] > 1 + 1e-6 && !domain.solids.is_solid(layout.interior().cell(n)))
+      throw InputError(
+          fmt::format("{} shares of the gases sum to {:g} at {}, which is more than all of the mass", owner,
+                      first[n] + second[n], describe_position(domain.problem.grid, block.cell(n))));
+  }
+}
+
 }  // namespace
 
 double radius_on(const Grid& grid, const Deposit& deposit) {
@@ -73,7 +87,7 @@ void StateLoader::load_state(const StateFunction& function, double time, std::st
   const Layout& layout = domain_->layout();
   for (int variable = 0; variable < layout.variables(); ++variable) {
     const std::optional<double> constant = constant_of(function_of(function, variable, layout.dimensions));
-    if (constant && is_valid_primitive(*constant, variable, layout.dimensions)) {
+    if (constant && is_valid_primitive(*constant, variable, layout.dimensions, domain_->medium.gas_count)) {
       for_each_entry(
           domain_->queue(), layout.cells[0], layout.rows(),
           Scatter{.layout = layout, .array = state + variable * layout.size, .for_all = *constant});
@@ -85,15 +99,16 @@ void StateLoader::load_state(const StateFunction& function, double time, std::st
       Index first_bad = size;
 #pragma omp parallel for reduction(min : first_bad) if (size > worth_many_threads)
       for (Index n = 0; n < size; ++n) {
-        if (!is_valid_primitive(field.values[n], variable, layout.dimensions) &&
+        if (!is_valid_primitive(field.values[n], variable, layout.dimensions, domain_->medium.gas_count) &&
             !domain_->solids.is_solid(layout.interior().cell(n)))
           first_bad = std::min(first_bad, n);
       }
-      if (first_bad < size) refuse_primitive(field, variable, first_bad, owner);
+      if (first_bad < size) refuse_primitive(domain_->problem, field, variable, first_bad, owner);
     };
     load(evaluate, state + variable * layout.size);
   }
-  with_equations(layout, domain_->problem.gas, [&]<class Eq>(const Eq& equations) {
+  if (domain_->medium.gas_count > 1) check_sum_of_gases(*domain_, state, owner);
+  with_equations(layout, domain_->medium, [&]<class Eq>(const Eq& equations) {
     for_each_entry(domain_->queue(), layout.cells[0], layout.rows(),
                    MakeConserved<Eq>{layout, equations, state});
   });

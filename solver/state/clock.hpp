@@ -43,7 +43,8 @@ struct Clock {
   bool splits_locally = false;
   std::array<double, 3> inverse_spacing{};
 
-  double quiet_time = 0;  ///< after the last rise of a load, at which the loads have settled
+  double quiet_time = 0;    ///< after the last rise of a load, at which the loads have settled
+  double burning_time = 0;  ///< before which no quiet counts
   bool stops_once_settled = false;
   bool has_settled = false;
 
@@ -162,6 +163,9 @@ struct Clock {
     return is_automatic && (check.overshot != 0 || rate * dt > 2.6 || of_a_wave * dt > 1.5);
   }
 
+  [[nodiscard]] BRINK_PORTABLE bool is_quiet_at(double now, double last_rise) const {
+    return now > larger(last_rise, burning_time) + quiet_time;
+  }
   [[nodiscard]] BRINK_PORTABLE bool is_done() const { return stops_once_settled && has_settled; }
 
   BRINK_PORTABLE void plan_step() {
@@ -215,7 +219,7 @@ struct Clock {
       has_advanced = true;
       previous_time = time;
       time = next_time;
-      has_settled = time > last_rise + quiet_time;
+      has_settled = is_quiet_at(time, last_rise);
       ++step;
       retried_steps += attempt > 0 ? 1 : 0;
       attempt = 0;

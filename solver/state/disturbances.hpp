@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "solver/physics/reactions.hpp"
 #include "solver/state/bricks.hpp"
 #include "solver/state/clock.hpp"
 
@@ -68,6 +69,20 @@ struct MarkSource {
   BRINK_PORTABLE void operator()(Index x, Index row) const {
     const Index3 cell = layout.cell_in_row(x, row);
     if (is_contrast(rates[layout.place(cell)], 0)) disturbances.mark(cell);
+  }
+};
+
+/// Likewise each in which something reacts.
+template <class Eq>
+struct MarkReactions {
+  Layout layout;
+  Numbers state;
+  Reactions reactions;
+  Disturbances disturbances;
+
+  BRINK_PORTABLE void operator()(Index x, Index row) const {
+    const Index3 cell = layout.cell_in_row(x, row);
+    if (reactions.act_on<Eq>(layout.load<Eq>(state, layout.place(cell)))) disturbances.mark(cell);
   }
 };
 

@@ -5,11 +5,12 @@
 
 #include "brink/field.hpp"
 #include "platform/device/portable.hpp"
+#include "solver/physics/medium.hpp"
 #include "solver/state/numbers.hpp"
 
 namespace brink::solver {
 
-inline constexpr int most_variables = 5;
+inline constexpr int most_variables = 5 + most_carried;
 
 // An index that is known only at run time would move a GPU thread's array from its registers to memory.
 BRINK_PORTABLE Index along(const Index3& values, Index axis) {
@@ -51,11 +52,11 @@ struct Layout {
   Index origin = 0;  ///< The place of cell (0, 0, 0).
   Index size = 0;    ///< The length of one variable's array.
 
-  static Layout of(const Block& block, int dimensions, int halo, bool is_single = false) {
+  static Layout of(const Block& block, int dimensions, int halo, bool is_single = false, int carried = 0) {
     const Index line = is_single ? 32 : 16;  // each row's first cell starts a 128-byte line
     Layout layout{.dimensions = dimensions,
                   .halo = halo,
-                  .variable_count = dimensions + 2,
+                  .variable_count = dimensions + 2 + carried,
                   .is_single = is_single,
                   .cells = block.cells,
                   .origin = line - halo};

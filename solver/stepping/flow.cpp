@@ -4,9 +4,11 @@
 #include <cmath>
 #include <map>
 
+#include "geometry/lattice.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/stored_gaps.hpp"
+#include "solver/explosions/cloud.hpp"
 #include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"
 #include "solver/state/stored_cell.hpp"
@@ -20,6 +22,11 @@ std::array<NumberBuffer, States::copies> empty_states(const Domain& domain) {
   for (NumberBuffer& copy : states)
     copy = NumberBuffer(domain.queue(), layout.variables() * layout.size, layout.is_single);
   return states;
+}
+
+std::array<double, most_variables> undisturbed_cell(const Domain& domain, const Index3& cell) {
+  return stored_cell_of(domain.layout(), domain.medium,
+                        state_at(domain.problem, reference_state(domain.problem), cell));
 }
 
 bool is_single(const Field& field) {
@@ -45,7 +52,7 @@ StateLoader Flow::load_reference() {
   const Layout& layout = domain_.layout();
   loader.load_state(reference_state(problem), 0, problem.ambient ? "the ambient" : "the initial",
                     states_[2].data());
-  with_equations(layout, problem.gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout, domain_.medium, [&]<class Eq>(const Eq& equations) {
     for_each_entry(domain_.queue(), reference.is_uniform ? 1 : layout.cells[0],
                    reference.is_uniform ? 1 : layout.rows(),
                    KeepPressure<Eq>{layout, equations, states_[2].data(), reference});
@@ -57,6 +64,7 @@ std::unique_ptr<BurstStart> Flow::load_initial(const Execution& execution) {
   const Problem& problem = domain_.problem;
   load_reference().load_state(problem.initial, problem.start_time, "the initial", state(0));
   stepper_.blank_solids();
+  add_clouds(domain_, state(0));
   if (problem.bursts.empty()) return nullptr;
   auto bursts = std::make_unique<BurstStart>(problem, execution, domain_.solids.cut_cells());
   bursts->add_to(domain_, memories_, state(0));
@@ -74,9 +82,7 @@ bool Flow::load_stored(const Checkpoint& checkpoint) {
   std::optional<StoredGaps> gaps;
   bool is_exact = true;
   for (int variable = 0; variable < layout.variables(); ++variable) {
-    const auto undisturbed = [&](const Index3& cell) {
-      return stored_cell_of(layout, problem.gas, state_at(problem, reference_state(problem), cell))[variable];
-    };
+    const auto undisturbed = [&](const Index3& cell) { return undisturbed_cell(domain_, cell)[variable]; };
     const auto read = [&](Field& field) {
       checkpoint.conserved(variable, field);
       is_exact = is_exact && (!layout.is_single || is_single(field));
@@ -97,7 +103,7 @@ bool Flow::load_stored(const Checkpoint& checkpoint) {
   return is_exact;
 }
 
-Checkpoint Flow::checkpoint() const {
+Checkpoint Flow::checkpoint(std::span<const Block> opened) const {
   std::vector<Field> variables;
   variables.reserve(domain_.layout().variables());
   for (int variable = 0; variable < domain_.layout().variables(); ++variable)
@@ -105,6 +111,16 @@ Checkpoint Flow::checkpoint() const {
   std::map<Quantity, Field> remembered;
   for (const Quantity quantity : remembered_quantities(domain_.problem))
     remembered[quantity] = reader(domain_.subdomain.block).field(quantity);
+  const Block& own = domain_.subdomain.block;
+  for (const Block& block : opened) {
+    geometry::for_each_cell(block.overlap(own), [&](const Index3& cell) {
+      const Index n = own.number(cell);
+      if (!std::isnan(variables[0].values[n])) return;
+      const std::array values = undisturbed_cell(domain_, cell);
+      for (std::size_t v = 0; v < variables.size(); ++v) variables[v].values[n] = values[v];
+      for (auto& [quantity, field] : remembered) field.values[n] = 0;
+    });
+  }
   return {
       .time = clock().time,
       .step = clock().step,
@@ -130,11 +146,11 @@ Field Flow::conserved(int variable) const {
   return field;
 }
 
-Totals Flow::totals() const {
+Totals Flow::totals() {
   const Survey own = survey();
   const std::vector<double> sums = sum_over_ranks(std::array{own.mass, own.energy}, domain_.ranks);
   const double volume = domain_.problem.grid.cell_volume();
-  return {.mass = sums[0] * volume, .energy = sums[1] * volume};
+  return {.mass = sums[0] * volume, .energy = sums[1] * volume, .integrals = stepper_.integrals()};
 }
 
 Ranges Flow::ranges() const {
@@ -150,7 +166,7 @@ GasState Flow::failed_gas(const Index3& cell) const {
   for (int variable = 0; variable < layout.variables(); ++variable)
     values[variable] =
         domain_.read({.offset = cell}, state(clock().step + 1) + variable * layout.size).front();
-  return gas_in_cell(layout, domain_.problem.gas, values.data());
+  return gas_in_cell(layout, domain_.medium, values.data());
 }
 
 FieldReader Flow::reader(const Block& layers) const {
@@ -158,8 +174,8 @@ FieldReader Flow::reader(const Block& layers) const {
 }
 
 Survey Flow::survey() const {
-  return survey_of(domain_.layout(), domain_.rings(), stepper_.walls(), state(clock().step),
-                   domain_.problem.gas, domain_.queue());
+  return survey_of(domain_.layout(), domain_.rings(), stepper_.walls(), state(clock().step), domain_.medium,
+                   domain_.queue());
 }
 
 }  // namespace brink::solver

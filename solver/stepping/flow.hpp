@@ -23,8 +23,9 @@ class Flow {
   void add_deposit();
   /// It returns whether this rank's values were kept exactly.
   bool load_stored(const Checkpoint& checkpoint);
-  /// A copy of the present state and its memories on the host. Collective.
-  [[nodiscard]] Checkpoint checkpoint() const;
+  /// A copy of the present state and its memories on the host. Solid cells in those blocks get undisturbed
+  /// gas, since they may be laid bare. Collective.
+  [[nodiscard]] Checkpoint checkpoint(std::span<const Block> opened = {}) const;
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] Memories& memories() { return memories_; }
@@ -34,7 +35,7 @@ class Flow {
   [[nodiscard]] Field field(Quantity quantity, const Block& layers);
   [[nodiscard]] Field conserved(int variable) const;
   /// These two are collective.
-  [[nodiscard]] Totals totals() const;
+  [[nodiscard]] Totals totals();
   [[nodiscard]] Ranges ranges() const;
   /// In one of this rank's cells, after the step that failed.
   [[nodiscard]] GasState failed_gas(const Index3& cell) const;

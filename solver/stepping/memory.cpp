@@ -13,7 +13,8 @@ namespace {
 solver::Layout largest_layout(const Problem& problem, int ranks) {
   return solver::Layout::of(solver::subdomain_of(problem, ranks, ranks - 1).block, problem.grid.dimensions,
                             solver::stencil_width(problem.scheme),
-                            solver::first_state(problem) == StatePrecision::fp32);
+                            solver::first_state(problem) == StatePrecision::fp32,
+                            solver::medium_of(problem).slots());
 }
 
 }  // namespace

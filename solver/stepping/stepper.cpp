@@ -36,6 +36,7 @@ Clock clock_for(const Problem& problem, const Settling& settling) {
       .speed_factor = problem.scheme.speed_factor,
       .splits_locally = problem.scheme.splitting == Splitting::local,
       .quiet_time = settling.quiet_time,
+      .burning_time = settling.burning_time,
       .stops_once_settled = problem.time.stops_once_settled};
   for (int axis = 0; axis < problem.grid.dimensions; ++axis) {
     clock.inverse_spacing[axis] = 1 / problem.grid.spacing(axis);
@@ -43,10 +44,10 @@ Clock clock_for(const Problem& problem, const Settling& settling) {
   return clock;
 }
 
-StateCheck check_state(const Layout& layout, const Gas& gas, const WallView& walls, Numbers state,
+StateCheck check_state(const Layout& layout, const Medium& medium, const WallView& walls, Numbers state,
                        Queue& queue) {
   const Buffer<StateCheck> rows(queue, layout.rows());
-  with_equations(layout, gas, [&]<class Eq>(const Eq& equations) {
+  with_equations(layout, medium, [&]<class Eq>(const Eq& equations) {
     reduce_columns(
         queue, layout.cells[0], rows.size(),
         CheckRows<Eq>{
@@ -61,12 +62,18 @@ void copy_state(const States& states, Index step, Numbers to, Queue& queue) {
   queue.copy(to.first, states.after(step).first, to.bytes(states.layout.variables() * states.layout.size));
 }
 
-void prepare_to_skip(const States& states, const Disturbances& disturbances, Index step, Queue& queue) {
+void prepare_to_skip(const StageParts& states, const Medium& medium, Index step, Queue& queue) {
+  const Disturbances& disturbances = states.disturbances;
   const Layout& layout = states.layout;
   for (const Numbers copy : {states.after(step + 1), states.first_stage, states.second_stage})
     copy_state(states, step, copy, queue);
   for_each_entry(queue, layout.cells[0], layout.rows(),
                  MarkContrasts{.layout = layout, .state = states.after(step), .disturbances = disturbances});
+  if (medium.slots() == 0) return;
+  with_equations(layout, medium, [&]<class Eq>(const Eq& /*equations*/) {
+    for_each_entry(queue, layout.cells[0], layout.rows(),
+                   MarkReactions<Eq>{layout, states.after(step), states.sources.reactions, disturbances});
+  });
 }
 
 /// What the ranks tell each other after a step. One reduction finds the largest of each.
@@ -96,6 +103,7 @@ std::vector<std::uint8_t> first_marks(const Domain& domain, const Walls& walls) 
 Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numbers, 4>& states,
                  Execution execution)
     : problem_(&domain.problem),
+      medium_(&domain.medium),
       subdomain_(&domain.subdomain),
       memories_(&memories),
       walls_(domain.problem, domain.subdomain, domain.solids, domain.queue()),
@@ -115,7 +123,7 @@ Stepper::Stepper(const Domain& domain, Memories& memories, const std::array<Numb
       execution_(std::move(execution)),
       queue_(&domain.queue()),
       side_queue_(&domain.side_queue()),
-      stage_(choose_stage(parts_, problem_->gas, *queue_)),
+      stage_(choose_stage(parts_, *medium_, *queue_)),
       regions_(core_and_rim_of(domain.subdomain)),
       boundaries_(domain, parts_.walls, memories.array(Quantity::incoming_wave)),
       planner_(domain, boundaries_, rates_, device_clock_),
@@ -135,13 +143,13 @@ void Stepper::start(const Checkpoint& from) {
   const Index step = from.step;
   const double risen_at = from.gauges.last_rise.value_or(from.time);
   memories_->last_rise().write({&risen_at, 1});
-  clock_.has_settled = from.time > risen_at + clock_.quiet_time;
-  if (parts_.disturbances.are_tracked()) prepare_to_skip(parts_, parts_.disturbances, step, *queue_);
+  clock_.has_settled = clock_.is_quiet_at(from.time, risen_at);
+  if (parts_.disturbances.are_tracked()) prepare_to_skip(parts_, *medium_, step, *queue_);
   if (parts_.walls.any() || parts_.rings != nullptr) clock_.probing_step = step;
   clock_.retried_steps = from.retried_steps;
   clock_.time = from.time;
   clock_.step = clock_.batch_start = step;
-  clock_.check = check_state(parts_.layout, problem_->gas, parts_.walls, parts_.after(step), *queue_);
+  clock_.check = check_state(parts_.layout, *medium_, parts_.walls, parts_.after(step), *queue_);
   device_clock_.write({&clock_, 1});
   boundaries_.check_sides(parts_, true);
   device_clock_.read({&clock_, 1});

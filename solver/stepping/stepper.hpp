@@ -38,6 +38,8 @@ class Stepper {
   [[nodiscard]] double last_rise() const;
   /// In the whole grid, the first cell that the last check found unphysical.
   [[nodiscard]] const std::optional<Index3>& failed_cell() const { return failed_cell_; }
+  /// Of the problem's integrands, at present. Collective.
+  std::vector<double> integrals() { return history_.integrals(parts_, parts_.walls); }
   Probes& probes() { return probes_; }
   History& history() { return history_; }
   [[nodiscard]] const WallView& walls() const { return parts_.walls; }
@@ -54,6 +56,7 @@ class Stepper {
   double share_check();
 
   const Problem* problem_;
+  const Medium* medium_;
   const Subdomain* subdomain_;
   Memories* memories_;
   Walls walls_;

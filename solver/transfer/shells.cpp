@@ -19,19 +19,19 @@ Shell shell_like_box(const Point& away, const Point& widths, int dimensions) {
   return {.inner = std::max(0.0, distance - half), .outer = distance + half};
 }
 
-Shells::Shells(const Grid& grid, Geometry geometry, std::array<std::vector<double>, 3> values)
+Shells::Shells(const Grid& grid, Geometry geometry, Profiles values)
     : grid_(grid), geometry_(geometry), values_(std::move(values)) {
-  for (int variable = 0; variable < 3; ++variable) {
+  for (int variable = 0; variable < count; ++variable) {
     std::vector<double>& sums = within_[variable] = {0};
     for (Index n = 0; n < grid_.cells[0]; ++n)
       sums.push_back(sums.back() + values_[variable][n] * volume_of(grid_, geometry_, {n}));
   }
 }
 
-std::array<double, 3> Shells::mean_between(double inner, double outer) const {
+Shells::Values Shells::mean_between(double inner, double outer) const {
   const double volume = volume_between(geometry_, inner, outer);
-  std::array<double, 3> means{};
-  for (int variable = 0; variable < 3; ++variable)
+  Shells::Values means{};
+  for (int variable = 0; variable < count; ++variable)
     means[variable] = (within(variable, outer) - within(variable, inner)) / volume;
   return means;
 }

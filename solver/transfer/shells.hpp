@@ -16,21 +16,25 @@ struct Shell {
 /// The shell whose points spread along the radius as those of a box do, whose centre is that far away.
 Shell shell_like_box(const Point& away, const Point& widths, int dimensions);
 
-/// Three variables on a grid from radius 0, as shells of any thickness hold them. They are even within a cell
+/// Some variables on a grid from radius 0, as shells of any thickness hold them. They are even within a cell
 /// and 0 beyond the grid. Running sums make a thick shell as cheap as a thin one.
 class Shells {
  public:
-  Shells(const Grid& grid, Geometry geometry, std::array<std::vector<double>, 3> values);
+  static constexpr int count = 4;
+  using Values = std::array<double, count>;
+  using Profiles = std::array<std::vector<double>, count>;
 
-  [[nodiscard]] std::array<double, 3> mean_between(double inner, double outer) const;
+  Shells(const Grid& grid, Geometry geometry, Profiles values);
+
+  [[nodiscard]] Values mean_between(double inner, double outer) const;
 
  private:
   [[nodiscard]] double within(int variable, double radius) const;
 
   Grid grid_;
   Geometry geometry_;
-  std::array<std::vector<double>, 3> values_;
-  std::array<std::vector<double>, 3> within_;  ///< each face
+  Profiles values_;
+  Profiles within_;  ///< each face
 };
 
 }  // namespace brink::solver

@@ -54,10 +54,10 @@ struct SolveWallFaces {
     unrolled<2 * R>([&]<int J>() { set(line, J, entry<J>(face, input)); });
     if (falls != nullptr) settle_under_gravity(n, input, line);
     unrolled<2>([&]<int J>() {
-      line.sound_speed(R - 1 + J) = equations.sound_speed({line.rho(R - 1 + J), {}, line.p(R - 1 + J)});
+      line.sound_speed(R - 1 + J) = equations.sound_speed(line.conserved(R - 1 + J), line.p(R - 1 + J));
     });
 
-    const bool is_rough = !rules.spares_smooth_faces() || is_rough_face<R, Real>(line);
+    const bool is_rough = !rules.spares_smooth_faces() || is_rough_face<R, Real>(gauged(equations, line));
     if (face.is_shortcut) {
       // Its cells lie farther apart than those of other faces, which damp both already. Damping their
       // difference again would take a tenth off a front that runs along the wall, so only a strong shock

@@ -5,11 +5,14 @@
 
 namespace brink::gpu {
 
-#define BRINK_WALL_LOOPS(...)                                                                        \
-  template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<__VA_ARGS__>&);       \
-  template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 3>&); \
+#define BRINK_WALL_LOOPS(...)                                                                  \
+  template void for_each_entry(Queue&, Index, Index, const solver::SumCutCells<__VA_ARGS__>&); \
+  template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 3>&);
+BRINK_FOR_EACH_EQUATIONS(BRINK_WALL_LOOPS)
+
+#define BRINK_WIDER_WALL_LOOPS(...)                                                                  \
   template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 4>&); \
   template void for_each_entry(Queue&, Index, Index, const solver::SolveWallFaces<__VA_ARGS__, 5>&);
-BRINK_FOR_EACH_EQUATIONS(BRINK_WALL_LOOPS)
+BRINK_FOR_EACH_IDEAL_GAS(BRINK_WIDER_WALL_LOOPS)
 
 }  // namespace brink::gpu

@@ -8,7 +8,7 @@
 namespace brink::solver {
 
 Walls::Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap& solids, Queue& queue)
-    : problem_(&problem) {
+    : problem_(&problem), medium_(medium_of(problem)) {
   if (solids.empty()) return;
   const Layout& layout = subdomain.layout;
   WallLists lists = wall_lists_of(problem, subdomain, solids);
@@ -33,8 +33,8 @@ Walls::Walls(const Problem& problem, const Subdomain& subdomain, const SolidMap&
 
 void Walls::solve(const States& states, const FaceRules& rules, const Disturbances& disturbances, int stage,
                   Queue& queue) const {
-  with_equations(states.layout, problem_->gas, [&]<class Eq>(const Eq& equations) {
-    with_stencil_width(rules.scheme, [&]<int R>() {
+  with_equations(states.layout, medium_, [&]<class Eq>(const Eq& equations) {
+    with_stencil_width<Eq>(rules.scheme, [&]<int R>() {
       const SolveWallFaces<Eq, R> body{.equations = equations,
                                        .states = states,
                                        .rules = rules,

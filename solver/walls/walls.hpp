@@ -27,6 +27,7 @@ class Walls {
 
  private:
   const Problem* problem_;
+  Medium medium_;
   std::vector<Index3> exposed_;
   Buffer<CellKind> kinds_;
   Buffer<std::uint8_t> brick_marks_;

@@ -24,7 +24,7 @@ solids:
   fence: {box: {lower: [0.85, 0, 0], upper: [0.9, 0.6, 0.5]}}
   bank: {where: z < 0.4*(y - 0.8) + 0.1*x}
   sheet: {where: abs(y - 0.75 + 0.6*x - 0.1*z) < 1e-4 && z > 0.37 && x < 0.57}
-initial: {bursts: [{energy: 0.2, at: [0.25, 0.3, 0.3]}]}
+initial: {bursts: [{energy: 0.2, mass: 0, at: [0.25, 0.3, 0.3]}]}
 time: {end: 0.3, max_steps: 40}
 output: {fields: [rho, arrival, duration, time_of_peak, schlieren, solid], every_steps: 17}
 probes: {near: [0.3, 0.3, 0.3], far: [0.55, 0.3, 0.45]}

@@ -24,7 +24,7 @@ TEST(StoredStart, GoesOntoAnotherGridAndIsTurnedAboutItsAxis) {
   const JobResult radial = run(job(R"(
 grid: {cells: [90], lower: [0], upper: [0.45], geometry: spherical}
 boundaries: open
-initial: {bursts: [{energy: 1}]}
+initial: {bursts: [{energy: 1, mass: 0}]}
 time: {end: 0.08}
 )"));
   save(radial, folder / "radial");
@@ -98,7 +98,7 @@ ambient: {rho: 1.4, p: 1}
 grid: {cells: [20, 20], lower: [0, 0], upper: [1, 1]}
 boundaries: wall
 solids: {sheet: {where: abs(x + 0.3*y - 0.77) < 1e-3}}
-initial: {bursts: [{energy: 0.5, at: [0.3, 0.5]}]}
+initial: {bursts: [{energy: 0.5, mass: 0, at: [0.3, 0.5]}]}
 time: {end: 0.3}
 )");
   save(coarse.run({.device = Device::cpu}), folder / "coarse");

@@ -22,16 +22,15 @@ namespace {
 using Series = ConvergeFindings::Series;
 
 Quantity measured_quantity(io::JobReader& job, const Case& base, const std::string& field) {
+  const FieldNames names(base.problem);
   if (base.exact.empty()) {
-    for (const auto& [name, quantity] : quantity_names) {
-      if (name == field) return quantity;
-    }
-    throw InputError(fmt::format("there is no field '{}' for --field; {}", field,
-                                 io::suggest(field, io::words_of(quantity_names))));
+    require(contains(names.words(), field), "there is no field '{}' for --field; {}", field,
+            io::suggest(field, names.words()));
+    return names[field];
   }
   io::Words known;
   for (const auto& exact : base.exact) {
-    known.push_back(io::name_of(quantity_names, exact.first));
+    known.push_back(names.name_of(exact.first));
     if (known.back() == field) return exact.first;
   }
   job["exact"].fail(fmt::format("there is no '{}' here for --field; {}", field, io::suggest(field, known)));

@@ -40,12 +40,17 @@ Tree summary_of_solid(const Gauge& gauge, Index cells) {
   const auto load = [&](Quantity quantity) {
     return gauge.loads.contains(quantity) ? gauge.loads.at(quantity) : 0;
   };
-  return {{"cells", cells},
-          {"peak_force", load(peak_overpressure)},
-          {"force_low", load(peak_low)},
-          {"force_high", load(peak_high)},
-          {"time_of_peak", load(time_of_peak)},
-          {"may_rise", gauge.may_rise}};
+  Tree summary{{"cells", cells},
+               {"peak_force", load(peak_overpressure)},
+               {"force_low", load(peak_low)},
+               {"force_high", load(peak_high)},
+               {"time_of_peak", load(time_of_peak)},
+               {"may_rise", gauge.may_rise}};
+  if (!gauge.pressure_across) return summary;
+  summary["pressure_across"] = *gauge.pressure_across;
+  summary["failed"] = gauge.time_of_failure.has_value();
+  summary["time_of_failure"] = gauge.time_of_failure ? Tree(*gauge.time_of_failure) : Tree();
+  return summary;
 }
 
 }  // namespace
@@ -56,6 +61,10 @@ std::string to_stored_loads(const Case& run_case, const GaugeMemory& memory) {
     all["probes"][run_case.probe_names[n]] = memory.probes[n];
   for (std::size_t n = 0; n < memory.solids.size(); ++n)
     all["solids"][run_case.problem.solids[n].name] = memory.solids[n];
+  for (std::size_t n = 0; n < memory.failures.size(); ++n) {
+    if (const std::optional<double> time = memory.failures[n])
+      all["failures"][run_case.problem.solids[n].name] = *time;
+  }
   return to_json(all);
 }
 
@@ -65,6 +74,12 @@ GaugeMemory from_stored_loads(const Case& run_case, const std::string& text, con
   GaugeMemory memory{.probes = lists_of(stored.find("probes"), run_case.probe_names, unknown),
                      .solids = lists_of(stored.find("solids"), solid_names(run_case), unknown)};
   if (const io::YamlNode* const time = stored.find("last_rise")) memory.last_rise = number_in(*time);
+  if (const io::YamlNode* const failures = stored.find("failures")) {
+    for (const Solid& solid : run_case.problem.solids) {
+      const io::YamlNode* const time = failures->find(solid.name);
+      memory.failures.push_back(time != nullptr ? std::optional(number_in(*time)) : std::nullopt);
+    }
+  }
   return memory;
 }
 
@@ -91,7 +106,7 @@ Tree solid_summary(const Case& run_case, const Gauges& gauges, const std::vector
 }
 
 Tree summary_of_no_solid() {
-  return summary_of_solid({}, 0);
+  return summary_of_solid({.pressure_across = 0}, 0);
 }
 
 io::Words unfinished_gauges(const Case& run_case, const Gauges& gauges) {

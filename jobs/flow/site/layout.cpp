@@ -75,6 +75,7 @@ io::Words find_ground_meshes(const std::vector<Index>& meshes, const Problem& pr
   std::vector<Point> sources;
   sources.reserve(problem.bursts.size());
   for (const Burst& burst : problem.bursts) sources.push_back(burst.at);
+  for (const Cloud& cloud : problem.clouds) sources.push_back(cloud.ignition);
   if (problem.deposit) sources.push_back(problem.deposit->at);
   if (sources.empty()) sources = problem.probes;
   io::Words warnings;

@@ -15,20 +15,6 @@
 namespace brink::jobs {
 namespace {
 
-std::shared_ptr<const Shape> read_box(const io::Entry& box, int dimensions) {
-  box.allow({"lower", "upper"});
-  const Point lower = read_point(box["lower"], dimensions);
-  const Point upper = read_point(box["upper"], dimensions);
-  box.stop_if_faulty();
-  return box.blame([&] { return box_shape(lower, upper); });
-}
-
-std::shared_ptr<const Shape> read_sphere(const io::Entry& sphere, int dimensions) {
-  sphere.allow({"centre", "radius"});
-  const Point centre = read_point(sphere["centre"], dimensions);
-  return sphere_shape(centre, sphere["radius"].number(io::positive));
-}
-
 std::shared_ptr<const Shape> read_region(const io::Entry& where, const std::string& name, const Grid& grid) {
   const io::Formula formula = where.formula();
   if (formula.uses_time) where.fail("solids stand still, so this cannot use t");
@@ -57,6 +43,8 @@ void refuse_other_keys(const io::Entry& solid, SolidSource source, bool is_terra
   const bool is_map = source == SolidSource::map;
   if (source == SolidSource::keys)
     solid.refuse({"scale", "offset"}, "this applies only to a solid from a file");
+  if (is_map || is_terrain)
+    solid.refuse({"fails_at"}, "footprints and terrain cannot fail; give each panel as a solid of its own");
   if (source != SolidSource::mesh) solid.refuse({"up"}, "this applies only to a mesh");
   if (!is_map)
     solid.refuse({"origin", "coordinates", "height_unit"}, "this applies only to footprints and rasters");
@@ -124,10 +112,10 @@ class SolidsReader {
 
  private:
   void list(const io::Entry& entry) {
-    static const io::Words keys{"box",         "sphere",         "where",    "file",   "terrain",
-                                "enabled",     "scale",          "offset",   "up",     "origin",
-                                "coordinates", "height_unit",    "variable", "layer",  "name",
-                                "height",      "default_height", "base",     "levels", "level_height"};
+    static const io::Words keys{
+        "box",    "sphere", "where",          "file",        "terrain",     "enabled",      "scale",
+        "offset", "up",     "origin",         "coordinates", "height_unit", "variable",     "layer",
+        "name",   "height", "default_height", "base",        "levels",      "level_height", "fails_at"};
     entry.allow(keys);
     const io::Entry kind = entry.one_of({keys.begin(), keys.begin() + 5});
     entry.stop_if_faulty();
@@ -218,7 +206,8 @@ class SolidsReader {
   }
 
   void add(const ListedSolid& listed) {
-    const Solid solid{.name = listed.entry.key(), .shape = listed.made.shape};
+    Solid solid{.name = listed.entry.key(), .shape = listed.made.shape};
+    if (listed.entry["fails_at"].present()) solid.fails_at = listed.entry["fails_at"].number(io::positive);
     const Index position = std::ssize(result_.solids);
     add_warnings(listed.made.warnings);
     check_solid(listed.entry, solid, listed.is_terrain ? SolidSource::terrain : listed.source, *grid_,
@@ -244,6 +233,20 @@ class SolidsReader {
 };
 
 }  // namespace
+
+std::shared_ptr<const Shape> read_box(const io::Entry& box, int dimensions) {
+  box.allow({"lower", "upper"});
+  const Point lower = read_point(box["lower"], dimensions);
+  const Point upper = read_point(box["upper"], dimensions);
+  box.stop_if_faulty();
+  return box.blame([&] { return box_shape(lower, upper); });
+}
+
+std::shared_ptr<const Shape> read_sphere(const io::Entry& sphere, int dimensions) {
+  sphere.allow({"centre", "radius"});
+  const Point centre = read_point(sphere["centre"], dimensions);
+  return sphere_shape(centre, sphere["radius"].number(io::positive));
+}
 
 CaseSolids read_solids(io::JobReader& job, const Grid& grid) {
   return SolidsReader(job, grid).read();

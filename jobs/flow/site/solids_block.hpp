@@ -19,4 +19,7 @@ struct CaseSolids {
 /// Fails for a solid that takes no cell of the grid, or every cell.
 CaseSolids read_solids(io::JobReader& job, const Grid& grid);
 
+std::shared_ptr<const Shape> read_box(const io::Entry& box, int dimensions);
+std::shared_ptr<const Shape> read_sphere(const io::Entry& sphere, int dimensions);
+
 }  // namespace brink::jobs

@@ -15,6 +15,11 @@ StoredFlow::StoredFlow(const io::Path& path) {
   const io::Hdf5File file(path);
   require(file.has_field("energy") && file.has_attribute("step"), "{} is not a snapshot of a run",
           path.string());
+  for (const std::string& field : file.fields()) {
+    require(!is_carried_name(field),
+            "{} holds {}, which only a restart takes up; give this case the charge, cloud or gas itself",
+            path.string(), field);
+  }
   grid = file.grid_of("energy");
   geometry = stored_geometry(file);
   gamma = file.number("gamma");

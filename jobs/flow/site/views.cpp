@@ -28,6 +28,8 @@ io::SiteMap blank_map(const Case& site, int across, int up) {
                   .axes = {with_unit(axis_names[across], site.units), with_unit(axis_names[up], site.units)}};
   for (const Burst& burst : site.problem.bursts)
     map.marks.push_back({burst.at[across], burst.at[up], "", true});
+  for (const Cloud& cloud : site.problem.clouds)
+    map.marks.push_back({cloud.ignition[across], cloud.ignition[up], "", true});
   for (std::size_t n = 0; n < site.probe_names.size(); ++n)
     map.marks.push_back({site.problem.probes[n][across], site.problem.probes[n][up], site.probe_names[n]});
   for (const Solid& solid : site.problem.solids) map.solid_names.push_back(solid.name);

@@ -54,7 +54,7 @@ TEST_P(Blasts, APointBlastMatchesTheTablesInEachSymmetry) {
     const JobResult result = run(fmt::format(R"(
 grid: {{cells: [600], lower: [0], upper: [1.25*{1}], geometry: {0}}}
 boundaries: {{x_lower: wall, x_upper: open}}
-initial: {{bursts: [{{energy: 1, at: [0]}}]}}
+initial: {{bursts: [{{energy: 1, mass: 0, at: [0]}}]}}
 time: {{end: {2} + {1}*1.1}}
 output: {{fields: [peak_overpressure, impulse, arrival, duration]}}
 probes: {{gauge: [{1}]}}
@@ -77,14 +77,14 @@ TEST_P(Blasts, WallsThroughABurstAreMirrors) {
 grid: {cells: [26, 26, 26], lower: [0, 0, 0], upper: [0.9, 0.9, 0.9]}
 boundaries: {x_lower: wall, y_lower: wall, z_lower: wall, x: open, y: open, z: open}
 solids: {pebble: {box: {lower: [0, 0, 0.45], upper: [0.04, 0.04, 0.49]}}}
-initial: {bursts: [{energy: 1/8, at: [0, 0, 0]}]}
+initial: {bursts: [{energy: 1/8, mass: 0, at: [0, 0, 0]}]}
 probes: {gauge: [0.6849294*0.6, 0.6849294*0.8, 0]}
 )",
                                  R"(
 grid: {cells: [36, 30], lower: [-0.18, 0], upper: [0.9, 0.9], geometry: axisymmetric}
 boundaries: open
 solids: {ground: {where: x < 0}, pebble: {box: {lower: [0.45, 0], upper: [0.48, 0.03]}}}
-initial: {bursts: [{energy: 1/2, at: [0, 0]}]}
+initial: {bursts: [{energy: 1/2, mass: 0, at: [0, 0]}]}
 probes: {gauge: [0, 0.6849294]}
 )"}) {
     const JobResult result = run(std::string(site) + "time: {end: 0.5}");
@@ -118,7 +118,7 @@ TEST_P(Blasts, AFrontThatMeetsASolidAtOnceIsReportedAndStaysOnItsSide) {
 grid: {cells: [20, 20], lower: [0, 0], upper: [1, 1]}
 boundaries: wall
 solids: {fence: {box: {lower: [0.5, 0], upper: [0.55, 1]}}}
-initial: {bursts: [{energy: 1, radius: 0.14, at: [0.43, 0.5]}]}
+initial: {bursts: [{energy: 1, mass: 0, radius: 0.14, at: [0.43, 0.5]}]}
 scheme: {state: fp64}
 time: {end: 0.02}
 probes: {behind: [0.56, 0.5]}

@@ -155,7 +155,7 @@ TEST(TheRadialStart, ShowsProgressAndCanBeStopped) {
 ambient: {rho: 1.225, p: 101325}
 grid: {cells: [1500], lower: [0], upper: [8], geometry: spherical}
 boundaries: {x_upper: open}
-initial: {bursts: [{energy: 1}]}
+initial: {bursts: [{energy: 1, mass: 0}]}
 time: {end: 0.02}
 )");
   EXPECT_THROW(job.run({.device = Device::cpu, .observer = &observer}), Cancelled);

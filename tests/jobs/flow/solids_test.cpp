@@ -137,7 +137,7 @@ TEST_P(SiteSolids, NothingPassesAThinWallAtAnyAngle) {
     const auto height = [&](const Point& at) { return at[1] - 0.55 - slope * (at[0] - 0.5); };
     const Field peak =
         run(closed_room(),
-            {"initial={bursts: [{energy: 1, at: [0.2, 0.2], radius: 0.1}]}", "time.end=0.25",
+            {"initial={bursts: [{energy: 1, mass: 0, at: [0.2, 0.2], radius: 0.1}]}", "time.end=0.25",
              fmt::format("solids.sheet={{where: abs(y - 0.55 - ({})*(x - 0.5)) < 0.011}}", slope)})
             .fields.at("peak_overpressure");
     double behind = 0;
@@ -195,9 +195,9 @@ TEST(SiteInput, WhatLiesInsideASolidIsNamed) {
   };
   EXPECT_THAT(error_with("probes.desk=[18, 12, 1]"),
               AllOf(HasSubstr("probes.desk"), HasSubstr("inside the solid 'offices'")));
-  EXPECT_THAT(error_with("initial.bursts=[{energy: 1, at: [6, 5, 1]}]"),
+  EXPECT_THAT(error_with("initial.bursts=[{energy: 1, mass: 0, at: [6, 5, 1]}]"),
               AllOf(HasSubstr("initial.bursts"), HasSubstr("inside the solid 'tank'")));
-  EXPECT_THAT(error_with("initial.bursts=[{energy: 1, at: [6, 5, -1]}]"),
+  EXPECT_THAT(error_with("initial.bursts=[{energy: 1, mass: 0, at: [6, 5, -1]}]"),
               HasSubstr("z = -1 is outside the grid"));
   EXPECT_THAT(error_with("grid.geometry=axisymmetric"), HasSubstr("this needs a 2D grid"));
   EXPECT_THAT(error_with("ambient.p=1 + t"), HasSubstr("cannot depend on t"));

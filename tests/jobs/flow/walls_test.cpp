@@ -230,7 +230,7 @@ ambient: {rho: 1.225, p: 101325}
 grid: {cells: [40, 40], lower: [0, 0], upper: [40, 40]}
 boundaries: wall
 solids: {fence: {box: {lower: [20.2, -1], upper: [20.2, 41]}}}
-initial: {bursts: [{energy: 3.0e6, at: [16, 20]}]}
+initial: {bursts: [{energy: 3.0e6, mass: 0, at: [16, 20]}]}
 time: {end: 0.04}
 probes: {front: [18, 20], behind: [22, 20]}
 )");

@@ -35,7 +35,7 @@ Problem burst_near_walls(int seed) {
   for (auto& pair : problem.boundaries) pair = {{{.kind = any_side()}, {.kind = any_side()}}};
   if (is_round) problem.boundaries[1][0].kind = BoundaryKind::wall;
 
-  Burst burst{.energy = std::pow(10, dice.between(4, 7.5))};
+  Burst burst{.energy = std::pow(10, dice.between(4, 7.5)), .mass = 0};
   for (int axis = 1; axis < dimensions && !is_round; ++axis)
     burst.at[axis] = std::min(standoff(dice, cell), problem.grid.upper[axis] / 2);
   if (dice.with_chance(0.8)) {

@@ -40,7 +40,7 @@ Problem point_blast_on(int dimensions, double resolution, double side, double ha
                   .time = {.end = side},
                   .geometry = dimensions == 3 ? Geometry::cartesian : Geometry::axisymmetric};
   problem.boundaries.fill(sides(BoundaryKind::wall, BoundaryKind::open));
-  problem.bursts = {{.energy = dimensions == 3 ? 0.125 : 0.5}};
+  problem.bursts = {{.energy = dimensions == 3 ? 0.125 : 0.5, .mass = 0}};
   // Gas of a slightly other state ends the radial run, and reflects nothing that matters.
   problem.initial.rho = pointwise([=](const Point& at) {
     return std::hypot(at[0], at[1], dimensions == 3 ? at[2] : 0) > handover ? 1.4 : 1.385;

@@ -46,7 +46,7 @@ std::vector<double> fingerprints() {
 // These are no truth, but what each revision gave. Never edit a row: raise the revision, and replace it.
 TEST(SolverRevision, IsRaisedWheneverTheResultsChange) {
   const std::map<int, std::vector<double>> results_of_revision{
-      {5, {2075.733, 1616.113, 3239.925,  112.9069, 98.88919, 135.9178, 658.4541, 409.9512,
+      {6, {2075.733, 1616.113, 3239.925,  112.9069, 98.88919, 135.9178, 658.4541, 409.9512,
            284.8444, 88.35717, 0.5715244, 1761.358, 1558.306, 2168.801, 133.612,  127.4906,
            141.9865, 756.1215, 420.0294,  221.0963, 51.97151, 1.188575, 307.357}}};
   const std::vector<double> now = fingerprints();

@@ -35,7 +35,7 @@ Problem untidy_site(int dimensions, int seed) {
   problem.time.end = crossings * std::ranges::max(problem.grid.upper) / 340.3;
   const BoundaryKind kind = seed % 2 == 0 ? BoundaryKind::wall : BoundaryKind::open;
   problem.boundaries = {sides(kind, kind), sides(kind, kind), sides(BoundaryKind::wall, kind)};
-  problem.bursts = {{.energy = dimensions == 2 ? 3e6 : 3e7, .at = {21.3, 19.1, 0}}};
+  problem.bursts = {{.energy = dimensions == 2 ? 3e6 : 3e7, .at = {21.3, 19.1, 0}, .mass = 0}};
   problem.solids = untidy_solids(problem.grid, problem.bursts[0].at, 1000 * dimensions + seed);
   return with_preset(problem);
 }

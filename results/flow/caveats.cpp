@@ -1,0 +1,36 @@
+#include <algorithm>
+
+#include "results/commands.hpp"
+
+namespace brink::results {
+
+io::Words site_caveats(const Problem& problem) {
+  io::Words caveats;
+  if (std::ranges::any_of(problem.bursts, &Burst::is_tnt)) {
+    caveats.emplace_back(
+        "A charge is a bare ball of TNT, whose model has two numbers that were fitted to Kingery and "
+        "Bulmash's side-on curves. "
+        "A casing or another shape can give very different loads close to it. Its peak suction is about half "
+        "that of the design curves.");
+  }
+  if (!std::ranges::all_of(problem.bursts, &Burst::is_tnt)) {
+    caveats.emplace_back(
+        "A burst or a vessel is a ball of gas that is free on all sides at once. A real one that tears open "
+        "is stronger in some directions, "
+        "and what it releases may then burn as a cloud.");
+  }
+  if (!problem.clouds.empty())
+    caveats.emplace_back(
+        "The flame's speed is given, and not predicted. Below the speed of sound, the peaks go with its "
+        "square.");
+  const bool has_panels =
+      std::ranges::any_of(problem.solids, [](const Solid& solid) { return solid.fails_at.has_value(); });
+  caveats.emplace_back(
+      has_panels ? "A panel has no mass, and is gone as soon as it fails. A real one takes time to open, so "
+                   "a room's pressure rises further. All other solids are rigid."
+                 : "Solids are rigid. A barrier here never fails, and no building lets the blast in.");
+  caveats.emplace_back("Fragments, ground shock and the heat of a fire are not modelled.");
+  return caveats;
+}
+
+}  // namespace brink::results
