@@ -53,7 +53,7 @@ class Mixture {
   };
 
   struct Average : RoeAverage<Dim, Real> {
-    static constexpr int size = RoeAverage<Dim, Real>::size + 5 + Carried;
+    static constexpr int size = RoeAverage<Dim, Real>::size + 6 + Carried;
 
     Real gamma;
     /// The latent energy for each unit of these.
@@ -61,15 +61,16 @@ class Mixture {
     Real per_volume;
     Real per_capacity;
     Real has_gases;
+    Real stirring;  ///< the speed at which the two cells' gas is mixed
     Shares shares;
 
     template <int N>
     BRINK_PORTABLE Real& number() {
       constexpr int own = N - RoeAverage<Dim, Real>::size;
       if constexpr (own < 0) return RoeAverage<Dim, Real>::template number<N>();
-      if constexpr (own >= 5) return shares[own - 5];
-      return *std::array{&gamma, &per_mass, &per_volume, &per_capacity,
-                         &has_gases}[smaller(larger(own, 0), 4)];
+      if constexpr (own >= 6) return shares[own - 6];
+      return *std::array{
+          &gamma, &per_mass, &per_volume, &per_capacity, &has_gases, &stirring}[smaller(larger(own, 0), 5)];
     }
 
     /// `variable(slot)` gives a state's.
@@ -97,7 +98,8 @@ class Mixture {
         slope_(static_cast<Real>(medium.gamma - 1)),
         capacity_(static_cast<Real>(1 / (medium.gamma - 1))),
         least_capacity_(static_cast<Real>(1 / (medium.largest_gamma() - 1))),
-        has_gases_(medium.gas_count > 0 ? 1 : 0) {
+        has_gases_(medium.gas_count > 0 ? 1 : 0),
+        per_flame_energy_(medium.is_hot ? static_cast<Real>(1 / flame_energy) : 0) {
     for (int slot = 0; slot < medium.mass_slots; ++slot)
       roughness_weights_.at(slot) = static_cast<Real>(std::pow(0.618, slot + 1));  // so that no jumps cancel
     for (int slot = 0; slot < medium.gas_count; ++slot) {
@@ -165,7 +167,8 @@ class Mixture {
     Real sum = variable(mass);
     unrolled<Carried>(
         [&]<int K>() { sum = multiply_add(roughness_weights_[K], variable(first_carried + K), sum); });
-    return sum;
+    // Gas that is to be stirred gets a negative one, which is always rough.
+    return variable(energy) * per_flame_energy_ > variable(mass) ? -sum : sum;
   }
 
   template <class T>
@@ -176,6 +179,16 @@ class Mixture {
     State f;
     unrolled<variables>([&]<int V>() { f[V] = flux(V, q[V], w.velocity[0], w.p); });
     return f;
+  }
+
+  /// Gives the mass that crosses a face the shares of the cell that it leaves.
+  BRINK_PORTABLE void carry_shares(const State& lower, const State& upper, State& flux) const {
+    const bool leaves_lower = flux[mass] > 0;
+    const Real volume_flux = flux[mass] * reciprocal(leaves_lower ? lower[mass] : upper[mass]);
+    unrolled<Carried>([&]<int K>() {
+      constexpr int slot = first_carried + K;
+      if (roughness_weights_[K] != 0) flux[slot] = volume_flux * (leaves_lower ? lower[slot] : upper[slot]);
+    });
   }
 
   /// Its linear equation of state gives both cells' pressures, so a contact between them has no sound.
@@ -203,6 +216,8 @@ class Mixture {
       mean.has_gases = has_gases_;
     }
     mean.gamma = 1 + slope;
+    const Real excess = larger(energy_a, energy_b) * per_flame_energy_ - 1;
+    mean.stirring = larger(sound_a, sound_b) * smaller(larger(excess, Real(0)), Real(0.4));
     const Real per_density = reciprocal(std::abs(a[mass]) + std::abs(b[mass]));
     unrolled<Carried>(
         [&]<int K>() { mean.shares[K] = (a[first_carried + K] + b[first_carried + K]) * per_density; });
@@ -231,12 +246,17 @@ class Mixture {
   }
 
  private:
+  /// In J/kg. No flame in air is hotter, because more fuel needs more air. So hotter gas is stirred into its
+  /// neighbours, which also keeps its sound from shortening the steps.
+  static constexpr double flame_energy = 3e6;
+
   HotAir<Real> air_;
   Real slope_;
   Real capacity_;
   Real least_capacity_;
   Real has_gases_;
-  Shares roughness_weights_{};
+  Real per_flame_energy_;
+  Shares roughness_weights_{};  ///< 0 but for shares of the mass
   // Of the other gases, beside the problem's own.
   Shares is_gas_{};
   Shares moles_{};

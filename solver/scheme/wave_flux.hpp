@@ -130,7 +130,9 @@ struct WaveFlux {
                                            multiply_add(Value(kind.any_variable), values[lower], size));
     };
     const Value sum = unfused_sum(increment(forward, lower, fastest), increment(backward, R, -fastest));
-    return Real(0.5) * static_cast<Real>(multiply_add(Value(a), q[lower] - q[R], sum));
+    Real damping = a;
+    if constexpr (Eq::carried > 0) damping = multiply_add(kind.entropy + kind.any_carried, mean.stirring, a);
+    return Real(0.5) * static_cast<Real>(multiply_add(Value(damping), q[lower] - q[R], sum));
   }
 
   /// The mean of the two cells' fluxes is never projected, so a uniform flow stays uniform to the bit.

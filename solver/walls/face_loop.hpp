@@ -74,6 +74,11 @@ struct SolveWallFaces {
     const WallFace& face = faces[n];
     const bool is_left_behind = face.is_sealed && face.is_oblique && line.velocity(R - 1) < 0;
     if (face.is_confined || is_left_behind) calm(line, flux);
+    if constexpr (Eq::carried > 0) {
+      // These faces have little damping, or stencils that fold back, so a share would leave its bounds.
+      if (face.is_shortcut || face.is_confined)
+        equations.carry_shares(line.conserved(R - 1), line.conserved(R), flux);
+    }
     if (is_rough) {
       keep_positive<R>(flux, equations, rules, rules.spares_smooth_faces(), face.axis, line, [&](int above) {
         const Real* const start = states.present().as<Real>();

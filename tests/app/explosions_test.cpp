@@ -111,7 +111,7 @@ TEST_P(Explosions, AStudyFindsTheChanceThatAPanelFails) {
   scalars: {{opens: {{quantity: solids.door.failed, above: 0.5}}}}}})",
                        0.7 * borne, 1.7 * borne));
   const Tree summary = job.study({.device = device()}).summary;
-  EXPECT_NEAR(summary["scalars"]["opens"]["chance"].number(), 0.3, 0.08);
+  EXPECT_NEAR(summary["scalars"]["opens"]["limit"]["chance"].number(), 0.3, 0.08);
   EXPECT_EQ(summary["bursts"][0]["tnt_equivalent"], 0.5);
 }
 

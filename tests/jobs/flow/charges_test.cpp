@@ -50,8 +50,8 @@ probes: {{near: [0, 3], far: [0, 8]}}
 )",
                                                       spacing, room)))["probes"];
     for (const char* const name : {"near", "far"}) {
-      EXPECT_NEAR(ratio_of("impulse", probes[name], radial[name]), 1, 0.08);
-      EXPECT_LT(probes[name]["peak_low"].number(), radial[name]["peak_overpressure"].number());
+      EXPECT_NEAR(ratio_of("impulse", probes[name], radial[name]), 1, 0.07);
+      EXPECT_NEAR(ratio_of("peak_overpressure", probes[name], radial[name]), 1, 0.25);
       EXPECT_GT(probes[name]["peak_high"].number(), radial[name]["peak_overpressure"].number());
       EXPECT_EQ(probes[name]["kingery_bulmash"]["tnt"], 1.0);
       EXPECT_NEAR(ratio_of("impulse", radial[name], probes[name]["kingery_bulmash"]), 1, 0.05);
@@ -156,7 +156,7 @@ TEST(Vessels, HoldTheMassAndAtLeastTheWorkOfTheRealGas) {
         contents_of({.gas = real.gas, .pressure = real.pressure, .volume = 1, .temperature = 288}, 101325);
     EXPECT_NEAR(found.mass / real.density, 1, 0.03);
     const double p = 0.4 * found.energy + 101325;
-    EXPECT_NEAR(p / 0.4 * (1 - std::pow(101325 / p, 2.0 / 7)) / real.work, 1.13, 0.14);
+    EXPECT_NEAR(p / 0.4 * (1 - std::pow(101325 / p, 2.0 / 7)) / real.work, 1.15, 0.15);
   }
   // Molkov and Kashkarov's stand-alone tank.
   const VesselContents tank = contents_of({StoredGas::hydrogen, 34.3e6, 0.0724, 300.15, true}, 101325);

@@ -70,6 +70,7 @@ class TaylorSphere {
           -2 * gas.u / at / (1 - square(at - gas.u) / sound_squared) * (ray_after(step + 1) - at);
       gas.rho *= 1 + (at - gas.u) * change / sound_squared;
       gas.u += change;
+      if (gas.u > at) return gas;  // as a piston would have it, which no flame can
       gas.p = behind.p * std::pow(gas.rho / behind.rho, 1.4);
     }
     return gas;
@@ -97,7 +98,7 @@ TEST_P(Clouds, TheFlowAheadOfAFlameIsTaylors) {
   constexpr double end = 0.02;
   for (const Layout& layout :
        {Layout{"spherical", "cells: [400], lower: [0], upper: [10], geometry: spherical", 1},
-        {"axisymmetric", "cells: [150, 150], lower: [0, 0], upper: [10, 10], geometry: axisymmetric", 2}}) {
+        {"axisymmetric", "cells: [320, 320], lower: [0, 0], upper: [10, 10], geometry: axisymmetric", 2}}) {
     for (const double speed : {150.0, 250.0, 340.0}) {
       const std::string origin = layout.dimensions == 1 ? "[0]" : "[0, 0]";
       const Field p = run(in_air(fmt::format(R"(
@@ -110,6 +111,7 @@ time: {{end: {3}}}
                           .fields.at("p");
       const TaylorSphere exact(speed);
       double worst = 0;
+
       for (const double share : {0.2, 0.4, 0.6}) {
         const double ray = std::lerp(speed, std::max(340.0, 1.25 * speed), share + (speed > 300 ? 0.1 : 0));
         // In 2D, along the diagonal.
@@ -206,7 +208,8 @@ probes: {{behind: [4, 0.1]}}
           .summary;
     };
     const Tree weak = with_strength(110e3);
-    EXPECT_NEAR(weak["solids"]["pane"]["time_of_failure"].number(), 2.01 / 405.9, 2e-4);
+    EXPECT_NEAR(weak["solids"]["pane"]["time_of_failure"].number(), (2.01 + 0.06) / 405.9,
+                0.06 / 405.9);  // within three cells after it
     EXPECT_GT(weak["probes"]["behind"]["peak_overpressure"].number(), 45e3);
     const Tree strong = with_strength(130e3);
     EXPECT_EQ(strong["solids"]["pane"]["failed"], false);
