@@ -97,7 +97,7 @@ struct StateFunction {
   std::array<FieldFunction, 3> velocity;  ///< An empty one is zero.
   FieldFunction p;
   /// Of the mass: for each of Problem::gases, and then of Problem::tracers. An empty or missing one is zero.
-  std::vector<FieldFunction> shares{};
+  std::vector<FieldFunction> shares;
 };
 
 /// An `open` side lets waves leave into Problem::ambient. A `pressure` side fixes p unless the gas leaves
@@ -247,18 +247,18 @@ struct Problem {
   bool keeps_history = false;
   bool history_has_totals = true;  ///< Otherwise they are 0, which saves a pass over the grid.
   // These and the bursts may carry four densities in all, at order 5. See docs/explosions.md.
-  std::vector<OtherGas> gases{};
-  std::vector<Tracer> tracers{};
-  std::vector<Cloud> clouds{};
-  std::vector<std::shared_ptr<const Integrand>> integrands{};
+  std::vector<OtherGas> gases;
+  std::vector<Tracer> tracers;
+  std::vector<Cloud> clouds;
+  std::vector<std::shared_ptr<const Integrand>> integrands;
 };
 
 /// What a run remembers besides its fields. A list that is short or empty starts afresh.
 struct GaugeMemory {
   std::vector<std::vector<double>> probes;
   std::vector<std::vector<double>> solids;
-  std::optional<double> last_rise;                ///< the last time at which a load rose anywhere
-  std::vector<std::optional<double>> failures{};  ///< the time at which each solid failed
+  std::optional<double> last_rise;              ///< the last time at which a load rose anywhere
+  std::vector<std::optional<double>> failures;  ///< the time at which each solid failed
 };
 
 /// A stored state to go on from. Each function fills this rank's block.
@@ -289,8 +289,8 @@ struct ProbeSample {
 /// Integrals over the gas. On a cylindrical grid they are for each unit of length.
 struct Totals {
   double mass = 0;
-  double energy = 0;                ///< without the heat of what is still to burn
-  std::vector<double> integrals{};  ///< of Problem::integrands
+  double energy = 0;              ///< without the heat of what is still to burn
+  std::vector<double> integrals;  ///< of Problem::integrands
 };
 
 struct HistorySample {

@@ -9,9 +9,7 @@ io::Words site_caveats(const Problem& problem) {
   if (std::ranges::any_of(problem.bursts, &Burst::is_tnt)) {
     caveats.emplace_back(
         "A charge is a bare ball of TNT, whose model has two numbers that were fitted to Kingery and "
-        "Bulmash's side-on curves. "
-        "A casing or another shape can give very different loads close to it. Its peak suction is about half "
-        "that of the design curves.");
+        "Bulmash's side-on curves. A casing or another shape can give very different loads close to it.");
   }
   if (!std::ranges::all_of(problem.bursts, &Burst::is_tnt)) {
     caveats.emplace_back(

@@ -2,6 +2,7 @@
 
 #include "solver/explosions/charge.hpp"
 #include "solver/explosions/cloud.hpp"
+#include "solver/loads/blast_scale.hpp"
 #include "solver/problem.hpp"
 
 namespace brink::solver {
@@ -15,10 +16,15 @@ Reactions reactions_of(const Problem& problem, const Block& block) {
                       .flame_thickness = cells_in_a_flame * largest_spacing(grid)};
   for (int axis = 0; axis < grid.dimensions; ++axis) reactions.spacing[axis] = grid.spacing(axis);
   int slot = medium.gas_count;
+  const auto steadily = [&](double heat, double lifetime, const Point& place) {
+    return Burning{.heat = heat, .rate = 1 / lifetime, .per_ambient_p = 1 / gas_at(problem, place).p};
+  };
   for (const Tracer& tracer : problem.tracers)
-    reactions.slots.at(slot++) = {.heat = tracer.heat, .rate = tracer.heat != 0 ? 1 / tracer.lifetime : 0};
+    reactions.slots.at(slot++) =
+        tracer.heat != 0 ? steadily(tracer.heat, tracer.lifetime, grid.lower) : Burning{};
   for (; slot < medium.first_of_clouds; ++slot)
-    reactions.slots.at(slot) = {.heat = afterburn_heat, .rate = 1 / burning_time(problem, slot)};
+    reactions.slots.at(slot) = steadily(afterburn_heat, burning_time(problem, slot),
+                                        std::ranges::find_if(problem.bursts, &Burst::is_tnt)->at);
   for (const Cloud& cloud : problem.clouds) {
     Burning& flame =
         reactions.slots.at(slot++) = {.heat = heat_of(cloud.fuel), .flame_speed = cloud.flame_speed};

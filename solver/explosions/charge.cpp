@@ -14,8 +14,8 @@ namespace {
 
 // The model's two fitted numbers. They were fitted to Kingery and Bulmash's side-on curves, and to nothing
 // else.
-constexpr double prompt_share = 0.88;   // of the heat of detonation; the rest comes with the afterburn
-constexpr double burning_pace = 0.009;  // s/kg^(1/3), of the whole ball
+constexpr double prompt_share = 0.88;    // of the heat of detonation; the rest comes with the afterburn
+constexpr double burning_pace = 0.0085;  // s/kg^(1/3), of the whole ball
 
 constexpr double tnt_density = 1630;
 constexpr double air_for_each_kg = 0.74 / 0.232;  // the oxygen that it takes, over air's share of that

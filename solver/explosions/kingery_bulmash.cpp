@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
+#include <ranges>
 
 #include "brink/explosions.hpp"
 
@@ -17,8 +18,7 @@ struct FitPiece {
 double value_of_fit(std::initializer_list<FitPiece> pieces, double scaled) {
   const FitPiece& piece = *std::ranges::lower_bound(pieces, scaled, {}, &FitPiece::farthest);
   double sum = 0;
-  for (auto factor = piece.factors.rbegin(); factor != piece.factors.rend(); ++factor)
-    sum = sum * std::log(scaled) + *factor;
+  for (const double factor : std::views::reverse(piece.factors)) sum = sum * std::log(scaled) + factor;
   return std::exp(sum);
 }
 
@@ -27,8 +27,9 @@ double value_of_fit(std::initializer_list<FitPiece> pieces, double scaled) {
 std::optional<MeasuredBlast> kingery_bulmash(double mass, double distance) {
   const double scale = std::cbrt(mass);
   const double z = distance / scale;
-  if (!(z >= 0.2 && z <= 40)) return {};
+  if (std::isnan(z) || z < 0.2 || z > 40) return {};
   // They are in kPa and ms.
+  // NOLINTBEGIN(modernize-use-std-numbers): one factor only looks like √3
   return MeasuredBlast{
       .peak_overpressure = 1e3 * value_of_fit({{2.9, {7.2106, -2.1069, -0.3229, 0.1117, 0.0685}},
                                                {23.8, {7.5938, -3.0523, 0.40977, 0.0261, -0.01267}},
@@ -48,6 +49,7 @@ std::optional<MeasuredBlast> kingery_bulmash(double mass, double distance) {
                               {40, {8.8396, -1.733, -2.64, 2.293, -0.8232, 0.14247, -0.0099}}},
                              z),
       .reflected_impulse = scale * value_of_fit({{40, {6.7853, -1.3466, 0.101, -0.01123}}}, z)};
+  // NOLINTEND(modernize-use-std-numbers)
 }
 
 }  // namespace brink

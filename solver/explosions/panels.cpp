@@ -82,6 +82,10 @@ double panel_area(const Problem& problem, std::size_t solid) {
       wall_areas(problem, block, [&](std::size_t other) { return other == solid; });
   const Point normal = main_normal(own);
   const double area = area_along(own, normal);
+  require(area > 0,
+          "no gas touches the panel '{}'; leave a hole for it in any other solid, and keep it within the "
+          "grid's sides",
+          panel.name);
 
   Problem without = problem;
   without.solids[solid].shape = std::make_shared<NoShape>();

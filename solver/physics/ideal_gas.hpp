@@ -90,8 +90,8 @@ class IdealGas {
       return unfused_product(slot == energy ? q + p : q, normal_velocity);
     } else {
       // The FP64 kernels of the GPU know the slot only at run time, and factors are cheaper than a choice.
-      const T carried = multiply_add(T(slot == energy ? 1.0 : 0.0), p, q);
-      return multiply_add(carried, normal_velocity, unfused_product(T(slot == momentum ? 1.0 : 0.0), p));
+      const T borne = multiply_add(T(slot == energy ? 1.0 : 0.0), p, q);
+      return multiply_add(borne, normal_velocity, unfused_product(T(slot == momentum ? 1.0 : 0.0), p));
     }
   }
 

@@ -13,6 +13,7 @@ namespace brink::solver {
 struct Burning {
   double heat = 0;  ///< for each unit of mass; 0 if it does not burn
   double rate = 0;  ///< in hot air
+  double per_ambient_p = 0;
   double flame_speed = 0;
   Point ignition{};  ///< in cells from the centre of the grid's first
 };
@@ -50,7 +51,8 @@ struct Reactions {
       if (own.heat == 0) return;
       const Real wanted = own.flame_speed > 0
                               ? rate_in_flame<Eq>(own, clock.time_at(time_of_stage(stage)), cell)
-                              : static_cast<Real>(own.rate) * pace_in(equations.primitive(q).gamma);
+                              : static_cast<Real>(own.rate) *
+                                    pace_in(equations.primitive(q), static_cast<Real>(own.per_ambient_p));
       const Real burnt = unfused_product(smaller(wanted, fastest), q[Eq::first_carried + K]);
       rate[Eq::first_carried + K] -= burnt;
       rate[Eq::energy] += unfused_product(static_cast<Real>(own.heat), burnt);
@@ -67,11 +69,13 @@ struct Reactions {
 
  private:
   /// Heat swells cool air more than hot, so fuel burns that much more slowly in it. The blast then does not
-  /// depend on how much air the cells have mixed in.
-  template <class Real>
-  [[nodiscard]] BRINK_PORTABLE static Real pace_in(Real gamma) {
+  /// depend on how much air the cells have mixed in. Below the ambient pressure, it all but pauses, or it
+  /// would fill half of the suction.
+  template <class Primitives, class Real>
+  [[nodiscard]] BRINK_PORTABLE static Real pace_in(const Primitives& gas, Real per_ambient_p) {
     constexpr Real work_share_when_hot = 0.2;
-    return work_share_when_hot * gamma * reciprocal(gamma - 1);
+    const Real pause = square(square(square(smaller(gas.p * per_ambient_p, Real(1)))));
+    return pause * work_share_when_hot * gas.gamma * reciprocal(gas.gamma - 1);
   }
 
   /// It grows with the square of the depth in the flame, which spreads the heat over about two cells. Gas

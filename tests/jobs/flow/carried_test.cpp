@@ -88,8 +88,10 @@ TEST_P(Carried, AShockTubeOfTwoGasesHasTheExactWaves) {
   for (const TubeSide& driver :
        {TubeSide{1, 10, 5.0 / 3}, TubeSide{0.14, 1000, 5.0 / 3}, TubeSide{5, 20, 1.09}}) {
     double star = air.p;
-    for (double step = driver.p; step > 1e-12; step /= 2)
-      star += air.push(star + step) + driver.push(star + step) < 0 ? step : 0;
+    for (int halving = 0; halving < 50; ++halving) {
+      const double next = star + std::ldexp(driver.p, -halving);
+      if (air.push(next) + driver.push(next) < 0) star = next;
+    }
     const double contact = air.push(star);
     const double shock = (star - air.p) / (air.rho * contact);
     const double end = 1 / shock;

@@ -148,11 +148,11 @@ time: {end: 0.002}
   EXPECT_GT(summary["minima"]["p"].number(), 0);
 }
 
-// UFC 3-340-02 (2008), Figure 2-8, at 1.988 and 3.151 m. The ideal gas has no afterburn, so it reads lower.
+// UFC 3-340-02 (2008), Figure 2-8, at 1.988 and 3.151 m.
 TEST_P(Peaks, OfSuctionAreNearTheDesignCurves) {
   const Tree probes = summary_of(Job::from_file("cases/validation/tnt.yaml")
                                      .set("grid={cells: [500], lower: [0], upper: [7], geometry: spherical}")
-                                     .set("initial.bursts=[{energy: 4.184e6, mass: 1, radius: 0.0527}]")
+
                                      .set("probes={a: [1.988], b: [3.151]}"))["probes"];
   EXPECT_NEAR(probes["a"]["peak_suction"].number() / 20.6e3, 1, 0.3);
   EXPECT_NEAR(probes["b"]["peak_suction"].number() / 11.7e3, 1, 0.3);

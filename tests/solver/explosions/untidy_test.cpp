@@ -41,8 +41,8 @@ Problem untidy_explosion(Source source, int dimensions, int seed) {
     problem.gases = {{"other", {is_light ? 1.667 : 1.09, is_light ? 7.2 : 0.2}}};
     const auto share = [](const Point& place) { return place[0] > 12 && place[1] > 5 ? 1.0 : 0.0; };
     problem.initial.shares = {pointwise(share)};
-    problem.initial.rho = pointwise([=](const Point& place) {
-      return 1.225 / (share(place) > 0 ? problem.gases[0].gas.gas_constant : 1);
+    problem.initial.rho = pointwise([=, moles = problem.gases[0].gas.gas_constant](const Point& place) {
+      return 1.225 / (share(place) > 0 ? moles : 1);
     });
     problem.bursts = {{.energy = std::exp(dice.between(14, 19)), .at = at}};
   }
