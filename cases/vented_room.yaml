@@ -5,7 +5,7 @@
 parameters: {vent: 1.6}  # the side of the square
 units: si
 ambient: {rho: 1.225, p: 101325}
-grid: {spacing: 0.05, lower: [0, 0, 0], upper: [10, 4, 4.5]}
+grid: {spacing: 0.1, lower: [0, 0, 0], upper: [10, 4, 4.5]}
 boundaries: {x_lower: wall, x_upper: open, y_lower: symmetry, y_upper: open, z_lower: wall, z_upper: open}
 solids:
   roof: {box: {lower: [0, 0, 2.5], upper: [4, 2, 2.5]}}

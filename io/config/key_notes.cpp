@@ -79,7 +79,7 @@ Tree KeyNotes::schema() const {  // NOLINT(misc-no-recursion)
   for (const std::string& key : keys)
     schema["properties"][key] = children.contains(key) ? children.at(key).schema() : Tree::map();
   if (!keys.empty() || !children.empty())
-    schema["additionalProperties"] = keys.empty() ? unnamed.schema() : Tree(false);
+    schema["additionalProperties"] = keys.empty() ? unnamed.schema() : Tree(takes_other_keys);
   return schema;
 }
 

@@ -14,6 +14,7 @@ struct KeyNotes {
   Words words;             ///< that mean something here
   bool is_choice = false;  ///< whether nothing but those does
   bool is_list = false;
+  bool takes_other_keys = false;
   std::string kind;  ///< of value, as a phrase
   Tree fallback;
   bool fallback_varies = false;  ///< with the rest of the job

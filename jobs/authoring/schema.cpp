@@ -6,6 +6,7 @@
 #include "jobs/flow/case_file.hpp"
 #include "jobs/regions/coverage_job.hpp"
 #include "jobs/study/collected.hpp"
+#include "platform/contains.hpp"
 
 namespace brink {
 namespace jobs {
@@ -155,6 +156,13 @@ class ReaderWatch {
   io::KeyNotes notes_;
 };
 
+/// A case's own gases and tracers are keys of its states, and fields.
+void admit_own_names(io::KeyNotes& notes) {  // NOLINT(misc-no-recursion)
+  notes.takes_other_keys = contains(notes.keys, "rho") && contains(notes.keys, "p");
+  notes.is_choice = notes.is_choice && !contains(notes.words, "schlieren");
+  for (auto& [key, child] : notes.children) admit_own_names(child);
+}
+
 }  // namespace
 }  // namespace jobs
 
@@ -165,7 +173,13 @@ Tree job_schema() {
   Tree schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
               {"title", "A job for Brink " + version()},
               {"type", "object"}};
-  schema.merge(watch.notes().schema());
+  io::KeyNotes with_own_names = watch.notes();
+  jobs::admit_own_names(with_own_names);
+  schema.merge(with_own_names.schema());
+  for (const char* const key : {"gases", "tracers"})
+    schema["if"]["anyOf"].push_back({{"required", io::Words{key}}});
+  for (const char* const key : {"ambient", "boundaries", "initial", "exact", "output", "study"})
+    schema["else"]["properties"][key] = watch.notes().children.at(key).schema();
   return schema;
 }
 

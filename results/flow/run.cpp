@@ -189,8 +189,8 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
     if (const auto tested = rows_of_charge_tests(findings.probes); tested.size() > 1) {
       report.paragraph(
           "Tests of TNT on open ground have given these values at the probes that have a clear line to a "
-          "charge. They know nothing of the "
-          "site's echoes and shelter. The reflected ones are for a wide wall that faces the charge.");
+          "charge. They know nothing of the site's echoes and shelter. The reflected ones are for a wide "
+          "wall that faces the charge.");
       report.table(tested);
     }
     report.table(rows_of("probe", findings.probes,

@@ -100,7 +100,7 @@ TEST_P(Blasts, TheGridGainsExactlyEachBurstsMassAndEnergy) {
   const Job two = job(R"(
 grid: {cells: [40, 30], lower: [0, 0], upper: [2, 1]}
 boundaries: wall
-initial: {bursts: [{energy: 0.3, mass: 0.02, radius: 0.04, at: [0.43, 0.52]}, {energy: 0.01, at: [1.5, 0]}]}
+initial: {bursts: [{energy: 0.3, mass: 0.02, radius: 0.04, at: [0.43, 0.52]}, {energy: 0.01, mass: 0, at: [1.5, 0]}]}
 time: {end: 0.2}
 )");
   for (const char* const end : {"time.end=0.2", "time.end=0"}) {

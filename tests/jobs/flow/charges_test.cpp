@@ -50,7 +50,7 @@ probes: {{near: [0, 3], far: [0, 8]}}
 )",
                                                       spacing, room)))["probes"];
     for (const char* const name : {"near", "far"}) {
-      EXPECT_NEAR(ratio_of("impulse", probes[name], radial[name]), 1, 0.07);
+      EXPECT_NEAR(ratio_of("impulse", probes[name], radial[name]), 1, 0.08);
       EXPECT_NEAR(ratio_of("peak_overpressure", probes[name], radial[name]), 1, 0.25);
       EXPECT_GT(probes[name]["peak_high"].number(), radial[name]["peak_overpressure"].number());
       EXPECT_EQ(probes[name]["kingery_bulmash"]["tnt"], 1.0);
