@@ -10,7 +10,7 @@ solids:
   wall: {box: {lower: [3, -3, 0], upper: [3.4, 3, 2.5]}}
 initial:
   bursts: [{explosive: tnt, mass: tnt/2, at: [0, 0, 0]}]
-time: {end: 0.03}
+time: {end: 0.036}
 probes:
   p-1: [0, 3, 0]
   p-2: [0, 5, 0]

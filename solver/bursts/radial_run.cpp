@@ -288,7 +288,8 @@ void RadialRun::double_the_grid() {
 void RadialRun::mix_core(double fastest_sound, bool counts_fuel) {
   const double most = square(fastest_sound) / problem_.gas.gamma;  // of p/ρ
   // Fuel that was spread farther would burn within the positive phase, and add a tenth to the impulse.
-  const auto limit = static_cast<Index>((problem_.tracers.empty() ? 0.8 : 0.62) * front_ / grid().spacing(0));
+  const double share = problem_.tracers.empty() ? 0.8 : std::clamp(1 - 0.25 * length() / front_, 0.62, 0.8);
+  const auto limit = static_cast<Index>(share * front_ / grid().spacing(0));
   constexpr double work_share = 0.27;  // of the heat that warm air takes at one pressure
   const auto hottest_p = [&](Index n) {
     return gas_in(n).p + (counts_fuel ? work_share * afterburn_heat * state_[3][n] : 0);

@@ -19,7 +19,8 @@ class Clouds : public OnEachDevice {
     return Job::from_file("cases/vented_room.yaml")
         .set("grid.spacing", spacing)
         .set("grid.upper=[8,3,3.5]")
-        .set("time.end=0.12");
+        .set("time.end=0.12")
+        .set("probes.outside=[7,0,1]");
   }
 };
 BRINK_INSTANTIATE_ON_EACH_DEVICE(Clouds);
