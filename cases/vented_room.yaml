@@ -15,6 +15,5 @@ solids:
   vent: {box: {lower: [4, 0, 0], upper: [4, vent/2, vent]}, fails_at: 5000}
 initial:
   clouds: [{box: {lower: [0, 0, 0], upper: [1.5, 1, 1]}, fuel: methane, ignition: [0, 0, 0], flame_speed: 30}]
-time: {end: 0.3}
 output: {fields: [p, unburnt, peak_overpressure, impulse]}
 probes: {room: [2, 2, 2]}

@@ -63,6 +63,8 @@ struct GatherMemories {
   Real* last_overpressure;  ///< null without loads
   double* last_rise;
   double faintest;
+  double noisy_from;
+  double noise;
   bool is_start;
 
   BRINK_VECTORISED BRINK_PORTABLE void operator()(Index n, Index row) const {
@@ -109,8 +111,9 @@ struct GatherMemories {
     const auto growth = load.add(before, now, ambient, recovery, crossing_time);
     load.put_back();
     const double least = mattering_share * (now.time - before.time);
-    return now.overpressure > faintest && (growth.peak * now.time > least * now.overpressure ||
-                                           growth.impulse * now.time > least * load.template at<impulse>());
+    return now.overpressure > (now.time > noisy_from ? noise : faintest) &&
+           (growth.peak * now.time > least * now.overpressure ||
+            growth.impulse * now.time > least * load.template at<impulse>());
   }
 };
 

@@ -91,6 +91,8 @@ void Memories::gather(const States& states, const Disturbances& disturbances, bo
                                       .last_overpressure = overpressure_.data().as<Real>(),
                                       .last_rise = last_rise_.data(),
                                       .faintest = settling_.faintest,
+                                      .noisy_from = settling_.noisy_from,
+                                      .noise = settling_.noise,
                                       .is_start = is_start});
   });
 }

@@ -113,7 +113,25 @@ Tree add_burst(const io::Entry& entry, Problem& problem, const Warn& warn) {
                           solver::is_air_in_si(around));
 }
 
-Tree add_cloud(const io::Entry& entry, Problem& problem) {
+/// An open side resists a flow that lasts much longer than sound takes to get there.
+void warn_of_near_sides(const Problem& problem, const Cloud& cloud, const GasState& air, const Warn& warn) {
+  const Grid& grid = problem.grid;
+  const double needed =
+      solver::sound_speed_of(air, problem.gas.gamma) * solver::crossing_time_of(grid, cloud) / 8;
+  for (int side = 0; side < 2 * grid.dimensions && solver::symmetry_of(problem) != Geometry::cartesian;
+       ++side) {
+    const double distance =
+        std::abs((side % 2 == 0 ? grid.lower : grid.upper)[side / 2] - cloud.ignition[side / 2]);
+    if (solver::boundary_at(problem, side).kind != BoundaryKind::open || distance >= needed) continue;
+    warn(
+        fmt::format("the open side {} is {:.3g} from a slow flame's ignition, which can make its loads twice "
+                    "too high or more; keep the open sides {:.3g} away",
+                    solver::side_name(side), distance, needed));
+    return;
+  }
+}
+
+Tree add_cloud(const io::Entry& entry, Problem& problem, const Warn& warn) {
   entry.allow({"box", "sphere", "fuel", "ignition", "flame_speed"});
   const io::Entry shape = entry.one_of({"box", "sphere"});
   const Cloud cloud{.shape = (shape.key() == "box" ? read_box : read_sphere)(shape, problem.grid.dimensions),
@@ -121,8 +139,9 @@ Tree add_cloud(const io::Entry& entry, Problem& problem) {
                     .ignition = read_origin(entry["ignition"], problem, "the ignition"),
                     .flame_speed = entry["flame_speed"].number(io::positive)};
   entry.stop_if_faulty();
-  air_at(entry, problem, cloud.ignition);
+  const GasState air = air_at(entry, problem, cloud.ignition);
   entry.blame([&] { solver::validate_cloud(problem, cloud); });
+  warn_of_near_sides(problem, cloud, air, warn);
   problem.clouds.push_back(cloud);
   const solver::FuelFacts facts = solver::facts_of(cloud.fuel);
   const double fuel = facts.fuel_share * solver::mass_of(problem, cloud);
@@ -149,7 +168,7 @@ Tree read_releases(const io::Entry& initial, Problem& problem, const Warn& warn)
   for (const io::Entry& item : releases_under(initial, "bursts", most_bursts, problem))
     all["bursts"].push_back(add_burst(item, problem, warn));
   for (const io::Entry& item : releases_under(initial, "clouds", solver::most_carried, problem))
-    all["clouds"].push_back(add_cloud(item, problem));
+    all["clouds"].push_back(add_cloud(item, problem, warn));
   return all;
 }
 

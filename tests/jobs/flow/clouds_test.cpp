@@ -182,6 +182,18 @@ TEST_P(Clouds, AVentedRoomsPeakConvergesAndFallsAsTheVentGrows) {
   EXPECT_LT(peak_of(vented_room(0.25).set("parameters.vent=2.2")), 0.8 * usual);
 }
 
+TEST_P(Clouds, ASlowFlameSettlesAndIsWarnedOfNearSides) {
+  const JobResult result = run(in_air(R"(
+grid: {spacing: 0.5, lower: [0, 0, 0], upper: [16, 12, 6]}
+boundaries: {x: open, y: open, z_lower: wall, z_upper: open}
+initial: {clouds: [{box: {lower: [2, 2, 0], upper: [6, 8, 2]}, fuel: propane, ignition: [4, 5, 0], flame_speed: 20}]}
+output: {fields: [unburnt]}
+)"));
+  EXPECT_THAT(result.warnings, ::testing::ElementsAre(HasSubstr("the open side x_lower is 4")));
+  EXPECT_LT(result.summary["time"].number(), 0.7);
+  EXPECT_LT(std::ranges::max(result.fields.at("unburnt").values), 1e-3);
+}
+
 TEST_P(Clouds, AVentThatNeverFailsIsAWall) {
   const JobResult stout = run(vented_room(0.25).set("solids.vent.fails_at=1.0e9"));
   const JobResult wall =
