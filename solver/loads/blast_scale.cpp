@@ -201,8 +201,8 @@ Settling settling_of(const Problem& problem) {
           .likely_end = (1.4 * way + quiet_way) / sound + burning,
           .latest_end = (crossings * way + 2 * quiet_way) / sound + last_heat,
           .burning_time = burning,
-          .noisy_from = burning > 0 ? 2 * burning + way / sound_speed_of(gas, gamma) : HUGE_VAL,
-          .noise = std::max(faintest, 0.02 * gas.p),
+          .noisy_from = medium.is_hot ? 2 * burning + way / sound_speed_of(gas, gamma) : HUGE_VAL,
+          .noise = std::max(faintest, burning > 0 ? 0.02 * gas.p : 10 * faintest),
           .sound = sound};
 }
 

@@ -61,7 +61,7 @@ struct Settling {
   double likely_end = 0;
   double latest_end = 0;
   double burning_time = 0;  ///< of the clouds, at least
-  /// Burnt gas that mixes with cold air makes a noise of its own. So once a cloud's waves have passed, no
+  /// Burnt gas that mixes with cold air makes a noise of its own. So once the first waves have passed, no
   /// peak below that is waited for.
   double noisy_from = HUGE_VAL;
   double noise = 0;

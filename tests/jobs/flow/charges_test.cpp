@@ -79,6 +79,23 @@ probes: {{open: [4, 0, 0], hidden: [4, 4, 1]}}
   EXPECT_FALSE(whole["hidden"].contains("kingery_bulmash"));
 }
 
+TEST_P(Charges, TheAfterburnDoesNotKeepARunFromSettling) {
+  Job job = in_air(R"(
+grid: {cells: [32, 24, 12], lower: [0, 0, 0], upper: [16, 12, 6]}
+boundaries: {x: open, y: open, z_lower: wall, z_upper: open}
+solids: {shed: {box: {lower: [10, 4, 0], upper: [12, 8, 3]}}}
+initial: {bursts: [{explosive: tnt, mass: 5, at: [5, 6, 0]}]}
+probes: {open: [5, 1, 1], sheltered: [13, 6, 1]}
+)");
+  const Tree settled = summary_of(job);
+  EXPECT_LT(settled["time"].number(), 0.1);
+  const Tree longer = summary_of(job.set("time.end=0.3"));
+  for (const char* const name : {"open", "sheltered"}) {
+    for (const char* const load : {"peak_overpressure", "impulse"})
+      EXPECT_NEAR(ratio_of(load, settled["probes"][name], longer["probes"][name]), 1, 1e-3) << name << load;
+  }
+}
+
 TEST_P(Charges, OnlyAsMuchBurnsAsTheirSpaceHasAirFor) {
   // A room of 8 m³ within an open grid has oxygen for 3.07 kg.
   constexpr double most_burnt = 8 * 1.225 * 0.232 / 0.74;
