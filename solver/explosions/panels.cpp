@@ -36,11 +36,10 @@ Block cells_around(const Grid& grid, const Solid& solid) {
 
 /// The true areas of the walls in a block whose solids pass a test.
 template <class IsWanted>
-std::vector<Point> wall_areas(const Problem& problem, const Block& block, const IsWanted& is_wanted) {
-  const Grid& grid = problem.grid;
-  const auto cut = cut_cells_over(problem, block);
+std::vector<Point> wall_areas(const Grid& grid, const CutCells& cut, const Block& block,
+                              const IsWanted& is_wanted) {
   std::vector<Point> areas;
-  for (const GasVolume& volume : cut->volumes()) {
+  for (const GasVolume& volume : cut.volumes()) {
     for (const geometry::WallPatch& patch : volume.walls) {
       if (!block.contains(volume.cell) || !is_wanted(std::size_t{patch.owner} - 1)) continue;
       Point& area = areas.emplace_back();
@@ -78,8 +77,9 @@ Point main_normal(const std::vector<Point>& areas) {
 double panel_area(const Problem& problem, std::size_t solid) {
   const Solid& panel = problem.solids[solid];
   const Block block = cells_around(problem.grid, panel);
+  const auto standing = cut_cells_over(problem, block);
   const std::vector<Point> own =
-      wall_areas(problem, block, [&](std::size_t other) { return other == solid; });
+      wall_areas(problem.grid, *standing, block, [&](std::size_t other) { return other == solid; });
   const Point normal = main_normal(own);
   const double area = area_along(own, normal);
   require(area > 0,
@@ -90,8 +90,9 @@ double panel_area(const Problem& problem, std::size_t solid) {
   Problem without = problem;
   without.solids[solid].shape = std::make_shared<NoShape>();
   const auto lasts = [&](std::size_t other) { return !problem.solids[other].fails_at; };
-  const double laid_bare = area_along(wall_areas(without, block, lasts), normal) -
-                           area_along(wall_areas(problem, block, lasts), normal);
+  const double laid_bare =
+      area_along(wall_areas(problem.grid, *cut_cells_over(without, block), block, lasts), normal) -
+      area_along(wall_areas(problem.grid, *standing, block, lasts), normal);
   require(laid_bare < 0.75 * area,
           "the panel '{}' lies in or against another solid, so its failure would open nothing; leave a hole "
           "for it there",

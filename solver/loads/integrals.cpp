@@ -18,6 +18,7 @@ Integrals::Integrals(const Domain& domain) : domain_(&domain) {
 }
 
 void Integrals::record(const Sheaves& rows, Index first_entry, Queue& queue) const {
+  if (count() == 0) return;
   const Layout& layout = domain_->layout();
   with_equations(layout, domain_->medium, [&]<class Eq>(const Eq& equations) {
     reduce_columns(queue, layout.cells[0], sums_.size(),
