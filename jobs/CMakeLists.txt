@@ -2,7 +2,7 @@ brink_module(jobs
   SOURCES benchmark.cpp check.cpp input.cpp job.cpp session.cpp shared_blocks.cpp
           authoring/schema.cpp authoring/starters.cpp
           data/column_choice.cpp data/data_file.cpp data/data_source.cpp data/file_keys.cpp data/no_data_codes.cpp
-          data/run_set.cpp data/sensor_places.cpp data/sites.cpp data/summary_rows.cpp
+          data/run_set.cpp data/sensor_places.cpp data/site_bounds.cpp data/sites.cpp data/summary_rows.cpp
           deliverables/buildings.cpp deliverables/comparison.cpp deliverables/harm.cpp
           deliverables/panel_histories.cpp deliverables/run_deliverables.cpp deliverables/site_answer.cpp
           deliverables/studied_buildings.cpp deliverables/wall_tables.cpp deliverables/wall_view.cpp

@@ -2,7 +2,7 @@ brink_module(platform
   SOURCES field.cpp stop_point.cpp table.cpp tree.cpp
           device/devices.cpp device/gpu_survey.cpp device/host_memory.cpp device/queue.cpp device/thread_count.cpp
           linalg/blas.cpp linalg/blas_cpu.cpp linalg/half.cpp
-          math/kd_order.cpp math/minimise.cpp math/nearest_points.cpp
+          math/kd_order.cpp math/minimise.cpp math/nearest_points.cpp math/places_in_polygons.cpp
           mpi/communicator.cpp mpi/message_memory.cpp mpi/messages.cpp
   GPU_SOURCES device/build_probe.cu device/queue_gpu.cpp
               linalg/blas_gpu.cpp linalg/loops.cu

@@ -32,6 +32,11 @@ struct MapSurvey {
   std::string key;                  ///< the name of the features' own numbers
   MapPoint spacing{};               ///< of a raster's cells
   std::string unit;                 ///< of a raster's values, if it gives one
+
+  [[nodiscard]] bool may_be_degrees() const {
+    return extent.lower[0] >= -181 && extent.upper[0] <= 361 && extent.lower[1] >= -91 &&
+           extent.upper[1] <= 91;
+  }
 };
 
 /// The band is named as below. Throws InputError.

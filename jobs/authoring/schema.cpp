@@ -131,6 +131,7 @@ class ReaderWatch {
     const std::string field = fmt::format("{{{}, axes: [], sample: 5, lines: 1}}", raster_keys);
     for (const std::string& sites :
          io::Words{"{cells: [2, 2], lower: [0, 0], upper: [1, 1], where: 1, within: 9}",
+                   "{cells: [2, 2], lower: [0, 0], upper: [1, 1], inside: {file: absent, layer: a}}",
                    fmt::format("{{{}}}", table_keys), fmt::format("{{{}}}", raster_keys)}) {
       for (const std::string& source : {table, field}) {
         read(fmt::format(

@@ -73,6 +73,7 @@ sites:                    # the grid to answer on; it may also be a file of plac
   cells: [50, 40]
   lower: [0, 0]
   upper: [1000, 800]
+  # inside: plot.geojson  # keeps the sites within a map's polygons
 covariance:               # how alike nearby places are; what is left out is fitted
   smoothness: 2.5         # from 0.5 for a rough field upwards
 regions:

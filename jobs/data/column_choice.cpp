@@ -18,6 +18,18 @@ using io::Words;
 
 constexpr std::size_t most_names_shown = 12;
 
+/// As id and well_id do.
+bool names_an_identifier(const std::string& name) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"id",     "fid",     "oid",   "gid",   "uid",    "objectid",  "no",  "no.",
+       "nr",     "row",     "rowid", "index", "idx",    "record",    "run", "case",
+       "sample", "station", "site",  "point", "member", "unnamed: 0"});
+  const std::string lower = io::lowercase(name);
+  return contains(names, lower) || lower.ends_with("_id") || lower.ends_with(" id") ||
+         lower.ends_with(".id") || lower.starts_with("id_") || name.ends_with("Id") ||
+         (lower.ends_with("id") && contains(names, lower.substr(0, lower.size() - 2)));
+}
+
 bool are_distinct_integers(std::vector<double> values) {
   if (!std::ranges::all_of(values, [](double value) { return value == std::floor(value); })) return false;
   std::ranges::sort(values);
@@ -94,15 +106,8 @@ void warn_of_unlikely_defaults(const Entry& entry, const io::InputTable& file, c
 
 }  // namespace
 
-bool names_an_identifier(const std::string& name) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"id",     "fid",     "oid",   "gid",   "uid",    "objectid",  "no",  "no.",
-       "nr",     "row",     "rowid", "index", "idx",    "record",    "run", "case",
-       "sample", "station", "site",  "point", "member", "unnamed: 0"});
-  const std::string lower = io::lowercase(name);
-  return contains(names, lower) || lower.ends_with("_id") || lower.ends_with(" id") ||
-         lower.ends_with(".id") || lower.starts_with("id_") || name.ends_with("Id") ||
-         (lower.ends_with("id") && contains(names, lower.substr(0, lower.size() - 2)));
+bool names_a_label(const std::string& name) {
+  return names_an_identifier(name) || contains(Words{"name", "label", "code"}, io::lowercase(name));
 }
 
 Words read_names(const Entry& entry) {
@@ -124,9 +129,10 @@ ColumnChoice choose_columns(const Entry& entry, const io::InputTable& file, cons
                       .outputs = outputs.present() ? read_names(outputs) : Words{}};
   const bool has_defaults = !inputs.present() || !outputs.present();
   if (has_defaults) {
-    if (!file.other_names().empty())
-      warn(fmt::format("{}: left out '{}', where no cell is a number", origin,
-                       fmt::join(file.other_names(), "', '")));
+    Words wordy = file.other_names();
+    std::erase_if(wordy, names_a_label);
+    if (!wordy.empty())
+      warn(fmt::format("{}: left out '{}', where no cell is a number", origin, fmt::join(wordy, "', '")));
     Words rest = free_columns(entry, file, choice, otherwise_used, origin, warn);
     if (!outputs.present() && !rest.empty()) {
       choice.outputs = {rest.back()};

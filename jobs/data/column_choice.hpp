@@ -21,8 +21,8 @@ struct ColumnChoice {
 ColumnChoice choose_columns(const io::Entry& entry, const io::InputTable& file,
                             const io::Words& otherwise_used, const std::string& origin, const Warn& warn);
 
-/// As id and well_id do.
-bool names_an_identifier(const std::string& name);
+/// As id, well_id and name do.
+bool names_a_label(const std::string& name);
 
 /// A list of names, none twice.
 io::Words read_names(const io::Entry& entry);

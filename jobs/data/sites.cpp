@@ -16,7 +16,6 @@
 #include "jobs/shared_blocks.hpp"
 #include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
-#include "platform/math/nearest_points.hpp"
 #include "platform/require.hpp"
 
 namespace brink::jobs {
@@ -24,15 +23,6 @@ namespace {
 
 using io::Entry;
 using io::Words;
-
-template <class Wanted>
-void keep_sites(Sites& sites, const Wanted& wanted) {
-  std::vector<Index> kept;
-  for (Index site = 0, count = sites.points.rows(); site < count; ++site) {
-    if (wanted(site)) kept.push_back(site);
-  }
-  sites.keep(std::move(kept));
-}
 
 /// What the file calls each input, and then each output, or "" where it lacks one. Without a header, columns
 /// count by position. A field in degrees calls its coordinates x and y, and a table may call them longitude
@@ -61,9 +51,7 @@ Words columns_for(const DataSource& source, const io::InputTable& file) {
 Columns read_labels(const Entry& entry, const DataFile& data, const io::InputTable& file, const Words& used) {
   Words names = file.names_with_text();
   for (const std::string& name : file.names()) {
-    const bool is_a_label =
-        names_an_identifier(name) || contains(Words{"name", "label", "code"}, io::lowercase(name));
-    if (is_a_label && !contains(names, name)) names.push_back(name);
+    if (names_a_label(name) && !contains(names, name)) names.push_back(name);
   }
   for (const std::string& name : used) std::erase(names, file.own_name(name));
   if (names.empty()) return {};
@@ -158,7 +146,7 @@ Sites read_site_grid(const Entry& entry, const DataSource& source) {
   });
   Sites sites{.points = {.names = source.inputs.names, .values = grid.centres().values}, .grid = grid};
   if (source.field) {
-    keep_sites(sites, [&](Index site) { return !source.field->is_masked_at(sites.points.row(site)); });
+    sites.keep_if([&](Index site) { return !source.field->is_masked_at(sites.points.row(site)); });
     sites.projection = source.field->projection;
     if (source.field->frame) sites.frame = std::make_shared<const io::Frame>(source.field->frame->on(grid));
   }
@@ -175,7 +163,7 @@ Sites Sites::of(const io::Raster& field, const std::string& variable) {
               .in_degrees = field.in_degrees,
               .projection = field.projection,
               .frame = field.frame};
-  keep_sites(sites, [&](Index site) { return std::isfinite(field.values[site]); });
+  sites.keep_if([&](Index site) { return std::isfinite(field.values[site]); });
   return sites;
 }
 
@@ -231,7 +219,7 @@ io::Arrays Sites::on_grid(io::Arrays arrays) const {
 }
 
 Words site_keys() {
-  Words keys{"file", "cells", "lower", "upper", "where", "within", "missing"};
+  Words keys{"file", "cells", "lower", "upper", "where", "within", "inside", "missing"};
   for (const Words& more : {field_keys(), table_format_keys()})
     std::ranges::copy(more, std::back_inserter(keys));
   return keys;
@@ -259,9 +247,11 @@ Sites read_sites(const Entry& entry, const DataSource& source, const Attachments
                  const Warn& warn, const Words& extra_columns) {
   entry.allow(site_keys());
   const Entry where = entry["where"];
-  const Entry within = entry["within"];
+  const bool only_narrows = std::ranges::all_of(entry.members(), [](const Entry& member) {
+    return contains(Words{"where", "within", "inside"}, member.key());
+  });
   Sites sites;
-  if (source.field && std::ssize(entry.members()) == (where.present() ? 1 : 0) + (within.present() ? 1 : 0)) {
+  if (source.field && only_narrows) {
     sites = Sites::of(*source.field, source.outputs.names.front());
   } else if (entry.present()) {
     sites = entry.one_of({"file", "cells"}).key() == "file"
@@ -273,16 +263,8 @@ Sites read_sites(const Entry& entry, const DataSource& source, const Attachments
   if (where.present()) {
     const std::vector<double> holds = where.formula().at(sites.points);
     if (!all_finite(holds)) where.fail("is not a number at some site");
-    keep_sites(sites, [&](Index site) { return holds[site] != 0; });
+    sites.keep_if([&](Index site) { return holds[site] != 0; });
     if (sites.points.rows() == 0) where.fail("holds at no site");
-  }
-  if (within.present()) {
-    const double distance = within.number(io::positive);
-    const NearestPoints data(source.inputs);
-    keep_sites(sites, [&](Index site) {
-      return data.around(sites.points.row(site), 1).front().squared_distance <= distance * distance;
-    });
-    if (sites.points.rows() == 0) within.fail("no site is that near to the data");
   }
   return sites;
 }

@@ -42,6 +42,14 @@ struct Sites {
   [[nodiscard]] Columns labels_of(std::span<const Index> chosen) const;
   /// Leaves only these sites, which must be in ascending order.
   void keep(std::vector<Index> kept);
+  template <class Wanted>
+  void keep_if(const Wanted& is_wanted) {
+    std::vector<Index> kept;
+    for (Index site = 0, count = points.rows(); site < count; ++site) {
+      if (is_wanted(site)) kept.push_back(site);
+    }
+    keep(std::move(kept));
+  }
   /// Values of the sites, spread over all cells of the grid.
   [[nodiscard]] std::vector<double> on_grid(std::vector<double> values, double elsewhere) const;
   /// Likewise, with NaN elsewhere.
@@ -49,6 +57,7 @@ struct Sites {
 };
 
 io::Words site_keys();
+/// `within` and `inside` are left to bound_sites.
 Sites read_sites(const io::Entry& entry, const DataSource& source, const Attachments& attachments,
                  const Warn& warn, const io::Words& extra_columns = {});
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobs/data/site_bounds.hpp"
 #include "jobs/names.hpp"
 
 namespace brink::jobs {
@@ -104,7 +105,9 @@ EmulatorJob read_emulator_job(io::JobReader& job, const Attachments& attachments
   });
   job.attempt([&] {
     job["sites"].allow(site_keys());
-    if (has_data && has_sites) result.sites = read_sites(job["sites"], result.train, attachments, warn);
+    if (!has_data || !has_sites) return;
+    result.sites = read_sites(job["sites"], result.train, attachments, warn);
+    bound_sites(job["sites"], result.train.inputs, Coordinates::cartesian, result.sites, warn);
   });
   job.attempt([&] { result.settings = read_settings(job["emulator"], result.train.inputs.columns()); });
   job.report_problems();

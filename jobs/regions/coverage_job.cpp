@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jobs/data/site_bounds.hpp"
 #include "jobs/regions/model_keys.hpp"
 #include "platform/require.hpp"
 
@@ -66,6 +67,7 @@ SyntheticCoverageJob read_synthetic_job(io::JobReader& job, const Attachments& a
     if (!has_experiment) return;
     const io::Words axes(axis_names.begin(), axis_names.begin() + std::ssize(experiment.trend) - 1);
     Sites sites = read_sites(job["sites"], {.inputs = {.names = axes}}, attachments, warn);
+    bound_sites(job["sites"], {}, Coordinates::cartesian, sites, warn);
     for (Index d = 0; d < std::ssize(axes); ++d) {
       const auto [lowest, highest] = std::ranges::minmax(sites.points.column(d));
       experiment.lower.push_back(sites.grid ? sites.grid->lower[d] : lowest);

@@ -8,6 +8,7 @@
 #include "io/coordinate_names.hpp"
 #include "io/netcdf/frame.hpp"
 #include "jobs/data/file_keys.hpp"
+#include "jobs/data/site_bounds.hpp"
 #include "jobs/regions/model_keys.hpp"
 #include "platform/contains.hpp"
 #include "platform/require.hpp"
@@ -34,7 +35,7 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
   return source;
 }
 
-/// The observations' system is the sites' too, because Brink reprojects nothing.
+/// The observations' system is the sites' too, because Brink reprojects neither.
 void apply_crs(io::JobReader& job, const DataSource& source, RegionsJob& result) {
   Sites& sites = result.sites;
   const Entry crs = job["observations"]["crs"];
@@ -182,6 +183,7 @@ RegionsJob read_regions_job(io::JobReader& job, const Attachments& attachments, 
                                                    io::direction_of(axes[0]) == io::Direction::unknown)
     warn(fmt::format("{0} is taken as the longitude; if it is the latitude, write inputs: [{1}, {0}]",
                      axes[0], axes[1]));
+  bound_sites(job["sites"], source.inputs, problem.coordinates, result.sites, warn);
   meet_the_limit(source, result);
   job["trend"].blame([&] {
     place_sites(result, warn);

@@ -138,8 +138,10 @@ class JobBuilder:
                 return self._temporary(".csv", lambda path: _write_numbers(path, data, name))
             case ("initial", "file"):
                 return self._write_snapshot(data)
-            case ("solids", _, "file" | "terrain"):
+            case ("solids", _, "file" | "terrain") | ("sites", "inside", "file"):
                 return self._write_solid(data, name)
+            case ("sites", "inside") if not (isinstance(data, Mapping) and "file" in data):
+                return self._write_solid(data, "<sites.inside>")
             case _:
                 return None
         return name

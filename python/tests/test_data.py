@@ -292,6 +292,25 @@ def test_frames_of_points_are_placed_by_their_geometry_and_crs(wells, tmp_path):
     np.testing.assert_allclose(written.get_coordinates(), sites.get_coordinates(), atol=1e-8)
 
 
+def test_a_frame_of_polygons_bounds_the_sites_as_geopandas_does(wells):
+    places, values = wells
+    x, y = (1000 * places + [500_000, 5_700_000]).T
+    discs = geopandas.points_from_xy(x[:12], y[:12], crs="EPSG:32631")
+    rings = geopandas.GeoDataFrame(geometry=discs.buffer(150).difference(discs.buffer(60)))
+    grid = {"cells": [30, 30], "lower": [500_000, 5_700_000], "upper": [501_000, 5_701_000]}
+    job = {
+        "observations": {"file": {"x": x, "y": y, "zinc": values}, "crs": "EPSG:32631"},
+        "regions": {"above": float(np.median(values)), "draws": 200},
+    }
+    bounded = brink.regions({**job, "sites": {**grid, "inside": rings.to_crs("EPSG:4326")}})
+    centres = (np.arange(30) + 0.5) * 1000 / 30
+    east, north = np.meshgrid(500_000 + centres, 5_700_000 + centres)
+    points = geopandas.GeoSeries(geopandas.points_from_xy(east.ravel(), north.ravel()))
+    expected = np.any([points.within(ring) for ring in rings.geometry], axis=0)
+    assert 100 < expected.sum() < 800
+    np.testing.assert_array_equal(np.isfinite(bounded.mean).ravel(), expected)
+
+
 SLOPED = np.array([[0.9, 0.1], [0.1, 0.9], [0.5, 0.2]])
 
 

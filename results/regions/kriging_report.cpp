@@ -41,7 +41,8 @@ std::string in_words(const Covariance& covariance) {
 std::string in_words(const Misplaced& misplaced, Index left_out) {
   if (misplaced.is_void)
     return "Many sites lie far from any observation, as between lines or clusters, or beyond the surveyed "
-           "area, which sites.within can leave out. Judging each observation from the others therefore says "
+           "area, which sites.inside or sites.within can leave out. Judging each observation from the others "
+           "therefore says "
            "little of the sites, and gives no bound on how many are wrong.";
   const std::string opening = fmt::format(
       "As a check that needs no model, each of {} observations was judged from the others.", left_out);

@@ -37,8 +37,7 @@ struct SurveyRecipe {
 /// What its coordinates are. A GeoJSON file that names no system claims degrees, though many hold metres.
 SystemKind kind_of_coordinates(const MapFile& map) {
   const SystemKind stated = io::kind_of_system(map.survey.system);
-  const auto& [lower, upper] = map.survey.extent;
-  const bool may_be_degrees = lower[0] >= -181 && upper[0] <= 361 && lower[1] >= -91 && upper[1] <= 91;
+  const bool may_be_degrees = map.survey.may_be_degrees();
   if (map.is_lonlat) {
     require(may_be_degrees || !*map.is_lonlat, "its coordinates cannot be longitudes and latitudes");
     if (*map.is_lonlat) return SystemKind::degrees;
