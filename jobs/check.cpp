@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "jobs/commands.hpp"
+#include "jobs/deliverables/buildings.hpp"
 #include "jobs/emulate/emulator_job.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/flow/case_start.hpp"
@@ -35,6 +37,16 @@ std::vector<io::Words> describe_bursts(const Problem& problem, Session& session)
                     handovers[n].obstacle});
   }
   return rows;
+}
+
+/// Their true outlines and their names, over their cells.
+void name_buildings(const Case& site, io::SiteMap& plan) {
+  const std::vector<NamedBuilding> buildings = buildings_of(site).named;
+  std::vector<Index> rows(buildings.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  for (const NamedBuilding& building : buildings)
+    plan.outlines.push_back({.polygons = building.outline, .is_clear = true});
+  std::ranges::move(name_marks(buildings, rows, site.problem.grid), std::back_inserter(plan.marks));
 }
 
 /// A fault here is only a warning, because the case may still serve `run`.
@@ -99,6 +111,7 @@ Checked check_case(io::JobReader& job, const Input& input, Session& session) {
   constexpr Index most_drawn = Index{1} << 31;
   if (problem.grid.size() > most_drawn) return checked;
   LayoutFindings layout{.views = layout_views(site)};
+  name_buildings(site, layout.views.front().map);
   if (!problem.bursts.empty())
     layout.bursts = job["initial"].blame([&] { return describe_bursts(problem, session); });
   checked.findings = std::move(layout);

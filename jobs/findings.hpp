@@ -91,10 +91,16 @@ struct EmulateFieldsFindings {
   void add_arrays(JobResult& result) const { predicted.add_to(result); }
 };
 
+/// The observations, as a map shows them.
+struct Samples {
+  Table places;
+  std::vector<io::Outcome> outcomes;
+};
+
 struct RegionsFindings {
   SiteRegions found;
   KrigedRegions kriged;  ///< without its regions, which are above
-  Table locations;       ///< of the observations; none if the field is exact
+  Samples samples;       ///< none if the field is exact
   bool is_exact = false;
   bool covariance_was_fitted = false;
   std::optional<RegionCheck> truth;

@@ -1,6 +1,6 @@
 brink_module(results
   SOURCES benchmark.cpp check.cpp commands.cpp datasets.cpp destination.cpp file_ledger.cpp folder_lock.cpp
-          result_folder.cpp
+          result_folder.cpp settings_text.cpp
           emulate/emulate.cpp emulate/emulate_report.cpp emulate/predictions.cpp
           flow/caveats.cpp flow/converge.cpp flow/row_log.cpp flow/run.cpp flow/saved_state.cpp flow/snapshot_writer.cpp
           flow/snapshots.cpp

@@ -4,6 +4,7 @@
 
 #include "brink/errors.hpp"
 #include "platform/contains.hpp"
+#include "results/settings_text.hpp"
 
 namespace brink {
 namespace results {
@@ -51,7 +52,7 @@ void add_provenance(io::Report& report, const Tree& summary) {
     report.listing(inputs_of(summary));
   }
   report.heading("Settings");
-  report.listing(to_json(summary["settings"]));
+  report.listing(settings_text(summary["settings"]));
 }
 
 }  // namespace

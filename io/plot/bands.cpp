@@ -34,6 +34,10 @@ std::vector<double> round_levels(std::vector<double> values) {
   return levels;
 }
 
+std::string css_of(const Rgb& colour) {
+  return fmt::format("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2]);
+}
+
 Rgb band_colour(std::size_t band, std::size_t levels, bool diverges) {
   const std::vector<Rgb> stops =
       diverges

@@ -3,11 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace brink::io {
 
 using Rgb = std::array<std::uint8_t, 3>;
+
+std::string css_of(const Rgb& colour);
 
 /// The round values at which one band gives way to the next, rising. They grow by factors if the values span
 /// a wide range.

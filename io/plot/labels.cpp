@@ -6,6 +6,7 @@ namespace brink::io::svg {
 namespace {
 
 constexpr double label_size = 11;
+constexpr std::size_t most_letters = 20;
 
 bool starts_a_letter(unsigned char byte) {
   return (byte & 0xC0) != 0x80;
@@ -23,6 +24,10 @@ double width_of(std::string_view text) {
   return ems * label_size;
 }
 
+MapPoint half_size_of(std::string_view text) {
+  return {width_of(text) / 2, 0.65 * label_size};
+}
+
 }  // namespace
 
 std::string shortened(std::string_view text, std::size_t letters) {
@@ -38,27 +43,42 @@ std::string shortened(std::string_view text, std::size_t letters) {
 }
 
 std::string Labels::beside(const MapPoint& place, std::string_view text) {
-  return first_free(place, text, {{1, -0.6}, {-1, -0.6}, {1, 0.6}, {-1, 0.6}, {0, -1}, {0, 1}});
+  return first_free(place, text, {{1, -0.6}, {-1, -0.6}, {1, 0.6}, {-1, 0.6}, {0, -1}, {0, 1}}, 6);
 }
 
 std::string Labels::over(const MapPoint& place, std::string_view text) {
-  return first_free(place, text, {{0, 0}});
+  if (!is_in_frame(place)) return {};
+  const MapPoint half = half_size_of(shortened(text, most_letters));
+  MapPoint slid{};
+  for (int axis = 0; axis < 2; ++axis) {
+    const double margin = half[axis] + 0.1;
+    slid[axis] = std::min(std::max(place[axis], frame_.lower[axis] + margin), frame_.upper[axis] - margin);
+  }
+  const std::string label = first_free(slid, text, {{0, 0}}, 0);
+  return label.empty()
+             ? first_free(place, text, {{0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}, 14, true)
+             : label;
 }
 
 std::string Labels::first_free(const MapPoint& place, std::string_view text,
-                               std::initializer_list<MapPoint> ways) {
-  constexpr double gap = 6;
-  const std::string shown = shortened(text, 20);
-  const MapPoint half{width_of(shown) / 2, 0.65 * label_size};
+                               std::initializer_list<MapPoint> ways, double gap, bool has_leader) {
+  const std::string shown = shortened(text, most_letters);
+  const MapPoint half = half_size_of(shown);
   for (const MapPoint& way : ways) {
     const MapPoint middle{place[0] + way[0] * (half[0] + gap), place[1] + way[1] * (half[1] + gap)};
     const Extent box{{middle[0] - half[0], middle[1] - half[1]}, {middle[0] + half[0], middle[1] + half[1]}};
-    if (!frame_.meets({box.lower, box.lower}) || !frame_.meets({box.upper, box.upper}) ||
+    if (!is_in_frame(box.lower) || !is_in_frame(box.upper) ||
         std::ranges::any_of(taken_, [&](const Extent& other) { return other.meets(box); }))
       continue;
     keep_clear(box);
     const char* const anchor = way[0] > 0 ? "start" : "end";
-    return fmt::format(R"(<g class="label" font-size="{}">{}</g>)", label_size,
+    const std::string leader =
+        has_leader ? path(segment(place[0], place[1], place[0] + way[0] * gap, place[1] + way[1] * gap),
+                          "#000", 0.8) +
+                         dot(place[0], place[1], 1.5, "#000")
+                   : "";
+    return leader +
+           fmt::format(R"(<g class="label" font-size="{}">{}</g>)", label_size,
                        svg::text(place[0] + way[0] * gap, middle[1], way[0] == 0 ? "middle" : anchor, shown));
   }
   return {};

@@ -19,10 +19,13 @@ class Labels {
   void keep_clear(const Extent& box) { taken_.push_back(box); }
   /// These give SVG, or nothing.
   std::string beside(const MapPoint& place, std::string_view text);
+  /// It slides to stay within the frame. If that place is taken, a line leads from there to another.
   std::string over(const MapPoint& place, std::string_view text);
 
  private:
-  std::string first_free(const MapPoint& place, std::string_view text, std::initializer_list<MapPoint> ways);
+  [[nodiscard]] bool is_in_frame(const MapPoint& place) const { return frame_.meets({place, place}); }
+  std::string first_free(const MapPoint& place, std::string_view text, std::initializer_list<MapPoint> ways,
+                         double gap, bool has_leader = false);
 
   Extent frame_;
   std::vector<Extent> taken_;

@@ -28,6 +28,9 @@ std::string line_plot(const std::vector<Curve>& curves, const std::string& x_lab
 /// A lower triangle of squares, row by row, each in the colour of the label that its kind numbers.
 std::string draw_triangle(Index rows, std::span<const int> kinds, const std::vector<std::string>& labels);
 
+/// What a reading says of a limit. A detection limit may leave that open.
+enum class Outcome { short_of_limit, open, past_limit };
+
 struct RegionMap {
   const Table& sites;
   const std::optional<Grid>& grid;  ///< if the sites lie on one; the next three then cover all its cells
@@ -37,11 +40,13 @@ struct RegionMap {
   const Table& markers;
   std::vector<std::string> axes;
   std::string quantity;
-  Table next{};  ///< places to read
+  Table next{};                         ///< places to read
+  std::span<const Outcome> outcomes{};  ///< of each marker
+  bool shows_values = true;
 };
 
-/// On a grid, the regions' outlines over the values (in 3D, the middle plane along z). Scattered sites are
-/// coloured by region.
+/// On a grid, the regions' outlines over the values, or else the regions in colours (in 3D, the middle plane
+/// along z). Scattered sites are coloured by region.
 std::string draw(const RegionMap& map);
 
 }  // namespace brink::io

@@ -3,9 +3,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "io/plot/bands.hpp"
 #include "io/plot/pictures.hpp"
 #include "io/plot/png.hpp"
 #include "io/plot/svg.hpp"
+#include "platform/contains.hpp"
 
 namespace brink::io {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 constexpr const char* inner_colour = "#d55e00";
 constexpr const char* outer_colour = "#0050b2";
 constexpr const char* next_colour = "#c2007a";
+constexpr Rgb no_site{190, 190, 190};
 constexpr double map_left = 80;
 constexpr double map_top = 12;
 constexpr double longest_side = 520;
@@ -21,13 +24,28 @@ constexpr double longest_side = 520;
 void append_shade(std::vector<std::uint8_t>& pixels, double fraction) {
   constexpr std::array lowest{252.0, 252.0, 240.0};
   constexpr std::array highest{70.0, 140.0, 120.0};
-  constexpr std::uint8_t grey = 190;
   for (int channel = 0; channel < 3; ++channel) {
     pixels.push_back(std::isnan(fraction)
-                         ? grey
+                         ? no_site[channel]
                          : static_cast<std::uint8_t>(std::lerp(lowest[channel], highest[channel], fraction)));
   }
 }
+
+/// From 0 for surely not to 2 for surely, as on a site's maps.
+Rgb zone_colour(double zone) {
+  return band_colour(static_cast<std::size_t>(zone), 2, false);
+}
+
+struct MarkerStyle {
+  const char* fill;
+  const char* edge;
+  const char* label;
+};
+
+/// By Outcome.
+constexpr std::array<MarkerStyle, 3> marker_styles{{{"#fff", "#000", "read short of the limit"},
+                                                    {"#56b4e9", "#000", "a bound that leaves it open"},
+                                                    {"#000", "#fff", "read past the limit"}}};
 
 class Painter {
  public:
@@ -44,32 +62,48 @@ class Painter {
   [[nodiscard]] std::string paint() const {
     const std::optional<Grid>& grid = map_->grid;
     std::string content = grid ? shading(*grid) : scattered_sites();
-    if (grid && !map_->inner.empty())
+    if (has_outlines())
       content += outline(*grid, map_->outer, outer_colour, 4) + outline(*grid, map_->inner, inner_colour, 2);
     const Index markers = map_->markers.rows();
-    for (Index row = 0; row < markers; row += 1 + markers / 20000)
-      content += mark(map_->markers, row, markers > 1500 ? 0.6 : 1.3, "#222");
+    const double radius = markers > 1500 ? 0.9 : 2.2;
+    for (Index row = 0; row < markers; row += 1 + markers / 20000) {
+      const MarkerStyle& style = marker_styles[static_cast<int>(map_->outcomes[row])];
+      content +=
+          mark(map_->markers, row, 1.4 * radius, style.edge) + mark(map_->markers, row, radius, style.fill);
+    }
     for (Index row = map_->next.rows() - 1; row >= 0; --row)
       content += mark(map_->next, row, 5.5, "#fff") + mark(map_->next, row, 4, next_colour);
-    return svg::picture(x_.to + 230, std::max(y_.from + 50, 290.0),
+    return svg::picture(x_.to + 230, std::max(y_.from + 50, shows_values() ? 340.0 : 200.0),
                         content + svg::axes(x_, y_, map_->axes) + legend());
   }
 
  private:
+  [[nodiscard]] bool shows_values() const { return map_->grid && map_->shows_values; }
+  [[nodiscard]] bool has_outlines() const { return shows_values() && !map_->inner.empty(); }
+  [[nodiscard]] double zone(Index n) const { return map_->inner[n] + map_->outer[n]; }
+  [[nodiscard]] bool is_site(Index n) const { return !std::isnan(map_->values[n]); }
+
   [[nodiscard]] std::string legend() const {
     const double x = x_.to + 20;
-    double row = map_top + (map_->grid ? 170 : -14);  // below any colour bar
-    const auto region_entry = map_->grid ? svg::legend_entry : svg::legend_dot;
+    double row = map_top + (shows_values() ? 170 : -14);  // below any colour bar
     std::string entries;
-    if (!map_->inner.empty()) {
-      entries += region_entry(x, row += 22, inner_colour, "surely (inner region)");
-      entries += region_entry(x, row += 22, outer_colour, "possibly (outer region)");
+    if (has_outlines()) {
+      entries += svg::legend_entry(x, row += 22, inner_colour, "surely (inner region)");
+      entries += svg::legend_entry(x, row += 22, outer_colour, "possibly (outer region)");
+    } else if (!shows_values()) {
+      entries += svg::swatch(x, row += 22, css_of(zone_colour(2)), "surely (inner region)");
+      entries += svg::swatch(x, row += 22, css_of(zone_colour(1)), "possibly (outer region)");
+      entries += svg::swatch(x, row += 22, map_->grid ? css_of(zone_colour(0)) : "#ddd", "surely not");
     }
-    if (!map_->grid) entries += svg::legend_dot(x, row += 22, "#ddd", "surely not");
-    if (map_->markers.rows() > 0) entries += svg::legend_dot(x, row += 22, "#222", "observation");
-    if (map_->next.rows() > 0) entries += svg::legend_dot(x, row += 22, next_colour, "measure next");
     if (map_->grid && std::ranges::any_of(map_->values, [](double value) { return std::isnan(value); }))
-      entries += svg::legend_entry(x, row + 22, "#bebebe", "not a site");
+      entries += svg::swatch(x, row += 22, css_of(no_site), "not a site");
+    for (const Outcome outcome : {Outcome::past_limit, Outcome::short_of_limit, Outcome::open}) {
+      if (!contains(map_->outcomes, outcome)) continue;
+      const MarkerStyle& style = marker_styles[static_cast<int>(outcome)];
+      entries += svg::dot(x + 9, row += 22, 4.5, style.edge);
+      entries += svg::legend_dot(x, row, style.fill, style.label);
+    }
+    if (map_->next.rows() > 0) entries += svg::legend_dot(x, row + 22, next_colour, "measure next");
     return entries;
   }
 
@@ -98,19 +132,31 @@ class Painter {
     return grid.whole().number({i, j, grid.cells[2] / 2});
   }
 
+  /// append(pixels, cell) gives each cell its colour.
+  template <class Append>
+  [[nodiscard]] std::string bitmap(const Grid& grid, const Append& append) const {
+    std::vector<std::uint8_t> pixels;
+    for (Index j = 0; j < grid.cells[1]; ++j) {
+      for (Index i = 0; i < grid.cells[0]; ++i) append(pixels, cell(grid, i, j));
+    }
+    return svg::bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
+                       png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels));
+  }
+
   [[nodiscard]] std::string shading(const Grid& grid) const {
+    if (!shows_values()) {
+      return bitmap(grid, [&](std::vector<std::uint8_t>& pixels, Index n) {
+        const Rgb colour = is_site(n) ? zone_colour(zone(n)) : no_site;
+        pixels.insert(pixels.end(), colour.begin(), colour.end());
+      });
+    }
     const double lowest = std::reduce(map_->values.begin(), map_->values.end(), HUGE_VAL,
                                       [](double a, double b) { return std::fmin(a, b); });
     const double highest = std::reduce(map_->values.begin(), map_->values.end(), -HUGE_VAL,
                                        [](double a, double b) { return std::fmax(a, b); });
     const svg::Scale fraction{.lower = lowest, .upper = highest, .from = 0, .to = 1};
-    std::vector<std::uint8_t> pixels;
-    for (Index j = 0; j < grid.cells[1]; ++j) {
-      for (Index i = 0; i < grid.cells[0]; ++i)
-        append_shade(pixels, fraction(map_->values[cell(grid, i, j)]));
-    }
-    return svg::bitmap(map_left, map_top, x_.to - map_left, y_.from - map_top,
-                       png_url(static_cast<int>(grid.cells[0]), static_cast<int>(grid.cells[1]), pixels)) +
+    return bitmap(grid, [&](std::vector<std::uint8_t>& pixels,
+                            Index n) { append_shade(pixels, fraction(map_->values[n])); }) +
            colour_bar(lowest, highest);
   }
 
@@ -134,14 +180,14 @@ class Painter {
   [[nodiscard]] std::string scattered_sites() const {
     std::string dots;
     for (Index row = 0; row < map_->sites.rows(); row += 1 + map_->sites.rows() / 50000) {
-      const char* const unless_inner = map_->outer[row] != 0 ? outer_colour : "#ddd";
-      dots += mark(map_->sites, row, 3, map_->inner[row] != 0 ? inner_colour : unless_inner);
+      dots += mark(map_->sites, row, 3, zone(row) > 0 ? css_of(zone_colour(zone(row))) : "#ddd");
     }
     return dots;
   }
 
   /// Empty for a point outside the frame.
-  [[nodiscard]] std::string mark(const Table& points, Index row, double radius, const char* colour) const {
+  [[nodiscard]] std::string mark(const Table& points, Index row, double radius,
+                                 std::string_view colour) const {
     const double x = x_(points.at(row, 0));
     const double y = points.columns() > 1 ? y_(points.at(row, 1)) : (y_.from + y_.to) / 2;
     return x < x_.from || x > x_.to || y > y_.from || y < y_.to ? "" : svg::dot(x, y, radius, colour);

@@ -40,7 +40,6 @@ p { overflow-wrap: anywhere }
   table { font-size: 8pt }
   td { white-space: normal }
   pre { max-height: none; overflow: visible; font-size: 7.5pt }
-  .long { columns: 3 }
 }
 )";
 
@@ -84,8 +83,7 @@ void Report::grave(std::string_view advice, const Words& warnings) {
 }
 
 void Report::listing(std::string_view text) {
-  const bool is_long = std::ranges::count(text, '\n') > 60;
-  html_ += fmt::format("<pre{}>{}</pre>\n", is_long ? " class=\"long\"" : "", escape_markup(text));
+  html_ += fmt::format("<pre>{}</pre>\n", escape_markup(text));
 }
 
 void Report::table(const std::vector<Words>& rows) {

@@ -30,14 +30,8 @@ Rgb solid_colour(std::size_t number) {
   return colours[number % colours.size()];
 }
 
-std::string css_of(const Rgb& colour) {
-  return fmt::format("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2]);
-}
-
 std::string swatch(double x, double y, const Rgb& colour, std::string_view label) {
-  return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="18" height="18" fill="{}" stroke="#888"/>)", x,
-                     y - 9, css_of(colour)) +
-         svg::text(x + 26, y, "start", svg::shortened(label, 24));
+  return svg::swatch(x, y, css_of(colour), svg::shortened(label, 24));
 }
 
 /// A pale edge keeps it legible on any band.

@@ -109,6 +109,12 @@ inline std::string legend_entry(double x, double y, std::string_view colour, std
   return path(segment(x, y, x + 18, y), colour, 3) + text(x + 26, y, "start", label);
 }
 
+inline std::string swatch(double x, double y, std::string_view colour, std::string_view label) {
+  return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="18" height="18" fill="{}" stroke="#888"/>)", x,
+                     y - 9, colour) +
+         text(x + 26, y, "start", label);
+}
+
 inline std::string legend_dot(double x, double y, std::string_view colour, std::string_view label) {
   return dot(x + 9, y, 3.5, colour) + text(x + 26, y, "start", label);
 }

@@ -10,6 +10,7 @@
 #include "geometry/mesh/prisms.hpp"
 #include "geometry/mesh/silhouette.hpp"
 #include "io/sha256.hpp"
+#include "jobs/flow/site/map_frame.hpp"
 #include "platform/contains.hpp"
 #include "solver/domain/wall_map.hpp"
 
@@ -189,18 +190,30 @@ std::vector<bool> with_panels(const io::Entry& entry, Case& site, const std::vec
 
 /// The middle of the widest stretch on a level line through its largest polygon.
 MapPoint NamedBuilding::middle() const {
+  return middle_in(Extent::of(outline));
+}
+
+MapPoint NamedBuilding::middle_in(const Extent& frame) const {
   if (outline.empty()) return {NAN, NAN};
   const Polygon& largest = *std::ranges::max_element(
       outline, {}, [](const Polygon& one) { return std::abs(signed_area(one.front())); });
-  MapPoint found = Extent::of({largest}).middle();
-  std::vector<double> sides;
-  for_each_crossing(largest, found[1], [&](double x) { sides.push_back(x); });
-  std::ranges::sort(sides);
+  const Extent own = Extent::of({largest});
+  const double south = std::max(own.lower[1], frame.lower[1]);
+  const double north = std::min(own.upper[1], frame.upper[1]);
+  MapPoint found = own.middle();
   double widest = 0;
-  for (std::size_t n = 1; n < sides.size(); n += 2) {
-    if (sides[n] - sides[n - 1] <= widest) continue;
-    widest = sides[n] - sides[n - 1];
-    found[0] = (sides[n] + sides[n - 1]) / 2;
+  for (const double share : {0.5, 0.25, 0.75, 0.1, 0.9}) {
+    if (widest > 0 || south > north) break;
+    const double y = std::lerp(south, north, share);
+    std::vector<double> sides;
+    for_each_crossing(largest, y,
+                      [&](double x) { sides.push_back(std::clamp(x, frame.lower[0], frame.upper[0])); });
+    std::ranges::sort(sides);
+    for (std::size_t n = 1; n < sides.size(); n += 2) {
+      if (sides[n] - sides[n - 1] <= widest) continue;
+      widest = sides[n] - sides[n - 1];
+      found = {(sides[n] + sides[n - 1]) / 2, y};
+    }
   }
   return found;
 }
@@ -241,6 +254,18 @@ io::Words short_names(const std::vector<NamedBuilding>& buildings) {
     break;
   }
   return names;
+}
+
+std::vector<io::SiteMap::Mark> name_marks(const std::vector<NamedBuilding>& buildings,
+                                          std::span<const Index> rows, const Grid& grid) {
+  constexpr std::size_t most_tried = 200;
+  const io::Words names = short_names(buildings);
+  std::vector<io::SiteMap::Mark> marks;
+  for (const Index row : rows.first(std::min(rows.size(), most_tried))) {
+    const auto [x, y] = buildings[row].middle_in(plan_of(grid));
+    marks.push_back({x, y, names[row], io::SiteMap::Mark::Kind::name});
+  }
+  return marks;
 }
 
 double bearing_of(const Point& way) {

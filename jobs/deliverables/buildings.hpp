@@ -2,6 +2,7 @@
 #pragma once
 
 #include "brink/dataset.hpp"
+#include "io/plot/site_map.hpp"
 #include "jobs/flow/case_file.hpp"
 
 namespace brink::jobs {
@@ -15,6 +16,8 @@ struct NamedBuilding {
 
   /// A place within its outline.
   [[nodiscard]] MapPoint middle() const;
+  /// The same, within the part that a frame shows, if it shows any.
+  [[nodiscard]] MapPoint middle_in(const Extent& frame) const;
   [[nodiscard]] std::pair<std::string, std::string> key() const { return {solid, name}; }
 };
 
@@ -30,6 +33,10 @@ std::vector<NamedBuilding> watch_buildings(io::JobReader& job, Case& site);
 
 /// For maps and sentences. A register's long number keeps only the last digits that tell it from the others.
 io::Words short_names(const std::vector<NamedBuilding>& buildings);
+
+/// For a plan of that grid, the names of some of them, in that order.
+std::vector<io::SiteMap::Mark> name_marks(const std::vector<NamedBuilding>& buildings,
+                                          std::span<const Index> rows, const Grid& grid);
 
 /// In degrees, clockwise from north, which is y.
 double bearing_of(const Point& way);

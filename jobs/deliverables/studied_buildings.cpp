@@ -1,6 +1,7 @@
 #include "jobs/deliverables/studied_buildings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "study/by_solids.hpp"
 
@@ -82,6 +83,23 @@ StudiedBuildings StudiedBuildings::of(const Case& site, const MemberCases& cases
   for_each_cell(
       [&](Index& cell) { cell = std::ranges::lower_bound(found.cells, cell) - found.cells.begin(); });
   return found;
+}
+
+std::vector<double> StudiedBuildings::least_on_each(
+    const std::function<double(const MapPoint&)>& measure) const {
+  std::vector<double> of_nominal(nominal.named.size(), NAN);
+  for (std::size_t n = 0; nominal_walls && n < nominal_walls->pieces.size(); ++n) {
+    const solver::WallMap::Piece& piece = nominal_walls->pieces[n];
+    double& least = of_nominal[nominal.watched->facades.building_of(piece.facade)];
+    least = std::fmin(least, measure({piece.centre[0], piece.centre[1]}));
+  }
+  // The nominal ones come first, in their order, but for any that the grid does not reach.
+  std::vector<double> rows;
+  for (std::size_t n = 0; n < of_nominal.size() && rows.size() < named.size(); ++n) {
+    if (nominal.named[n].key() == named[rows.size()].key()) rows.push_back(of_nominal[n]);
+  }
+  rows.resize(named.size(), NAN);
+  return rows;
 }
 
 std::vector<double> StudiedBuildings::on_nominal_walls(const Grid& grid,

@@ -17,6 +17,9 @@ struct StudiedBuildings {
 
   /// There are none unless the case has a plan and the study a limit.
   static StudiedBuildings of(const Case& site, const MemberCases& cases, const StudyPlan& plan);
+  /// For each of those named, the least of a measure over its nominal walls and roof; NaN if it has none.
+  [[nodiscard]] std::vector<double> least_on_each(
+      const std::function<double(const MapPoint&)>& measure) const;
   /// From a value for each of the cells, one for each of the nominal walls'.
   [[nodiscard]] std::vector<double> on_nominal_walls(const Grid& grid, std::span<const double> values) const;
 };

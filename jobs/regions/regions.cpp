@@ -8,6 +8,24 @@
 namespace brink::jobs {
 namespace {
 
+std::vector<io::Outcome> outcomes_of(const RegionsProblem& problem) {
+  const bool is_above = problem.regions.side == Side::above;
+  const double limit = problem.regions.threshold;
+  std::vector<io::Outcome> outcomes;
+  for (std::size_t n = 0; n < problem.observations.size(); ++n) {
+    const double excess = is_above ? problem.observations[n] - limit : limit - problem.observations[n];
+    const Reading reading = problem.readings.empty() ? Reading::exact : problem.readings[n];
+    if (reading == Reading::exact) {
+      outcomes.push_back(excess >= 0 ? io::Outcome::past_limit : io::Outcome::short_of_limit);
+    } else if ((reading == Reading::above) == is_above) {
+      outcomes.push_back(excess >= 0 ? io::Outcome::past_limit : io::Outcome::open);
+    } else {
+      outcomes.push_back(excess <= 0 ? io::Outcome::short_of_limit : io::Outcome::open);
+    }
+  }
+  return outcomes;
+}
+
 RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
   RegionsProblem& problem = task.problem;
   const std::string place = place_in_words(task);
@@ -27,7 +45,7 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
   findings.found.axes = findings.found.sites.axis_labels(findings.found.in_degrees);
   findings.found.length_units = findings.found.sites.length_units(findings.found.in_degrees);
   findings.kriged = std::move(kriged);
-  if (!task.is_exact) findings.locations = std::move(problem.locations);
+  if (!task.is_exact) findings.samples = {std::move(problem.locations), outcomes_of(problem)};
   if (const std::vector<double>& truth = findings.found.sites.truth.values;
       !truth.empty() && all_finite(truth))
     findings.truth = check_regions(findings.found.regions, truth, problem.regions);

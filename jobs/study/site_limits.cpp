@@ -132,6 +132,9 @@ void add_site_answer(const Collected& collected, const Limit& limit, const io::E
       .buildings = columns_of(named),
       .limit = {{"side", io::name_of(side_names, limit.regions.side)}, {"value", limit.regions.threshold}}};
   answer.choose_levels(site);
+  answer.buildings.add("distance", {.numbers = collected.buildings.least_on_each([&](const MapPoint& place) {
+                         return answer.plan->distance_to(place);
+                       })});
   add_verdicts(judge_buildings(collected, limit, quantity, session, findings), findings.found, named,
                answer.buildings);
   findings.site = std::move(answer);

@@ -65,7 +65,7 @@ void add_preview(io::Report& report, const jobs::RegionsFindings& findings, cons
   allowing.regions.outer = preview.outer;
   report.heading("If a few sites may be wrong");
   report.paragraph(preview_in_words(preview));
-  add_regions(report, allowing, findings.locations);
+  add_regions(report, allowing, findings.samples);
 }
 
 std::string next_in_words(const KrigedRegions& kriged) {
@@ -108,8 +108,12 @@ io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening&
   if (!findings.chosen_columns.empty()) report.paragraph(findings.chosen_columns);
   if (!findings.place.empty()) report.paragraph(findings.place);
   for (const std::string& sentence : treatment_of(findings)) report.paragraph(sentence);
-  add_regions(report, found, findings.locations, found.sites.points.select_rows(findings.kriged.next));
-  if (!findings.kriged.next.empty()) report.paragraph(next_in_words(findings.kriged));
+  add_regions(report, found, findings.samples, found.sites.points.select_rows(findings.kriged.next));
+  if (!findings.kriged.next.empty())
+    report.paragraph(next_in_words(findings.kriged) +
+                     " Each in turn removes the most doubt from the undecided sites around it, so they "
+                     "spread over the band, and favour its unsampled parts.");
+  add_mean(report, found);
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
     report.paragraph(in_words(checks.misplaced, std::ssize(checks.residuals)));
   if (findings.truth && !findings.is_exact) report.paragraph(verdict(*findings.truth));

@@ -25,6 +25,11 @@ std::string exception_of(const SiteRegions& found) {
   return fmt::format(", but for up to {:g}% of all sites on each side", 100 * found.settings.allow_wrong);
 }
 
+std::string viewpoint_of(const jobs::Sites& sites) {
+  if (sites.points.columns() < 3) return {};
+  return sites.grid ? " This is the middle plane along z." : " The view is along z.";
+}
+
 }  // namespace
 
 std::string areas_in_words(const SiteRegions& found) {
@@ -52,32 +57,38 @@ void describe_sizes(const SiteRegions& found, Text& text) {
 }
 
 std::string draw_map(const SiteRegions& found, const std::vector<double>& values, const std::string& quantity,
-                     Table markers, Table next) {
+                     jobs::Samples samples, Table next) {
   const jobs::Sites& sites = found.sites;
+  Table& markers = samples.places;
   const double middle =
       sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
   for (Index i = 0; found.in_degrees && i < markers.rows(); ++i)
     markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
   return io::draw({.sites = sites.points,
                    .grid = sites.grid,
-                   .values = sites.on_grid(values, NAN),
+                   .values = sites.on_grid(values.empty() ? found.regions.mean : values, NAN),
                    .inner = found.spread(found.regions.inner),
                    .outer = found.spread(found.regions.outer),
                    .markers = markers,
+
                    .axes = found.axes,
                    .quantity = quantity,
-                   .next = std::move(next)});
+                   .next = std::move(next),
+                   .outcomes = samples.outcomes,
+                   .shows_values = !values.empty()});
 }
 
-void add_regions(io::Report& report, const SiteRegions& found, const Table& markers, const Table& next) {
-  const jobs::Sites& sites = found.sites;
-  std::string caption = sites.grid ? fmt::format("The two regions over the mean of {}{}.",
-                                                 found.is_logarithm ? "log " : "", found.variable)
-                                   : "The sites, by region.";
-  if (sites.points.columns() == 3)
-    caption += sites.grid ? " This is the middle plane along z." : " The view is along z.";
+void add_mean(io::Report& report, const SiteRegions& found) {
+  if (!found.sites.grid) return;
   const std::string quantity = found.is_logarithm ? "log " + found.variable : found.labelled(found.variable);
-  report.figure(draw_map(found, found.regions.mean, quantity, markers, next), caption);
+  report.figure(draw_map(found, found.regions.mean, quantity),
+                fmt::format("The two regions over the mean of {}{}.{}", found.is_logarithm ? "log " : "",
+                            found.variable, viewpoint_of(found.sites)));
+}
+
+void add_regions(io::Report& report, const SiteRegions& found, const jobs::Samples& samples,
+                 const Table& next) {
+  report.figure(draw_map(found, {}, "", samples, next), "The sites, by region." + viewpoint_of(found.sites));
   const auto row = [&](const char* name, const std::vector<bool>& region) -> io::Words {
     const auto cells = static_cast<double>(cells_in(region));
     return {name, fmt::format("{}", cells),

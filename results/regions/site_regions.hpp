@@ -20,12 +20,14 @@ std::string confidence_of(const jobs::SiteRegions& found);
 std::string areas_in_words(const jobs::SiteRegions& found);
 void describe_areas(const jobs::SiteRegions& found, Text& text);
 
-/// The regions over any values of the sites, with a dot for each marker.
+/// The regions, over values of the sites if there are any, with a dot for each sample.
 std::string draw_map(const jobs::SiteRegions& found, const std::vector<double>& values,
-                     const std::string& quantity, Table markers, Table next = {});
-/// That map over the mean, and the regions' sizes.
-void add_regions(io::Report& report, const jobs::SiteRegions& found, const Table& markers,
+                     const std::string& quantity, jobs::Samples samples = {}, Table next = {});
+/// That map without values, and the regions' sizes.
+void add_regions(io::Report& report, const jobs::SiteRegions& found, const jobs::Samples& samples,
                  const Table& next = {});
+/// That map over the mean, if the sites lie on a grid.
+void add_mean(io::Report& report, const jobs::SiteRegions& found);
 
 /// regions.h5, regions.csv, regions.vti or .vtp, and contours.vtp. For a GIS raster, also regions.tif and
 /// regions.geojson, and for NetCDF, regions.nc.

@@ -32,12 +32,7 @@ io::SiteMap empty_plan(const jobs::SitePlan& plan, std::span<const Index> named)
                   .marks = plan.marks,
                   .length_unit = plan.display.unit_of("x").name};
   for (const jobs::NamedBuilding& building : plan.buildings) map.outlines.push_back({building.outline});
-  const io::Words names = jobs::short_names(plan.buildings);
-  constexpr std::size_t most_tried = 200;
-  for (const Index row : named.first(std::min(named.size(), most_tried))) {
-    const auto [x, y] = plan.buildings[row].middle();
-    map.marks.push_back({x, y, names[row], io::SiteMap::Mark::Kind::name});
-  }
+  std::ranges::move(jobs::name_marks(plan.buildings, named, plan.grid), std::back_inserter(map.marks));
   return map;
 }
 

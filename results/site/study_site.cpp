@@ -49,6 +49,11 @@ void add_verdict_table(io::Report& report, const jobs::SiteAnswer& answer, std::
   }
   Columns table;
   for (std::size_t n = 0; n < names.size(); ++n) table.add(names[n], std::move(columns[n]));
+  if (!std::ranges::all_of(all.at("distance").numbers,
+                           [](double distance) { return std::isnan(distance); })) {
+    table.add("distance", all.at("distance"));
+    names.insert(names.begin() + 1, "distance");
+  }
   add_table(report, table, names, rows, display, "buildings.csv");
 }
 

@@ -83,7 +83,7 @@ void add_answer(io::Report& report, const jobs::LimitFindings& limit, const jobs
   }
   for (const jobs::View& view : limit.views) report.figure(io::draw(view.map), view.caption);
   if (limit.views.empty() && !limit.site)
-    report.figure(draw_map(found, found.regions.mean, "mean", {}), "The sites, by region.");
+    report.figure(draw_map(found, found.regions.mean, "mean"), "The sites, by region.");
   report.table(size_table(found));
   if (const io::Words advice = band_advice(limit, study.settings); !advice.empty())
     report.paragraph(fmt::format("{}", fmt::join(advice, " ")));
@@ -98,7 +98,7 @@ void add_evidence(io::Report& report, const jobs::LimitFindings& limit) {
   const jobs::SiteRegions& found = limit.found;
   report.heading(title_of(limit, "Validation and sensitivity"));
   if (found.sites.grid && found.sites.grid->dimensions < 3) {
-    report.figure(draw_map(found, found.regions.probability, "probability", {}),
+    report.figure(draw_map(found, found.regions.probability, "probability"),
                   fmt::format("The probability that {}, for each cell alone.", condition_of(found)));
   }
   add_validation(report, limit.result.validation, found);

@@ -122,6 +122,7 @@ TEST(Check, PrintsSettingsThatAreThemselvesTheSameJob) {
     const Outcome first("check " + job);
     ASSERT_EQ(first.status(), 0) << first.errors();
     EXPECT_THAT(first.output(), HasSubstr("GB of memory"));
+    EXPECT_LT(std::ranges::count(first.output(), '\n'), 70) << job;
     EXPECT_FALSE(first.wrote(""));
     const Scratch folder;
     EXPECT_EQ(settings(Outcome("check " + folder.write("job.yaml", first.output()).string())),

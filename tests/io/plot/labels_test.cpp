@@ -32,6 +32,14 @@ TEST(Labels, NeverCollideOrLeaveTheirFrame) {
   EXPECT_GT(boxes.size(), 40U);
 }
 
+TEST(Labels, FindRoomAtAnEdgeAndBesideAnother) {
+  io::svg::Labels labels({{0, 0}, {300, 200}});
+  EXPECT_NE(labels.over({1, 100}, "at the edge"), "");
+  EXPECT_EQ(labels.over({150, 100}, "first").find("<path"), std::string::npos);
+  EXPECT_NE(labels.over({152, 100}, "second").find("<path"), std::string::npos);
+  EXPECT_EQ(labels.over({-5, 20}, "outside"), "");
+}
+
 TEST(Labels, AreShortenedBetweenWholeLetters) {
   EXPECT_EQ(io::svg::shortened("Ééééééé中文", 6), "Éé…é中文");
   EXPECT_EQ(io::svg::shortened("Ééé", 3), "Ééé");

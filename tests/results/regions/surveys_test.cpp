@@ -132,6 +132,32 @@ TEST(DetectionLimits, AreReadAsPeopleWriteThem) {
               HasSubstr("readings.csv:3: '<1' in column 'x' is a bound"));
 }
 
+TEST(Readings, AreMappedByTheirSideOfTheLimit) {
+  const Scratch folder;
+  const auto sides_in = [&](const std::string& rows, const std::string& limit) {
+    const std::string report =
+        to_html(along_a_line(folder, "x,zinc\n" + rows).set("regions=" + limit).regions());
+    std::string sides;
+    for (const char* const side : {"past the limit", "short of the limit", "leaves it open"})
+      sides += report.find(std::string(side) + "</text>") == std::string::npos ? '-' : side[0];
+    return sides;
+  };
+  EXPECT_EQ(sides_in("0.5,5\n1.5,6\n2.5,>5\n", "{above: 5}"), "p--");
+  EXPECT_EQ(sides_in("0.5,4\n1.5,3\n2.5,<5\n", "{above: 5}"), "-s-");
+  EXPECT_EQ(sides_in("0.5,4\n1.5,3\n2.5,<5\n", "{below: 5}"), "p--");
+  EXPECT_EQ(sides_in("0.5,6\n1.5,7\n2.5,<6\n", "{above: 5}"), "p-l");
+  EXPECT_EQ(sides_in("0.5,6\n1.5,7\n2.5,>4\n", "{below: 5}"), "-sl");
+}
+
+TEST(Readings, MayHaveNamesWithoutAWarning) {
+  const Scratch folder;
+  const auto warnings_with = [&](const std::string& title) {
+    return along_a_line(folder, title + ",x,zinc\nS-1,0,4\nS-2,1.5,6\nS-3,3,5\n").check().warnings;
+  };
+  EXPECT_THAT(warnings_with("Sample"), ::testing::IsEmpty());
+  EXPECT_THAT(warnings_with("depth"), ElementsAre(HasSubstr("left out 'depth'")));
+}
+
 TEST(SitesNames, ReachTheResultsAsText) {
   const Scratch folder;
   folder.write("places.csv", "id,x,well\n007,0.5,=A1\n008,9,far\n009,2,\"by the gate, north\"\n");

@@ -77,6 +77,26 @@ TEST(Verdicts, CountOnlyTheRunsInWhichABuildingStands) {
   EXPECT_NEAR(value_of(table, "maybe", "frequency"), 0.25e-4, 1e-6);
 }
 
+TEST(Verdicts, ComeWithDistancesAndNamesOnTheMap) {
+  const Scratch folder;
+  // The first lies beside the grid, and most of the last does.
+  folder.write("town.geojson", geojson({rectangle({20.2, 2}, {24, 6}, R"("name": "beyond")"),
+                                        rectangle({14, 8}, {16, 12}, R"("name": "shed")"),
+                                        rectangle({-30, 9}, {2, 60}, R"("name": "terrace")")}));
+  Job job = open_yard(folder).set("solids={town: {file: town.geojson, height: 3, coordinates: cartesian}}");
+  job.set("parameters={energy: 4.0e6}").set("initial.bursts.0.energy=energy").set("time.end=0.01");
+  job.set(
+      "study={uncertain: {energy: {uniform: {lower: 3.9e6, upper: 4.1e6}}}, runs: 6, validation_runs: 0, "
+      "quantity: peak_overpressure, regions: {above: 34500, draws: 200}, grid_error: false}");
+  const JobResult result = job.study();
+  const Columns& table = result.tables.at("buildings");
+  EXPECT_THAT(table.at("building").text, ElementsAre("shed", "terrace"));
+  EXPECT_NEAR(value_of(table, "shed", "distance"), 4, 0.01);
+  EXPECT_NEAR(value_of(table, "terrace", "distance"), 8, 0.01);
+  EXPECT_THAT(to_html(result), HasSubstr("Distance (m)"));
+  EXPECT_THAT(to_html(job.check()), AllOf(HasSubstr(">shed</text>"), HasSubstr(">terrace</text>")));
+}
+
 Job sheltered_shed(const Scratch& folder) {
   return open_yard(folder)
       .set("parameters={with_wall: 0, energy: 4.0e6}")
