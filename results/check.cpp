@@ -7,8 +7,9 @@ namespace brink::results {
 /// With the remark as a comment, the text is itself a job file.
 void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text& text) {
   text.line("{}", settings_text(summary["settings"]));
-  text.line("# A valid {}. It needs about {:.3g} GB of memory on the {}, where {:.3g} GB is free.",
-            summary["kind"].text(), summary["bytes_needed"].number() / 1e9,
+  const bool is_least = summary["kind"] == "regions job";  // its simulation's size depends on the fit
+  text.line("# A valid {}. It needs {} {:.3g} GB of memory on the {}, where {:.3g} GB is free.",
+            summary["kind"].text(), is_least ? "at least" : "about", summary["bytes_needed"].number() / 1e9,
             summary["device"] == "gpu" ? "GPU" : "CPU", summary["bytes_free"].number() / 1e9);
   if (summary.contains("host_bytes_needed")) {
     text.line("# The study also needs about {:.3g} GB on the host, where {:.3g} GB is free.",
