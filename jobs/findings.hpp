@@ -105,7 +105,8 @@ struct RegionsFindings {
   bool covariance_was_fitted = false;
   std::optional<RegionCheck> truth;
   std::string chosen_columns;
-  std::string place;  ///< a sentence, if the job says where on Earth it is
+  std::string place;     ///< a sentence, if the job says where on Earth it is
+  Ring next_in_degrees;  ///< of the sites to read next, if the job's `crs` is a map's
 
   Index bounds = 0;  ///< among the readings
 

@@ -16,6 +16,7 @@ void describe(const jobs::CheckFindings& /*findings*/, const Tree& summary, Text
               summary["host_bytes_needed"].number() / 1e9, summary["host_bytes_free"].number() / 1e9);
   }
   if (const std::string note = resolution_note(summary); !note.empty()) text.line("# {}", note);
+  if (const std::string note = fire_note(summary); !note.empty()) text.line("# {}", note);
   if (!summary.contains("estimate")) return;
   const Tree& estimate = summary["estimate"];
   const Tree& study = estimate["study_seconds"];

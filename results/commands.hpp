@@ -55,6 +55,8 @@ std::string report_page(const jobs::Findings& findings, const std::vector<std::s
 io::Words site_caveats(const Problem& problem);
 /// A sentence on the summary's resolution; empty if it has none.
 std::string resolution_note(const Tree& summary);
+/// A sentence, if a vessel of fuel is taken to burst without a fire.
+std::string fire_note(const Tree& releases);
 /// A table of the bursts and the clouds, if there are any.
 void add_sources(io::Report& report, const Tree& releases, const jobs::Display& display);
 

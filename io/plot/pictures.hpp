@@ -32,6 +32,8 @@ std::string draw_triangle(Index rows, std::span<const int> kinds, const std::vec
 enum class Outcome { short_of_limit, open, past_limit };
 
 struct RegionMap {
+  static constexpr Index most_numbered = 20;  ///< of the places to read
+
   const Table& sites;
   const std::optional<Grid>& grid;  ///< if the sites lie on one; the next three then cover all its cells
   std::vector<double> values;       ///< NaN where there is no site
@@ -40,9 +42,10 @@ struct RegionMap {
   const Table& markers;
   std::vector<std::string> axes;
   std::string quantity;
-  Table next{};                         ///< places to read
-  std::span<const Outcome> outcomes{};  ///< of each marker
+  Table next{};                       ///< places to read
+  std::span<const Outcome> outcomes;  ///< of each marker
   bool shows_values = true;
+  std::vector<double> likely{};  ///< with the outlines: 1 where the limit is passed more likely than not
 };
 
 /// On a grid, the regions' outlines over the values, or else the regions in colours (in 3D, the middle plane

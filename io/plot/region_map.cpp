@@ -8,13 +8,14 @@
 #include "io/plot/png.hpp"
 #include "io/plot/svg.hpp"
 #include "platform/contains.hpp"
+#include "platform/polygon.hpp"
 
 namespace brink::io {
 namespace {
 
-constexpr const char* inner_colour = "#d55e00";
-constexpr const char* outer_colour = "#0050b2";
-constexpr const char* next_colour = "#c2007a";
+constexpr const char* inner_colour = "#780a32";
+constexpr const char* outer_colour = "#f49c4b";
+constexpr const char* next_colour = "#0050b2";
 constexpr Rgb no_site{190, 190, 190};
 constexpr double map_left = 80;
 constexpr double map_top = 12;
@@ -36,16 +37,26 @@ Rgb zone_colour(double zone) {
   return band_colour(static_cast<std::size_t>(zone), 2, false);
 }
 
-struct MarkerStyle {
-  const char* fill;
-  const char* edge;
-  const char* label;
-};
-
 /// By Outcome.
-constexpr std::array<MarkerStyle, 3> marker_styles{{{"#fff", "#000", "read short of the limit"},
-                                                    {"#56b4e9", "#000", "a bound that leaves it open"},
-                                                    {"#000", "#fff", "read past the limit"}}};
+constexpr std::array outcome_labels{"read short of the limit", "a bound that leaves it open",
+                                    "read past the limit"};
+
+/// Its shape tells the side too, on any colour and in grey print.
+std::string sample_symbol(Outcome outcome, double x, double y, double size) {
+  if (outcome != Outcome::past_limit)
+    return svg::dot(x, y, 1.4 * size, "#000") +
+           svg::dot(x, y, size, outcome == Outcome::open ? "#56b4e9" : "#fff");
+  return fmt::format(
+      R"(<path d="M{:.1f} {:.1f}l{:.1f} {:.1f}h{:.1f}z" stroke="#fff" stroke-width="{:.1f}"/>)", x,
+      y - 2.2 * size, 2 * size, 3.6 * size, -4 * size, size / 3);
+}
+
+std::string next_symbol(double x, double y, std::string_view order) {
+  const double radius = order.empty() ? 4 : 7.5;
+  return svg::dot(x, y, radius + 1, "#fff") + svg::dot(x, y, radius, next_colour) +
+         fmt::format(R"(<g style="fill:#fff" font-size="9">{}</g>)",
+                     order.empty() ? "" : svg::text(x, y + 1, "middle", order));
+}
 
 class Painter {
  public:
@@ -62,17 +73,19 @@ class Painter {
   [[nodiscard]] std::string paint() const {
     const std::optional<Grid>& grid = map_->grid;
     std::string content = grid ? shading(*grid) : scattered_sites();
-    if (has_outlines())
-      content += outline(*grid, map_->outer, outer_colour, 4) + outline(*grid, map_->inner, inner_colour, 2);
+    if (grid && has_outlines())
+      content += outline(*grid, map_->outer, outer_colour, 4) + outline(*grid, map_->inner, inner_colour, 2) +
+                 outline(*grid, map_->likely, "#000", 0.8);
     const Index markers = map_->markers.rows();
-    const double radius = markers > 1500 ? 0.9 : 2.2;
     for (Index row = 0; row < markers; row += 1 + markers / 20000) {
-      const MarkerStyle& style = marker_styles[static_cast<int>(map_->outcomes[row])];
-      content +=
-          mark(map_->markers, row, 1.4 * radius, style.edge) + mark(map_->markers, row, radius, style.fill);
+      if (const auto at = place_of(map_->markers, row))
+        content += sample_symbol(map_->outcomes[row], (*at)[0], (*at)[1], markers > 1500 ? 0.9 : 2.2);
     }
-    for (Index row = map_->next.rows() - 1; row >= 0; --row)
-      content += mark(map_->next, row, 5.5, "#fff") + mark(map_->next, row, 4, next_colour);
+    for (Index row = map_->next.rows() - 1; row >= 0; --row) {
+      if (const auto at = place_of(map_->next, row))
+        content +=
+            next_symbol((*at)[0], (*at)[1], row < RegionMap::most_numbered ? std::to_string(row + 1) : "");
+    }
     return svg::picture(x_.to + 230, std::max(y_.from + 50, shows_values() ? 340.0 : 200.0),
                         content + svg::axes(x_, y_, map_->axes) + legend());
   }
@@ -90,6 +103,7 @@ class Painter {
     if (has_outlines()) {
       entries += svg::legend_entry(x, row += 22, inner_colour, "surely (inner region)");
       entries += svg::legend_entry(x, row += 22, outer_colour, "possibly (outer region)");
+      entries += svg::legend_entry(x, row += 22, "#000", "more likely than not");
     } else if (!shows_values()) {
       entries += svg::swatch(x, row += 22, css_of(zone_colour(2)), "surely (inner region)");
       entries += svg::swatch(x, row += 22, css_of(zone_colour(1)), "possibly (outer region)");
@@ -99,9 +113,9 @@ class Painter {
       entries += svg::swatch(x, row += 22, css_of(no_site), "not a site");
     for (const Outcome outcome : {Outcome::past_limit, Outcome::short_of_limit, Outcome::open}) {
       if (!contains(map_->outcomes, outcome)) continue;
-      const MarkerStyle& style = marker_styles[static_cast<int>(outcome)];
-      entries += svg::dot(x + 9, row += 22, 4.5, style.edge);
-      entries += svg::legend_dot(x, row, style.fill, style.label);
+      row += 22;
+      entries += sample_symbol(outcome, x + 9, row, 3) +
+                 svg::text(x + 26, row, "start", outcome_labels[static_cast<int>(outcome)]);
     }
     if (map_->next.rows() > 0) entries += svg::legend_dot(x, row + 22, next_colour, "measure next");
     return entries;
@@ -180,17 +194,18 @@ class Painter {
   [[nodiscard]] std::string scattered_sites() const {
     std::string dots;
     for (Index row = 0; row < map_->sites.rows(); row += 1 + map_->sites.rows() / 50000) {
-      dots += mark(map_->sites, row, 3, zone(row) > 0 ? css_of(zone_colour(zone(row))) : "#ddd");
+      if (const auto at = place_of(map_->sites, row))
+        dots += svg::dot((*at)[0], (*at)[1], 3, zone(row) > 0 ? css_of(zone_colour(zone(row))) : "#ddd");
     }
     return dots;
   }
 
   /// Empty for a point outside the frame.
-  [[nodiscard]] std::string mark(const Table& points, Index row, double radius,
-                                 std::string_view colour) const {
+  [[nodiscard]] std::optional<MapPoint> place_of(const Table& points, Index row) const {
     const double x = x_(points.at(row, 0));
     const double y = points.columns() > 1 ? y_(points.at(row, 1)) : (y_.from + y_.to) / 2;
-    return x < x_.from || x > x_.to || y > y_.from || y < y_.to ? "" : svg::dot(x, y, radius, colour);
+    if (x < x_.from || x > x_.to || y > y_.from || y < y_.to) return {};
+    return MapPoint{x, y};
   }
 
   const RegionMap* map_;

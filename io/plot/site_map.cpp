@@ -195,6 +195,9 @@ class MapPicture {
           band == 0 ? "less" : fmt::format("from {:.{}g}", levels_[band - 1], map_->levels.empty() ? 7 : 4);
       content += swatch(start, next_row(), colours_[band], map_->zones.empty() ? range : map_->zones[band]);
     }
+    const auto lacks_value = [](const SiteMap::Outline& outline) { return std::isnan(outline.value); };
+    if (map_->values.empty() && !levels_.empty() && std::ranges::any_of(map_->outlines, lacks_value))
+      content += swatch(start, next_row(), without_value, "unknown");
     row += 8;
     for (std::size_t n = 0; n < map_->solid_names.size() && n < 16; ++n)
       content += swatch(start, next_row(), solid_colour(n), map_->solid_names[n]);

@@ -13,6 +13,7 @@
 #include "jobs/data/data_source.hpp"
 #include "jobs/data/file_keys.hpp"
 #include "jobs/data/no_data_codes.hpp"
+#include "jobs/data/site_bounds.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "platform/contains.hpp"
 #include "platform/device/devices.hpp"
@@ -127,11 +128,17 @@ Sites read_site_file(const Entry& entry, const DataSource& source, const Attachm
                                           : read_site_table(entry, data, source, extras, warn);
 }
 
+bool is_left_to_plots(const Entry& entry) {
+  return entry["inside"].present() && !entry["file"].present() && !entry["lower"].present() &&
+         !entry["upper"].present();
+}
+
 Sites read_site_grid(const Entry& entry, const DataSource& source) {
   entry.refuse(table_format_keys(), "this is for a file of sites, not a grid");
   entry.refuse(field_keys(), "this is for a file of sites, not a grid");
   entry.refuse({"missing"}, "this is for a file of sites, not a grid");
-  const Grid grid = read_grid(entry, site_keys());
+  const Grid grid =
+      is_left_to_plots(entry) ? grid_around_plots(entry, source) : read_grid(entry, site_keys());
   if (source.field && grid == source.field->grid)
     return Sites::of(*source.field, source.outputs.names.front());
   entry.stop_if_faulty();
@@ -254,7 +261,7 @@ Sites read_sites(const Entry& entry, const DataSource& source, const Attachments
   if (source.field && only_narrows) {
     sites = Sites::of(*source.field, source.outputs.names.front());
   } else if (entry.present()) {
-    sites = entry.one_of({"file", "cells"}).key() == "file"
+    sites = !is_left_to_plots(entry) && entry.one_of({"file", "cells"}).key() == "file"
                 ? read_site_file(entry, source, attachments, extra_columns, warn)
                 : read_site_grid(entry, source);
   } else {

@@ -112,6 +112,7 @@ class BuildingList {
       if (axis < 2 && bounds.lower[axis] < grid.lower[axis]) passes(axis, 0);
       if (bounds.upper[axis] > grid.upper[axis]) passes(axis, 1);
     }
+    if (grid.dimensions == 3 && bounds.upper[2] > grid.upper[2]) named.top = bounds.upper[2];
     shape.solid = solid_;
     shapes_.push_back(std::move(shape));
   }

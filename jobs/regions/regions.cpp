@@ -26,9 +26,19 @@ std::vector<io::Outcome> outcomes_of(const RegionsProblem& problem) {
   return outcomes;
 }
 
+Ring in_degrees(const RegionsJob& task, std::span<const Index> sites) {
+  if (!task.crs || task.crs->in_degrees || sites.empty()) return {};
+  Ring places;
+  for (const Index site : sites)
+    places.push_back({task.sites.points.at(site, 0), task.sites.points.at(site, 1)});
+  io::Reprojection(task.crs->wkt, io::world_degrees()).apply(places);
+  return places;
+}
+
 RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
   RegionsProblem& problem = task.problem;
   const std::string place = place_in_words(task);
+  Ring next_in_degrees = in_degrees(task, kriged.next);
   RegionsFindings findings{
       .found = {.variable = task.variable,
                 .sites = std::move(task.sites),
@@ -41,6 +51,7 @@ RegionsFindings findings_of(RegionsJob task, KrigedRegions kriged) {
       .covariance_was_fitted = !task.is_exact && !problem.covariance.is_complete(),
       .chosen_columns = task.chosen_columns,
       .place = place,
+      .next_in_degrees = std::move(next_in_degrees),
       .bounds = std::ssize(problem.readings) - std::ranges::count(problem.readings, Reading::exact)};
   findings.found.axes = findings.found.sites.axis_labels(findings.found.in_degrees);
   findings.found.length_units = findings.found.sites.length_units(findings.found.in_degrees);
@@ -72,6 +83,11 @@ Columns RegionsFindings::next() const {
     values[1].values.push_back(found.regions.mean[site]);
     values[2].values.push_back(found.regions.sd[site]);
     values[3].values.push_back(found.regions.probability[site]);
+  }
+  for (int axis = 0; axis < 2 && !next_in_degrees.empty(); ++axis) {
+    io::NamedArray& degrees =
+        values.emplace_back(io::NamedArray{.name = axis == 0 ? "longitude" : "latitude"});
+    for (const MapPoint& site : next_in_degrees) degrees.values.push_back(site[axis]);
   }
   return columns_of(found.sites.points.select_rows(kriged.next), values, found.sites.labels_of(kriged.next));
 }

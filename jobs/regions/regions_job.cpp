@@ -32,6 +32,13 @@ DataSource read_observations(io::JobReader& job, const Attachments& attachments,
   if (source.inputs.columns() > 3)
     observations["inputs"].fail(
         fmt::format("name 1 to 3 coordinates among {}", fmt::join(source.inputs.names, ", ")));
+  if (!job["sites"]["inside"].present()) return source;
+  if (const Entry crs = observations["crs"]; crs.present()) {
+    const std::string code = crs.text();
+    source.system = crs.blame([&] { return io::registered_projection(code).wkt; });
+  } else if (job["coordinates"].is_word("lonlat")) {
+    source.system = job["sites"]["inside"].blame(io::world_degrees);
+  }
   return source;
 }
 

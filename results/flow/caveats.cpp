@@ -4,6 +4,20 @@
 
 namespace brink::results {
 
+std::string fire_note(const Tree& releases) {
+  if (releases.is_null() || !releases.contains("bursts")) return {};
+  double most = 1;
+  for (const Tree& burst : releases["bursts"].items()) {
+    if (burst.contains("energy_in_fire"))
+      most = std::max(most, burst["energy_in_fire"].number() / burst["energy"].number());
+  }
+  if (most == 1) return {};
+  return fmt::format(
+      "This is for a burst without a fire. If a fire bursts the vessel, it releases {:.2g} times the energy; "
+      "for that, set in_fire: true.",
+      most);
+}
+
 io::Words site_caveats(const Problem& problem) {
   io::Words caveats;
   if (std::ranges::any_of(problem.bursts, &Burst::is_tnt)) {
@@ -14,7 +28,7 @@ io::Words site_caveats(const Problem& problem) {
   if (!std::ranges::all_of(problem.bursts, &Burst::is_tnt)) {
     caveats.emplace_back(
         "A burst or a vessel is a ball of ideal gas, and is free on all sides at once. Nothing in it burns, "
-        "but for the fixed share that in_fire adds. A real one that tears open is stronger in some "
+        "unless in_fire is set, which adds a fixed share. A real one that tears open is stronger in some "
         "directions, and what it releases may then burn as a cloud.");
   }
   if (!problem.clouds.empty())

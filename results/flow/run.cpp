@@ -73,8 +73,14 @@ std::vector<io::Words> rows_of_panels(const Tree& solids, const Shown& display =
 std::vector<io::Words> rows_of_releases(const Tree& releases, const Shown& display = {}) {
   Tree named = Tree::map();
   for (const std::string& list : releases.keys()) {
-    for (Index n = 0; n < releases[list].size(); ++n)
-      named[fmt::format("{} {}", releases[list][n]["kind"].text(), n + 1)] = releases[list][n];
+    for (Index n = 0; n < releases[list].size(); ++n) {
+      const Tree& one = releases[list][n];
+      const std::string name = fmt::format("{} {}", one["kind"].text(), n + 1);
+      const bool is_in_fire = one.contains("combustion") && one["combustion"].number() > 0;
+      named[one.contains("gas")
+                ? fmt::format("{} ({}{})", name, one["gas"].text(), is_in_fire ? ", in a fire" : "")
+                : name] = one;
+    }
   }
   return rows_of("source", named, {"energy", "mass", "tnt_equivalent"}, display);
 }
@@ -155,11 +161,12 @@ void add_sources(io::Report& report, const Tree& releases, const jobs::Display& 
 std::string resolution_note(const Tree& summary) {
   if (!summary.contains("resolution") || summary["resolution"].is_null()) return {};
   const double resolution = summary["resolution"].number();
-  return fmt::format("The resolution is {:.3g}. Peaks {} within about {}% on cells {}of {:.3g}.", resolution,
-                     resolution >= 0.99 * jobs::default_resolution ? "are" : "would be",
+  const bool is_si = summary["settings"].contains("units") && summary["settings"]["units"] == "si";
+  return fmt::format("The resolution is {:.3g}. Peaks {} within about {}% on cells {}of {:.3g}{}.",
+                     resolution, resolution >= 0.99 * jobs::default_resolution ? "are" : "would be",
                      summary.contains("clouds") ? 25 : 10,
                      resolution >= 0.99 * jobs::default_resolution ? "up to a width " : "",
-                     summary["spacing_needed"].number());
+                     summary["spacing_needed"].number(), is_si ? " m" : "");
 }
 
 void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text) {
@@ -177,6 +184,7 @@ void describe(const jobs::RunFindings& findings, const Tree& summary, Text& text
         rows_of_charge_tests(findings.probes), rows_of_panels(findings.solids)}) {
     if (rows.size() > 1) text.table(rows);
   }
+  if (const std::string note = fire_note(summary); !note.empty()) text.line("{}", note);
   if (findings.solids.size() > 0) text.table(rows_of_solids(findings.solids));
   if (findings.solids.size() > most_solids_shown) text.line("{}", more_solids_note(findings.solids));
   if (!findings.site) return;
@@ -201,7 +209,9 @@ io::Report report_on(const jobs::RunFindings& findings, const ReportOpening& ope
   if (run_case.units != jobs::Units::si)
     caveats.emplace_back("The case states no units, so all values are in its own.");
   const jobs::Display display = run_case.display();
-  io::Report report = opening.start("Run", answers_of(findings, opening.summary), caveats);
+  io::Words answers = answers_of(findings, opening.summary);
+  if (const std::string note = fire_note(run_case.releases); !note.empty()) answers.push_back(note);
+  io::Report report = opening.start("Run", answers, caveats);
   if (findings.site) {
     add_site(report, *findings.site, run_case.harms);
   } else {

@@ -47,6 +47,9 @@ std::string in_words(const Misplaced& misplaced, Index left_out) {
   const std::string opening = fmt::format(
       "As a check that needs no model, each of {} observations was judged from the others.", left_out);
   if (misplaced.sure == 0) return opening + " None was called sure, so this check says nothing.";
+  if (misplaced.wrong == 0 && misplaced.bound > 0.5)
+    return fmt::format("{} Only {} could be called sure, which is too few to test the regions.", opening,
+                       misplaced.sure);
   return fmt::format(
       "{} Of the {} that were called surely inside or surely outside, {} {} wrong. If the observations lie "
       "at random among the sites, then with 95% confidence at most {:g}% of the sure sites are wrong.",

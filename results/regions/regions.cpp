@@ -2,6 +2,7 @@
 #include "results/commands.hpp"
 #include "results/regions/kriging_report.hpp"
 #include "results/regions/site_regions.hpp"
+#include "results/study/study_text.hpp"
 
 namespace brink::results {
 namespace {
@@ -52,8 +53,7 @@ io::Words treatment_of(const jobs::RegionsFindings& findings) {
         findings.bounds));
   if (const std::optional<PowerTransform>& transform = findings.kriged.transform)
     sentences.push_back(fmt::format(
-        "The values are skewed, so the model is of {}, on a scale like their own. The results are in their "
-        "units.",
+        "The values are skewed, so the model is of {}. The results are in the values' own units.",
         transform->is_logarithm ? "their logarithm"
                                 : fmt::format("their transform with the power {:g}", transform->power)));
   return sentences;
@@ -72,6 +72,26 @@ std::string next_in_words(const KrigedRegions& kriged) {
   return fmt::format(
       "next.csv lists the {} sites at which further readings should narrow the band most, the best first.",
       kriged.next.size());
+}
+
+void add_next(io::Report& report, const jobs::RegionsFindings& findings) {
+  const jobs::SiteRegions& found = findings.found;
+  report.paragraph(next_in_words(findings.kriged) +
+                   " They are chosen to decide the most sites, so they favour parts that are nearly decided "
+                   "over those that lie closest to the limit. Which parts those are depends on the "
+                   "confidence and on allow_wrong, so settle both first.");
+  std::vector<io::Words> rows{{"Order"}};
+  for (const std::string& axis : found.axes) rows.front().push_back(axis);
+  rows.front().emplace_back("Chance of passing");
+  for (const Index site : findings.kriged.next) {
+    if (std::ssize(rows) > io::RegionMap::most_numbered) break;
+    io::Words row{std::to_string(rows.size())};
+    for (const double coordinate : found.sites.points.row(site))
+      row.push_back(fmt::format("{:.8g}", coordinate));
+    row.push_back(chance_in_words(found.regions.probability[site]));
+    rows.push_back(std::move(row));
+  }
+  report.table(rows);
 }
 
 }  // namespace
@@ -109,10 +129,7 @@ io::Report report_on(const jobs::RegionsFindings& findings, const ReportOpening&
   if (!findings.place.empty()) report.paragraph(findings.place);
   for (const std::string& sentence : treatment_of(findings)) report.paragraph(sentence);
   add_regions(report, found, findings.samples, found.sites.points.select_rows(findings.kriged.next));
-  if (!findings.kriged.next.empty())
-    report.paragraph(next_in_words(findings.kriged) +
-                     " Each in turn removes the most doubt from the undecided sites around it, so they "
-                     "spread over the band, and favour its unsampled parts.");
+  if (!findings.kriged.next.empty()) add_next(report, findings);
   add_mean(report, found);
   if (const ModelChecks& checks = findings.kriged.checks; !checks.residuals.empty())
     report.paragraph(in_words(checks.misplaced, std::ssize(checks.residuals)));

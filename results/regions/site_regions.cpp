@@ -25,6 +25,21 @@ std::string exception_of(const SiteRegions& found) {
   return fmt::format(", but for up to {:g}% of all sites on each side", 100 * found.settings.allow_wrong);
 }
 
+std::string area_in_words(const SiteRegions& found, double area) {
+  const std::string number = area < 100 ? fmt::format("{:.3g}", area) : fmt::format("{:.0f}", area);
+  return found.length_units.empty() ? number : fmt::format("{} {}²", number, found.length_units);
+}
+
+/// The same exception, as a count and an area.
+std::string allowance_in_words(const SiteRegions& found) {
+  const double share = found.settings.allow_wrong;
+  if (share == 0) return {};
+  const std::optional<jobs::MapAreas> areas = found.map_areas();
+  const bool has_area = areas && !found.has_ground && !found.length_units.empty();
+  return fmt::format(", but for up to {:g}% of all {} sites{}", 100 * share, found.sites.points.rows(),
+                     has_area ? fmt::format(" (about {})", area_in_words(found, share * areas->all)) : "");
+}
+
 std::string viewpoint_of(const jobs::Sites& sites) {
   if (sites.points.columns() < 3) return {};
   return sites.grid ? " This is the middle plane along z." : " The view is along z.";
@@ -37,10 +52,7 @@ std::string areas_in_words(const SiteRegions& found) {
   if (!areas) return {};
   const char* const on_the_ground =
       found.choice == jobs::SiteChoice::ground ? "On the ground" : "On the ground and the roofs";
-  const auto shown = [&](double area) {
-    const std::string number = area < 100 ? fmt::format("{:.3g}", area) : fmt::format("{:.0f}", area);
-    return found.length_units.empty() ? number : fmt::format("{} {}²", number, found.length_units);
-  };
+  const auto shown = [&](double area) { return area_in_words(found, area); };
   return fmt::format(
       "{}, the limit is passed surely over {}, possibly over {} more, and surely not over the other {}{}.",
       found.has_ground ? on_the_ground : "By area", shown(areas->inner), shown(areas->outer - areas->inner),
@@ -64,6 +76,8 @@ std::string draw_map(const SiteRegions& found, const std::vector<double>& values
       sites.grid ? std::midpoint(sites.grid->lower[0], sites.grid->upper[0]) : sites.points.at(0, 0);
   for (Index i = 0; found.in_degrees && i < markers.rows(); ++i)
     markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
+  std::vector<bool> likely;
+  for (const double chance : found.regions.probability) likely.push_back(chance >= 0.5);
   return io::draw({.sites = sites.points,
                    .grid = sites.grid,
                    .values = sites.on_grid(values.empty() ? found.regions.mean : values, NAN),
@@ -75,15 +89,16 @@ std::string draw_map(const SiteRegions& found, const std::vector<double>& values
                    .quantity = quantity,
                    .next = std::move(next),
                    .outcomes = samples.outcomes,
-                   .shows_values = !values.empty()});
+                   .shows_values = !values.empty(),
+                   .likely = values.empty() ? values : found.spread(likely)});
 }
 
 void add_mean(io::Report& report, const SiteRegions& found) {
   if (!found.sites.grid) return;
   const std::string quantity = found.is_logarithm ? "log " + found.variable : found.labelled(found.variable);
   report.figure(draw_map(found, found.regions.mean, quantity),
-                fmt::format("The two regions over the mean of {}{}.{}", found.is_logarithm ? "log " : "",
-                            found.variable, viewpoint_of(found.sites)));
+                fmt::format("The two regions and the best guess, over the mean of {}{}.{}",
+                            found.is_logarithm ? "log " : "", found.variable, viewpoint_of(found.sites)));
 }
 
 void add_regions(io::Report& report, const SiteRegions& found, const jobs::Samples& samples,
@@ -133,11 +148,12 @@ void describe_areas(const SiteRegions& found, Text& text) {
 
 std::string guarantee_of(const SiteRegions& found) {
   const bool each = found.settings.guarantee == Guarantee::each;
+  const std::string exception = allowance_in_words(found);
   return fmt::format(
-      "With {:g}% confidence, {} at every site of the inner region{} at no site outside the outer "
+      "With {:g}% confidence, {} at every site of the inner region{}{} at no site outside the outer "
       "region{}.{}",
-      100 * found.settings.confidence, condition_of(found),
-      each ? ". With the same confidence, that is so" : ", and", exception_of(found),
+      100 * found.settings.confidence, condition_of(found), exception,
+      each ? ". With the same confidence, that is so" : ", and", exception.empty() ? "" : ", but for as many",
       each ? " The chance that both statements hold is lower." : "");
 }
 

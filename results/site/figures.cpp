@@ -8,6 +8,7 @@
 
 #include "io/grid/plane.hpp"
 #include "io/plot/labels.hpp"
+#include "jobs/flow/site/map_frame.hpp"
 
 namespace brink::results {
 namespace {
@@ -68,15 +69,36 @@ std::vector<Index> ranked(const std::vector<double>& values) {
   return rows;
 }
 
-std::string buildings_in_words(const jobs::SitePlan& plan, std::span<const Index> rows, bool of_all) {
+std::string buildings_in_words(const jobs::SitePlan& plan, std::span<const Index> rows, bool of_all,
+                               const std::function<std::string(Index)>& remark) {
   const std::size_t all = plan.buildings.size();
   const std::string whole = of_all && all > 1 ? fmt::format(" of the {} buildings", all) : "";
   if (rows.empty()) return whole.empty() ? "no building" : "none" + whole;
   const io::Words all_names = jobs::short_names(plan.buildings);
   io::Words names;
-  for (const Index row : rows) names.push_back(io::svg::shortened(all_names[row], 40));
+  for (const Index row : rows)
+    names.push_back(io::svg::shortened(all_names[row], 40) + (remark ? remark(row) : ""));
   const char* const noun = rows.size() == 1 ? " building" : " buildings";
-  return fmt::format("{}{} ({})", rows.size(), whole.empty() ? noun : whole, io::abridge(names, 5));
+  return fmt::format("{}{} ({})", rows.size(), whole.empty() ? noun : whole,
+                     io::abridge(names, names.size() <= 8 ? 8 : 5));
+}
+
+std::string grid_to_hold(const jobs::SitePlan& plan, std::span<const Index> rows) {
+  Extent wanted = jobs::plan_of(plan.grid);
+  double top = NAN;
+  bool is_any = false;
+  for (const Index row : rows) {
+    const jobs::NamedBuilding& building = plan.buildings[row];
+    if (!building.goes_on_unseen) continue;
+    is_any = true;
+    wanted.include(Extent::of(building.outline));
+    top = std::fmax(top, building.top.value_or(NAN));
+  }
+  if (!is_any) return {};
+  return fmt::format(
+      " To cut none of these off, it must span x = {:.8g} to {:.8g} and y = {:.8g} to {:.8g}{}.",
+      wanted.lower[0], wanted.upper[0], wanted.lower[1], wanted.upper[1],
+      std::isnan(top) ? "" : fmt::format(", and rise above z = {:.8g}", top));
 }
 
 std::string reach_in_words(const jobs::Reach& reach, const jobs::Display& display) {

@@ -15,8 +15,11 @@ std::string title_of(const std::string& quantity, const jobs::Display& display);
 
 /// From the largest value down, with NaN last.
 std::vector<Index> ranked(const std::vector<double>& values);
-/// "3 buildings (a, b and 1 more)", or "3 of the 9 buildings (…)", of those rows.
-std::string buildings_in_words(const jobs::SitePlan& plan, std::span<const Index> rows, bool of_all = false);
+/// "3 buildings (a, b and 1 more)", or "3 of the 9 buildings (…)", of those rows. `remark` adds to each name.
+std::string buildings_in_words(const jobs::SitePlan& plan, std::span<const Index> rows, bool of_all = false,
+                               const std::function<std::string(Index)>& remark = {});
+/// A further sentence, on the grid that would hold those that go on past an open side; empty if none does.
+std::string grid_to_hold(const jobs::SitePlan& plan, std::span<const Index> rows);
 /// "120 m², up to 14 m from the source"
 std::string reach_in_words(const jobs::Reach& reach, const jobs::Display& display);
 /// A distance that the grid's side may have cut short says so.

@@ -109,8 +109,8 @@ void add_buildings(io::Report& report, const RunDeliverables& site, const std::v
   add_table(report, answer.buildings, names, rows, plan.display, "buildings.csv");
   const std::vector<Index> cut_off = reaching(site, "is_cut_off", 1);
   if (!cut_off.empty())
-    report.paragraph(fmt::format("The grid cuts off {}. Their loads and forces are of the part within it.",
-                                 buildings_in_words(plan, cut_off)));
+    report.paragraph(fmt::format("The grid cuts off {}. Their loads and forces are of the part within it.{}",
+                                 buildings_in_words(plan, cut_off), grid_to_hold(plan, cut_off)));
   std::vector<Index> untouched = rows;
   std::erase_if(untouched, [&](Index row) { return answer.buildings.at("area").numbers[row] > 0; });
   if (!untouched.empty())

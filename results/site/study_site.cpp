@@ -57,6 +57,17 @@ void add_verdict_table(io::Report& report, const jobs::SiteAnswer& answer, std::
   add_table(report, table, names, rows, display, "buildings.csv");
 }
 
+io::SiteMap verdict_map(const jobs::SiteAnswer& answer, std::span<const Index> rows) {
+  const Column& verdicts = answer.buildings.at("verdict");
+  io::SiteMap map = with_zones(building_map(*answer.plan, zones_of(verdicts), rows));
+  const std::span names = std::span(map.marks).subspan(answer.plan->marks.size());
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (verdicts.text[rows[n]] == jobs::verdicts[1])
+      names[n].label += ": " + chance_in_words(answer.buildings.at("chance").numbers[rows[n]]);
+  }
+  return map;
+}
+
 }  // namespace
 
 std::vector<double> zones_of(const Column& verdicts) {
@@ -82,17 +93,23 @@ std::string building_verdicts(const jobs::SiteAnswer& answer) {
     std::erase_if(rows, [&](Index row) { return answer.buildings.at("verdict").text[row] != verdict; });
     return rows;
   };
+  const auto chance_of = [&](Index row) {
+    return " at " + chance_in_words(answer.buildings.at("chance").numbers[row]);
+  };
   io::Words parts;
   for (const char* const verdict : jobs::verdicts) {
-    if (const std::vector<Index> rows = with(verdict); !rows.empty())
-      parts.push_back(
-          fmt::format("{} on {}", verdict, buildings_in_words(*answer.plan, rows, parts.empty())));
+    const std::vector<Index> rows = with(verdict);
+    if (rows.empty()) continue;
+    parts.push_back(fmt::format("{} on {}", verdict,
+                                verdict == jobs::verdicts[1]
+                                    ? buildings_in_words(*answer.plan, rows, parts.empty(), chance_of)
+                                    : buildings_in_words(*answer.plan, rows, parts.empty())));
   }
   const std::vector<Index> unknown = with("unknown");
   std::string text = parts.empty() ? "" : fmt::format("The limit is passed {}.", fmt::join(parts, "; "));
   if (!unknown.empty())
-    text += fmt::format("{}The grid holds too little of {} to tell.", text.empty() ? "" : " ",
-                        buildings_in_words(*answer.plan, unknown));
+    text += fmt::format("{}The grid holds too little of {} to tell.{}", text.empty() ? "" : " ",
+                        buildings_in_words(*answer.plan, unknown), grid_to_hold(*answer.plan, unknown));
   return text;
 }
 
@@ -121,8 +138,8 @@ void add_means_and_buildings(io::Report& report, const jobs::LimitFindings& limi
   const jobs::SitePlan& plan = *answer.plan;
   const std::vector<Index> rows = by_concern(answer);
   if (!rows.empty()) {
-    report.figure(io::draw(with_zones(building_map(plan, zones_of(answer.buildings.at("verdict")), rows))),
-                  "Each building's verdict.");
+    report.figure(io::draw(verdict_map(answer, rows)),
+                  "Each building's verdict, with the chance beside the names of those that possibly pass.");
     report.paragraph(
         "A building passes the limit if any place on its walls or its roof does. Each is judged alone, and "
         "its mean is of the value at its worst place. A wall that faces a blast takes the reflected "

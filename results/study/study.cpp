@@ -68,6 +68,8 @@ void describe_limit(const jobs::LimitFindings& limit, const StudySettings& setti
   if (validation.runs > 0) {
     text.line("In {} fresh runs, where {}:", validation.runs, emulator_error_in_words(validation));
     text.table(coverage_table(validation));
+    if (const std::string note = shortfall_note(validation, limit.found.settings); !note.empty())
+      text.line("{}", note);
   }
   if (!limit.result.sensitivity_note.empty()) {
     text.line("There are no Sobol indices, because {}.", limit.result.sensitivity_note);
@@ -88,6 +90,7 @@ void describe(const jobs::StudyFindings& findings, const Tree& summary, Text& te
     text.line("{}", grids_in_words(findings));
   }
   for (const jobs::LimitFindings& limit : findings.limits) describe_limit(limit, findings.settings, text);
+  if (const std::string note = fire_note(findings.releases); !note.empty()) text.line("{}", note);
   if (findings.scalars.size() == 0) return;
   text.line("\nFor a new run:");
   text.table(scalar_table(findings.scalars));

@@ -40,6 +40,8 @@ void add_validation(io::Report& report, const Validation& validation, const jobs
       "is taken with any allowance for the grid's error.",
       validation.runs));
   report.table(coverage_table(validation));
+  if (const std::string note = shortfall_note(validation, found.settings); !note.empty())
+    report.paragraph(note);
   Comparison values = validation.values;
   for (std::vector<double>* const side : {&values.solved, &values.emulated}) {
     for (double& value : *side) value /= found.unit_size;
@@ -189,6 +191,7 @@ io::Report report_on(const jobs::StudyFindings& findings, const ReportOpening& o
   }
   const Tree scalars = scalars_in_units(findings);
   if (findings.limits.empty()) answers = scalar_answers(scalars);
+  if (const std::string note = fire_note(findings.releases); !note.empty()) answers.push_back(note);
   io::Report report = opening.start("Study", answers, caveats_of(findings));
   for (const jobs::LimitFindings& limit : findings.limits) add_answer(report, limit, findings);
   if (!findings.harms.empty()) report.heading("Harm");

@@ -102,6 +102,17 @@ std::vector<io::Words> coverage_table(const Validation& validation) {
           row("both", validation.both)};
 }
 
+std::string shortfall_note(const Validation& validation, const RegionSettings& settings) {
+  const double stated = 1 - settings.alpha();
+  const bool is_short = std::min(validation.inner.share, validation.outer.share) < stated - 1e-9;
+  const bool is_warned_of = std::min(validation.inner.upper, validation.outer.upper) < stated;
+  if (!is_short || is_warned_of) return {};
+  return fmt::format(
+      "A region held less often than {:g}%, but by no more than chance explains in {} runs. More "
+      "validation_runs would test it better.",
+      100 * stated, validation.runs);
+}
+
 std::string emulator_error_in_words(const Validation& validation) {
   const Comparison& values = validation.values;
   std::vector<double> shares(values.solved.size());

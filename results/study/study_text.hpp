@@ -8,6 +8,8 @@
 namespace brink::results {
 
 std::vector<io::Words> coverage_table(const Validation& validation);
+/// Empty unless a region fell short of its confidence, though by too little for a warning.
+std::string shortfall_note(const Validation& validation, const RegionSettings& settings);
 /// "the emulator's RMS error was 0.01"
 std::string emulator_error_in_words(const Validation& validation);
 std::vector<io::Words> sensitivity_table(const StudyResult& result);

@@ -249,7 +249,7 @@ struct TownRecipe {
 
 io::Words name_properties_of(const MapFile& map) {
   const io::Entry name = map.solid["name"];
-  if (!name.present()) return {"name", "id", "osm_id", "osm_way_id"};
+  if (!name.present()) return {"name", "id", "osm_id", "osm_way_id", "gid", "objectid"};
   const std::string wanted = io::lowercase(name.text());
   if (wanted == map.survey.key && !contains(map.survey.properties, wanted)) return {};
   return {property_named(name, map.survey)};

@@ -85,7 +85,13 @@ Tree add_vessel(const io::Entry& entry, const Point& at, Problem& problem) {
   const VesselContents contents = own.blame([&] { return contents_of(vessel, air.p); });
   problem.bursts.push_back(burst_of(vessel, at, air));
   Tree facts = describe_release("vessel", problem.bursts.back().energy, contents.mass, true);
+  facts["gas"] = io::name_of(stored_gas_names, vessel.gas);
   facts["combustion"] = contents.combustion;
+  if (vessel.gas == StoredGas::hydrogen || vessel.gas == StoredGas::methane) {
+    Vessel engulfed = vessel;
+    engulfed.in_fire = true;
+    facts["energy_in_fire"] = burst_of(engulfed, at, air).energy;
+  }
   return facts;
 }
 

@@ -63,6 +63,25 @@ TEST(SiteBounds, TakeAMapInAnotherSystem) {
   EXPECT_THAT(eastings(job.set("sites.inside={file: both.gpkg, layer: east}")), ElementsAre(500'375));
 }
 
+TEST(SiteBounds, GiveAGridIfTheJobHasNone) {
+  const Scratch folder;
+  folder.write(
+      "plot.geojson",
+      geojson({footprint({{499'600, 5'700'100}, {500'400, 5'700'100}, {499'600, 5'700'700}})}, "EPSG:32631"));
+  run_tool(folder, "ogr2ogr -t_srs EPSG:4326 degrees.gpkg plot.geojson");
+  Job job =
+      across(folder, {499'500, 5'700'000}, 1000).set("sites={inside: degrees.gpkg}").set("regions.above=9");
+  EXPECT_THAT(error_of([&] { return job.check(); }),
+              AllOf(HasSubstr("none of the data"), HasSubstr("observations.crs")));
+  const JobResult result = job.set("observations.crs=EPSG:32631").regions();
+  const std::vector<double> east = result.tables.at("regions").at("x").numbers;
+  EXPECT_NEAR(5 * 5 * static_cast<double>(east.size()), 800.0 * 600 / 2, 500);
+  EXPECT_EQ(east.front(), 499'602.5);
+  EXPECT_EQ(eastings(Job(job).set("sites", result.summary["settings"]["sites"])), east);
+  EXPECT_THAT(eastings(job.set("sites={inside: plot.geojson, cells: [4, 1]}")),
+              ElementsAre(499'700, 499'900));
+}
+
 TEST(SiteBounds, TakeLongitudesThatDifferByATurn) {
   const Scratch folder;
   folder.write("gulf.geojson", geojson({rectangle({-88, 20}, {-80, 30})}));

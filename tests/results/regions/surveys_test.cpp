@@ -149,6 +149,12 @@ TEST(Readings, AreMappedByTheirSideOfTheLimit) {
   EXPECT_EQ(sides_in("0.5,6\n1.5,7\n2.5,>4\n", "{below: 5}"), "-sl");
 }
 
+TEST(Allowances, StandBesideEachPromise) {
+  const std::string report = to_html(on_wells(regions_of_wells).set("regions.allow_wrong=0.05").regions());
+  EXPECT_THAT(report, AllOf(HasSubstr("every site of the inner region, but for up to 5% of all"),
+                            HasSubstr("outside the outer region, but for as many")));
+}
+
 TEST(Readings, MayHaveNamesWithoutAWarning) {
   const Scratch folder;
   const auto warnings_with = [&](const std::string& title) {
@@ -156,6 +162,21 @@ TEST(Readings, MayHaveNamesWithoutAWarning) {
   };
   EXPECT_THAT(warnings_with("Sample"), ::testing::IsEmpty());
   EXPECT_THAT(warnings_with("depth"), ElementsAre(HasSubstr("left out 'depth'")));
+}
+
+TEST(FurtherReadings, ComeWithDegreesOnAMap) {
+  const Scratch folder;
+  folder.write("readings.csv", "x,y,zinc\n499000,0,4\n501000,0,6\n500000,2000,5\n");
+  folder.write("places.csv", "x,y\n500000,0\n");
+  const JobResult result = Job::from_text(R"(observations: {file: readings.csv, crs: EPSG:32631}
+sites: {file: places.csv}
+covariance: {model: exponential, variance: 4, range: 500, noise_variance: 0}
+regions: {above: 5, next: 1})",
+                                          folder / "job.yaml")
+                               .regions();
+  // There the equator meets the middle of UTM's zone 31.
+  EXPECT_NEAR(result.tables.at("next").at("longitude").numbers.at(0), 3, 1e-9);
+  EXPECT_NEAR(result.tables.at("next").at("latitude").numbers.at(0), 0, 1e-9);
 }
 
 TEST(SitesNames, ReachTheResultsAsText) {

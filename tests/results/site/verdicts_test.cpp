@@ -42,6 +42,9 @@ TEST_P(BuildingChances, AreThatAnyPlaceOnABuildingPasses) {
     // On the long one it is 7.375 + b + 0.875|a|, which passes with a chance of (0.5 + 0.4375)/2. No cell has
     // more than 0.28.
     EXPECT_NEAR(value_of(table, "long", "chance"), 0.46875, 0.03) << sites;
+    EXPECT_THAT(to_html(result), ::testing::ContainsRegex("possibly on 1 building \\(long at 4[4-9]%"))
+        << sites;
+    EXPECT_THAT(to_html(result), ::testing::ContainsRegex(">long: 4[4-9]%</text>")) << sites;
     EXPECT_LT(value_of(table, "long", "low"), 0.46875);
     EXPECT_GT(value_of(table, "long", "high"), 0.46875);
     EXPECT_NEAR(value_of(table, "long", "mean"), 7.375 + 0.4375, 0.03);
@@ -63,7 +66,10 @@ TEST(Verdicts, ClearNoBuildingThatGoesOnPastAnOpenSide) {
   EXPECT_EQ(open.tables.at("buildings").at("verdict").text[2], "unknown");
   EXPECT_EQ(value_of(open.tables.at("buildings"), "east", "is_cut_off"), 1);
   EXPECT_THAT(to_html(open),
-              AllOf(HasSubstr("too little of 1 building (east)"), HasSubstr("uniform from -1 to 1")));
+              AllOf(HasSubstr("too little of 1 building (east)"), HasSubstr("uniform from -1 to 1"),
+                    HasSubstr("x = 0 to 20 and y = 0 to 8.")));
+  const Job tall = Job(job).set("boundaries=outflow").set("solids.east.box.upper=[15, 9, 6]");
+  EXPECT_THAT(to_html(tall.study()), HasSubstr("x = 0 to 16 and y = 0 to 9, and rise above z = 6."));
 }
 
 TEST(Verdicts, CountOnlyTheRunsInWhichABuildingStands) {
@@ -95,6 +101,20 @@ TEST(Verdicts, ComeWithDistancesAndNamesOnTheMap) {
   EXPECT_NEAR(value_of(table, "terrace", "distance"), 8, 0.01);
   EXPECT_THAT(to_html(result), HasSubstr("Distance (m)"));
   EXPECT_THAT(to_html(job.check()), AllOf(HasSubstr(">shed</text>"), HasSubstr(">terrace</text>")));
+}
+
+TEST(Reports, SayThatAVesselOfFuelBurstsWithoutAFire) {
+  const Scratch folder;
+  Job job =
+      open_yard(folder)
+          .set("initial.bursts=[{vessel: {gas: hydrogen, pressure: 7.0e7, volume: 0.05}, at: [10, 10, 0]}]")
+          .set("time.end=0.01");
+  const JobResult cold = job.run();
+  const JobResult engulfed = job.set("initial.bursts.0.vessel.in_fire=true").run();
+  EXPECT_EQ(cold.summary["bursts"][0]["energy_in_fire"], engulfed.summary["bursts"][0]["energy"]);
+  EXPECT_THAT(to_html(cold), AllOf(HasSubstr("without a fire"), HasSubstr("vessel 1 (hydrogen)")));
+  EXPECT_THAT(to_html(engulfed),
+              AllOf(::testing::Not(HasSubstr("without a fire")), HasSubstr("(hydrogen, in a fire)")));
 }
 
 Job sheltered_shed(const Scratch& folder) {
