@@ -45,7 +45,7 @@ struct RegionMap {
   Table next{};                       ///< places to read
   std::span<const Outcome> outcomes;  ///< of each marker
   bool shows_values = true;
-  std::vector<double> likely{};  ///< with the outlines: 1 where the limit is passed more likely than not
+  std::vector<double> likely;  ///< with the outlines: 1 where the limit is passed more likely than not
 };
 
 /// On a grid, the regions' outlines over the values, or else the regions in colours (in 3D, the middle plane

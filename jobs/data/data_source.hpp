@@ -26,7 +26,7 @@ struct DataSource {
   Table extras{};                 ///< Those of the further columns that the table has.
   bool is_reordered = false;      ///< Whether Brink has put the inputs in another order than the table's.
   std::vector<Reading> readings;  ///< Of the first output, if any is a bound.
-  std::string system{};           ///< Of the inputs, if the job states it and its sites have a boundary.
+  std::string system;             ///< Of the inputs, if the job states it and its sites have a boundary.
 };
 
 /// What a job wants of a table besides its inputs and outputs.

@@ -11,7 +11,7 @@ struct NamedBuilding {
   std::string name;  ///< No other of its solid has it.
   std::string solid;
   Polygons outline;
-  std::optional<double> top{};  ///< if it lies above the grid's
+  std::optional<double> top;    ///< if it lies above the grid's
   bool is_cut_off = false;      ///< by a side or the top of the grid
   bool goes_on_unseen = false;  ///< past one that is not a wall, which would be a mirror
 

@@ -77,6 +77,7 @@ std::string draw_map(const SiteRegions& found, const std::vector<double>& values
   for (Index i = 0; found.in_degrees && i < markers.rows(); ++i)
     markers.at(i, 0) = middle + std::remainder(markers.at(i, 0) - middle, 360);
   std::vector<bool> likely;
+  likely.reserve(found.regions.probability.size());
   for (const double chance : found.regions.probability) likely.push_back(chance >= 0.5);
   return io::draw({.sites = sites.points,
                    .grid = sites.grid,
