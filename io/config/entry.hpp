@@ -106,7 +106,7 @@ class Entry {
   [[nodiscard]] Entry child(const YamlNode* node, const std::string& key) const;
   [[nodiscard]] const std::string& scalar() const;
   [[nodiscard]] Tree& resolved_place() const;
-  void expect_map() const;
+  void expect_map(const Words& keys = {}) const;
   void note(const KeyNotes& use) const;
   [[nodiscard]] std::string describe(const std::string& message) const;
   /// Complains unless it is a single value.

@@ -18,9 +18,10 @@ Entry Entry::child(const YamlNode* node, const std::string& key) const {
   return {job_, node, std::move(path), node != nullptr ? node->line : line_};
 }
 
-void Entry::expect_map() const {
-  if (present() && !is_map() && !is(YamlNode::Kind::null))
-    fail("expected keys and values, such as {key: value}");
+void Entry::expect_map(const Words& keys) const {
+  if (!present() || is_map() || is(YamlNode::Kind::null)) return;
+  const std::string hint = keys.empty() ? "" : fmt::format("; the keys here are {}", fmt::join(keys, ", "));
+  fail("expected keys and values, such as {key: value}" + hint);
 }
 
 Entry Entry::operator[](const std::string& key) const {
@@ -34,6 +35,7 @@ void Entry::allow(const Words& keys) const {
 }
 
 void Entry::allow_names(const Words& keys) const {
+  expect_map(keys);
   for (const Entry& member : members()) {
     if (contains(keys, member.key())) continue;
     const bool lacks_space = member.key().find(':') != std::string::npos;

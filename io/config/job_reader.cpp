@@ -80,8 +80,11 @@ void JobReader::note_repeated_keys(const Entry& entry) {
 
 void JobReader::note(int line, const std::string& message) {
   constexpr std::size_t most_problems = 50;
-  if (problems_.size() < most_problems &&
-      std::ranges::find(problems_, message, &Problem::message) == problems_.end()) {
+  for (Problem& known : problems_) {  // Two readers may meet one fault, and the fuller account serves.
+    if (message.starts_with(known.message)) known.message = message;
+    if (known.message.starts_with(message)) return;
+  }
+  if (problems_.size() < most_problems) {
     problems_.insert(std::ranges::upper_bound(problems_, line, {}, &Problem::line),
                      {.line = line, .message = message});
   }

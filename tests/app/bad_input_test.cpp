@@ -21,6 +21,15 @@ void expect_refusal(const std::string& arguments, const std::string& message) {
   EXPECT_FALSE(outcome.wrote("")) << arguments;
 }
 
+TEST(BadInput, AWordInPlaceOfABlockIsOneProblemThatListsTheKeys) {
+  const Scratch folder;
+  expect_refusal(
+      "run " + folder.write("case.yaml", std::string(valid_case) + "\nambient: air\n").string(),
+      "ambient: expected keys and values, such as {key: value}; the keys here are rho, u, v, w, p");
+  EXPECT_THAT(Outcome("run " + (folder / "case.yaml").string()).errors(),
+              ::testing::Not(HasSubstr("problems")));
+}
+
 TEST(BadInput, InACaseFileNamesTheFileLineAndNearestKey) {
   const std::vector<std::array<std::string, 3>> edits{
       {"order", "oder", "6: scheme.oder: unknown key; did you mean 'order'?"},
@@ -50,6 +59,8 @@ TEST(BadInput, InACaseFileNamesTheFileLineAndNearestKey) {
       {"mach: 0.5", "mach: 0.5, t: 1", "1: parameters.t: this name is taken"},
       {"mach: 0.5", "mach: 0.5, gamma: 2", "1: parameters.gamma: this differs from the gas's gamma"},
       {"{mach: 0.5}", "[1]", "1: parameters: expected keys and values"},
+      {"time:", "gas: 1.4\ntime:",
+       "7: gas: expected keys and values, such as {key: value}; the keys here are gamma"},
       {"time:", "gas: {gamma: gamma}\ntime:", "7: gas.gamma: 'gamma' is defined in terms of itself"},
       {"end: 0.1", "end: 1/0", "7: time.end: '1/0' is not a finite number"}};
   const Scratch folder;
