@@ -7,6 +7,7 @@
 
 #include "bench/bench.hpp"
 #include "brink/solids.hpp"
+#include "brink/solver/simulation.hpp"
 #include "geometry/mesh/prisms.hpp"
 #include "solver/problem.hpp"
 

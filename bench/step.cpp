@@ -5,7 +5,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/ceilings.hpp"
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/stopwatch.hpp"
 #include "solver/scheme/face_rules.hpp"
 

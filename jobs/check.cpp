@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/commands.hpp"
 #include "jobs/deliverables/buildings.hpp"
 #include "jobs/emulate/emulator_job.hpp"

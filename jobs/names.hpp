@@ -8,7 +8,7 @@
 #include "brink/emulator.hpp"
 #include "brink/explosions.hpp"
 #include "brink/regions.hpp"
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/spelling.hpp"
 #include "solver/physics/quantities.hpp"
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "brink/errors.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/math/programmed_function.hpp"
 #include "platform/require.hpp"
 #include "solver/domain/geometry.hpp"

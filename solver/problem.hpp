@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "platform/contains.hpp"
 #include "solver/physics/quantities.hpp"
 

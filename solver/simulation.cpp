@@ -1,3 +1,5 @@
+#include "brink/solver/simulation.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <memory>
 
 #include "brink/errors.hpp"
-#include "brink/solver.hpp"
 #include "platform/require.hpp"
 #include "solver/bursts/clipping.hpp"
 #include "solver/explosions/panels.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/device/devices.hpp"
 #include "study/analyse/field_blocks.hpp"
 #include "study/levels.hpp"

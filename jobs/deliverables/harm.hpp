@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/flow/units.hpp"
 

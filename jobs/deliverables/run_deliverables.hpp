@@ -2,6 +2,7 @@
 #pragma once
 
 #include "brink/results.hpp"
+#include "brink/solver/simulation.hpp"
 #include "io/warn.hpp"
 #include "jobs/deliverables/site_answer.hpp"
 #include "jobs/flow/site/views.hpp"

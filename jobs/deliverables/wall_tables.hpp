@@ -1,6 +1,7 @@
 // A run's loads by facade, by building and by panel. Every rank gets all of them.
 #pragma once
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/deliverables/site_answer.hpp"
 #include "solver/loads/wall_sensors.hpp"
 

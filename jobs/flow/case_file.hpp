@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/deliverables/harm.hpp"
 #include "jobs/flow/output_block.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/entry.hpp"
 
 namespace brink::jobs {

@@ -1,7 +1,7 @@
 // What comes between reading a case and solving it.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/flow/restart.hpp"
 

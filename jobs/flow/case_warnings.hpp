@@ -1,7 +1,7 @@
 // What a case may do, but probably does not mean to.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "io/spelling.hpp"
 #include "io/warn.hpp"
 

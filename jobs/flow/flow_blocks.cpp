@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "brink/solver/accuracy.hpp"
 #include "jobs/names.hpp"
 #include "jobs/shared_blocks.hpp"
 #include "solver/domain/geometry.hpp"

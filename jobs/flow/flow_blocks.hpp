@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/job_reader.hpp"
 
 namespace brink::jobs {

@@ -1,7 +1,7 @@
 // The blocks of a case file that say what its gas is: `gas`, `gases` and `tracers`.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/entry.hpp"
 #include "jobs/flow/units.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/flow/case_file.hpp"
 #include "jobs/session.hpp"
 

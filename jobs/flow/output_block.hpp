@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/job_reader.hpp"
 #include "jobs/flow/units.hpp"
 

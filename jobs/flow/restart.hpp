@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "io/grid/hdf5.hpp"
 #include "io/warn.hpp"
 #include "jobs/flow/case_file.hpp"

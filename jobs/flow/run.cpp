@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/arrays.hpp"
 #include "jobs/commands.hpp"
 #include "jobs/deliverables/panel_histories.hpp"

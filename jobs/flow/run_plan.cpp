@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/names.hpp"
 #include "platform/contains.hpp"
 #include "solver/physics/medium.hpp"

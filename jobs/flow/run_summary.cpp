@@ -1,5 +1,6 @@
 #include "jobs/flow/run_summary.hpp"
 
+#include "brink/solver/accuracy.hpp"
 #include "jobs/flow/grid_choice.hpp"
 #include "jobs/flow/site/gauges.hpp"
 #include "jobs/names.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "brink/solver/simulation.hpp"
 #include "brink/tree.hpp"
 #include "jobs/flow/case_file.hpp"
 

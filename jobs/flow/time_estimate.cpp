@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "brink/errors.hpp"
+#include "brink/solver/simulation.hpp"
 #include "jobs/study/collected.hpp"
 #include "platform/stopwatch.hpp"
 #include "solver/loads/blast_scale.hpp"

@@ -5,7 +5,7 @@
 
 #include "brink/regions.hpp"
 #include "brink/results.hpp"
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "jobs/data/sites.hpp"
 
 namespace brink::jobs {

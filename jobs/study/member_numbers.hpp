@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "jobs/study/collected.hpp"
 #include "study/collect/member_run.hpp"
 

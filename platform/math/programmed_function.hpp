@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "platform/math/program.hpp"
 
 namespace brink {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "platform/device/buffer.hpp"
 #include "solver/boundary/halo_loops.hpp"
 #include "solver/boundary/programmed_sides.hpp"

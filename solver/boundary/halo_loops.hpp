@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/boundary/side_cells.hpp"
 #include "solver/physics/euler.hpp"
 #include "solver/state/disturbances.hpp"

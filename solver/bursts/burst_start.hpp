@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/bursts/early_pressures.hpp"
 #include "solver/bursts/first_front.hpp"
 #include "solver/loads/memories.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/loads/blast_scale.hpp"
 #include "solver/physics/given_states.hpp"
 #include "solver/problem.hpp"

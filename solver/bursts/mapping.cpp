@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "brink/solver/simulation.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/in_parallel.hpp"
 #include "solver/domain/geometry.hpp"

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/bursts/burst_start.hpp"
 
 namespace brink::solver {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/domain/geometry.hpp"
 #include "solver/explosions/charge.hpp"
 #include "solver/problem.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/accuracy.hpp"
 
 namespace brink::solver {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/diagnostics/pointwise.hpp"
 #include "solver/state/layout.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/device/buffer.hpp"
 #include "solver/domain/domain.hpp"
 #include "solver/state/states.hpp"

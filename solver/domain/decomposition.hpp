@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/state/layout.hpp"
 
 namespace brink::solver {

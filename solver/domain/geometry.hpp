@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/physics/radial_cells.hpp"
 
 namespace brink::solver {

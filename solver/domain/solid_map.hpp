@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "geometry/cut_cells.hpp"
 #include "solver/domain/decomposition.hpp"
 #include "solver/state/wall_view.hpp"

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/device/queue.hpp"
 #include "solver/physics/radial_cells.hpp"
 #include "solver/state/wall_view.hpp"

@@ -1,7 +1,7 @@
 // The parts of validate() for what the gas carries. Each throws InputError.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 
 namespace brink::solver {
 

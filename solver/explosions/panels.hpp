@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 
 namespace brink::solver {
 

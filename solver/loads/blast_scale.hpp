@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/loads/recovery.hpp"
 
 namespace brink::solver {

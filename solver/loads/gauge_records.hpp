@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/loads/blast_scale.hpp"
 #include "solver/loads/gauge_loads.hpp"

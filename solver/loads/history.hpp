@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/domain/domain.hpp"
 #include "solver/loads/integrals.hpp"
 #include "solver/loads/load_loops.hpp"

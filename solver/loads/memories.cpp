@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "brink/solver/simulation.hpp"
 #include "platform/device/loops.hpp"
 #include "platform/math/programmed_function.hpp"
 #include "solver/physics/given_states.hpp"

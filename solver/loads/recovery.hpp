@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "reconstruction/scaling.hpp"
 
 namespace brink::solver {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "platform/device/portable.hpp"
 
 namespace brink::solver {

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/physics/medium.hpp"
 #include "solver/physics/roe_average.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 
 namespace brink::solver {
 

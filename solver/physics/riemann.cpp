@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "brink/solver.hpp"
+#include "brink/solver/accuracy.hpp"
 #include "platform/device/portable.hpp"
 #include "platform/require.hpp"
 

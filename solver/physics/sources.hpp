@@ -1,7 +1,7 @@
 // The terms S(q) in ∂q/∂t + ∇·F = S. Every stage adds them to its rate, on either device.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/physics/euler.hpp"
 #include "solver/physics/reactions.hpp"
 #include "solver/state/clock.hpp"

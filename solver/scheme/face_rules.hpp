@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/scheme/splitting.hpp"
 #include "solver/state/clock.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "reconstruction/placements.hpp"
 #include "reconstruction/sliding_stencil.hpp"
 #include "solver/physics/roe_average.hpp"

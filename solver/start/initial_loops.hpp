@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "solver/domain/survey.hpp"
 #include "solver/state/stored_cell.hpp"
 

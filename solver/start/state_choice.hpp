@@ -1,7 +1,7 @@
 // When an FP32 state is as right as an FP64 one.
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 
 namespace brink::solver {
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "brink/solver/simulation.hpp"
 #include "solver/bursts/burst_start.hpp"
 #include "solver/diagnostics/fields.hpp"
 #include "solver/domain/survey.hpp"

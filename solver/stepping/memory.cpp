@@ -1,4 +1,5 @@
 #include "brink/errors.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/device/devices.hpp"
 #include "solver/boundary/given_rates.hpp"
 #include "solver/loads/memories.hpp"

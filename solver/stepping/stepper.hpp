@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "brink/solver.hpp"
+#include "brink/solver/simulation.hpp"
 #include "platform/device/buffer.hpp"
 #include "platform/device/thread_count.hpp"
 #include "solver/boundary/halo_exchange.hpp"

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 
 namespace brink::solver {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 
 namespace brink::solver {
 

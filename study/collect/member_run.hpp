@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "brink/solver/simulation.hpp"
 #include "study/ensemble.hpp"
 
 namespace brink::study {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "brink/solver/accuracy.hpp"
+#include "brink/solver/simulation.hpp"
 #include "jobs/arrays.hpp"
 #include "jobs/commands.hpp"
 #include "jobs/flow/case_file.hpp"

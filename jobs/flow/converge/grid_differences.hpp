@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/accuracy.hpp"
 #include "brink/tree.hpp"
 
 namespace brink::jobs {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "brink/solver/simulation.hpp"
 #include "brink/tree.hpp"
 #include "io/warn.hpp"
 #include "jobs/flow/case_file.hpp"

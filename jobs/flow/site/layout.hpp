@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "brink/solids.hpp"
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/geo/layers.hpp"
 #include "io/spelling.hpp"
 #include "platform/polygon.hpp"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "brink/tree.hpp"
 #include "io/config/entry.hpp"
 #include "io/warn.hpp"

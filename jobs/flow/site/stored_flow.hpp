@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/files.hpp"
 #include "jobs/flow/stored_case.hpp"
 #include "solver/physics/ideal_gas.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brink/solver.hpp"
+#include "brink/solver/problem.hpp"
 #include "io/config/job_reader.hpp"
 
 namespace brink::jobs {

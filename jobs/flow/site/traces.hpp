@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "io/plot/pictures.hpp"
 #include "jobs/flow/case_file.hpp"
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "brink/solver/simulation.hpp"
 #include "io/grid/vtk.hpp"
 #include "io/plot/site_map.hpp"
 #include "jobs/data/sites.hpp"
